@@ -1,0 +1,1 @@
+//! Hands tokens to `bitplan-compiler`. Use the macros through the `bitplan` crate.

@@ -1,0 +1,7 @@
+//! Compile-time planning and behavior trees for game characters.
+
+#![no_std]
+
+extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;

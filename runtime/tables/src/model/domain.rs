@@ -1,0 +1,182 @@
+//! Declarations: what is the same in every level.
+
+use super::{Condition, Effect, Name, Number, TypeId, Value};
+use alloc::{vec, vec::Vec};
+
+/// What characters can do and want.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Domain {
+    /// The module's or PDDL domain's name.
+    pub name: Name,
+    /// Types, which form a graph without cycles.
+    pub types: Vec<Type>,
+    /// The objects that every level has.
+    pub objects: Vec<Object>,
+    /// Fact declarations.
+    pub facts: Vec<Fact>,
+    /// Questions that the game answers.
+    pub hooks: Vec<Hook>,
+    /// Verb declarations.
+    pub verbs: Vec<Verb>,
+    /// Goal declarations.
+    pub goals: Vec<Goal>,
+    /// Holds in every level, unless the level sets the same instance.
+    pub init: Vec<super::Assignment>,
+}
+
+impl Domain {
+    /// `ty` and every type above it, each once.
+    pub fn ancestors(&self, ty: TypeId) -> Vec<TypeId> {
+        let mut found = vec![ty];
+        let mut next = 0;
+        while let Some(ty) = found.get(next) {
+            for parent in &self.types[ty.index()].parents {
+                if !found.contains(parent) {
+                    found.push(*parent);
+                }
+            }
+            next += 1;
+        }
+        found
+    }
+
+    /// Whether every `narrow` is a `wide`.
+    pub fn is_subtype(&self, narrow: TypeId, wide: TypeId) -> bool {
+        narrow == wide || self.ancestors(narrow).contains(&wide)
+    }
+}
+
+/// A kind of object. PDDL's `(either a b)` is a type that is a parent of both.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Type {
+    /// Its name.
+    pub name: Name,
+    /// The types directly above it.
+    pub parents: Vec<TypeId>,
+    /// The domain lists all of its objects, so it is a Rust enum.
+    pub closed: bool,
+}
+
+/// A thing in the world.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Object {
+    /// Its name.
+    pub name: Name,
+    /// Its narrowest type. `None` marks a removed object, whose id stays taken.
+    pub ty: Option<TypeId>,
+}
+
+/// A family of instances, one for each list of arguments.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fact {
+    /// Its name.
+    pub name: Name,
+    /// The types of its arguments.
+    pub parameters: Vec<TypeId>,
+    /// What an instance holds.
+    pub range: Range,
+    /// Declared `fixed`: no verb changes it, and `sensed` is empty.
+    pub fixed: bool,
+    /// The game may set every instance whose arguments fit one of these lists of types.
+    pub sensed: Vec<Vec<TypeId>>,
+    /// A PDDL function: a verb whose cost reads an instance that `init` left out is not applicable.
+    pub partial: bool,
+}
+
+/// The values that a fact can hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Range {
+    /// True or false.
+    Bool,
+    /// An object.
+    Object {
+        /// The object's type.
+        ty: TypeId,
+        /// It may also be `None`.
+        optional: bool,
+    },
+    /// A whole number.
+    Integer {
+        /// The least value.
+        min: i32,
+        /// The greatest value.
+        max: i32,
+    },
+}
+
+impl Range {
+    /// The value of an instance that `init` leaves out, given the first object of a type.
+    pub fn unset(self, first: impl FnOnce(TypeId) -> Option<super::ObjectId>) -> Value {
+        match self {
+            Self::Bool => Value::Bool(false),
+            Self::Object { optional: true, .. } => Value::Object(None),
+            Self::Object { ty, .. } => Value::Object(first(ty)),
+            Self::Integer { min, max } => Value::Integer(0.max(min).min(max)),
+        }
+    }
+}
+
+/// A method of the generated `Hooks` trait.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Hook {
+    /// Its name.
+    pub name: Name,
+    /// Its arguments.
+    pub parameters: Vec<Variable>,
+    /// What it returns.
+    pub returns: Returns,
+}
+
+/// A hook's result type, with its default if it has one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Returns {
+    /// `-> bool`, for conditions.
+    Bool(Option<bool>),
+    /// `-> Cost`, wherever a number may stand.
+    Cost(Option<u32>),
+    /// `-> Utility`, only in a `utility:`.
+    Utility(Option<f32>),
+}
+
+/// A parameter, or a name bound by `any`, `all` or `for`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Variable {
+    /// Its name, without PDDL's `?`.
+    pub name: Name,
+    /// Its type.
+    pub ty: TypeId,
+}
+
+/// Something that a character can do.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Verb {
+    /// Its name.
+    pub name: Name,
+    /// The parameters, then one variable for each binding in the body.
+    pub variables: Vec<Variable>,
+    /// How many of the variables are parameters.
+    pub arity: usize,
+    /// What must hold first.
+    pub pre: Condition,
+    /// What it changes.
+    pub effects: Vec<Effect>,
+    /// Read in the state before the verb, and clamped to `0..=u32::MAX`.
+    pub cost: Number,
+    /// Zero if absent. Minus infinity and NaN make the action not applicable.
+    pub utility: Option<Number>,
+}
+
+/// Something that a character can want.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Goal {
+    /// Its name.
+    pub name: Name,
+    /// The parameters, then one variable for each binding in the body.
+    pub variables: Vec<Variable>,
+    /// How many of the variables are parameters.
+    pub arity: usize,
+    /// What must hold.
+    pub want: Condition,
+    /// Zero if absent.
+    pub utility: Option<Number>,
+}

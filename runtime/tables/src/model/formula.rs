@@ -1,0 +1,193 @@
+//! Conditions, numbers and effects.
+//!
+//! An argument may be `None` when it is an optional fact. A fact with such an argument reads as unset,
+//! a `bool` hook as false and any other hook as zero. A verb is not applicable if its cost has such an
+//! argument, or if an effect that fires has one in its target.
+
+use super::{FactId, HookId, ObjectId, Span, VariableId};
+use alloc::{boxed::Box, vec::Vec};
+
+/// Stands for an object.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Term {
+    /// A parameter or bound name.
+    Variable(VariableId),
+    /// A named object.
+    Object(ObjectId),
+    /// `None`.
+    None,
+    /// What an object-valued fact holds.
+    Fact(Atom),
+}
+
+/// A fact with arguments.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Atom {
+    /// The declaration.
+    pub fact: FactId,
+    /// One for each parameter. An object outside the parameter's type counts as `None`.
+    pub arguments: Vec<Term>,
+    /// Where it was written.
+    pub span: Span,
+}
+
+/// A hook with arguments.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Call {
+    /// The declaration.
+    pub hook: HookId,
+    /// One for each parameter.
+    pub arguments: Vec<Term>,
+    /// Where it was written.
+    pub span: Span,
+}
+
+/// Computed in saturating `i64`, or throughout in `f32` within a `utility:`.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Number {
+    /// A whole literal.
+    Integer(i64),
+    /// A fractional literal, only in a `utility:`.
+    Real(f32),
+    /// An integer fact.
+    Fact(Atom),
+    /// A `Cost` or `Utility` hook.
+    Hook(Call),
+    /// Two numbers combined. `-x` is `0 - x`.
+    Binary(Arithmetic, Box<Number>, Box<Number>),
+}
+
+/// Combines two numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Arithmetic {
+    /// `a + b`
+    Add,
+    /// `a - b`
+    Subtract,
+    /// `a * b`
+    Multiply,
+    /// `min(a, b)`
+    Min,
+    /// `max(a, b)`
+    Max,
+}
+
+impl Arithmetic {
+    /// The result for whole numbers, which saturates.
+    pub fn integer(self, a: i64, b: i64) -> i64 {
+        match self {
+            Self::Add => a.saturating_add(b),
+            Self::Subtract => a.saturating_sub(b),
+            Self::Multiply => a.saturating_mul(b),
+            Self::Min => a.min(b),
+            Self::Max => a.max(b),
+        }
+    }
+
+    /// The result for utilities. As in Rust, `min` and `max` pass over a NaN.
+    pub fn real(self, a: f32, b: f32) -> f32 {
+        match self {
+            Self::Add => a + b,
+            Self::Subtract => a - b,
+            Self::Multiply => a * b,
+            Self::Min => a.min(b),
+            Self::Max => a.max(b),
+        }
+    }
+}
+
+/// Compares two numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Comparison {
+    /// `a < b`
+    Less,
+    /// `a <= b`
+    AtMost,
+    /// `a == b`
+    Equal,
+    /// `a != b`
+    Unequal,
+    /// `a >= b`
+    AtLeast,
+    /// `a > b`
+    Greater,
+}
+
+impl Comparison {
+    /// Whether `a` compares so to `b`.
+    pub fn holds(self, a: i64, b: i64) -> bool {
+        match self {
+            Self::Less => a < b,
+            Self::AtMost => a <= b,
+            Self::Equal => a == b,
+            Self::Unequal => a != b,
+            Self::AtLeast => a >= b,
+            Self::Greater => a > b,
+        }
+    }
+
+    /// The comparison that holds exactly when this one does not.
+    pub fn negated(self) -> Self {
+        match self {
+            Self::Less => Self::AtLeast,
+            Self::AtMost => Self::Greater,
+            Self::Equal => Self::Unequal,
+            Self::Unequal => Self::Equal,
+            Self::AtLeast => Self::Less,
+            Self::Greater => Self::AtMost,
+        }
+    }
+}
+
+/// True or false in a state.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Condition {
+    /// A true-or-false fact.
+    Fact(Atom),
+    /// A `bool` hook.
+    Hook(Call),
+    /// Both terms are one object, or both are `None`.
+    Same(Term, Term, Span),
+    /// A comparison of numbers.
+    Compare(Comparison, Number, Number, Span),
+    /// The opposite.
+    Not(Box<Condition>),
+    /// Every part; true if there is none.
+    And(Vec<Condition>),
+    /// Some part; false if there is none.
+    Or(Vec<Condition>),
+    /// For some objects.
+    Exists(Vec<VariableId>, Box<Condition>),
+    /// For all objects.
+    Forall(Vec<VariableId>, Box<Condition>),
+}
+
+/// A change. All of a verb's effects read the state before it.
+///
+/// Of the effects that fire on one instance, true beats false and `+=` and `-=` are summed. The verb is
+/// not applicable if they assign two different values, mix `=` with `+=` or `-=`, or give a value outside
+/// the fact's range.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Effect {
+    /// `f` or `!f`.
+    Set(Atom, bool),
+    /// `f = object`.
+    Assign(Atom, Term),
+    /// `f = n`, `f += n` or `f -= n`.
+    Update(Atom, Update, Number),
+    /// `if c { .. }`.
+    If(Condition, Vec<Effect>),
+    /// `for x in T { .. }`.
+    For(Vec<VariableId>, Vec<Effect>),
+}
+
+/// How an effect changes a number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Update {
+    /// `=`
+    Assign,
+    /// `+=`
+    Increase,
+    /// `-=`
+    Decrease,
+}
