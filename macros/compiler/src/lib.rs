@@ -7,6 +7,8 @@
 extern crate alloc;
 
 mod limits;
+#[cfg(feature = "pddl")]
+pub mod pddl;
 pub mod report;
 
 pub use bitplan_tables::model;

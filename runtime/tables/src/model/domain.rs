@@ -22,6 +22,20 @@ pub struct Domain {
     pub goals: Vec<Goal>,
     /// Holds in every level, unless the level sets the same instance.
     pub init: Vec<super::Assignment>,
+    /// The language that it was written in.
+    pub origin: Origin,
+}
+
+/// The language that a domain was written in, which decides how a PDDL problem is read against it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Origin {
+    /// A `domain!`.
+    #[default]
+    Rust,
+    /// PDDL without `total-cost`. Its first type is `object`, which is above all others.
+    Pddl,
+    /// The same with `total-cost`, which counts only if the problem has a `:metric`.
+    PddlWithCosts,
 }
 
 impl Domain {

@@ -1,0 +1,201 @@
+//! Actions: parameters, effects and costs.
+
+use super::faults::suggestion;
+use super::forms::{Form, Items};
+use super::names::Map;
+use super::number::{TOTAL_COST, combine};
+use super::reader::Reader;
+use super::types::ROOT;
+use crate::model::{Arithmetic, Condition, Effect, Number, Origin, Term, Verb};
+
+const KEYS: [&str; 3] = [":parameters", ":precondition", ":effect"];
+
+/// What an effect adds to the cost. Under `when` and `forall` there is no place for that.
+type Costs<'c> = Option<&'c mut Vec<Number>>;
+
+impl<'a> Reader<'a> {
+    pub fn declare_actions(&mut self, actions: impl Iterator<Item = Form<'a>>) {
+        let mut declared = Map::default();
+        for action in actions {
+            let mut items = action.items();
+            items.next();
+            let name = items.next().unwrap_or(action);
+            let Some(word) = self.new_name(name, "the action's name") else { continue };
+            if let Some(first) = declared.insert(word, name.span()) {
+                self.faults.duplicate("action", name, first);
+            }
+            if let Some(verb) = self.action(name, items) {
+                self.domain.to_mut().verbs.push(verb);
+            }
+        }
+    }
+
+    fn action(&mut self, name: Form<'a>, items: Items<'a>) -> Option<Verb> {
+        let [parameters, precondition, effect] = self.action_parts(items)?;
+        self.scope.clear();
+        self.variables.clear();
+        if let Some(parameters) = parameters {
+            self.bind(parameters)?;
+        }
+        let arity = self.variables.len();
+        let pre = precondition.map_or(Some(Condition::And(Vec::new())), |form| self.condition(form));
+        let (mut effects, mut costs) = (Vec::new(), Vec::new());
+        if let Some(effect) = effect {
+            self.effect(effect, &mut effects, Some(&mut costs));
+        }
+        let cost = combine(Arithmetic::Add, costs);
+        let variables = std::mem::take(&mut self.variables);
+        Some(Verb { name: name.name(), variables, arity, pre: pre?, effects, cost, utility: None })
+    }
+
+    /// The form after each of [`KEYS`].
+    fn action_parts(&mut self, items: Items<'a>) -> Option<[Option<Form<'a>>; 3]> {
+        let mut parts = [None::<Form>; 3];
+        let mut previous = None;
+        let mut items = items.peekable();
+        while let Some(key) = items.next() {
+            let Some(index) = KEYS.iter().position(|known| *known == key.text()) else {
+                return self.stray_in_action(key, previous);
+            };
+            if let Some(first) = parts[index] {
+                self.faults.duplicate("part", key, first.span());
+            }
+            parts[index] = items.next_if(|value| !value.starts_with(b':'));
+            if parts[index].is_none() {
+                self.faults.error(
+                    key.span(),
+                    format!("nothing follows {}", key.quoted()),
+                    "write `()` for none",
+                );
+            }
+            previous = Some(KEYS[index]);
+        }
+        Some(parts)
+    }
+
+    fn stray_in_action<T>(&mut self, form: Form<'a>, previous: Option<&str>) -> Option<T> {
+        if form.head().is_some_and(|head| head.starts_with(':')) {
+            let message = format!("{} starts inside an action", form.quoted());
+            return self.faults.fail(form.span(), message, "close the action above with a `)`");
+        }
+        if let Some(key) = previous.filter(|_| form.is_list()) {
+            let message = format!("{} stands after the end of the `{key}`", form.quoted());
+            let help = "move it into the list before it; a `)` may have closed an `(and` too soon";
+            return self.faults.fail(form.span(), message, help);
+        }
+        let help = suggestion(form.text(), KEYS).unwrap_or_else(|| "an action has no other parts".into());
+        self.faults.expected("`:parameters`, `:precondition` or `:effect`", form, help)
+    }
+
+    fn effect(&mut self, form: Form<'a>, effects: &mut Vec<Effect>, mut costs: Costs) -> Option<()> {
+        if form.is_list() && form.items().is_empty() {
+            return Some(());
+        }
+        match self.operator(form) {
+            Some("and") => {
+                for part in form.items().skip(1) {
+                    self.effect(part, effects, costs.as_deref_mut());
+                }
+            }
+            Some("not") => {
+                let [atom] = self.operands(form, "(not (predicate ..))")?;
+                effects.push(self.change(atom, false)?);
+            }
+            Some("when") => {
+                let [condition, body] = self.operands(form, "(when CONDITION EFFECT)")?;
+                let (condition, body) = (self.condition(condition), self.inner_effects(body));
+                effects.push(Effect::If(condition?, body));
+            }
+            Some("forall") => {
+                let [variables, body] = self.operands(form, "(forall (?x - type) EFFECT)")?;
+                let outer = self.scope.len();
+                let (variables, _) = self.bind(variables)?;
+                effects.push(Effect::For(variables, self.inner_effects(body)));
+                self.scope.truncate(outer);
+            }
+            Some("increase" | "decrease" | "assign" | "scale-up" | "scale-down") => {
+                self.add_cost(form, costs)?
+            }
+            _ => effects.push(self.change(form, true)?),
+        }
+        Some(())
+    }
+
+    fn inner_effects(&mut self, form: Form<'a>) -> Vec<Effect> {
+        let mut effects = Vec::new();
+        self.effect(form, &mut effects, None);
+        effects
+    }
+
+    fn change(&mut self, form: Form<'a>, value: bool) -> Option<Effect> {
+        match self.operator(form) {
+            Some(word @ ("oneof" | "probabilistic")) => {
+                let message = format!("nondeterministic effects (`{word}`) are not supported");
+                return self.faults.fail(
+                    form.span(),
+                    message,
+                    "plan for the likeliest outcome, and plan again if it fails",
+                );
+            }
+            Some(word @ ("and" | "or" | "not" | "imply" | "exists" | "forall" | "when" | "=")) => {
+                let help = "an effect is a fact, `(not FACT)`, `(and ..)`, `(when ..)` or `(forall ..)`";
+                return self.faults.fail(
+                    form.span(),
+                    format!("`{word}` cannot stand here in an effect"),
+                    help,
+                );
+            }
+            _ => {}
+        }
+        let (fact, arguments) = self.predicate(form)?;
+        let atom = self.atom(form, fact, arguments)?;
+        // A variable may have a wider type than the predicate declares, and planners then set the fact anyway.
+        for (place, argument) in atom.arguments.iter().enumerate() {
+            if let Term::Variable(variable) = argument
+                && !self.fits(
+                    self.variables[variable.index()].ty,
+                    self.domain.facts[fact.index()].parameters[place],
+                )
+            {
+                self.widened.push((fact, place));
+            }
+        }
+        self.domain.to_mut().facts[fact.index()].fixed = false;
+        Some(Effect::Set(atom, value))
+    }
+
+    /// Lets any object stand in the places where an effect can put one of another type.
+    pub fn widen_predicates(&mut self) {
+        for (fact, place) in std::mem::take(&mut self.widened) {
+            self.domain.to_mut().facts[fact.index()].parameters[place] = ROOT;
+        }
+    }
+
+    fn add_cost(&mut self, form: Form<'a>, costs: Costs) -> Option<()> {
+        let [target, amount] = self.operands(form, "(increase (total-cost) AMOUNT)")?;
+        let name = target.items().exactly().map_or(target, |[name]| name);
+        if name.text() != TOTAL_COST {
+            if name.head().is_none() && self.facts.get(name.text()).is_none() {
+                return self.faults.unknown(
+                    "function",
+                    name,
+                    [TOTAL_COST],
+                    "numeric fluents are not supported; only `(total-cost)` can change",
+                );
+            }
+            return self.numeric_fluent(form);
+        }
+        self.domain.to_mut().origin = Origin::PddlWithCosts;
+        if let Some(word) = form.head().filter(|word| *word != "increase") {
+            let message =
+                format!("`{word}` on `total-cost` is not supported, since a cost cannot be negative");
+            return self.faults.fail(form.span(), message, "write `(increase (total-cost) AMOUNT)`");
+        }
+        let Some(costs) = costs else {
+            let message = "conditional costs (`increase` under `when` or `forall`) are not supported";
+            return self.faults.fail(form.span(), message, "split the action into one for each cost");
+        };
+        costs.push(self.number(amount)?);
+        Some(())
+    }
+}

@@ -1,0 +1,80 @@
+//! A domain file: its predicates and functions, and the order in which its sections are read.
+
+use super::forms::{Form, Forms, Items};
+use super::number::TOTAL_COST;
+use super::reader::Reader;
+use crate::model::{Domain, Fact, Number, Origin, Range};
+
+const KEYWORDS: [&str; 6] = [":requirements", ":types", ":constants", ":predicates", ":functions", ":action"];
+
+impl<'a> Reader<'a> {
+    pub fn read_domain(mut self, forms: &'a Forms) -> Option<Domain> {
+        let sections = self.sections(forms, "domain", &KEYWORDS)?;
+        self.domain.to_mut().name = sections.name.clone();
+        self.check_requirements(&sections);
+        self.declare_types(sections.bodies(":types"));
+        for body in sections.bodies(":constants") {
+            self.declare_objects(body);
+        }
+        for predicate in sections.bodies(":predicates").flatten() {
+            self.declare_fact(predicate, Range::Bool);
+        }
+        for body in sections.bodies(":functions") {
+            self.declare_functions(body);
+        }
+        self.declare_actions(sections.named(":action"));
+        self.widen_predicates();
+
+        let mut domain = self.domain.into_owned();
+        domain.objects = self.new_objects;
+        if domain.origin == Origin::Pddl {
+            domain.verbs.iter_mut().for_each(|verb| verb.cost = Number::Integer(1));
+        }
+        self.faults.unless_any(domain)
+    }
+
+    fn declare_functions(&mut self, body: Items<'a>) {
+        for group in self.groups(body) {
+            if let Some(ty) = group.ty.filter(|ty| !matches!(ty.text(), "number" | "int" | "integer")) {
+                let message = format!("object fluents (functions of type {}) are not supported", ty.quoted());
+                self.faults.error(ty.span(), message, "use a predicate with one more argument");
+            }
+            for function in group.names {
+                if function.items().exactly().is_some_and(|[name]| name.text() == TOTAL_COST) {
+                    self.domain.to_mut().origin = Origin::PddlWithCosts;
+                } else {
+                    self.declare_fact(function, Range::Integer { min: 0, max: i32::MAX });
+                }
+            }
+        }
+    }
+
+    fn declare_fact(&mut self, form: Form<'a>, range: Range) -> Option<()> {
+        let kind = if range == Range::Bool { "predicate" } else { "function" };
+        let Some((name, rest)) = form.split() else {
+            return self.faults.expected(&format!("a {kind}"), form, "write `(name ?x - type ..)`");
+        };
+        let word = self.new_name(name, &format!("a {kind}'s name"))?;
+        if let Some(first) = self.facts.get(word) {
+            self.faults.duplicate(kind, name, self.domain.facts[first].name.span);
+            return None;
+        }
+        if word == "=" {
+            return None;
+        }
+        let Some(groups) = self.variable_groups(rest) else {
+            self.faults.excuse(kind, word);
+            return None;
+        };
+        let mut parameters = Vec::new();
+        for group in groups {
+            parameters.extend(std::iter::repeat_n(self.variable_type(group.ty), group.names.len()));
+        }
+        self.facts.insert(word, self.domain.facts.len());
+        // It stays fixed until an effect names it.
+        let partial = range != Range::Bool;
+        let fact = Fact { name: name.name(), parameters, range, fixed: true, sensed: Vec::new(), partial };
+        self.domain.to_mut().facts.push(fact);
+        Some(())
+    }
+}

@@ -1,0 +1,135 @@
+//! A problem's `:init`.
+
+use super::forms::{Form, Items};
+use super::names::Map;
+use super::number::TOTAL_COST;
+use super::reader::Reader;
+use crate::model::{Assignment, FactId, Range, Value};
+use crate::report::Diagnostic;
+
+impl<'a> Reader<'a> {
+    pub fn init(&mut self, entries: impl Iterator<Item = Form<'a>>) -> Vec<Assignment> {
+        let mut init = Vec::new();
+        for entry in entries {
+            self.init_entry(entry, &mut init);
+        }
+        // Entries that only say "true" cannot disagree.
+        if init.iter().any(|entry| !matches!(entry.value, Value::Bool(true))) {
+            self.check_agreement(&init);
+        }
+        init
+    }
+
+    fn init_entry(&mut self, form: Form<'a>, init: &mut Vec<Assignment>) -> Option<()> {
+        let assignment = match self.operator(form) {
+            Some("and") => {
+                form.items().skip(1).for_each(|entry| _ = self.init_entry(entry, init));
+                return Some(());
+            }
+            Some("=") => self.init_equation(form)?,
+            Some("not") => {
+                let [fact] = self.operands(form, "(not (predicate ..))")?;
+                self.init_fact(fact, false)?
+            }
+            Some("at") if form.items().nth(1).is_some_and(|time| time.text().parse::<f64>().is_ok()) => {
+                let help = "state what holds at the start, and let actions change it";
+                return self.faults.fail(
+                    form.span(),
+                    "timed initial literals (`at`) are not supported",
+                    help,
+                );
+            }
+            Some(word @ ("or" | "oneof" | "unknown" | "forall" | "exists" | "imply" | "when")) => {
+                let message = format!("`{word}` cannot stand in `:init`");
+                return self.faults.fail(form.span(), message, "list each fact that is true at the start");
+            }
+            _ => {
+                if let Some((ty, object)) = self.type_atom(form) {
+                    let is_fact = self.is_plain_fact(form);
+                    if !is_fact || self.head_fact(form)?.range == Range::Bool {
+                        self.named_object(object, Some(ty))?;
+                    }
+                    if !is_fact {
+                        return Some(());
+                    }
+                }
+                self.init_fact(form, true)?
+            }
+        };
+        init.push(assignment);
+        Some(())
+    }
+
+    /// Reads `(predicate argument ..)`, where an object-valued fact has its value last.
+    fn init_fact(&mut self, form: Form<'a>, holds: bool) -> Option<Assignment> {
+        let (fact, arguments) = self.predicate(form)?;
+        if matches!(self.domain.facts[fact.index()].range, Range::Bool) {
+            return self.assignment(form, fact, arguments, Some(Value::Bool(holds)));
+        }
+        if !holds {
+            let message = format!("`not` does not say what {} holds", form.quoted());
+            return self.faults.fail(form.span(), message, "name its value instead, or `none`");
+        }
+        let (arguments, value) = self.split_value(form, fact, arguments)?;
+        let value = self.value(fact, value);
+        self.assignment(form, fact, arguments, value)
+    }
+
+    /// Reads `(= (function argument ..) value)`. The start of `total-cost` is no part of a plan's cost.
+    fn init_equation(&mut self, form: Form<'a>) -> Option<Assignment> {
+        let [target, value] = self.operands(form, "(= (function ..) VALUE)")?;
+        if target.head().unwrap_or(target.text()) == TOTAL_COST && self.facts.get(TOTAL_COST).is_none() {
+            self.literal(value);
+            return None;
+        }
+        let (fact, arguments) = self.function(target)?;
+        let value = self.value(fact, value);
+        self.assignment(form, fact, arguments, value)
+    }
+
+    fn assignment(
+        &mut self,
+        form: Form<'a>,
+        fact: FactId,
+        arguments: Items<'a>,
+        value: Option<Value>,
+    ) -> Option<Assignment> {
+        let arguments = self.arguments(form, fact, arguments, Self::named_object)?;
+        Some(Assignment { fact, arguments, value: value?, span: form.span() })
+    }
+
+    fn value(&mut self, fact: FactId, form: Form<'a>) -> Option<Value> {
+        let name = |reader: &Self| {
+            super::spelling(&reader.domain, &reader.domain.facts[fact.index()].name).into_owned()
+        };
+        match self.domain.facts[fact.index()].range {
+            Range::Object { optional: true, .. } if self.is_none(form) => Some(Value::Object(None)),
+            Range::Object { ty, .. } => self.named_object(form, Some(ty)).map(|id| Value::Object(Some(id))),
+            Range::Integer { min, max } => {
+                let value = self.literal(form)?;
+                let fitting = i32::try_from(value).ok().filter(|value| (min..=max).contains(value));
+                fitting.map(Value::Integer).or_else(|| {
+                    let message = format!("{value} is out of range for `{}`", name(self));
+                    self.faults.fail(form.span(), message, format!("give a value from {min} to {max}"))
+                })
+            }
+            Range::Bool => {
+                let message = format!("`{}` is true or false, and holds no value", name(self));
+                self.faults.fail(form.span(), message, "list it without `=` to make it true")
+            }
+        }
+    }
+
+    fn check_agreement(&mut self, init: &[Assignment]) {
+        let mut seen = Map::default();
+        for entry in init {
+            let first: &Assignment = seen.entry((entry.fact, &entry.arguments)).or_insert(entry);
+            if first.value != entry.value {
+                let name = super::spelling(&self.domain, &self.domain.facts[entry.fact.index()].name);
+                let message = format!("`:init` gives `{name}` two different values");
+                let error = Diagnostic::error(entry.span, message, "remove one of the two entries");
+                self.faults.push(error.also(first.span, "first set here"));
+            }
+        }
+    }
+}

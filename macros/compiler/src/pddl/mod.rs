@@ -1,0 +1,66 @@
+//! Reads PDDL domains, problems and plans into the model.
+//!
+//! [`forms`] splits the text into brackets and words. The other files add methods to one
+//! [`Reader`](reader::Reader), each for its part of the grammar. A method that returns `None` has
+//! reported why, and its caller goes on with the next part.
+
+mod action;
+mod condition;
+mod domain;
+mod faults;
+mod forms;
+mod init;
+mod names;
+mod number;
+mod objects;
+mod plan;
+mod problem;
+mod reader;
+mod sections;
+mod types;
+
+pub use names::{object_spelling, spelling};
+pub use plan::{Step, write_step};
+
+use crate::Limits;
+use crate::model::{Domain, Level};
+use crate::report::Report;
+use faults::Faults;
+use forms::Forms;
+use reader::Reader;
+
+/// Reads a domain file. Returns `None` after adding errors to `report`.
+pub fn read_domain(source: u32, text: &str, limits: &Limits, report: &mut Report) -> Option<Domain> {
+    let mut faults = Faults::new(report);
+    let forms = Forms::split(source, text, limits, &mut faults)?;
+    Reader::for_new_domain(faults, limits).read_domain(&forms)
+}
+
+/// Reads a problem file against a domain from either reader. Returns `None` after adding errors to `report`.
+pub fn read_problem(
+    domain: &Domain,
+    source: u32,
+    text: &str,
+    limits: &Limits,
+    report: &mut Report,
+) -> Option<Level> {
+    let mut faults = Faults::new(report);
+    let forms = Forms::split(source, text, limits, &mut faults)?;
+    Reader::for_domain(domain, faults, limits).read_problem(&forms)
+}
+
+/// Reads a plan, one `(verb argument ..)` after another. Returns `None` after adding errors to `report`.
+///
+/// A step that names no action of this level is well formed: see [`Step::action`].
+pub fn read_plan(
+    domain: &Domain,
+    level: &Level,
+    source: u32,
+    text: &str,
+    limits: &Limits,
+    report: &mut Report,
+) -> Option<Vec<Step>> {
+    let mut faults = Faults::new(report);
+    let forms = Forms::split(source, text, limits, &mut faults)?;
+    plan::read(domain, level, &forms, &mut faults)
+}
