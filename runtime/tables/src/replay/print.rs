@@ -1,0 +1,148 @@
+//! Writes conditions in the language of their domain.
+
+use super::{Instance, Replay, Scope};
+use crate::model::{
+    Arithmetic, Atom, Call, Comparison, Condition, Name, Number, ObjectId, Origin, Term, VariableId,
+};
+use alloc::string::{String, ToString};
+use alloc::{format, vec::Vec};
+
+impl Replay<'_> {
+    /// An instance as its domain writes it: `lies_in(Key, Hall)` or `(lies-in key hall)`.
+    pub fn show_instance(&self, (fact, arguments): &Instance) -> String {
+        let arguments = arguments.iter().map(|object| self.show_object(Some(*object)));
+        self.applied(&self.domain.facts[fact.index()].name.text, arguments)
+    }
+
+    pub(super) fn show_object(&self, object: Option<ObjectId>) -> String {
+        object.map_or("None", |id| &self.level.object(self.domain, id).name.text).into()
+    }
+
+    fn is_rust(&self) -> bool {
+        self.domain.origin == Origin::Rust
+    }
+
+    fn applied(&self, name: &str, arguments: impl IntoIterator<Item = String>) -> String {
+        let arguments: Vec<_> = arguments.into_iter().collect();
+        match (self.is_rust(), arguments.is_empty()) {
+            (true, true) => name.into(),
+            (true, false) => format!("{name}({})", arguments.join(", ")),
+            (false, true) => format!("({name})"),
+            (false, false) => format!("({name} {})", arguments.join(" ")),
+        }
+    }
+}
+
+impl Scope<'_> {
+    pub(super) fn show(&self, condition: &Condition) -> String {
+        match condition {
+            Condition::Fact(atom) => self.show_atom(atom),
+            Condition::Hook(call) => self.show_call(call),
+            Condition::Same(a, b, _) => self.infix("==", "=", [self.show_term(a), self.show_term(b)]),
+            Condition::Compare(comparison, a, b, _) => self.show_comparison(*comparison, a, b),
+            Condition::Not(inner) => self.show_negated(inner),
+            Condition::And(parts) if parts.is_empty() && self.replay.is_rust() => "true".into(),
+            Condition::Or(parts) if parts.is_empty() && self.replay.is_rust() => "false".into(),
+            Condition::And(parts) => self.infix("&&", "and", parts.iter().map(|part| self.show_part(part))),
+            Condition::Or(parts) => self.infix("||", "or", parts.iter().map(|part| self.show_part(part))),
+            Condition::Exists(variables, body) => self.show_quantified("any", "exists", variables, body),
+            Condition::Forall(variables, body) => self.show_quantified("all", "forall", variables, body),
+        }
+    }
+
+    pub(super) fn show_negated(&self, condition: &Condition) -> String {
+        match condition {
+            _ if !self.replay.is_rust() => format!("(not {})", self.show(condition)),
+            Condition::Same(a, b, _) => format!("{} != {}", self.show_term(a), self.show_term(b)),
+            Condition::Compare(comparison, a, b, _) => self.show_comparison(comparison.negated(), a, b),
+            Condition::Not(inner) => self.show_part(inner),
+            _ => format!("!{}", self.show_part(condition)),
+        }
+    }
+
+    fn show_part(&self, part: &Condition) -> String {
+        let joined = matches!(part, Condition::And(_) | Condition::Or(_));
+        if joined && self.replay.is_rust() { format!("({})", self.show(part)) } else { self.show(part) }
+    }
+
+    fn show_quantified(&self, rust: &str, pddl: &str, variables: &[VariableId], body: &Condition) -> String {
+        let declared = variables.iter().map(|id| {
+            let variable = &self.variables[id.index()];
+            let separator = if self.replay.is_rust() { ":" } else { " -" };
+            let ty = &self.replay.domain.types[variable.ty.index()].name;
+            format!("{}{separator} {ty}", self.show_variable(&variable.name))
+        });
+        let declared: Vec<_> = declared.collect();
+        if self.replay.is_rust() {
+            format!("{rust}(|{}| {})", declared.join(", "), self.show(body))
+        } else {
+            format!("({pddl} ({}) {})", declared.join(" "), self.show(body))
+        }
+    }
+
+    fn show_comparison(&self, comparison: Comparison, a: &Number, b: &Number) -> String {
+        let symbol = match comparison {
+            Comparison::Less => "<",
+            Comparison::AtMost => "<=",
+            Comparison::Equal => "==",
+            Comparison::Unequal => "!=",
+            Comparison::AtLeast => ">=",
+            Comparison::Greater => ">",
+        };
+        self.infix(symbol, symbol, [self.show_number(a), self.show_number(b)])
+    }
+
+    fn show_number(&self, number: &Number) -> String {
+        let operand = |number: &Number| match number {
+            Number::Binary(Arithmetic::Add | Arithmetic::Subtract, ..) if self.replay.is_rust() => {
+                format!("({})", self.show_number(number))
+            }
+            _ => self.show_number(number),
+        };
+        match number {
+            Number::Integer(value) => value.to_string(),
+            Number::Real(value) => format!("{value:?}"),
+            Number::Fact(atom) => self.show_atom(atom),
+            Number::Hook(call) => self.show_call(call),
+            Number::Binary(operation, a, b) => match operation {
+                Arithmetic::Add => self.infix("+", "+", [self.show_number(a), operand(b)]),
+                Arithmetic::Subtract => self.infix("-", "-", [self.show_number(a), operand(b)]),
+                Arithmetic::Multiply => self.infix("*", "*", [operand(a), operand(b)]),
+                Arithmetic::Min => self.replay.applied("min", [self.show_number(a), self.show_number(b)]),
+                Arithmetic::Max => self.replay.applied("max", [self.show_number(a), self.show_number(b)]),
+            },
+        }
+    }
+
+    pub(super) fn show_atom(&self, atom: &Atom) -> String {
+        let name = &self.replay.domain.facts[atom.fact.index()].name.text;
+        self.replay.applied(name, atom.arguments.iter().map(|term| self.show_term(term)))
+    }
+
+    fn show_call(&self, call: &Call) -> String {
+        let arguments: Vec<_> = call.arguments.iter().map(|term| self.show_term(term)).collect();
+        format!("{}({})", self.replay.domain.hooks[call.hook.index()].name, arguments.join(", "))
+    }
+
+    fn show_term(&self, term: &Term) -> String {
+        match term {
+            Term::Fact(atom) => self.show_atom(atom),
+            Term::Variable(id) if self.bound[id.index()].is_none() => {
+                self.show_variable(&self.variables[id.index()].name)
+            }
+            _ => self.replay.show_object(self.term(term)),
+        }
+    }
+
+    fn show_variable(&self, name: &Name) -> String {
+        format!("{}{name}", if self.replay.is_rust() { "" } else { "?" })
+    }
+
+    fn infix(&self, rust: &str, pddl: &str, parts: impl IntoIterator<Item = String>) -> String {
+        if self.replay.is_rust() {
+            parts.into_iter().collect::<Vec<_>>().join(&format!(" {rust} "))
+        } else {
+            self.replay.applied(pddl, parts)
+        }
+    }
+}
