@@ -1,0 +1,54 @@
+//! Dijkstra's search on the ungrounded model: the judge of every other search.
+
+use bitplan_compiler::model::{Domain, Goal, ObjectId};
+use bitplan_tables::replay::{Hooks, Replay, World};
+use std::collections::{BTreeSet, HashSet};
+
+/// Every world that can be reached from one start, with the least cost of reaching it, cheapest first.
+#[derive(Debug)]
+pub struct Reachable(pub Vec<(u64, World)>);
+
+impl Reachable {
+    /// Returns `None` if there are more than `most` worlds.
+    pub fn explore(
+        domain: &Domain,
+        replay: &Replay,
+        start: &World,
+        hooks: &mut dyn Hooks,
+        most: usize,
+    ) -> Option<Self> {
+        let mut actions = Vec::new();
+        for verb in &domain.verbs {
+            let types = verb.variables[..verb.arity].iter().map(|parameter| parameter.ty);
+            actions.extend(replay.argument_lists(types).map(|arguments| (verb, arguments)));
+        }
+        let mut open = BTreeSet::from([(0, start.clone())]);
+        let (mut closed, mut found) = (HashSet::new(), Vec::new());
+        while let Some((cost, world)) = open.pop_first() {
+            if !closed.insert(world.clone()) {
+                continue;
+            }
+            if closed.len() > most {
+                return None;
+            }
+            let steps = actions
+                .iter()
+                .filter_map(|(verb, arguments)| replay.apply(&world, verb, arguments, hooks).ok());
+            let new = steps.filter(|step| !closed.contains(&step.world));
+            open.extend(new.map(|step| (cost + u64::from(step.cost), step.world)));
+            found.push((cost, world));
+        }
+        Some(Self(found))
+    }
+
+    /// The cost of the cheapest plan for a goal, if it has a plan.
+    pub fn optimum(
+        &self,
+        replay: &Replay,
+        goal: &Goal,
+        arguments: &[ObjectId],
+        hooks: &mut dyn Hooks,
+    ) -> Option<u64> {
+        self.0.iter().find(|(_, world)| replay.holds(world, goal, arguments, hooks)).map(|(cost, _)| *cost)
+    }
+}
