@@ -6,5 +6,8 @@
 
 extern crate alloc;
 
+mod format;
 pub mod model;
 pub mod replay;
+
+pub use format::*;

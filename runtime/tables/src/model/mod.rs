@@ -3,10 +3,12 @@
 //! Names are resolved and types agree. The model lives here rather than in the compiler because the
 //! runtime reads it too, to explain a missing plan in the user's own terms.
 
+mod codec;
 mod domain;
 mod formula;
 mod level;
 
+pub use codec::{Codec, decode, encode};
 pub use domain::*;
 pub use formula::*;
 pub use level::*;

@@ -1,0 +1,108 @@
+//! The game's side of a search: hooks, and actions that this character may not take.
+
+use super::Engine;
+use alloc::vec::Vec;
+use bitplan_tables::model::Returns;
+use bitplan_tables::{Items, Tables};
+
+/// Answers hooks by index, given their arguments' object ids.
+pub trait Game {
+    /// A `bool` hook.
+    fn condition(&mut self, hook: u32, arguments: Items<'_>) -> bool;
+
+    /// A `Cost` hook.
+    fn cost(&mut self, hook: u32, arguments: Items<'_>) -> u32;
+
+    /// A `Utility` hook.
+    fn utility(&mut self, hook: u32, arguments: Items<'_>) -> f32;
+
+    /// Whether [`allows`](Self::allows) is to be asked at all. It must not change during a search.
+    fn restricts(&self) -> bool {
+        false
+    }
+
+    /// Whether plans may use this operator. A search asks at most once for each.
+    fn allows(&mut self, _operator: u32) -> bool {
+        true
+    }
+}
+
+/// Answers each hook with its declared default, or else with `true`, 1 and 0.
+#[derive(Clone, Debug)]
+pub struct DefaultHooks(Vec<Returns>);
+
+impl DefaultHooks {
+    /// The defaults of the domain that these tables were compiled from.
+    pub fn new(tables: Tables<'_>) -> Self {
+        Self(tables.domain().hooks.iter().map(|hook| hook.returns).collect())
+    }
+}
+
+impl Game for DefaultHooks {
+    fn condition(&mut self, hook: u32, _: Items<'_>) -> bool {
+        self.0[hook as usize] != Returns::Bool(Some(false))
+    }
+
+    fn cost(&mut self, hook: u32, _: Items<'_>) -> u32 {
+        if let Returns::Cost(Some(cost)) = self.0[hook as usize] { cost } else { 1 }
+    }
+
+    fn utility(&mut self, hook: u32, _: Items<'_>) -> f32 {
+        if let Returns::Utility(Some(utility)) = self.0[hook as usize] { utility } else { 0.0 }
+    }
+}
+
+/// What the game has said since the last [`forget`](Self::forget).
+#[derive(Clone, Debug, Default)]
+pub struct Answers {
+    calls: Vec<Option<u32>>,
+    allowed: Vec<Option<bool>>,
+}
+
+impl Answers {
+    /// Drops every answer, and keeps the memory.
+    pub fn forget(&mut self) {
+        self.calls.clear();
+        self.allowed.clear();
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.calls.capacity() * size_of::<Option<u32>>() + self.allowed.capacity()
+    }
+}
+
+impl Engine<'_> {
+    #[inline]
+    pub(super) fn ask(&mut self, call: u32, ask: impl FnOnce(&mut dyn Game, u32, Items<'_>) -> u32) -> u32 {
+        let (calls, game) = (self.expressions.calls, &mut *self.game);
+        let ask = || {
+            let mut items = calls.get(call);
+            ask(game, items.next().unwrap_or(0), items)
+        };
+        let Some(answers) = &mut self.answers else { return ask() };
+        if answers.calls.is_empty() {
+            answers.calls.resize(calls.len() as usize, None);
+        }
+        *answers.calls[call as usize].get_or_insert_with(ask)
+    }
+
+    /// Whether the game forbids some operators.
+    #[inline]
+    pub(crate) fn is_restricted(&self) -> bool {
+        self.restricted
+    }
+
+    /// Whether the game lets plans use this operator.
+    #[inline(always)]
+    pub(crate) fn allows(&mut self, operator: u32) -> bool {
+        !self.restricted || self.ask_allowed(operator)
+    }
+
+    fn ask_allowed(&mut self, operator: u32) -> bool {
+        let Some(answers) = &mut self.answers else { return self.game.allows(operator) };
+        if answers.allowed.is_empty() {
+            answers.allowed.resize(self.operators.literals.len() as usize, None);
+        }
+        *answers.allowed[operator as usize].get_or_insert_with(|| self.game.allows(operator))
+    }
+}

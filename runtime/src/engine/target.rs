@@ -1,0 +1,98 @@
+//! A ground goal, declared or built at run time.
+
+use alloc::vec::Vec;
+use bitplan_tables::model::{Comparison, Value};
+use bitplan_tables::{FALSE, Facts, Goals, Literal, NodeId, Slot, TRUE};
+
+/// What a search is to make true. The default holds everywhere.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Target {
+    /// The row of a declared goal.
+    pub(crate) row: Option<u32>,
+    pub(crate) literals: Vec<Literal>,
+    pub(crate) bounds: Vec<Bound>,
+    pub(crate) condition: NodeId,
+}
+
+/// A field compared with a number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Bound {
+    pub(crate) field: u32,
+    pub(crate) comparison: Comparison,
+    pub(crate) value: i64,
+}
+
+impl Bound {
+    #[inline]
+    pub(crate) fn holds(self, value: i64) -> bool {
+        self.comparison.holds(value, self.value)
+    }
+}
+
+impl Target {
+    /// Makes it the empty conjunction, and keeps the memory.
+    pub fn clear(&mut self) {
+        self.row = None;
+        self.literals.clear();
+        self.bounds.clear();
+        self.condition = TRUE;
+    }
+
+    /// Makes it the declared goal in `row`. A goal without a row never holds.
+    pub fn declare(&mut self, goals: &Goals<'_>, row: Option<u32>) {
+        self.clear();
+        self.row = row;
+        self.condition = row.map_or(FALSE, |row| goals.condition.get(row));
+        if let Some(row) = row {
+            self.literals.extend(goals.literals.get(row).map(Literal));
+        }
+    }
+
+    /// Adds a comparison to a target that was [cleared](Self::clear). Only integers have an order.
+    pub fn require(&mut self, facts: &Facts<'_>, slot: Slot, comparison: Comparison, value: Value) {
+        let equal = comparison == Comparison::Equal;
+        let possible = match (slot, value) {
+            (Slot::Constant(Value::Integer(a)), Value::Integer(b)) => comparison.holds(a.into(), b.into()),
+            (Slot::Constant(constant), _) => (constant == value) == equal,
+            (Slot::Field(_, field), Value::Integer(value)) => {
+                self.bounds.push(Bound { field, comparison, value: value.into() });
+                self.field_can_meet_bounds(slot, field)
+            }
+            _ => match facts.literal(slot, value) {
+                Some(literal) => {
+                    self.require_literal(facts, if equal { literal } else { literal.negated() }, slot)
+                }
+                None => !equal,
+            },
+        };
+        if !possible {
+            self.condition = FALSE;
+        }
+    }
+
+    fn require_literal(&mut self, facts: &Facts<'_>, literal: Literal, slot: Slot) -> bool {
+        let row = |literal: &Literal| facts.row_of_bit.get(literal.bit());
+        let second_choice = |other: &Literal| {
+            matches!(slot, Slot::Choice { .. })
+                && literal.value()
+                && other.value()
+                && row(other) == row(&literal)
+        };
+        if self.literals.contains(&literal) {
+            return true;
+        }
+        let clash = self.literals.iter().any(|other| *other == literal.negated() || second_choice(other));
+        self.literals.push(literal);
+        !clash
+    }
+
+    fn field_can_meet_bounds(&self, slot: Slot, index: u32) -> bool {
+        let Slot::Field(field, _) = slot else { return true };
+        let bounds = self.bounds.iter().filter(|bound| bound.field == index);
+        // If any value meets them all, so does an end of the range or a value beside a bound.
+        let range = i64::from(field.min)..=i64::from(field.max);
+        let near = bounds.clone().flat_map(|bound| bound.value - 1..=bound.value + 1);
+        near.chain([*range.start(), *range.end()])
+            .any(|value| range.contains(&value) && bounds.clone().all(|bound| bound.holds(value)))
+    }
+}

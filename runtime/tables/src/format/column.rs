@@ -1,0 +1,282 @@
+//! Arrays of numbers, each stored in as few bytes as its largest needs.
+
+use super::layout::{Part, Reader, Writer};
+use alloc::{vec, vec::Vec};
+use core::ops::Range;
+
+/// Every read takes four bytes and masks them, so that no read branches on the width.
+pub(super) const READ_BYTES: usize = 4;
+
+/// A read-only array of `u32`.
+#[derive(Clone, Copy, Debug)]
+pub struct Column<'a> {
+    bytes: &'a [u8],
+    len: u32,
+    width: u32,
+    mask: u32,
+}
+
+impl<'a> Column<'a> {
+    /// How many numbers it holds.
+    #[inline]
+    pub fn len(&self) -> u32 {
+        self.len
+    }
+
+    /// Whether it holds none.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// The number at `index`.
+    #[inline(always)]
+    pub fn get(&self, index: u32) -> u32 {
+        debug_assert!(index < self.len);
+        read(self.bytes, index as usize * self.width as usize) & self.mask
+    }
+
+    /// The numbers in `range`.
+    #[inline(always)]
+    pub fn slice(&self, range: Range<u32>) -> Items<'a> {
+        debug_assert!(range.start <= range.end && range.end <= self.len);
+        let width = self.width as usize;
+        let (at, left) = (range.start as usize * width, range.end - range.start);
+        Items { bytes: self.bytes, at, left, width, mask: self.mask }
+    }
+
+    /// All the numbers.
+    #[inline]
+    pub fn iter(&self) -> Items<'a> {
+        self.slice(0..self.len)
+    }
+
+    /// The 64-bit word at `index`, in a column written by [`halves`].
+    #[inline]
+    pub fn word(&self, index: u32) -> u64 {
+        u64::from(self.get(2 * index)) | u64::from(self.get(2 * index + 1)) << 32
+    }
+}
+
+/// 64-bit words as a column.
+pub fn halves(words: &[u64]) -> Vec<u32> {
+    words.iter().flat_map(|word| [*word as u32, (word >> 32) as u32]).collect()
+}
+
+#[inline(always)]
+pub(super) fn read(bytes: &[u8], at: usize) -> u32 {
+    let bytes = &bytes[at..at + READ_BYTES];
+    u32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]])
+}
+
+impl<'a> Part<'a> for Column<'a> {
+    type Owned = Vec<u32>;
+
+    #[inline(always)]
+    fn read(reader: &mut Reader<'a>) -> Self {
+        let (start, len, width) = (reader.number(), reader.number(), reader.number());
+        let mask = ((1u64 << (8 * width)) - 1) as u32;
+        Self { bytes: reader.bytes_from(start), len, width, mask }
+    }
+
+    fn write(numbers: &Vec<u32>, writer: &mut Writer) {
+        let mut all = 0;
+        for number in numbers {
+            all |= number;
+        }
+        let width = (32 - all.leading_zeros()).div_ceil(8) as usize;
+        let bytes = writer.begin_data();
+        match width {
+            0 => {}
+            1 => bytes.extend(numbers.iter().map(|number| *number as u8)),
+            2 => bytes.extend(numbers.iter().flat_map(|number| (*number as u16).to_le_bytes())),
+            _ => numbers.iter().for_each(|number| bytes.extend_from_slice(&number.to_le_bytes()[..width])),
+        }
+        writer.number(numbers.len() as u32);
+        writer.number(width as u32);
+    }
+}
+
+/// Iterates over part of a [`Column`].
+#[derive(Clone, Debug)]
+pub struct Items<'a> {
+    bytes: &'a [u8],
+    at: usize,
+    left: u32,
+    width: usize,
+    mask: u32,
+}
+
+impl Iterator for Items<'_> {
+    type Item = u32;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<u32> {
+        self.left = self.left.checked_sub(1)?;
+        let item = read(self.bytes, self.at) & self.mask;
+        self.at += self.width;
+        Some(item)
+    }
+
+    #[inline]
+    fn nth(&mut self, skipped: usize) -> Option<u32> {
+        let skipped = skipped.min(self.left as usize);
+        self.left -= skipped as u32;
+        self.at += skipped * self.width;
+        self.next()
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.left as usize, Some(self.left as usize))
+    }
+}
+
+impl ExactSizeIterator for Items<'_> {}
+
+/// A read-only array of arrays.
+#[derive(Clone, Copy, Debug)]
+pub struct Lists<'a> {
+    starts: Column<'a>,
+    /// All the lists, end to end.
+    pub items: Column<'a>,
+}
+
+impl<'a> Lists<'a> {
+    /// How many lists it holds.
+    #[inline]
+    pub fn len(&self) -> u32 {
+        self.starts.len - 1
+    }
+
+    /// Whether it holds none.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Where a list starts in [`items`](Self::items).
+    #[inline(always)]
+    pub fn start(&self, index: u32) -> u32 {
+        self.starts.get(index)
+    }
+
+    /// Where a list lies in [`items`](Self::items).
+    #[inline(always)]
+    pub fn range(&self, index: u32) -> Range<u32> {
+        self.starts.get(index)..self.starts.get(index + 1)
+    }
+
+    /// The list at `index`.
+    #[inline(always)]
+    pub fn get(&self, index: u32) -> Items<'a> {
+        self.items.slice(self.range(index))
+    }
+
+    /// Where `item` stands in a sorted list.
+    pub fn position(&self, index: u32, item: u32) -> Option<u32> {
+        let range = self.range(index);
+        let found = partition_point(range.clone(), |at| self.items.get(at) < item);
+        (found < range.end && self.items.get(found) == item).then(|| found - range.start)
+    }
+}
+
+/// The first index in `range` that is not `before`.
+#[inline]
+pub(super) fn partition_point(mut range: Range<u32>, before: impl Fn(u32) -> bool) -> u32 {
+    while range.start < range.end {
+        let middle = range.start + (range.end - range.start) / 2;
+        if before(middle) {
+            range.start = middle + 1;
+        } else {
+            range.end = middle;
+        }
+    }
+    range.start
+}
+
+/// [`Lists`] while they are being made.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct OwnedLists {
+    starts: Vec<u32>,
+    items: Vec<u32>,
+}
+
+impl Default for OwnedLists {
+    fn default() -> Self {
+        Self { starts: vec![0], items: Vec::new() }
+    }
+}
+
+impl OwnedLists {
+    /// `count` lists from `(list, item)` pairs, each in the order given.
+    pub fn grouped(count: usize, pairs: &[(u32, u32)]) -> Self {
+        let mut starts = vec![0; count + 2];
+        for &(list, _) in pairs {
+            starts[list as usize + 2] += 1;
+        }
+        for index in 2..starts.len() {
+            starts[index] += starts[index - 1];
+        }
+        let mut items = vec![0; pairs.len()];
+        for &(list, item) in pairs {
+            let next = &mut starts[list as usize + 1];
+            items[*next as usize] = item;
+            *next += 1;
+        }
+        starts.pop();
+        Self { starts, items }
+    }
+
+    /// For each of `count` items, the lists that hold it.
+    pub fn inverted(&self, count: usize) -> Self {
+        let mut pairs = Vec::with_capacity(self.items.len());
+        for list in 0..self.len() {
+            pairs.extend(self.get(list).iter().map(|item| (*item, list)));
+        }
+        Self::grouped(count, &pairs)
+    }
+
+    /// Adds a list, and returns its index.
+    #[inline]
+    pub fn push(&mut self, list: &[u32]) -> u32 {
+        self.items.extend_from_slice(list);
+        self.starts.push(self.items.len() as u32);
+        self.len() - 1
+    }
+
+    /// The list at `index`.
+    #[inline]
+    pub fn get(&self, index: u32) -> &[u32] {
+        &self.items[self.starts[index as usize] as usize..self.starts[index as usize + 1] as usize]
+    }
+
+    /// How many lists it holds.
+    #[inline]
+    pub fn len(&self) -> u32 {
+        self.starts.len() as u32 - 1
+    }
+
+    /// Whether it holds none.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// All the lists, end to end.
+    pub fn items(&self) -> &[u32] {
+        &self.items
+    }
+}
+
+impl<'a> Part<'a> for Lists<'a> {
+    type Owned = OwnedLists;
+
+    #[inline(always)]
+    fn read(reader: &mut Reader<'a>) -> Self {
+        Self { starts: Column::read(reader), items: Column::read(reader) }
+    }
+
+    fn write(lists: &OwnedLists, writer: &mut Writer) {
+        Column::write(&lists.starts, writer);
+        Column::write(&lists.items, writer);
+    }
+}

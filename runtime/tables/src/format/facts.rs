@@ -1,0 +1,192 @@
+//! Where each fact instance lives: in bits of the state, or in the tables as a constant.
+
+use super::column::{Column, Lists};
+use super::layout::parts;
+use super::literal::{Field, Literal};
+use super::rows::Rows;
+use crate::model::{FactId, ObjectId, Range, TypeId, Value};
+
+parts! {
+    /// The layout of a state. True-or-false facts take one bit, and object-valued facts one bit for each
+    /// value, `None` first. Integer fields follow them.
+    Facts / OwnedFacts {
+        /// How many words a state has; at least one.
+        words: u32,
+        /// The level's starting state, as words.
+        initial: Column<'a>,
+        /// For each type, its objects in order.
+        members: Lists<'a>,
+        /// For each declaration, its parameters' types.
+        parameters: Lists<'a>,
+        /// For each declaration, three numbers for its range.
+        ranges: Column<'a>,
+        /// Every instance that has bits or that `init` sets. The others are constant and unset.
+        rows: Rows<'a>,
+        /// For each row: one more than its first bit, or zero for a constant.
+        first_bit: Column<'a>,
+        /// For each row of a constant, its value; for each row of an integer with bits, its field's index.
+        detail: Column<'a>,
+        /// For each bit below the fields, its row.
+        row_of_bit: Column<'a>,
+        /// For each field, its row.
+        row_of_field: Column<'a>,
+    }
+}
+
+/// Where one instance lives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Slot {
+    /// It has no bits, and always this value.
+    Constant(Value),
+    /// A true-or-false fact.
+    Bit(u32),
+    /// An object-valued fact.
+    Choice {
+        /// The bit of its first value.
+        first: u32,
+        /// The type of its values.
+        ty: TypeId,
+        /// Its first value is `None`.
+        optional: bool,
+    },
+    /// An integer, and the index of its field.
+    Field(Field, u32),
+}
+
+/// Why a value cannot be stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Refusal {
+    /// The instance has no bits, and always this other value.
+    Constant(Value),
+    /// The value is outside the fact's range.
+    Range,
+}
+
+/// A range as the three numbers in [`Facts::ranges`].
+pub fn encode_range(range: Range) -> [u32; 3] {
+    match range {
+        Range::Bool => [0, 0, 0],
+        Range::Object { ty, optional } => [1, ty.0, u32::from(optional)],
+        Range::Integer { min, max } => [2, min as u32, max as u32],
+    }
+}
+
+/// A value as one number: 0 or 1, zero for `None` or one more than an object's id, or an integer's bits.
+pub fn encode_value(value: Value) -> u32 {
+    match value {
+        Value::Bool(value) => u32::from(value),
+        Value::Object(object) => object.map_or(0, |object| object.0 + 1),
+        Value::Integer(value) => value as u32,
+    }
+}
+
+/// Undoes [`encode_value`].
+pub fn decode_value(range: Range, number: u32) -> Value {
+    match range {
+        Range::Bool => Value::Bool(number != 0),
+        Range::Object { .. } => Value::Object(number.checked_sub(1).map(ObjectId)),
+        Range::Integer { .. } => Value::Integer(number as i32),
+    }
+}
+
+impl<'a> Facts<'a> {
+    /// The level's starting state.
+    pub fn initial_state(&self) -> impl ExactSizeIterator<Item = u64> + use<'a> {
+        let initial = self.initial;
+        (0..self.words).map(move |word| initial.word(word))
+    }
+
+    /// The values that a declaration's instances can hold.
+    #[inline]
+    pub fn range(&self, fact: FactId) -> Range {
+        let [kind, a, b] = [0, 1, 2].map(|offset| self.ranges.get(3 * fact.0 + offset));
+        match kind {
+            0 => Range::Bool,
+            1 => Range::Object { ty: TypeId(a), optional: b != 0 },
+            _ => Range::Integer { min: a as i32, max: b as i32 },
+        }
+    }
+
+    /// Whether this level has `object`, and it is a `ty`.
+    pub fn is_member(&self, ty: TypeId, object: ObjectId) -> bool {
+        self.members.position(ty.0, object.0).is_some()
+    }
+
+    /// Whether the arguments are objects of this level, of the declared types.
+    pub fn is_instance(&self, fact: FactId, arguments: &[ObjectId]) -> bool {
+        let types = self.parameters.get(fact.0);
+        types.len() == arguments.len()
+            && types.zip(arguments).all(|(ty, object)| self.is_member(TypeId(ty), *object))
+    }
+
+    /// Where an instance lives. Arguments that are no instance give an unset constant.
+    pub fn slot(&self, fact: FactId, arguments: &[ObjectId]) -> Slot {
+        match self.rows.find(fact.0, arguments).next() {
+            Some(row) => self.slot_of_row(fact, row),
+            None => Slot::Constant(self.range(fact).unset(|ty| self.members.get(ty.0).next().map(ObjectId))),
+        }
+    }
+
+    /// Where the instance in one of `fact`'s rows lives.
+    pub fn slot_of_row(&self, fact: FactId, row: u32) -> Slot {
+        match (self.first_bit.get(row).checked_sub(1), self.range(fact)) {
+            (None, range) => Slot::Constant(decode_value(range, self.detail.get(row))),
+            (Some(bit), Range::Bool) => Slot::Bit(bit),
+            (Some(first), Range::Object { ty, optional }) => Slot::Choice { first, ty, optional },
+            (Some(bit), Range::Integer { min, max }) => {
+                Slot::Field(Field { bit, min, max }, self.detail.get(row))
+            }
+        }
+    }
+
+    /// The value in a slot.
+    pub fn get(&self, slot: Slot, state: &[u64]) -> Value {
+        match slot {
+            Slot::Constant(value) => value,
+            Slot::Bit(bit) => Value::Bool(Literal::new(bit, true).holds(state)),
+            Slot::Field(field, _) => Value::Integer(field.get(state) as i32),
+            Slot::Choice { first, ty, optional } => {
+                let mut objects = self.members.get(ty.0).zip(first + u32::from(optional)..);
+                let chosen = objects.find(|(_, bit)| Literal::new(*bit, true).holds(state));
+                Value::Object(chosen.map(|(object, _)| ObjectId(object)))
+            }
+        }
+    }
+
+    /// The literal which says that a bit or a choice holds `value`, if it can.
+    pub fn literal(&self, slot: Slot, value: Value) -> Option<Literal> {
+        match (slot, value) {
+            (Slot::Bit(bit), Value::Bool(value)) => Some(Literal::new(bit, value)),
+            (Slot::Choice { first, optional: true, .. }, Value::Object(None)) => {
+                Some(Literal::new(first, true))
+            }
+            (Slot::Choice { first, ty, optional }, Value::Object(Some(object))) => {
+                Some(Literal::new(first + u32::from(optional) + self.members.position(ty.0, object.0)?, true))
+            }
+            _ => None,
+        }
+    }
+
+    /// Stores a value in a slot.
+    ///
+    /// # Errors
+    /// The slot cannot hold the value. The state is then unchanged.
+    pub fn set(&self, slot: Slot, value: Value, state: &mut [u64]) -> Result<(), Refusal> {
+        match (slot, value) {
+            (Slot::Constant(constant), _) if constant == value => {}
+            (Slot::Constant(constant), _) => return Err(Refusal::Constant(constant)),
+            (Slot::Field(field, _), Value::Integer(value)) if (field.min..=field.max).contains(&value) => {
+                field.set(state, value.into());
+            }
+            _ => {
+                let literal = self.literal(slot, value).ok_or(Refusal::Range)?;
+                if let Slot::Choice { first, ty, optional } = slot {
+                    let values = self.members.get(ty.0).len() as u32 + u32::from(optional);
+                    (first..first + values).for_each(|bit| Literal::new(bit, false).set(state));
+                }
+                literal.set(state);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,175 @@
+//! How parts are laid out in bytes: a directory of little-endian numbers, then the data.
+
+use super::column::{Column, READ_BYTES, read};
+use alloc::{string::String, vec::Vec};
+
+/// Something that can be viewed in place in a level's bytes.
+pub trait Part<'a> {
+    /// The form in which the compiler makes it.
+    type Owned;
+
+    /// Views it.
+    fn read(reader: &mut Reader<'a>) -> Self;
+
+    /// Stores it.
+    fn write(owned: &Self::Owned, writer: &mut Writer);
+}
+
+/// A position in the directory.
+pub struct Reader<'a> {
+    directory: core::slice::Iter<'a, [u8; 4]>,
+    data: &'a [u8],
+}
+
+impl<'a> Reader<'a> {
+    #[inline(always)]
+    pub(super) fn section(bytes: &'a [u8], section: usize) -> Self {
+        let (directory, data) = bytes.split_at(read(bytes, 0) as usize);
+        let start = read(directory, 4 + 4 * section) as usize;
+        Self { directory: directory[start..].as_chunks().0.iter(), data }
+    }
+
+    #[inline(always)]
+    pub(super) fn number(&mut self) -> u32 {
+        self.directory.next().map_or(0, |bytes| u32::from_le_bytes(*bytes))
+    }
+
+    #[inline(always)]
+    pub(super) fn bytes_from(&self, start: u32) -> &'a [u8] {
+        &self.data[start as usize..]
+    }
+}
+
+/// A level's bytes while they are being written.
+pub struct Writer {
+    directory: Vec<u32>,
+    data: Vec<u8>,
+}
+
+impl Writer {
+    pub(super) fn new(sections: usize) -> Self {
+        Self { directory: alloc::vec![0; 1 + sections], data: Vec::new() }
+    }
+
+    pub(super) fn begin_section(&mut self, section: usize) {
+        self.directory[1 + section] = 4 * self.directory.len() as u32;
+    }
+
+    pub(super) fn number(&mut self, number: u32) {
+        self.directory.push(number);
+    }
+
+    /// Notes in the directory where the next data starts.
+    pub(super) fn begin_data(&mut self) -> &mut Vec<u8> {
+        self.number(self.data.len() as u32);
+        &mut self.data
+    }
+
+    pub(super) fn finish(mut self) -> Vec<u8> {
+        self.directory[0] = 4 * self.directory.len() as u32;
+        let mut bytes = Vec::with_capacity(4 * self.directory.len() + self.data.len() + READ_BYTES);
+        bytes.extend(self.directory.iter().flat_map(|number| number.to_le_bytes()));
+        bytes.extend_from_slice(&self.data);
+        bytes.extend_from_slice(&[0; READ_BYTES]);
+        bytes
+    }
+}
+
+impl<'a> Part<'a> for u32 {
+    type Owned = u32;
+
+    #[inline(always)]
+    fn read(reader: &mut Reader<'a>) -> Self {
+        reader.number()
+    }
+
+    fn write(number: &u32, writer: &mut Writer) {
+        writer.number(*number);
+    }
+}
+
+impl<'a> Part<'a> for &'a [u8] {
+    type Owned = Vec<u8>;
+
+    #[inline]
+    fn read(reader: &mut Reader<'a>) -> Self {
+        let (start, len) = (reader.number(), reader.number());
+        &reader.bytes_from(start)[..len as usize]
+    }
+
+    fn write(bytes: &Vec<u8>, writer: &mut Writer) {
+        writer.begin_data().extend_from_slice(bytes);
+        writer.number(bytes.len() as u32);
+    }
+}
+
+/// A read-only array of strings.
+#[derive(Clone, Copy, Debug)]
+pub struct Texts<'a> {
+    ends: Column<'a>,
+    bytes: &'a [u8],
+}
+
+impl<'a> Texts<'a> {
+    /// The string at `index`.
+    pub fn get(&self, index: u32) -> &'a str {
+        let start = index.checked_sub(1).map_or(0, |previous| self.ends.get(previous));
+        str::from_utf8(&self.bytes[start as usize..self.ends.get(index) as usize]).unwrap_or_default()
+    }
+
+    /// All the strings.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &'a str> + use<'a> {
+        let texts = *self;
+        (0..self.ends.len()).map(move |index| texts.get(index))
+    }
+}
+
+impl<'a> Part<'a> for Texts<'a> {
+    type Owned = Vec<String>;
+
+    #[inline]
+    fn read(reader: &mut Reader<'a>) -> Self {
+        Self { ends: Part::read(reader), bytes: Part::read(reader) }
+    }
+
+    fn write(texts: &Vec<String>, writer: &mut Writer) {
+        let (mut ends, mut bytes) = (Vec::new(), Vec::new());
+        for text in texts {
+            bytes.extend_from_slice(text.as_bytes());
+            ends.push(bytes.len() as u32);
+        }
+        Column::write(&ends, writer);
+        <&[u8]>::write(&bytes, writer);
+    }
+}
+
+/// Declares a view and its owned twin from one list of fields, so that reader and writer cannot drift.
+macro_rules! parts {
+    ($(#[$doc:meta])* $name:ident / $owned:ident { $($(#[$field_doc:meta])* $field:ident: $ty:ty,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug)]
+        pub struct $name<'a> {
+            $($(#[$field_doc])* pub $field: $ty,)*
+        }
+
+        #[doc = concat!("[`", stringify!($name), "`] while being made.")]
+        #[derive(Clone, Debug, Default, PartialEq, Eq)]
+        pub struct $owned<'a> {
+            $($(#[$field_doc])* pub $field: <$ty as $crate::Part<'a>>::Owned,)*
+        }
+
+        impl<'a> $crate::Part<'a> for $name<'a> {
+            type Owned = $owned<'a>;
+
+            #[inline(always)]
+            fn read(reader: &mut $crate::Reader<'a>) -> Self {
+                Self { $($field: $crate::Part::read(reader),)* }
+            }
+
+            fn write(owned: &$owned<'a>, writer: &mut $crate::Writer) {
+                $(<$ty as $crate::Part>::write(&owned.$field, writer);)*
+            }
+        }
+    };
+}
+pub(super) use parts;

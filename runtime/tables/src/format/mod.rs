@@ -1,0 +1,199 @@
+//! The table format: one run of bytes for a level, viewed in place.
+//!
+//! The bytes are the same on every platform, and static and owned tables differ only in who holds them.
+
+mod column;
+mod expressions;
+mod facts;
+mod layout;
+mod literal;
+mod operators;
+mod relaxed;
+mod rows;
+
+pub use column::{Column, Items, Lists, OwnedLists, halves};
+pub use expressions::*;
+pub use facts::*;
+pub use layout::{Part, Reader, Texts, Writer};
+pub use literal::{Field, Literal};
+pub use operators::*;
+pub use relaxed::*;
+pub use rows::{OwnedRows, Rows};
+
+use crate::model::{self, Domain, Level, Name, Object, Span, TypeId};
+use alloc::vec::Vec;
+use layout::parts;
+
+parts! {
+    /// What only people, saves and regrounding need.
+    Names / OwnedNames {
+        /// The level's name, alone.
+        level: Texts<'a>,
+        /// For each object, its name.
+        objects: Texts<'a>,
+        /// For each object: one more than its narrowest type, or zero if it was removed.
+        object_types: Column<'a>,
+        /// For each fact declaration, its name.
+        facts: Texts<'a>,
+        /// For each verb, its name.
+        verbs: Texts<'a>,
+        /// For each goal declaration, its name.
+        goals: Texts<'a>,
+        /// The ungrounded domain, encoded.
+        domain: &'a [u8],
+        /// The level's own goal, if any, and whether it has unit costs, encoded.
+        problem: &'a [u8],
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Section {
+    Names,
+    Facts,
+    Expressions,
+    Operators,
+    Indexes,
+    Goals,
+    Declared,
+    General,
+}
+
+/// A compiled level. Each accessor views one section, in some nanoseconds.
+#[derive(Clone, Copy, Debug)]
+pub struct Tables<'a> {
+    bytes: &'a [u8],
+}
+
+impl<'a> Tables<'a> {
+    /// Views bytes that this version of the compiler wrote.
+    pub const fn new(bytes: &'a [u8]) -> Self {
+        Self { bytes }
+    }
+
+    /// The bytes.
+    pub const fn bytes(self) -> &'a [u8] {
+        self.bytes
+    }
+
+    #[inline(always)]
+    fn section<P: Part<'a>>(self, section: Section) -> P {
+        P::read(&mut Reader::section(self.bytes, section as usize))
+    }
+
+    /// Names and the ungrounded model.
+    #[inline]
+    pub fn names(self) -> Names<'a> {
+        self.section(Section::Names)
+    }
+
+    /// The layout of a state.
+    #[inline]
+    pub fn facts(self) -> Facts<'a> {
+        self.section(Section::Facts)
+    }
+
+    /// Ground conditions and numbers.
+    #[inline]
+    pub fn expressions(self) -> Expressions<'a> {
+        self.section(Section::Expressions)
+    }
+
+    /// Ground actions.
+    #[inline]
+    pub fn operators(self) -> Operators<'a> {
+        self.section(Section::Operators)
+    }
+
+    /// Ways to find operators.
+    #[inline]
+    pub fn indexes(self) -> Indexes<'a> {
+        self.section(Section::Indexes)
+    }
+
+    /// Ground goals.
+    #[inline]
+    pub fn goals(self) -> Goals<'a> {
+        self.section(Section::Goals)
+    }
+
+    /// The relaxed task for declared goals, or the larger one for goals built at run time.
+    #[inline]
+    pub fn relaxed(self, declared: bool) -> Relaxed<'a> {
+        self.section(if declared { Section::Declared } else { Section::General })
+    }
+
+    /// The ungrounded domain, without spans or docs.
+    pub fn domain(self) -> Domain {
+        model::decode(self.names().domain)
+    }
+
+    /// The ungrounded level that has these objects and starts in `state`.
+    pub fn level(self, domain: &Domain, state: &[u64]) -> Level {
+        let (names, facts) = (self.names(), self.facts());
+        let name = |text: &str| Name::new(text, Span::default());
+        let objects = names.objects.iter().zip(names.object_types.iter()).skip(domain.objects.len());
+        let init = (0..facts.rows.count()).map(|row| {
+            let (fact, arguments) = facts.rows.get(row);
+            let fact = model::FactId(fact);
+            let value = facts.get(facts.slot_of_row(fact, row), state);
+            model::Assignment {
+                fact,
+                arguments: arguments.map(model::ObjectId).collect(),
+                value,
+                span: Span::default(),
+            }
+        });
+        let (goal, unit_costs) = model::decode(names.problem);
+        Level {
+            name: name(names.level.get(0)),
+            objects: objects
+                .map(|(text, ty)| Object { name: name(text), ty: ty.checked_sub(1).map(TypeId) })
+                .collect(),
+            init: init.collect(),
+            goal,
+            unit_costs,
+        }
+    }
+}
+
+/// [`Tables`] while they are being made.
+#[derive(Debug, Default)]
+pub struct OwnedTables<'a> {
+    /// Names and the ungrounded model.
+    pub names: OwnedNames<'a>,
+    /// The layout of a state.
+    pub facts: OwnedFacts<'a>,
+    /// Ground conditions and numbers.
+    pub expressions: OwnedExpressions<'a>,
+    /// Ground actions.
+    pub operators: OwnedOperators<'a>,
+    /// Ways to find operators.
+    pub indexes: OwnedIndexes<'a>,
+    /// Ground goals.
+    pub goals: OwnedGoals<'a>,
+    /// The relaxed task for declared goals.
+    pub declared: OwnedRelaxed<'a>,
+    /// The relaxed task for any goal.
+    pub general: OwnedRelaxed<'a>,
+}
+
+impl OwnedTables<'_> {
+    /// The bytes that [`Tables::new`] views.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut writer = Writer::new(Section::General as usize + 1);
+        write::<Names>(&mut writer, Section::Names, &self.names);
+        write::<Facts>(&mut writer, Section::Facts, &self.facts);
+        write::<Expressions>(&mut writer, Section::Expressions, &self.expressions);
+        write::<Operators>(&mut writer, Section::Operators, &self.operators);
+        write::<Indexes>(&mut writer, Section::Indexes, &self.indexes);
+        write::<Goals>(&mut writer, Section::Goals, &self.goals);
+        write::<Relaxed>(&mut writer, Section::Declared, &self.declared);
+        write::<Relaxed>(&mut writer, Section::General, &self.general);
+        writer.finish()
+    }
+}
+
+fn write<'a, P: Part<'a>>(writer: &mut Writer, section: Section, owned: &P::Owned) {
+    writer.begin_section(section as usize);
+    P::write(owned, writer);
+}
