@@ -9,6 +9,7 @@ extern crate std;
 mod engine;
 mod search;
 mod status;
+pub mod tree;
 
 pub use search::Search;
 pub use status::Status;

@@ -6,6 +6,8 @@
 
 extern crate alloc;
 
+#[cfg(feature = "syntax")]
+pub mod behavior;
 mod limits;
 #[cfg(feature = "pddl")]
 pub mod pddl;

@@ -1,0 +1,171 @@
+//! Compiles one node after another, and lays out their memory on the way.
+//!
+//! A node's code sees `__state` (the tree's bytes), `__observer`, `__frame_time` and the user's parameters.
+//! Its tick also sees `__resumed`, which its parent sets if the node was left running.
+
+use crate::behavior::label::label;
+use crate::behavior::tree::{Count, Kind, Node};
+use proc_macro2::{Literal, Span, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{Expr, Ident, Lifetime, Path};
+
+/// What one kind of node does.
+pub struct Parts {
+    /// Statements that tick it and end in its status. Once that is not `Running`, its memory must be idle.
+    pub tick: TokenStream,
+    /// Statements that halt it. They run only if it is running.
+    pub halt: TokenStream,
+    /// A variant of the runtime's `Memory`.
+    pub memory: TokenStream,
+}
+
+/// A compiled node, which reports to the observer.
+pub struct Code {
+    tick: TokenStream,
+    pub halt: TokenStream,
+}
+
+impl Code {
+    /// An expression that ticks the node. `resumed` says whether it was left running.
+    pub fn tick(&self, resumed: impl ToTokens) -> TokenStream {
+        let tick = &self.tick;
+        quote!({ let __resumed = #resumed; #tick })
+    }
+}
+
+/// Gathers what a tree's nodes need.
+pub struct Emitter<'a> {
+    /// The path of the runtime's `Status`.
+    pub status: TokenStream,
+    /// The path of the runtime's support for trees.
+    pub support: TokenStream,
+    /// The runtime's `Node` for each node so far.
+    pub descriptions: Vec<TokenStream>,
+    pub subtrees: Vec<&'a Path>,
+    pub cooldowns: Vec<TokenStream>,
+    /// The offset of the random seed.
+    pub generator: Option<usize>,
+    /// Bytes of state so far.
+    pub size: usize,
+    block_labels: usize,
+}
+
+impl<'a> Emitter<'a> {
+    pub fn new(runtime: &TokenStream) -> Self {
+        Self {
+            status: quote!(#runtime::Status),
+            support: quote!(#runtime::tree::__private),
+            descriptions: Vec::new(),
+            subtrees: Vec::new(),
+            cooldowns: Vec::new(),
+            generator: None,
+            // The first byte says whether the root is running.
+            size: 1,
+            block_labels: 0,
+        }
+    }
+
+    pub fn node(&mut self, node: &'a Node) -> Code {
+        self.described(node, |emitter| emitter.parts(node))
+    }
+
+    /// Gives the node an index and a description, and compiles it with `parts`.
+    pub fn described(&mut self, node: &Node, parts: impl FnOnce(&mut Self) -> Parts) -> Code {
+        let index = self.descriptions.len();
+        self.descriptions.push(TokenStream::new());
+        let Parts { tick, halt, memory } = parts(self);
+        let (support, label, end) = (&self.support, label(node), self.descriptions.len());
+        self.descriptions[index] =
+            quote!(#support::Node { label: #label, end: #end, memory: #support::Memory::#memory });
+        Code {
+            tick: quote! {
+                #support::Observer::enter(__observer, #index, __resumed);
+                let __status = { #tick };
+                #support::Observer::leave(__observer, #index, __status);
+                __status
+            },
+            halt: quote!(#halt #support::Observer::halted(__observer, #index);),
+        }
+    }
+
+    fn parts(&mut self, node: &'a Node) -> Parts {
+        let children = node.children.as_slice();
+        match &node.kind {
+            Kind::Stub => self.check(&syn::parse_quote!(false)),
+            Kind::Check(condition) => self.check(condition),
+            Kind::Act(action) => self.act(action),
+            Kind::Wait(duration) => self.wait(duration),
+            Kind::Subtree { tree, context } => self.subtree(tree, context),
+            Kind::InOrder(needs) => self.in_order(*needs, children),
+            Kind::Random(needs) => self.random(*needs, children),
+            Kind::Parallel(needs) => self.parallel(*needs, children),
+            Kind::Priority => self.priority(children),
+            Kind::Utility => self.utility(children),
+            Kind::Score(_) => self.map(&children[0], quote!(Success), quote!(Failure)),
+            Kind::Guard(condition) => self.guard(&self.call("condition", condition), &children[0]),
+            Kind::Invert => self.map(&children[0], quote!(Failure), quote!(Success)),
+            Kind::Succeed => self.map(&children[0], quote!(Success), quote!(Success)),
+            Kind::Repeat(count) => self.counted_loop(count, quote!(Success), &children[0]),
+            Kind::Retry(count) => self.counted_loop(count, quote!(Failure), &children[0]),
+            Kind::UntilFail => self.endless_loop(quote!(Success), &children[0]),
+            Kind::Forever => self.endless_loop(quote!(Running), &children[0]),
+            Kind::Limit(count) => self.limit(count, &children[0]),
+            Kind::Timeout(duration) => self.timeout(duration, &children[0]),
+            Kind::Cooldown(duration) => self.cooldown(duration, &children[0]),
+        }
+    }
+
+    /// Reserves bytes of state, and returns the offset of the first.
+    pub fn reserve(&mut self, bytes: usize) -> usize {
+        self.size += bytes;
+        self.size - bytes
+    }
+
+    /// Reserves a number that can hold `most`, and returns the runtime's `Slot` for it.
+    pub fn slot(&mut self, most: u64) -> TokenStream {
+        let offset = self.reserve(width(most));
+        self.slot_at(offset, width(most))
+    }
+
+    pub fn slot_at(&self, offset: usize, width: usize) -> TokenStream {
+        let support = &self.support;
+        quote!(#support::Slot(#offset, #width))
+    }
+
+    /// Evaluates a user's expression through the runtime function that fixes its type.
+    pub fn call(&self, function: &str, expression: &Expr) -> TokenStream {
+        let span = at(expression);
+        let (support, function) = (&self.support, Ident::new(function, span));
+        quote_spanned!(span=> #support::#function(|| #expression))
+    }
+
+    pub fn count(&self, count: &Count) -> TokenStream {
+        match count {
+            Count::Literal(count) => Literal::u64_suffixed(*count).into_token_stream(),
+            Count::Computed(expression) => self.call("count", expression),
+        }
+    }
+
+    /// A new label: rustc warns of one that shadows another.
+    pub fn block_label(&mut self) -> Lifetime {
+        self.block_labels += 1;
+        Lifetime::new(&format!("'__done_{}", self.block_labels), Span::call_site())
+    }
+
+    /// The frame time in nanoseconds.
+    pub fn elapsed(&self) -> TokenStream {
+        let support = &self.support;
+        quote!(#support::nanoseconds(__frame_time))
+    }
+}
+
+/// The bytes that a number up to `most` needs.
+pub fn width(most: u64) -> usize {
+    (most.max(1).ilog2() as usize / 8 + 1).next_power_of_two()
+}
+
+/// A span that reports errors at the user's tokens, yet is not linted as their code.
+pub fn at(tokens: &impl Spanned) -> Span {
+    Span::call_site().located_at(tokens.span())
+}

@@ -1,0 +1,176 @@
+//! Reads what stands in each node's parentheses.
+
+use super::node::Written;
+use crate::behavior::error;
+use crate::behavior::tree::{Action, Count, Kind, Needs};
+use crate::report::nearest;
+use proc_macro2::Ident;
+use syn::parse::{ParseStream, Parser};
+use syn::punctuated::Punctuated;
+use syn::{Expr, ExprLit, ExprUnary, Lit, Token, UnOp};
+
+/// Every node's name.
+pub const NAMES: &[&str] = &[
+    "check",
+    "act",
+    "wait",
+    "subtree",
+    "sequence",
+    "selector",
+    "random_sequence",
+    "random_selector",
+    "parallel_sequence",
+    "parallel_selector",
+    "priority",
+    "utility",
+    "score",
+    "guard",
+    "invert",
+    "succeed",
+    "repeat",
+    "retry",
+    "until_fail",
+    "forever",
+    "limit",
+    "timeout",
+    "cooldown",
+];
+
+/// `value` or `key: value`.
+struct Argument {
+    key: Option<Ident>,
+    value: Expr,
+}
+
+/// The meaning of a node whose name is in [`NAMES`].
+pub fn kind(written: &Written) -> syn::Result<Kind> {
+    let name = &written.name;
+    let one = |what| positional(written, what).map(|[value]| value);
+    let none = |kind| positional(written, "").map(|[]| kind);
+    match name.to_string().as_str() {
+        "check" => one("condition").map(Kind::Check),
+        "act" => action(written),
+        "wait" => one("duration").map(Kind::Wait),
+        "subtree" => subtree(positional(written, "Tree, context")?),
+        "sequence" => none(Kind::InOrder(Needs::All)),
+        "selector" => none(Kind::InOrder(Needs::Any)),
+        "random_sequence" => none(Kind::Random(Needs::All)),
+        "random_selector" => none(Kind::Random(Needs::Any)),
+        "parallel_sequence" => none(Kind::Parallel(Needs::All)),
+        "parallel_selector" => none(Kind::Parallel(Needs::Any)),
+        "priority" => none(Kind::Priority),
+        "utility" => none(Kind::Utility),
+        "score" => one("number").map(Kind::Score),
+        "guard" => one("condition").map(Kind::Guard),
+        "invert" => none(Kind::Invert),
+        "succeed" => none(Kind::Succeed),
+        "repeat" => rounds(name, one("count")?).map(Kind::Repeat),
+        "retry" => rounds(name, one("count")?).map(Kind::Retry),
+        "until_fail" => none(Kind::UntilFail),
+        "forever" => none(Kind::Forever),
+        "limit" => count(one("count")?).map(Kind::Limit),
+        "timeout" => one("duration").map(Kind::Timeout),
+        "cooldown" => one("duration").map(Kind::Cooldown),
+        _ => unreachable!("`{name}` is in NAMES but has no meaning"),
+    }
+}
+
+fn arguments(written: &Written) -> syn::Result<Vec<Argument>> {
+    let Some(group) = &written.arguments else { return Ok(Vec::new()) };
+    let read_all = |input: ParseStream| {
+        let content;
+        syn::parenthesized!(content in input);
+        Punctuated::<_, Token![,]>::parse_terminated_with(&content, argument)
+    };
+    // With its brackets, so that an unfinished expression is reported at the closing one.
+    Ok(read_all.parse2(quote::quote!(#group))?.into_iter().collect())
+}
+
+fn argument(input: ParseStream) -> syn::Result<Argument> {
+    let mut key = None;
+    if input.peek(syn::Ident) && input.peek2(Token![:]) && !input.peek2(Token![::]) {
+        key = Some(input.parse()?);
+        input.parse::<Token![:]>()?;
+    }
+    Ok(Argument { key, value: input.parse()? })
+}
+
+fn positional<const COUNT: usize>(written: &Written, form: &str) -> syn::Result<[Expr; COUNT]> {
+    let name = &written.name;
+    let (takes, fix) = match COUNT {
+        0 => ("no arguments", format!("write `{name} {{ .. }}`")),
+        1 => ("one argument", format!("write `{name}({form})`")),
+        _ => ("two arguments", format!("write `{name}({form})`")),
+    };
+    let arguments = arguments(written)?;
+    if let Some(key) = arguments.iter().find_map(|argument| argument.key.as_ref()) {
+        return Err(error(key, format!("`{name}` takes no `{key}:`"), fix));
+    }
+    let values: Vec<Expr> = arguments.into_iter().map(|argument| argument.value).collect();
+    values.try_into().map_err(|_| error(name, format!("`{name}` takes {takes}"), fix))
+}
+
+fn action(written: &Written) -> syn::Result<Kind> {
+    const FORM: &str = "write `act(action)` or `act(action, start: .., halt: ..)`";
+    let mut arguments = arguments(written)?.into_iter();
+    let Some(Argument { key: None, value: tick }) = arguments.next() else {
+        return Err(error(&written.name, "`act` must begin with its action", FORM));
+    };
+    let mut action = Action { tick, start: None, halt: None };
+    for Argument { key, value } in arguments {
+        let Some(key) = key else { return Err(error(value, "`act` takes one action", FORM)) };
+        let place = match key.to_string().as_str() {
+            "start" => &mut action.start,
+            "halt" => &mut action.halt,
+            other => {
+                let fix = nearest(other, ["start", "halt"])
+                    .map_or_else(|| FORM.to_owned(), |nearest| format!("did you mean `{nearest}:`?"));
+                return Err(error(&key, format!("`act` takes no `{key}:`"), fix));
+            }
+        };
+        if place.replace(value).is_some() {
+            return Err(error(&key, format!("`{key}:` is given twice"), "join the two in one block"));
+        }
+    }
+    Ok(Kind::Act(Box::new(action)))
+}
+
+fn subtree([tree, context]: [Expr; 2]) -> syn::Result<Kind> {
+    match syn::parse2(quote::quote!(#tree)) {
+        Ok(tree) => Ok(Kind::Subtree { tree, context }),
+        Err(_) => Err(error(tree, "expected the name of a tree", "write `subtree(Tree, context)`")),
+    }
+}
+
+fn rounds(name: &Ident, value: Expr) -> syn::Result<Count> {
+    match count(value.clone())? {
+        Count::Literal(0) => Err(error(
+            value,
+            format!("`{name}(0)` would never run its child"),
+            "give a count of at least 1; for a loop without end, use `forever`",
+        )),
+        count => Ok(count),
+    }
+}
+
+fn count(value: Expr) -> syn::Result<Count> {
+    let out_of_range =
+        || error(&value, "this count is out of range", "give a whole number that fits a `u64`");
+    match unwrapped(&value) {
+        Expr::Lit(ExprLit { lit: Lit::Int(count), .. }) => {
+            count.base10_parse().map(Count::Literal).map_err(|_| out_of_range())
+        }
+        Expr::Unary(ExprUnary { op: UnOp::Neg(_), expr, .. }) if matches!(unwrapped(expr), Expr::Lit(_)) => {
+            Err(out_of_range())
+        }
+        _ => Ok(Count::Computed(value)),
+    }
+}
+
+fn unwrapped(value: &Expr) -> &Expr {
+    match value {
+        Expr::Group(group) => unwrapped(&group.expr),
+        Expr::Paren(parenthesized) => unwrapped(&parenthesized.expr),
+        _ => value,
+    }
+}

@@ -1,0 +1,72 @@
+//! Where each node keeps what it must remember between ticks.
+//!
+//! No node stores whether it is running itself: its parent knows. An idle node's memory is zero, but for
+//! `limit` and `cooldown`.
+
+use super::order::Order;
+
+/// A little-endian number in a tree's state: its offset, and its width of up to eight bytes.
+#[derive(Clone, Copy, Debug)]
+pub struct Slot(pub usize, pub usize);
+
+// Generated code passes constant slots, so that once inlined each access is one instruction.
+impl Slot {
+    /// Reads the number.
+    #[inline(always)]
+    pub fn get(self, state: &[u8]) -> u64 {
+        let Self(offset, width) = self;
+        let mut bytes = [0; 8];
+        bytes[..width].copy_from_slice(&state[offset..offset + width]);
+        u64::from_le_bytes(bytes)
+    }
+
+    /// Writes the number.
+    #[inline(always)]
+    pub fn set(self, state: &mut [u8], value: u64) {
+        let Self(offset, width) = self;
+        state[offset..offset + width].copy_from_slice(&value.to_le_bytes()[..width]);
+    }
+
+    /// Subtracts, stopping at zero, and returns what is left.
+    #[inline(always)]
+    pub fn count_down(self, state: &mut [u8], amount: u64) -> u64 {
+        let left = self.get(state).saturating_sub(amount);
+        self.set(state, left);
+        left
+    }
+}
+
+/// What a node remembers. A flag is one byte, named by its offset.
+#[derive(Clone, Copy, Debug)]
+#[allow(missing_docs, reason = "each variant describes its fields")]
+pub enum Memory {
+    /// Nothing, and it never outlasts a tick.
+    Instant,
+    /// Nothing. Its child, if it has one, runs when it does.
+    Stateless,
+    /// The running child, counted from one.
+    Cursor(Slot),
+    /// The running child, and from `seen_true` on a flag per child: its guard was true when last evaluated.
+    Priority { cursor: Slot, seen_true: usize },
+    /// The order of the children, and how far it has got.
+    Order(Order),
+    /// From this offset on a flag per child: it is running.
+    Parallel(usize),
+    /// Whether the child is running, and the rounds left, which are at most `most`. An endless loop has a
+    /// `most` of zero.
+    Loop { child_running: usize, left: Slot, most: u64 },
+    /// The entries so far, which are at most `most`.
+    Limit { entries: Slot, most: u64 },
+    /// Nanoseconds until it ends.
+    Timer(Slot),
+    /// Nanoseconds until it can be entered again.
+    Cooldown(Slot),
+    /// Nothing but the state of the subtree with this index.
+    Subtree(usize),
+}
+
+/// The state of a subtree, within that of its parent.
+#[inline(always)]
+pub fn part<const SIZE: usize>(state: &mut [u8], offset: usize) -> &mut [u8; SIZE] {
+    state[offset..].first_chunk_mut().expect("a tree's state includes its subtrees")
+}

@@ -1,0 +1,40 @@
+//! Ways to see a tree that [`behavior!`](crate::behavior) declared.
+//!
+//! A tree's state is an array of bytes. Ticking and halting are straight code over that array. Everything
+//! else (showing, saving, checking a save) reads the array through a static description, the tree's shape.
+
+mod graphviz;
+mod leaf;
+mod macros;
+mod memory;
+mod observer;
+mod order;
+mod path;
+mod random;
+#[cfg(feature = "serde")]
+mod save;
+mod shape;
+#[cfg(feature = "serde")]
+mod validate;
+mod view;
+
+pub use graphviz::Graphviz;
+pub use observer::{Event, EventKind};
+pub use path::RunningPath;
+
+/// What generated code needs. It changes with every release.
+#[doc(hidden)]
+pub mod __private {
+    pub use super::graphviz::graphviz;
+    pub use super::leaf::{Count, Outcome, action, condition, count, duration, effect, nanoseconds, score};
+    pub use super::memory::{Memory, Slot, part};
+    pub use super::observer::{Observed, Observer, Unobserved};
+    pub use super::order::Order;
+    pub use super::path::running_path;
+    #[cfg(feature = "serde")]
+    pub use super::save::{restore, save};
+    pub use super::shape::{Node, Shape, Tree};
+    pub use bitplan_macros::behavior;
+    #[cfg(feature = "serde")]
+    pub use serde;
+}

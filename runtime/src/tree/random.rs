@@ -1,0 +1,23 @@
+//! SplitMix64. Replays and saves depend on these exact numbers, so they come from no other crate.
+
+const STEP: u64 = 0x9E37_79B9_7F4A_7C15;
+
+/// Scrambles a number, one to one.
+#[inline]
+pub(super) const fn mix(mut value: u64) -> u64 {
+    value = (value ^ (value >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    value = (value ^ (value >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+    value ^ (value >> 31)
+}
+
+/// A hash of two numbers, in order.
+pub(super) const fn combine(first: u64, second: u64) -> u64 {
+    mix(mix(first.wrapping_add(STEP)) ^ second)
+}
+
+/// The next number in `0..bound`. Its bias is under `bound` in 2^64.
+#[inline]
+pub(super) fn below(seed: &mut u64, bound: usize) -> usize {
+    *seed = seed.wrapping_add(STEP);
+    ((u128::from(mix(*seed)) * bound as u128) >> 64) as usize
+}
