@@ -244,6 +244,13 @@ impl OwnedLists {
         self.len() - 1
     }
 
+    /// Adds a list from an iterator.
+    #[inline]
+    pub fn push_all(&mut self, list: impl IntoIterator<Item = u32>) {
+        self.items.extend(list);
+        self.starts.push(self.items.len() as u32);
+    }
+
     /// The list at `index`.
     #[inline]
     pub fn get(&self, index: u32) -> &[u32] {
@@ -264,6 +271,11 @@ impl OwnedLists {
     /// All the lists, end to end.
     pub fn items(&self) -> &[u32] {
         &self.items
+    }
+
+    /// All the lists, end to end, for renumbering.
+    pub fn items_mut(&mut self) -> &mut [u32] {
+        &mut self.items
     }
 }
 

@@ -5,6 +5,7 @@
 mod column;
 mod expressions;
 mod facts;
+mod interval;
 mod layout;
 mod literal;
 mod operators;
@@ -14,6 +15,7 @@ mod rows;
 pub use column::{Column, Items, Lists, OwnedLists, halves};
 pub use expressions::*;
 pub use facts::*;
+pub use interval::Interval;
 pub use layout::{Part, Reader, Texts, Writer};
 pub use literal::{Field, Literal};
 pub use operators::*;

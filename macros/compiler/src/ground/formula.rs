@@ -1,0 +1,230 @@
+//! Grounds terms, conditions and numbers under a binding. Instances that cannot change fold away.
+
+use super::Grounder;
+use super::nodes::truth;
+use super::world::{Instance, NONE, object_of};
+use alloc::{vec, vec::Vec};
+use bitplan_tables::model::{Atom, Call, Condition, FactId, Number, Returns, Term, Value};
+use bitplan_tables::{FALSE, Literal, Node, NodeId, TRUE, ZERO};
+
+/// Alternatives of which exactly one holds in any state.
+type Cases<T> = Vec<(NodeId, T)>;
+
+/// What a number is for, which decides its arithmetic.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Purpose {
+    Integer,
+    Utility,
+}
+
+impl Grounder<'_> {
+    /// Puts `head` and the arguments in `self.key`, unless an argument depends on the state.
+    #[inline]
+    pub(super) fn plain_key(&mut self, head: u32, arguments: &[Term]) -> bool {
+        self.key.clear();
+        self.key.push(head);
+        for argument in arguments {
+            let Some(object) = self.scope.object(argument) else { return false };
+            self.key.push(object);
+        }
+        true
+    }
+
+    /// Every key that `head` and the arguments can make.
+    pub(super) fn keys(&mut self, head: u32, arguments: &[Term]) -> Cases<Vec<u32>> {
+        let mut keys = vec![(TRUE, vec![head])];
+        for argument in arguments {
+            let objects = self.term(argument);
+            for (condition, key) in core::mem::take(&mut keys) {
+                for &(case, object) in &objects {
+                    if self.spend() {
+                        keys.push((self.nodes.and(&[condition, case]), [&key[..], &[object]].concat()));
+                    }
+                }
+                self.over_limit |= keys.len() > self.limit;
+            }
+        }
+        keys
+    }
+
+    /// Calls `ground` with `self.key` set to each key that `head` and the arguments can make.
+    fn for_keys(&mut self, head: u32, arguments: &[Term], ground: impl Fn(&mut Self) -> NodeId) -> Cases<NodeId> {
+        let keys = self.keys(head, arguments);
+        let each = |(condition, key)| {
+            self.key = key;
+            (condition, ground(self))
+        };
+        keys.into_iter().map(each).collect()
+    }
+
+    #[inline]
+    fn condition_on(&mut self, head: u32, arguments: &[Term], ground: impl Fn(&mut Self) -> NodeId) -> NodeId {
+        if self.plain_key(head, arguments) {
+            return ground(self);
+        }
+        let cases = self.for_keys(head, arguments, ground);
+        let parts: Vec<_> = cases.into_iter().map(|(case, condition)| self.nodes.and(&[case, condition])).collect();
+        self.nodes.or(&parts)
+    }
+
+    fn number_on(&mut self, head: u32, arguments: &[Term], ground: impl Fn(&mut Self) -> NodeId) -> NodeId {
+        if self.plain_key(head, arguments) {
+            return ground(self);
+        }
+        let cases = self.for_keys(head, arguments, ground);
+        self.nodes.select(&cases)
+    }
+
+    /// The instance that `self.key` names. While exploring, notes that a constant was relied on.
+    #[inline]
+    fn read(&mut self) -> Instance {
+        let fact = FactId(self.key[0]);
+        let may_change = self.exploring && !self.world.domain.facts[fact.index()].fixed;
+        let id = match self.world.keys.find(&self.key) {
+            Some(id) => id,
+            None if may_change && self.world.is_instance(&self.key) => self.world.intern(&self.key),
+            None => return self.world.unset(fact),
+        };
+        let instance = self.world.instances[id as usize];
+        if may_change && instance.place.is_none() {
+            self.assumed.push(id);
+        }
+        instance
+    }
+
+    /// The objects that a term can stand for.
+    pub(super) fn term(&mut self, term: &Term) -> Cases<u32> {
+        let Term::Fact(atom) = term else { return vec![(TRUE, self.scope.object(term).unwrap_or(NONE))] };
+        let range = self.world.domain.facts[atom.fact.index()].range;
+        let mut cases = Vec::new();
+        for (condition, key) in self.keys(atom.fact.0, &atom.arguments) {
+            self.key = key;
+            match self.read() {
+                Instance { place: None, value, .. } => cases.push((object_of(value), condition)),
+                Instance { place: Some(first), .. } if self.spend_on(self.world.bits(range).into()) => {
+                    for (object, bit) in self.world.choices(range).zip(first..) {
+                        let chosen = self.nodes.literal(Literal::new(bit, true));
+                        cases.push((object, self.nodes.and(&[condition, chosen])));
+                    }
+                }
+                _ => {}
+            }
+        }
+        cases.sort_unstable();
+        let merge = |group: &[(u32, NodeId)]| {
+            (self.nodes.or(&group.iter().map(|(_, condition)| *condition).collect::<Vec<_>>()), group[0].0)
+        };
+        cases.chunk_by(|a, b| a.0 == b.0).map(merge).collect()
+    }
+
+    fn holds_object(&mut self, atom: &Atom, object: u32) -> NodeId {
+        let choice = self.world.choice(self.world.domain.facts[atom.fact.index()].range, object);
+        self.condition_on(atom.fact.0, &atom.arguments, |this| match (this.read(), choice) {
+            (Instance { place: None, value, .. }, _) => truth(object_of(value) == object),
+            (Instance { place: Some(first), .. }, Some(choice)) => this.nodes.literal(Literal::new(first + choice, true)),
+            (_, None) => FALSE,
+        })
+    }
+
+    fn same(&mut self, a: &Term, b: &Term) -> NodeId {
+        match (a, self.scope.object(a), b, self.scope.object(b)) {
+            (Term::Fact(atom), _, _, Some(object)) | (_, Some(object), Term::Fact(atom), _) => self.holds_object(atom, object),
+            (_, _, Term::Fact(atom), _) => {
+                let mut parts = Vec::new();
+                for (case, object) in self.term(a) {
+                    let agrees = self.holds_object(atom, object);
+                    parts.push(self.nodes.and(&[case, agrees]));
+                }
+                self.nodes.or(&parts)
+            }
+            (_, a, _, b) => truth(a == b),
+        }
+    }
+
+    pub(super) fn condition(&mut self, condition: &Condition) -> NodeId {
+        match condition {
+            Condition::Fact(atom) => self.condition_on(atom.fact.0, &atom.arguments, |this| match this.read() {
+                Instance { place: Some(bit), .. } => this.nodes.literal(Literal::new(bit, true)),
+                Instance { value, .. } => truth(value == Value::Bool(true)),
+            }),
+            Condition::Hook(call) => self.condition_on(call.hook.0, &call.arguments, |this| {
+                this.call().map_or(FALSE, |call| this.nodes.add(Node::Answer(call, true)))
+            }),
+            Condition::Same(a, b, _) => self.same(a, b),
+            Condition::Compare(comparison, a, b, _) => {
+                let (a, b) = (self.number(a, Purpose::Integer), self.number(b, Purpose::Integer));
+                self.nodes.compare(*comparison, a, b)
+            }
+            Condition::Not(part) => {
+                let part = self.condition(part);
+                self.nodes.not(part)
+            }
+            Condition::And(parts) | Condition::Or(parts) => {
+                let all = matches!(condition, Condition::And(_));
+                let mut ground = Vec::new();
+                let _ = parts.iter().all(|part| self.gather(all, part, &mut ground));
+                self.nodes.junction(all, &ground)
+            }
+            Condition::Exists(variables, body) | Condition::Forall(variables, body) => {
+                let all = matches!(condition, Condition::Forall(..));
+                let mut ground = Vec::new();
+                self.quantify(variables, Some((body, !all)), &mut |this| this.gather(all, body, &mut ground));
+                self.nodes.junction(all, &ground)
+            }
+        }
+    }
+
+    /// Adds a part to a junction, and returns whether further parts still matter.
+    fn gather(&mut self, all: bool, part: &Condition, ground: &mut Vec<NodeId>) -> bool {
+        let part = self.condition(part);
+        if part != truth(all) {
+            ground.push(part);
+        }
+        part != truth(!all)
+    }
+
+    /// The call that `self.key` names, unless an argument is `None`.
+    fn call(&mut self) -> Option<u32> {
+        let parameters = &self.world.domain.hooks[self.key[0] as usize].parameters;
+        let fits = parameters.iter().zip(&self.key[1..]).all(|(parameter, object)| self.world.is_member(parameter.ty, *object));
+        fits.then(|| self.nodes.calls.insert(&self.key).0)
+    }
+
+    pub(super) fn number(&mut self, number: &Number, purpose: Purpose) -> NodeId {
+        match number {
+            Number::Integer(value) => self.nodes.integer(*value),
+            Number::Real(value) => self.nodes.real(*value),
+            Number::Fact(atom) => self.number_on(atom.fact.0, &atom.arguments, |this| match this.read() {
+                Instance { place: Some(field), .. } => this.nodes.add(Node::Field(field)),
+                Instance { value: Value::Integer(value), .. } => this.nodes.integer(value.into()),
+                Instance { .. } => ZERO,
+            }),
+            Number::Hook(Call { hook, arguments, .. }) => {
+                let is_utility = matches!(self.world.domain.hooks[hook.index()].returns, Returns::Utility(_));
+                let node = if is_utility { Node::Utility } else { Node::Cost };
+                self.number_on(hook.0, arguments, |this| this.call().map_or(ZERO, |call| this.nodes.add(node(call))))
+            }
+            Number::Binary(arithmetic, a, b) => {
+                let (a, b) = (self.number(a, purpose), self.number(b, purpose));
+                match purpose {
+                    Purpose::Integer => self.nodes.binary(*arithmetic, a, b),
+                    Purpose::Utility => self.nodes.real_binary(*arithmetic, a, b),
+                }
+            }
+        }
+    }
+
+    /// Whether a cost has a value. Its arguments were all made parameters.
+    pub(super) fn is_defined(&mut self, cost: &Number) -> bool {
+        match cost {
+            Number::Integer(_) | Number::Real(_) => true,
+            Number::Fact(atom) => {
+                self.plain_key(atom.fact.0, &atom.arguments)
+                    && self.world.is_instance(&self.key)
+                    && (!self.world.domain.facts[atom.fact.index()].partial || self.read().stated)
+            }
+            Number::Hook(call) => self.plain_key(call.hook.0, &call.arguments) && self.call().is_some(),
+            Number::Binary(_, a, b) => self.is_defined(a) && self.is_defined(b),
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! Finds a schema's bindings by joining its atoms over the tuples that can be true.
+
+use super::Grounder;
+use super::interner::Interner;
+use super::schema::{Parameters, Pattern, Role, Schema};
+use super::world::NONE;
+use alloc::vec::Vec;
+use bitplan_tables::FALSE;
+use bitplan_tables::model::FactId;
+
+/// Tuples that can be true: a fact, its arguments, and its object if it holds one.
+#[derive(Default)]
+pub(super) struct Relations {
+    pub tuples: Interner,
+    by_fact: Vec<Relation>,
+}
+
+#[derive(Default)]
+struct Relation {
+    all: Vec<u32>,
+    /// By position, then by one more than the object, which puts `NONE` first.
+    by_argument: Vec<Vec<Vec<u32>>>,
+}
+
+impl Relations {
+    pub fn new(facts: usize) -> Self {
+        Self { tuples: Interner::default(), by_fact: (0..facts).map(|_| Relation::default()).collect() }
+    }
+
+    /// The tuple's id, if it is new.
+    pub fn insert(&mut self, tuple: &[u32]) -> Option<u32> {
+        let (id, true) = self.tuples.insert(tuple) else { return None };
+        let relation = &mut self.by_fact[tuple[0] as usize];
+        relation.all.push(id);
+        relation.by_argument.resize_with(tuple.len() - 1, Vec::new);
+        for (by_object, object) in relation.by_argument.iter_mut().zip(&tuple[1..]) {
+            let index = object.wrapping_add(1) as usize;
+            if by_object.len() <= index {
+                by_object.resize_with(index + 1, Vec::new);
+            }
+            by_object[index].push(id);
+        }
+        Some(id)
+    }
+
+    /// The shortest list that holds every tuple with these (position, object) pairs.
+    pub fn narrowest(&self, fact: FactId, known: impl Iterator<Item = (usize, u32)>) -> &[u32] {
+        let relation = &self.by_fact[fact.index()];
+        let mut best = &relation.all[..];
+        for (position, object) in known {
+            let by_object = relation.by_argument.get(position);
+            let list = by_object.and_then(|lists| lists.get(object.wrapping_add(1) as usize)).map_or(&[][..], |list| list);
+            if list.len() < best.len() {
+                best = list;
+            }
+        }
+        best
+    }
+}
+
+/// One run of a join.
+pub(super) struct Join<'s, 'm> {
+    pub schema: &'s Schema<'m>,
+    /// The schema's index and then each parameter's object: the key of a binding.
+    pub key: Vec<u32>,
+}
+
+impl<'s, 'm> Join<'s, 'm> {
+    pub fn new(index: usize, schema: &'s Schema<'m>) -> Self {
+        Self { schema, key: alloc::vec![index as u32; 1 + schema.parameters.len()] }
+    }
+
+    fn known(&self, pattern: Pattern, bound: Parameters) -> Option<u32> {
+        match pattern {
+            Pattern::Object(object) => Some(object),
+            Pattern::Parameter(at) => (bound >> at & 1 != 0).then(|| self.key[1 + at]),
+        }
+    }
+}
+
+impl Grounder<'_> {
+    /// Records every binding.
+    pub(super) fn join_all(&mut self, join: &mut Join<'_, '_>) {
+        self.extend(join, None, 0);
+    }
+
+    /// Records every binding in which `patterns` match `tuple`.
+    pub(super) fn join_from(&mut self, join: &mut Join<'_, '_>, patterns: &[Pattern], tuple: u32) {
+        if let Some(bound) = self.unify(join, patterns, tuple, 0) {
+            self.extend(join, None, bound);
+        }
+    }
+
+    fn unify(&self, join: &mut Join<'_, '_>, patterns: &[Pattern], tuple: u32, mut bound: Parameters) -> Option<Parameters> {
+        for (&pattern, &object) in patterns.iter().zip(&self.relations.tuples.get(tuple)[1..]) {
+            match (join.known(pattern, bound), pattern) {
+                (None, Pattern::Parameter(at)) => {
+                    let parameter = join.schema.parameters[at];
+                    if !(self.world.is_member(parameter.ty, object) || object == NONE && parameter.optional) {
+                        return None;
+                    }
+                    join.key[1 + at] = object;
+                    bound |= 1 << at;
+                }
+                (known, _) if known == Some(object) => {}
+                _ => return None,
+            }
+        }
+        Some(bound)
+    }
+
+    /// Goes on from a partial binding. Conjuncts within `checked` are known to pass.
+    fn extend(&mut self, join: &mut Join<'_, '_>, checked: Option<Parameters>, bound: Parameters) {
+        if !self.spend() || !self.passes(join, checked, bound) {
+            return;
+        }
+        if bound.count_ones() as usize == join.schema.parameters.len() {
+            self.bindings.insert(&join.key);
+            self.over_limit |= self.bindings.len() as usize > self.limit;
+            return;
+        }
+        let schema = join.schema;
+        let open = schema.conjuncts.iter().filter(|conjunct| conjunct.mentions & !bound != 0);
+        let candidates = open.filter_map(|conjunct| {
+            let Role::Join(fact, patterns) = &conjunct.role else { return None };
+            let known = patterns.iter().enumerate().filter_map(|(at, pattern)| Some((at, join.known(*pattern, bound)?)));
+            Some((patterns, self.relations.narrowest(*fact, known)))
+        });
+        let Some((patterns, tuples)) = candidates.min_by_key(|(_, tuples)| tuples.len()) else {
+            return self.extend_by_type(join, bound);
+        };
+        for tuple in tuples.to_vec() {
+            if let Some(wider) = self.unify(join, patterns, tuple, bound) {
+                self.extend(join, Some(bound), wider);
+            }
+        }
+    }
+
+    /// Tries each object for a parameter that no atom binds.
+    fn extend_by_type(&mut self, join: &mut Join<'_, '_>, bound: Parameters) {
+        let schema = join.schema;
+        let filters = schema.conjuncts.iter().filter(|conjunct| matches!(conjunct.role, Role::Filter));
+        let filtered = filters.fold(0, |all, conjunct| all | conjunct.mentions) & !bound;
+        if filtered == 0 {
+            // Nothing can prune the rest, so a product past the limit is refused without making it.
+            let free = schema.parameters.iter().enumerate().filter(|(at, _)| bound >> at & 1 == 0);
+            let types: Vec<_> = free.map(|(_, parameter)| parameter.ty).collect();
+            self.over_limit |= self.world.combinations(&types) > self.limit as u64;
+        }
+        let at = if filtered == 0 { bound.trailing_ones() } else { filtered.trailing_zeros() } as usize;
+        let parameter = schema.parameters[at];
+        for object in parameter.optional.then_some(NONE).into_iter().chain(self.world.members(parameter.ty).to_vec()) {
+            join.key[1 + at] = object;
+            self.extend(join, Some(bound), bound | 1 << at);
+        }
+    }
+
+    /// Checks the atoms and filters whose last parameter was just bound.
+    fn passes(&mut self, join: &Join<'_, '_>, checked: Option<Parameters>, bound: Parameters) -> bool {
+        let is_due = |mentions: Parameters| mentions & !bound == 0 && checked.is_none_or(|checked| mentions & !checked != 0);
+        join.schema.conjuncts.iter().filter(|conjunct| is_due(conjunct.mentions)).all(|conjunct| match &conjunct.role {
+            Role::Join(fact, patterns) => {
+                self.key.clear();
+                self.key.push(fact.0);
+                self.key.extend(patterns.iter().filter_map(|pattern| join.known(*pattern, bound)));
+                self.relations.tuples.find(&self.key).is_some()
+            }
+            Role::Filter => {
+                self.scope.enter(join.schema, &join.key[1..]);
+                self.condition(&conjunct.condition) != FALSE
+            }
+            Role::Deferred => true,
+        })
+    }
+}

@@ -1,0 +1,133 @@
+//! Grounding: from a model and a level to actions over bits.
+//!
+//! A first pass finds what can change and what can apply. Bits are then laid out, and a second pass grounds
+//! each binding with everything else folded away.
+
+mod action;
+mod effects;
+mod formula;
+mod interner;
+mod join;
+mod layout;
+mod limit;
+mod nodes;
+mod reach;
+mod schema;
+mod scope;
+mod task;
+mod walk;
+mod world;
+
+pub(crate) use interner::{Interner, Map};
+pub(crate) use nodes::Nodes;
+pub(crate) use task::{Actions, Shape, Task};
+
+use crate::Limits;
+use crate::model::{Domain, Level};
+use crate::report::Diagnostic;
+use action::Action;
+use alloc::vec::Vec;
+use bitplan_tables::OwnedGoals;
+use join::{Join, Relations};
+use schema::Schema;
+use scope::Scope;
+use world::World;
+
+/// Past this, ids and offsets could overflow 32 bits.
+const HIGHEST_LIMIT: usize = 100_000_000;
+
+struct Grounder<'m> {
+    world: World<'m>,
+    relations: Relations,
+    nodes: Nodes,
+    scope: Scope,
+    /// A schema's index and then its parameters' objects, for each binding that a join found.
+    bindings: Interner,
+    /// The instance, tuple or call being looked up.
+    key: Vec<u32>,
+    /// In the first pass, an instance without bits may yet get some.
+    exploring: bool,
+    /// The instances that the formulas ground lately took for constants.
+    assumed: Vec<u32>,
+    /// How many bits the first pass has given out.
+    bits: u32,
+    row_of_bit: Vec<u32>,
+    limit: usize,
+    steps: u64,
+    /// Once set, every loop ends early and its result is not used.
+    over_limit: bool,
+}
+
+pub(crate) fn ground(domain: &Domain, level: &Level, limits: &Limits) -> Result<Task, Diagnostic> {
+    let world = World::new(domain, level);
+    let verbs: Vec<_> = domain.verbs.iter().map(|verb| Schema::verb(verb, level.unit_costs, &world)).collect();
+    let goals: Vec<_> = domain.goals.iter().chain(&level.goal).map(|goal| Schema::goal(goal, &world)).collect();
+    verbs.iter().chain(&goals).try_for_each(limit::check_parameters)?;
+    let mut grounder = Grounder::new(world, limits);
+    grounder.explore(&verbs, &goals)?;
+    let (facts, fields) = layout::lay_out(&mut grounder.world);
+    grounder.exploring = false;
+    grounder.row_of_bit.clone_from(&facts.row_of_bit);
+    grounder.nodes = Nodes::new();
+    grounder.nodes.fields = fields;
+    let actions = grounder.actions(&verbs)?;
+    let goals = grounder.goals(&goals)?;
+    Ok(Task { facts, nodes: grounder.nodes, actions, goals })
+}
+
+impl<'m> Grounder<'m> {
+    fn new(world: World<'m>, limits: &Limits) -> Self {
+        Self {
+            relations: Relations::new(world.domain.facts.len()),
+            world,
+            nodes: Nodes::new(),
+            scope: Scope::default(),
+            bindings: Interner::default(),
+            key: Vec::new(),
+            exploring: true,
+            assumed: Vec::new(),
+            bits: 0,
+            row_of_bit: Vec::new(),
+            limit: limits.ground_size.min(HIGHEST_LIMIT),
+            steps: 0,
+            over_limit: false,
+        }
+    }
+
+    fn actions(&mut self, verbs: &[Schema<'_>]) -> Result<Actions, Diagnostic> {
+        let bindings = core::mem::take(&mut self.bindings);
+        let mut sorted = bindings.sorted().peekable();
+        let (mut actions, mut action) = (Actions::default(), Action::default());
+        for (index, schema) in verbs.iter().enumerate() {
+            actions.begin(schema);
+            while let Some(key) = sorted.next_if(|key| key[0] as usize == index) {
+                self.scope.enter(schema, &key[1..]);
+                if self.action(schema, &mut action) {
+                    actions.push(schema, &key[1..], &action);
+                }
+                self.check_limit(schema, verbs)?;
+            }
+        }
+        Ok(actions)
+    }
+
+    fn goals(&mut self, schemas: &[Schema<'_>]) -> Result<OwnedGoals<'static>, Diagnostic> {
+        let (mut goals, mut goal) = (OwnedGoals::default(), Action::default());
+        for (index, schema) in schemas.iter().enumerate() {
+            goals.rows.begin(schema.arity);
+            self.join_all(&mut Join::new(index, schema));
+            self.check_limit(schema, schemas)?;
+            for key in core::mem::take(&mut self.bindings).sorted() {
+                self.scope.enter(schema, &key[1..]);
+                if self.conditions(schema, &mut goal) {
+                    goals.rows.push(&key[1..]);
+                    goals.literals.push_all(goal.needs.iter().map(|literal| literal.0));
+                    goals.condition.push(self.nodes.and(&[goal.condition, goal.guard]));
+                    goals.utility.push(goal.utility);
+                }
+                self.check_limit(schema, schemas)?;
+            }
+        }
+        Ok(goals)
+    }
+}

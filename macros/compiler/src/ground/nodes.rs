@@ -1,0 +1,251 @@
+//! Builds ground expressions, sharing equal ones and folding what is known.
+
+use super::interner::{Interner, Map};
+use alloc::vec::Vec;
+use bitplan_tables::model::{Arithmetic, Comparison};
+use bitplan_tables::{FALSE, Field, Interval, Literal, Node, NodeId, TRUE, ZERO};
+
+/// What a node's value depends on, and for a whole number what it can be.
+#[derive(Clone, Copy)]
+pub(crate) struct Traits {
+    pub reads_state: bool,
+    pub calls_hook: bool,
+    pub interval: Interval,
+}
+
+pub(crate) struct Nodes {
+    nodes: Vec<(Node, Traits)>,
+    ids: Map<Node, NodeId>,
+    /// For each literal its node, or `TRUE` if it has none yet. Most look-ups are for these.
+    of_literal: Vec<NodeId>,
+    pub children: Interner,
+    pub calls: Interner,
+    pub fields: Vec<Field>,
+    spare: Vec<NodeId>,
+}
+
+impl Nodes {
+    pub fn new() -> Self {
+        let mut nodes = Self {
+            nodes: Vec::new(),
+            ids: Map::default(),
+            of_literal: Vec::new(),
+            children: Interner::default(),
+            calls: Interner::default(),
+            fields: Vec::new(),
+            spare: Vec::new(),
+        };
+        let (empty, _) = nodes.children.insert(&[]);
+        let first = [Node::And(empty), Node::Or(empty), Node::Integer(0)].map(|node| nodes.add(node));
+        debug_assert_eq!(first, [TRUE, FALSE, ZERO]);
+        nodes
+    }
+
+    pub fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    #[inline]
+    pub fn get(&self, id: NodeId) -> Node {
+        self.nodes[id as usize].0
+    }
+
+    #[inline]
+    pub fn traits(&self, id: NodeId) -> Traits {
+        self.nodes[id as usize].1
+    }
+
+    /// Calls `visit` with each direct child of a node.
+    pub fn for_children(&self, node: Node, mut visit: impl FnMut(NodeId)) {
+        match node {
+            Node::And(list) | Node::Or(list) => self.children.get(list).iter().copied().for_each(visit),
+            Node::Allowed(part) => visit(part),
+            Node::Compare(_, a, b) | Node::Binary(_, a, b) => [a, b].into_iter().for_each(visit),
+            Node::Choose(condition, a, b) => [condition, a, b].into_iter().for_each(visit),
+            _ => {}
+        }
+    }
+
+    /// Appends the parts of a conjunction, or the node itself.
+    #[inline]
+    pub fn conjuncts(&self, id: NodeId, parts: &mut Vec<NodeId>) {
+        match self.get(id) {
+            _ if id == TRUE => {}
+            Node::And(list) => parts.extend_from_slice(self.children.get(list)),
+            _ => parts.push(id),
+        }
+    }
+
+    /// The id of a node that needs no folding.
+    pub fn add(&mut self, node: Node) -> NodeId {
+        if let Some(id) = self.ids.get(&node) {
+            return *id;
+        }
+        let mut traits = Traits {
+            reads_state: matches!(node, Node::Literal(_) | Node::Field(_)),
+            calls_hook: matches!(node, Node::Answer(..) | Node::Cost(_) | Node::Utility(_)),
+            interval: self.interval_of(node),
+        };
+        self.for_children(node, |child| {
+            traits.reads_state |= self.traits(child).reads_state;
+            traits.calls_hook |= self.traits(child).calls_hook;
+        });
+        let id = self.nodes.len() as NodeId;
+        self.nodes.push((node, traits));
+        self.ids.insert(node, id);
+        id
+    }
+
+    fn interval_of(&self, node: Node) -> Interval {
+        let interval = |id| self.traits(id).interval;
+        match node {
+            Node::Integer(value) => Interval::exactly(value),
+            Node::Field(field) => self.fields[field as usize].into(),
+            Node::Cost(_) => Interval { low: 0, high: u32::MAX.into() },
+            Node::Binary(arithmetic, a, b) => interval(a).combine(arithmetic, interval(b)),
+            Node::Choose(_, a, b) => interval(a).union(interval(b)),
+            _ => Interval { low: i64::MIN, high: i64::MAX },
+        }
+    }
+
+    #[inline]
+    pub fn literal(&mut self, literal: Literal) -> NodeId {
+        let index = literal.0 as usize;
+        if index >= self.of_literal.len() {
+            self.of_literal.resize(index + 1, TRUE);
+        }
+        if self.of_literal[index] == TRUE {
+            self.of_literal[index] = self.add(Node::Literal(literal));
+        }
+        self.of_literal[index]
+    }
+
+    pub fn integer(&mut self, value: i64) -> NodeId {
+        self.add(Node::Integer(value))
+    }
+
+    pub fn and(&mut self, parts: &[NodeId]) -> NodeId {
+        self.junction(true, parts)
+    }
+
+    pub fn or(&mut self, parts: &[NodeId]) -> NodeId {
+        self.junction(false, parts)
+    }
+
+    /// Every part if `all`, or else some part.
+    pub fn junction(&mut self, all: bool, parts: &[NodeId]) -> NodeId {
+        let (neutral, decisive) = (truth(all), truth(!all));
+        if parts.contains(&decisive) {
+            return decisive;
+        }
+        let mut flat = core::mem::take(&mut self.spare);
+        flat.clear();
+        for &part in parts {
+            match (self.get(part), all) {
+                _ if part == neutral => {}
+                (Node::And(list), true) | (Node::Or(list), false) => flat.extend_from_slice(self.children.get(list)),
+                _ => flat.push(part),
+            }
+        }
+        // Hooks go last, so that the game is asked only when the state leaves the answer open.
+        flat.sort_unstable_by_key(|part| (self.traits(*part).calls_hook, *part));
+        flat.dedup();
+        let id = match flat[..] {
+            [] => neutral,
+            [only] => only,
+            _ => {
+                let (list, _) = self.children.insert(&flat);
+                self.add(if all { Node::And(list) } else { Node::Or(list) })
+            }
+        };
+        self.spare = flat;
+        id
+    }
+
+    pub fn not(&mut self, id: NodeId) -> NodeId {
+        match self.get(id) {
+            _ if id == TRUE || id == FALSE => truth(id == FALSE),
+            Node::Literal(literal) => self.literal(literal.negated()),
+            node @ (Node::And(list) | Node::Or(list)) => {
+                let mut parts = self.children.get(list).to_vec();
+                parts.iter_mut().for_each(|part| *part = self.not(*part));
+                self.junction(matches!(node, Node::Or(_)), &parts)
+            }
+            Node::Compare(comparison, a, b) => self.add(Node::Compare(comparison.negated(), a, b)),
+            Node::Answer(call, answer) => self.add(Node::Answer(call, !answer)),
+            _ => unreachable!("only conditions that users write are negated"),
+        }
+    }
+
+    pub fn compare(&mut self, comparison: Comparison, a: NodeId, b: NodeId) -> NodeId {
+        match self.traits(a).interval.decides(comparison, self.traits(b).interval) {
+            Some(known) => truth(known),
+            None if a == b => truth(comparison.holds(0, 0)),
+            None => self.add(Node::Compare(comparison, a, b)),
+        }
+    }
+
+    /// Arithmetic on whole numbers.
+    pub fn binary(&mut self, arithmetic: Arithmetic, a: NodeId, b: NodeId) -> NodeId {
+        match (self.get(a), arithmetic, self.get(b)) {
+            (Node::Integer(a), _, Node::Integer(b)) => self.integer(arithmetic.integer(a, b)),
+            (_, Arithmetic::Add | Arithmetic::Subtract, Node::Integer(0)) => a,
+            (Node::Integer(0), Arithmetic::Add, _) => b,
+            _ => self.add(Node::Binary(arithmetic, a, b)),
+        }
+    }
+
+    /// Arithmetic within a utility.
+    pub fn real_binary(&mut self, arithmetic: Arithmetic, a: NodeId, b: NodeId) -> NodeId {
+        match (self.real_constant(a), self.real_constant(b)) {
+            (Some(a), Some(b)) => self.real(arithmetic.real(a, b)),
+            _ => self.add(Node::Binary(arithmetic, a, b)),
+        }
+    }
+
+    pub fn real(&mut self, value: f32) -> NodeId {
+        // The bits of a computed NaN differ between platforms.
+        self.add(Node::Real(if value.is_nan() { f32::NEG_INFINITY.to_bits() | 1 << 22 } else { value.to_bits() }))
+    }
+
+    pub fn real_constant(&self, id: NodeId) -> Option<f32> {
+        match self.get(id) {
+            Node::Integer(value) => Some(value as f32),
+            Node::Real(bits) => Some(f32::from_bits(bits)),
+            _ => None,
+        }
+    }
+
+    pub fn choose(&mut self, condition: NodeId, then: NodeId, otherwise: NodeId) -> NodeId {
+        match condition {
+            FALSE => otherwise,
+            _ if condition == TRUE || then == otherwise => then,
+            _ => self.add(Node::Choose(condition, then, otherwise)),
+        }
+    }
+
+    /// Combines one or more numbers as a balanced tree, which keeps evaluation shallow.
+    pub fn fold(&mut self, arithmetic: Arithmetic, parts: &[NodeId]) -> NodeId {
+        if let [only] = parts {
+            return *only;
+        }
+        let (left, right) = parts.split_at(parts.len() / 2);
+        let (left, right) = (self.fold(arithmetic, left), self.fold(arithmetic, right));
+        self.binary(arithmetic, left, right)
+    }
+
+    /// The number of the one case whose condition holds, again as a balanced tree.
+    pub fn select(&mut self, cases: &[(NodeId, NodeId)]) -> NodeId {
+        if cases.len() <= 1 {
+            return cases.first().map_or(ZERO, |(_, number)| *number);
+        }
+        let (left, right) = cases.split_at(cases.len() / 2);
+        let in_left = self.or(&left.iter().map(|(condition, _)| *condition).collect::<Vec<_>>());
+        let (left, right) = (self.select(left), self.select(right));
+        self.choose(in_left, left, right)
+    }
+}
+
+pub(crate) fn truth(value: bool) -> NodeId {
+    if value { TRUE } else { FALSE }
+}

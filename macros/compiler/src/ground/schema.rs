@@ -1,0 +1,207 @@
+//! A verb or goal in the form that grounding works on: implicit parameters made explicit, and the
+//! precondition split into conjuncts that know their variables.
+
+use super::world::{NONE, World};
+use alloc::vec::Vec;
+use bitplan_tables::model::*;
+use core::mem;
+
+/// A set of a schema's parameters, by position.
+pub(crate) type Parameters = u64;
+
+pub(crate) const MOST_PARAMETERS: usize = Parameters::BITS as usize;
+
+pub(crate) struct Schema<'m> {
+    /// "verb" or "goal".
+    pub kind: &'static str,
+    pub name: &'m Name,
+    /// The declared variables, then the implicit parameters.
+    pub variables: Vec<Variable>,
+    /// How many parameters are explicit.
+    pub arity: usize,
+    /// The explicit parameters, then the implicit ones.
+    pub parameters: Vec<Parameter>,
+    pub conjuncts: Vec<Conjunct>,
+    pub effects: Vec<Effect>,
+    pub cost: Number,
+    pub utility: Option<Number>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Parameter {
+    pub variable: VariableId,
+    pub ty: TypeId,
+    pub optional: bool,
+}
+
+pub(crate) struct Conjunct {
+    pub condition: Condition,
+    pub mentions: Parameters,
+    pub role: Role,
+}
+
+pub(crate) enum Role {
+    /// Matched against the tuples that can be true: a fact's arguments, then its object if it holds one.
+    Join(FactId, Vec<Pattern>),
+    /// Reads only `fixed` facts, so it can prune a join as soon as its parameters are bound.
+    Filter,
+    /// May turn true as more instances prove changeable.
+    Deferred,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Pattern {
+    Parameter(usize),
+    Object(u32),
+}
+
+impl<'m> Schema<'m> {
+    pub fn verb(verb: &'m Verb, unit_costs: bool, world: &World<'_>) -> Self {
+        let mut schema = Self::new("verb", &verb.name, &verb.variables, verb.arity, &verb.pre);
+        schema.effects.clone_from(&verb.effects);
+        schema.utility.clone_from(&verb.utility);
+        if !unit_costs {
+            schema.cost.clone_from(&verb.cost);
+        }
+        schema.lift(world);
+        schema.assign_roles(world);
+        schema
+    }
+
+    pub fn goal(goal: &'m Goal, world: &World<'_>) -> Self {
+        let mut schema = Self::new("goal", &goal.name, &goal.variables, goal.arity, &goal.want);
+        schema.utility.clone_from(&goal.utility);
+        schema.assign_roles(world);
+        schema
+    }
+
+    fn new(kind: &'static str, name: &'m Name, variables: &[Variable], arity: usize, condition: &Condition) -> Self {
+        let parameter = |index| Parameter { variable: VariableId::new(index), ty: variables[index].ty, optional: false };
+        let mut schema = Self {
+            kind,
+            name,
+            variables: variables.to_vec(),
+            arity,
+            parameters: (0..arity).map(parameter).collect(),
+            conjuncts: Vec::new(),
+            effects: Vec::new(),
+            cost: Number::Integer(1),
+            utility: None,
+        };
+        schema.require(condition);
+        schema
+    }
+
+    fn require(&mut self, condition: &Condition) {
+        match condition {
+            Condition::And(parts) => parts.iter().for_each(|part| self.require(part)),
+            _ => self.conjuncts.push(Conjunct { condition: condition.clone(), mentions: 0, role: Role::Deferred }),
+        }
+    }
+
+    /// Turns object-valued facts that stand as arguments into parameters, wherever that keeps a condition or
+    /// effect a plain mask. Within `||`, quantifiers and `if` they stay, and are split into cases instead.
+    fn lift(&mut self, world: &World<'_>) {
+        let mut lifted = Vec::new();
+        let (mut conjuncts, mut effects) = (mem::take(&mut self.conjuncts), mem::take(&mut self.effects));
+        let (mut cost, mut utility) = (self.cost.clone(), self.utility.take());
+        for create in [true, false] {
+            let mut replace = |term: &mut Term| self.replace(term, create, &mut lifted, world);
+            for Conjunct { condition, .. } in &mut conjuncts {
+                match condition {
+                    Condition::Same(a, b, _) if create => [a, b].into_iter().for_each(|term| {
+                        if let Term::Fact(atom) = term {
+                            atom.arguments.iter_mut().for_each(&mut replace);
+                        }
+                    }),
+                    _ if create && !is_plain(condition) => {}
+                    _ => super::walk::condition(condition, &mut replace),
+                }
+            }
+            for effect in &mut effects {
+                if !create || !matches!(effect, Effect::If(..) | Effect::For(..)) {
+                    super::walk::effect(effect, &mut replace);
+                }
+            }
+            super::walk::number(&mut cost, &mut replace);
+            if let Some(utility) = utility.as_mut().filter(|_| !create) {
+                super::walk::number(utility, &mut replace);
+            }
+        }
+        self.conjuncts.append(&mut conjuncts);
+        (self.effects, self.cost, self.utility) = (effects, cost, utility);
+    }
+
+    fn replace(&mut self, term: &mut Term, create: bool, lifted: &mut Vec<(Vec<u8>, VariableId)>, world: &World<'_>) {
+        let Term::Fact(atom) = term else { return };
+        atom.arguments.iter_mut().for_each(|argument| self.replace(argument, create, lifted, world));
+        let meaning = encode(atom);
+        if let Some((_, variable)) = lifted.iter().find(|(other, _)| *other == meaning) {
+            *term = Term::Variable(*variable);
+            return;
+        }
+        let fact = &world.domain.facts[atom.fact.index()];
+        if let (true, Range::Object { ty, optional }) = (create, fact.range) {
+            let variable = VariableId::new(self.variables.len());
+            self.variables.push(Variable { name: fact.name.clone(), ty });
+            self.parameters.push(Parameter { variable, ty, optional: optional || world.members(ty).is_empty() });
+            lifted.push((meaning, variable));
+            let fact = mem::replace(term, Term::Variable(variable));
+            self.require(&Condition::Same(fact, Term::Variable(variable), Span::default()));
+        }
+    }
+
+    fn assign_roles(&mut self, world: &World<'_>) {
+        let mut conjuncts = mem::take(&mut self.conjuncts);
+        for conjunct in &mut conjuncts {
+            let mut all_fixed = true;
+            super::walk::facts(&mut conjunct.condition, &mut |fact| all_fixed &= world.domain.facts[fact.index()].fixed);
+            super::walk::condition(&mut conjunct.condition, &mut |term| conjunct.mentions |= self.mentions(term));
+            let otherwise = if all_fixed { Role::Filter } else { Role::Deferred };
+            conjunct.role = self.join(&conjunct.condition, world).unwrap_or(otherwise);
+        }
+        self.conjuncts = conjuncts;
+    }
+
+    fn position(&self, variable: VariableId) -> Option<usize> {
+        self.parameters.iter().position(|parameter| parameter.variable == variable)
+    }
+
+    fn mentions(&self, term: &Term) -> Parameters {
+        match term {
+            Term::Variable(variable) => self.position(*variable).map_or(0, |at| 1 << (at % MOST_PARAMETERS)),
+            Term::Fact(atom) => atom.arguments.iter().fold(0, |all, argument| all | self.mentions(argument)),
+            Term::Object(_) | Term::None => 0,
+        }
+    }
+
+    fn join(&self, condition: &Condition, world: &World<'_>) -> Option<Role> {
+        let (atom, value) = match condition {
+            Condition::Fact(atom) => (atom, None),
+            Condition::Same(Term::Fact(atom), value, _) | Condition::Same(value, Term::Fact(atom), _) => (atom, Some(value)),
+            _ => return None,
+        };
+        let patterns = atom.arguments.iter().chain(value).map(|term| match term {
+            Term::Variable(variable) => self.position(*variable).map(Pattern::Parameter),
+            Term::Object(object) => Some(Pattern::Object(object.0)),
+            Term::None => Some(Pattern::Object(NONE)),
+            Term::Fact(_) => None,
+        });
+        let patterns: Vec<Pattern> = patterns.collect::<Option<_>>()?;
+        // With `None` for an argument a fact still holds its unset object, and no tuple says so.
+        let fits = |(pattern, ty): (&Pattern, &TypeId)| match *pattern {
+            Pattern::Parameter(at) => !self.parameters[at].optional && world.domain.is_subtype(self.parameters[at].ty, *ty),
+            Pattern::Object(object) => world.is_member(*ty, object),
+        };
+        let types = &world.domain.facts[atom.fact.index()].parameters;
+        (value.is_none() || patterns.iter().zip(types).all(fits)).then_some(Role::Join(atom.fact, patterns))
+    }
+}
+
+fn is_plain(condition: &Condition) -> bool {
+    match condition {
+        Condition::Fact(_) | Condition::Hook(_) | Condition::Compare(..) => true,
+        Condition::Not(part) => is_plain(part),
+        _ => false,
+    }
+}

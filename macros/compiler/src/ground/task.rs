@@ -1,0 +1,83 @@
+//! What grounding hands to the next stage.
+
+use super::action::Action;
+use super::interner::Interner;
+use super::nodes::Nodes;
+use super::schema::{Parameters, Schema};
+use alloc::vec::Vec;
+use bitplan_tables::{NodeId, OwnedFacts, OwnedGoals, OwnedLists, OwnedRows, TRUE};
+
+/// A level, ground. Node ids refer to `nodes`, which also holds many that nothing uses.
+pub(crate) struct Task {
+    pub facts: OwnedFacts<'static>,
+    pub nodes: Nodes,
+    pub actions: Actions,
+    pub goals: OwnedGoals<'static>,
+}
+
+/// The shape that all of a verb's actions share.
+pub(crate) struct Shape {
+    pub parameters: usize,
+    /// For each conjunct, the parameters that it mentions.
+    pub mentions: Vec<Parameters>,
+}
+
+/// Every ground action, by verb and then by arguments. See [`Action`] for the parts.
+#[derive(Default)]
+pub(crate) struct Actions {
+    pub rows: OwnedRows<'static>,
+    pub shapes: Vec<Shape>,
+    /// An object for each parameter, implicit ones too.
+    pub bindings: OwnedLists,
+    pub conjuncts: OwnedLists,
+    pub needs: OwnedLists,
+    pub condition: Vec<NodeId>,
+    /// An index into `prices`.
+    pub price: Vec<u32>,
+    /// Cost, guard and utility.
+    pub prices: Interner,
+    pub sets: OwnedLists,
+    /// Pairs, end to end.
+    pub conditional: OwnedLists,
+    /// Pairs, end to end.
+    pub stores: OwnedLists,
+    /// Triples, end to end.
+    pub updates: OwnedLists,
+}
+
+impl Actions {
+    pub fn len(&self) -> u32 {
+        self.bindings.len()
+    }
+
+    pub(super) fn begin(&mut self, schema: &Schema<'_>) {
+        self.rows.begin(schema.arity);
+        let mentions = schema.conjuncts.iter().map(|conjunct| conjunct.mentions).chain([0]).collect();
+        self.shapes.push(Shape { parameters: schema.parameters.len(), mentions });
+    }
+
+    pub(super) fn push(&mut self, schema: &Schema<'_>, binding: &[u32], action: &Action) {
+        self.rows.push(&binding[..schema.arity]);
+        self.bindings.push(binding);
+        self.conjuncts.push(&action.conjuncts);
+        self.needs.push_all(action.needs.iter().map(|literal| literal.0));
+        self.condition.push(action.condition);
+        self.price.push(self.prices.insert(&[action.cost, action.guard, action.utility]).0);
+        self.sets.push_all(action.sets.iter().map(|literal| literal.0));
+        self.conditional.push_all(action.conditional.iter().flat_map(|(condition, literal)| [*condition, literal.0]));
+        self.stores.push_all(action.stores.iter().flat_map(|store| <[u32; 2]>::from(*store)));
+        self.updates.push_all(action.updates.iter().flat_map(|update| <[u32; 3]>::from(*update)));
+    }
+
+    /// The literals that an action can set, each with its condition.
+    pub fn effects(&self, action: u32) -> impl Iterator<Item = (NodeId, u32)> {
+        let conditional = self.conditional.get(action).as_chunks().0.iter().map(|[condition, literal]| (*condition, *literal));
+        self.sets.get(action).iter().map(|literal| (TRUE, *literal)).chain(conditional)
+    }
+
+    /// Whether an action leaves every state as it is.
+    pub fn is_idle(&self, action: u32) -> bool {
+        let needs = self.needs.get(action);
+        self.stores.get(action).is_empty() && self.effects(action).all(|(_, literal)| needs.binary_search(&literal).is_ok())
+    }
+}

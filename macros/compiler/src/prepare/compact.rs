@@ -1,0 +1,71 @@
+//! Keeps only the nodes and hook calls that the tables refer to.
+
+use crate::ground::Nodes;
+use alloc::{vec, vec::Vec};
+use bitplan_tables::{FALSE, Node, NodeId, OwnedExpressions, OwnedTables, TRUE, ZERO};
+
+struct Copier<'n> {
+    nodes: &'n Nodes,
+    new_nodes: Vec<Option<NodeId>>,
+    new_calls: Vec<Option<u32>>,
+    kept: OwnedExpressions<'static>,
+}
+
+pub(super) fn keep_used_nodes(nodes: &Nodes, tables: &mut OwnedTables<'_>) {
+    let (new_nodes, new_calls) = (vec![None; nodes.len()], vec![None; nodes.calls.len() as usize]);
+    let mut copier = Copier { nodes, new_nodes, new_calls, kept: OwnedExpressions::default() };
+    for node in [TRUE, FALSE, ZERO] {
+        copier.node(node);
+    }
+    let OwnedTables { operators, goals, declared, general, .. } = tables;
+    let columns = [
+        &mut operators.cost,
+        &mut operators.guard,
+        &mut operators.utility,
+        &mut operators.condition,
+        &mut goals.condition,
+        &mut goals.utility,
+        &mut declared.tests,
+        &mut general.tests,
+    ];
+    let conditions = operators.conditional.items_mut().iter_mut().step_by(2);
+    let values = operators.stores.items_mut().iter_mut().skip(1).step_by(2);
+    for node in columns.into_iter().flatten().chain(conditions).chain(values) {
+        *node = copier.node(*node);
+    }
+    copier.kept.fields = nodes.fields.iter().flat_map(|field| [field.bit, field.min as u32, field.max as u32]).collect();
+    tables.expressions = copier.kept;
+}
+
+impl Copier<'_> {
+    fn node(&mut self, id: NodeId) -> NodeId {
+        if let Some(new) = self.new_nodes[id as usize] {
+            return new;
+        }
+        let node = match self.nodes.get(id) {
+            Node::And(list) => Node::And(self.list(list)),
+            Node::Or(list) => Node::Or(self.list(list)),
+            Node::Compare(comparison, a, b) => Node::Compare(comparison, self.node(a), self.node(b)),
+            Node::Answer(call, answer) => Node::Answer(self.call(call), answer),
+            Node::Allowed(utility) => Node::Allowed(self.node(utility)),
+            Node::Cost(call) => Node::Cost(self.call(call)),
+            Node::Utility(call) => Node::Utility(self.call(call)),
+            Node::Binary(arithmetic, a, b) => Node::Binary(arithmetic, self.node(a), self.node(b)),
+            Node::Choose(condition, a, b) => Node::Choose(self.node(condition), self.node(a), self.node(b)),
+            leaf @ (Node::Literal(_) | Node::Integer(_) | Node::Real(_) | Node::Field(_)) => leaf,
+        };
+        let new = (self.kept.nodes.len() / 4) as NodeId;
+        self.kept.nodes.extend(node.encode());
+        self.new_nodes[id as usize] = Some(new);
+        new
+    }
+
+    fn list(&mut self, list: u32) -> u32 {
+        let parts: Vec<_> = self.nodes.children.get(list).iter().map(|part| self.node(*part)).collect();
+        self.kept.children.push(&parts)
+    }
+
+    fn call(&mut self, call: u32) -> u32 {
+        *self.new_calls[call as usize].get_or_insert_with(|| self.kept.calls.push(self.nodes.calls.get(call)))
+    }
+}

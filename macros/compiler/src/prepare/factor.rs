@@ -1,0 +1,119 @@
+//! Projects a parameter out of a verb's rules, as Datalog rule splitting does.
+//!
+//! Rules that agree in all but one parameter become one rule that needs "some value of it fits". Where many
+//! rules come to the same disjunction, "move to p from q" takes 2n rules instead of n².
+
+use super::rules::Rule;
+use crate::ground::{Interner, Nodes, Shape};
+use alloc::vec::Vec;
+use bitplan_tables::{NodeId, OwnedLists, TRUE};
+use fixedbitset::FixedBitSet;
+
+/// Fewer rules than this are not worth a helper.
+const FEWEST_ROWS: usize = 8;
+/// With this many rules to a group, sharing their other conditions pays by itself.
+const LARGE_GROUP: usize = 16;
+/// The outcome and the price.
+const HEAD: usize = 2;
+
+/// One verb's rules. A row is an outcome, a price, an object for each parameter and a node for each conjunct.
+pub(super) struct Table {
+    parameters: usize,
+    mentions: Vec<u64>,
+    cells: Vec<u32>,
+    /// Each action, and the row that stands for it.
+    members: Vec<(u32, u32)>,
+}
+
+impl Table {
+    pub fn new(shape: &Shape, rows: usize) -> Self {
+        let cells = Vec::with_capacity(rows * (HEAD + shape.parameters + shape.mentions.len()));
+        Self { parameters: shape.parameters, mentions: shape.mentions.clone(), cells, members: Vec::new() }
+    }
+
+    fn width(&self) -> usize {
+        HEAD + self.parameters + self.mentions.len()
+    }
+
+    pub fn push(&mut self, action: u32, outcome: u32, price: u32, binding: &[u32], conjuncts: &[NodeId]) {
+        self.members.push((self.members.len() as u32, action));
+        self.cells.extend([outcome, price]);
+        self.cells.extend_from_slice(binding);
+        self.cells.extend_from_slice(conjuncts);
+    }
+
+    pub fn factor(mut self, nodes: &mut Nodes, helpers: &mut FixedBitSet) -> Vec<Rule> {
+        let mut parameters: Vec<usize> = (0..self.parameters).rev().collect();
+        parameters.sort_by_key(|at| self.mentions.iter().filter(|mentions| *mentions >> at & 1 != 0).count());
+        for parameter in parameters {
+            if self.cells.len() >= FEWEST_ROWS * self.width() && self.heads_repeat() {
+                self.eliminate(parameter, nodes, helpers);
+            }
+        }
+        let members = OwnedLists::grouped(self.cells.len() / self.width(), &self.members);
+        let rule = |(row, index): (&[u32], u32)| {
+            let mut body = Vec::new();
+            row[HEAD + self.parameters..].iter().for_each(|conjunct| nodes.conjuncts(*conjunct, &mut body));
+            body.sort_unstable();
+            body.dedup();
+            Rule { outcome: row[0], price: row[1], body, members: members.get(index).to_vec() }
+        };
+        self.cells.chunks(self.width()).zip(0..).map(rule).collect()
+    }
+
+    /// A quick test that spares most verbs the grouping: outcomes are numbered in order of first sight.
+    fn heads_repeat(&self) -> bool {
+        let outcomes = self.cells.iter().step_by(self.width());
+        !outcomes.is_sorted_by(|a, b| a < b)
+    }
+
+    fn eliminate(&mut self, parameter: usize, nodes: &mut Nodes, helpers: &mut FixedBitSet) {
+        let (width, first) = (self.width(), HEAD + self.parameters);
+        let rows = self.cells.len() / width;
+        // The last conjunct mentions nothing, so it can stand in when no other mentions the parameter.
+        let mut varying: Vec<usize> = (first..width).filter(|at| self.mentions[at - first] >> parameter & 1 != 0).collect();
+        let host = varying.first().copied().unwrap_or(width - 1);
+        if varying.is_empty() {
+            varying.push(host);
+        }
+        let mut groups = Interner::default();
+        let (mut key, mut group_of_row) = (Vec::new(), Vec::with_capacity(rows));
+        for (row, index) in self.cells.chunks(width).zip(0..) {
+            key.clear();
+            key.extend_from_slice(row);
+            key[HEAD + parameter] = 0;
+            varying.iter().for_each(|at| key[*at] = TRUE);
+            group_of_row.push((groups.insert(&key).0, index));
+            if 4 * groups.len() as usize > 3 * rows {
+                return;
+            }
+        }
+        let grouped = OwnedLists::grouped(groups.len() as usize, &group_of_row);
+        let (mut cells, mut new_helpers, mut options) = (Vec::new(), Vec::new(), Vec::new());
+        for group in 0..groups.len() {
+            options.clear();
+            for row in grouped.get(group) {
+                key.clear();
+                key.extend(varying.iter().map(|at| self.cells[*row as usize * width + at]));
+                options.push(nodes.and(&key));
+            }
+            let helper = nodes.or(&options);
+            cells.extend_from_slice(groups.get(group));
+            cells[group as usize * width + host] = helper;
+            if !options.contains(&helper) && !helpers.contains(helper as usize) {
+                new_helpers.push((helper, options.len()));
+            }
+        }
+        new_helpers.sort_unstable();
+        new_helpers.dedup();
+        let rules = groups.len() as usize + new_helpers.iter().map(|(_, options)| options).sum::<usize>();
+        if 4 * rules > 3 * rows && groups.len() as usize * LARGE_GROUP > rows {
+            return;
+        }
+        new_helpers.iter().for_each(|(helper, _)| helpers.grow_and_insert(*helper as usize));
+        let mentions = varying.iter().fold(0, |all, at| all | core::mem::take(&mut self.mentions[at - first]));
+        self.mentions[host - first] = mentions & !(1 << parameter);
+        self.members.iter_mut().for_each(|(row, _)| *row = group_of_row[*row as usize].0);
+        self.cells = cells;
+    }
+}

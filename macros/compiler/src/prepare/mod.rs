@@ -1,0 +1,49 @@
+//! Preparation: from ground actions to the tables that search reads.
+
+mod compact;
+mod factor;
+mod merge;
+mod numbers;
+mod operators;
+mod relaxed;
+mod relevance;
+mod rules;
+
+use crate::ground::Task;
+use crate::model::{self, Domain, Level};
+use alloc::{string::String, vec, vec::Vec};
+use bitplan_tables::{OwnedNames, OwnedTables};
+use relevance::Wanted;
+
+pub(crate) fn prepare(domain: &Domain, level: &Level, mut task: Task) -> OwnedTables<'static> {
+    let (operators, indexes) = operators::index(&task);
+    let (for_goals, for_all) = (Wanted::by_goals(&task, &indexes), Wanted::by_any_goal(&task));
+    let mut tables = OwnedTables {
+        names: names(domain, level),
+        declared: relaxed::relax(&mut task, &for_goals),
+        general: relaxed::relax(&mut task, &for_all),
+        facts: task.facts,
+        goals: task.goals,
+        operators,
+        indexes,
+        ..OwnedTables::default()
+    };
+    compact::keep_used_nodes(&task.nodes, &mut tables);
+    tables
+}
+
+fn names(domain: &Domain, level: &Level) -> OwnedNames<'static> {
+    fn texts<'n>(names: impl Iterator<Item = &'n model::Name>) -> Vec<String> {
+        names.map(|name| name.text.clone()).collect()
+    }
+    OwnedNames {
+        level: vec![level.name.text.clone()],
+        objects: texts(level.all_objects(domain).map(|object| &object.name)),
+        object_types: level.all_objects(domain).map(|object| object.ty.map_or(0, |ty| ty.0 + 1)).collect(),
+        facts: texts(domain.facts.iter().map(|fact| &fact.name)),
+        verbs: texts(domain.verbs.iter().map(|verb| &verb.name)),
+        goals: texts(domain.goals.iter().chain(&level.goal).map(|goal| &goal.name)),
+        domain: model::encode(domain),
+        problem: model::encode(&(level.goal.clone(), level.unit_costs)),
+    }
+}

@@ -1,0 +1,200 @@
+//! Builds a relaxed task: numbers the facts, and adds the free rules that define helpers.
+
+use super::merge;
+use super::relevance::Wanted;
+use super::rules::{Effect, Rule, Rules};
+use crate::ground::{Map, Nodes, Task};
+use alloc::{vec, vec::Vec};
+use bitplan_tables::{LONGEST_BODY, Literal, Node, NodeId, OwnedLists, OwnedRelaxed, TRUE};
+
+/// What makes a fact true in a state, in the order in which facts are numbered.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Source {
+    Literal(Literal),
+    Test(NodeId),
+    Helper,
+}
+
+struct Flat {
+    body: Vec<u32>,
+    heads: Vec<u32>,
+    stride: u32,
+}
+
+pub(super) struct Builder<'t> {
+    pub nodes: &'t mut Nodes,
+    sources: Vec<Source>,
+    of_node: Map<NodeId, u32>,
+    of_effect: Map<(NodeId, Effect), u32>,
+    free: Vec<Flat>,
+    /// Each update's fact, field and new value.
+    pub updates: Vec<(u32, u32, NodeId)>,
+    /// Each comparison's fact and node.
+    pub comparisons: Vec<(u32, NodeId)>,
+}
+
+pub(super) fn relax(task: &mut Task, wanted: &Wanted) -> OwnedRelaxed<'static> {
+    let mut rules = Rules::new(task, wanted);
+    for list in [&mut rules.actions, &mut rules.bystanders] {
+        merge::drop_dominated(list);
+        merge::join_alternatives(list, &mut task.nodes);
+    }
+    let mut table = priced(&rules, task.actions.len());
+    let mut builder = Builder::new(&mut task.nodes);
+    let mut flat: Vec<Flat> = rules.actions.iter().chain(&rules.bystanders).map(|rule| builder.flatten(rule, &rules)).collect();
+    for row in (0..task.goals.literals.len()).filter(|_| !wanted.any_goal) {
+        let mut parts: Vec<_> = task.goals.literals.get(row).iter().map(|literal| builder.nodes.literal(Literal(*literal))).collect();
+        parts.push(task.goals.condition[row as usize]);
+        table.goals.push(&builder.facts(&parts));
+    }
+    table.moved = builder.link_numbers(wanted.any_goal);
+    let bodies = flat.iter_mut().chain(&mut builder.free).filter(|rule| rule.stride == 0).map(|rule| &mut rule.body);
+    for pair in merge::share_pairs(bodies, builder.sources.len() as u32) {
+        let fact = builder.helper();
+        builder.rule(pair.to_vec(), fact, 0);
+    }
+    flat.append(&mut builder.free);
+    finish(table, &builder.sources, &flat, task.facts.row_of_bit.len())
+}
+
+/// The parts of the table that say which operators each rule stands for.
+fn priced(rules: &Rules, operators: u32) -> OwnedRelaxed<'static> {
+    let mut table = OwnedRelaxed { actions: rules.actions.len() as u32, ..OwnedRelaxed::default() };
+    table.action_of = vec![0; operators as usize];
+    for rule in rules.actions.iter().chain(&rules.bystanders) {
+        table.price.push(rule.price);
+        let index = table.members.push(&rule.members);
+        if index < table.actions {
+            rule.members.iter().for_each(|member| table.action_of[*member as usize] = index + 1);
+        }
+    }
+    table
+}
+
+/// Renumbers the facts by their sources, and writes the rules.
+fn finish(mut table: OwnedRelaxed<'static>, sources: &[Source], rules: &[Flat], bits: usize) -> OwnedRelaxed<'static> {
+    let mut order: Vec<usize> = (0..sources.len()).collect();
+    order.sort_by_key(|fact| sources[*fact]);
+    let mut numbers = vec![0; sources.len()];
+    table.fact_of_literal = vec![0; 2 * bits];
+    for (old, new) in order.into_iter().zip(0..) {
+        numbers[old] = new;
+        match sources[old] {
+            Source::Literal(literal) => {
+                table.literals.push(literal.0);
+                table.fact_of_literal[literal.0 as usize] = new + 1;
+            }
+            Source::Test(node) => table.tests.push(node),
+            Source::Helper => {}
+        }
+    }
+    let renumber = |lists: &mut OwnedLists, facts: &[u32]| lists.push_all(facts.iter().map(|fact| numbers[*fact as usize]));
+    for rule in rules {
+        renumber(&mut table.bodies, &rule.body);
+        renumber(&mut table.heads, &rule.heads);
+        table.stride.push(rule.stride);
+    }
+    table.goals.items_mut().iter_mut().chain(&mut table.moved).for_each(|fact| *fact = numbers[*fact as usize]);
+    table.facts = sources.len() as u32;
+    table.triggers = table.bodies.inverted(sources.len());
+    table.supporters = table.heads.inverted(sources.len());
+    table
+}
+
+impl<'t> Builder<'t> {
+    fn new(nodes: &'t mut Nodes) -> Self {
+        let (of_node, of_effect) = Default::default();
+        Self { nodes, sources: vec![], of_node, of_effect, free: vec![], updates: vec![], comparisons: vec![] }
+    }
+
+    fn flatten(&mut self, rule: &Rule, rules: &Rules) -> Flat {
+        let mut heads: Vec<_> = rules.effects(rule.outcome).map(|(condition, effect)| self.effect(condition, effect)).collect();
+        heads.sort_unstable();
+        heads.dedup();
+        Flat { body: self.facts(&rule.body), heads, stride: 0 }
+    }
+
+    pub fn helper(&mut self) -> u32 {
+        self.sources.push(Source::Helper);
+        self.sources.len() as u32 - 1
+    }
+
+    /// Adds a free rule. With a stride, its body starts with an update's fact.
+    pub fn rule(&mut self, body: Vec<u32>, head: u32, stride: u32) {
+        self.free.push(Flat { body, heads: vec![head], stride });
+    }
+
+    /// The fact that an action gives for an effect under a condition.
+    fn effect(&mut self, condition: NodeId, effect: Effect) -> u32 {
+        if let (TRUE, Effect::Literal(literal)) = (condition, effect) {
+            let node = self.nodes.literal(literal);
+            return self.fact(node);
+        }
+        if let Some(fact) = self.of_effect.get(&(condition, effect)) {
+            return *fact;
+        }
+        let fact = self.helper();
+        self.of_effect.insert((condition, effect), fact);
+        if let (TRUE, Effect::Update(field, value)) = (condition, effect) {
+            self.updates.push((fact, field, value));
+        } else {
+            let (mut body, head) = (self.facts(&[condition]), self.effect(TRUE, effect));
+            body.push(fact);
+            self.rule(body, head, 0);
+        }
+        fact
+    }
+
+    /// The facts that stand for all of these conditions, few enough to leave room for one more in a body.
+    pub fn facts(&mut self, conditions: &[NodeId]) -> Vec<u32> {
+        let mut parts = Vec::new();
+        conditions.iter().for_each(|condition| self.nodes.conjuncts(*condition, &mut parts));
+        parts.retain(|part| !self.is_opaque(*part));
+        let mut facts: Vec<u32> = parts.into_iter().map(|part| self.fact(part)).collect();
+        facts.sort_unstable();
+        facts.dedup();
+        while facts.len() >= LONGEST_BODY {
+            let chunk = |body: &[u32]| {
+                let fact = self.helper();
+                self.rule(body.to_vec(), fact, 0);
+                fact
+            };
+            facts = facts.chunks(LONGEST_BODY).map(chunk).collect();
+        }
+        facts
+    }
+
+    /// A test that can turn true in ways that the rules do not track is taken to be true.
+    fn is_opaque(&self, id: NodeId) -> bool {
+        match self.nodes.get(id) {
+            Node::Literal(_) | Node::And(_) | Node::Or(_) => false,
+            Node::Compare(_, a, b) | Node::Binary(_, a, b) => self.is_opaque(a) || self.is_opaque(b),
+            Node::Choose(..) | Node::Allowed(_) => self.nodes.traits(id).reads_state,
+            _ => false,
+        }
+    }
+
+    fn fact(&mut self, id: NodeId) -> u32 {
+        if let Some(fact) = self.of_node.get(&id) {
+            return *fact;
+        }
+        let fact = self.helper();
+        self.of_node.insert(id, fact);
+        match self.nodes.get(id) {
+            Node::Literal(literal) => self.sources[fact as usize] = Source::Literal(literal),
+            Node::Or(list) => {
+                for option in self.nodes.children.get(list).to_vec() {
+                    let body = self.facts(&[option]);
+                    self.rule(body, fact, 0);
+                }
+            }
+            node => {
+                self.sources[fact as usize] = Source::Test(id);
+                if matches!(node, Node::Compare(..)) {
+                    self.comparisons.push((fact, id));
+                }
+            }
+        }
+        fact
+    }
+}
