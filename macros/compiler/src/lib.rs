@@ -8,10 +8,25 @@ extern crate alloc;
 
 #[cfg(feature = "syntax")]
 pub mod behavior;
+mod ground;
 mod limits;
 #[cfg(feature = "pddl")]
 pub mod pddl;
+mod prepare;
 pub mod report;
 
 pub use bitplan_tables::model;
 pub use limits::Limits;
+
+/// Compiles a checked domain and level to the bytes of their tables.
+///
+/// # Errors
+/// The grounding goes past [`Limits::ground_size`].
+pub fn compile(
+    domain: &model::Domain,
+    level: &model::Level,
+    limits: &Limits,
+) -> Result<alloc::vec::Vec<u8>, report::Diagnostic> {
+    let task = ground::ground(domain, level, limits)?;
+    Ok(prepare::prepare(domain, level, task).to_bytes())
+}

@@ -1,9 +1,9 @@
 //! Turns one binding of a verb into a ground action that cannot fail once it is applicable.
 
+use super::Grounder;
 use super::effects::{Change, Write, Writes};
 use super::formula::Purpose;
 use super::schema::Schema;
-use super::Grounder;
 use alloc::vec::Vec;
 use bitplan_tables::model::{Arithmetic, Comparison, Update};
 use bitplan_tables::{FALSE, Literal, Node, NodeId, TRUE, ZERO};
@@ -46,7 +46,8 @@ impl Grounder<'_> {
             action.conjuncts.push(node);
             self.nodes.conjuncts(node, &mut action.required);
         }
-        action.utility = schema.utility.as_ref().map_or(ZERO, |utility| self.number(utility, Purpose::Utility));
+        action.utility =
+            schema.utility.as_ref().map_or(ZERO, |utility| self.number(utility, Purpose::Utility));
         self.sort_out(action)
     }
 
@@ -71,7 +72,11 @@ impl Grounder<'_> {
         let mut chosen = None;
         action.guard != FALSE
             && action.needs.windows(2).all(|pair| pair[0] != pair[1].negated())
-            && action.needs.iter().filter(|literal| literal.value()).all(|literal| chosen.replace(row(literal)) != Some(row(literal)))
+            && action
+                .needs
+                .iter()
+                .filter(|literal| literal.value())
+                .all(|literal| chosen.replace(row(literal)) != Some(row(literal)))
     }
 
     /// Fills in the action, and returns whether it can ever apply.
@@ -120,9 +125,16 @@ impl Grounder<'_> {
 
     fn when(&mut self, writes: &[Write], chosen: impl Fn(Change) -> bool) -> NodeId {
         match writes {
-            [only] => if chosen(only.change) { only.condition } else { FALSE },
+            [only] => {
+                if chosen(only.change) {
+                    only.condition
+                } else {
+                    FALSE
+                }
+            }
             _ => {
-                let conditions = writes.iter().filter(|write| chosen(write.change)).map(|write| write.condition);
+                let conditions =
+                    writes.iter().filter(|write| chosen(write.change)).map(|write| write.condition);
                 self.nodes.or(&conditions.collect::<Vec<_>>())
             }
         }
@@ -161,7 +173,9 @@ impl Grounder<'_> {
             action.required.push(self.nodes.compare(Comparison::AtMost, values, one));
         }
         let mut bits = first..first + self.world.bits(range);
-        if let Some(old) = action.needs.iter().find(|literal| literal.value() && bits.contains(&literal.bit())) {
+        if let Some(old) =
+            action.needs.iter().find(|literal| literal.value() && bits.contains(&literal.bit()))
+        {
             bits = old.bit()..old.bit() + 1;
         }
         bits.filter(|bit| Some(*bit) != certain).for_each(|bit| action.set(any, Literal::new(bit, false)));
@@ -182,7 +196,8 @@ impl Grounder<'_> {
                 assignments.push((write.condition, value));
                 value
             } else {
-                let arithmetic = if update == Update::Increase { Arithmetic::Add } else { Arithmetic::Subtract };
+                let arithmetic =
+                    if update == Update::Increase { Arithmetic::Add } else { Arithmetic::Subtract };
                 let step = self.nodes.binary(arithmetic, ZERO, value);
                 sum.push(self.nodes.choose(write.condition, step, ZERO));
                 self.nodes.binary(Arithmetic::Add, old, step)

@@ -63,7 +63,8 @@ impl Grounder<'_> {
                     }
                 }
                 Effect::For(variables, body) => {
-                    let interest = if let [Effect::If(test, _)] = &body[..] { Some((test, true)) } else { None };
+                    let interest =
+                        if let [Effect::If(test, _)] = &body[..] { Some((test, true)) } else { None };
                     self.quantify(variables, interest, &mut |this| {
                         this.effects(body, condition, writes);
                         true

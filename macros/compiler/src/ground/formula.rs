@@ -48,7 +48,12 @@ impl Grounder<'_> {
     }
 
     /// Calls `ground` with `self.key` set to each key that `head` and the arguments can make.
-    fn for_keys(&mut self, head: u32, arguments: &[Term], ground: impl Fn(&mut Self) -> NodeId) -> Cases<NodeId> {
+    fn for_keys(
+        &mut self,
+        head: u32,
+        arguments: &[Term],
+        ground: impl Fn(&mut Self) -> NodeId,
+    ) -> Cases<NodeId> {
         let keys = self.keys(head, arguments);
         let each = |(condition, key)| {
             self.key = key;
@@ -58,12 +63,18 @@ impl Grounder<'_> {
     }
 
     #[inline]
-    fn condition_on(&mut self, head: u32, arguments: &[Term], ground: impl Fn(&mut Self) -> NodeId) -> NodeId {
+    fn condition_on(
+        &mut self,
+        head: u32,
+        arguments: &[Term],
+        ground: impl Fn(&mut Self) -> NodeId,
+    ) -> NodeId {
         if self.plain_key(head, arguments) {
             return ground(self);
         }
         let cases = self.for_keys(head, arguments, ground);
-        let parts: Vec<_> = cases.into_iter().map(|(case, condition)| self.nodes.and(&[case, condition])).collect();
+        let parts: Vec<_> =
+            cases.into_iter().map(|(case, condition)| self.nodes.and(&[case, condition])).collect();
         self.nodes.or(&parts)
     }
 
@@ -121,14 +132,18 @@ impl Grounder<'_> {
         let choice = self.world.choice(self.world.domain.facts[atom.fact.index()].range, object);
         self.condition_on(atom.fact.0, &atom.arguments, |this| match (this.read(), choice) {
             (Instance { place: None, value, .. }, _) => truth(object_of(value) == object),
-            (Instance { place: Some(first), .. }, Some(choice)) => this.nodes.literal(Literal::new(first + choice, true)),
+            (Instance { place: Some(first), .. }, Some(choice)) => {
+                this.nodes.literal(Literal::new(first + choice, true))
+            }
             (_, None) => FALSE,
         })
     }
 
     fn same(&mut self, a: &Term, b: &Term) -> NodeId {
         match (a, self.scope.object(a), b, self.scope.object(b)) {
-            (Term::Fact(atom), _, _, Some(object)) | (_, Some(object), Term::Fact(atom), _) => self.holds_object(atom, object),
+            (Term::Fact(atom), _, _, Some(object)) | (_, Some(object), Term::Fact(atom), _) => {
+                self.holds_object(atom, object)
+            }
             (_, _, Term::Fact(atom), _) => {
                 let mut parts = Vec::new();
                 for (case, object) in self.term(a) {
@@ -143,10 +158,12 @@ impl Grounder<'_> {
 
     pub(super) fn condition(&mut self, condition: &Condition) -> NodeId {
         match condition {
-            Condition::Fact(atom) => self.condition_on(atom.fact.0, &atom.arguments, |this| match this.read() {
-                Instance { place: Some(bit), .. } => this.nodes.literal(Literal::new(bit, true)),
-                Instance { value, .. } => truth(value == Value::Bool(true)),
-            }),
+            Condition::Fact(atom) => {
+                self.condition_on(atom.fact.0, &atom.arguments, |this| match this.read() {
+                    Instance { place: Some(bit), .. } => this.nodes.literal(Literal::new(bit, true)),
+                    Instance { value, .. } => truth(value == Value::Bool(true)),
+                })
+            }
             Condition::Hook(call) => self.condition_on(call.hook.0, &call.arguments, |this| {
                 this.call().map_or(FALSE, |call| this.nodes.add(Node::Answer(call, true)))
             }),
@@ -186,7 +203,10 @@ impl Grounder<'_> {
     /// The call that `self.key` names, unless an argument is `None`.
     fn call(&mut self) -> Option<u32> {
         let parameters = &self.world.domain.hooks[self.key[0] as usize].parameters;
-        let fits = parameters.iter().zip(&self.key[1..]).all(|(parameter, object)| self.world.is_member(parameter.ty, *object));
+        let fits = parameters
+            .iter()
+            .zip(&self.key[1..])
+            .all(|(parameter, object)| self.world.is_member(parameter.ty, *object));
         fits.then(|| self.nodes.calls.insert(&self.key).0)
     }
 
@@ -202,7 +222,9 @@ impl Grounder<'_> {
             Number::Hook(Call { hook, arguments, .. }) => {
                 let is_utility = matches!(self.world.domain.hooks[hook.index()].returns, Returns::Utility(_));
                 let node = if is_utility { Node::Utility } else { Node::Cost };
-                self.number_on(hook.0, arguments, |this| this.call().map_or(ZERO, |call| this.nodes.add(node(call))))
+                self.number_on(hook.0, arguments, |this| {
+                    this.call().map_or(ZERO, |call| this.nodes.add(node(call)))
+                })
             }
             Number::Binary(arithmetic, a, b) => {
                 let (a, b) = (self.number(a, purpose), self.number(b, purpose));

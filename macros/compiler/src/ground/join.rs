@@ -49,7 +49,9 @@ impl Relations {
         let mut best = &relation.all[..];
         for (position, object) in known {
             let by_object = relation.by_argument.get(position);
-            let list = by_object.and_then(|lists| lists.get(object.wrapping_add(1) as usize)).map_or(&[][..], |list| list);
+            let list = by_object
+                .and_then(|lists| lists.get(object.wrapping_add(1) as usize))
+                .map_or(&[][..], |list| list);
             if list.len() < best.len() {
                 best = list;
             }
@@ -91,7 +93,13 @@ impl Grounder<'_> {
         }
     }
 
-    fn unify(&self, join: &mut Join<'_, '_>, patterns: &[Pattern], tuple: u32, mut bound: Parameters) -> Option<Parameters> {
+    fn unify(
+        &self,
+        join: &mut Join<'_, '_>,
+        patterns: &[Pattern],
+        tuple: u32,
+        mut bound: Parameters,
+    ) -> Option<Parameters> {
         for (&pattern, &object) in patterns.iter().zip(&self.relations.tuples.get(tuple)[1..]) {
             match (join.known(pattern, bound), pattern) {
                 (None, Pattern::Parameter(at)) => {
@@ -123,7 +131,10 @@ impl Grounder<'_> {
         let open = schema.conjuncts.iter().filter(|conjunct| conjunct.mentions & !bound != 0);
         let candidates = open.filter_map(|conjunct| {
             let Role::Join(fact, patterns) = &conjunct.role else { return None };
-            let known = patterns.iter().enumerate().filter_map(|(at, pattern)| Some((at, join.known(*pattern, bound)?)));
+            let known = patterns
+                .iter()
+                .enumerate()
+                .filter_map(|(at, pattern)| Some((at, join.known(*pattern, bound)?)));
             Some((patterns, self.relations.narrowest(*fact, known)))
         });
         let Some((patterns, tuples)) = candidates.min_by_key(|(_, tuples)| tuples.len()) else {
@@ -149,7 +160,9 @@ impl Grounder<'_> {
         }
         let at = if filtered == 0 { bound.trailing_ones() } else { filtered.trailing_zeros() } as usize;
         let parameter = schema.parameters[at];
-        for object in parameter.optional.then_some(NONE).into_iter().chain(self.world.members(parameter.ty).to_vec()) {
+        for object in
+            parameter.optional.then_some(NONE).into_iter().chain(self.world.members(parameter.ty).to_vec())
+        {
             join.key[1 + at] = object;
             self.extend(join, Some(bound), bound | 1 << at);
         }
@@ -157,19 +170,23 @@ impl Grounder<'_> {
 
     /// Checks the atoms and filters whose last parameter was just bound.
     fn passes(&mut self, join: &Join<'_, '_>, checked: Option<Parameters>, bound: Parameters) -> bool {
-        let is_due = |mentions: Parameters| mentions & !bound == 0 && checked.is_none_or(|checked| mentions & !checked != 0);
-        join.schema.conjuncts.iter().filter(|conjunct| is_due(conjunct.mentions)).all(|conjunct| match &conjunct.role {
-            Role::Join(fact, patterns) => {
-                self.key.clear();
-                self.key.push(fact.0);
-                self.key.extend(patterns.iter().filter_map(|pattern| join.known(*pattern, bound)));
-                self.relations.tuples.find(&self.key).is_some()
+        let is_due = |mentions: Parameters| {
+            mentions & !bound == 0 && checked.is_none_or(|checked| mentions & !checked != 0)
+        };
+        join.schema.conjuncts.iter().filter(|conjunct| is_due(conjunct.mentions)).all(|conjunct| {
+            match &conjunct.role {
+                Role::Join(fact, patterns) => {
+                    self.key.clear();
+                    self.key.push(fact.0);
+                    self.key.extend(patterns.iter().filter_map(|pattern| join.known(*pattern, bound)));
+                    self.relations.tuples.find(&self.key).is_some()
+                }
+                Role::Filter => {
+                    self.scope.enter(join.schema, &join.key[1..]);
+                    self.condition(&conjunct.condition) != FALSE
+                }
+                Role::Deferred => true,
             }
-            Role::Filter => {
-                self.scope.enter(join.schema, &join.key[1..]);
-                self.condition(&conjunct.condition) != FALSE
-            }
-            Role::Deferred => true,
         })
     }
 }

@@ -7,7 +7,8 @@ use bitplan_tables::{Field, Literal, OwnedFacts, encode_range, encode_value, hal
 
 /// Settles every instance's place, and returns the layout and the fields.
 pub(super) fn lay_out(world: &mut World<'_>) -> (OwnedFacts<'static>, Vec<Field>) {
-    let is_listed = |id: &u32| world.instances[*id as usize].place.is_some() || world.instances[*id as usize].stated;
+    let is_listed =
+        |id: &u32| world.instances[*id as usize].place.is_some() || world.instances[*id as usize].stated;
     let mut rows: Vec<u32> = (0..world.keys.len()).filter(is_listed).collect();
     rows.sort_unstable_by_key(|id| world.keys.get(*id));
     let mut facts = describe(world, &rows);
@@ -18,12 +19,15 @@ pub(super) fn lay_out(world: &mut World<'_>) -> (OwnedFacts<'static>, Vec<Field>
         let first = facts.row_of_bit.len() as u32;
         match (instance.place, range, instance.value) {
             (None, _, value) => facts.detail[row] = encode_value(value),
-            (_, Range::Integer { min, max }, value) => integers.push((row, Field { bit: 0, min, max }, value)),
+            (_, Range::Integer { min, max }, value) => {
+                integers.push((row, Field { bit: 0, min, max }, value))
+            }
             (_, _, value) => {
                 facts.first_bit[row] = first + 1;
                 facts.row_of_bit.resize((first + world.bits(range)) as usize, row as u32);
                 world.instances[id as usize].place = Some(first);
-                let offset = if value == Value::Bool(true) { Some(0) } else { world.choice(range, object_of(value)) };
+                let offset =
+                    if value == Value::Bool(true) { Some(0) } else { world.choice(range, object_of(value)) };
                 set_at_start.extend(offset.map(|offset| Literal::new(first + offset, true)));
             }
         }
@@ -48,7 +52,8 @@ pub(super) fn lay_out(world: &mut World<'_>) -> (OwnedFacts<'static>, Vec<Field>
 
 /// The types, declarations and rows, with no bits given out yet.
 fn describe(world: &World<'_>, rows: &[u32]) -> OwnedFacts<'static> {
-    let mut facts = OwnedFacts { first_bit: vec![0; rows.len()], detail: vec![0; rows.len()], ..OwnedFacts::default() };
+    let mut facts =
+        OwnedFacts { first_bit: vec![0; rows.len()], detail: vec![0; rows.len()], ..OwnedFacts::default() };
     for ty in 0..world.domain.types.len() {
         facts.members.push(world.members(bitplan_tables::model::TypeId::new(ty)));
     }

@@ -36,14 +36,24 @@ impl Grounder<'_> {
         if self.bindings.len() as usize > self.limit {
             let mut counts = vec![0u32; schemas.len()];
             (0..self.bindings.len()).for_each(|binding| counts[self.bindings.get(binding)[0] as usize] += 1);
-            schema = schemas.iter().zip(counts).max_by_key(|(_, count)| *count).map_or(current, |(schema, _)| schema);
+            schema = schemas
+                .iter()
+                .zip(counts)
+                .max_by_key(|(_, count)| *count)
+                .map_or(current, |(schema, _)| schema);
         }
-        let sizes = schema.variables.iter().map(|variable| format!("`{}`: {}", variable.name, size(variable.ty, &self.world)));
+        let sizes = schema
+            .variables
+            .iter()
+            .map(|variable| format!("`{}`: {}", variable.name, size(variable.ty, &self.world)));
         let sizes = sizes.collect::<Vec<_>>().join(" × ");
         let over = if sizes.is_empty() { sizes } else { format!(": it ranges over {sizes}") };
         Diagnostic::error(
             schema.name.span,
-            format!("grounding {} `{}` goes past the limit of {}{over}", schema.kind, schema.name, self.limit),
+            format!(
+                "grounding {} `{}` goes past the limit of {}{over}",
+                schema.kind, schema.name, self.limit
+            ),
             format!("tie its parameters together with a `fixed` fact, split it in two, or {RAISE}"),
         )
     }
@@ -59,7 +69,11 @@ pub(super) fn fact_too_large(fact: &Fact, types: &[TypeId], world: &World<'_>, l
     let sizes: Vec<_> = types.iter().map(|ty| size(*ty, world)).collect();
     Diagnostic::error(
         fact.name.span,
-        format!("grounding fact `{}` goes past the limit of {limit}: it ranges over {}", fact.name, sizes.join(" × ")),
+        format!(
+            "grounding fact `{}` goes past the limit of {limit}: it ranges over {}",
+            fact.name,
+            sizes.join(" × ")
+        ),
         format!("give it narrower types, or {RAISE}"),
     )
 }
@@ -71,7 +85,10 @@ pub(super) fn check_parameters(schema: &Schema<'_>) -> Result<(), Diagnostic> {
     }
     Err(Diagnostic::error(
         schema.name.span,
-        format!("{} `{}` has {count} parameters, implicit ones included; the most is {MOST_PARAMETERS}", schema.kind, schema.name),
+        format!(
+            "{} `{}` has {count} parameters, implicit ones included; the most is {MOST_PARAMETERS}",
+            schema.kind, schema.name
+        ),
         "split it into several",
     ))
 }

@@ -60,8 +60,10 @@ struct Grounder<'m> {
 
 pub(crate) fn ground(domain: &Domain, level: &Level, limits: &Limits) -> Result<Task, Diagnostic> {
     let world = World::new(domain, level);
-    let verbs: Vec<_> = domain.verbs.iter().map(|verb| Schema::verb(verb, level.unit_costs, &world)).collect();
-    let goals: Vec<_> = domain.goals.iter().chain(&level.goal).map(|goal| Schema::goal(goal, &world)).collect();
+    let verbs: Vec<_> =
+        domain.verbs.iter().map(|verb| Schema::verb(verb, level.unit_costs, &world)).collect();
+    let goals: Vec<_> =
+        domain.goals.iter().chain(&level.goal).map(|goal| Schema::goal(goal, &world)).collect();
     verbs.iter().chain(&goals).try_for_each(limit::check_parameters)?;
     let mut grounder = Grounder::new(world, limits);
     grounder.explore(&verbs, &goals)?;

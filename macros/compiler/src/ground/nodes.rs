@@ -143,7 +143,9 @@ impl Nodes {
         for &part in parts {
             match (self.get(part), all) {
                 _ if part == neutral => {}
-                (Node::And(list), true) | (Node::Or(list), false) => flat.extend_from_slice(self.children.get(list)),
+                (Node::And(list), true) | (Node::Or(list), false) => {
+                    flat.extend_from_slice(self.children.get(list))
+                }
                 _ => flat.push(part),
             }
         }
@@ -205,7 +207,11 @@ impl Nodes {
 
     pub fn real(&mut self, value: f32) -> NodeId {
         // The bits of a computed NaN differ between platforms.
-        self.add(Node::Real(if value.is_nan() { f32::NEG_INFINITY.to_bits() | 1 << 22 } else { value.to_bits() }))
+        self.add(Node::Real(if value.is_nan() {
+            f32::NEG_INFINITY.to_bits() | 1 << 22
+        } else {
+            value.to_bits()
+        }))
     }
 
     pub fn real_constant(&self, id: NodeId) -> Option<f32> {

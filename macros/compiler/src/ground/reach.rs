@@ -36,7 +36,8 @@ impl Grounder<'_> {
                 }
             }
         }
-        let mut joins: Vec<_> = verbs.iter().enumerate().map(|(index, schema)| Join::new(index, schema)).collect();
+        let mut joins: Vec<_> =
+            verbs.iter().enumerate().map(|(index, schema)| Join::new(index, schema)).collect();
         for join in &mut joins {
             self.join_all(join);
             self.check_limit(join.schema, verbs)?;
@@ -64,7 +65,11 @@ impl Grounder<'_> {
     }
 
     /// Enters the starting state and opens the sensed instances.
-    fn seed<'s>(&mut self, schemas: impl Iterator<Item = &'s Schema<'s>>, agenda: &mut Agenda) -> Result<(), Diagnostic> {
+    fn seed<'s>(
+        &mut self,
+        schemas: impl Iterator<Item = &'s Schema<'s>>,
+        agenda: &mut Agenda,
+    ) -> Result<(), Diagnostic> {
         let facts = &self.world.domain.facts;
         let mut joined = vec![false; facts.len()];
         for conjunct in schemas.flat_map(|schema| &schema.conjuncts) {
@@ -74,7 +79,8 @@ impl Grounder<'_> {
         }
         for (index, fact) in facts.iter().enumerate() {
             // An unset object-valued instance still holds something, so a join needs a tuple for each.
-            let whole = (joined[index] && matches!(fact.range, Range::Object { .. })).then_some((&fact.parameters, false));
+            let whole = (joined[index] && matches!(fact.range, Range::Object { .. }))
+                .then_some((&fact.parameters, false));
             for (types, sensed) in fact.sensed.iter().map(|types| (types, true)).chain(whole) {
                 let bits = if sensed { self.world.bits(fact.range).max(1) } else { 1 };
                 let size = self.world.combinations(types).saturating_mul(bits.into());
@@ -107,7 +113,10 @@ impl Grounder<'_> {
     /// Notes that an instance can take every value. Its place is provisional.
     fn open(&mut self, instance: u32, agenda: &mut Agenda) {
         let range = self.world.range(instance);
-        if self.world.instances[instance as usize].place.is_some() || self.world.bits(range) == 0 || self.over_limit {
+        if self.world.instances[instance as usize].place.is_some()
+            || self.world.bits(range) == 0
+            || self.over_limit
+        {
             return;
         }
         let mut place = self.bits;
@@ -140,7 +149,9 @@ impl Grounder<'_> {
         self.assumed.clear();
         writes.clear();
         let mut deferred = schema.conjuncts.iter().filter(|conjunct| matches!(conjunct.role, Role::Deferred));
-        if deferred.all(|conjunct| self.condition(&conjunct.condition) != FALSE) && self.is_defined(&schema.cost) {
+        if deferred.all(|conjunct| self.condition(&conjunct.condition) != FALSE)
+            && self.is_defined(&schema.cost)
+        {
             self.effects(&schema.effects, TRUE, writes);
         }
         if !self.assumed.is_empty() {
@@ -165,7 +176,9 @@ impl Grounder<'_> {
         match (write.change, value) {
             (Change::Bool(new), _) => value != Value::Bool(new),
             (Change::Object(new), _) => object_of(value) != new,
-            (Change::Number(Update::Assign, new), Value::Integer(old)) => self.nodes.get(new) != Node::Integer(old.into()),
+            (Change::Number(Update::Assign, new), Value::Integer(old)) => {
+                self.nodes.get(new) != Node::Integer(old.into())
+            }
             (Change::Number(_, amount), _) => amount != ZERO,
         }
     }

@@ -75,8 +75,15 @@ impl<'m> Schema<'m> {
         schema
     }
 
-    fn new(kind: &'static str, name: &'m Name, variables: &[Variable], arity: usize, condition: &Condition) -> Self {
-        let parameter = |index| Parameter { variable: VariableId::new(index), ty: variables[index].ty, optional: false };
+    fn new(
+        kind: &'static str,
+        name: &'m Name,
+        variables: &[Variable],
+        arity: usize,
+        condition: &Condition,
+    ) -> Self {
+        let parameter =
+            |index| Parameter { variable: VariableId::new(index), ty: variables[index].ty, optional: false };
         let mut schema = Self {
             kind,
             name,
@@ -95,7 +102,11 @@ impl<'m> Schema<'m> {
     fn require(&mut self, condition: &Condition) {
         match condition {
             Condition::And(parts) => parts.iter().for_each(|part| self.require(part)),
-            _ => self.conjuncts.push(Conjunct { condition: condition.clone(), mentions: 0, role: Role::Deferred }),
+            _ => self.conjuncts.push(Conjunct {
+                condition: condition.clone(),
+                mentions: 0,
+                role: Role::Deferred,
+            }),
         }
     }
 
@@ -132,7 +143,13 @@ impl<'m> Schema<'m> {
         (self.effects, self.cost, self.utility) = (effects, cost, utility);
     }
 
-    fn replace(&mut self, term: &mut Term, create: bool, lifted: &mut Vec<(Vec<u8>, VariableId)>, world: &World<'_>) {
+    fn replace(
+        &mut self,
+        term: &mut Term,
+        create: bool,
+        lifted: &mut Vec<(Vec<u8>, VariableId)>,
+        world: &World<'_>,
+    ) {
         let Term::Fact(atom) = term else { return };
         atom.arguments.iter_mut().for_each(|argument| self.replace(argument, create, lifted, world));
         let meaning = encode(atom);
@@ -144,7 +161,11 @@ impl<'m> Schema<'m> {
         if let (true, Range::Object { ty, optional }) = (create, fact.range) {
             let variable = VariableId::new(self.variables.len());
             self.variables.push(Variable { name: fact.name.clone(), ty });
-            self.parameters.push(Parameter { variable, ty, optional: optional || world.members(ty).is_empty() });
+            self.parameters.push(Parameter {
+                variable,
+                ty,
+                optional: optional || world.members(ty).is_empty(),
+            });
             lifted.push((meaning, variable));
             let fact = mem::replace(term, Term::Variable(variable));
             self.require(&Condition::Same(fact, Term::Variable(variable), Span::default()));
@@ -155,8 +176,12 @@ impl<'m> Schema<'m> {
         let mut conjuncts = mem::take(&mut self.conjuncts);
         for conjunct in &mut conjuncts {
             let mut all_fixed = true;
-            super::walk::facts(&mut conjunct.condition, &mut |fact| all_fixed &= world.domain.facts[fact.index()].fixed);
-            super::walk::condition(&mut conjunct.condition, &mut |term| conjunct.mentions |= self.mentions(term));
+            super::walk::facts(&mut conjunct.condition, &mut |fact| {
+                all_fixed &= world.domain.facts[fact.index()].fixed
+            });
+            super::walk::condition(&mut conjunct.condition, &mut |term| {
+                conjunct.mentions |= self.mentions(term)
+            });
             let otherwise = if all_fixed { Role::Filter } else { Role::Deferred };
             conjunct.role = self.join(&conjunct.condition, world).unwrap_or(otherwise);
         }
@@ -178,7 +203,9 @@ impl<'m> Schema<'m> {
     fn join(&self, condition: &Condition, world: &World<'_>) -> Option<Role> {
         let (atom, value) = match condition {
             Condition::Fact(atom) => (atom, None),
-            Condition::Same(Term::Fact(atom), value, _) | Condition::Same(value, Term::Fact(atom), _) => (atom, Some(value)),
+            Condition::Same(Term::Fact(atom), value, _) | Condition::Same(value, Term::Fact(atom), _) => {
+                (atom, Some(value))
+            }
             _ => return None,
         };
         let patterns = atom.arguments.iter().chain(value).map(|term| match term {
@@ -190,7 +217,9 @@ impl<'m> Schema<'m> {
         let patterns: Vec<Pattern> = patterns.collect::<Option<_>>()?;
         // With `None` for an argument a fact still holds its unset object, and no tuple says so.
         let fits = |(pattern, ty): (&Pattern, &TypeId)| match *pattern {
-            Pattern::Parameter(at) => !self.parameters[at].optional && world.domain.is_subtype(self.parameters[at].ty, *ty),
+            Pattern::Parameter(at) => {
+                !self.parameters[at].optional && world.domain.is_subtype(self.parameters[at].ty, *ty)
+            }
             Pattern::Object(object) => world.is_member(*ty, object),
         };
         let types = &world.domain.facts[atom.fact.index()].parameters;

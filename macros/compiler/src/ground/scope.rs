@@ -65,11 +65,17 @@ impl Grounder<'_> {
         let ty = self.scope.variables[variable.index()].0;
         let (mut best, mut fewest) = (None, self.world.members(ty).len());
         let mut consider = |atom: &Atom| {
-            let Some(position) = atom.arguments.iter().position(|term| *term == Term::Variable(variable)) else { return };
+            let Some(position) = atom.arguments.iter().position(|term| *term == Term::Variable(variable))
+            else {
+                return;
+            };
             let objects = atom.arguments.iter().map(|term| self.scope.object(term).unwrap_or(UNBOUND));
-            let tuples = self.relations.narrowest(atom.fact, objects.enumerate().filter(|(_, object)| *object != UNBOUND));
+            let tuples = self
+                .relations
+                .narrowest(atom.fact, objects.enumerate().filter(|(_, object)| *object != UNBOUND));
             // While exploring, the tuples of a fact that can change are still growing.
-            if tuples.len() < fewest && (!self.exploring || self.world.domain.facts[atom.fact.index()].fixed) {
+            if tuples.len() < fewest && (!self.exploring || self.world.domain.facts[atom.fact.index()].fixed)
+            {
                 (best, fewest) = (Some((position, tuples)), tuples.len());
             }
         };
@@ -90,7 +96,9 @@ fn required_atoms(condition: &Condition, value: bool, visit: &mut dyn FnMut(&Ato
     match (condition, value) {
         (Condition::Fact(atom), true) => visit(atom),
         (Condition::Not(part), _) => required_atoms(part, !value, visit),
-        (Condition::Exists(_, body), true) | (Condition::Forall(_, body), false) => required_atoms(body, value, visit),
+        (Condition::Exists(_, body), true) | (Condition::Forall(_, body), false) => {
+            required_atoms(body, value, visit)
+        }
         (Condition::And(parts), true) | (Condition::Or(parts), false) => {
             parts.iter().for_each(|part| required_atoms(part, value, visit));
         }

@@ -64,20 +64,28 @@ impl Actions {
         self.condition.push(action.condition);
         self.price.push(self.prices.insert(&[action.cost, action.guard, action.utility]).0);
         self.sets.push_all(action.sets.iter().map(|literal| literal.0));
-        self.conditional.push_all(action.conditional.iter().flat_map(|(condition, literal)| [*condition, literal.0]));
+        self.conditional
+            .push_all(action.conditional.iter().flat_map(|(condition, literal)| [*condition, literal.0]));
         self.stores.push_all(action.stores.iter().flat_map(|store| <[u32; 2]>::from(*store)));
         self.updates.push_all(action.updates.iter().flat_map(|update| <[u32; 3]>::from(*update)));
     }
 
     /// The literals that an action can set, each with its condition.
     pub fn effects(&self, action: u32) -> impl Iterator<Item = (NodeId, u32)> {
-        let conditional = self.conditional.get(action).as_chunks().0.iter().map(|[condition, literal]| (*condition, *literal));
+        let conditional = self
+            .conditional
+            .get(action)
+            .as_chunks()
+            .0
+            .iter()
+            .map(|[condition, literal]| (*condition, *literal));
         self.sets.get(action).iter().map(|literal| (TRUE, *literal)).chain(conditional)
     }
 
     /// Whether an action leaves every state as it is.
     pub fn is_idle(&self, action: u32) -> bool {
         let needs = self.needs.get(action);
-        self.stores.get(action).is_empty() && self.effects(action).all(|(_, literal)| needs.binary_search(&literal).is_ok())
+        self.stores.get(action).is_empty()
+            && self.effects(action).all(|(_, literal)| needs.binary_search(&literal).is_ok())
     }
 }

@@ -22,10 +22,16 @@ fn condition_leaves(condition: &mut Condition, visit: &mut dyn FnMut(Leaf<'_>)) 
     match condition {
         Condition::Fact(atom) => visit(Leaf::Atom(atom)),
         Condition::Hook(call) => visit(Leaf::Terms(&mut call.arguments)),
-        Condition::Same(a, b, _) => [a, b].into_iter().for_each(|term| visit(Leaf::Terms(core::slice::from_mut(term)))),
+        Condition::Same(a, b, _) => {
+            [a, b].into_iter().for_each(|term| visit(Leaf::Terms(core::slice::from_mut(term))))
+        }
         Condition::Compare(_, a, b, _) => [a, b].into_iter().for_each(|part| number_leaves(part, visit)),
-        Condition::Not(part) | Condition::Exists(_, part) | Condition::Forall(_, part) => condition_leaves(part, visit),
-        Condition::And(parts) | Condition::Or(parts) => parts.iter_mut().for_each(|part| condition_leaves(part, visit)),
+        Condition::Not(part) | Condition::Exists(_, part) | Condition::Forall(_, part) => {
+            condition_leaves(part, visit)
+        }
+        Condition::And(parts) | Condition::Or(parts) => {
+            parts.iter_mut().for_each(|part| condition_leaves(part, visit))
+        }
     }
 }
 

@@ -31,7 +31,8 @@ impl<'m> World<'m> {
     pub fn new(domain: &'m Domain, level: &Level) -> Self {
         let ids = |objects: Vec<ObjectId>| objects.into_iter().map(|object| object.0).collect();
         let members: Vec<Vec<u32>> = level.members(domain).into_iter().map(ids).collect();
-        let membership = members.iter().map(|objects| objects.iter().map(|object| *object as usize).collect()).collect();
+        let membership =
+            members.iter().map(|objects| objects.iter().map(|object| *object as usize).collect()).collect();
         let keys = Interner::with_capacity(2 * level.init.len());
         let mut world = Self { domain, members, membership, keys, instances: Vec::new() };
         let mut key = Vec::new();
@@ -41,7 +42,8 @@ impl<'m> World<'m> {
             key.extend(assignment.arguments.iter().map(|object| object.0));
             if world.is_instance(&key) {
                 let instance = world.intern(&key);
-                world.instances[instance as usize] = Instance { value: assignment.value, place: None, stated: true };
+                world.instances[instance as usize] =
+                    Instance { value: assignment.value, place: None, stated: true };
             }
         }
         world
@@ -68,7 +70,8 @@ impl<'m> World<'m> {
     }
 
     pub fn unset(&self, fact: FactId) -> Instance {
-        let value = self.domain.facts[fact.index()].range.unset(|ty| self.members(ty).first().copied().map(ObjectId));
+        let value =
+            self.domain.facts[fact.index()].range.unset(|ty| self.members(ty).first().copied().map(ObjectId));
         Instance { value, place: None, stated: false }
     }
 

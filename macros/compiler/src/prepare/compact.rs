@@ -11,7 +11,7 @@ struct Copier<'n> {
     kept: OwnedExpressions<'static>,
 }
 
-pub(super) fn keep_used_nodes(nodes: &Nodes, tables: &mut OwnedTables<'_>) {
+pub(super) fn keep_used_nodes(nodes: &Nodes, tables: &mut OwnedTables<'static>) {
     let (new_nodes, new_calls) = (vec![None; nodes.len()], vec![None; nodes.calls.len() as usize]);
     let mut copier = Copier { nodes, new_nodes, new_calls, kept: OwnedExpressions::default() };
     for node in [TRUE, FALSE, ZERO] {
@@ -33,7 +33,8 @@ pub(super) fn keep_used_nodes(nodes: &Nodes, tables: &mut OwnedTables<'_>) {
     for node in columns.into_iter().flatten().chain(conditions).chain(values) {
         *node = copier.node(*node);
     }
-    copier.kept.fields = nodes.fields.iter().flat_map(|field| [field.bit, field.min as u32, field.max as u32]).collect();
+    copier.kept.fields =
+        nodes.fields.iter().flat_map(|field| [field.bit, field.min as u32, field.max as u32]).collect();
     tables.expressions = copier.kept;
 }
 

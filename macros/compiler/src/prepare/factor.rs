@@ -71,7 +71,8 @@ impl Table {
         let (width, first) = (self.width(), HEAD + self.parameters);
         let rows = self.cells.len() / width;
         // The last conjunct mentions nothing, so it can stand in when no other mentions the parameter.
-        let mut varying: Vec<usize> = (first..width).filter(|at| self.mentions[at - first] >> parameter & 1 != 0).collect();
+        let mut varying: Vec<usize> =
+            (first..width).filter(|at| self.mentions[at - first] >> parameter & 1 != 0).collect();
         let host = varying.first().copied().unwrap_or(width - 1);
         if varying.is_empty() {
             varying.push(host);
@@ -111,7 +112,8 @@ impl Table {
             return;
         }
         new_helpers.iter().for_each(|(helper, _)| helpers.grow_and_insert(*helper as usize));
-        let mentions = varying.iter().fold(0, |all, at| all | core::mem::take(&mut self.mentions[at - first]));
+        let mentions =
+            varying.iter().fold(0, |all, at| all | core::mem::take(&mut self.mentions[at - first]));
         self.mentions[host - first] = mentions & !(1 << parameter);
         self.members.iter_mut().for_each(|(row, _)| *row = group_of_row[*row as usize].0);
         self.cells = cells;

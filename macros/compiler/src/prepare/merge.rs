@@ -12,11 +12,15 @@ const NEIGHBOURS: usize = 16;
 
 /// Folds each rule into one with the same outcome and price that needs no more.
 pub(super) fn drop_dominated(rules: &mut Vec<Rule>) {
-    rules.sort_by(|a, b| (a.outcome, a.price, a.body.len(), &a.body).cmp(&(b.outcome, b.price, b.body.len(), &b.body)));
+    rules.sort_by(|a, b| {
+        (a.outcome, a.price, a.body.len(), &a.body).cmp(&(b.outcome, b.price, b.body.len(), &b.body))
+    });
     for group in rules.chunk_by_mut(is_alike) {
         let mut kept: Vec<usize> = Vec::new();
         for index in 0..group.len() {
-            let dominates = |other: &&usize| group[**other].body.iter().all(|part| group[index].body.binary_search(part).is_ok());
+            let dominates = |other: &&usize| {
+                group[**other].body.iter().all(|part| group[index].body.binary_search(part).is_ok())
+            };
             match kept.iter().take(NEIGHBOURS).chain(kept.last()).find(dominates) {
                 Some(other) => absorb(group, *other, index),
                 None => kept.push(index),
@@ -41,9 +45,12 @@ pub(super) fn join_alternatives(rules: &mut Vec<Rule>, nodes: &mut Nodes) {
     let mut pairs = Vec::new();
     let mut counts: Map<[NodeId; 2], u32> = Map::default();
     for (index, rule) in rules.iter().enumerate() {
-        let later = (index + 1..rules.len()).take(NEIGHBOURS).take_while(|other| is_alike(rule, &rules[*other]));
+        let later =
+            (index + 1..rules.len()).take(NEIGHBOURS).take_while(|other| is_alike(rule, &rules[*other]));
         for other in later {
-            if let (Some(a), Some(b)) = (only_extra(&rule.body, &rules[other].body), only_extra(&rules[other].body, &rule.body)) {
+            if let (Some(a), Some(b)) =
+                (only_extra(&rule.body, &rules[other].body), only_extra(&rules[other].body, &rule.body))
+            {
                 *counts.entry([a.min(b), a.max(b)]).or_default() += 1;
                 pairs.push((index, other, a, b));
             }
@@ -70,7 +77,10 @@ fn only_extra(body: &[NodeId], other: &[NodeId]) -> Option<NodeId> {
 
 /// Replaces pairs of facts that many bodies share by one fact each, numbered from `first_free`.
 /// Returns the pairs in that order.
-pub(super) fn share_pairs<'b>(bodies: impl Iterator<Item = &'b mut Vec<u32>>, first_free: u32) -> Vec<[u32; 2]> {
+pub(super) fn share_pairs<'b>(
+    bodies: impl Iterator<Item = &'b mut Vec<u32>>,
+    first_free: u32,
+) -> Vec<[u32; 2]> {
     fn pairs(body: &[u32]) -> impl Iterator<Item = [u32; 2]> {
         (0..body.len()).flat_map(move |a| (a + 1..body.len()).map(move |b| [body[a], body[b]]))
     }
@@ -79,8 +89,11 @@ pub(super) fn share_pairs<'b>(bodies: impl Iterator<Item = &'b mut Vec<u32>>, fi
     loop {
         let mut counts: Map<[u32; 2], u32> = Map::default();
         bodies.iter().flat_map(|body| pairs(body)).for_each(|pair| *counts.entry(pair).or_default() += 1);
-        let favourite = |body: &[u32]| pairs(body).max_by_key(|pair| counts[pair]).filter(|pair| counts[pair] >= SHARED_BY);
-        let mut choices: Vec<_> = bodies.iter().enumerate().filter_map(|(index, body)| Some((favourite(body)?, index))).collect();
+        let favourite = |body: &[u32]| {
+            pairs(body).max_by_key(|pair| counts[pair]).filter(|pair| counts[pair] >= SHARED_BY)
+        };
+        let mut choices: Vec<_> =
+            bodies.iter().enumerate().filter_map(|(index, body)| Some((favourite(body)?, index))).collect();
         choices.sort_unstable();
         let mut next = Vec::new();
         for group in choices.chunk_by(|a, b| a.0 == b.0).filter(|group| group.len() >= SHARED_BY as usize) {

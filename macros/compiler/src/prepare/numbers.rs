@@ -24,12 +24,15 @@ struct Movement {
 impl Builder<'_> {
     /// Adds the rules. For goals built at run time, also returns two facts for each field.
     pub fn link_numbers(&mut self, any_goal: bool) -> Vec<u32> {
+        let count = self.nodes.fields.len();
         let movement = |_| Movement { moved: [self.helper(), self.helper()], constants: Vec::new() };
-        let mut fields: Vec<Movement> = (0..self.nodes.fields.len()).map(movement).collect();
+        let mut fields: Vec<Movement> = (0..count).map(movement).collect();
         for (fact, field, value) in core::mem::take(&mut self.updates) {
             let movement = &mut fields[field as usize];
             match self.nodes.get(value) {
-                Node::Integer(value) if movement.constants.len() < MOST_CONSTANTS => movement.constants.push((fact, value)),
+                Node::Integer(value) if movement.constants.len() < MOST_CONSTANTS => {
+                    movement.constants.push((fact, value))
+                }
                 _ => self.link_step(fact, field, value, movement.moved),
             }
         }
@@ -37,7 +40,8 @@ impl Builder<'_> {
             self.link_comparison(fact, comparison, &fields);
         }
         let each = fields.iter().enumerate().filter(|_| any_goal);
-        each.flat_map(|(field, movement)| [0, 1].map(|rising| self.any_move(field, movement, rising))).collect()
+        each.flat_map(|(field, movement)| [0, 1].map(|rising| self.any_move(field, movement, rising)))
+            .collect()
     }
 
     fn link_step(&mut self, fact: u32, field: u32, value: NodeId, moved: Directions<u32>) {
@@ -99,7 +103,9 @@ impl Builder<'_> {
 fn list_helpful(nodes: &Nodes, number: NodeId, wanted: Directions<bool>, helpful: &mut Vec<(u32, usize)>) {
     let reversed = [wanted[1], wanted[0]];
     match nodes.get(number) {
-        Node::Field(field) => helpful.extend((0..2).filter(|rising| wanted[*rising]).map(|rising| (field, rising))),
+        Node::Field(field) => {
+            helpful.extend((0..2).filter(|rising| wanted[*rising]).map(|rising| (field, rising)))
+        }
         Node::Binary(arithmetic, a, b) => {
             let times = |factor| match nodes.traits(factor).interval {
                 Interval { low: 0.., .. } => wanted,
@@ -127,12 +133,15 @@ fn change(nodes: &Nodes, value: NodeId, field: u32) -> Interval {
         return if nodes.get(value) == Node::Field(field) { Interval::exactly(0) } else { loose };
     };
     // Near the ends of `i64`, sums saturate and no longer add up.
-    if [a, b].into_iter().any(|side| interval(side).low < i64::MIN / 4 || interval(side).high > i64::MAX / 4) {
+    if [a, b].into_iter().any(|side| interval(side).low < i64::MIN / 4 || interval(side).high > i64::MAX / 4)
+    {
         return loose;
     }
     let (from_a, from_b) = (change(nodes, a, field), change(nodes, b, field));
     match arithmetic {
-        Arithmetic::Add => tighter(from_a.combine(arithmetic, interval(b)), from_b.combine(arithmetic, interval(a))),
+        Arithmetic::Add => {
+            tighter(from_a.combine(arithmetic, interval(b)), from_b.combine(arithmetic, interval(a)))
+        }
         Arithmetic::Subtract => from_a.combine(arithmetic, interval(b)),
         Arithmetic::Min | Arithmetic::Max => from_a.combine(arithmetic, from_b),
         Arithmetic::Multiply => loose,

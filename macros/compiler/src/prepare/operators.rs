@@ -12,7 +12,8 @@ pub(super) fn index(task: &Task) -> (OwnedOperators<'static>, OwnedIndexes<'stat
 
 fn operators(task: &Task) -> OwnedOperators<'static> {
     let actions = &task.actions;
-    let mut table = OwnedOperators { rows: actions.rows.clone(), price: actions.price.clone(), ..Default::default() };
+    let mut table =
+        OwnedOperators { rows: actions.rows.clone(), price: actions.price.clone(), ..Default::default() };
     let likelihood = likelihoods(&task.facts);
     let (mut extras, mut list) = (Interner::default(), Vec::new());
     let mut extra = |table: &mut OwnedOperators<'_>, condition, conditional: &[u32], stores: &[u32]| {
@@ -28,11 +29,17 @@ fn operators(task: &Task) -> OwnedOperators<'static> {
     for action in 0..actions.len() {
         list.clear();
         list.extend_from_slice(actions.needs.get(action));
-        list.sort_by_key(|literal| if Literal(*literal).value() { likelihood[*literal as usize / 2] } else { u64::MAX });
+        list.sort_by_key(|literal| {
+            if Literal(*literal).value() { likelihood[*literal as usize / 2] } else { u64::MAX }
+        });
         table.needed.push(list.len() as u32);
         list.extend_from_slice(actions.sets.get(action));
         table.literals.push(&list);
-        let id = match (actions.condition[action as usize], actions.conditional.get(action), actions.stores.get(action)) {
+        let id = match (
+            actions.condition[action as usize],
+            actions.conditional.get(action),
+            actions.stores.get(action),
+        ) {
             (TRUE, [], []) => 0,
             (condition, conditional, stores) => extra(&mut table, condition, conditional, stores),
         };
@@ -70,7 +77,8 @@ fn likelihoods(facts: &OwnedFacts<'_>) -> Vec<u64> {
 
 fn indexes(task: &Task, operators: &OwnedOperators<'_>) -> OwnedIndexes<'static> {
     let actions = &task.actions;
-    let (mut keyed, mut unkeyed, mut achievers, mut writers) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let (mut keyed, mut unkeyed, mut achievers, mut writers) =
+        (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     let mut keys = vec![0; task.facts.words as usize];
     for action in (0..actions.len()).filter(|action| !actions.is_idle(*action)) {
         let needs = &operators.literals.get(action)[..operators.needed[action as usize] as usize];
@@ -82,7 +90,13 @@ fn indexes(task: &Task, operators: &OwnedOperators<'_>) -> OwnedIndexes<'static>
             None => unkeyed.push(action),
         }
         let is_new = |literal: &u32| actions.needs.get(action).binary_search(literal).is_err();
-        achievers.extend(actions.effects(action).map(|(_, literal)| literal).filter(is_new).map(|literal| (literal, action)));
+        achievers.extend(
+            actions
+                .effects(action)
+                .map(|(_, literal)| literal)
+                .filter(is_new)
+                .map(|literal| (literal, action)),
+        );
         writers.extend(actions.stores.get(action).iter().step_by(2).map(|field| (*field, action)));
     }
     let bits = task.facts.row_of_bit.len();

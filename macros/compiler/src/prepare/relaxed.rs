@@ -41,14 +41,22 @@ pub(super) fn relax(task: &mut Task, wanted: &Wanted) -> OwnedRelaxed<'static> {
     }
     let mut table = priced(&rules, task.actions.len());
     let mut builder = Builder::new(&mut task.nodes);
-    let mut flat: Vec<Flat> = rules.actions.iter().chain(&rules.bystanders).map(|rule| builder.flatten(rule, &rules)).collect();
+    let mut flat: Vec<Flat> =
+        rules.actions.iter().chain(&rules.bystanders).map(|rule| builder.flatten(rule, &rules)).collect();
     for row in (0..task.goals.literals.len()).filter(|_| !wanted.any_goal) {
-        let mut parts: Vec<_> = task.goals.literals.get(row).iter().map(|literal| builder.nodes.literal(Literal(*literal))).collect();
+        let mut parts: Vec<_> = task
+            .goals
+            .literals
+            .get(row)
+            .iter()
+            .map(|literal| builder.nodes.literal(Literal(*literal)))
+            .collect();
         parts.push(task.goals.condition[row as usize]);
         table.goals.push(&builder.facts(&parts));
     }
     table.moved = builder.link_numbers(wanted.any_goal);
-    let bodies = flat.iter_mut().chain(&mut builder.free).filter(|rule| rule.stride == 0).map(|rule| &mut rule.body);
+    let bodies =
+        flat.iter_mut().chain(&mut builder.free).filter(|rule| rule.stride == 0).map(|rule| &mut rule.body);
     for pair in merge::share_pairs(bodies, builder.sources.len() as u32) {
         let fact = builder.helper();
         builder.rule(pair.to_vec(), fact, 0);
@@ -72,7 +80,12 @@ fn priced(rules: &Rules, operators: u32) -> OwnedRelaxed<'static> {
 }
 
 /// Renumbers the facts by their sources, and writes the rules.
-fn finish(mut table: OwnedRelaxed<'static>, sources: &[Source], rules: &[Flat], bits: usize) -> OwnedRelaxed<'static> {
+fn finish(
+    mut table: OwnedRelaxed<'static>,
+    sources: &[Source],
+    rules: &[Flat],
+    bits: usize,
+) -> OwnedRelaxed<'static> {
     let mut order: Vec<usize> = (0..sources.len()).collect();
     order.sort_by_key(|fact| sources[*fact]);
     let mut numbers = vec![0; sources.len()];
@@ -88,13 +101,20 @@ fn finish(mut table: OwnedRelaxed<'static>, sources: &[Source], rules: &[Flat], 
             Source::Helper => {}
         }
     }
-    let renumber = |lists: &mut OwnedLists, facts: &[u32]| lists.push_all(facts.iter().map(|fact| numbers[*fact as usize]));
+    let renumber = |lists: &mut OwnedLists, facts: &[u32]| {
+        lists.push_all(facts.iter().map(|fact| numbers[*fact as usize]))
+    };
     for rule in rules {
         renumber(&mut table.bodies, &rule.body);
         renumber(&mut table.heads, &rule.heads);
         table.stride.push(rule.stride);
     }
-    table.goals.items_mut().iter_mut().chain(&mut table.moved).for_each(|fact| *fact = numbers[*fact as usize]);
+    table
+        .goals
+        .items_mut()
+        .iter_mut()
+        .chain(&mut table.moved)
+        .for_each(|fact| *fact = numbers[*fact as usize]);
     table.facts = sources.len() as u32;
     table.triggers = table.bodies.inverted(sources.len());
     table.supporters = table.heads.inverted(sources.len());
@@ -104,11 +124,20 @@ fn finish(mut table: OwnedRelaxed<'static>, sources: &[Source], rules: &[Flat], 
 impl<'t> Builder<'t> {
     fn new(nodes: &'t mut Nodes) -> Self {
         let (of_node, of_effect) = Default::default();
-        Self { nodes, sources: vec![], of_node, of_effect, free: vec![], updates: vec![], comparisons: vec![] }
+        Self {
+            nodes,
+            sources: vec![],
+            of_node,
+            of_effect,
+            free: vec![],
+            updates: vec![],
+            comparisons: vec![],
+        }
     }
 
     fn flatten(&mut self, rule: &Rule, rules: &Rules) -> Flat {
-        let mut heads: Vec<_> = rules.effects(rule.outcome).map(|(condition, effect)| self.effect(condition, effect)).collect();
+        let mut heads: Vec<_> =
+            rules.effects(rule.outcome).map(|(condition, effect)| self.effect(condition, effect)).collect();
         heads.sort_unstable();
         heads.dedup();
         Flat { body: self.facts(&rule.body), heads, stride: 0 }

@@ -38,7 +38,10 @@ impl Wanted {
                 Node::Field(field) => indexes.writers.get(field),
                 _ => &[],
             };
-            writers.iter().filter(|action| !seen.put(**action as usize)).for_each(|action| wanted.action(task, *action));
+            writers
+                .iter()
+                .filter(|action| !seen.put(**action as usize))
+                .for_each(|action| wanted.action(task, *action));
         }
         wanted
     }
@@ -56,7 +59,13 @@ impl Wanted {
         let actions = &task.actions;
         actions.needs.get(action).iter().for_each(|literal| self.literal(*literal));
         let conditions = actions.conditional.get(action).iter().step_by(2);
-        let updates = actions.updates.get(action).as_chunks().0.iter().flat_map(|[condition, _, value]| [condition, value]);
+        let updates = actions
+            .updates
+            .get(action)
+            .as_chunks()
+            .0
+            .iter()
+            .flat_map(|[condition, _, value]| [condition, value]);
         for node in conditions.chain(updates).chain([&actions.condition[action as usize]]) {
             self.node(task, *node);
         }

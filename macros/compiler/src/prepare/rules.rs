@@ -42,7 +42,8 @@ impl Rules {
     pub fn new(task: &mut Task, wanted: &Wanted) -> Self {
         let ends = &task.actions.rows.ends;
         let starts = [0].into_iter().chain(ends.iter().copied());
-        let mut verbs: Vec<(usize, Range<u32>)> = starts.zip(ends).map(|(start, end)| start..*end).enumerate().collect();
+        let mut verbs: Vec<(usize, Range<u32>)> =
+            starts.zip(ends).map(|(start, end)| start..*end).enumerate().collect();
         // The largest verbs gain most from helpers, which the smaller can then share.
         verbs.sort_by_key(|(_, actions)| core::cmp::Reverse(actions.len()));
         let mut rules = Self::default();
@@ -50,7 +51,8 @@ impl Rules {
             let factored = rules.factor(task, verb, actions.clone(), &|task, action, outcome| {
                 list_literals(task, action, outcome, |literal| wanted.literals[literal.0 as usize]);
                 let updates = task.actions.updates.get(action).as_chunks::<3>().0;
-                outcome.extend(updates.iter().filter(|[_, field, _]| wanted.fields[*field as usize]).flatten());
+                outcome
+                    .extend(updates.iter().filter(|[_, field, _]| wanted.fields[*field as usize]).flatten());
             });
             rules.actions.extend(factored);
             if wanted.any_goal {
@@ -84,9 +86,17 @@ impl Rules {
             conjuncts.clear();
             conjuncts.extend_from_slice(task.actions.conjuncts.get(action));
             if task.actions.prices.get(price)[1] != TRUE {
-                conjuncts.iter_mut().for_each(|conjunct| *conjunct = without_guard(&mut task.nodes, *conjunct));
+                conjuncts
+                    .iter_mut()
+                    .for_each(|conjunct| *conjunct = without_guard(&mut task.nodes, *conjunct));
             }
-            table.push(action, self.outcomes.insert(&outcome).0, price, task.actions.bindings.get(action), &conjuncts);
+            table.push(
+                action,
+                self.outcomes.insert(&outcome).0,
+                price,
+                task.actions.bindings.get(action),
+                &conjuncts,
+            );
         }
         table.factor(&mut task.nodes, &mut self.helpers)
     }
@@ -94,7 +104,14 @@ impl Rules {
     /// An outcome's effects, each with its condition.
     pub fn effects(&self, outcome: u32) -> impl Iterator<Item = (NodeId, Effect)> {
         self.outcomes.get(outcome).as_chunks().0.iter().map(|&[condition, field, value]| {
-            (condition, if field == NO_FIELD { Effect::Literal(Literal(value)) } else { Effect::Update(field, value) })
+            (
+                condition,
+                if field == NO_FIELD {
+                    Effect::Literal(Literal(value))
+                } else {
+                    Effect::Update(field, value)
+                },
+            )
         })
     }
 }
