@@ -1,3 +1,52 @@
-//! The `bitplan` command.
+//! The `bitplan` command. Each subcommand has a file, with its arguments and what it does.
 
-fn main() {}
+mod check;
+mod generate;
+mod goal;
+mod input;
+mod output;
+mod plan;
+mod validate;
+
+use clap::Parser;
+use output::Failure;
+use std::process::ExitCode;
+
+/// The compiler recurses over formulas, and `--max-nesting` lets them be deep. Untouched pages cost nothing.
+const STACK_BYTES: usize = 256 << 20;
+
+/// Plans for game characters, from PDDL or from a Rust file that holds a `domain!`.
+#[derive(Parser)]
+#[command(name = "bitplan", version, after_help = output::EXIT_STATUSES)]
+enum Command {
+    /// Find a plan and print its steps
+    Plan(plan::Arguments),
+    /// Show errors, warnings and the size of the tables
+    Check(check::Arguments),
+    /// Replay a plan and name the first false condition
+    Validate(validate::Arguments),
+    /// Write SimpleFPS problems
+    Generate(generate::Arguments),
+}
+
+impl Command {
+    fn run(&self) -> Result<(), Failure> {
+        match self {
+            Self::Plan(arguments) => plan::run(arguments),
+            Self::Check(arguments) => check::run(arguments),
+            Self::Validate(arguments) => validate::run(arguments),
+            Self::Generate(arguments) => generate::run(arguments),
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    let command = Command::parse();
+    let result = std::thread::scope(|scope| {
+        match std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || command.run()) {
+            Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            Err(_) => command.run(),
+        }
+    });
+    result.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}

@@ -1,9 +1,9 @@
 //! Plans as text: one `(verb argument ..)` a line.
 
 use super::faults::{Faults, suggestion, wrong_count};
-use super::forms::{Form, Forms, Items};
+use super::forms::{Form, Forms};
 use super::names::{Names, object_spelling, spelling};
-use crate::model::{Domain, Level, ObjectId, Span};
+use crate::model::{Domain, Level, Name, ObjectId, Span};
 
 /// One step of a plan file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,24 +21,41 @@ pub fn write_step(domain: &Domain, level: &Level, verb: usize, arguments: &[Obje
     format!("({})", words.join(" "))
 }
 
+/// Finds a declared goal and its arguments in text such as `own(RedMullet)` or `(own red-mullet)`.
+///
+/// # Errors
+///
+/// Says why the text names no goal of this level.
+pub fn find_goal(domain: &Domain, level: &Level, text: &str) -> Result<(usize, Vec<ObjectId>), String> {
+    let text = text.to_lowercase();
+    let mut words = text.split(['(', ')', ',', ' ']).filter(|word| !word.is_empty());
+    let mut names =
+        Vocabulary::new(domain, level, "goal", domain.goals.iter().map(|goal| (&goal.name, goal.arity)));
+    let (index, arguments) = names.call(words.next().unwrap_or_default(), &words.collect::<Vec<_>>())?;
+    for (id, parameter) in arguments.iter().zip(&domain.goals[index].variables) {
+        let object = level.object(domain, *id);
+        if !object.ty.is_some_and(|ty| domain.is_subtype(ty, parameter.ty)) {
+            return Err(format!(
+                "`{}` does not have the type `{}`",
+                object.name,
+                domain.types[parameter.ty.index()].name
+            ));
+        }
+    }
+    Ok((index, arguments))
+}
+
 pub(super) fn read(domain: &Domain, level: &Level, forms: &Forms, faults: &mut Faults) -> Option<Vec<Step>> {
-    let verbs = Names::of(domain, domain.verbs.iter().map(|verb| &verb.name));
-    let objects = Names::of(domain, level.all_objects(domain).map(|object| &object.name));
-    let mut names = Vocabulary { domain, verbs, objects, suggest: true };
+    let mut names =
+        Vocabulary::new(domain, level, "action", domain.verbs.iter().map(|verb| (&verb.name, verb.arity)));
     let mut steps = Vec::new();
     for form in forms.top().filter(|form| !is_timing(form.text())) {
-        match form.split().filter(|(_, arguments)| !arguments.clone().any(Form::is_list)) {
-            Some((verb, arguments)) => {
-                steps.push(Step { span: form.span(), action: names.action(verb, arguments) })
-            }
-            None => {
-                _ = faults.expected::<()>(
-                    "a step",
-                    form,
-                    "write `(verb argument ..)`; a comment starts with `;`",
-                )
-            }
-        }
+        let Some((verb, arguments)) = form.split().filter(|_| !form.items().any(Form::is_list)) else {
+            faults.expected::<()>("a step", form, "write `(verb argument ..)`; a comment starts with `;`");
+            continue;
+        };
+        let action = names.call(verb.text(), &arguments.map(Form::text).collect::<Vec<_>>());
+        steps.push(Step { span: form.span(), action });
     }
     faults.unless_any(steps)
 }
@@ -49,34 +66,41 @@ fn is_timing(word: &str) -> bool {
     number.is_some_and(|number| number.parse::<f64>().is_ok())
 }
 
+/// Verbs or goals, and the objects that they take.
 struct Vocabulary<'a> {
-    domain: &'a Domain,
-    verbs: Names<'a>,
+    kind: &'static str,
+    heads: Names<'a>,
+    arities: Vec<usize>,
     objects: Names<'a>,
     /// Only the first unknown name gets a suggestion, since a replay stops there.
     suggest: bool,
 }
 
-impl Vocabulary<'_> {
-    fn action(&mut self, verb: Form, arguments: Items) -> Result<(usize, Vec<ObjectId>), String> {
-        let index = find(&self.verbs, "action", verb, &mut self.suggest)?;
-        let (wanted, given) = (self.domain.verbs[index].arity, arguments.clone().count());
-        if wanted != given {
-            return Err(wrong_count(verb.text(), wanted, given));
+impl<'a> Vocabulary<'a> {
+    fn new(
+        domain: &'a Domain,
+        level: &'a Level,
+        kind: &'static str,
+        declared: impl Iterator<Item = (&'a Name, usize)>,
+    ) -> Self {
+        let (heads, arities): (Vec<_>, _) = declared.unzip();
+        let objects = Names::of(domain, level.all_objects(domain).map(|object| &object.name));
+        Self { kind, heads: Names::of(domain, heads), arities, objects, suggest: true }
+    }
+
+    fn call(&mut self, head: &str, arguments: &[&str]) -> Result<(usize, Vec<ObjectId>), String> {
+        let index = find(&self.heads, self.kind, head, &mut self.suggest)?;
+        if self.arities[index] != arguments.len() {
+            return Err(wrong_count(head, self.arities[index], arguments.len()));
         }
-        let arguments =
-            arguments.map(|name| find(&self.objects, "object", name, &mut self.suggest).map(ObjectId::new));
-        Ok((index, arguments.collect::<Result<_, _>>()?))
+        let objects = arguments.iter().map(|name| find(&self.objects, "object", name, &mut self.suggest));
+        Ok((index, objects.map(|index| index.map(ObjectId::new)).collect::<Result<_, _>>()?))
     }
 }
 
-fn find(names: &Names, kind: &str, name: Form, suggest: &mut bool) -> Result<usize, String> {
-    names.get(name.text()).ok_or_else(|| {
-        let hint = std::mem::take(suggest).then(|| suggestion(name.text(), names.spellings())).flatten();
-        format!(
-            "there is no {kind} `{}`{}",
-            name.text(),
-            hint.map(|hint| format!("; {hint}")).unwrap_or_default()
-        )
+fn find(names: &Names, kind: &str, name: &str, suggest: &mut bool) -> Result<usize, String> {
+    names.get(name).ok_or_else(|| {
+        let hint = std::mem::take(suggest).then(|| suggestion(name, names.spellings())).flatten();
+        format!("there is no {kind} `{name}`{}", hint.map(|hint| format!("; {hint}")).unwrap_or_default())
     })
 }

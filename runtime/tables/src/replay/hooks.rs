@@ -12,17 +12,17 @@ pub trait Hooks {
     fn utility(&mut self, hook: HookId, arguments: &[ObjectId]) -> f32;
 }
 
-/// Answers with each hook's declared default, or with false or zero where it has none.
+/// Answers with each hook's declared default, or else with `true`, 1 and 0.
 #[derive(Clone, Copy, Debug)]
 pub struct Defaults<'a>(pub &'a Domain);
 
 impl Hooks for Defaults<'_> {
     fn condition(&mut self, hook: HookId, _: &[ObjectId]) -> bool {
-        self.0.hooks[hook.index()].returns == Returns::Bool(Some(true))
+        self.0.hooks[hook.index()].returns != Returns::Bool(Some(false))
     }
 
     fn cost(&mut self, hook: HookId, _: &[ObjectId]) -> u32 {
-        if let Returns::Cost(Some(cost)) = self.0.hooks[hook.index()].returns { cost } else { 0 }
+        if let Returns::Cost(Some(cost)) = self.0.hooks[hook.index()].returns { cost } else { 1 }
     }
 
     fn utility(&mut self, hook: HookId, _: &[ObjectId]) -> f32 {
