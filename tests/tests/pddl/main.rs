@@ -3,6 +3,7 @@
 mod errors;
 mod generator;
 mod meaning;
+mod mutation;
 
 use bitplan_compiler::model::{Domain, Level};
 use bitplan_compiler::report::{Report, Sources};
