@@ -2,3 +2,7 @@
 
 pub mod brute_force;
 pub mod random_model;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/trees.md")]
+struct Trees;

@@ -13,7 +13,7 @@ use core::time::Duration;
 )]
 pub trait Outcome {
     /// The status that the value stands for.
-    fn into_status(self) -> Status;
+    fn to_status(&self) -> Status;
 }
 
 macro_rules! outcomes {
@@ -21,8 +21,8 @@ macro_rules! outcomes {
         #[diagnostic::do_not_recommend]
         impl Outcome for $type {
             #[inline(always)]
-            fn into_status(self) -> Status {
-                self.into()
+            fn to_status(&self) -> Status {
+                (*self).into()
             }
         }
     )*};
@@ -41,8 +41,8 @@ impl<T> Function for fn() -> T {
 // Lets `act(todo!())` compile.
 #[diagnostic::do_not_recommend]
 impl Outcome for <fn() -> ! as Function>::Output {
-    fn into_status(self) -> Status {
-        self
+    fn to_status(&self) -> Status {
+        *self
     }
 }
 
@@ -53,7 +53,7 @@ impl Outcome for <fn() -> ! as Function>::Output {
 )]
 pub trait Count {
     /// The nearest `u64`.
-    fn clamped(self) -> u64;
+    fn clamped(&self) -> u64;
 }
 
 macro_rules! counts {
@@ -61,18 +61,18 @@ macro_rules! counts {
         #[diagnostic::do_not_recommend]
         impl Count for $type {
             #[inline(always)]
-            fn clamped(self) -> u64 {
-                u64::try_from(self.max(0)).unwrap_or(u64::MAX)
+            fn clamped(&self) -> u64 {
+                u64::try_from((*self).max(0)).unwrap_or(u64::MAX)
             }
         }
     )*};
 }
 counts!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize);
 
-/// Runs an action.
+/// Evaluates an action or a count.
 #[inline(always)]
-pub fn action<T: Outcome>(leaf: impl FnOnce() -> T) -> Status {
-    leaf().into_status()
+pub fn value<T>(leaf: impl FnOnce() -> T) -> T {
+    leaf()
 }
 
 /// Runs a `start:` or a `halt:`.
@@ -91,12 +91,6 @@ pub fn condition(leaf: impl FnOnce() -> bool) -> bool {
 #[inline(always)]
 pub fn score(leaf: impl FnOnce() -> f32) -> f32 {
     leaf()
-}
-
-/// Evaluates a count that is not a literal.
-#[inline(always)]
-pub fn count<T: Count>(leaf: impl FnOnce() -> T) -> u64 {
-    leaf().clamped()
 }
 
 /// Evaluates a duration, in nanoseconds.

@@ -26,7 +26,7 @@ pub use path::RunningPath;
 #[doc(hidden)]
 pub mod __private {
     pub use super::graphviz::graphviz;
-    pub use super::leaf::{Count, Outcome, action, condition, count, duration, effect, nanoseconds, score};
+    pub use super::leaf::{Count, Outcome, condition, duration, effect, nanoseconds, score, value};
     pub use super::memory::{Memory, Slot, part};
     pub use super::observer::{Observed, Observer, Unobserved};
     pub use super::order::Order;

@@ -18,7 +18,7 @@ impl<'a> Emitter<'a> {
     pub fn act(&self, action: &Action) -> Parts {
         let start = action.start.iter().map(|start| self.call("effect", start));
         let halt = action.halt.iter().map(|halt| self.call("effect", halt));
-        let tick = self.call("action", &action.tick);
+        let tick = self.convert(quote!(Outcome), quote!(to_status), &action.tick);
         Parts {
             tick: quote!(#(if !__resumed { #start; })* #tick),
             halt: quote!(#(#halt;)*),
@@ -39,7 +39,7 @@ impl<'a> Emitter<'a> {
     pub fn subtree(&mut self, tree: &'a Path, context: &Expr) -> Parts {
         let index = self.subtrees.len();
         self.subtrees.push(tree);
-        let support = &self.support;
+        let (status, support) = (&self.status, &self.support);
         let arguments = quote! {
             #support::part(__state, const { <Self as #support::Tree>::SHAPE.subtree_offset(#index) }),
             &mut #support::Observer::subtree(__observer, #index),
@@ -48,8 +48,8 @@ impl<'a> Emitter<'a> {
         };
         // The two closures return different types, so a `return` in the context does not compile.
         Parts {
-            tick: quote_spanned!(at(tree)=> #support::action(|| <#tree>::__tick(#arguments))),
-            halt: quote_spanned!(at(tree)=> #support::effect(|| <#tree>::__halt(#arguments));),
+            tick: quote_spanned!(at(tree)=> #support::value::<#status>(|| <#tree>::__tick(#arguments))),
+            halt: quote_spanned!(at(tree)=> #support::value::<()>(|| <#tree>::__halt(#arguments));),
             memory: quote!(Subtree(#index)),
         }
     }

@@ -79,6 +79,8 @@ fn entry_point(
     quote! {
         #[doc(hidden)]
         #[inline]
+        // These would judge the user's parameters by just one of the two functions, or object to `todo!()`.
+        #[allow(clippy::ptr_arg, clippy::no_effect_underscore_binding, clippy::diverging_sub_expression)]
         #visibility fn #function #generics(
             __state: &mut #state,
             __observer: &mut impl #support::Observer,
@@ -99,7 +101,8 @@ fn shape(emitter: &Emitter<'_>, tree: &Tree) -> TokenStream {
         None => quote!(None),
     };
     let indices = 0..subtrees.len();
-    quote! {
+    // A cycle that spans macro calls is reported at `SHAPE`.
+    quote_spanned! {at(name)=>
         impl #support::Tree for #name {
             const SHAPE: &'static #support::Shape = &#support::Shape::new(
                 #text,

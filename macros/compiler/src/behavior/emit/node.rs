@@ -140,10 +140,17 @@ impl<'a> Emitter<'a> {
         quote_spanned!(span=> #support::#function(|| #expression))
     }
 
+    /// Evaluates a user's expression that may have several types, and passes it to a runtime trait's method.
+    pub fn convert(&self, conversion: TokenStream, method: TokenStream, expression: &Expr) -> TokenStream {
+        let (support, value) = (&self.support, self.call("value", expression));
+        // Begun with `<_`, not with the runtime's path, whose span would put an error on the whole macro call.
+        quote_spanned!(at(expression)=> { let __value = #value; <_ as #support::#conversion>::#method(&__value) })
+    }
+
     pub fn count(&self, count: &Count) -> TokenStream {
         match count {
             Count::Literal(count) => Literal::u64_suffixed(*count).into_token_stream(),
-            Count::Computed(expression) => self.call("count", expression),
+            Count::Computed(expression) => self.convert(quote!(Count), quote!(clamped), expression),
         }
     }
 

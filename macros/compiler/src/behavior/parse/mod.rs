@@ -5,7 +5,7 @@ mod node;
 
 use super::error;
 use super::tree::{Node, Parameter, Tree};
-use proc_macro2::{Group, Ident, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
 use syn::parse::{ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Generics, Pat, Token, token};
@@ -78,10 +78,15 @@ fn group(input: ParseStream, is_next: bool) -> syn::Result<Option<Group>> {
     if !is_next {
         return Ok(None);
     }
-    let mut group: Group = input.parse()?;
     // A fragment of the user's own macro, such as a `$body:block`, arrives in invisible brackets.
-    while group.delimiter() == proc_macro2::Delimiter::None {
-        group = syn::parse2(group.stream())?;
+    let mut next: TokenTree = input.parse()?;
+    loop {
+        match next {
+            TokenTree::Group(group) if group.delimiter() == Delimiter::None => {
+                next = syn::parse2(group.stream())?
+            }
+            TokenTree::Group(group) => return Ok(Some(group)),
+            _ => return Ok(None),
+        }
     }
-    Ok(Some(group))
 }

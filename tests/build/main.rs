@@ -1,0 +1,13 @@
+//! Writes the generated sources that the tests compile.
+
+mod trees;
+
+use std::path::PathBuf;
+use std::{env, fs, io};
+
+fn main() -> io::Result<()> {
+    println!("cargo::rerun-if-changed=build");
+    let folder = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
+    fs::write(folder.join("random_trees.rs"), trees::random())?;
+    fs::write(folder.join("large_trees.rs"), trees::large())
+}
