@@ -84,7 +84,11 @@ impl Grounder<'_> {
         if !self.is_defined(&schema.cost) || !self.conditions(schema, action) {
             return false;
         }
-        action.cost = self.number(&schema.cost, Purpose::Integer);
+        action.cost = if schema.unit_cost {
+            self.nodes.integer(1)
+        } else {
+            self.number(&schema.cost, Purpose::Integer)
+        };
         action.sets.clear();
         action.conditional.clear();
         action.stores.clear();

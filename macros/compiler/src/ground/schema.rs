@@ -24,6 +24,8 @@ pub(crate) struct Schema<'m> {
     pub conjuncts: Vec<Conjunct>,
     pub effects: Vec<Effect>,
     pub cost: Number,
+    /// It costs one, though `cost` must still have a value.
+    pub unit_cost: bool,
     pub utility: Option<Number>,
 }
 
@@ -60,9 +62,8 @@ impl<'m> Schema<'m> {
         let mut schema = Self::new("verb", &verb.name, &verb.variables, verb.arity, &verb.pre);
         schema.effects.clone_from(&verb.effects);
         schema.utility.clone_from(&verb.utility);
-        if !unit_costs {
-            schema.cost.clone_from(&verb.cost);
-        }
+        schema.cost.clone_from(&verb.cost);
+        schema.unit_cost = unit_costs;
         schema.lift(world);
         schema.assign_roles(world);
         schema
@@ -93,6 +94,7 @@ impl<'m> Schema<'m> {
             conjuncts: Vec::new(),
             effects: Vec::new(),
             cost: Number::Integer(1),
+            unit_cost: false,
             utility: None,
         };
         schema.require(condition);
