@@ -198,6 +198,7 @@ impl Maker {
             self.add_goal();
         }
         self.add_init();
+        self.level.unit_costs = self.language == Language::Adl && self.one_in(6);
         (self.domain, self.level)
     }
 

@@ -1,0 +1,69 @@
+//! The compiler and the searches against brute force on the ungrounded model.
+//!
+//! `BITPLAN_SEEDS=1000..50000` runs other seeds than the usual few hundred. A failure prints its seed and a
+//! shrunken model.
+
+mod case;
+mod searches;
+mod shrink;
+mod transitions;
+
+use bitplan_compiler::model::{Domain, Level};
+use bitplan_tests::random_model::{Language, random_model, wide_model};
+use case::Case;
+use std::ops::Range;
+
+/// Checks one model, and returns how many comparisons of substance it made.
+type Property = fn(&Case) -> Result<usize, String>;
+
+fn seeds(usual: u64) -> Range<u64> {
+    let Ok(text) = std::env::var("BITPLAN_SEEDS") else { return 0..usual };
+    let (first, end) = text.split_once("..").expect("BITPLAN_SEEDS is a range such as 0..1000");
+    first.parse().unwrap()..end.parse().unwrap()
+}
+
+fn check(property: Property, count: u64, make: impl Fn(u64) -> (Domain, Level)) {
+    let mut comparisons = 0;
+    for seed in seeds(count) {
+        let model = make(seed);
+        match Case::run(&model, seed, property) {
+            Ok(made) => comparisons += made,
+            Err(_) => {
+                let small = shrink::shrink(model, |model| Case::run(model, seed, property).is_err());
+                let fault = Case::run(&small, seed, property).unwrap_err();
+                panic!("seed {seed}: {fault}\n{}", shrink::describe(&small));
+            }
+        }
+    }
+    assert!(comparisons >= seeds(count).count() / 2, "only {comparisons} comparisons of substance");
+}
+
+#[test]
+fn tables_step_as_the_model_does() {
+    for language in [Language::Strips, Language::Adl, Language::Whole] {
+        check(transitions::agree, 300, |seed| random_model(seed, language));
+    }
+}
+
+#[test]
+fn searches_are_right_on_strips() {
+    check(searches::agree, 150, |seed| random_model(seed, Language::Strips));
+}
+
+#[test]
+fn searches_are_right_on_adl() {
+    check(searches::agree, 150, |seed| random_model(seed, Language::Adl));
+}
+
+#[test]
+fn searches_are_right_on_the_whole_language() {
+    check(searches::agree, 400, |seed| random_model(seed, Language::Whole));
+}
+
+#[test]
+fn searches_are_right_at_the_edges_of_words() {
+    let languages = [Language::Strips, Language::Adl, Language::Whole];
+    check(searches::agree, 12, |seed| {
+        wide_model(seed, languages[seed as usize % 3], [63, 64, 65, 129][seed as usize % 4])
+    });
+}

@@ -1,0 +1,102 @@
+//! In any state that the tables accept, every action and goal means what the model says.
+
+use crate::case::{Case, ensure};
+use bitplan::__private::Engine;
+use bitplan_compiler::model::ObjectId;
+use bitplan_tables::replay::World;
+use fastrand::Rng;
+
+const STARTS: usize = 4;
+const WALK: usize = 4;
+
+pub fn agree(case: &Case) -> Result<usize, String> {
+    let mut rng = Rng::with_seed(case.seed);
+    let mut game = case.game();
+    let engine = &mut Engine::new(case.tables, &mut game, None);
+    let mut steps = 0;
+    for start in 0..STARTS {
+        let mut here = case.start(&mut rng, start * case.instances.len())?;
+        same_values(case, &here.0, &here.1)?;
+        for _ in 0..WALK {
+            let next = successors(case, engine, &here.0, &here.1).and_then(|next| {
+                same_goals(case, engine, &here.0, &here.1)?;
+                Ok(next)
+            });
+            let next = next.map_err(|fault| format!("{fault}\nin {}", case.show(&here.1)))?;
+            let Some(next) = rng.choice(next) else { break };
+            (here, steps) = (next, steps + 1);
+        }
+    }
+    Ok(steps)
+}
+
+fn same_values(case: &Case, state: &[u64], world: &World) -> Result<(), String> {
+    let facts = case.tables.facts();
+    for instance in &case.instances {
+        let (ours, right) =
+            (facts.get(facts.slot(instance.0, &instance.1), state), case.replay.get(world, instance));
+        ensure!(ours == right, "{} is {ours:?}, not {right:?}", case.replay.show_instance(instance));
+    }
+    Ok(())
+}
+
+fn same_utility(ours: f32, right: f32) -> bool {
+    ours == right || ours.is_nan() && right.is_nan()
+}
+
+fn same_goals(case: &Case, engine: &mut Engine, state: &[u64], world: &World) -> Result<(), String> {
+    let goals = case.tables.goals();
+    for (goal, arguments, row) in case.goals() {
+        let right = case.replay.holds(world, goal, &arguments, &mut case.hooks());
+        let ours = row.is_some_and(|row| engine.goal_holds(&goals, row, state));
+        ensure!(ours == right, "{}{arguments:?} holds: {ours}, not {right}", goal.name);
+    }
+    Ok(())
+}
+
+fn successors(
+    case: &Case,
+    engine: &mut Engine,
+    state: &[u64],
+    world: &World,
+) -> Result<Vec<(Vec<u64>, World)>, String> {
+    let mut found = Vec::new();
+    for (index, verb) in case.domain.verbs.iter().enumerate() {
+        for arguments in
+            case.replay.argument_lists(verb.variables[..verb.arity].iter().map(|variable| variable.ty))
+        {
+            let next = successor(case, engine, state, world, index, &arguments);
+            found.extend(next.map_err(|fault| format!("{}{arguments:?}: {fault}", verb.name))?);
+        }
+    }
+    Ok(found)
+}
+
+fn successor(
+    case: &Case,
+    engine: &mut Engine,
+    state: &[u64],
+    world: &World,
+    verb: usize,
+    arguments: &[ObjectId],
+) -> Result<Option<(Vec<u64>, World)>, String> {
+    let rows = case.tables.operators().rows.find(verb as u32, arguments);
+    let operators: Vec<_> = rows.filter(|operator| engine.applicable(*operator, state)).collect();
+    let (verb, hooks) = (&case.domain.verbs[verb], &mut case.hooks());
+    let right = case.replay.apply(world, verb, arguments, hooks);
+    ensure!(
+        operators.is_empty() == right.is_err(),
+        "operators {operators:?} apply, but the model gives {right:?}"
+    );
+    let Ok(step) = right else { return Ok(None) };
+    let mut next = state.to_vec();
+    for operator in operators {
+        let (cost, utility) = (engine.cost(operator, state), engine.utility(operator, state));
+        ensure!(cost == step.cost, "it costs {cost}, not {}", step.cost);
+        let right = case.replay.utility(world, verb, arguments, hooks);
+        ensure!(same_utility(utility, right), "its utility is {utility}, not {right}");
+        engine.apply(operator, state, &mut next);
+        same_values(case, &next, &step.world)?;
+    }
+    Ok(Some((next, step.world)))
+}
