@@ -8,12 +8,17 @@ extern crate alloc;
 
 #[cfg(feature = "syntax")]
 pub mod behavior;
+pub mod check;
+#[cfg(feature = "syntax")]
+pub mod driver;
 mod ground;
 mod limits;
 #[cfg(feature = "pddl")]
 pub mod pddl;
 mod prepare;
 pub mod report;
+#[cfg(feature = "syntax")]
+pub mod syntax;
 
 pub use bitplan_tables::model;
 pub use limits::Limits;

@@ -1,0 +1,43 @@
+//! Warnings that need the tables. Grounding keeps all that might be reached, so what it drops is out of reach.
+
+use super::lint;
+use crate::driver::CompiledLevel;
+use crate::report::Diagnostic;
+use crate::syntax::Module;
+use bitplan_tables::Tables;
+
+pub(super) fn warnings(module: &Module, levels: &[CompiledLevel]) -> Vec<Diagnostic> {
+    let mut warnings = Vec::new();
+    let mut runs = vec![false; module.domain.verbs.len()];
+    for CompiledLevel { level, tables } in levels {
+        let tables = Tables::new(tables);
+        for (runs, verb) in runs.iter_mut().zip(0..) {
+            *runs |= !tables.operators().rows.of(verb).is_empty();
+        }
+        for (goal, _) in
+            module.domain.goals.iter().zip(0..).filter(|(_, id)| tables.goals().rows.of(*id).is_empty())
+        {
+            let help = "look for what the `init:` lacks, or declare what the game sets as `sensed`";
+            let (span, name) = (goal.name.span, &goal.name);
+            warnings.push(if module.declares_levels {
+                let message = format!("the goal `{name}` cannot be reached in the level `{}`", level.name);
+                Diagnostic::warning(lint::UNREACHABLE_GOAL, span, message, help)
+                    .also(level.name.span, "this level")
+            } else {
+                Diagnostic::warning(
+                    lint::UNREACHABLE_GOAL,
+                    span,
+                    format!("the goal `{name}` cannot be reached"),
+                    help,
+                )
+            });
+        }
+    }
+    for (verb, _) in module.domain.verbs.iter().zip(runs).filter(|(_, runs)| !runs && !levels.is_empty()) {
+        let message = format!("the verb `{}` can never run", verb.name);
+        let help =
+            "no level meets its `pre:` with every number in range; declare what the game sets as `sensed`";
+        warnings.push(Diagnostic::warning(lint::UNUSABLE_VERB, verb.name.span, message, help));
+    }
+    warnings
+}

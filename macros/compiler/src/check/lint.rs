@@ -1,0 +1,22 @@
+//! The names by which `#[allow(..)]` silences a check.
+
+/// A goal needs something that no verb, level or sensor provides. An error unless it is allowed.
+pub const IMPOSSIBLE_GOAL: &str = "impossible_goal";
+/// One level cannot reach a goal.
+pub const UNREACHABLE_GOAL: &str = "unreachable_goal";
+/// A verb can run in no level.
+pub const UNUSABLE_VERB: &str = "unusable_verb";
+/// Nothing reads a fact.
+pub const UNREAD_FACT: &str = "unread_fact";
+
+/// Every lint.
+pub const ALL: [&str; 4] = [IMPOSSIBLE_GOAL, UNREACHABLE_GOAL, UNUSABLE_VERB, UNREAD_FACT];
+
+/// The lints that allowing one of rustc's also allows.
+pub fn covered_by(rustc_lint: &str) -> &'static [&'static str] {
+    match rustc_lint {
+        "warnings" | "deprecated" => &[UNREACHABLE_GOAL, UNUSABLE_VERB, UNREAD_FACT],
+        "unused" | "dead_code" => &[UNUSABLE_VERB, UNREAD_FACT],
+        _ => &[],
+    }
+}

@@ -1,0 +1,108 @@
+//! Runs the checks of a `domain!`.
+
+use super::providers::Providers;
+use super::walk::Reads;
+use super::{effects, grounded, lint, preconditions};
+use crate::driver::CompiledLevel;
+use crate::model::{Domain, Span};
+use crate::report::{Diagnostic, Report, Severity};
+use crate::syntax::Module;
+
+/// The errors that show without grounding. The model may lack parts that had errors of their own.
+pub fn module(module: &Module, report: &mut Report) {
+    let domain = &module.domain;
+    for verb in &domain.verbs {
+        effects::on_fixed_facts(domain, verb, report);
+        effects::assigned_twice(domain, verb, report);
+        preconditions::contradictions(domain, &format!("`{}`", verb.name), &verb.pre, report);
+    }
+    for goal in &domain.goals {
+        let errors = report.diagnostics.len();
+        preconditions::contradictions(domain, &format!("`{}`", goal.name), &goal.want, report);
+        if errors != report.diagnostics.len() || !module.providers_are_known || !has_all_levels(module) {
+            continue;
+        }
+        if let Some(need) = Providers::new(domain, &module.levels).missing(goal, &goal.want, true) {
+            report.diagnostics.extend(impossible_goal(
+                module,
+                &goal.name.text,
+                need.atom.fact.index(),
+                need.span,
+            ));
+        }
+    }
+    if module.providers_are_known {
+        report.diagnostics.extend(module.levels.iter().filter_map(|level| super::level(domain, level).err()));
+    }
+}
+
+/// The warnings, for a domain without errors.
+pub fn compiled(module: &Module, levels: &[CompiledLevel], report: &mut Report) {
+    let mut warnings = unread_facts(&module.domain);
+    if has_all_levels(module) {
+        warnings.extend(grounded::warnings(module, levels));
+    }
+    for mut warning in warnings {
+        let Severity::Warning(lint) = warning.severity else { continue };
+        let mut places = warning.related.iter().map(|(span, _)| *span).chain([warning.span]);
+        if !places.any(|span| allows(module, lint, span)) {
+            warning.help += &format!("; `#[allow({lint})]` silences this");
+            report.push(warning);
+        }
+    }
+}
+
+/// A domain with open types and no level gets its levels from build.rs or in play.
+fn has_all_levels(module: &Module) -> bool {
+    module.declares_levels || module.domain.types.iter().all(|ty| ty.closed)
+}
+
+fn allows(module: &Module, lint: &str, span: Span) -> bool {
+    module
+        .allowed
+        .iter()
+        .any(|(allowed, item)| *allowed == lint && (item.start..item.end).contains(&span.start))
+}
+
+fn impossible_goal(module: &Module, goal: &str, fact: usize, span: Span) -> Option<Diagnostic> {
+    let fact = &module.domain.facts[fact];
+    let message = format!(
+        "the goal `{goal}` needs `{}` to be so, but no verb, level or sensor provides that",
+        fact.name
+    );
+    let fixes = if fact.fixed { "set it in an `init:`" } else { "set it in an `effect:` or an `init:`" };
+    let help = format!(
+        "{fixes}, or declare it `sensed`; if a level from elsewhere sets it, write `#[allow({})]`",
+        lint::IMPOSSIBLE_GOAL
+    );
+    (!allows(module, lint::IMPOSSIBLE_GOAL, span)).then(|| Diagnostic::error(span, message, help))
+}
+
+fn unread_facts(domain: &Domain) -> Vec<Diagnostic> {
+    let mut reads = Reads(vec![false; domain.facts.len()]);
+    for verb in &domain.verbs {
+        reads.condition(&verb.pre);
+        verb.effects.iter().for_each(|effect| reads.effect(effect));
+        verb.utility.iter().chain([&verb.cost]).for_each(|number| reads.number(number));
+    }
+    for goal in &domain.goals {
+        reads.condition(&goal.want);
+        goal.utility.iter().for_each(|number| reads.number(number));
+    }
+    // Without a declared goal, goals are built elsewhere, and may want whatever a verb changes.
+    for verb in domain.verbs.iter().filter(|_| domain.goals.is_empty()) {
+        super::walk::changes(&verb.effects, &mut |atom, _| reads.0[atom.fact.index()] = true);
+    }
+    let unread = domain.facts.iter().zip(reads.0).filter(|(_, is_read)| !is_read);
+    unread
+        .map(|(fact, _)| {
+            let message = format!("no verb or goal reads `{}`", fact.name);
+            Diagnostic::warning(
+                lint::UNREAD_FACT,
+                fact.name.span,
+                message,
+                "use it in a condition, or remove it",
+            )
+        })
+        .collect()
+}

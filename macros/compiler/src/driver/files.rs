@@ -1,0 +1,152 @@
+//! The driver as build.rs and the command use it.
+
+use super::{CompiledLevel, compile_level, compile_module};
+use crate::model::{Domain, Level, Span};
+use crate::report::{Diagnostic, Report, Sources};
+use crate::{Limits, check, pddl, syntax};
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+const RAISE_FILE_SIZE: &str = "split the input, or raise the limit on file size";
+
+/// A checked domain.
+#[derive(Clone, Debug)]
+pub struct Input {
+    /// The declarations.
+    pub domain: Domain,
+    /// The levels of a `domain!`. A PDDL domain has none.
+    pub levels: Vec<CompiledLevel>,
+}
+
+/// Reads and compiles files. A method that returns `None` has added errors to `report`.
+#[derive(Debug, Default)]
+pub struct Driver {
+    /// A `domain!` can raise these with `#[limits(..)]`, for itself and the problems read after it.
+    pub limits: Limits,
+    /// The name of the module to read from a Rust file that holds several domains.
+    pub module: Option<String>,
+    /// Every text so far.
+    pub sources: Sources,
+    /// Every error and warning so far.
+    pub report: Report,
+}
+
+impl Driver {
+    /// A driver that has read nothing.
+    pub fn new(limits: Limits) -> Self {
+        Self { limits, ..Self::default() }
+    }
+
+    /// Reads a file into `sources`, and returns its number there.
+    pub fn file(&mut self, path: &Path) -> Option<u32> {
+        let name = path.display().to_string();
+        match read_at_most(path, self.file_size()) {
+            // Bytes that are not UTF-8 are harmless in a comment, and the readers refuse them elsewhere.
+            Ok(Some(bytes)) if !bytes.starts_with(b"\xff\xfe") && !bytes.starts_with(b"\xfe\xff") => {
+                self.text(&name, &String::from_utf8_lossy(&bytes))
+            }
+            Ok(Some(_)) => self.refuse(&name, "this file is UTF-16 text".into(), "save it as UTF-8"),
+            Ok(None) => self.too_large(&name),
+            Err(error) => {
+                let message = format!("cannot read `{name}`: {error}");
+                self.report.push(Diagnostic::error(
+                    Span::default(),
+                    message,
+                    "give the path of a readable file",
+                ));
+                None
+            }
+        }
+    }
+
+    /// Adds a text to `sources` as if it were the file `name`, and returns its number there.
+    pub fn text(&mut self, name: &str, text: &str) -> Option<u32> {
+        if text.len() > self.file_size() {
+            return self.too_large(name);
+        }
+        Some(self.sources.add(name, text.strip_prefix('\u{feff}').unwrap_or(text)))
+    }
+
+    /// Reads and checks a PDDL domain or the `domain!` in a Rust file, and compiles the levels in it.
+    pub fn domain_file(&mut self, path: &Path) -> Option<Input> {
+        let source = self.file(path)?;
+        self.domain(source, path)
+    }
+
+    /// The same from a text. `name` stands for the file's name.
+    pub fn domain_text(&mut self, name: &str, text: &str) -> Option<Input> {
+        let source = self.text(name, text)?;
+        self.domain(source, Path::new(name))
+    }
+
+    fn domain(&mut self, source: u32, path: &Path) -> Option<Input> {
+        let text = self.sources.text(source);
+        if !is_rust(path, text) {
+            let domain = pddl::read_domain(source, text, &self.limits, &mut self.report)?;
+            return Some(Input { domain, levels: Vec::new() });
+        }
+        let mut report = Report::default();
+        let module = syntax::read_file(source, text, self.module.as_deref(), &self.limits, &mut report);
+        let levels = module.as_ref().and_then(|module| compile_module(module, &mut report));
+        self.report.diagnostics.append(&mut report.diagnostics);
+        let module = module?;
+        self.limits = module.limits;
+        Some(Input { domain: module.domain, levels: levels? })
+    }
+
+    /// Reads and checks the PDDL problem that [`file`](Self::file) or [`text`](Self::text) numbered `source`.
+    pub fn problem(&mut self, domain: &Domain, source: u32) -> Option<Level> {
+        let level =
+            pddl::read_problem(domain, source, self.sources.text(source), &self.limits, &mut self.report)?;
+        check::level(domain, &level).map_err(|error| self.report.push(error)).ok()?;
+        Some(level)
+    }
+
+    /// Grounds a checked level and prepares its tables.
+    pub fn compile(&mut self, domain: &Domain, level: Level) -> Option<CompiledLevel> {
+        compile_level(domain, level, &self.limits, &mut self.report)
+    }
+
+    /// The errors and warnings so far, with their places and source lines.
+    pub fn render(&self) -> String {
+        self.sources.render(&self.report)
+    }
+
+    /// Spans count bytes in 32 bits.
+    fn file_size(&self) -> usize {
+        self.limits.file_size.min(i32::MAX as usize)
+    }
+
+    fn too_large(&mut self, name: &str) -> Option<u32> {
+        let message = format!("this file is larger than the limit of {} bytes", self.file_size());
+        self.refuse(name, message, RAISE_FILE_SIZE)
+    }
+
+    /// Reports a fault of a whole file, at its first line.
+    fn refuse(&mut self, name: &str, message: String, help: &str) -> Option<u32> {
+        let source = self.sources.add(name, " ");
+        self.report.push(Diagnostic::error(Span { source, start: 0, end: 0 }, message, help));
+        None
+    }
+}
+
+/// `None` if the file is longer than `limit`. A pipe has no length, so the reading is bounded too.
+fn read_at_most(path: &Path, limit: usize) -> io::Result<Option<Vec<u8>>> {
+    let file = File::open(path)?;
+    if file.metadata()?.len() > limit as u64 {
+        return Ok(None);
+    }
+    let mut bytes = Vec::new();
+    file.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    Ok((bytes.len() <= limit).then_some(bytes))
+}
+
+/// The extension decides, and without a known one the first character does.
+fn is_rust(path: &Path, text: &str) -> bool {
+    match path.extension().map(|extension| extension.to_ascii_lowercase()) {
+        Some(extension) if extension == "rs" => true,
+        Some(extension) if extension == "pddl" => false,
+        _ => !text.trim_start().starts_with(['(', ';']) && text.contains('!'),
+    }
+}

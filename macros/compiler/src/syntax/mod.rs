@@ -1,0 +1,68 @@
+//! Reads a `domain!`: tokens are flattened, parsed with recovery and resolved into the model.
+
+mod find;
+mod parse;
+mod resolve;
+mod tokens;
+mod tree;
+
+use crate::Limits;
+use crate::model::{Domain, Level, Span};
+use crate::report::Report;
+use proc_macro2::TokenStream;
+
+/// All that a `domain!` declares. After errors it holds whatever could be read.
+#[derive(Clone, Debug)]
+pub struct Module {
+    /// The module's attributes that are meant for rustc.
+    pub attributes: TokenStream,
+    /// What stands before `mod`.
+    pub visibility: TokenStream,
+    /// The declarations. The name is empty if the `mod` line is missing.
+    pub domain: Domain,
+    /// The declared levels, or else one named `default` if every type has objects.
+    pub levels: Vec<Level>,
+    /// Whether the levels were written by the user.
+    pub declares_levels: bool,
+    /// The limits, after any `#[limits(..)]`.
+    pub limits: Limits,
+    /// Each lint named in an `#[allow(..)]`, with the item that it covers.
+    pub allowed: Vec<(&'static str, Span)>,
+    /// No error has cost a declaration, an effect or an `init:` entry.
+    pub providers_are_known: bool,
+}
+
+/// Reads the input of the macro. The positions in every [`Span`] index the returned list.
+pub fn read_tokens(
+    input: TokenStream,
+    limits: &Limits,
+    report: &mut Report,
+) -> (Module, Vec<proc_macro2::Span>) {
+    let mut places = Vec::new();
+    let tokens = tokens::flatten(input, proc_macro2::Span::call_site(), |place| {
+        places.push(place);
+        Span { source: 1, start: places.len() as u32 - 1, end: places.len() as u32 }
+    });
+    (read(&tokens, limits, report), places)
+}
+
+/// Reads the `domain!` in a Rust file. `module` chooses by name where there are several.
+pub fn read_file(
+    source: u32,
+    text: &str,
+    module: Option<&str>,
+    limits: &Limits,
+    report: &mut Report,
+) -> Option<Module> {
+    let tokens = find::domain(source, text, module).map_err(|error| report.push(error)).ok()?;
+    Some(read(&tokens, limits, report))
+}
+
+fn read(tokens: &[tokens::Token], limits: &Limits, report: &mut Report) -> Module {
+    resolve::module(parse::module(tokens, limits, report), report)
+}
+
+/// The stretch from the start of `first` to the end of `last`.
+fn join(first: Span, last: Span) -> Span {
+    Span { end: last.end.max(first.end), ..first }
+}

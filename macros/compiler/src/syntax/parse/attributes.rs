@@ -1,0 +1,157 @@
+//! Doc comments, `#[allow(..)]` and `#[limits(..)]`.
+
+use super::{Kind, Parser};
+use crate::check::lint;
+use crate::model::{Name, Span};
+use crate::report::{Diagnostic, nearest};
+use crate::syntax::tree::Form;
+use proc_macro2::{Ident, TokenTree};
+use quote::quote;
+
+/// The macro runs on rustc's stack, which a user cannot enlarge.
+const GREATEST_NESTING: usize = 512;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Owner {
+    Module,
+    Item,
+}
+
+#[derive(Default)]
+pub(super) struct Attributes {
+    docs: Vec<String>,
+    allowed: Vec<&'static str>,
+}
+
+impl Attributes {
+    pub(super) fn document(&self, name: Name) -> Name {
+        Name { docs: self.docs.join("\n"), ..name }
+    }
+}
+
+impl Parser<'_> {
+    pub(super) fn attributes(&mut self, owner: Owner) -> Attributes {
+        let mut attributes = Attributes::default();
+        self.more_attributes(owner, &mut attributes);
+        attributes
+    }
+
+    fn more_attributes(&mut self, owner: Owner, attributes: &mut Attributes) {
+        while self.eat("#") {
+            self.eat("!");
+            self.attribute(owner, attributes);
+        }
+    }
+
+    /// The `#![..]` and `//!` lines that follow `mod name;`.
+    pub(super) fn inner_attributes(&mut self, attributes: &mut Attributes) {
+        while self.at("#") && self.ahead(1).text == "!" {
+            self.position += 2;
+            self.attribute(Owner::Module, attributes);
+        }
+    }
+
+    /// Silences the lints that `attributes` allow, within `span`.
+    pub(super) fn allow(&mut self, attributes: &Attributes, span: Span) {
+        self.module.allowed.extend(attributes.allowed.iter().map(|lint| (*lint, span)));
+    }
+
+    fn attribute(&mut self, owner: Owner, attributes: &mut Attributes) -> Option<()> {
+        let original = &self.next().tree;
+        let help = "write an attribute such as `#[allow(unread_fact)]`";
+        self.inside("[", help, |parser| {
+            let name = parser.name("an attribute", help)?;
+            match (name.text.as_str(), owner) {
+                ("doc", _) if parser.at("=") && parser.ahead(1).kind == Kind::Literal => {
+                    parser.skip();
+                    attributes.docs.extend(parser.string());
+                }
+                ("allow" | "expect", _) => {
+                    parser
+                        .inside("(", help, |parser| parser.list(|parser| parser.lint(owner, attributes)))?;
+                }
+                ("limits", Owner::Module) => {
+                    let help = "write `#[limits(ground_size = 2_000_000)]`";
+                    parser.inside("(", help, |parser| parser.list(|parser| parser.limit(help)))?;
+                }
+                (_, Owner::Module) => {
+                    parser.module.attributes.extend(quote!(# #original));
+                    parser.skip_until(|_| false);
+                }
+                ("doc", Owner::Item) => parser.skip_until(|_| false),
+                (_, Owner::Item) => parser.fail(
+                    name.span,
+                    format!("the attribute `{name}` cannot stand on an item of a domain"),
+                    "items take doc comments and `#[allow(..)]`; other attributes go above `mod`",
+                )?,
+            }
+            Some(())
+        })
+    }
+
+    fn string(&mut self) -> Option<String> {
+        let token = self.skip();
+        let Some(TokenTree::Literal(literal)) = &token.tree else { return None };
+        match token.text.starts_with(['"', 'r']).then(|| syn::Lit::new(literal.clone()))? {
+            syn::Lit::Str(text) => Some(text.value()),
+            _ => None,
+        }
+    }
+
+    fn lint(&mut self, owner: Owner, attributes: &mut Attributes) -> Option<()> {
+        let help = format!("the lints are `{}`", lint::ALL.join("`, `"));
+        let first = self.name("the name of a lint", &help)?;
+        if self.eat("=") {
+            // `reason = ".."`
+            self.skip();
+            return Some(());
+        }
+        let (tool, name) = match self.eat("::") {
+            true => (Some(first.text), self.name("the name of a lint", &help)?),
+            false => (None, first),
+        };
+        let is_ours = tool.as_deref() == Some("bitplan");
+        match nearest(&name.text, lint::ALL).filter(|_| is_ours || tool.is_none()) {
+            Some(lint) if lint == name.text => attributes.allowed.push(lint),
+            Some(lint) => {
+                self.fail(name.span, format!("unknown lint `{name}`"), format!("did you mean `{lint}`?"))?
+            }
+            None if is_ours => self.fail(name.span, format!("unknown lint `{name}`"), help)?,
+            None => {
+                attributes.allowed.extend(lint::covered_by(&name.text));
+                if owner == Owner::Module {
+                    let path = (tool.iter().chain([&name.text]))
+                        .map(|word| Ident::new(word, proc_macro2::Span::call_site()));
+                    self.module.attributes.extend(quote!(#[allow(#(#path)::*)]));
+                }
+            }
+        }
+        Some(())
+    }
+
+    fn limit(&mut self, help: &str) -> Option<()> {
+        let name = self.name("the name of a limit", help)?;
+        self.expect("=", help)?;
+        let value = self.expression()?;
+        let Form::Integer(size @ 1..) = value.form else {
+            return self.fail(value.span, "a limit is a positive whole number", help);
+        };
+        let size = usize::try_from(size).unwrap_or(usize::MAX);
+        match name.text.as_str() {
+            "file_size" => self.module.limits.file_size = size,
+            "ground_size" => self.module.limits.ground_size = size,
+            "nesting" if size <= GREATEST_NESTING => self.module.limits.nesting = size,
+            "nesting" => self.push(Diagnostic::error(
+                value.span,
+                format!("the nesting limit of a `domain!` is at most {GREATEST_NESTING}"),
+                "split the deepest formula over several verbs or facts",
+            )),
+            _ => self.push(Diagnostic::error(
+                name.span,
+                format!("unknown limit `{name}`"),
+                "the limits are `ground_size`, `nesting` and `file_size`",
+            )),
+        }
+        Some(())
+    }
+}

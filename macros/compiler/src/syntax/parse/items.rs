@@ -1,0 +1,231 @@
+//! The `mod` line and the declarations after it.
+
+use super::attributes::{Attributes, Owner};
+use super::{Kind, Parser};
+use crate::model::{Name, Span};
+use crate::report::nearest;
+use crate::syntax::tree::{Fact, Hook, Mutability, Parameter, Range, Type};
+use proc_macro2::TokenStream;
+
+const KEYWORDS: [&str; 9] = ["type", "fixed", "var", "sensed", "hook", "verb", "goal", "level", "init"];
+const HEADER_HELP: &str = "a domain starts with the name of its module, as in `pub mod guard;`";
+const RANGE_HELP: &str =
+    "a fact holds an object (`: Room`, `: Option<Room>`) or a number in a range (`: 0..=9`)";
+
+impl Parser<'_> {
+    pub(super) fn root(&mut self) {
+        let mut attributes = self.attributes(Owner::Module);
+        self.module.visibility = self.visibility();
+        let name = self.expect("mod", HEADER_HELP).and_then(|()| self.name("a name", HEADER_HELP));
+        let mut body = |parser: &mut Self| {
+            parser.inner_attributes(&mut attributes);
+            while !parser.at_end() {
+                parser.item();
+            }
+            Some(())
+        };
+        if self.at("{") {
+            self.inside("{", HEADER_HELP, &mut body);
+        } else if name.is_some() {
+            self.end_item();
+        } else {
+            self.skip_until(Self::at_item);
+        }
+        body(self);
+        self.allow(&attributes, Span { start: 0, end: u32::MAX, ..self.next().span });
+        self.module.name = attributes.document(name.unwrap_or_default());
+    }
+
+    fn visibility(&mut self) -> TokenStream {
+        let mut visibility = TokenStream::new();
+        for part in ["pub", "("] {
+            if !self.at(part) {
+                break;
+            }
+            visibility.extend(self.skip().tree.clone());
+        }
+        visibility
+    }
+
+    pub(super) fn at_item(&self) -> bool {
+        match self.next().text.as_str() {
+            "#" | "pub" => matches!(self.ahead(1).kind, Kind::Word | Kind::Open(_)),
+            "init" => self.ahead(1).text == ":",
+            word => KEYWORDS.contains(&word) && self.ahead(1).kind == Kind::Word,
+        }
+    }
+
+    fn item(&mut self) {
+        if self.eat(";") || self.eat(",") {
+            return;
+        }
+        let attributes = self.attributes(Owner::Item);
+        self.visibility();
+        let (start, span) = (self.position, self.next().span);
+        if self.declaration(&attributes).is_none() {
+            if self.position == start {
+                self.skip();
+            }
+            self.skip_until(|parser| parser.at(";") || parser.at_item() || parser.previous().text == "}");
+            self.excuse_names(start);
+        }
+        self.allow(&attributes, self.since(span));
+    }
+
+    fn declaration(&mut self, attributes: &Attributes) -> Option<()> {
+        let keyword = self.keyword()?;
+        if keyword == "init" {
+            self.expect(":", "write `init: a, b = 3;`")?;
+            let entries = self.entries(Self::effect);
+            self.module.init.extend(entries);
+            return self.end_item();
+        }
+        let name = attributes.document(self.name("a name", &format!("a name follows `{keyword}`"))?);
+        match keyword {
+            "type" => self.type_declaration(name),
+            "fixed" => self.fact(Mutability::Fixed, name),
+            "var" => self.fact(Mutability::Var, name),
+            "sensed" => self.fact(Mutability::Sensed, name),
+            "hook" => self.hook(name),
+            "verb" => self.verb(name),
+            "goal" => self.goal(name),
+            _ => self.level(name),
+        }
+    }
+
+    /// The word that starts an item. After a misspelt one, parsing goes on as if it were right.
+    fn keyword(&mut self) -> Option<&'static str> {
+        let word = self.next().text.as_str();
+        let meant = match word {
+            "action" | "fn" => Some("verb"),
+            "enum" | "struct" => Some("type"),
+            "fact" | "let" => Some("var"),
+            "const" | "static" => Some("fixed"),
+            "sensor" => Some("sensed"),
+            _ => nearest(word, KEYWORDS),
+        };
+        if meant != Some(word) {
+            let help = match (meant, word) {
+                (Some(meant), _) => format!("did you mean `{meant}`?"),
+                (_, "objects") => {
+                    "`objects:` belongs in a `level`; those of every level go in `type T = [..];`".into()
+                }
+                (_, "mod") => "a domain has one `mod` line, which comes first".into(),
+                _ => format!("an item starts with one of `{}`", KEYWORDS.join("`, `")),
+            };
+            self.expected::<()>("an item", &help);
+        }
+        meant.inspect(|_| _ = self.skip())
+    }
+
+    fn end_item(&mut self) -> Option<()> {
+        if self.eat(";") || self.at_end() {
+            return Some(());
+        }
+        if !self.at_item() {
+            return self.expected("`;`", "declare one thing at a time, and end it with `;`");
+        }
+        self.missing_semicolon();
+        Some(())
+    }
+
+    fn type_declaration(&mut self, name: Name) -> Option<()> {
+        let mut parents = Vec::new();
+        while self.eat(if parents.is_empty() { ":" } else { "+" }) {
+            parents.push(self.name("a type", "write a subtype as `type Key: Item;`")?);
+        }
+        let objects = if self.eat("=") || self.at("{") { Some(self.objects()?) } else { None };
+        self.end_item()?;
+        self.module.types.push(Type { name, parents, objects });
+        Some(())
+    }
+
+    /// `[A, B]`
+    pub(super) fn objects(&mut self) -> Option<Vec<Name>> {
+        let help = "list the objects by name, as in `Room = [Hall, Yard]`";
+        self.inside("[", help, |parser| {
+            parser.list(|parser| {
+                let attributes = parser.attributes(Owner::Item);
+                Some(attributes.document(parser.name("the name of an object", help)?))
+            })
+        })
+    }
+
+    fn fact(&mut self, mutability: Mutability, name: Name) -> Option<()> {
+        let parameters = self.parameters(false)?;
+        let range = if self.eat(":") { Some(self.range()?) } else { None };
+        if self.at("=") || self.at("->") {
+            return self.expected("`;`", &format!("{RANGE_HELP}; its first value goes in `init:`"));
+        }
+        self.end_item()?;
+        self.module.facts.push(Fact { mutability, name, parameters, range });
+        Some(())
+    }
+
+    fn range(&mut self) -> Option<Range> {
+        if self.at("Option") && self.ahead(1).text == "<" {
+            self.position += 2;
+            let ty = self.name("a type", RANGE_HELP)?;
+            self.expect(">", RANGE_HELP)?;
+            return Some(Range::Optional(ty));
+        }
+        if self.next().kind == Kind::Word && !matches!(self.ahead(1).text.as_str(), ".." | "..=" | "::") {
+            return self.name("a type", RANGE_HELP).map(Range::Named);
+        }
+        if !self.at_operand() {
+            return self.expected("a type or a range", RANGE_HELP);
+        }
+        let low = self.expression()?;
+        let inclusive = !self.eat("..");
+        if inclusive {
+            self.expect("..=", RANGE_HELP)?;
+        }
+        if !self.at_operand() {
+            return self.expected("the end of the range", "a number needs both bounds, as in `0..=9`");
+        }
+        Some(Range::Integer { low, high: self.expression()?, inclusive })
+    }
+
+    fn hook(&mut self, name: Name) -> Option<()> {
+        let help = "a hook returns `bool`, `Cost` or `Utility`, as in `hook distance(to: Room) -> Cost;`";
+        let parameters = self.parameters(false)?;
+        self.expect("->", help)?;
+        let mut returns = self.name("a result type", help)?;
+        while self.eat("::") {
+            returns = self.name("a result type", help)?;
+        }
+        let default = if self.eat("=") { Some(self.expression()?) } else { None };
+        self.end_item()?;
+        self.module.hooks.push(Hook { name, parameters, returns, default });
+        Some(())
+    }
+
+    /// An optional list in brackets.
+    pub(super) fn parameters(&mut self, need_names: bool) -> Option<Vec<Parameter>> {
+        if !self.at("(") {
+            return Some(Vec::new());
+        }
+        self.inside("(", "", |parser| parser.list(|parser| parser.parameter(need_names)))
+    }
+
+    pub(super) fn parameter(&mut self, needs_name: bool) -> Option<Parameter> {
+        let help = "write a parameter as a name and a type, as in `door: Door`";
+        self.attributes(Owner::Item);
+        let first = self.name("a parameter", help)?;
+        if !self.eat(":") {
+            return match needs_name {
+                true => self.fail(
+                    first.span,
+                    format!("the parameter `{first}` needs both a name and a type"),
+                    help,
+                ),
+                false => Some(Parameter { name: None, ty: first }),
+            };
+        }
+        if self.next().kind != Kind::Word || self.ahead(1).text == "<" {
+            return self
+                .expected("the name of a type", "a parameter stands for an object of a declared `type`");
+        }
+        Some(Parameter { name: Some(first), ty: self.name("a type", help)? })
+    }
+}

@@ -1,0 +1,151 @@
+//! A syntax tree to the model: names are looked up and types are checked.
+//!
+//! A part with an error is left out or replaced by something harmless, so that the rest can still be checked.
+
+mod declarations;
+mod effects;
+mod formulas;
+mod levels;
+mod names;
+mod paths;
+mod types;
+
+use super::{Module, tree};
+use crate::model::{
+    Condition, Domain, Goal, Name, Number, Object, ObjectId, Span, TypeId, Variable, VariableId, Verb,
+};
+use crate::report::{Diagnostic, Report};
+use names::{Callable, Names, Table};
+
+pub(super) fn module(tree: tree::Module, report: &mut Report) -> Module {
+    let errors = report.diagnostics.len();
+    let mut resolver = Resolver {
+        domain: Domain { name: tree.name.clone(), ..Domain::default() },
+        names: Names::new(&tree),
+        level_objects: Vec::new(),
+        variables: Vec::new(),
+        scope: Vec::new(),
+        in_utility: false,
+        providers_are_known: !tree.has_errors,
+        report,
+    };
+    resolver.types(&tree.types);
+    resolver.facts(&tree.facts);
+    tree.hooks.iter().for_each(|hook| resolver.hook(hook));
+    resolver.providers_are_known &= errors == resolver.report.diagnostics.len();
+    resolver.rules(&tree);
+    resolver.domain.init = resolver.init(&tree.init);
+    let levels = resolver.levels(&tree.levels);
+    Module {
+        attributes: tree.attributes,
+        visibility: tree.visibility,
+        domain: resolver.domain,
+        levels,
+        declares_levels: !tree.levels.is_empty(),
+        limits: tree.limits,
+        allowed: tree.allowed,
+        providers_are_known: resolver.providers_are_known,
+    }
+}
+
+/// A method that returns `None` has reported why, unless the cause was reported earlier.
+struct Resolver<'a> {
+    domain: Domain,
+    names: Names,
+    /// Those of the level that is being read.
+    level_objects: Vec<Object>,
+    /// Those of the verb or goal that is being read.
+    variables: Vec<Variable>,
+    /// The variables that can be named here, innermost last.
+    scope: Vec<VariableId>,
+    in_utility: bool,
+    providers_are_known: bool,
+    report: &'a mut Report,
+}
+
+impl Resolver<'_> {
+    fn fail<T>(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) -> Option<T> {
+        self.report.push(Diagnostic::error(span, message, help));
+        None
+    }
+
+    fn type_name(&self, ty: TypeId) -> &Name {
+        &self.domain.types[ty.index()].name
+    }
+
+    fn object(&self, id: ObjectId) -> &Object {
+        let shared = &self.domain.objects;
+        shared.get(id.index()).unwrap_or_else(|| &self.level_objects[id.index() - shared.len()])
+    }
+
+    fn rules(&mut self, tree: &tree::Module) {
+        let (mut verbs, mut goals) = (Table::default(), Table::default());
+        for rule in &tree.verbs {
+            let verb = self.verb(rule);
+            if verbs.declare("verb", &rule.name, (), self.report) {
+                self.domain.verbs.push(verb);
+            } else {
+                self.providers_are_known = false;
+            }
+        }
+        for rule in &tree.goals {
+            let Verb { name, variables, arity, pre: want, utility, .. } = self.verb(rule);
+            if goals.declare("goal", &name, (), self.report) {
+                self.domain.goals.push(Goal { name, variables, arity, want, utility });
+            }
+        }
+    }
+
+    fn verb(&mut self, rule: &tree::Rule) -> Verb {
+        self.bind(&rule.parameters, |resolver, parameters| {
+            let pre = Condition::And(resolver.conditions(&rule.conditions));
+            let effects = resolver.effects(&rule.effects);
+            let cost = rule.cost.as_ref().and_then(|cost| resolver.cost(cost)).unwrap_or(Number::Integer(1));
+            let utility = rule.utility.as_ref().and_then(|utility| resolver.utility(utility));
+            let variables = std::mem::take(&mut resolver.variables);
+            Verb { name: rule.name.clone(), variables, arity: parameters.len(), pre, effects, cost, utility }
+        })
+    }
+
+    /// Runs `body` with new variables in scope.
+    fn bind<T>(
+        &mut self,
+        parameters: &[tree::Parameter],
+        body: impl FnOnce(&mut Self, Vec<VariableId>) -> T,
+    ) -> T {
+        let (first, outer) = (self.variables.len(), self.scope.len());
+        let variables = self.parameters(parameters);
+        self.variables.extend(variables);
+        let ids: Vec<_> = (first..self.variables.len()).map(VariableId::new).collect();
+        self.scope.extend(&ids);
+        let result = body(self, ids);
+        self.scope.truncate(outer);
+        result
+    }
+
+    /// A parameter without a name of its own is named after its position.
+    fn parameters(&mut self, parameters: &[tree::Parameter]) -> Vec<Variable> {
+        let mut seen = Table::default();
+        let variable = |(index, parameter): (usize, &tree::Parameter)| {
+            let name = (parameter.name.clone())
+                .filter(|name| name.text != "_" && seen.declare("parameter", name, (), self.report))
+                .unwrap_or_else(|| Name::new(format!("argument_{index}"), parameter.ty.span));
+            Variable { name, ty: self.ty(&parameter.ty) }
+        };
+        parameters.iter().enumerate().map(variable).collect()
+    }
+
+    /// The name and the parameter types.
+    fn signature(&self, callable: Callable) -> (&Name, Vec<TypeId>) {
+        match callable {
+            Callable::Fact(id) => {
+                let fact = &self.domain.facts[id.index()];
+                (&fact.name, fact.parameters.clone())
+            }
+            Callable::Hook(id) => {
+                let hook = &self.domain.hooks[id.index()];
+                (&hook.name, hook.parameters.iter().map(|parameter| parameter.ty).collect())
+            }
+        }
+    }
+}

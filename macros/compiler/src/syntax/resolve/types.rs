@@ -1,0 +1,108 @@
+//! Types and their objects.
+
+use super::Resolver;
+use crate::model::{Name, Object, ObjectId, Type, TypeId};
+use crate::report::Diagnostic;
+use crate::syntax::tree;
+
+impl Resolver<'_> {
+    pub(super) fn types(&mut self, declarations: &[tree::Type]) {
+        let ids: Vec<TypeId> =
+            declarations.iter().map(|declaration| self.declare_type(declaration)).collect();
+        for (declaration, &id) in declarations.iter().zip(&ids) {
+            declaration.parents.iter().for_each(|parent| self.add_parent(id, parent));
+            for name in declaration.objects.iter().flatten() {
+                let object = self.declare_object(name, id);
+                self.domain.objects.extend(object);
+            }
+        }
+        for (_, &id) in declarations.iter().zip(&ids).filter(|(declaration, _)| declaration.objects.is_none())
+        {
+            for wide in self.domain.ancestors(id) {
+                self.domain.types[wide.index()].closed = false;
+            }
+        }
+    }
+
+    fn declare_type(&mut self, declaration: &tree::Type) -> TypeId {
+        let name = &declaration.name;
+        if declaration.objects.as_ref().is_some_and(Vec::is_empty) {
+            let help = format!("list some, or write `type {name};` so that levels supply them");
+            self.fail::<()>(name.span, format!("the type `{name}` lists no objects"), help);
+        }
+        let id = TypeId::new(self.domain.types.len());
+        if self.names.types.declare("type", name, id, self.report) {
+            let closed = declaration.objects.as_ref().is_some_and(|objects| !objects.is_empty());
+            self.domain.types.push(Type { name: name.clone(), parents: Vec::new(), closed });
+        }
+        self.names.types.get(&name.text).unwrap_or(id)
+    }
+
+    fn add_parent(&mut self, child: TypeId, name: &Name) {
+        let parent = self.ty(name);
+        if self.domain.is_subtype(parent, child) {
+            let message = format!("the type `{}` is a subtype of itself", self.type_name(child));
+            let mut error =
+                Diagnostic::error(name.span, message, format!("break the cycle: remove `: {name}`"));
+            if parent != child {
+                let note = format!("`{name}` is already a subtype of `{}`", self.type_name(child));
+                error = error.also(self.type_name(parent).span, note);
+            }
+            self.report.push(error);
+            // What was meant to be below what is unknown, so neither may cause a mismatch.
+            self.names.unknown_types.insert(self.type_name(child).text.clone(), child);
+        } else if !self.domain.types[child.index()].parents.contains(&parent) {
+            self.domain.types[child.index()].parents.push(parent);
+        }
+    }
+
+    pub(super) fn declare_object(&mut self, name: &Name, ty: TypeId) -> Option<Object> {
+        let id = ObjectId::new(self.domain.objects.len() + self.level_objects.len());
+        if !self.names.objects.declare("object", name, id, self.report) {
+            self.names.ambiguous.insert(name.text.clone());
+            return None;
+        }
+        Some(Object { name: name.clone(), ty: Some(ty) })
+    }
+
+    /// The type with this name. An unknown one is reported and gets a stand-in.
+    pub(super) fn ty(&mut self, name: &Name) -> TypeId {
+        if let Some(id) = self.names.types.get(&name.text) {
+            return id;
+        }
+        if !self.names.excused.contains(&name.text) {
+            let help = match name.text.as_str() {
+                "u8" | "u16" | "u32" | "u64" | "usize" | "i8" | "i16" | "i32" | "i64" | "f32" | "f64"
+                | "int" => {
+                    "a number is a fact with a range, as in `var ammo: 0..=99;`, and cannot be a parameter"
+                        .into()
+                }
+                _ if self.names.objects.get(&name.text).is_some() => {
+                    format!("`{name}` is an object; name its type")
+                }
+                _ => (self.suggestion(name, self.names.types.names())).unwrap_or_else(|| {
+                    format!("declare it in the domain: `type {name} = [..];` or `type {name};`")
+                }),
+            };
+            self.fail::<()>(name.span, format!("unknown type `{name}`"), help);
+        }
+        *self.names.unknown_types.entry(name.text.clone()).or_insert_with(|| {
+            self.domain.types.push(Type { name: name.clone(), parents: Vec::new(), closed: false });
+            TypeId::new(self.domain.types.len() - 1)
+        })
+    }
+
+    /// Whether every `narrow` is a `wide`, or an earlier error leaves that open.
+    pub(super) fn fits(&self, narrow: TypeId, wide: TypeId) -> bool {
+        let is_unknown = |ty: TypeId| self.names.unknown_types.contains_key(&self.type_name(ty).text);
+        self.domain.is_subtype(narrow, wide)
+            || is_unknown(wide)
+            || self.domain.ancestors(narrow).into_iter().any(is_unknown)
+    }
+
+    /// Whether one object can have both types.
+    pub(super) fn overlap(&self, a: TypeId, b: TypeId) -> bool {
+        let is_below_both = |ty| self.domain.is_subtype(ty, a) && self.domain.is_subtype(ty, b);
+        self.fits(a, b) || self.fits(b, a) || (0..self.domain.types.len()).map(TypeId::new).any(is_below_both)
+    }
+}

@@ -1,0 +1,129 @@
+//! A `domain!` as it was written, before names are resolved. Parts that could not be parsed are left out.
+
+use crate::Limits;
+use crate::model::{Arithmetic, Comparison, Name, Span, Update};
+use proc_macro2::TokenStream;
+
+#[derive(Default)]
+pub(super) struct Module {
+    pub attributes: TokenStream,
+    pub visibility: TokenStream,
+    pub name: Name,
+    pub limits: Limits,
+    pub allowed: Vec<(&'static str, Span)>,
+    pub types: Vec<Type>,
+    pub facts: Vec<Fact>,
+    pub hooks: Vec<Hook>,
+    pub verbs: Vec<Rule>,
+    pub goals: Vec<Rule>,
+    pub levels: Vec<Level>,
+    pub init: Vec<Effect>,
+    /// Words in declarations that could not be read. Using one is not another error.
+    pub unread_names: Vec<String>,
+    pub has_errors: bool,
+}
+
+pub(super) struct Type {
+    pub name: Name,
+    pub parents: Vec<Name>,
+    pub objects: Option<Vec<Name>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Mutability {
+    Fixed,
+    Var,
+    Sensed,
+}
+
+pub(super) struct Fact {
+    pub mutability: Mutability,
+    pub name: Name,
+    pub parameters: Vec<Parameter>,
+    /// Absent if no `:` follows.
+    pub range: Option<Range>,
+}
+
+pub(super) enum Range {
+    Named(Name),
+    Optional(Name),
+    Integer { low: Expression, high: Expression, inclusive: bool },
+}
+
+pub(super) struct Parameter {
+    /// Facts and hooks may give just the type.
+    pub name: Option<Name>,
+    pub ty: Name,
+}
+
+pub(super) struct Hook {
+    pub name: Name,
+    pub parameters: Vec<Parameter>,
+    pub returns: Name,
+    pub default: Option<Expression>,
+}
+
+/// A verb or a goal.
+#[derive(Default)]
+pub(super) struct Rule {
+    pub name: Name,
+    pub parameters: Vec<Parameter>,
+    pub conditions: Vec<Expression>,
+    pub effects: Vec<Effect>,
+    pub cost: Option<Expression>,
+    pub utility: Option<Expression>,
+}
+
+#[derive(Default)]
+pub(super) struct Level {
+    pub name: Name,
+    /// Each type with the objects listed for it.
+    pub objects: Vec<(Name, Vec<Name>)>,
+    pub init: Vec<Effect>,
+}
+
+pub(super) struct Expression {
+    pub form: Form,
+    pub span: Span,
+    /// The longest path to a leaf.
+    pub height: usize,
+}
+
+pub(super) enum Form {
+    Integer(i64),
+    Real(f32),
+    Path(Path),
+    Not(Box<Expression>),
+    Arithmetic(Arithmetic, Box<[Expression; 2]>),
+    Compare(Comparison, Box<[Expression; 2]>),
+    And(Vec<Expression>),
+    Or(Vec<Expression>),
+    Any(Vec<Parameter>, Box<Expression>),
+    All(Vec<Parameter>, Box<Expression>),
+}
+
+/// `name`, `name(a, b)` or `Type::name`.
+pub(super) struct Path {
+    pub qualifier: Option<Name>,
+    pub name: Name,
+    pub arguments: Option<Vec<Expression>>,
+}
+
+pub(super) struct Effect {
+    pub change: Change,
+    pub span: Span,
+}
+
+pub(super) enum Change {
+    Set(Target, bool),
+    Update(Target, Update, Expression),
+    If { condition: Expression, then: Vec<Effect>, otherwise: Vec<Effect> },
+    For(Parameter, Vec<Effect>),
+}
+
+/// The fact that an effect changes.
+pub(super) struct Target {
+    pub name: Name,
+    pub arguments: Vec<Expression>,
+    pub span: Span,
+}
