@@ -11,6 +11,8 @@ pub mod behavior;
 pub mod check;
 #[cfg(feature = "syntax")]
 pub mod driver;
+#[cfg(feature = "pddl")]
+pub mod export;
 mod ground;
 mod limits;
 #[cfg(feature = "pddl")]

@@ -47,7 +47,7 @@ pub(super) struct Fact {
 pub(super) enum Range {
     Named(Name),
     Optional(Name),
-    Integer { low: Expression, high: Expression, inclusive: bool },
+    Integer { bounds: Box<[Expression; 2]>, inclusive: bool },
 }
 
 pub(super) struct Parameter {

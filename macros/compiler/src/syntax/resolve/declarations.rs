@@ -94,7 +94,7 @@ impl Resolver<'_> {
                 self.names.types.get(&name.text)?;
                 return Some(Range::Object { ty, optional: matches!(range, tree::Range::Optional(_)) });
             }
-            tree::Range::Integer { low, high, inclusive } => (low, high, *inclusive),
+            tree::Range::Integer { bounds, inclusive } => (&bounds[0], &bounds[1], *inclusive),
         };
         let span = join(low.span, high.span);
         let (min, max) = (self.integer_constant(low), self.integer_constant(high));

@@ -1,0 +1,112 @@
+//! Writes a `domain!`, one level and one goal as PDDL for other planners.
+//!
+//! A fact that holds a value becomes a predicate with that value as its last argument. Numbers become objects,
+//! and each sum or comparison becomes a table of them. Hooks take their defaults.
+
+mod formulas;
+mod names;
+mod numbers;
+mod text;
+mod verbs;
+mod writes;
+
+use crate::model::{Domain, Goal, Level, ObjectId, Origin, Span};
+use crate::report::Diagnostic;
+use names::Names;
+use std::collections::BTreeSet;
+
+/// The texts of `domain.pddl` and `problem.pddl`.
+#[derive(Clone, Debug)]
+pub struct Files {
+    /// The domain, which may hold tables that suit only this problem.
+    pub domain: String,
+    /// The problem.
+    pub problem: String,
+}
+
+/// Exports `goal`, with one of `arguments` for each of its parameters.
+///
+/// # Errors
+/// One for each thing that PDDL cannot express.
+pub fn pddl(
+    domain: &Domain,
+    level: &Level,
+    goal: &Goal,
+    arguments: &[ObjectId],
+) -> Result<Files, Vec<Diagnostic>> {
+    let mut exporter = Exporter {
+        domain,
+        level,
+        names: Names::new(domain, level),
+        members: level.members(domain),
+        numbers: BTreeSet::new(),
+        predicates: Vec::new(),
+        functions: Vec::new(),
+        init: Vec::new(),
+        errors: Vec::new(),
+    };
+    if domain.origin != Origin::Rust {
+        exporter.refuse(
+            domain.name.span,
+            "a domain that is PDDL already",
+            "give other planners the files as they are",
+        );
+    }
+    exporter.facts();
+    let actions: Vec<String> = (0..domain.verbs.len()).map(|verb| exporter.action(verb)).collect();
+    let goal = exporter.goal(goal, arguments);
+    let files = Files { domain: exporter.domain_text(&actions), problem: exporter.problem_text(&goal) };
+    if exporter.errors.is_empty() { Ok(files) } else { Err(exporter.errors) }
+}
+
+/// After an error, what the methods return is not used.
+struct Exporter<'a> {
+    domain: &'a Domain,
+    level: &'a Level,
+    names: Names,
+    members: Vec<Vec<ObjectId>>,
+    /// The numbers that need an object.
+    numbers: BTreeSet<i64>,
+    predicates: Vec<String>,
+    functions: Vec<String>,
+    init: Vec<String>,
+    errors: Vec<Diagnostic>,
+}
+
+impl Exporter<'_> {
+    fn refuse(&mut self, span: Span, what: &str, help: &str) {
+        let error = Diagnostic::error(span, format!("the export cannot express {what}"), help);
+        if !self.errors.contains(&error) {
+            self.errors.push(error);
+        }
+    }
+}
+
+/// `(head part ..)`
+fn form<'a>(head: &str, parts: impl IntoIterator<Item = &'a String>) -> String {
+    parts.into_iter().fold(format!("({head}"), |text, part| text + " " + part) + ")"
+}
+
+fn and(parts: &[String]) -> String {
+    match parts.iter().filter(|part| *part != "(and)").collect::<Vec<_>>().as_slice() {
+        [only] => (*only).clone(),
+        parts => form("and", parts.iter().copied()),
+    }
+}
+
+/// Every way to pick one from each list, unless there are too many to write.
+fn product<T: Clone>(choices: &[Vec<T>]) -> Option<Vec<Vec<T>>> {
+    let count = choices.iter().fold(1usize, |count, choice| count.saturating_mul(choice.len()));
+    let extend = |rows: Vec<Vec<T>>, choice: &Vec<T>| {
+        rows.iter()
+            .flat_map(|row| choice.iter().map(|item| [row.as_slice(), std::slice::from_ref(item)].concat()))
+            .collect()
+    };
+    match count {
+        0 => Some(Vec::new()),
+        1..=MOST_ROWS => Some(choices.iter().fold(vec![Vec::new()], extend)),
+        _ => None,
+    }
+}
+
+const MOST_ROWS: usize = 250_000;
