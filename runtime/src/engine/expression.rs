@@ -55,6 +55,20 @@ impl Engine<'_> {
         }
     }
 
+    /// Calls `visit` with each literal and field that an operator reads, beyond the literals that it needs.
+    #[inline]
+    pub fn operator_reads(&self, operator: u32, visit: &mut impl FnMut(Node)) {
+        let (price, extra) = (self.operators.price.get(operator), self.operators.extra.get(operator));
+        if self.operators.plain_cost.get(price) == 0 {
+            self.reads(self.operators.cost.get(price), visit);
+        }
+        if extra != 0 {
+            self.reads(self.operators.condition.get(extra), visit);
+            self.operators.conditional_effects(extra).for_each(|(condition, _)| self.reads(condition, visit));
+            self.operators.stored_fields(extra).for_each(|(_, value)| self.reads(value, visit));
+        }
+    }
+
     /// Calls `visit` with each literal and field that a node reads.
     pub fn reads(&self, node: NodeId, visit: &mut impl FnMut(Node)) {
         match self.expressions.node(node) {

@@ -1,7 +1,26 @@
 //! Search over states of plain words.
+//!
+//! Every search first finds a fast plan: by a probe, or failing that by greedy search. It is then shortened,
+//! and for `Cheapest` and `Anytime` it becomes the bound that A* has to beat.
 
-use crate::engine::{Game, Target};
+mod astar;
+mod greedy;
+mod heuristic;
+mod machine;
+mod path;
+mod probe;
+mod registry;
+mod relevance;
+mod scratch;
+mod shorten;
+mod task;
+
+use crate::engine::{Answers, Engine, Game, Target};
+use alloc::vec::Vec;
 use bitplan_tables::Tables;
+use machine::Machine;
+use scratch::Weigh;
+use task::Task;
 
 /// Which plan to look for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -71,33 +90,43 @@ pub struct Steps<'a> {
 /// One search at a time, and all its scratch memory.
 #[derive(Debug, Default)]
 pub struct Searcher {
+    start: Vec<u64>,
     target: Target,
+    answers: Answers,
+    machine: Machine,
 }
 
 impl Searcher {
     /// Drops the last search and sets up one from `state`. Fill in the goal through the result.
-    pub fn start(&mut self, _state: &[u64], _settings: Settings) -> &mut Target {
+    pub fn start(&mut self, state: &[u64], settings: Settings) -> &mut Target {
+        if self.scratch_bytes() > settings.memory_cap {
+            *self = Self::default();
+        }
+        scratch::copy(&mut self.start, state);
+        self.answers.forget();
+        self.machine.reset(settings);
         self.target.clear();
         &mut self.target
     }
 
     /// Searches for at most `budget` units of work. Every call of one search takes the same tables.
-    pub fn run(&mut self, _tables: Tables<'_>, _game: &mut dyn Game, _budget: u64) -> Progress {
-        unimplemented!()
+    pub fn run(&mut self, tables: Tables<'_>, game: &mut dyn Game, budget: u64) -> Progress {
+        let engine = Engine::new(tables, game, Some(&mut self.answers));
+        self.machine.run(&mut Task::new(engine, &self.target, &self.start), budget)
     }
 
     /// The best plan so far.
-    pub fn best(&mut self) -> Steps<'_> {
-        unimplemented!()
+    pub fn best(&self) -> Steps<'_> {
+        self.machine.best()
     }
 
     /// The units of work that this search has used.
     pub fn work(&self) -> u64 {
-        unimplemented!()
+        self.machine.work()
     }
 
     /// The bytes of scratch memory held.
     pub fn scratch_bytes(&self) -> usize {
-        unimplemented!()
+        self.start.bytes() + self.target.literals.bytes() + self.target.bounds.bytes() + self.answers.bytes() + self.machine.bytes()
     }
 }

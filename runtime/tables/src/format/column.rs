@@ -172,6 +172,13 @@ impl<'a> Lists<'a> {
         self.items.slice(self.range(index))
     }
 
+    /// How long each list is.
+    #[inline]
+    pub fn lengths(&self) -> impl ExactSizeIterator<Item = u32> + use<'a> {
+        let mut start = 0;
+        self.starts.slice(1..self.starts.len).map(move |end| end - core::mem::replace(&mut start, end))
+    }
+
     /// Where `item` stands in a sorted list.
     pub fn position(&self, index: u32, item: u32) -> Option<u32> {
         let range = self.range(index);

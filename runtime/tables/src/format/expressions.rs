@@ -126,6 +126,11 @@ impl Expressions<'_> {
         self.fields.len() / 3
     }
 
+    /// The index of the field that holds a bit.
+    pub fn field_at(&self, bit: u32) -> u32 {
+        super::column::partition_point(0..self.field_count(), |index| self.fields.get(3 * index) <= bit) - 1
+    }
+
     /// The field with this index.
     #[inline]
     pub fn field(&self, index: u32) -> Field {

@@ -1,0 +1,273 @@
+//! The landmark-cut heuristic (Helmert and Domshlak 2009), which never overestimates.
+//!
+//! A landmark is a set of rules of which every plan uses one. A state starts from its parent's landmarks,
+//! less those that the step between them used, so it mostly takes one or two cuts instead of dozens.
+
+use super::queue::Queue;
+use super::{Need, UNREACHED, VISITS_PER_UNIT, list_needs};
+use crate::search::scratch::{copy, grown, reset, weigh};
+use crate::search::task::Task;
+use alloc::vec::Vec;
+use bitplan_tables::Literal;
+
+/// How many rules are priced in a unit of work.
+const PRICES_PER_UNIT: u32 = 256;
+/// The critical fact of a rule that has not fired, or whose body is empty.
+const NO_FACT: u32 = u32::MAX;
+
+/// One state's landmarks: a stretch of [`LandmarkCut::lists`].
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::search) struct Landmarks {
+    start: u32,
+    end: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Rule {
+    /// How many facts it waits for.
+    waiting: u32,
+    /// Its cost that no landmark has taken.
+    left: u32,
+    /// The dearest fact of its body.
+    critical: u32,
+}
+
+#[derive(Debug, Default)]
+pub(in crate::search) struct LandmarkCut {
+    fresh: Vec<Rule>,
+    /// The rules with empty bodies.
+    unconditional: Vec<u32>,
+    rules: Vec<Rule>,
+    costs: Vec<u32>,
+    needs: Vec<Need>,
+    queue: Queue,
+    /// Costs are being found for the first time, rather than lowered after a cut.
+    first_pass: bool,
+    /// The facts from which the goal is free.
+    zone: Vec<u32>,
+    in_zone: Vec<bool>,
+    /// Each landmark as its cost, its length and its rules, sorted.
+    store: Vec<u32>,
+    /// Each state's landmarks, as places in `store`.
+    lists: Vec<u32>,
+    current: Landmarks,
+    sum: u64,
+}
+
+weigh!(LandmarkCut: fresh, unconditional, rules, costs, needs, queue, zone, in_zone, store, lists);
+
+impl LandmarkCut {
+    /// Forgets the prices of the last search.
+    pub fn forget_prices(&mut self) {
+        self.fresh.clear();
+        self.unconditional.clear();
+    }
+
+    pub fn forget_landmarks(&mut self) {
+        self.store.clear();
+        self.lists.clear();
+    }
+
+    /// The memory that the landmarks may take after one more unit.
+    pub fn demand(&self) -> usize {
+        let room = self.fresh.len() + 2;
+        grown::<u32>(self.store.len() + room) + grown::<u32>(self.lists.len() + (self.current.end - self.current.start) as usize + 1)
+    }
+
+    /// Prices some rules, and says whether all are.
+    pub fn prepare(&mut self, task: &mut Task<'_>) -> bool {
+        let rules = task.relaxed.bodies.len();
+        self.fresh.reserve_exact(rules as usize - self.fresh.len());
+        for rule in (self.fresh.len() as u32..rules).take(PRICES_PER_UNIT as usize) {
+            let priced = rule < task.relaxed.price.len();
+            let cost = if priced { task.plain_cost(rule).or_else(|| task.least_cost(rule)) } else { Some(0) };
+            let waiting = task.relaxed.bodies.get(rule).len() as u32 + u32::from(cost.is_none());
+            let left = cost.filter(|_| rule < task.relaxed.actions).unwrap_or(0);
+            self.fresh.push(Rule { waiting, left, critical: NO_FACT });
+            self.unconditional.extend((waiting == 0).then_some(rule));
+        }
+        reset(&mut self.in_zone, task.relaxed.facts as usize, false);
+        self.fresh.len() == rules as usize
+    }
+
+    /// A landmark's cost and rules.
+    fn landmark(store: &[u32], place: u32) -> (u32, &[u32]) {
+        let landmark = &store[place as usize..];
+        (landmark[0], &landmark[2..2 + landmark[1] as usize])
+    }
+
+    /// Sets `shares` to how much of each action's cost these landmarks took, and returns their sum.
+    pub fn shares(&self, task: &Task<'_>, landmarks: Landmarks, shares: &mut Vec<u32>) -> u64 {
+        reset(shares, task.relaxed.actions as usize, 0);
+        let each = self.lists[landmarks.start as usize..landmarks.end as usize].iter().map(|place| {
+            let (cost, rules) = Self::landmark(&self.store, *place);
+            rules.iter().for_each(|rule| shares[*rule as usize] += cost);
+            u64::from(cost)
+        });
+        each.sum()
+    }
+
+    /// Starts to evaluate `state`, which the action `used` led to from a state with the `inherited` landmarks.
+    pub fn begin(&mut self, task: &mut Task<'_>, state: &[u64], inherited: Landmarks, used: Option<u32>) {
+        copy(&mut self.rules, &self.fresh);
+        (self.current.start, self.sum, self.first_pass) = (self.lists.len() as u32, 0, true);
+        for index in inherited.start..inherited.end {
+            let place = self.lists[index as usize];
+            let (cost, rules) = Self::landmark(&self.store, place);
+            if used.is_none_or(|used| rules.binary_search(&used).is_err()) {
+                rules.iter().for_each(|rule| self.rules[*rule as usize].left -= cost);
+                self.lists.push(place);
+                self.sum += u64::from(cost);
+            }
+        }
+        self.current.end = self.lists.len() as u32;
+        reset(&mut self.costs, task.relaxed.facts as usize, UNREACHED);
+        list_needs(task, state, &mut self.needs);
+        self.queue.clear();
+        for (literal, fact) in task.relaxed.literals.iter().zip(0..) {
+            if Literal(literal).holds(state) {
+                self.offer(fact, 0);
+            }
+        }
+        for (test, fact) in task.relaxed.tests.iter().zip(task.relaxed.literals.len()..) {
+            if task.engine.test(test, state) {
+                self.offer(fact, 0);
+            }
+        }
+        for index in 0..self.unconditional.len() {
+            self.fire(task, self.unconditional[index], 0);
+        }
+    }
+
+    /// Does a unit of work. Once done, gives the estimate and the landmarks; `u64::MAX` means no plan.
+    /// It stops early at `enough`.
+    pub fn advance(&mut self, task: &Task<'_>, enough: u64) -> Option<(u64, Landmarks)> {
+        if !(if self.first_pass { self.find_costs(task) } else { self.lower_costs(task) }) {
+            return None;
+        }
+        self.first_pass = false;
+        match self.needs.iter().map(|need| (self.costs[need.fact as usize], need.fact)).max() {
+            Some((UNREACHED, _)) => Some((u64::MAX, self.current)),
+            Some((1.., dearest)) => {
+                self.cut(task, dearest);
+                (self.sum >= enough).then_some((self.sum, self.current))
+            }
+            _ => Some((self.sum, self.current)),
+        }
+    }
+
+    #[inline(always)]
+    fn offer(&mut self, fact: u32, cost: u32) {
+        if cost < self.costs[fact as usize] {
+            self.costs[fact as usize] = cost;
+            self.queue.push(cost, fact);
+        }
+    }
+
+    #[inline(always)]
+    fn fire(&mut self, task: &Task<'_>, rule: u32, body_cost: u32) {
+        let cost = body_cost.saturating_add(self.rules[rule as usize].left).min(UNREACHED - 1);
+        task.relaxed.heads.get(rule).for_each(|fact| self.offer(fact, cost));
+    }
+
+    /// Empties the queue for up to a unit of work, and says whether it is empty.
+    #[inline(always)]
+    fn drain(&mut self, task: &Task<'_>, visit: impl Fn(&mut Self, u32, u32, u32)) -> bool {
+        let mut visits = 0;
+        while visits < VISITS_PER_UNIT {
+            let Some((cost, fact)) = self.queue.pop() else { return true };
+            visits += 1;
+            if self.costs[fact as usize] == cost {
+                let rules = task.relaxed.triggers.get(fact);
+                visits += rules.len();
+                rules.for_each(|rule| visit(self, rule, fact, cost));
+            }
+        }
+        false
+    }
+
+    fn find_costs(&mut self, task: &Task<'_>) -> bool {
+        self.drain(task, |this, index, fact, cost| {
+            let rule = &mut this.rules[index as usize];
+            rule.waiting -= 1;
+            if rule.waiting == 0 {
+                rule.critical = fact;
+                this.fire(task, index, cost);
+            }
+        })
+    }
+
+    fn lower_costs(&mut self, task: &Task<'_>) -> bool {
+        self.drain(task, |this, rule, fact, _| {
+            if this.rules[rule as usize].critical == fact {
+                this.fire_again(task, rule);
+            }
+        })
+    }
+
+    #[inline(always)]
+    fn fire_again(&mut self, task: &Task<'_>, rule: u32) {
+        let mut critical = self.rules[rule as usize].critical;
+        let mut dearest = self.costs.get(critical as usize).copied().unwrap_or(0);
+        for fact in task.relaxed.bodies.get(rule) {
+            if self.costs[fact as usize] > dearest {
+                (critical, dearest) = (fact, self.costs[fact as usize]);
+            }
+        }
+        self.rules[rule as usize].critical = critical;
+        self.fire(task, rule, dearest);
+    }
+
+    /// Makes a landmark of the rules that lead into the zone from which `goal` is free.
+    fn cut(&mut self, task: &Task<'_>, goal: u32) {
+        let place = self.store.len();
+        self.store.extend([0, 0]);
+        self.zone.clear();
+        self.zone.push(goal);
+        self.in_zone[goal as usize] = true;
+        let mut next = 0;
+        while let Some(&fact) = self.zone.get(next) {
+            next += 1;
+            for index in task.relaxed.supporters.get(fact) {
+                match self.rules[index as usize] {
+                    Rule { waiting: 1.., .. } => {}
+                    Rule { left: 1.., .. } => self.store.push(index),
+                    Rule { critical, .. } => {
+                        if !core::mem::replace(&mut self.in_zone[critical as usize], true) {
+                            self.zone.push(critical);
+                        }
+                    }
+                }
+            }
+        }
+        let cost = self.keep_crossing_rules(place + 2);
+        (self.store[place], self.store[place + 1]) = (cost, (self.store.len() - place - 2) as u32);
+        self.lists.push(place as u32);
+        self.current.end += 1;
+        self.sum += u64::from(cost);
+        self.zone.iter().for_each(|fact| self.in_zone[*fact as usize] = false);
+        self.queue.clear();
+        for at in place + 2..self.store.len() {
+            let rule = self.store[at];
+            self.rules[rule as usize].left -= cost;
+            self.fire_again(task, rule);
+        }
+    }
+
+    /// Keeps, once each, the stored rules from `start` on that come from outside the zone. Returns their least cost.
+    fn keep_crossing_rules(&mut self, start: usize) -> u32 {
+        self.store[start..].sort_unstable();
+        let (mut end, mut least) = (start, u32::MAX);
+        for at in start..self.store.len() {
+            let index = self.store[at];
+            let rule = self.rules[index as usize];
+            if self.in_zone.get(rule.critical as usize) != Some(&true) && (end == start || self.store[end - 1] != index) {
+                self.store[end] = index;
+                end += 1;
+                least = least.min(rule.left);
+            }
+        }
+        self.store.truncate(end);
+        least
+    }
+}

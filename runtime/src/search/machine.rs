@@ -1,0 +1,263 @@
+//! The order of a search's phases, one unit of work at a time.
+//!
+//! Nothing here depends on where a budget ends, so a paused search comes to the same plan as an unbroken one.
+
+use super::astar::{self, AStar, EXACT, SUCCESSORS_PER_UNIT};
+use super::greedy::{self, Greedy};
+use super::heuristic::{Additive, Estimate};
+use super::path::{Partial, Path};
+use super::probe::Probe;
+use super::registry::Registry;
+use super::relevance::Relevance;
+use super::scratch::{grown, weigh};
+use super::shorten::Shortener;
+use super::task::Task;
+use super::{Progress, Quality, Search, Settings, Steps};
+use bitplan_tables::FALSE;
+
+/// The weights that the anytime search goes through, moving on at each cheaper plan.
+const ANYTIME_WEIGHTS: [u64; 3] = [2 * EXACT, EXACT + 1, EXACT];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Phase {
+    #[default]
+    Start,
+    EvaluateStart,
+    Probe,
+    FindRelevant,
+    Greedy,
+    Shorten,
+    Price,
+    Improve,
+    Over(Progress),
+}
+
+/// What one search has come to.
+#[derive(Clone, Copy, Debug, Default)]
+struct Record {
+    phase: Phase,
+    work: u64,
+    /// The part of the work that probes launched by the fallback have had.
+    probe_work: u64,
+    has_fallen_back: bool,
+    knows_relevance: bool,
+    has_plan: bool,
+    is_proved: bool,
+    /// The plan has changed since it was last shortened.
+    is_rough: bool,
+    /// How many times A* has been started.
+    restarts: usize,
+    /// What the arrays sized by the level take.
+    fixed_bytes: usize,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Machine {
+    pub settings: Settings,
+    record: Record,
+    additive: Additive,
+    estimate: Estimate,
+    probe: Probe,
+    relevance: Relevance,
+    registry: Registry,
+    greedy: Greedy,
+    shortener: Shortener,
+    astar: AStar,
+    partial: Partial,
+    plan: Path,
+}
+
+weigh!(Machine: additive, estimate, probe, relevance, registry, greedy, shortener, astar, partial, plan);
+
+impl Machine {
+    pub fn reset(&mut self, settings: Settings) {
+        (self.settings, self.record) = (settings, Record::default());
+        self.partial.clear();
+        self.plan.clear();
+    }
+
+    pub fn work(&self) -> u64 {
+        self.record.work
+    }
+
+    pub fn best(&self) -> Steps<'_> {
+        let Record { has_plan, is_proved, phase, .. } = self.record;
+        let (path, quality) = match phase {
+            _ if has_plan => (&self.plan, if is_proved { Quality::Cheapest } else { Quality::Complete }),
+            Phase::Probe if self.partial.path.operators.is_empty() => (self.probe.path(), Quality::Partial),
+            _ => (&self.partial.path, Quality::Partial),
+        };
+        Steps { operators: &path.operators, cost: path.cost, quality }
+    }
+
+    pub fn run(&mut self, task: &mut Task<'_>, mut budget: u64) -> Progress {
+        loop {
+            match self.record.phase {
+                Phase::Over(progress) => return progress,
+                _ if budget == 0 => return Progress::Paused,
+                _ => {}
+            }
+            budget -= 1;
+            self.record.work += 1;
+            if let Some(phase) = self.step(task) {
+                self.record.phase = phase;
+            }
+        }
+    }
+
+    /// Does a unit of work, and returns the next phase if this one is over.
+    fn step(&mut self, task: &mut Task<'_>) -> Option<Phase> {
+        match self.record.phase {
+            Phase::Start => Some(self.start(task)),
+            Phase::EvaluateStart => Some(match self.additive.advance(task)? {
+                false => Phase::Over(Progress::Impossible),
+                true if self.settings.probes => {
+                    self.probe.begin(task.start);
+                    Phase::Probe
+                }
+                true => self.find_relevant(task),
+            }),
+            Phase::Probe => self.step_probe(task),
+            Phase::FindRelevant => self.relevance.advance(task).then(|| self.search_states(task)),
+            Phase::Greedy => self.step_greedy(task),
+            Phase::Shorten => self.shortener.advance(task, &mut self.plan).then(|| self.after_shortening(task)),
+            Phase::Price => self.astar.cut.prepare(task).then(|| self.restart_astar(task)),
+            Phase::Improve => self.step_astar(task),
+            Phase::Over(_) => None,
+        }
+    }
+
+    fn start(&mut self, task: &mut Task<'_>) -> Phase {
+        if task.reached(task.start) {
+            (self.record.has_plan, self.record.is_proved) = (true, true);
+            return Phase::Over(Progress::Found);
+        }
+        let mut missing = task.target.literals.iter().filter(|literal| !literal.holds(task.start));
+        if task.target.condition == FALSE || missing.any(|literal| task.indexes.achievers.get(literal.0).len() == 0) {
+            return Phase::Over(Progress::Impossible);
+        }
+        self.record.fixed_bytes = fixed_bytes(task, self.settings.search);
+        if !self.has_room(0) {
+            return Phase::Over(Progress::OutOfMemory);
+        }
+        self.additive.prepare(task);
+        self.additive.begin(task, task.start);
+        Phase::EvaluateStart
+    }
+
+    /// Judged by what the search has put in its lists, not by what earlier ones left allocated.
+    fn has_room(&self, bytes: usize) -> bool {
+        bytes.saturating_add(self.record.fixed_bytes) <= self.settings.memory_cap
+    }
+
+    fn fallback_demand(&self) -> usize {
+        if self.record.has_fallen_back { self.registry.demand(1) + self.greedy.demand() } else { 0 }
+    }
+
+    fn step_probe(&mut self, task: &mut Task<'_>) -> Option<Phase> {
+        self.record.probe_work += u64::from(self.record.has_fallen_back);
+        // The path is also copied, as the partial plan and as the plan.
+        let has_room = self.has_room(self.fallback_demand() + 3 * grown::<u32>(self.probe.path().operators.len() + 32));
+        if has_room && self.probe.advance(task, &mut self.additive, &mut self.estimate, &mut self.partial)? {
+            self.plan.copy_from(self.probe.path());
+            return Some(self.shorten(task));
+        }
+        Some(if self.record.has_fallen_back { Phase::Greedy } else { self.find_relevant(task) })
+    }
+
+    fn find_relevant(&mut self, task: &mut Task<'_>) -> Phase {
+        if core::mem::replace(&mut self.record.knows_relevance, true) {
+            return self.search_states(task);
+        }
+        self.relevance.begin(task);
+        Phase::FindRelevant
+    }
+
+    fn search_states(&mut self, task: &mut Task<'_>) -> Phase {
+        if self.record.has_plan {
+            self.astar.cut.forget_prices();
+            return Phase::Price;
+        }
+        self.record.has_fallen_back = true;
+        self.registry.begin(task.start, &self.relevance.mask);
+        self.greedy.begin(task, &mut self.additive);
+        Phase::Greedy
+    }
+
+    fn step_greedy(&mut self, task: &mut Task<'_>) -> Option<Phase> {
+        if !self.has_room(self.fallback_demand()) {
+            return Some(Phase::Over(Progress::OutOfMemory));
+        }
+        match self.greedy.advance(task, (&mut self.additive, &mut self.estimate), &mut self.registry, &self.relevance)? {
+            greedy::Event::Exhausted => Some(Phase::Over(Progress::Impossible)),
+            greedy::Event::Goal(id) => {
+                self.registry.trace(id, &mut self.plan);
+                Some(self.shorten(task))
+            }
+            greedy::Event::Best(id, estimate) => {
+                self.partial.offer(estimate, |path| self.registry.trace(id, path));
+                (self.settings.probes && id != 0 && 2 * self.record.probe_work <= self.record.work).then(|| {
+                    self.registry.trace(id, self.probe.begin(self.registry.state(id)));
+                    Phase::Probe
+                })
+            }
+        }
+    }
+
+    fn shorten(&mut self, task: &mut Task<'_>) -> Phase {
+        (self.record.has_plan, self.record.is_rough) = (true, false);
+        if !self.has_room(self.fallback_demand() + Shortener::demand(task, &self.plan)) {
+            return self.after_shortening(task);
+        }
+        self.shortener.begin(task);
+        Phase::Shorten
+    }
+
+    fn after_shortening(&mut self, task: &mut Task<'_>) -> Phase {
+        self.record.is_proved |= self.plan.cost == 0;
+        match self.settings.search {
+            _ if self.record.is_proved => Phase::Over(Progress::Found),
+            Search::Fast => Phase::Over(Progress::Found),
+            _ if self.record.restarts == 0 => self.find_relevant(task),
+            _ => self.restart_astar(task),
+        }
+    }
+
+    fn weight(&self) -> u64 {
+        let weight = ANYTIME_WEIGHTS.get(self.record.restarts - 1).filter(|_| self.settings.search == Search::Anytime);
+        weight.copied().unwrap_or(EXACT)
+    }
+
+    fn restart_astar(&mut self, task: &Task<'_>) -> Phase {
+        self.record.restarts += 1;
+        self.registry.begin(task.start, &self.relevance.mask);
+        self.astar.begin(task, self.weight());
+        Phase::Improve
+    }
+
+    fn step_astar(&mut self, task: &mut Task<'_>) -> Option<Phase> {
+        let left_over = if self.record.has_fallen_back { self.greedy.demand() } else { 0 };
+        if !self.has_room(left_over + self.registry.demand(SUCCESSORS_PER_UNIT) + self.astar.demand()) {
+            return Some(Phase::Over(Progress::OutOfMemory));
+        }
+        match self.astar.advance(task, &mut self.registry, &self.relevance, &mut self.plan)? {
+            astar::Event::Improved if self.weight() != EXACT => Some(self.shorten(task)),
+            astar::Event::Improved => {
+                self.record.is_rough = true;
+                None
+            }
+            astar::Event::Proved => {
+                self.record.is_proved = true;
+                Some(if self.record.is_rough { self.shorten(task) } else { Phase::Over(Progress::Found) })
+            }
+        }
+    }
+}
+
+/// A generous bound on the arrays whose size follows from the level alone.
+fn fixed_bytes(task: &Task<'_>, search: Search) -> usize {
+    let (rules, facts) = (task.relaxed.bodies.len() as usize, task.relaxed.facts as usize);
+    let (operators, calls) = (task.engine.operators.literals.len() as usize, task.engine.expressions.calls.len() as usize);
+    let fast = 17 * rules + 48 * facts + 2 * operators + 8 * calls + 512 * task.start.len() + 2048;
+    if search == Search::Fast { fast } else { fast + 28 * rules + 24 * facts }
+}

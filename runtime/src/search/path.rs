@@ -1,0 +1,54 @@
+//! Operators from the start, with what they cost.
+
+use super::scratch::weigh;
+use alloc::vec::Vec;
+
+#[derive(Debug, Default)]
+pub(super) struct Path {
+    pub operators: Vec<u32>,
+    /// Steps cost less than 2³² each and number less than 2³², so this cannot overflow.
+    pub cost: u64,
+}
+
+weigh!(Path: operators);
+
+impl Path {
+    pub fn clear(&mut self) {
+        self.operators.clear();
+        self.cost = 0;
+    }
+
+    #[inline]
+    pub fn push(&mut self, operator: u32, cost: u32) {
+        self.operators.push(operator);
+        self.cost += u64::from(cost);
+    }
+
+    pub fn copy_from(&mut self, other: &Self) {
+        self.operators.clone_from(&other.operators);
+        self.cost = other.cost;
+    }
+}
+
+/// The path to the state that looks nearest to the goal.
+#[derive(Debug, Default)]
+pub(super) struct Partial {
+    pub path: Path,
+    estimate: Option<u64>,
+}
+
+weigh!(Partial: path);
+
+impl Partial {
+    pub fn clear(&mut self) {
+        self.path.clear();
+        self.estimate = None;
+    }
+
+    pub fn offer(&mut self, estimate: u64, write: impl FnOnce(&mut Path)) {
+        if self.estimate.is_none_or(|least| estimate < least) {
+            self.estimate = Some(estimate);
+            write(&mut self.path);
+        }
+    }
+}

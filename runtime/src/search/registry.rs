@@ -1,0 +1,123 @@
+//! The states that a search has met, and how it came to each.
+//!
+//! The table grows by linear hashing, one bucket at a time, so that no unit of work has to rehash it all.
+
+use super::path::Path;
+use super::scratch::{copy, grown, weigh};
+use alloc::vec::Vec;
+
+/// Indexes the states. The start is zero.
+pub(super) type StateId = u32;
+
+const END: StateId = u32::MAX;
+
+/// The cheapest known way into a state.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Arrival {
+    pub parent: StateId,
+    pub operator: u32,
+    /// From the start.
+    pub cost: u64,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Entry {
+    arrival: Arrival,
+    hash: u32,
+    next: StateId,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Registry {
+    /// States that agree in these bits are one.
+    mask: Vec<u64>,
+    words: Vec<u64>,
+    entries: Vec<Entry>,
+    buckets: Vec<StateId>,
+}
+
+weigh!(Registry: mask, words, entries, buckets);
+
+impl Registry {
+    /// Empties it of all but `start`.
+    pub fn begin(&mut self, start: &[u64], mask: &[u64]) {
+        copy(&mut self.mask, mask);
+        self.words.clear();
+        self.entries.clear();
+        self.buckets.clear();
+        self.buckets.push(END);
+        self.insert(start, Arrival::default());
+    }
+
+    /// The memory that it takes with `more` states.
+    pub fn demand(&self, more: usize) -> usize {
+        let states = self.entries.len() + more;
+        if states >= END as usize / 2 {
+            return usize::MAX / 4;
+        }
+        grown::<u64>(states).saturating_mul(self.mask.len()) + grown::<Entry>(states) + grown::<StateId>(states + 1)
+    }
+
+    #[inline]
+    pub fn state(&self, id: StateId) -> &[u64] {
+        &self.words[id as usize * self.mask.len()..][..self.mask.len()]
+    }
+
+    #[inline]
+    pub fn arrival(&mut self, id: StateId) -> &mut Arrival {
+        &mut self.entries[id as usize].arrival
+    }
+
+    /// The state's id, and whether it is new. An old one keeps its arrival.
+    pub fn insert(&mut self, state: &[u64], arrival: Arrival) -> (StateId, bool) {
+        let mix = |hash: u64, (word, mask): (&u64, &u64)| (hash.rotate_left(29) ^ (word & mask)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let hash = state.iter().zip(&self.mask).fold(0, mix);
+        let hash = ((hash ^ hash >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32;
+        let bucket = self.bucket(hash);
+        let mut id = self.buckets[bucket];
+        while let Some(entry) = self.entries.get(id as usize) {
+            let agrees = |((a, b), mask): ((&u64, &u64), &u64)| (a ^ b) & mask == 0;
+            if entry.hash == hash && self.state(id).iter().zip(state).zip(&self.mask).all(agrees) {
+                return (id, false);
+            }
+            id = entry.next;
+        }
+        let id = self.entries.len() as StateId;
+        self.entries.push(Entry { arrival, hash, next: self.buckets[bucket] });
+        self.buckets[bucket] = id;
+        self.words.reserve_exact(self.entries.len().next_power_of_two() * state.len() - self.words.len());
+        self.words.extend_from_slice(state);
+        self.split_bucket();
+        (id, true)
+    }
+
+    #[inline]
+    fn bucket(&self, hash: u32) -> usize {
+        let span = self.buckets.len().next_power_of_two();
+        let bucket = hash as usize & (span - 1);
+        if bucket < self.buckets.len() { bucket } else { bucket - span / 2 }
+    }
+
+    fn split_bucket(&mut self) {
+        self.buckets.push(END);
+        let old = self.buckets.len() - 1 - self.buckets.len().next_power_of_two() / 2;
+        let mut id = core::mem::replace(&mut self.buckets[old], END);
+        while id != END {
+            let bucket = self.bucket(self.entries[id as usize].hash);
+            let first = core::mem::replace(&mut self.buckets[bucket], id);
+            id = core::mem::replace(&mut self.entries[id as usize].next, first);
+        }
+    }
+
+    /// Writes the way to a state. If states on it were since reached more cheaply, it costs less than it says.
+    pub fn trace(&self, mut id: StateId, path: &mut Path) {
+        path.clear();
+        path.cost = self.entries[id as usize].arrival.cost;
+        while id != 0 {
+            let arrival = self.entries[id as usize].arrival;
+            path.operators.push(arrival.operator);
+            id = arrival.parent;
+        }
+        path.operators.reverse();
+    }
+}
