@@ -80,7 +80,9 @@ impl AStar {
     /// The memory that its lists may take after one more unit.
     pub fn demand(&self) -> usize {
         let room = SUCCESSORS_PER_UNIT;
-        grown::<Entry>(self.open.len() + room) + grown::<Knowledge>(self.known.len() + room) + self.cut.demand()
+        grown::<Entry>(self.open.len() + room)
+            + grown::<Knowledge>(self.known.len() + room)
+            + self.cut.demand()
     }
 
     fn entry(&self, id: StateId, cost: u64) -> Entry {
@@ -94,7 +96,13 @@ impl AStar {
     }
 
     /// Does a unit of work.
-    pub fn advance(&mut self, task: &mut Task<'_>, registry: &mut Registry, relevance: &Relevance, plan: &mut Path) -> Option<Event> {
+    pub fn advance(
+        &mut self,
+        task: &mut Task<'_>,
+        registry: &mut Registry,
+        relevance: &Relevance,
+        plan: &mut Path,
+    ) -> Option<Event> {
         match self.stage {
             Stage::Choose => return self.choose(task, registry, relevance, plan.cost),
             Stage::Evaluate(id) => {
@@ -112,7 +120,13 @@ impl AStar {
         None
     }
 
-    fn choose(&mut self, task: &mut Task<'_>, registry: &mut Registry, relevance: &Relevance, bound: u64) -> Option<Event> {
+    fn choose(
+        &mut self,
+        task: &mut Task<'_>,
+        registry: &mut Registry,
+        relevance: &Relevance,
+        bound: u64,
+    ) -> Option<Event> {
         for _ in 0..STALE_ENTRIES_PER_UNIT {
             let Some(Reverse(entry)) = self.open.pop() else { return Some(Event::Proved) };
             let id = entry.state.0;
@@ -129,21 +143,31 @@ impl AStar {
             copy(&mut self.state, registry.state(id));
             let Some(landmarks) = known.landmarks else {
                 let inherited = self.known[arrival.parent as usize].landmarks.unwrap_or_default();
-                let used = if id == 0 { None } else { task.relaxed.action_of.get(arrival.operator).checked_sub(1) };
+                let used =
+                    if id == 0 { None } else { task.relaxed.action_of.get(arrival.operator).checked_sub(1) };
                 self.cut.begin(task, &self.state, inherited, used);
                 self.stage = Stage::Evaluate(id);
                 return None;
             };
             self.known[id as usize].closed = true;
             self.operators.clear();
-            task.for_candidates(&self.state, |_, operator| self.operators.extend(relevance.includes(operator).then_some(operator)));
+            task.for_candidates(&self.state, |_, operator| {
+                self.operators.extend(relevance.includes(operator).then_some(operator))
+            });
             self.stage = Stage::Expand(id, self.cut.shares(task, landmarks, &mut self.shares));
             return None;
         }
         None
     }
 
-    fn expand(&mut self, task: &mut Task<'_>, registry: &mut Registry, parent: StateId, sum: u64, plan: &mut Path) -> Option<Event> {
+    fn expand(
+        &mut self,
+        task: &mut Task<'_>,
+        registry: &mut Registry,
+        parent: StateId,
+        sum: u64,
+        plan: &mut Path,
+    ) -> Option<Event> {
         let (so_far, parent_estimate) = (registry.arrival(parent).cost, self.known[parent as usize].estimate);
         for _ in 0..SUCCESSORS_PER_UNIT {
             let Some(operator) = self.operators.pop() else {
@@ -154,7 +178,12 @@ impl AStar {
                 continue;
             }
             let step = task.engine.cost(operator, &self.state);
-            let share = task.relaxed.action_of.get(operator).checked_sub(1).map_or(0, |rule| self.shares[rule as usize]);
+            let share = task
+                .relaxed
+                .action_of
+                .get(operator)
+                .checked_sub(1)
+                .map_or(0, |rule| self.shares[rule as usize]);
             let estimate = (sum - u64::from(share)).max(parent_estimate.saturating_sub(step.into()));
             let cost = so_far + u64::from(step);
             if cost + estimate >= plan.cost {

@@ -95,7 +95,8 @@ impl Greedy {
         task.for_candidates(state, |task, operator| {
             if relevance.includes(operator) && task.engine.passes(operator, state) {
                 self.operators.push(operator);
-                if task.relaxed.action_of.get(operator).checked_sub(1).is_some_and(|rule| estimate.uses(rule)) {
+                if task.relaxed.action_of.get(operator).checked_sub(1).is_some_and(|rule| estimate.uses(rule))
+                {
                     let last = self.operators.len() - 1;
                     self.operators.swap(preferred_end, last);
                     preferred_end += 1;
@@ -115,10 +116,16 @@ impl Greedy {
     }
 
     /// Takes branches until one leads to a new state, and starts to evaluate that.
-    fn open_next(&mut self, task: &mut Task<'_>, additive: &mut Additive, registry: &mut Registry) -> Option<Event> {
+    fn open_next(
+        &mut self,
+        task: &mut Task<'_>,
+        additive: &mut Additive,
+        registry: &mut Registry,
+    ) -> Option<Event> {
         for _ in 0..DUPLICATES_PER_UNIT {
             let Some((parent, operator)) = self.take_branch() else { return Some(Event::Exhausted) };
-            let cost = registry.arrival(parent).cost + u64::from(task.engine.cost(operator, registry.state(parent)));
+            let cost =
+                registry.arrival(parent).cost + u64::from(task.engine.cost(operator, registry.state(parent)));
             task.engine.apply(operator, registry.state(parent), &mut self.next);
             if let (id, true) = registry.insert(&self.next, Arrival { parent, operator, cost }) {
                 if task.reached(&self.next) {
@@ -148,7 +155,8 @@ impl Greedy {
 
     /// Whether a state sets a bit that none with its estimate has. On a plateau, those that do not can wait.
     fn is_novel(&mut self, estimate: u64, state: &[u64], mask: &[u64]) -> bool {
-        let slot = &mut self.seen[(estimate % NOVELTY_SLOTS as u64) as usize * (1 + state.len())..][..1 + state.len()];
+        let slot = &mut self.seen[(estimate % NOVELTY_SLOTS as u64) as usize * (1 + state.len())..]
+            [..1 + state.len()];
         let mut is_novel = slot[0] != estimate;
         if is_novel {
             slot.fill(0);

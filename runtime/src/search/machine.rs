@@ -120,7 +120,9 @@ impl Machine {
             Phase::Probe => self.step_probe(task),
             Phase::FindRelevant => self.relevance.advance(task).then(|| self.search_states(task)),
             Phase::Greedy => self.step_greedy(task),
-            Phase::Shorten => self.shortener.advance(task, &mut self.plan).then(|| self.after_shortening(task)),
+            Phase::Shorten => {
+                self.shortener.advance(task, &mut self.plan).then(|| self.after_shortening(task))
+            }
             Phase::Price => self.astar.cut.prepare(task).then(|| self.restart_astar(task)),
             Phase::Improve => self.step_astar(task),
             Phase::Over(_) => None,
@@ -133,7 +135,9 @@ impl Machine {
             return Phase::Over(Progress::Found);
         }
         let mut missing = task.target.literals.iter().filter(|literal| !literal.holds(task.start));
-        if task.target.condition == FALSE || missing.any(|literal| task.indexes.achievers.get(literal.0).len() == 0) {
+        if task.target.condition == FALSE
+            || missing.any(|literal| task.indexes.achievers.get(literal.0).len() == 0)
+        {
             return Phase::Over(Progress::Impossible);
         }
         self.record.fixed_bytes = fixed_bytes(task, self.settings.search);
@@ -157,7 +161,8 @@ impl Machine {
     fn step_probe(&mut self, task: &mut Task<'_>) -> Option<Phase> {
         self.record.probe_work += u64::from(self.record.has_fallen_back);
         // The path is also copied, as the partial plan and as the plan.
-        let has_room = self.has_room(self.fallback_demand() + 3 * grown::<u32>(self.probe.path().operators.len() + 32));
+        let has_room =
+            self.has_room(self.fallback_demand() + 3 * grown::<u32>(self.probe.path().operators.len() + 32));
         if has_room && self.probe.advance(task, &mut self.additive, &mut self.estimate, &mut self.partial)? {
             self.plan.copy_from(self.probe.path());
             return Some(self.shorten(task));
@@ -188,7 +193,12 @@ impl Machine {
         if !self.has_room(self.fallback_demand()) {
             return Some(Phase::Over(Progress::OutOfMemory));
         }
-        match self.greedy.advance(task, (&mut self.additive, &mut self.estimate), &mut self.registry, &self.relevance)? {
+        match self.greedy.advance(
+            task,
+            (&mut self.additive, &mut self.estimate),
+            &mut self.registry,
+            &self.relevance,
+        )? {
             greedy::Event::Exhausted => Some(Phase::Over(Progress::Impossible)),
             greedy::Event::Goal(id) => {
                 self.registry.trace(id, &mut self.plan);
@@ -196,10 +206,12 @@ impl Machine {
             }
             greedy::Event::Best(id, estimate) => {
                 self.partial.offer(estimate, |path| self.registry.trace(id, path));
-                (self.settings.probes && id != 0 && 2 * self.record.probe_work <= self.record.work).then(|| {
-                    self.registry.trace(id, self.probe.begin(self.registry.state(id)));
-                    Phase::Probe
-                })
+                (self.settings.probes && id != 0 && 2 * self.record.probe_work <= self.record.work).then(
+                    || {
+                        self.registry.trace(id, self.probe.begin(self.registry.state(id)));
+                        Phase::Probe
+                    },
+                )
             }
         }
     }
@@ -224,7 +236,8 @@ impl Machine {
     }
 
     fn weight(&self) -> u64 {
-        let weight = ANYTIME_WEIGHTS.get(self.record.restarts - 1).filter(|_| self.settings.search == Search::Anytime);
+        let weight =
+            ANYTIME_WEIGHTS.get(self.record.restarts - 1).filter(|_| self.settings.search == Search::Anytime);
         weight.copied().unwrap_or(EXACT)
     }
 
@@ -257,7 +270,8 @@ impl Machine {
 /// A generous bound on the arrays whose size follows from the level alone.
 fn fixed_bytes(task: &Task<'_>, search: Search) -> usize {
     let (rules, facts) = (task.relaxed.bodies.len() as usize, task.relaxed.facts as usize);
-    let (operators, calls) = (task.engine.operators.literals.len() as usize, task.engine.expressions.calls.len() as usize);
+    let (operators, calls) =
+        (task.engine.operators.literals.len() as usize, task.engine.expressions.calls.len() as usize);
     let fast = 17 * rules + 48 * facts + 2 * operators + 8 * calls + 512 * task.start.len() + 2048;
     if search == Search::Fast { fast } else { fast + 28 * rules + 24 * facts }
 }

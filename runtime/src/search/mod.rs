@@ -127,6 +127,10 @@ impl Searcher {
 
     /// The bytes of scratch memory held.
     pub fn scratch_bytes(&self) -> usize {
-        self.start.bytes() + self.target.literals.bytes() + self.target.bounds.bytes() + self.answers.bytes() + self.machine.bytes()
+        self.start.bytes()
+            + self.target.literals.bytes()
+            + self.target.bounds.bytes()
+            + self.answers.bytes()
+            + self.machine.bytes()
     }
 }

@@ -55,7 +55,9 @@ impl Registry {
         if states >= END as usize / 2 {
             return usize::MAX / 4;
         }
-        grown::<u64>(states).saturating_mul(self.mask.len()) + grown::<Entry>(states) + grown::<StateId>(states + 1)
+        grown::<u64>(states).saturating_mul(self.mask.len())
+            + grown::<Entry>(states)
+            + grown::<StateId>(states + 1)
     }
 
     #[inline]
@@ -70,7 +72,9 @@ impl Registry {
 
     /// The state's id, and whether it is new. An old one keeps its arrival.
     pub fn insert(&mut self, state: &[u64], arrival: Arrival) -> (StateId, bool) {
-        let mix = |hash: u64, (word, mask): (&u64, &u64)| (hash.rotate_left(29) ^ (word & mask)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let mix = |hash: u64, (word, mask): (&u64, &u64)| {
+            (hash.rotate_left(29) ^ (word & mask)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        };
         let hash = state.iter().zip(&self.mask).fold(0, mix);
         let hash = ((hash ^ hash >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32;
         let bucket = self.bucket(hash);

@@ -78,9 +78,12 @@ impl Relevance {
     /// A literal within an expression may be wanted either way: to keep an effect from firing, say.
     fn want_read(&mut self, task: &Task<'_>, read: Node) {
         match read {
-            Node::Literal(literal) => [literal, literal.negated()].into_iter().for_each(|literal| self.want_literal(literal)),
+            Node::Literal(literal) => {
+                [literal, literal.negated()].into_iter().for_each(|literal| self.want_literal(literal))
+            }
             Node::Field(index) => {
-                let (field, index) = (task.engine.expressions.field(index), task.indexes.achievers.len() + index);
+                let (field, index) =
+                    (task.engine.expressions.field(index), task.indexes.achievers.len() + index);
                 if !core::mem::replace(&mut self.wanted[index as usize], true) {
                     self.mask[field.word()] |= field.mask();
                     self.open.push(index);

@@ -83,9 +83,13 @@ impl Shortener {
                 }
                 self.stage = Stage::Regress(end);
             }
-            Stage::LeaveOut(step) if step >= plan.operators.len() || plan.operators.len() > LONGEST_TRIED => return true,
-            Stage::LeaveOut(step) if self.leave_out(task, plan, step) => return self.adopt(task, plan),
-            Stage::LeaveOut(step) => self.stage = Stage::LeaveOut(step + 1),
+            Stage::LeaveOut(step) if step >= plan.operators.len() || plan.operators.len() > LONGEST_TRIED => {
+                return true;
+            }
+            Stage::LeaveOut(step) => {
+                self.stage = Stage::LeaveOut(step + 1);
+                return self.leave_out(task, plan, step) && self.adopt(task, plan);
+            }
         }
         false
     }
@@ -110,7 +114,10 @@ impl Shortener {
             plan.cost = self.costs[steps];
             reset(&mut self.needed, self.words, 0);
             task.target.literals.iter().for_each(|literal| self.needed[literal.word()] |= literal.mask());
-            task.target.bounds.iter().for_each(|bound| need(task, Node::Field(bound.field), &mut self.needed));
+            task.target
+                .bounds
+                .iter()
+                .for_each(|bound| need(task, Node::Field(bound.field), &mut self.needed));
             task.engine.reads(task.target.condition, &mut |read| need(task, read, &mut self.needed));
             self.shorter.clear();
             self.stage = Stage::Regress(steps);
@@ -124,7 +131,9 @@ impl Shortener {
 
     /// Settles the steps just before `end`, and returns where they start.
     fn regress(&mut self, task: &mut Task<'_>, plan: &Path, end: usize) -> usize {
-        if let Some(start) = (end.saturating_sub(DETOUR)..end).find(|start| agree(self.state(*start), self.state(end), &self.needed)) {
+        if let Some(start) = (end.saturating_sub(DETOUR)..end)
+            .find(|start| agree(self.state(*start), self.state(end), &self.needed))
+        {
             return start;
         }
         let mut windows = end.saturating_sub(WINDOW)..end;
@@ -140,10 +149,17 @@ impl Shortener {
 
     /// An operator that gives the needed bits as the steps from `start` to `end` do, and is better.
     fn replacement(&mut self, task: &mut Task<'_>, plan: &Path, start: usize, end: usize) -> Option<u32> {
-        let (before, after) = (&self.states[start * self.words..][..self.words], &self.states[end * self.words..][..self.words]);
+        let (before, after) = (
+            &self.states[start * self.words..][..self.words],
+            &self.states[end * self.words..][..self.words],
+        );
         let (mut least, is_single) = (self.costs[end] - self.costs[start], end - start == 1);
         let mut most_useful = match (is_single, self.is_ranked) {
-            (true, false) if task.engine.operators.cost.len() == 1 && task.engine.operators.plain_cost.get(0) > 0 => return None,
+            (true, false)
+                if task.engine.operators.cost.len() == 1 && task.engine.operators.plain_cost.get(0) > 0 =>
+            {
+                return None;
+            }
             (true, _) => task.engine.utility(plan.operators[start], before),
             (false, _) => f32::NEG_INFINITY,
         };
@@ -198,7 +214,12 @@ fn need(task: &Task<'_>, read: Node, needed: &mut [u64]) {
 }
 
 /// The shortest list of operators that set one of the needed bits which differ between two states.
-fn fewest_writers<'a>(task: &Task<'a>, before: &[u64], after: &[u64], needed: &[u64]) -> Option<bitplan_tables::Items<'a>> {
+fn fewest_writers<'a>(
+    task: &Task<'a>,
+    before: &[u64],
+    after: &[u64],
+    needed: &[u64],
+) -> Option<bitplan_tables::Items<'a>> {
     let (achievers, expressions) = (task.indexes.achievers, &task.engine.expressions);
     let (mut best, mut fewest) = (None, MOST_ACHIEVERS);
     for (index, ((before, after), needed)) in (0..).zip(before.iter().zip(after).zip(needed)) {

@@ -1,8 +1,8 @@
 //! All that one search reads.
 
 use crate::engine::{Engine, Target};
-use bitplan_tables::{Indexes, Literal, Node, NodeId, Relaxed, ZERO};
 use bitplan_tables::model::Comparison;
+use bitplan_tables::{Indexes, Literal, Node, NodeId, Relaxed, ZERO};
 
 pub(super) struct Task<'a> {
     pub engine: Engine<'a>,
@@ -64,8 +64,10 @@ impl<'a> Task<'a> {
         }
         self.for_candidates(state, |task, operator| {
             let operators = &task.engine.operators;
-            let mut conditional = operators.conditional_effects(operators.extra.get(operator)).map(|(_, set)| set);
-            let sets = operators.effects(operator).any(|set| set == literal) || conditional.any(|set| set == literal);
+            let mut conditional =
+                operators.conditional_effects(operators.extra.get(operator)).map(|(_, set)| set);
+            let sets = operators.effects(operator).any(|set| set == literal)
+                || conditional.any(|set| set == literal);
             if sets && task.engine.passes(operator, state) {
                 visit(task, operator);
             }
@@ -75,7 +77,9 @@ impl<'a> Task<'a> {
     /// How far a comparison is from true: zero if it holds, and one for a false test of another kind.
     pub fn gap(&mut self, test: NodeId, state: &[u64]) -> u64 {
         match self.engine.expressions.node(test) {
-            Node::Compare(comparison, a, b) => gap(comparison, self.engine.integer(a, state), self.engine.integer(b, state)),
+            Node::Compare(comparison, a, b) => {
+                gap(comparison, self.engine.integer(a, state), self.engine.integer(b, state))
+            }
             _ => u64::from(!self.engine.test(test, state)),
         }
     }

@@ -62,7 +62,8 @@ impl Additive {
         }
         self.ready.clear();
         let is_ready = |ready, (bit, counter): (usize, &u64)| ready | u64::from(*counter as u8 == 0) << bit;
-        self.ready.extend(self.image_counters.chunks(64).map(|chunk| chunk.iter().enumerate().fold(0, is_ready)));
+        self.ready
+            .extend(self.image_counters.chunks(64).map(|chunk| chunk.iter().enumerate().fold(0, is_ready)));
     }
 
     /// The weight of a rule that has fired.
@@ -90,7 +91,9 @@ impl Additive {
         let literals = task.relaxed.fact_of_literal;
         for (index, word) in state.iter().enumerate() {
             let changed = word ^ core::mem::replace(&mut self.image_state[index], *word);
-            for bit in ones(changed).map(|bit| 64 * index as u32 + bit).take_while(|bit| 2 * bit < literals.len()) {
+            for bit in
+                ones(changed).map(|bit| 64 * index as u32 + bit).take_while(|bit| 2 * bit < literals.len())
+            {
                 for literal in [Literal::new(bit, true), Literal::new(bit, false)] {
                     if let Some(fact) = literals.get(literal.0).checked_sub(1) {
                         self.set_in_image(task, fact, literal.holds(state));
@@ -112,7 +115,8 @@ impl Additive {
         for rule in task.relaxed.triggers.get(fact) {
             let counter = &mut self.image_counters[rule as usize];
             let before = core::mem::replace(counter, counter.wrapping_add_signed(change));
-            self.ready[rule as usize / 64] ^= u64::from(before as u8 == 0 || *counter as u8 == 0) << (rule % 64);
+            self.ready[rule as usize / 64] ^=
+                u64::from(before as u8 == 0 || *counter as u8 == 0) << (rule % 64);
         }
     }
 
@@ -208,7 +212,9 @@ impl Additive {
             // An action costs more than its body, so a tie cannot make a fact support itself.
             let ties = is_action && cost == self.costs[fact as usize] && cost < UNREACHED - 1;
             let is_better = self.offer(fact, cost, rule);
-            if let Some(best) = self.merits.get_mut(fact as usize).filter(|best| is_better || ties && merit > **best) {
+            if let Some(best) =
+                self.merits.get_mut(fact as usize).filter(|best| is_better || ties && merit > **best)
+            {
                 (*best, self.supporters[fact as usize]) = (merit, rule);
             }
         }

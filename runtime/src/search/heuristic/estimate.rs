@@ -27,7 +27,12 @@ impl Estimate {
         for need in additive.needs.iter().filter(|need| additive.costs[need.fact as usize] > 0) {
             self.open.push(need.fact);
             if let Some(bound) = need.bound {
-                total = total.saturating_add(repeats(task, additive, need.fact, task.bound_gap(bound as usize, state)));
+                total = total.saturating_add(repeats(
+                    task,
+                    additive,
+                    need.fact,
+                    task.bound_gap(bound as usize, state),
+                ));
             }
         }
         while let Some(fact) = self.open.pop() {

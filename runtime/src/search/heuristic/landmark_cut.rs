@@ -71,7 +71,8 @@ impl LandmarkCut {
     /// The memory that the landmarks may take after one more unit.
     pub fn demand(&self) -> usize {
         let room = self.fresh.len() + 2;
-        grown::<u32>(self.store.len() + room) + grown::<u32>(self.lists.len() + (self.current.end - self.current.start) as usize + 1)
+        grown::<u32>(self.store.len() + room)
+            + grown::<u32>(self.lists.len() + (self.current.end - self.current.start) as usize + 1)
     }
 
     /// Prices some rules, and says whether all are.
@@ -261,7 +262,9 @@ impl LandmarkCut {
         for at in start..self.store.len() {
             let index = self.store[at];
             let rule = self.rules[index as usize];
-            if self.in_zone.get(rule.critical as usize) != Some(&true) && (end == start || self.store[end - 1] != index) {
+            if self.in_zone.get(rule.critical as usize) != Some(&true)
+                && (end == start || self.store[end - 1] != index)
+            {
                 self.store[end] = index;
                 end += 1;
                 least = least.min(rule.left);

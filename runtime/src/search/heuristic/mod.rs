@@ -36,7 +36,13 @@ fn list_needs(task: &Task<'_>, state: &[u64], needs: &mut Vec<Need>) {
     if let Some(row) = target.row {
         return needs.extend(relaxed.goals.get(row).map(plain));
     }
-    needs.extend(target.literals.iter().filter_map(|literal| relaxed.fact_of_literal.get(literal.0).checked_sub(1)).map(plain));
+    needs.extend(
+        target
+            .literals
+            .iter()
+            .filter_map(|literal| relaxed.fact_of_literal.get(literal.0).checked_sub(1))
+            .map(plain),
+    );
     for (bound, index) in target.bounds.iter().zip(0..) {
         let value = task.engine.expressions.field(bound.field).get(state);
         let rising = match bound.comparison {

@@ -40,7 +40,9 @@ impl Task<'_> {
 
     fn interval(&mut self, number: NodeId) -> Interval {
         match self.engine.expressions.node(number) {
-            Node::Field(field) if self.indexes.writers.get(field).len() > 0 => self.engine.expressions.field(field).into(),
+            Node::Field(field) if self.indexes.writers.get(field).len() > 0 => {
+                self.engine.expressions.field(field).into()
+            }
             Node::Binary(arithmetic, a, b) => self.interval(a).combine(arithmetic, self.interval(b)),
             Node::Choose(_, a, b) => self.interval(a).union(self.interval(b)),
             _ => Interval::exactly(self.engine.integer(number, self.start)),

@@ -58,7 +58,8 @@ impl Queue {
             [0, 0] => return self.dear.pop().map(|Reverse(entry)| ((entry >> 32) as u32, entry as u32)),
             [0, high] => 64 + high.trailing_zeros(),
             [low, _] => low.trailing_zeros(),
-        } as usize % BUCKETS;
+        } as usize
+            % BUCKETS;
         let (fact, before) = self.entries[self.newest[bucket] as usize - 1];
         self.newest[bucket] = before;
         self.occupied[bucket / 64] ^= u64::from(before == 0) << (bucket % 64);

@@ -56,7 +56,13 @@ impl Probe {
     }
 
     /// Does a unit of work. Once done, says whether the path reaches the goal.
-    pub fn advance(&mut self, task: &mut Task<'_>, additive: &mut Additive, estimate: &mut Estimate, partial: &mut Partial) -> Option<bool> {
+    pub fn advance(
+        &mut self,
+        task: &mut Task<'_>,
+        additive: &mut Additive,
+        estimate: &mut Estimate,
+        partial: &mut Partial,
+    ) -> Option<bool> {
         match self.stage {
             Stage::Draw => {
                 let value = estimate.extract(task, additive, &self.walk.state);

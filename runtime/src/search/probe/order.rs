@@ -57,7 +57,8 @@ impl Order {
         for (index, step) in steps.iter().enumerate().rev() {
             let this = 1 << index;
             let deleted = task.engine.operators.effects(step.operator).map(|literal| literal.negated().0);
-            let deleted = deleted.filter_map(|literal| task.relaxed.fact_of_literal.get(literal).checked_sub(1));
+            let deleted =
+                deleted.filter_map(|literal| task.relaxed.fact_of_literal.get(literal).checked_sub(1));
             let links = &mut self.links[index];
             links.threatened = deleted.fold(0, |all, fact| all | self.needed_by[fact as usize]) & !this;
             links.consumers = self.needed_by[step.fact as usize] & !this;

@@ -74,7 +74,9 @@ impl Sketch {
                 self.plan(task, additive, fact);
                 next_leaf += 1;
             }
-            let Some(&goal) = self.goals.get(next_goal).filter(|_| self.steps.len() < ENOUGH_STEPS) else { break };
+            let Some(&goal) = self.goals.get(next_goal).filter(|_| self.steps.len() < ENOUGH_STEPS) else {
+                break;
+            };
             self.plan(task, additive, goal);
             next_goal += 1;
         }
@@ -103,7 +105,14 @@ impl Sketch {
         let action = self.list_leaves(task, additive).unwrap_or(rule);
         let operator = self.choose_operator(task, action);
         let leaves = start..self.leaves.len() as u32;
-        self.steps.push(Step { aim, fact, cost: additive.costs[fact as usize], operator, leaves, is_goal: false });
+        self.steps.push(Step {
+            aim,
+            fact,
+            cost: additive.costs[fact as usize],
+            operator,
+            leaves,
+            is_goal: false,
+        });
     }
 
     /// Follows the open helpers' supporters down to literals and tests. Returns an action met on the way.
@@ -138,7 +147,9 @@ impl Sketch {
             let fact = relaxed.fact_of_literal.get(literal.0).wrapping_sub(1);
             self.listed_by.get(fact as usize) == Some(&self.listings)
         };
-        members.find(|operator| engine.operators.pre(*operator).all(is_listed) && engine.allows(*operator)).unwrap_or(first)
+        members
+            .find(|operator| engine.operators.pre(*operator).all(is_listed) && engine.allows(*operator))
+            .unwrap_or(first)
     }
 }
 

@@ -52,13 +52,20 @@ impl Walk {
 
     fn operator_for(&mut self, task: &mut Task<'_>, step: &Step) -> Option<u32> {
         let Aim::Literal(literal) = step.aim else { return self.best_writer(task, step.aim) };
-        if task.engine.applicable(step.operator, &self.state) && gives(task, step.operator, literal, &self.state, &mut self.next) {
+        if task.engine.applicable(step.operator, &self.state)
+            && gives(task, step.operator, literal, &self.state, &mut self.next)
+        {
             return Some(step.operator);
         }
         self.cheapest_achiever(task, literal, |_, _| true)
     }
 
-    fn cheapest_achiever(&mut self, task: &mut Task<'_>, literal: Literal, suits: impl Fn(&Task<'_>, u32) -> bool) -> Option<u32> {
+    fn cheapest_achiever(
+        &mut self,
+        task: &mut Task<'_>,
+        literal: Literal,
+        suits: impl Fn(&Task<'_>, u32) -> bool,
+    ) -> Option<u32> {
         let mut best: Option<(u32, u32)> = None;
         task.for_achievers(literal, &self.state, |task, operator| {
             let cost = task.engine.cost(operator, &self.state);
@@ -104,13 +111,17 @@ impl Walk {
     fn repair(&mut self, task: &mut Task<'_>, leaves: &[u32]) -> bool {
         let mut missing = None;
         for aim in leaves.iter().map(|fact| aim_of(task, *fact)) {
-            if matches!(aim, Aim::Literal(literal) if !literal.holds(&self.state)) && missing.replace(aim).is_some() {
+            if matches!(aim, Aim::Literal(literal) if !literal.holds(&self.state))
+                && missing.replace(aim).is_some()
+            {
                 return false;
             }
         }
         let Some(Aim::Literal(literal)) = missing else { return false };
         let is_harmless = |task: &Task<'_>, operator| {
-            let is_needed = |literal: Literal| leaves.contains(&task.relaxed.fact_of_literal.get(literal.0).wrapping_sub(1));
+            let is_needed = |literal: Literal| {
+                leaves.contains(&task.relaxed.fact_of_literal.get(literal.0).wrapping_sub(1))
+            };
             !task.engine.operators.effects(operator).any(|effect| is_needed(effect.negated()))
         };
         self.cheapest_achiever(task, literal, is_harmless).map(|operator| self.take(task, operator)).is_some()
