@@ -6,3 +6,10 @@
 pub fn behavior(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     bitplan_compiler::behavior::expand(input.into()).into()
 }
+
+/// The implementation of `bitplan::domain!`.
+#[doc(hidden)]
+#[proc_macro]
+pub fn domain(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    bitplan_compiler::emit::expand(input.into()).into()
+}

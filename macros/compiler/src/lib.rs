@@ -11,6 +11,8 @@ pub mod behavior;
 pub mod check;
 #[cfg(feature = "syntax")]
 pub mod driver;
+#[cfg(feature = "syntax")]
+pub mod emit;
 #[cfg(feature = "pddl")]
 pub mod export;
 mod ground;

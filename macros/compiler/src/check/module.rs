@@ -11,6 +11,7 @@ use crate::syntax::Module;
 /// The errors that show without grounding. The model may lack parts that had errors of their own.
 pub fn module(module: &Module, report: &mut Report) {
     let domain = &module.domain;
+    report.diagnostics.append(&mut crate::emit::names(domain, &module.levels).collisions);
     for verb in &domain.verbs {
         effects::on_fixed_facts(domain, verb, report);
         effects::assigned_twice(domain, verb, report);

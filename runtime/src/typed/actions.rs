@@ -1,0 +1,112 @@
+//! What actions and goals mean in a state, without any search.
+
+use super::domain::{instance_at, rows_of};
+use super::goal::Wanted;
+use super::hooks::TypedGame;
+use super::{AnsweredBy, Cost, Domain, Error, ErrorKind, Objective, State};
+use crate::engine::Engine;
+use alloc::format;
+use core::ops::Range;
+
+/// States up to this many words are copied on the stack.
+const STACK_WORDS: usize = 64;
+
+impl<D: Domain> State<D> {
+    /// Whether a goal is met.
+    pub fn holds<H: ?Sized>(&self, goal: impl Objective<D>, hooks: &mut H) -> bool
+    where
+        D: AnsweredBy<H>,
+    {
+        let wanted = goal.wanted();
+        if let Wanted::Clauses(clauses) = wanted {
+            return clauses.iter().all(|clause| clause.accepts(self.value(clause.fact)));
+        }
+        let goals = self.level.tables().goals();
+        let game = &mut TypedGame::<D, H>::new(hooks);
+        let mut engine = Engine::new(self.level.tables(), game, None);
+        wanted.row(&goals).is_some_and(|row| engine.goal_holds(&goals, row, &self.words))
+    }
+
+    /// Whether an action can run.
+    pub fn is_applicable<H: ?Sized>(&self, action: D::Action, hooks: &mut H) -> bool
+    where
+        D: AnsweredBy<H>,
+    {
+        let game = &mut TypedGame::<D, H>::new(hooks);
+        let mut engine = Engine::new(self.level.tables(), game, None);
+        let mut rows = rows_of(&engine.operators.rows, action);
+        next_applicable(&mut engine, &mut rows, &self.words).is_some()
+    }
+
+    /// Changes the state as the action's `effect:` predicts, and returns the action's cost.
+    ///
+    /// # Errors
+    ///
+    /// The action is not applicable. The state is then left as it was.
+    pub fn apply<H: ?Sized>(&mut self, action: D::Action, hooks: &mut H) -> Result<Cost, Error>
+    where
+        D: AnsweredBy<H>,
+    {
+        let game = &mut TypedGame::<D, H>::new(hooks);
+        let mut engine = Engine::new(self.level.tables(), game, None);
+        let mut rows = rows_of(&engine.operators.rows, action);
+        let Some(operator) = next_applicable(&mut engine, &mut rows, &self.words) else {
+            let message = format!("`{}` is not applicable in this state", self.level.display(action));
+            return Err(Error::new(ErrorKind::NotApplicable, message));
+        };
+        let cost = engine.cost(operator, &self.words);
+        apply_in_place(&mut engine, operator, &mut self.words);
+        Ok(cost)
+    }
+
+    /// Every action that can run, in the order of the verbs.
+    pub fn applicable_actions<H: ?Sized>(&self, hooks: &mut H) -> impl Iterator<Item = D::Action>
+    where
+        D: AnsweredBy<H>,
+    {
+        let tables = self.level.tables();
+        let mut game = TypedGame::<D, H>::new(hooks);
+        let mut rows = 0..tables.operators().rows.count();
+        core::iter::from_fn(move || {
+            let mut engine = Engine::new(tables, &mut game, None);
+            let operator = next_applicable(&mut engine, &mut rows, &self.words)?;
+            Some(instance_at(&engine.operators.rows, operator))
+        })
+    }
+
+    /// The applicable action of highest utility. Of equals it is the cheapest, and then the first.
+    pub fn best_action<H: ?Sized>(&self, hooks: &mut H) -> Option<D::Action>
+    where
+        D: AnsweredBy<H>,
+    {
+        let game = &mut TypedGame::<D, H>::new(hooks);
+        let mut engine = Engine::new(self.level.tables(), game, None);
+        best_operator(&mut engine, &self.words).map(|operator| instance_at(&engine.operators.rows, operator))
+    }
+}
+
+fn next_applicable(engine: &mut Engine<'_>, operators: &mut Range<u32>, state: &[u64]) -> Option<u32> {
+    operators.find(|operator| engine.applicable(*operator, state))
+}
+
+fn best_operator(engine: &mut Engine<'_>, state: &[u64]) -> Option<u32> {
+    let mut operators = 0..engine.operators.rows.count();
+    let mut best = None;
+    while let Some(operator) = next_applicable(engine, &mut operators, state) {
+        let rank = (engine.utility(operator, state), core::cmp::Reverse(engine.cost(operator, state)));
+        if best.is_none_or(|(best_rank, _)| rank > best_rank) {
+            best = Some((rank, operator));
+        }
+    }
+    best.map(|(_, operator)| operator)
+}
+
+pub(crate) fn apply_in_place(engine: &mut Engine<'_>, operator: u32, state: &mut [u64]) {
+    if let Some(before) = [0; STACK_WORDS].get_mut(..state.len()) {
+        before.copy_from_slice(state);
+        engine.apply(operator, before, state);
+    } else {
+        let before = state.to_vec();
+        engine.apply(operator, &before, state);
+    }
+}

@@ -1,0 +1,75 @@
+//! What the runtime knows about a generated module.
+
+use super::Objective;
+use bitplan_tables::{Items, Rows, model::ObjectId};
+use core::fmt::{Debug, Display};
+use core::hash::Hash;
+use core::ops::Range;
+
+/// What one action costs. A plan's total is a `u64`, so it cannot overflow.
+pub type Cost = u32;
+
+/// How much an action or a goal is worth. Minus infinity and NaN rule it out.
+pub type Utility = f32;
+
+/// Ties a [`Level`](crate::Level) or [`State`](crate::State) to the enums of one [`domain!`](crate::domain).
+///
+/// The macro implements it for a marker type named `Domain`. Name it to write code for any domain:
+///
+/// ```
+/// fn count_facts<D: bitplan::Domain>(level: &bitplan::Level<D>) -> usize {
+///     level.initial_state().facts().count()
+/// }
+/// ```
+pub trait Domain: Copy + Debug + Eq + Hash + Send + Sync + Unpin + 'static {
+    /// The generated `Fact`.
+    type Fact: Instance;
+    /// The generated `Action`.
+    type Action: Instance;
+    /// The generated `Goal`.
+    type Goal: Instance + Objective<Self>;
+    /// The generated `Verb`: an action without its arguments.
+    type Verb: Instance;
+
+    /// The names of the objects that every level has.
+    #[doc(hidden)]
+    const OBJECTS: &'static [&'static str];
+    /// The encoded ungrounded domain. It takes no room in a game that does not read it.
+    #[doc(hidden)]
+    const MODEL: &'static [u8];
+    /// A hash of the model.
+    #[doc(hidden)]
+    const FINGERPRINT: u64;
+}
+
+/// A generated enum with one variant for each declaration: `Fact`, `Action`, `Goal` or `Verb`.
+///
+/// It displays as the domain writes it. Only a level knows the names of its own objects, so these show as
+/// numbers unless you use [`Level::display`](crate::Level::display).
+pub trait Instance: Copy + Debug + Display + Ord + Hash + Send + Sync + Unpin + 'static {
+    /// The name of each declaration.
+    #[doc(hidden)]
+    const NAMES: &'static [&'static str];
+
+    /// Calls `visit` with the declaration's index and the arguments.
+    #[doc(hidden)]
+    fn with_parts<R>(self, visit: impl FnOnce(u32, &[ObjectId]) -> R) -> R;
+
+    /// Undoes `with_parts`.
+    #[doc(hidden)]
+    fn from_parts(declaration: u32, arguments: Items<'_>) -> Self;
+
+    /// The name of its declaration, as the domain writes it.
+    fn name(self) -> &'static str {
+        self.with_parts(|declaration, _| Self::NAMES[declaration as usize])
+    }
+}
+
+pub(crate) fn instance_at<I: Instance>(rows: &Rows<'_>, row: u32) -> I {
+    let (declaration, arguments) = rows.get(row);
+    I::from_parts(declaration, arguments)
+}
+
+pub(crate) fn rows_of(rows: &Rows<'_>, instance: impl Instance) -> Range<u32> {
+    instance.with_parts(|declaration, arguments| rows.find(declaration, arguments))
+}

@@ -1,0 +1,114 @@
+//! Facts with the type of their value.
+
+use super::{Domain, Id, Object};
+use bitplan_tables::model::{self, ObjectId};
+use core::marker::PhantomData;
+
+/// A fact that holds a `V`. The generated module has a function for each fact that makes one.
+///
+/// Read and write it through a [`State`](crate::State), or compare it to make a
+/// [`Condition`](crate::Condition).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[must_use = "a key only names a fact: pass it to `State::get` or `State::set`"]
+pub struct Key<D: Domain, V> {
+    fact: D::Fact,
+    value: PhantomData<V>,
+}
+
+impl<D: Domain, V> Key<D, V> {
+    #[doc(hidden)]
+    pub const fn __new(fact: D::Fact) -> Self {
+        Self { fact, value: PhantomData }
+    }
+
+    /// The fact, without the type of its value.
+    pub fn fact(self) -> D::Fact {
+        self.fact
+    }
+}
+
+/// What any fact holds, for code that does not know which fact it handles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Value {
+    /// True or false.
+    Bool(bool),
+    /// A whole number.
+    Integer(i32),
+    /// An object, or `None`.
+    Object(Option<Id>),
+}
+
+impl Value {
+    pub(crate) fn from_model(value: model::Value) -> Self {
+        match value {
+            model::Value::Bool(value) => Self::Bool(value),
+            model::Value::Integer(value) => Self::Integer(value),
+            model::Value::Object(object) => Self::Object(object.map(|object| Id(object.0))),
+        }
+    }
+
+    pub(crate) fn to_model(self) -> model::Value {
+        match self {
+            Self::Bool(value) => model::Value::Bool(value),
+            Self::Integer(value) => model::Value::Integer(value),
+            Self::Object(object) => model::Value::Object(object.map(|object| ObjectId(object.0))),
+        }
+    }
+}
+
+/// What a fact can hold: `bool`, `i32`, an [`Object`] or an `Option` of one.
+pub trait FactValue: Copy + Into<Value> {
+    /// The value must be of this kind.
+    #[doc(hidden)]
+    fn from_value(value: Value) -> Self;
+}
+
+impl From<bool> for Value {
+    fn from(value: bool) -> Self {
+        Self::Bool(value)
+    }
+}
+
+impl FactValue for bool {
+    fn from_value(value: Value) -> Self {
+        value == Value::Bool(true)
+    }
+}
+
+impl From<i32> for Value {
+    fn from(value: i32) -> Self {
+        Self::Integer(value)
+    }
+}
+
+impl FactValue for i32 {
+    fn from_value(value: Value) -> Self {
+        if let Value::Integer(value) = value { value } else { 0 }
+    }
+}
+
+impl<T: Object> From<Option<T>> for Value {
+    fn from(object: Option<T>) -> Self {
+        Self::Object(object.map(T::id))
+    }
+}
+
+impl<T: Object> FactValue for Option<T> {
+    fn from_value(value: Value) -> Self {
+        if let Value::Object(object) = value { object.map(T::from_id) } else { None }
+    }
+}
+
+impl<T: Object> From<T> for Value {
+    fn from(object: T) -> Self {
+        Some(object).into()
+    }
+}
+
+impl<T: Object> FactValue for T {
+    fn from_value(value: Value) -> Self {
+        // Only an open type without objects has no value. It reads as an id that no level has.
+        Option::from_value(value).unwrap_or_else(|| T::from_id(Id(u32::MAX)))
+    }
+}

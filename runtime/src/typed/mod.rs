@@ -1,0 +1,42 @@
+//! The typed API: a thin layer that turns a domain's enums into the rows and words of the engine.
+
+mod actions;
+mod condition;
+mod domain;
+mod error;
+mod goal;
+mod hooks;
+mod key;
+mod level;
+#[cfg(feature = "load")]
+mod load;
+mod macros;
+mod object;
+mod plan;
+mod planner;
+mod show;
+mod state;
+mod storage;
+mod write;
+
+pub use condition::Condition;
+pub use domain::{Cost, Domain, Instance, Utility};
+pub use error::{Error, ErrorKind};
+pub use goal::{LevelGoal, Objective};
+pub use hooks::AnsweredBy;
+pub use key::{FactValue, Key, Value};
+pub use level::Level;
+#[cfg(feature = "load")]
+pub use load::LevelBuilder;
+pub use object::{Id, Object, OpenObject};
+pub use plan::{Actions, Plan};
+pub use planner::{NoPlan, Planner};
+pub use state::State;
+
+/// What the generated module calls.
+pub mod support {
+    pub use super::goal::Wanted;
+    pub use super::object::{narrow, next_object, object_id, position};
+    pub use super::show::{write_instance, write_object};
+    pub use bitplan_tables::{Items, model::ObjectId};
+}

@@ -1,0 +1,82 @@
+//! Objects, typed and untyped.
+
+use super::{Domain, Error, ErrorKind};
+use alloc::format;
+use bitplan_tables::{Items, model::ObjectId};
+use core::fmt::{Debug, Display};
+use core::hash::Hash;
+
+/// An object of any type. [`Level::cast`](crate::Level::cast) gives it its type back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Id(pub(crate) u32);
+
+impl Id {
+    #[doc(hidden)]
+    pub const fn __new(number: u32) -> Self {
+        Self(number)
+    }
+
+    /// A small number that no other object of the level has, fit to index a `Vec` of the game's entities.
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl<T: Object> From<T> for Id {
+    fn from(object: T) -> Self {
+        object.id()
+    }
+}
+
+/// A type that a [`domain!`](crate::domain) declares: an enum if it lists its objects, and otherwise an id.
+pub trait Object: Copy + Debug + Display + Ord + Hash + Send + Sync + 'static {
+    /// The domain that declares it.
+    type Domain: Domain;
+
+    /// Its index among the domain's types.
+    #[doc(hidden)]
+    const TYPE: u32;
+
+    /// The object without its type. It is the same through every supertype.
+    fn id(self) -> Id;
+
+    /// The id must be that of an object of this type.
+    #[doc(hidden)]
+    fn from_id(id: Id) -> Self;
+}
+
+/// A type to which levels can add objects.
+#[diagnostic::on_unimplemented(
+    message = "a level cannot add objects to `{Self}`",
+    note = "declare the type without a list of objects, as in `type Enemy;`"
+)]
+pub trait OpenObject: Object {}
+
+/// An object as the tables know it.
+#[inline]
+pub fn object_id(object: impl Object) -> ObjectId {
+    ObjectId(object.id().0)
+}
+
+/// The next argument of a row.
+#[inline]
+pub fn next_object<T: Object>(arguments: &mut Items<'_>) -> T {
+    T::from_id(Id(arguments.next().unwrap_or_default()))
+}
+
+/// Where a closed type's ascending `ids` hold `id`.
+#[inline]
+pub fn position(ids: &[u32], id: Id) -> usize {
+    ids.partition_point(|other| *other < id.0)
+}
+
+/// `wide` as the closed type whose objects have these `ids`.
+///
+/// # Errors
+/// It is not among them.
+pub fn narrow<T: Object>(wide: impl Object, ids: &[u32], name: &str) -> Result<T, Error> {
+    match ids.binary_search(&wide.id().0) {
+        Ok(_) => Ok(T::from_id(wide.id())),
+        Err(_) => Err(Error::new(ErrorKind::UnknownObject, format!("`{wide}` is not of the type `{name}`"))),
+    }
+}

@@ -1,0 +1,139 @@
+//! The result of a search.
+
+use super::domain::instance_at;
+use super::{Domain, Level};
+use crate::search::{Quality, Steps};
+use alloc::borrow::Cow;
+use bitplan_tables::Rows;
+use core::{fmt, marker::PhantomData, slice};
+
+/// Actions in order. It borrows its [`Planner`](crate::Planner) until [`into_owned`](Self::into_owned).
+///
+/// It displays one action a line, with the names of the level's objects.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Plan<'a, D: Domain> {
+    level: Level<D>,
+    pub(crate) operators: Cow<'a, [u32]>,
+    cost: u64,
+    quality: Quality,
+}
+
+impl<'a, D: Domain> Plan<'a, D> {
+    pub(crate) fn new(level: &Level<D>, steps: Steps<'a>) -> Self {
+        Self {
+            level: level.clone(),
+            operators: steps.operators.into(),
+            cost: steps.cost,
+            quality: steps.quality,
+        }
+    }
+
+    /// The actions.
+    pub fn iter(&self) -> Actions<'_, D> {
+        Actions {
+            rows: self.level.tables().operators().rows,
+            operators: self.operators.iter(),
+            domain: PhantomData,
+        }
+    }
+
+    /// The action at `index`.
+    pub fn get(&self, index: usize) -> Option<D::Action> {
+        self.operators
+            .get(index)
+            .map(|operator| instance_at(&self.level.tables().operators().rows, *operator))
+    }
+
+    /// The action to carry out now.
+    pub fn first(&self) -> Option<D::Action> {
+        self.get(0)
+    }
+
+    /// How many actions it has.
+    pub fn len(&self) -> usize {
+        self.operators.len()
+    }
+
+    /// Whether it has no actions, as when the goal is already met.
+    pub fn is_empty(&self) -> bool {
+        self.operators.is_empty()
+    }
+
+    /// The sum of the actions' costs.
+    pub fn cost(&self) -> u64 {
+        self.cost
+    }
+
+    /// Whether it stops short of the goal. Only [`Planner::best_so_far`](crate::Planner::best_so_far) gives
+    /// such a plan. Its actions can still be carried out.
+    pub fn is_partial(&self) -> bool {
+        self.quality == Quality::Partial
+    }
+
+    /// Whether the search proved that no plan costs less.
+    pub fn is_cheapest(&self) -> bool {
+        self.quality == Quality::Cheapest
+    }
+
+    /// Copies the actions, which frees the planner for another search.
+    pub fn into_owned(self) -> Plan<'static, D> {
+        let Self { level, operators, cost, quality } = self;
+        Plan { level, operators: operators.into_owned().into(), cost, quality }
+    }
+}
+
+impl<'a, D: Domain> IntoIterator for &'a Plan<'_, D> {
+    type Item = D::Action;
+    type IntoIter = Actions<'a, D>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+impl<D: Domain> fmt::Display for Plan<'_, D> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.iter().enumerate().try_for_each(|(index, action)| {
+            write!(f, "{}{}", if index == 0 { "" } else { "\n" }, self.level.display(action))
+        })
+    }
+}
+
+impl<D: Domain> fmt::Debug for Plan<'_, D> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let named = || self.iter().map(|action| self.level.display(action));
+        f.debug_struct("Plan")
+            .field("actions", &fmt::from_fn(|f| f.debug_list().entries(named()).finish()))
+            .field("cost", &self.cost)
+            .field("quality", &self.quality)
+            .finish()
+    }
+}
+
+/// The actions of a [`Plan`].
+#[derive(Clone, Debug)]
+pub struct Actions<'a, D> {
+    rows: Rows<'a>,
+    operators: slice::Iter<'a, u32>,
+    domain: PhantomData<D>,
+}
+
+impl<D: Domain> Iterator for Actions<'_, D> {
+    type Item = D::Action;
+
+    fn next(&mut self) -> Option<D::Action> {
+        self.operators.next().map(|operator| instance_at(&self.rows, *operator))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.operators.size_hint()
+    }
+}
+
+impl<D: Domain> DoubleEndedIterator for Actions<'_, D> {
+    fn next_back(&mut self) -> Option<D::Action> {
+        self.operators.next_back().map(|operator| instance_at(&self.rows, *operator))
+    }
+}
+
+impl<D: Domain> ExactSizeIterator for Actions<'_, D> {}

@@ -1,0 +1,158 @@
+//! What a character believes, and how the game reads and writes it.
+
+use super::domain::instance_at;
+use super::show::{object_name, show_value};
+use super::write::Write;
+use super::{Domain, Error, FactValue, Instance, Key, Level, Value};
+use alloc::boxed::Box;
+use bitplan_tables::model::{FactId, ObjectId, TypeId};
+use bitplan_tables::{Facts, Slot, Tables};
+use core::fmt;
+use core::hash::{Hash, Hasher};
+
+/// The value of every fact in one level: a few words of bits, and a handle to that level.
+///
+/// [`Level::initial_state`] makes one. `clone_from` within a level allocates nothing.
+///
+/// ```
+/// bitplan::domain! {
+///     mod house;
+///     type Door = [Front, Back];
+///     sensed locked(Door);
+///     var coins: 0..=50;
+///     verb bribe(door: Door) { pre: locked(door), coins >= 5; effect: !locked(door), coins -= 5; }
+///     init: coins = 20;
+/// }
+/// use house::{Action, Door};
+///
+/// let mut state = house::DEFAULT.initial_state();
+/// state.set(house::locked(Door::Back), true)?;
+/// state.set(house::coins(), 7)?;
+/// state.apply(Action::Bribe { door: Door::Back }, &mut ())?;
+/// assert_eq!(state.get(house::coins()), 2);
+/// assert!(state.set(house::coins(), 51).is_err());
+/// # Ok::<(), bitplan::Error>(())
+/// ```
+#[derive(PartialEq, Eq)]
+pub struct State<D: Domain> {
+    pub(crate) level: Level<D>,
+    pub(crate) words: Box<[u64]>,
+}
+
+impl<D: Domain> State<D> {
+    /// The level that it belongs to.
+    pub fn level(&self) -> &Level<D> {
+        &self.level
+    }
+
+    #[doc(hidden)]
+    pub fn words(&self) -> &[u64] {
+        &self.words
+    }
+
+    /// What a fact holds. A fact about an object that the level lacks reads as unset.
+    pub fn get<V: FactValue>(&self, key: Key<D, V>) -> V {
+        V::from_value(self.value(key.fact()))
+    }
+
+    /// Changes what a fact holds.
+    ///
+    /// # Errors
+    ///
+    /// The state is left as it was if the value is out of range, if an object is not in the level, or if the
+    /// fact has no bits and always holds another value. Only `sensed` facts are sure to have bits.
+    pub fn set<V: FactValue>(&mut self, key: Key<D, V>, value: impl Into<V>) -> Result<(), Error> {
+        self.set_value(key.fact(), value.into())
+    }
+
+    /// As [`get`](Self::get), for a fact that is chosen at run time.
+    pub fn value(&self, fact: D::Fact) -> Value {
+        let facts = self.level.tables().facts();
+        Value::from_model(facts.get(slot(&facts, fact), &self.words))
+    }
+
+    /// As [`set`](Self::set), for a fact that is chosen at run time.
+    ///
+    /// # Errors
+    ///
+    /// Those of `set`. A value of the wrong kind is out of range.
+    pub fn set_value(&mut self, fact: D::Fact, value: impl Into<Value>) -> Result<(), Error> {
+        let (tables, words) = (self.level.tables(), &mut self.words);
+        fact.with_parts(|id, arguments| {
+            store(tables, words, FactId(id), fact.name(), arguments, value.into())
+        })
+    }
+
+    /// Whether the fact has bits in this level, so that [`set`](Self::set) takes any value in its range.
+    pub fn can_set(&self, fact: D::Fact) -> bool {
+        !matches!(slot(&self.level.tables().facts(), fact), Slot::Constant(_))
+    }
+
+    /// Every fact that has bits in this level, with its value.
+    pub fn facts(&self) -> impl Iterator<Item = (D::Fact, Value)> {
+        let facts = self.level.tables().facts();
+        (0..facts.rows.count()).filter(move |row| facts.first_bit.get(*row) != 0).map(move |row| {
+            let slot = facts.slot_of_row(FactId(facts.rows.get(row).0), row);
+            (instance_at(&facts.rows, row), Value::from_model(facts.get(slot, &self.words)))
+        })
+    }
+}
+
+pub(crate) fn slot(facts: &Facts<'_>, fact: impl Instance) -> Slot {
+    fact.with_parts(|id, arguments| facts.slot(FactId(id), arguments))
+}
+
+fn store(
+    tables: Tables<'_>,
+    words: &mut [u64],
+    fact: FactId,
+    name: &str,
+    arguments: &[ObjectId],
+    value: Value,
+) -> Result<(), Error> {
+    let facts = tables.facts();
+    let slot = facts.slot(fact, arguments);
+    let stored = facts.set(slot, value.to_model(), words).is_ok();
+    if stored && !matches!(slot, Slot::Constant(_)) {
+        return Ok(());
+    }
+    let write = Write { name, arguments, value, name_of: &|id| object_name(&tables.names(), id) };
+    let parameters = facts.parameters.get(fact.0).map(TypeId);
+    write.check(parameters, facts.range(fact), |ty, object| facts.is_member(ty, object))?;
+    if stored { Ok(()) } else { Err(write.not_sensed(Value::from_model(facts.get(slot, words)))) }
+}
+
+impl<D: Domain> Clone for State<D> {
+    fn clone(&self) -> Self {
+        Self { level: self.level.clone(), words: self.words.clone() }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        if self.level != source.level {
+            self.level = source.level.clone();
+        }
+        self.words.clone_from(&source.words);
+    }
+}
+
+impl<D: Domain> Hash for State<D> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.words.hash(hasher);
+    }
+}
+
+/// Lists the facts that have bits, except the false ones: `{location = Hall, locked(Hatch)}`.
+impl<D: Domain> fmt::Debug for State<D> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut set = f.debug_set();
+        for (fact, value) in self.facts() {
+            let fact = self.level.display(fact);
+            match value {
+                Value::Bool(false) => continue,
+                Value::Bool(true) => set.entry(&fact),
+                _ => set.entry(&format_args!("{fact} = {}", show_value(self.level.tables(), value))),
+            };
+        }
+        set.finish()
+    }
+}
