@@ -17,12 +17,11 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let mut input = Input::read(&arguments.domain, arguments.problem.as_deref(), &arguments.input)?;
-    let compiled = input.compile_all()?;
-    let domain = input.domain();
+    let input = Input::read(&arguments.domain, arguments.problem.as_deref(), &arguments.input)?;
+    let (domain, levels) = input.compile()?;
     let (facts, verbs) = (counted(domain.facts.len(), "fact"), counted(domain.verbs.len(), "verb"));
     print(&format!("domain {}: {facts}, {verbs}", domain.name))?;
-    compiled.iter().try_for_each(|(level, bytes)| print(&sizes(domain, level, Tables::new(bytes))))
+    levels.iter().try_for_each(|compiled| print(&sizes(&domain, &compiled.level, Tables::new(&compiled.tables))))
 }
 
 fn sizes(domain: &Domain, level: &Level, tables: Tables<'_>) -> String {

@@ -1,13 +1,20 @@
-//! From files to the model and its tables.
+//! From files to the model and its tables, through the compiler's driver.
 
 use crate::output::{Failure, note};
+use bitplan_compiler::driver::{CompiledLevel, Driver};
 use bitplan_compiler::model::{Domain, Level};
-use bitplan_compiler::report::{Diagnostic, Report, Sources};
+use bitplan_compiler::report::{Diagnostic, Report, nearest};
 use bitplan_compiler::{Limits, pddl};
 use std::path::Path;
 
 #[derive(clap::Args)]
 pub struct Options {
+    /// The level, where the `domain!` has several
+    #[arg(long, value_name = "NAME", conflicts_with = "problem")]
+    level: Option<String>,
+    /// The `domain!`, where the file has several
+    #[arg(long, value_name = "NAME")]
+    module: Option<String>,
     /// The largest file to read
     #[arg(long, value_name = "BYTES", value_parser = parse_size, help_heading = "Limits")]
     max_file_size: Option<usize>,
@@ -44,84 +51,86 @@ pub fn parse_size(text: &str) -> Result<usize, String> {
     size.ok_or_else(|| "write a whole number, with K, M or G after it if you like".into())
 }
 
+/// A domain, and the levels that the arguments leave to choose from.
 pub struct Input {
-    sources: Sources,
-    report: Report,
-    limits: Limits,
-    domain: Domain,
-    levels: Vec<Level>,
+    driver: Driver,
+    pub domain: Domain,
+    /// A problem, which is compiled only if its tables are needed.
+    problem: Option<Level>,
+    declared: Vec<CompiledLevel>,
 }
 
 impl Input {
     pub fn read(domain: &Path, problem: Option<&Path>, options: &Options) -> Result<Self, Failure> {
-        let (sources, report, limits) = (Sources::default(), Report::default(), options.limits());
-        let mut input = Self { sources, report, limits, domain: Domain::default(), levels: Vec::new() };
-        let source = input.open(domain)?;
-        let read = pddl::read_domain(source, input.sources.text(source), &limits, &mut input.report);
-        input.domain = input.settle(read)?;
-        if let Some(problem) = problem {
-            let source = input.open(problem)?;
-            let read = pddl::read_problem(
-                &input.domain,
-                source,
-                input.sources.text(source),
-                &limits,
-                &mut input.report,
-            );
-            input.levels = vec![input.settle(read)?];
+        let mut driver = Driver::new(options.limits());
+        driver.module.clone_from(&options.module);
+        let read = driver.domain_file(domain);
+        let read = settle(&mut driver, read)?;
+        let mut input = Self { driver, domain: read.domain, problem: None, declared: Vec::new() };
+        if let Some(path) = problem {
+            let level = input.driver.file(path).and_then(|source| input.driver.problem(&input.domain, source));
+            input.problem = Some(settle(&mut input.driver, level)?);
+        } else {
+            input.declared = read.levels;
         }
+        options.level.as_ref().map_or(Ok(()), |name| input.keep_level(name))?;
         Ok(input)
     }
 
-    fn open(&mut self, path: &Path) -> Result<u32, Failure> {
-        let bytes = std::fs::read(path).map_err(|error| {
-            Failure::usage(format!("cannot read {}: {error}", path.display()), "check the path")
-        })?;
-        Ok(self.sources.add(path.display().to_string(), String::from_utf8_lossy(&bytes)))
+    fn keep_level(&mut self, name: &str) -> Result<(), Failure> {
+        let folded = |name: &str| name.to_lowercase().replace('-', "_");
+        let names = self.declared.iter().map(|declared| declared.level.name.text.as_str());
+        let exact = names.clone().position(|known| known == name);
+        let Some(index) = exact.or_else(|| names.clone().position(|known| folded(known) == folded(name))) else {
+            let fix = nearest(name, names).map_or_else(|| self.how_to_choose(), |near| format!("did you mean `{near}`?"));
+            return Err(Failure::usage(format!("there is no level `{name}`"), fix));
+        };
+        self.declared = vec![self.declared.swap_remove(index)];
+        Ok(())
     }
 
-    /// Shows the warnings so far, or fails with the errors.
-    fn settle<T>(&mut self, value: Option<T>) -> Result<T, Failure> {
-        let said = self.sources.render(&std::mem::take(&mut self.report));
-        value.inspect(|_| note(&said)).ok_or(Failure::BadInput(said))
+    fn how_to_choose(&self) -> String {
+        let names: Vec<_> = self.declared.iter().map(|declared| format!("`{}`", declared.level.name)).collect();
+        match names.is_empty() {
+            true => "name a PDDL problem file after the domain".into(),
+            false => format!("choose with `--level`: {}", names.join(", ")),
+        }
     }
 
-    pub fn domain(&self) -> &Domain {
-        &self.domain
+    /// The one level that is meant.
+    pub fn level(&self) -> Result<&Level, Failure> {
+        match (&self.problem, &self.declared[..]) {
+            (Some(level), _) | (None, [CompiledLevel { level, .. }]) => Ok(level),
+            (None, []) => Err(Failure::usage("there is no level", self.how_to_choose())),
+            (None, _) => Err(Failure::usage("there are several levels", self.how_to_choose())),
+        }
     }
 
-    pub fn one_level(&mut self) -> Result<Level, Failure> {
-        self.levels
-            .pop()
-            .ok_or_else(|| Failure::usage("there is no level", "name a problem file after the domain"))
+    /// The domain, and each level that is left with its tables.
+    pub fn compile(mut self) -> Result<(Domain, Vec<CompiledLevel>), Failure> {
+        if let Some(level) = self.problem {
+            let compiled = self.driver.compile(&self.domain, level);
+            self.declared.push(settle(&mut self.driver, compiled)?);
+        }
+        Ok((self.domain, self.declared))
     }
 
-    pub fn compile(&mut self, level: &Level) -> Result<Vec<u8>, Failure> {
-        bitplan_compiler::compile(&self.domain, level, &self.limits)
-            .map_err(|error| Failure::BadInput(self.render(error)))
+    pub fn read_plan(&mut self, path: &Path) -> Result<Vec<pddl::Step>, Failure> {
+        let source = self.driver.file(path);
+        let source = settle(&mut self.driver, source)?;
+        let (text, mut report) = (self.driver.sources.text(source), Report::default());
+        let steps = pddl::read_plan(&self.domain, self.level()?, source, text, &self.driver.limits, &mut report);
+        steps.ok_or_else(|| Failure::BadInput(self.driver.sources.render(&report)))
     }
 
-    pub fn compile_all(&mut self) -> Result<Vec<(Level, Vec<u8>)>, Failure> {
-        std::mem::take(&mut self.levels)
-            .into_iter()
-            .map(|level| self.compile(&level).map(|bytes| (level, bytes)))
-            .collect()
+    pub fn render(&self, diagnostics: Vec<Diagnostic>) -> String {
+        self.driver.sources.render(&Report { diagnostics })
     }
+}
 
-    pub fn read_plan(&mut self, level: &Level, path: &Path) -> Result<Vec<pddl::Step>, Failure> {
-        let source = self.open(path)?;
-        let steps = pddl::read_plan(
-            &self.domain,
-            level,
-            source,
-            self.sources.text(source),
-            &self.limits,
-            &mut self.report,
-        );
-        self.settle(steps)
-    }
-
-    pub fn render(&self, diagnostic: Diagnostic) -> String {
-        self.sources.render(&Report { diagnostics: vec![diagnostic] })
-    }
+/// Shows the warnings so far, or fails with the errors.
+fn settle<T>(driver: &mut Driver, value: Option<T>) -> Result<T, Failure> {
+    let said = driver.render();
+    driver.report = Report::default();
+    value.inspect(|_| note(&said)).ok_or(Failure::BadInput(said))
 }

@@ -6,6 +6,7 @@ use crate::output::{Failure, note, print};
 use bitplan::__private::tables::Tables;
 use bitplan::__private::{DefaultHooks, Progress, Quality, Searcher, Settings};
 use bitplan::Search;
+use bitplan_compiler::driver::CompiledLevel;
 use bitplan_compiler::model::{Domain, Level, ObjectId};
 use bitplan_compiler::pddl::write_step;
 use std::path::PathBuf;
@@ -57,13 +58,13 @@ struct Searched {
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let began = Instant::now();
-    let mut input = Input::read(&arguments.domain, arguments.problem.as_deref(), &arguments.input)?;
-    let level = input.one_level()?;
-    let goal = arguments.goal.choose(input.domain(), &level)?;
-    let bytes = input.compile(&level)?;
+    let input = Input::read(&arguments.domain, arguments.problem.as_deref(), &arguments.input)?;
+    let goal = arguments.goal.choose(&input.domain, input.level()?)?;
+    let (domain, levels) = input.compile()?;
+    let CompiledLevel { level, tables: bytes } = &levels[0];
     let compile_time = began.elapsed();
 
-    let tables = Tables::new(&bytes);
+    let tables = Tables::new(bytes);
     let Searched { progress, mut searcher, mut times } = search(arguments, tables, &goal);
     let (work, scratch_bytes) = (searcher.work(), searcher.scratch_bytes());
     if progress == Progress::Impossible {
@@ -77,7 +78,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         }
         note(&format!("a cheaper plan may exist: {stop}"));
     }
-    let plan = lines(input.domain(), &level, tables, best.operators);
+    let plan = lines(&domain, level, tables, best.operators);
     if !arguments.json {
         return print(
             &plan.into_iter().chain([format!("; cost = {}", best.cost)]).collect::<Vec<_>>().join("\n"),

@@ -26,13 +26,12 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let mut input = Input::read(&arguments.domain, arguments.problem.as_deref(), &arguments.input)?;
-    let level = input.one_level()?;
-    let goal = arguments.goal.choose(input.domain(), &level)?;
-    let steps = input.read_plan(&level, &arguments.plan)?;
-    let invalid = |error| Failure::NoPlan(input.render(error));
+    let goal = arguments.goal.choose(&input.domain, input.level()?)?;
+    let steps = input.read_plan(&arguments.plan)?;
+    let invalid = |error| Failure::NoPlan(input.render(vec![error]));
 
-    let domain = input.domain();
-    let (replay, hooks) = (Replay::new(domain, &level), &mut Defaults(domain));
+    let (domain, level) = (&input.domain, input.level()?);
+    let (replay, hooks) = (Replay::new(domain, level), &mut Defaults(domain));
     let (mut world, mut cost) = (replay.start(), 0);
     for (number, step) in (1..).zip(&steps) {
         let (index, objects) = step.action.as_ref().map_err(|cause| {
@@ -41,7 +40,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         })?;
         let verb = &domain.verbs[*index];
         let next = replay.apply(&world, verb, objects, hooks).map_err(|refusal| {
-            let place = format!("at step {number}, {}", write_step(domain, &level, *index, objects));
+            let place = format!("at step {number}, {}", write_step(domain, level, *index, objects));
             invalid(if refusal == Refusal::Precondition {
                 false_condition(
                     step.span,
@@ -56,7 +55,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         (world, cost) = (next.world, cost + u64::from(next.cost));
     }
     if let [unmet] =
-        &replay.false_wants(&world, goal.declaration(domain, &level), &goal.arguments, hooks, 1)[..]
+        &replay.false_wants(&world, goal.declaration(domain, level), &goal.arguments, hooks, 1)[..]
     {
         let last = steps.last().map_or(unmet.span, |step| step.span);
         let place = format!("since the goal is not met after {}", counted(steps.len(), "step"));

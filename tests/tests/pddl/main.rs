@@ -4,10 +4,12 @@ mod errors;
 mod generator;
 mod meaning;
 mod mutation;
+mod replay;
+mod rust_domains;
 
 use bitplan_compiler::model::{Domain, Level};
 use bitplan_compiler::report::{Report, Sources};
-use bitplan_compiler::{Limits, pddl};
+use bitplan_compiler::{Limits, pddl, syntax};
 use bitplan_tables::replay::{Defaults, Replay};
 use bitplan_tests::brute_force::Reachable;
 
@@ -29,6 +31,14 @@ fn read_within(domain: &str, problem: &str, limits: &Limits) -> (Option<(Domain,
 fn read(domain: &str, problem: &str) -> (Domain, Level) {
     let (model, said) = read_within(domain, problem, &Limits::default());
     model.unwrap_or_else(|| panic!("{said}"))
+}
+
+/// A `domain!`, with its names resolved but without the checks that follow.
+fn read_rust(text: &str) -> syntax::Module {
+    let mut report = Report::default();
+    let module = syntax::read_file(1, text, None, &Limits::default(), &mut report);
+    assert!(!report.has_errors(), "{text}\n{report:?}");
+    module.unwrap()
 }
 
 /// The least cost of the level's own goal, by brute force.

@@ -13,7 +13,7 @@ pub struct Sources {
 impl Sources {
     /// Keeps a text, and returns the [`Span::source`] that names it.
     pub fn add(&mut self, name: impl Into<String>, text: impl Into<String>) -> u32 {
-        self.files.push((name.into(), text.into()));
+        self.files.push((name.into(), with_line_feeds(text.into())));
         self.files.len() as u32
     }
 
@@ -46,4 +46,12 @@ impl Sources {
     fn file(&self, span: Span) -> Option<&(String, String)> {
         self.files.get((span.source as usize).checked_sub(1)?)
     }
+}
+
+/// Makes a line end of each lone carriage return, so that lines are counted as an editor shows them.
+fn with_line_feeds(text: String) -> String {
+    if !text.contains('\r') {
+        return text;
+    }
+    text.split("\r\n").map(|line| line.replace('\r', "\n")).collect::<Vec<_>>().join("\r\n")
 }

@@ -1,0 +1,176 @@
+//! The command, run as a user runs it. Cargo builds the binary only for this package's own tests.
+
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
+const DRY_WAY: &str = "(lift letter quay)\n(row quay lock)\n(row lock depot)\n(deliver letter)\n";
+
+/// A folder of its own for one test, with copies of the fixtures.
+struct Folder(PathBuf);
+
+impl Folder {
+    fn new(name: &str) -> Self {
+        let folder = Self(PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(name));
+        _ = std::fs::remove_dir_all(&folder.0);
+        std::fs::create_dir_all(&folder.0).unwrap();
+        for file in ["domain.pddl", "problem.pddl", "market.rs"] {
+            std::fs::copy(format!("{ROOT}/tests/tests/pddl/fixtures/{file}"), folder.0.join(file)).unwrap();
+        }
+        folder
+    }
+
+    fn read(&self, file: &str) -> String {
+        std::fs::read_to_string(self.0.join(file)).unwrap()
+    }
+
+    fn write(&self, file: &str, bytes: impl AsRef<[u8]>) {
+        std::fs::write(self.0.join(file), bytes).unwrap();
+    }
+
+    fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_bitplan"));
+        command.current_dir(&self.0).args(line.split(' '));
+        command
+    }
+
+    /// Standard output on success, and otherwise standard error.
+    #[track_caller]
+    fn run(&self, line: &str, status: i32) -> String {
+        let output = self.command(line).output().unwrap();
+        let [out, error] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert_eq!(output.status.code(), Some(status), "{line}\n{out}{error}");
+        if status == 0 { out } else { error }
+    }
+
+    #[track_caller]
+    fn says(&self, line: &str, status: i32, words: &str) {
+        let said = self.run(line, status);
+        assert!(said.contains(words), "{line}\n{said}");
+    }
+}
+
+#[test]
+fn every_search_prints_a_plan_that_validates() {
+    let folder = Folder::new("searches");
+    for search in ["fast", "cheapest", "anytime"] {
+        let plan = folder.run(&format!("plan domain.pddl problem.pddl --search {search}"), 0);
+        assert!(search == "fast" || plan == format!("{DRY_WAY}; cost = 8\n"), "{plan}");
+        folder.write("plan.txt", &plan);
+        folder.says("validate domain.pddl problem.pddl plan.txt", 0, plan.rsplit("; ").next().unwrap());
+    }
+}
+
+#[test]
+fn json_holds_the_plan_and_the_measurements() {
+    let said = Folder::new("json").run("plan domain.pddl problem.pddl --search cheapest --repeat 4 --json", 0);
+    let json: serde_json::Value = serde_json::from_str(&said).unwrap();
+    assert_eq!(json["plan"], serde_json::json!(DRY_WAY.lines().collect::<Vec<_>>()));
+    assert_eq!(json["cost"], 8);
+    for key in ["first_us", "median_us", "compile_us", "table_bytes", "scratch_bytes"] {
+        assert!(json[key].as_f64().unwrap() > 0.0, "{key}");
+    }
+}
+
+#[test]
+fn exit_statuses_tell_outcomes_apart() {
+    let folder = Folder::new("statuses");
+    folder.write("stuck.pddl", folder.read("problem.pddl").replace("(canal quay lock)", ""));
+    folder.write("typo.pddl", folder.read("problem.pddl").replace("flooded marsh", "floded marsh").replace('\n', "\r"));
+    folder.says("plan domain.pddl stuck.pddl", 1, "no plan exists");
+    folder.says("plan domain.pddl typo.pddl", 2, "typo.pddl:6:61");
+    folder.says("plan domain.pddl missing.pddl", 2, "missing.pddl");
+    folder.says("plan domain.pddl", 2, "problem");
+    folder.says("plan domain.pddl problem.pddl --repeat 0", 2, "--repeat");
+    folder.says("plan domain.pddl problem.pddl --max-nesting 3", 2, "limit of 3");
+    folder.says("plan domain.pddl problem.pddl --max-file-size 100", 2, "limit");
+    folder.says("plan domain.pddl problem.pddl --max-ground-size 2", 2, "limit");
+    folder.says("plan domain.pddl problem.pddl --budget 1", 3, "--budget");
+    folder.says("plan domain.pddl problem.pddl --search cheapest --memory-cap 1", 3, "--memory-cap");
+}
+
+#[test]
+fn other_encodings_are_read_or_named() {
+    let folder = Folder::new("encodings");
+    let problem = folder.read("problem.pddl");
+    folder.write("latin.pddl", [b"; caf\xe9\n", problem.as_bytes()].concat());
+    folder.write("wide.pddl", format!("\u{feff}{problem}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    folder.says("plan domain.pddl latin.pddl --search cheapest", 0, "; cost = 8");
+    folder.says("plan domain.pddl wide.pddl", 2, "UTF-16");
+}
+
+#[test]
+fn validate_names_what_is_wrong() {
+    let folder = Folder::new("validate");
+    for (old, new, status, words) in [
+        ("(row quay lock)", "1: (ROW Quay Lock) [3] ; the long way", 0, "4 steps, cost = 8"),
+        ("(row quay lock)", "", 1, "step 2, (row lock depot): `(courier-at lock)` is false"),
+        ("(deliver letter)", "", 1, "the goal is not met after 3 steps: `(lies letter depot)` is false"),
+        ("quay lock", "quay depot", 1, "`(toll quay depot)`, which has no value"),
+        ("deliver letter", "deliver quay", 1, "must have the type `cargo`"),
+        ("deliver letter", "deliver", 1, "takes 1 argument"),
+        ("deliver", "delivre", 1, "did you mean `deliver`?"),
+        ("(deliver letter)", "(deliver letter", 2, "plan.txt:4:1"),
+    ] {
+        folder.write("plan.txt", DRY_WAY.replace(old, new));
+        folder.says("validate domain.pddl problem.pddl plan.txt", status, words);
+    }
+}
+
+#[test]
+fn a_rust_file_needs_its_level_and_goal_chosen() {
+    let folder = Folder::new("rust");
+    folder.says("plan market.rs", 2, "--level");
+    folder.says("plan market.rs --level mondy", 2, "did you mean `monday`?");
+    folder.says("plan market.rs --level monday", 2, "--goal");
+    folder.says("plan market.rs --level monday --goal own", 2, "takes 1 argument");
+    folder.says("plan market.rs --level monday --goal own(Bank)", 2, "`Ware`");
+    folder.says("plan market.rs --level payday --goal be-rich", 1, "no plan exists");
+    let plan = folder.run("plan market.rs --level monday --goal own(RedMullet) --search cheapest", 0);
+    let expected = "(walk-to bank)\n(draw-coins)\n(walk-to home)\n(walk-to fish-market)\n(buy red-mullet)\n; cost = 8\n";
+    assert_eq!(plan, expected);
+    for text in [plan.clone(), plan.replace("red-mullet", "RedMullet").replace("walk-to", "walk_to")] {
+        folder.write("plan.txt", text);
+        folder.says("validate market.rs plan.txt --level monday --goal own(red-mullet)", 0, "cost = 8");
+    }
+    folder.write("plan.txt", "(walk-to fish-market) (buy red-mullet)");
+    let words = "`coins >= price(RedMullet)` is false (coins is 3, price(RedMullet) is 5)";
+    folder.says("validate market.rs plan.txt --level monday --goal own(red-mullet)", 1, words);
+}
+
+#[test]
+fn a_rust_file_takes_a_problem() {
+    let folder = Folder::new("mixed");
+    folder.write("cod.pddl", "(define (problem p) (:objects cod_1) (:init (lies-at cod_1 home)) (:goal (owned cod_1)))");
+    assert_eq!(folder.run("plan market.rs cod.pddl", 0), "(buy cod_1)\n; cost = 1\n");
+}
+
+#[test]
+fn check_counts_operators_by_verb() {
+    let folder = Folder::new("check");
+    let said = folder.run("check domain.pddl problem.pddl", 0);
+    let row = said.lines().find(|line| line.ends_with(" row")).unwrap();
+    assert_eq!(row.split_whitespace().next(), Some("4"), "{said}");
+    folder.says("check domain.pddl", 0, "3 verbs");
+    assert_eq!(folder.run("check market.rs", 0).matches("\nlevel ").count(), 2);
+}
+
+#[test]
+fn generate_writes_distinct_problems() {
+    let folder = Folder::new("generate");
+    let paths = folder.run("generate -a 4 -c 0 -n 5 -g g2 -l 3 --seed 7 --out deep/levels", 0);
+    let levels = paths.lines().map(|path| folder.read(path).split_once('\n').unwrap().1.to_owned());
+    assert_eq!(levels.collect::<std::collections::BTreeSet<_>>().len(), 3);
+    folder.says("generate -c -0.5", 2, "from 0 to 1");
+    folder.says("generate -n 2 -g g4", 2, "at least 3");
+    folder.says("generate --out domain.pddl", 2, "cannot write");
+}
+
+#[test]
+fn a_closed_pipe_is_no_fault() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let folder = Folder::new("pipe");
+    let output = folder.command("plan domain.pddl problem.pddl").stdout(writer).stderr(Stdio::piped()).output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+}
