@@ -21,7 +21,9 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let (domain, levels) = input.compile()?;
     let (facts, verbs) = (counted(domain.facts.len(), "fact"), counted(domain.verbs.len(), "verb"));
     print(&format!("domain {}: {facts}, {verbs}", domain.name))?;
-    levels.iter().try_for_each(|compiled| print(&sizes(&domain, &compiled.level, Tables::new(&compiled.tables))))
+    levels
+        .iter()
+        .try_for_each(|compiled| print(&sizes(&domain, &compiled.level, Tables::new(&compiled.tables))))
 }
 
 fn sizes(domain: &Domain, level: &Level, tables: Tables<'_>) -> String {

@@ -68,7 +68,8 @@ impl Input {
         let read = settle(&mut driver, read)?;
         let mut input = Self { driver, domain: read.domain, problem: None, declared: Vec::new() };
         if let Some(path) = problem {
-            let level = input.driver.file(path).and_then(|source| input.driver.problem(&input.domain, source));
+            let level =
+                input.driver.file(path).and_then(|source| input.driver.problem(&input.domain, source));
             input.problem = Some(settle(&mut input.driver, level)?);
         } else {
             input.declared = read.levels;
@@ -81,8 +82,10 @@ impl Input {
         let folded = |name: &str| name.to_lowercase().replace('-', "_");
         let names = self.declared.iter().map(|declared| declared.level.name.text.as_str());
         let exact = names.clone().position(|known| known == name);
-        let Some(index) = exact.or_else(|| names.clone().position(|known| folded(known) == folded(name))) else {
-            let fix = nearest(name, names).map_or_else(|| self.how_to_choose(), |near| format!("did you mean `{near}`?"));
+        let Some(index) = exact.or_else(|| names.clone().position(|known| folded(known) == folded(name)))
+        else {
+            let fix = nearest(name, names)
+                .map_or_else(|| self.how_to_choose(), |near| format!("did you mean `{near}`?"));
             return Err(Failure::usage(format!("there is no level `{name}`"), fix));
         };
         self.declared = vec![self.declared.swap_remove(index)];
@@ -90,7 +93,8 @@ impl Input {
     }
 
     fn how_to_choose(&self) -> String {
-        let names: Vec<_> = self.declared.iter().map(|declared| format!("`{}`", declared.level.name)).collect();
+        let names: Vec<_> =
+            self.declared.iter().map(|declared| format!("`{}`", declared.level.name)).collect();
         match names.is_empty() {
             true => "name a PDDL problem file after the domain".into(),
             false => format!("choose with `--level`: {}", names.join(", ")),
@@ -119,7 +123,8 @@ impl Input {
         let source = self.driver.file(path);
         let source = settle(&mut self.driver, source)?;
         let (text, mut report) = (self.driver.sources.text(source), Report::default());
-        let steps = pddl::read_plan(&self.domain, self.level()?, source, text, &self.driver.limits, &mut report);
+        let steps =
+            pddl::read_plan(&self.domain, self.level()?, source, text, &self.driver.limits, &mut report);
         steps.ok_or_else(|| Failure::BadInput(self.driver.sources.render(&report)))
     }
 

@@ -1,6 +1,7 @@
 //! The `bitplan` command. Each subcommand has a file, with its arguments and what it does.
 
 mod check;
+mod export;
 mod generate;
 mod goal;
 mod input;
@@ -25,6 +26,8 @@ enum Command {
     Check(check::Arguments),
     /// Replay a plan and name the first false condition
     Validate(validate::Arguments),
+    /// Write a `domain!` as PDDL, for other planners
+    Export(export::Arguments),
     /// Write SimpleFPS problems
     Generate(generate::Arguments),
 }
@@ -35,6 +38,7 @@ impl Command {
             Self::Plan(arguments) => plan::run(arguments),
             Self::Check(arguments) => check::run(arguments),
             Self::Validate(arguments) => validate::run(arguments),
+            Self::Export(arguments) => export::run(arguments),
             Self::Generate(arguments) => generate::run(arguments),
         }
     }

@@ -63,7 +63,8 @@ fn every_search_prints_a_plan_that_validates() {
 
 #[test]
 fn json_holds_the_plan_and_the_measurements() {
-    let said = Folder::new("json").run("plan domain.pddl problem.pddl --search cheapest --repeat 4 --json", 0);
+    let said =
+        Folder::new("json").run("plan domain.pddl problem.pddl --search cheapest --repeat 4 --json", 0);
     let json: serde_json::Value = serde_json::from_str(&said).unwrap();
     assert_eq!(json["plan"], serde_json::json!(DRY_WAY.lines().collect::<Vec<_>>()));
     assert_eq!(json["cost"], 8);
@@ -76,7 +77,10 @@ fn json_holds_the_plan_and_the_measurements() {
 fn exit_statuses_tell_outcomes_apart() {
     let folder = Folder::new("statuses");
     folder.write("stuck.pddl", folder.read("problem.pddl").replace("(canal quay lock)", ""));
-    folder.write("typo.pddl", folder.read("problem.pddl").replace("flooded marsh", "floded marsh").replace('\n', "\r"));
+    folder.write(
+        "typo.pddl",
+        folder.read("problem.pddl").replace("flooded marsh", "floded marsh").replace('\n', "\r"),
+    );
     folder.says("plan domain.pddl stuck.pddl", 1, "no plan exists");
     folder.says("plan domain.pddl typo.pddl", 2, "typo.pddl:6:61");
     folder.says("plan domain.pddl missing.pddl", 2, "missing.pddl");
@@ -94,7 +98,10 @@ fn other_encodings_are_read_or_named() {
     let folder = Folder::new("encodings");
     let problem = folder.read("problem.pddl");
     folder.write("latin.pddl", [b"; caf\xe9\n", problem.as_bytes()].concat());
-    folder.write("wide.pddl", format!("\u{feff}{problem}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    folder.write(
+        "wide.pddl",
+        format!("\u{feff}{problem}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
+    );
     folder.says("plan domain.pddl latin.pddl --search cheapest", 0, "; cost = 8");
     folder.says("plan domain.pddl wide.pddl", 2, "UTF-16");
 }
@@ -127,7 +134,8 @@ fn a_rust_file_needs_its_level_and_goal_chosen() {
     folder.says("plan market.rs --level monday --goal own(Bank)", 2, "`Ware`");
     folder.says("plan market.rs --level payday --goal be-rich", 1, "no plan exists");
     let plan = folder.run("plan market.rs --level monday --goal own(RedMullet) --search cheapest", 0);
-    let expected = "(walk-to bank)\n(draw-coins)\n(walk-to home)\n(walk-to fish-market)\n(buy red-mullet)\n; cost = 8\n";
+    let expected =
+        "(walk-to bank)\n(draw-coins)\n(walk-to home)\n(walk-to fish-market)\n(buy red-mullet)\n; cost = 8\n";
     assert_eq!(plan, expected);
     for text in [plan.clone(), plan.replace("red-mullet", "RedMullet").replace("walk-to", "walk_to")] {
         folder.write("plan.txt", text);
@@ -141,8 +149,21 @@ fn a_rust_file_needs_its_level_and_goal_chosen() {
 #[test]
 fn a_rust_file_takes_a_problem() {
     let folder = Folder::new("mixed");
-    folder.write("cod.pddl", "(define (problem p) (:objects cod_1) (:init (lies-at cod_1 home)) (:goal (owned cod_1)))");
+    folder.write(
+        "cod.pddl",
+        "(define (problem p) (:objects cod_1) (:init (lies-at cod_1 home)) (:goal (owned cod_1)))",
+    );
     assert_eq!(folder.run("plan market.rs cod.pddl", 0), "(buy cod_1)\n; cost = 1\n");
+}
+
+#[test]
+fn an_export_has_the_same_optimum() {
+    let folder = Folder::new("export");
+    folder.run("export market.rs --level monday --goal own(RedMullet) --out out", 0);
+    folder.says("plan out/domain.pddl out/problem.pddl --search cheapest", 0, "; cost = 8");
+    folder.says("export domain.pddl problem.pddl --out other", 2, "PDDL already");
+    folder.write("problem.pddl", "(define (problem p) (:goal (location bank)))");
+    folder.says("export market.rs problem.pddl --out .", 2, "overwrite its own input");
 }
 
 #[test]
@@ -171,6 +192,11 @@ fn a_closed_pipe_is_no_fault() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
     let folder = Folder::new("pipe");
-    let output = folder.command("plan domain.pddl problem.pddl").stdout(writer).stderr(Stdio::piped()).output().unwrap();
+    let output = folder
+        .command("plan domain.pddl problem.pddl")
+        .stdout(writer)
+        .stderr(Stdio::piped())
+        .output()
+        .unwrap();
     assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
 }

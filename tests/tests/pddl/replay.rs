@@ -50,7 +50,10 @@ fn refusals_are_explained_in_the_domains_names() {
         ("pre: lit, n * 2 > 4; effect: !lit;", "`lit` is false; `n * 2 > 4` is false (n is 2)"),
         ("pre: here != Hall; effect: lit;", "`here != Hall` is false (here is Hall)"),
         ("pre: all(|room: Room| seen(room)); effect: lit;", "`seen(Yard)` is false"),
-        ("pre: lit || !any(|room: Room| seen(room)); effect: lit;", "`lit || !any(|room: Room| seen(room))` is false"),
+        (
+            "pre: lit || !any(|room: Room| seen(room)); effect: lit;",
+            "`lit || !any(|room: Room| seen(room))` is false",
+        ),
         ("effect: n += 4;", "it would take `n` out of its range -5..=5"),
         ("effect: for room in Room { here = room };", "its effects disagree about `here`"),
         ("effect: n = 1, if !lit { n += 1 };", "its effects disagree about `n`"),

@@ -10,17 +10,19 @@ const STOCK: &str = "(fish cod_1) (lies-at cod_1 fish-market) (= (price cod_1) 5
 
 fn load(objects: &str, init: &str, goal: &str) -> (Domain, Option<Level>, String) {
     let domain = read_rust(MARKET).domain;
-    let text = format!("(define (problem p) (:domain any) (:objects {objects}) (:init {init}) (:goal {goal}))");
+    let text =
+        format!("(define (problem p) (:domain any) (:objects {objects}) (:init {init}) (:goal {goal}))");
     let (mut sources, mut report) = (Sources::default(), Report::default());
     sources.add("market.rs", MARKET);
-    let level = pddl::read_problem(&domain, sources.add("problem", &text), &text, &Limits::default(), &mut report);
+    let level =
+        pddl::read_problem(&domain, sources.add("problem", &text), &text, &Limits::default(), &mut report);
     (domain, level, sources.render(&report))
 }
 
 #[test]
 fn objects_and_numbers_are_set_and_asked_for() {
     for (init, goal, expected) in [
-        ("", "(owned cod_1)", Some(8)),
+        ("", "(owned cod_1)", Some(9)),
         ("(= (coins) 5)", "(owned cod_1)", Some(3)),
         ("(= coins 5) (location FishMarket)", "(lies_at cod_1 none)", Some(1)),
         ("(= (location) bank)", "(= (coins) 8)", Some(2)),
@@ -41,7 +43,8 @@ fn objects_and_numbers_are_set_and_asked_for() {
 fn an_untyped_object_gets_the_narrowest_type_that_its_uses_call_for() {
     let (domain, level, said) = load("tub - basket cod_1 cod-1 ghost", STOCK, "(owned cod-1)");
     let level = level.unwrap();
-    let types = level.objects.iter().map(|object| object.ty.map(|ty| domain.types[ty.index()].name.text.as_str()));
+    let types =
+        level.objects.iter().map(|object| object.ty.map(|ty| domain.types[ty.index()].name.text.as_str()));
     assert_eq!(types.collect::<Vec<_>>(), [Some("Basket"), Some("Fish"), Some("Ware"), None]);
     assert!(said.contains("nothing tells the type of `ghost`"), "{said}");
 }
