@@ -10,7 +10,7 @@ pub(super) fn on_fixed_facts(domain: &Domain, verb: &Verb, report: &mut Report) 
         let fact = &domain.facts[atom.fact.index()];
         if fact.fixed {
             let message = format!("`{}` is `fixed`, so no verb can change it", fact.name);
-            report.push(Diagnostic::error(atom.span, message, format!("declare it as `var {}`", fact.name)));
+            report.push(Diagnostic::error(atom.span, message, "declare it with `var` instead"));
         }
     });
 }

@@ -4,7 +4,7 @@ use super::providers::Providers;
 use super::walk::Reads;
 use super::{effects, grounded, lint, preconditions};
 use crate::driver::CompiledLevel;
-use crate::model::{Domain, Span};
+use crate::model::{Domain, Range, Span};
 use crate::report::{Diagnostic, Report, Severity};
 use crate::syntax::Module;
 
@@ -67,10 +67,13 @@ fn allows(module: &Module, lint: &str, span: Span) -> bool {
 
 fn impossible_goal(module: &Module, goal: &str, fact: usize, span: Span) -> Option<Diagnostic> {
     let fact = &module.domain.facts[fact];
-    let message = format!(
-        "the goal `{goal}` needs `{}` to be so, but no verb, level or sensor provides that",
-        fact.name
-    );
+    let needed = match (fact.range, fact.parameters.is_empty()) {
+        (Range::Bool, true) => "",
+        (Range::Bool, false) => "this instance of ",
+        _ => "this value of ",
+    };
+    let message =
+        format!("the goal `{goal}` needs {needed}`{}`, which no verb, level or sensor provides", fact.name);
     let fixes = if fact.fixed { "set it in an `init:`" } else { "set it in an `effect:` or an `init:`" };
     let help = format!(
         "{fixes}, or declare it `sensed`; if a level from elsewhere sets it, write `#[allow({})]`",

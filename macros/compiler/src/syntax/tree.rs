@@ -92,7 +92,7 @@ pub(super) struct Expression {
 pub(super) enum Form {
     Integer(i64),
     Real(f32),
-    Path(Path),
+    Path(Box<Path>),
     Not(Box<Expression>),
     Arithmetic(Arithmetic, Box<[Expression; 2]>),
     Compare(Comparison, Box<[Expression; 2]>),

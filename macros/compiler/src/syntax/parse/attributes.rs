@@ -9,7 +9,7 @@ use proc_macro2::{Ident, TokenTree};
 use quote::quote;
 
 /// The macro runs on rustc's stack, which a user cannot enlarge.
-const GREATEST_NESTING: usize = 512;
+const GREATEST_NESTING: usize = 256;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Owner {

@@ -116,7 +116,7 @@ impl Parser<'_> {
             return Some(constant);
         }
         let arguments = if self.at("(") { Some(self.arguments()?) } else { None };
-        Some(Form::Path(Path { qualifier, name, arguments }))
+        Some(Form::Path(Box::new(Path { qualifier, name, arguments })))
     }
 
     fn method(&mut self, receiver: Expression) -> Option<Expression> {
@@ -134,7 +134,7 @@ impl Parser<'_> {
             (test @ ("is_some" | "is_none"), 0) => {
                 let comparison = if test == "is_none" { Comparison::Equal } else { Comparison::Unequal };
                 let none = Path { qualifier: None, name: Name::new("None", name.span), arguments: None };
-                let (start, none) = (receiver.span, self.node(Form::Path(none), name.span)?);
+                let (start, none) = (receiver.span, self.node(Form::Path(Box::new(none)), name.span)?);
                 self.node(Form::Compare(comparison, Box::new([receiver, none])), start)
             }
             (_, count) => {
