@@ -6,3 +6,7 @@ pub mod random_model;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/trees.md")]
 struct Trees;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/language.md")]
+struct Language;

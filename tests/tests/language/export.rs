@@ -1,0 +1,97 @@
+//! An exported task has the optimum of the original.
+
+use crate::{accept, file};
+use bitplan_compiler::driver::Driver;
+use bitplan_compiler::export::{self, Files};
+use bitplan_compiler::model::{Domain, Goal, Level, ObjectId, Range, TypeId};
+use bitplan_tables::replay::{Defaults, Replay};
+use bitplan_tests::brute_force::Reachable;
+use bitplan_tests::random_model::{Language, random_model};
+
+/// `None` if the task is too large for brute force.
+fn optimum(domain: &Domain, level: &Level, goal: &Goal, arguments: &[ObjectId]) -> Option<Option<u64>> {
+    let (replay, hooks) = (Replay::new(domain, level), &mut Defaults(domain));
+    let actions = domain.verbs.iter().map(|verb| {
+        verb.variables[..verb.arity]
+            .iter()
+            .map(|parameter| replay.members(parameter.ty).len())
+            .product::<usize>()
+    });
+    let most_worlds = 20_000 / actions.sum::<usize>().max(100);
+    let reachable = Reachable::explore(domain, &replay, &replay.start(), hooks, most_worlds)?;
+    Some(reachable.optimum(&replay, goal, arguments, hooks))
+}
+
+fn exported_optimum(files: &Files) -> Option<Option<u64>> {
+    let mut driver = Driver::default();
+    let read = driver.domain_text("domain.pddl", &files.domain).and_then(|input| {
+        let source = driver.text("problem.pddl", &files.problem)?;
+        Some((driver.problem(&input.domain, source)?, input.domain))
+    });
+    let (level, domain) = read.unwrap_or_else(|| panic!("{}", driver.render()));
+    optimum(&domain, &level, level.goal.as_ref()?, &[])
+}
+
+/// Random models pass objects of the wrong type, which a `domain!` cannot. With one type, none is wrong.
+fn with_one_type((mut domain, mut level): (Domain, Level)) -> (Domain, Level) {
+    let only = TypeId(0);
+    domain.types.iter_mut().for_each(|ty| ty.parents.clear());
+    domain.objects.iter_mut().chain(&mut level.objects).for_each(|object| object.ty = Some(only));
+    for fact in &mut domain.facts {
+        fact.parameters.fill(only);
+        if let Range::Object { ty, .. } = &mut fact.range {
+            *ty = only;
+        }
+    }
+    let variables = (domain.verbs.iter_mut().flat_map(|verb| &mut verb.variables))
+        .chain(domain.goals.iter_mut().flat_map(|goal| &mut goal.variables))
+        .chain(domain.hooks.iter_mut().flat_map(|hook| &mut hook.parameters));
+    variables.for_each(|variable| variable.ty = only);
+    (domain, level)
+}
+
+#[test]
+fn random_models_keep_their_optimum() {
+    let mut plans = 0;
+    for seed in 0..200 {
+        let (domain, level) = with_one_type(random_model(seed, Language::Whole));
+        let (goal, replay) = (&domain.goals[0], Replay::new(&domain, &level));
+        let types = goal.variables[..goal.arity].iter().map(|parameter| parameter.ty);
+        let Some(arguments) = replay.argument_lists(types).next() else { continue };
+        let Ok(files) = export::pddl(&domain, &level, goal, &arguments) else { continue };
+        let Some(expected) = optimum(&domain, &level, goal, &arguments) else { continue };
+        // Brute force is slow over many implicit parameters.
+        let is_small = files.domain.len() < 3_000 && expected != Some(0);
+        let Some(found) = is_small.then(|| exported_optimum(&files)).flatten() else { continue };
+        assert_eq!(found, expected, "seed {seed}\n{}{}", files.domain, files.problem);
+        plans += usize::from(expected.is_some_and(|cost| cost > 0));
+    }
+    assert!(plans >= 3, "only {plans} plans were compared");
+}
+
+#[test]
+fn changes_that_meet_on_one_number_are_summed() {
+    let input = accept(&file(
+        "type Jug = [Red, Blue]; var water(Jug): 0..=3; var and;
+         verb pour(from: Jug, to: Jug) { effect: water(from) -= 1, water(to) += 2, if from == to { and }; }
+         goal full { want: water(Red) == 3, and; }",
+    ));
+    let files = export::pddl(&input.domain, &input.levels[0].level, &input.domain.goals[0], &[]).unwrap();
+    assert_eq!(exported_optimum(&files), Some(Some(3)));
+}
+
+#[test]
+fn what_cannot_be_expressed_is_named() {
+    let input = accept(&file(
+        "type Foe = [Orc, Imp]; var gold: 0..=1_000_000; var kills: 0..=9; hook price() -> Cost;
+         verb loot { effect: gold += 1; cost: price(); }
+         verb blast { effect: for foe in Foe { kills += 1 }; }
+         goal hero { want: kills > 1; }",
+    ));
+    let errors =
+        export::pddl(&input.domain, &input.levels[0].level, &input.domain.goals[0], &[]).unwrap_err();
+    assert_eq!(errors.len(), 3);
+    for (error, name) in errors.iter().zip(["`gold`", "`price`", "`blast`"]) {
+        assert!(error.message.contains(name), "{}", error.message);
+    }
+}

@@ -1,0 +1,7 @@
+bitplan::domain! {
+    mod npc;
+    var fed;
+    verb eat { want: fed; }
+}
+
+fn main() {}

@@ -1,0 +1,7 @@
+bitplan::domain! {
+    mod npc;
+    level camp {}
+    level camp {}
+}
+
+fn main() {}

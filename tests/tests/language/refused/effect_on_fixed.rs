@@ -1,0 +1,7 @@
+bitplan::domain! {
+    mod npc;
+    fixed wall;
+    verb smash { effect: !wall; }
+}
+
+fn main() {}

@@ -1,0 +1,6 @@
+bitplan::domain! {
+    mod npc;
+    goal idle {}
+}
+
+fn main() {}

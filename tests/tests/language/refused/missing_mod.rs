@@ -1,0 +1,5 @@
+bitplan::domain! {
+    var fed;
+}
+
+fn main() {}

@@ -1,0 +1,6 @@
+bitplan::domain! {
+    mod npc;
+    verb rest { cost: -1; }
+}
+
+fn main() {}

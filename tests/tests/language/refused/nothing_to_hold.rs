@@ -1,0 +1,8 @@
+bitplan::domain! {
+    mod npc;
+    type Enemy;
+    var target: Enemy;
+    level meadow {}
+}
+
+fn main() {}

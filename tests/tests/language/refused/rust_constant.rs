@@ -1,0 +1,6 @@
+bitplan::domain! {
+    mod npc;
+    var ammo: 0..=MAX_AMMO;
+}
+
+fn main() {}

@@ -1,0 +1,7 @@
+bitplan::domain! {
+    mod npc;
+    type Tool: Weapon;
+    type Weapon: Tool;
+}
+
+fn main() {}

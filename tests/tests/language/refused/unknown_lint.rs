@@ -1,0 +1,7 @@
+bitplan::domain! {
+    mod npc;
+    #[allow(unread_facts)]
+    var fed;
+}
+
+fn main() {}
