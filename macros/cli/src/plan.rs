@@ -65,7 +65,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let compile_time = began.elapsed();
 
     let tables = Tables::new(bytes);
-    let Searched { progress, mut searcher, mut times } = search(arguments, tables, &goal);
+    let Searched { progress, searcher, mut times } = search(arguments, tables, &goal);
     let (work, scratch_bytes) = (searcher.work(), searcher.scratch_bytes());
     if progress == Progress::Impossible {
         return Err(Failure::NoPlan("no plan exists".into()));

@@ -188,6 +188,25 @@ fn generate_writes_distinct_problems() {
 }
 
 #[test]
+fn every_generated_problem_has_a_plan() {
+    let folder = Folder::new("solvable");
+    std::fs::copy(format!("{ROOT}/generated/src/domain.rs"), folder.0.join("simplefps.rs")).unwrap();
+    for size in [
+        "-a 1 -n 3",
+        "-a 8 -c 0 -n 3",
+        "-a 5 -c 1 -n 4",
+        "-a 2 -n 1 -g g1",
+        "-a 3 -n 1 -g g2",
+        "-a 3 -n 2 -g g3",
+    ] {
+        for path in folder.run(&format!("generate {size} -l 4"), 0).lines() {
+            folder.write("plan.txt", folder.run(&format!("plan simplefps.rs {path}"), 0));
+            folder.says(&format!("validate simplefps.rs {path} plan.txt"), 0, "valid");
+        }
+    }
+}
+
+#[test]
 fn a_closed_pipe_is_no_fault() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
