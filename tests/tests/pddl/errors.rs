@@ -96,6 +96,13 @@ fn a_flood_of_errors_is_cut_short() {
 }
 
 #[test]
+fn a_very_long_line_is_placed_but_not_quoted() {
+    let (domain, problem) = edited("(flooded marsh)", &format!("{}(flooded mrash)", " ".repeat(100_000)));
+    let said = refusal(&domain, &problem);
+    assert!(said.contains("problem:6:100069") && said.len() < 200, "{said}");
+}
+
+#[test]
 fn limits_refuse_and_can_be_raised() {
     let deep_formula =
         edited("(wet letter)", &format!("{}(wet letter){}", "(and ".repeat(150), ")".repeat(150)));

@@ -5,19 +5,22 @@ use crate::model::Span;
 use crate::report::{Diagnostic, Report, nearest};
 use std::collections::BTreeSet;
 
-/// More errors than this in one file help nobody, and each may cost a search for a spelling.
+/// More errors than this in one file help nobody.
 const MOST_DIAGNOSTICS: usize = 100;
+/// After comparing this many spellings, a file's further errors go without suggestions.
+const MOST_COMPARISONS: usize = 50_000;
 
 pub struct Faults<'a> {
     report: &'a mut Report,
     errors: usize,
     warnings: usize,
+    comparisons: usize,
     unknown: BTreeSet<(&'static str, String)>,
 }
 
 impl<'a> Faults<'a> {
     pub fn new(report: &'a mut Report) -> Self {
-        Self { report, errors: 0, warnings: 0, unknown: BTreeSet::new() }
+        Self { report, errors: 0, warnings: 0, comparisons: 0, unknown: BTreeSet::new() }
     }
 
     /// `value`, unless there was an error.
@@ -79,7 +82,10 @@ impl<'a> Faults<'a> {
             return None;
         }
         let message = format!("unknown {kind} `{}`", name.text());
-        self.fail(name.span(), message, suggestion(name.text(), known).unwrap_or_else(|| help.into()))
+        let affordable = self.comparisons < MOST_COMPARISONS;
+        let near =
+            affordable.then(|| suggestion(name.text(), known.into_iter().inspect(|_| self.comparisons += 1)));
+        self.fail(name.span(), message, near.flatten().unwrap_or_else(|| help.into()))
     }
 }
 

@@ -2,7 +2,10 @@
 
 use super::{Diagnostic, Report, Severity};
 use crate::model::Span;
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
+
+/// A generated file may be one line, which would be laid out again for each of its errors.
+const LONGEST_QUOTED_LINE: usize = 2_000;
 
 /// The texts that spans point into.
 #[derive(Debug, Default)]
@@ -36,8 +39,7 @@ impl Sources {
             [(diagnostic.span, AnnotationKind::Primary, None)].into_iter().chain(related)
         {
             if let Some((name, text)) = self.file(span) {
-                let mark = kind.span(span.start as usize..span.end as usize).label(note);
-                group = group.element(Snippet::source(text).path(name).annotation(mark));
+                group = group.element(quote(name, text, span, kind, note));
             }
         }
         Renderer::plain().render(&[group.element(Level::HELP.message(&diagnostic.help))])
@@ -46,6 +48,26 @@ impl Sources {
     fn file(&self, span: Span) -> Option<&(String, String)> {
         self.files.get((span.source as usize).checked_sub(1)?)
     }
+}
+
+/// The lines that `span` touches, or just its position if one of them is too long to show.
+fn quote<'a>(
+    name: &'a str,
+    text: &'a str,
+    span: Span,
+    kind: AnnotationKind,
+    note: Option<&'a String>,
+) -> Element<'a> {
+    let (start, end) =
+        (text.floor_char_boundary(span.start as usize), text.ceil_char_boundary(span.end as usize));
+    let first = text[..start].rfind('\n').map_or(0, |at| at + 1);
+    let lines = &text[first..text[end..].find('\n').map_or(text.len(), |at| end + at + 1)];
+    let number = 1 + text[..first].matches('\n').count();
+    if lines.is_empty() || lines.lines().any(|line| line.len() > LONGEST_QUOTED_LINE) {
+        return Origin::path(name).line(number).char_column(1 + text[first..start].chars().count()).into();
+    }
+    let mark = kind.span(start - first..end - first).label(note);
+    Snippet::source(lines).line_start(number).path(name).annotation(mark).into()
 }
 
 /// Makes a line end of each lone carriage return, so that lines are counted as an editor shows them.
