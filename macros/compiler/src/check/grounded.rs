@@ -35,8 +35,7 @@ pub(super) fn warnings(module: &Module, levels: &[CompiledLevel]) -> Vec<Diagnos
     }
     for (verb, _) in module.domain.verbs.iter().zip(runs).filter(|(_, runs)| !runs && !levels.is_empty()) {
         let message = format!("the verb `{}` can never run", verb.name);
-        let help =
-            "no level meets its `pre:` with every number in range; declare what the game sets as `sensed`";
+        let help = "no level meets its `pre:`, or its effects clash or leave a range; declare what the game sets as `sensed`";
         warnings.push(Diagnostic::warning(lint::UNUSABLE_VERB, verb.name.span, message, help));
     }
     warnings

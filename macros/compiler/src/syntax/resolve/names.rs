@@ -91,6 +91,8 @@ impl Resolver<'_> {
         name: &Name,
         candidates: impl Iterator<Item = &'a str>,
     ) -> Option<String> {
+        // Any single letter is one edit from any other.
+        let candidates = candidates.filter(|known| known.len() > 1 || known.eq_ignore_ascii_case(&name.text));
         let meant =
             (self.report.diagnostics.len() < MOST_SUGGESTIONS).then(|| nearest(&name.text, candidates))??;
         Some(format!("did you mean `{meant}`?"))
