@@ -9,11 +9,13 @@ extern crate std;
 #[cfg(feature = "build")]
 pub mod build;
 mod engine;
+mod order;
 mod search;
 mod status;
 pub mod tree;
 mod typed;
 
+pub use order::PartialOrder;
 pub use search::Search;
 pub use status::Status;
 #[cfg(feature = "load")]

@@ -10,7 +10,7 @@ mod memory;
 mod observer;
 mod order;
 mod path;
-mod random;
+pub(crate) mod random;
 #[cfg(feature = "serde")]
 mod save;
 mod shape;

@@ -17,7 +17,7 @@ pub(super) const fn combine(first: u64, second: u64) -> u64 {
 
 /// The next number in `0..bound`. Its bias is under `bound` in 2^64.
 #[inline]
-pub(super) fn below(seed: &mut u64, bound: usize) -> usize {
+pub(crate) fn below(seed: &mut u64, bound: usize) -> usize {
     *seed = seed.wrapping_add(STEP);
     ((u128::from(mix(*seed)) * bound as u128) >> 64) as usize
 }

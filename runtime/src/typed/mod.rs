@@ -5,7 +5,7 @@ mod condition;
 mod domain;
 mod error;
 mod goal;
-mod hooks;
+pub(crate) mod hooks;
 mod key;
 mod level;
 #[cfg(feature = "load")]

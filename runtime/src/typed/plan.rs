@@ -12,7 +12,7 @@ use core::{fmt, marker::PhantomData, slice};
 /// It displays one action a line, with the names of the level's objects.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Plan<'a, D: Domain> {
-    level: Level<D>,
+    pub(crate) level: Level<D>,
     pub(crate) operators: Cow<'a, [u32]>,
     cost: u64,
     quality: Quality,

@@ -1,9 +1,9 @@
 //! One model, compiled, beside its interpreter.
 
 use crate::Property;
-use bitplan::__private::Game;
+use bitplan::__private::{Game, Target};
 use bitplan_compiler::Limits;
-use bitplan_compiler::model::{Domain, FactId, Goal, HookId, Level, ObjectId};
+use bitplan_compiler::model::{Assignment, Comparison, Domain, FactId, Goal, HookId, Level, ObjectId};
 use bitplan_tables::replay::{Hooks, Instance, Replay, World};
 use bitplan_tables::{Items, Tables};
 use bitplan_tests::random_model::{RandomHooks, random_value};
@@ -94,6 +94,15 @@ impl<'a> Case<'a> {
             }
         }
         goals
+    }
+
+    /// A goal as a game builds it at run time.
+    pub fn target(&self, wants: &[(Assignment, Comparison)]) -> Target {
+        let (mut target, facts) = (Target::default(), self.tables.facts());
+        for (entry, comparison) in wants {
+            target.require(&facts, facts.slot(entry.fact, &entry.arguments), *comparison, entry.value);
+        }
+        target
     }
 
     /// What the tables and the model say of a world, for a fault's message.

@@ -4,6 +4,7 @@
 //! shrunken model.
 
 mod case;
+mod orders;
 mod searches;
 mod shrink;
 mod transitions;
@@ -66,4 +67,11 @@ fn searches_are_right_at_the_edges_of_words() {
     check(searches::agree, 12, |seed| {
         wide_model(seed, languages[seed as usize % 3], [63, 64, 65, 129][seed as usize % 4])
     });
+}
+
+#[test]
+fn every_allowed_order_is_valid() {
+    for (language, count) in [(Language::Strips, 15), (Language::Adl, 15), (Language::Whole, 60)] {
+        check(orders::agree, count, |seed| random_model(seed, language));
+    }
 }

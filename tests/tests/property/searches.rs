@@ -55,24 +55,15 @@ pub fn agree(case: &Case) -> Result<usize, String> {
         }
         // The dearest world makes for a long plan, and a random one often for none.
         for model in [reachable.0.last().map(|(_, world)| world), None] {
-            let (wants, facts) = (random_wants(case, &mut rng, model), case.tables.facts());
-            solve(&as_goal(&wants), &[], &|target| {
-                for (entry, comparison) in &wants {
-                    target.require(
-                        &facts,
-                        facts.slot(entry.fact, &entry.arguments),
-                        *comparison,
-                        entry.value,
-                    );
-                }
-            })?;
+            let wants = random_wants(case, &mut rng, model);
+            solve(&as_goal(&wants), &[], &|target| *target = case.target(&wants))?;
         }
     }
     Ok(substantial)
 }
 
 /// A goal as a game builds it at run time: true in `model`, if there is one.
-fn random_wants(case: &Case, rng: &mut Rng, model: Option<&World>) -> Vec<(Assignment, Comparison)> {
+pub fn random_wants(case: &Case, rng: &mut Rng, model: Option<&World>) -> Vec<(Assignment, Comparison)> {
     use Comparison::*;
     let mut instances = case.instances.clone();
     rng.shuffle(&mut instances);
@@ -96,7 +87,7 @@ fn random_wants(case: &Case, rng: &mut Rng, model: Option<&World>) -> Vec<(Assig
     instances.into_iter().map(want).collect()
 }
 
-fn as_goal(wants: &[(Assignment, Comparison)]) -> Goal {
+pub fn as_goal(wants: &[(Assignment, Comparison)]) -> Goal {
     let conditions = wants.iter().map(|(Assignment { fact, arguments, value, span }, comparison)| {
         let atom = Atom {
             fact: *fact,
@@ -182,7 +173,15 @@ fn run(
 }
 
 fn replayed_cost(case: &Case, task: &Task, operators: &[u32]) -> Result<u64, String> {
-    let (mut world, mut cost, hooks) = (task.world.clone(), 0, &mut case.hooks());
+    let (world, cost) = replayed(case, task.world, operators)?;
+    let met = case.replay.holds(&world, task.goal, task.arguments, &mut case.hooks());
+    ensure!(met, "{operators:?} misses the goal");
+    Ok(cost)
+}
+
+/// The world after the operators, and their cost.
+pub fn replayed(case: &Case, start: &World, operators: &[u32]) -> Result<(World, u64), String> {
+    let (mut world, mut cost, hooks) = (start.clone(), 0, &mut case.hooks());
     for operator in operators {
         let (verb, arguments) = case.tables.operators().rows.get(*operator);
         let (verb, arguments): (_, Vec<_>) =
@@ -192,6 +191,5 @@ fn replayed_cost(case: &Case, task: &Task, operators: &[u32]) -> Result<u64, Str
             step.map_err(|refusal| format!("{}{arguments:?} in {operators:?}: {refusal:?}", verb.name))?;
         (world, cost) = (step.world, cost + u64::from(step.cost));
     }
-    ensure!(case.replay.holds(&world, task.goal, task.arguments, hooks), "{operators:?} misses the goal");
-    Ok(cost)
+    Ok((world, cost))
 }
