@@ -1,6 +1,7 @@
 //! What the tests and benchmarks share.
 
 pub mod brute_force;
+pub mod fast_downward;
 pub mod random_model;
 
 #[cfg(doctest)]
