@@ -1,5 +1,6 @@
 //! Writes the generated sources that the tests compile.
 
+mod levels;
 mod trees;
 
 use std::path::PathBuf;
@@ -7,6 +8,7 @@ use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build");
+    levels::write();
     let folder = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     fs::write(folder.join("random_trees.rs"), trees::random())?;
     fs::write(folder.join("large_trees.rs"), trees::large())

@@ -11,3 +11,11 @@ struct Trees;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/language.md")]
 struct Language;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/planning.md")]
+struct Planning;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/levels.md")]
+struct Levels;

@@ -54,13 +54,13 @@ macro_rules! domain {
 #[macro_export]
 macro_rules! include_levels {
     ($(#[$attribute:meta])* $visibility:vis mod $name:ident for crate $(:: $segment:ident)+ $(;)?) => {
-        $crate::__include! { [$(#[$attribute])* $visibility] $name use crate $(:: $segment)+ as __domain; }
+        $crate::__include! { [$(#[$attribute])*] $visibility mod $name use crate $(:: $segment)+ as __domain; }
     };
     ($(#[$attribute:meta])* $visibility:vis mod $name:ident for $(:: $segment:ident)+ $(;)?) => {
-        $crate::__include! { [$(#[$attribute])* $visibility] $name use $(:: $segment)+ as __domain; }
+        $crate::__include! { [$(#[$attribute])*] $visibility mod $name use $(:: $segment)+ as __domain; }
     };
     ($(#[$attribute:meta])* $visibility:vis mod $name:ident for $($segment:ident)::+ $(;)?) => {
-        $crate::__include! { [$(#[$attribute])* $visibility] $name use super $(:: $segment)+ as __domain; }
+        $crate::__include! { [$(#[$attribute])*] $visibility mod $name use super $(:: $segment)+ as __domain; }
     };
 }
 
@@ -71,17 +71,20 @@ macro_rules! include_levels {
 #[macro_export]
 macro_rules! include_domain {
     ($(#[$attribute:meta])* $visibility:vis mod $name:ident $(;)?) => {
-        $crate::__include! { [$(#[$attribute])* $visibility] $name }
+        $crate::__include! { [$(#[$attribute])*] $visibility mod $name }
     };
 }
 
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __include {
-    ([$($header:tt)*] $name:ident $($import:tt)*) => {
-        #[allow(missing_docs, unused, unreachable_pub, nonstandard_style)]
+    ([$($attribute:tt)*] $visibility:vis mod $name:ident $($import:tt)*) => {
+        #[allow(unused, unreachable_pub, nonstandard_style)]
         #[allow(clippy::all, clippy::pedantic, clippy::nursery)]
-        $($header)* mod $name {
+        $($attribute)*
+        ///
+        /// Compiled by build.rs.
+        $visibility mod $name {
             use $crate as __bitplan;
             $($import)*
             ::core::include!(::core::concat!(::core::env!("OUT_DIR"), "/bitplan/", ::core::stringify!($name), ".rs"));

@@ -148,7 +148,7 @@ impl Planner {
     /// The best plan of a search that is paused or out of memory. It may be [partial](Plan::is_partial).
     ///
     /// It is `None` if `level` is not the level of the search.
-    pub fn best_so_far<D: Domain>(&mut self, level: &Level<D>) -> Option<Plan<'_, D>> {
+    pub fn best_so_far<D: Domain>(&self, level: &Level<D>) -> Option<Plan<'_, D>> {
         (self.level.as_ref() == Some(&level.storage)).then(|| Plan::new(level, self.searcher.best()))
     }
 

@@ -21,7 +21,6 @@ impl Emitter<'_> {
 
             #for_unit
 
-            #[diagnostic::do_not_recommend]
             impl<__H: Hooks + ?::core::marker::Sized> #runtime::AnsweredBy<__H> for #marker {
                 fn answer(hooks: &mut __H, hook: u32, mut arguments: #runtime::__private::Items<'_>) -> u32 {
                     match hook { #(#indexes => #answers,)* _ => 0 }
