@@ -1,7 +1,7 @@
 //! The relaxed plan as steps with real operators.
 
 use crate::search::heuristic::Additive;
-use crate::search::scratch::{reset, weigh};
+use crate::search::scratch::{copy, reset, weigh};
 use crate::search::task::Task;
 use alloc::vec::Vec;
 use bitplan_tables::{Literal, NodeId};
@@ -61,7 +61,8 @@ impl Sketch {
         self.open.clear();
         self.open.extend(additive.needs.iter().filter(|need| need.bound.is_none()).map(|need| need.fact));
         self.list_leaves(task, additive);
-        core::mem::swap(&mut self.goals, &mut self.leaves);
+        // Swapped, the two would each have to grow to the larger size, over several searches.
+        copy(&mut self.goals, &self.leaves);
         self.leaves.clear();
         for need in &additive.needs {
             if let Some(bound) = need.bound {
