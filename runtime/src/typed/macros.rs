@@ -79,7 +79,7 @@ macro_rules! include_domain {
 #[macro_export]
 macro_rules! __include {
     ([$($attribute:tt)*] $visibility:vis mod $name:ident $($import:tt)*) => {
-        #[allow(unused, unreachable_pub, nonstandard_style)]
+        #[allow(unused, unused_qualifications, unreachable_pub, nonstandard_style)]
         #[allow(clippy::all, clippy::pedantic, clippy::nursery)]
         $($attribute)*
         ///
