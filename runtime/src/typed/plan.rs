@@ -4,8 +4,7 @@ use super::domain::instance_at;
 use super::{Domain, Level};
 use crate::search::{Quality, Steps};
 use alloc::borrow::Cow;
-use bitplan_tables::Rows;
-use core::{fmt, marker::PhantomData, slice};
+use core::{fmt, ops::Range};
 
 /// Actions in order. It borrows its [`Planner`](crate::Planner) until [`into_owned`](Self::into_owned).
 ///
@@ -30,18 +29,12 @@ impl<'a, D: Domain> Plan<'a, D> {
 
     /// The actions.
     pub fn iter(&self) -> Actions<'_, D> {
-        Actions {
-            rows: self.level.tables().operators().rows,
-            operators: self.operators.iter(),
-            domain: PhantomData,
-        }
+        Actions { level: self.level.clone(), operators: Cow::Borrowed(&self.operators), left: 0..self.len() }
     }
 
     /// The action at `index`.
     pub fn get(&self, index: usize) -> Option<D::Action> {
-        self.operators
-            .get(index)
-            .map(|operator| instance_at(&self.level.tables().operators().rows, *operator))
+        self.operators.get(index).map(|operator| action_at(&self.level, *operator))
     }
 
     /// The action to carry out now.
@@ -91,6 +84,15 @@ impl<'a, D: Domain> IntoIterator for &'a Plan<'_, D> {
     }
 }
 
+impl<'a, D: Domain> IntoIterator for Plan<'a, D> {
+    type Item = D::Action;
+    type IntoIter = Actions<'a, D>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        Actions { left: 0..self.len(), level: self.level, operators: self.operators }
+    }
+}
+
 impl<D: Domain> fmt::Display for Plan<'_, D> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.iter().enumerate().try_for_each(|(index, action)| {
@@ -112,28 +114,32 @@ impl<D: Domain> fmt::Debug for Plan<'_, D> {
 
 /// The actions of a [`Plan`].
 #[derive(Clone, Debug)]
-pub struct Actions<'a, D> {
-    rows: Rows<'a>,
-    operators: slice::Iter<'a, u32>,
-    domain: PhantomData<D>,
+pub struct Actions<'a, D: Domain> {
+    level: Level<D>,
+    operators: Cow<'a, [u32]>,
+    left: Range<usize>,
 }
 
 impl<D: Domain> Iterator for Actions<'_, D> {
     type Item = D::Action;
 
     fn next(&mut self) -> Option<D::Action> {
-        self.operators.next().map(|operator| instance_at(&self.rows, *operator))
+        self.left.next().map(|index| action_at(&self.level, self.operators[index]))
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        self.operators.size_hint()
+        self.left.size_hint()
     }
 }
 
 impl<D: Domain> DoubleEndedIterator for Actions<'_, D> {
     fn next_back(&mut self) -> Option<D::Action> {
-        self.operators.next_back().map(|operator| instance_at(&self.rows, *operator))
+        self.left.next_back().map(|index| action_at(&self.level, self.operators[index]))
     }
 }
 
 impl<D: Domain> ExactSizeIterator for Actions<'_, D> {}
+
+fn action_at<D: Domain>(level: &Level<D>, operator: u32) -> D::Action {
+    instance_at(&level.tables().operators().rows, operator)
+}

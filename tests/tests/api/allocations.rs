@@ -10,7 +10,7 @@ fn check_warm<D: AnsweredBy<()>>(state: &State<D>, goal: impl Objective<D>) {
     for search in SEARCHES {
         for mut planner in [Planner::new(), Planner::new().without_probes()] {
             planner.set_search(search);
-            let mut plan = || _ = planner.plan(state, &goal, &mut ()).map(|plan| plan.iter().last());
+            let mut plan = || _ = planner.plan(state, &goal, &mut ()).map(|plan| plan.into_iter().max());
             assert!(measure(&mut plan).count_total > 0, "the counter sees a cold search");
             assert_eq!(measure(plan).count_total, 0, "{search:?}");
             let sliced = measure(|| {

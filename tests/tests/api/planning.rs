@@ -75,7 +75,7 @@ fn hooks_steer_each_search_afresh() {
     let (state, goal) = (MUSEUM.initial_state(), heist::location().is(GALLERY));
     let mut planner = Planner::new().with_search(Search::Cheapest);
     let plan = planner.plan(&state, &goal, &mut Museum::default()).unwrap();
-    assert!(plan.iter().eq([SHOP, GALLERY].map(|to| Action::Sneak { to })));
+    assert!(plan.into_iter().rev().eq([GALLERY, SHOP].map(|to| Action::Sneak { to })));
 
     let plan = planner.plan(&state, &goal, &mut Museum { lit: Some(SHOP), ..Museum::default() }).unwrap();
     assert_eq!((plan.first(), plan.cost()), (Some(Action::Sneak { to: GALLERY }), 50));
