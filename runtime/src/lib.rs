@@ -6,6 +6,7 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
+mod agent;
 #[cfg(feature = "build")]
 pub mod build;
 mod engine;
@@ -15,6 +16,7 @@ mod status;
 pub mod tree;
 mod typed;
 
+pub use agent::{Activity, Actor, Agent, Aim, Claims, Mind, Orders, Setback};
 pub use order::PartialOrder;
 pub use search::Search;
 pub use status::Status;

@@ -120,6 +120,17 @@ impl Searcher {
         self.machine.best()
     }
 
+    /// The state that the search started from.
+    pub(crate) fn origin(&self) -> &[u64] {
+        &self.start
+    }
+
+    /// After the search is over: the bits of a state that decide whether its goal has a plan.
+    pub(crate) fn relevant_bits(&mut self, tables: Tables<'_>, game: &mut dyn Game, mask: &mut Vec<u64>) {
+        let task = Task::new(Engine::new(tables, game, None), &self.target, &self.start);
+        scratch::copy(mask, self.machine.relevant_bits(&task));
+    }
+
     /// The units of work that this search has used.
     pub fn work(&self) -> u64 {
         self.machine.work()

@@ -34,6 +34,7 @@ pub mod __private {
     #[cfg(feature = "serde")]
     pub use super::save::{restore, save};
     pub use super::shape::{Node, Shape, Tree};
+    pub use crate::agent::{Achieve, errand};
     pub use bitplan_macros::behavior;
     #[cfg(feature = "serde")]
     pub use serde;

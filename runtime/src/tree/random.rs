@@ -11,7 +11,7 @@ pub(super) const fn mix(mut value: u64) -> u64 {
 }
 
 /// A hash of two numbers, in order.
-pub(super) const fn combine(first: u64, second: u64) -> u64 {
+pub(crate) const fn combine(first: u64, second: u64) -> u64 {
     mix(mix(first.wrapping_add(STEP)) ^ second)
 }
 

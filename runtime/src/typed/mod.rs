@@ -1,10 +1,10 @@
 //! The typed API: a thin layer that turns a domain's enums into the rows and words of the engine.
 
 mod actions;
-mod condition;
-mod domain;
+pub(crate) mod condition;
+pub(crate) mod domain;
 mod error;
-mod goal;
+pub(crate) mod goal;
 pub(crate) mod hooks;
 mod key;
 mod level;
@@ -14,8 +14,8 @@ mod macros;
 mod object;
 mod plan;
 mod planner;
-mod show;
-mod state;
+pub(crate) mod show;
+pub(crate) mod state;
 mod storage;
 mod write;
 

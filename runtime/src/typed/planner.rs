@@ -3,6 +3,7 @@
 use super::hooks::TypedGame;
 use super::storage::Storage;
 use super::{AnsweredBy, Domain, Level, Objective, Plan, State};
+use crate::agent::{Desk, Turns};
 use crate::engine::Game;
 use crate::search::{Progress, Search, Searcher, Settings, Steps};
 use core::fmt;
@@ -37,6 +38,8 @@ pub struct Planner {
     pub(crate) settings: Settings,
     /// The level of the search that was started last.
     pub(crate) level: Option<Storage>,
+    pub(crate) turns: Turns,
+    pub(crate) desk: Desk,
 }
 
 /// Why a search gave no plan.
@@ -103,6 +106,7 @@ impl Planner {
 
     /// Drops the last search and sets up one from a copy of `state`. [`resume`](Self::resume) does the work.
     pub fn start<D: Domain>(&mut self, state: &State<D>, goal: impl Objective<D>) {
+        self.turns.vacate();
         let storage = &state.level.storage;
         if self.level.as_ref() != Some(storage) {
             self.level = Some(storage.clone());
@@ -159,7 +163,7 @@ impl Planner {
 
     /// The bytes of scratch memory that it holds.
     pub fn scratch_bytes(&self) -> usize {
-        self.searcher.scratch_bytes()
+        self.searcher.scratch_bytes() + self.turns.scratch_bytes()
     }
 }
 

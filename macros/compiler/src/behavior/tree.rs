@@ -39,8 +39,16 @@ pub enum Kind {
     Stub,
     Check(Expr),
     Act(Box<Action>),
+    /// Without a context, it uses the tree's.
+    Achieve {
+        goal: Expr,
+        context: Option<Expr>,
+    },
     Wait(Expr),
-    Subtree { tree: Path, context: Expr },
+    Subtree {
+        tree: Path,
+        context: Expr,
+    },
     InOrder(Needs),
     Random(Needs),
     Parallel(Needs),

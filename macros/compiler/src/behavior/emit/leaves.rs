@@ -1,9 +1,10 @@
 //! Nodes without children.
 
 use super::node::{Emitter, Parts, at};
+use crate::behavior::error;
 use crate::behavior::tree::Action;
-use quote::{quote, quote_spanned};
-use syn::{Expr, Path};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::{Expr, Pat, Path};
 
 impl<'a> Emitter<'a> {
     pub fn check(&self, condition: &Expr) -> Parts {
@@ -24,6 +25,30 @@ impl<'a> Emitter<'a> {
             halt: quote!(#(#halt;)*),
             memory: quote!(Stateless),
         }
+    }
+
+    pub fn achieve(&self, goal: &Expr, context: Option<&Expr>) -> Parts {
+        let (status, support) = (&self.status, &self.support);
+        let actor = match (context, self.context) {
+            (Some(context), _) => context.to_token_stream(),
+            (None, Pat::Ident(pattern)) => pattern.ident.to_token_stream(),
+            _ => {
+                let cause = "`achieve` needs a context with a name";
+                let error = error(goal, cause, "write `achieve(goal, context)`").into_compile_error();
+                return Parts {
+                    tick: quote!(#error #status::Failure),
+                    halt: quote!(),
+                    memory: quote!(Instant),
+                };
+            }
+        };
+        // Each call borrows the context anew, so that the goal may borrow from it too.
+        let call = |method| quote_spanned!(at(goal)=> #support::value(|| { use #support::Achieve as _; (#actor).#method }));
+        let last = call(quote_spanned!(at(goal)=> __goal()));
+        let tick = call(quote_spanned!(at(goal)=> __achieve(__goal, __frame_time)));
+        let halt = call(quote_spanned!(at(goal)=> __stand_down()));
+        let errand = quote_spanned!(at(goal)=> #support::errand(#last, #support::value(|| #goal)));
+        Parts { tick: quote!(let __goal = #errand; #tick), halt: quote!(#halt;), memory: quote!(Stateless) }
     }
 
     pub fn wait(&mut self, duration: &Expr) -> Parts {

@@ -17,7 +17,7 @@ use syn::ext::IdentExt;
 
 /// All items for one tree.
 pub fn tree(runtime: &TokenStream, tree: &Tree) -> TokenStream {
-    let mut emitter = Emitter::new(runtime);
+    let mut emitter = Emitter::new(runtime, &tree.context.pattern);
     let (tick, halt) = emitter.flagged(0, &tree.root);
     let Tree { attributes, visibility, name, .. } = tree;
     let support = &emitter.support;

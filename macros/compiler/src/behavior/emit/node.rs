@@ -8,7 +8,7 @@ use crate::behavior::tree::{Count, Kind, Node};
 use proc_macro2::{Literal, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{Expr, Ident, Lifetime, Path};
+use syn::{Expr, Ident, Lifetime, Pat, Path};
 
 /// What one kind of node does.
 pub struct Parts {
@@ -36,6 +36,8 @@ impl Code {
 
 /// Gathers what a tree's nodes need.
 pub struct Emitter<'a> {
+    /// The pattern of the tree's first parameter.
+    pub context: &'a Pat,
     /// The path of the runtime's `Status`.
     pub status: TokenStream,
     /// The path of the runtime's support for trees.
@@ -52,8 +54,9 @@ pub struct Emitter<'a> {
 }
 
 impl<'a> Emitter<'a> {
-    pub fn new(runtime: &TokenStream) -> Self {
+    pub fn new(runtime: &TokenStream, context: &'a Pat) -> Self {
         Self {
+            context,
             status: quote!(#runtime::Status),
             support: quote!(#runtime::tree::__private),
             descriptions: Vec::new(),
@@ -95,6 +98,7 @@ impl<'a> Emitter<'a> {
             Kind::Stub => self.check(&syn::parse_quote!(false)),
             Kind::Check(condition) => self.check(condition),
             Kind::Act(action) => self.act(action),
+            Kind::Achieve { goal, context } => self.achieve(goal, context.as_ref()),
             Kind::Wait(duration) => self.wait(duration),
             Kind::Subtree { tree, context } => self.subtree(tree, context),
             Kind::InOrder(needs) => self.in_order(*needs, children),

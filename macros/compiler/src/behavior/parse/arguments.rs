@@ -13,6 +13,7 @@ use syn::{Expr, ExprLit, ExprUnary, Lit, Token, UnOp};
 pub const NAMES: &[&str] = &[
     "check",
     "act",
+    "achieve",
     "wait",
     "subtree",
     "sequence",
@@ -50,6 +51,7 @@ pub fn kind(written: &Written) -> syn::Result<Kind> {
     match name.to_string().as_str() {
         "check" => one("condition").map(Kind::Check),
         "act" => action(written),
+        "achieve" => achieve(written),
         "wait" => one("duration").map(Kind::Wait),
         "subtree" => subtree(positional(written, "Tree, context")?),
         "sequence" => none(Kind::InOrder(Needs::All)),
@@ -133,6 +135,13 @@ fn action(written: &Written) -> syn::Result<Kind> {
         }
     }
     Ok(Kind::Act(Box::new(action)))
+}
+
+fn achieve(written: &Written) -> syn::Result<Kind> {
+    if arguments(written)?.len() < 2 {
+        return positional(written, "goal").map(|[goal]| Kind::Achieve { goal, context: None });
+    }
+    positional(written, "goal, context").map(|[goal, context]| Kind::Achieve { goal, context: Some(context) })
 }
 
 fn subtree([tree, context]: [Expr; 2]) -> syn::Result<Kind> {

@@ -104,7 +104,12 @@ fn check_place(name: &Ident, kind: &Kind, in_utility: bool) -> syn::Result<()> {
 fn check_children(written: &Written, kind: &Kind, children: &[Written]) -> syn::Result<()> {
     let name = &written.name;
     match kind {
-        Kind::Stub | Kind::Check(_) | Kind::Act(_) | Kind::Wait(_) | Kind::Subtree { .. } => {
+        Kind::Stub
+        | Kind::Check(_)
+        | Kind::Act(_)
+        | Kind::Achieve { .. }
+        | Kind::Wait(_)
+        | Kind::Subtree { .. } => {
             let fix = if name == "check" {
                 "to run a child while it holds, use `guard`"
             } else {
