@@ -15,6 +15,8 @@ use super::task::Task;
 use super::{Progress, Quality, Search, Settings, Steps};
 use bitplan_tables::FALSE;
 
+/// A second opinion may multiply the work so far by this.
+const SECOND_OPINION: u64 = 8;
 /// The weights that the anytime search goes through, moving on at each cheaper plan.
 const ANYTIME_WEIGHTS: [u64; 3] = [2 * EXACT, EXACT + 1, EXACT];
 
@@ -27,6 +29,8 @@ enum Phase {
     FindRelevant,
     Greedy,
     Shorten,
+    /// The same for a second opinion, which is in `rival`.
+    ShortenRival,
     Price,
     Improve,
     Over(Progress),
@@ -45,6 +49,8 @@ struct Record {
     is_proved: bool,
     /// The plan has changed since it was last shortened.
     is_rough: bool,
+    /// When the fallback, if it runs only for a second opinion, has to give up.
+    deadline: u64,
     /// How many times A* has been started.
     restarts: usize,
     /// What the arrays sized by the level take.
@@ -65,9 +71,10 @@ pub(super) struct Machine {
     astar: AStar,
     partial: Partial,
     plan: Path,
+    rival: Path,
 }
 
-weigh!(Machine: additive, estimate, probe, relevance, registry, greedy, shortener, astar, partial, plan);
+weigh!(Machine: additive, estimate, probe, relevance, registry, greedy, shortener, astar, partial, plan, rival);
 
 impl Machine {
     pub fn reset(&mut self, settings: Settings) {
@@ -127,10 +134,17 @@ impl Machine {
             }),
             Phase::Probe => self.step_probe(task),
             Phase::FindRelevant => self.relevance.advance(task).then(|| self.search_states(task)),
+            Phase::Greedy if self.record.has_plan => self.step_second_opinion(task),
             Phase::Greedy => self.step_greedy(task),
             Phase::Shorten => {
                 self.shortener.advance(task, &mut self.plan).then(|| self.after_shortening(task))
             }
+            Phase::ShortenRival => self.shortener.advance(task, &mut self.rival).then(|| {
+                if self.rival.cost < self.plan.cost {
+                    self.plan.copy_from(&self.rival);
+                }
+                Phase::Over(Progress::Found)
+            }),
             Phase::Price => self.astar.cut.prepare(task).then(|| self.restart_astar(task)),
             Phase::Improve => self.step_astar(task),
             Phase::Over(_) => None,
@@ -187,7 +201,7 @@ impl Machine {
     }
 
     fn search_states(&mut self, task: &mut Task<'_>) -> Phase {
-        if self.record.has_plan {
+        if self.record.has_plan && self.settings.search != Search::Fast {
             self.astar.cut.forget_prices();
             return Phase::Price;
         }
@@ -224,12 +238,34 @@ impl Machine {
         }
     }
 
+    fn step_second_opinion(&mut self, task: &mut Task<'_>) -> Option<Phase> {
+        let done = Some(Phase::Over(Progress::Found));
+        if self.record.work > self.record.deadline || !self.has_room(self.fallback_demand()) {
+            return done;
+        }
+        match self.greedy.advance(task, (&mut self.additive, &mut self.estimate), &mut self.registry, &self.relevance)? {
+            greedy::Event::Exhausted => done,
+            greedy::Event::Best(..) => None,
+            greedy::Event::Goal(id) => {
+                self.registry.trace(id, &mut self.rival);
+                self.shortener.begin(task, self.partial.first_estimate);
+                let has_room = self.has_room(self.fallback_demand() + Shortener::demand(task, &self.rival));
+                if has_room { Some(Phase::ShortenRival) } else { done }
+            }
+        }
+    }
+
+    /// Whether a probe's plan costs so much more than expected that it has probably gone the long way round.
+    fn is_suspect(&self) -> bool {
+        !self.record.has_fallen_back && self.plan.cost / 2 > self.partial.first_estimate
+    }
+
     fn shorten(&mut self, task: &mut Task<'_>) -> Phase {
         (self.record.has_plan, self.record.is_rough) = (true, false);
         if !self.has_room(self.fallback_demand() + Shortener::demand(task, &self.plan)) {
             return self.after_shortening(task);
         }
-        self.shortener.begin(task);
+        self.shortener.begin(task, self.partial.first_estimate);
         Phase::Shorten
     }
 
@@ -237,6 +273,10 @@ impl Machine {
         self.record.is_proved |= self.plan.cost == 0;
         match self.settings.search {
             _ if self.record.is_proved => Phase::Over(Progress::Found),
+            Search::Fast if self.is_suspect() => {
+                self.record.deadline = self.record.work * SECOND_OPINION;
+                self.find_relevant(task)
+            }
             Search::Fast => Phase::Over(Progress::Found),
             _ if self.record.restarts == 0 => self.find_relevant(task),
             _ => self.restart_astar(task),

@@ -35,6 +35,8 @@ impl Path {
 pub(super) struct Partial {
     pub path: Path,
     estimate: Option<u64>,
+    /// The estimate at the start.
+    pub first_estimate: u64,
 }
 
 weigh!(Partial: path);
@@ -42,10 +44,13 @@ weigh!(Partial: path);
 impl Partial {
     pub fn clear(&mut self) {
         self.path.clear();
-        self.estimate = None;
+        (self.estimate, self.first_estimate) = (None, 0);
     }
 
     pub fn offer(&mut self, estimate: u64, write: impl FnOnce(&mut Path)) {
+        if self.estimate.is_none() {
+            self.first_estimate = estimate;
+        }
         if self.estimate.is_none_or(|least| estimate < least) {
             self.estimate = Some(estimate);
             write(&mut self.path);

@@ -8,7 +8,8 @@ use super::path::Path;
 use super::scratch::{copy, grown, reset, weigh};
 use super::task::{Task, ones};
 use alloc::vec::Vec;
-use bitplan_tables::{Literal, Node};
+use core::ops::Range;
+use bitplan_tables::{Indexes, Items, Literal, Node, TRUE};
 
 /// The most steps that one operator can replace.
 const WINDOW: usize = 4;
@@ -16,8 +17,8 @@ const WINDOW: usize = 4;
 const DETOUR: usize = 24;
 /// Leaving out each step is quadratic, so longer plans go without.
 const LONGEST_TRIED: usize = 256;
-/// Windows whose bits all have more achievers than this are left alone.
-const MOST_ACHIEVERS: usize = 256;
+/// The most operators that are tried for a window.
+const MOST_WRITERS: usize = 256;
 const MOST_SWEEPS: u32 = 16;
 const STEPS_PER_UNIT: usize = 64;
 const WINDOWS_PER_UNIT: usize = 8;
@@ -43,6 +44,10 @@ pub(super) struct Shortener {
     shorter: Path,
     sweeps: u32,
     is_ranked: bool,
+    /// All operators have one constant cost, so none is better than another.
+    is_uniform: bool,
+    /// A plan of at most this cost has no room for a loop of needless steps.
+    good_enough: u64,
 }
 
 weigh!(Shortener: states, costs, needed, next, shorter);
@@ -53,8 +58,14 @@ impl Shortener {
         grown::<u64>(plan.operators.len() + 1).saturating_mul(task.start.len() + 2)
     }
 
-    pub fn begin(&mut self, task: &Task<'_>) {
+    /// `estimate` is what the heuristic expected a plan to cost.
+    pub fn begin(&mut self, task: &Task<'_>, estimate: u64) {
+        // The backward sweep keeps whatever an expression reads, so there only the forward one can help.
+        let is_plain = task.engine.operators.condition.len() == 1 && task.target.condition == TRUE;
+        self.good_enough = if is_plain { estimate.saturating_add(estimate / 2) } else { 0 };
         (self.words, self.sweeps, self.is_ranked) = (task.start.len(), 0, task.is_ranked());
+        let plain_cost = task.engine.operators.plain_cost;
+        self.is_uniform = plain_cost.len() == 1 && plain_cost.get(0) > 0 && !self.is_ranked;
         copy(&mut self.next, task.start);
         self.restart(task);
     }
@@ -83,7 +94,7 @@ impl Shortener {
                 }
                 self.stage = Stage::Regress(end);
             }
-            Stage::LeaveOut(step) if step >= plan.operators.len() || plan.operators.len() > LONGEST_TRIED => {
+            Stage::LeaveOut(step) if step >= plan.operators.len() || plan.operators.len() > LONGEST_TRIED || plan.cost <= self.good_enough => {
                 return true;
             }
             Stage::LeaveOut(step) => {
@@ -131,14 +142,22 @@ impl Shortener {
 
     /// Settles the steps just before `end`, and returns where they start.
     fn regress(&mut self, task: &mut Task<'_>, plan: &Path, end: usize) -> usize {
-        if let Some(start) = (end.saturating_sub(DETOUR)..end)
-            .find(|start| agree(self.state(*start), self.state(end), &self.needed))
-        {
+        if let Some(start) = self.detour(end) {
             return start;
         }
-        let mut windows = end.saturating_sub(WINDOW)..end;
-        let replaced = windows.find_map(|start| Some((start, self.replacement(task, plan, start, end)?)));
-        let (start, operator) = replaced.unwrap_or((end - 1, plan.operators[end - 1]));
+        let (mut start, mut operator) = (end - 1, plan.operators[end - 1]);
+        let mut clash: Option<[Literal; 2]> = None;
+        for first in (end.saturating_sub(WINDOW)..end - usize::from(self.is_uniform)).rev() {
+            if clash.is_some_and(|[a, b]| !a.holds(self.state(first)) && !b.holds(self.state(first))) {
+                continue;
+            }
+            match common_writers(task, self.state(first), self.state(end), &self.needed) {
+                Ok(writers) => {
+                    (start, operator) = self.replacement(task, plan, first..end, writers).map_or((start, operator), |better| (first, better));
+                }
+                Err(literals) => clash = Some(literals),
+            }
+        }
         self.shorter.push(operator, task.engine.cost(operator, self.state(start)));
         let operators = &task.engine.operators;
         operators.effects(operator).for_each(|literal| self.needed[literal.word()] &= !literal.mask());
@@ -147,24 +166,23 @@ impl Shortener {
         start
     }
 
-    /// An operator that gives the needed bits as the steps from `start` to `end` do, and is better.
-    fn replacement(&mut self, task: &mut Task<'_>, plan: &Path, start: usize, end: usize) -> Option<u32> {
-        let (before, after) = (
-            &self.states[start * self.words..][..self.words],
-            &self.states[end * self.words..][..self.words],
-        );
-        let (mut least, is_single) = (self.costs[end] - self.costs[start], end - start == 1);
-        let mut most_useful = match (is_single, self.is_ranked) {
-            (true, false)
-                if task.engine.operators.cost.len() == 1 && task.engine.operators.plain_cost.get(0) > 0 =>
-            {
-                return None;
-            }
-            (true, _) => task.engine.utility(plan.operators[start], before),
-            (false, _) => f32::NEG_INFINITY,
-        };
+    /// The earliest step before which the needed bits were already as they are at `end`.
+    fn detour(&self, end: usize) -> Option<usize> {
+        let after = self.state(end);
+        let differs = |start: usize, word: usize| (self.states[start * self.words + word] ^ after[word]) & self.needed[word] != 0;
+        // A word that the last step changes rules out nearly every start by itself.
+        let telling = (0..self.words).find(|word| differs(end - 1, *word)).unwrap_or(0);
+        (end.saturating_sub(DETOUR)..end).find(|start| !differs(*start, telling) && agree(self.state(*start), after, &self.needed))
+    }
+
+    /// One of `writers` that gives the needed bits as a window of steps does, and is better.
+    fn replacement(&mut self, task: &mut Task<'_>, plan: &Path, window: Range<usize>, writers: Items<'_>) -> Option<u32> {
+        let [before, after] = [window.start, window.end].map(|step| &self.states[step * self.words..][..self.words]);
+        let mut least = self.costs[window.end] - self.costs[window.start];
+        let mut most_useful =
+            if window.len() == 1 { task.engine.utility(plan.operators[window.start], before) } else { f32::NEG_INFINITY };
         let mut best = None;
-        for operator in fewest_writers(task, before, after, &self.needed)? {
+        for operator in writers.take(MOST_WRITERS) {
             if !task.engine.applicable(operator, before) {
                 continue;
             }
@@ -213,27 +231,34 @@ fn need(task: &Task<'_>, read: Node, needed: &mut [u64]) {
     }
 }
 
-/// The shortest list of operators that set one of the needed bits which differ between two states.
-fn fewest_writers<'a>(
-    task: &Task<'a>,
-    before: &[u64],
-    after: &[u64],
-    needed: &[u64],
-) -> Option<bitplan_tables::Items<'a>> {
-    let (achievers, expressions) = (task.indexes.achievers, &task.engine.expressions);
-    let (mut best, mut fewest) = (None, MOST_ACHIEVERS);
+/// A short list with every operator that sets all the needed bits which differ between two states.
+///
+/// # Errors
+/// Two of those bits that no operator sets together.
+#[inline]
+fn common_writers<'a>(task: &Task<'a>, before: &[u64], after: &[u64], needed: &[u64]) -> Result<Items<'a>, [Literal; 2]> {
+    let Indexes { achievers, writers, .. } = &task.indexes;
+    let mut shortest: Option<Items<'a>> = None;
+    // The lists are sorted, so an operator that is in all of them lies where they all overlap.
+    let (mut first, mut last) = ((0, Literal(0)), (u32::MAX, Literal(0)));
     for (index, ((before, after), needed)) in (0..).zip(before.iter().zip(after).zip(needed)) {
         for offset in ones((before ^ after) & needed) {
             let literal = Literal::new(64 * index + offset, after >> offset & 1 != 0);
-            let writers = if literal.0 < achievers.len() {
-                achievers.get(literal.0)
-            } else {
-                task.indexes.writers.get(expressions.field_at(literal.bit()))
+            let (lists, list) = match literal.0 < achievers.len() {
+                true => (achievers, literal.0),
+                false => (writers, task.engine.expressions.field_at(literal.bit())),
             };
-            if writers.len() < fewest {
-                (fewest, best) = (writers.len(), Some(writers));
+            // A step of the window changed this bit, so the list is not empty.
+            let range = lists.range(list);
+            first = first.max((lists.items.get(range.start), literal));
+            last = last.min((lists.items.get(range.end - 1), literal));
+            if first.0 > last.0 {
+                return Err([first.1, last.1]);
+            }
+            if shortest.as_ref().is_none_or(|shortest| range.len() < shortest.len()) {
+                shortest = Some(lists.items.slice(range));
             }
         }
     }
-    best
+    Ok(shortest.unwrap_or(achievers.items.slice(0..0)))
 }

@@ -140,7 +140,9 @@ impl Grounder<'_> {
         let Some((patterns, tuples)) = candidates.min_by_key(|(_, tuples)| tuples.len()) else {
             return self.extend_by_type(join, bound);
         };
-        for tuple in tuples.to_vec() {
+        // Copied, since the rest of the join needs the whole grounder.
+        let tuples = tuples.to_vec();
+        for tuple in tuples {
             if let Some(wider) = self.unify(join, patterns, tuple, bound) {
                 self.extend(join, Some(bound), wider);
             }

@@ -33,8 +33,8 @@ use schema::Schema;
 use scope::Scope;
 use world::World;
 
-/// Past this, ids and offsets could overflow 32 bits.
-const HIGHEST_LIMIT: usize = 100_000_000;
+/// Past this, a level could outgrow the table format.
+const HIGHEST_LIMIT: usize = 10_000_000;
 
 struct Grounder<'m> {
     world: World<'m>,

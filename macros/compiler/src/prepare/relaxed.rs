@@ -1,11 +1,12 @@
 //! Builds a relaxed task: numbers the facts, and adds the free rules that define helpers.
 
 use super::merge;
+use super::operators::plain_cost;
 use super::relevance::Wanted;
 use super::rules::{Effect, Rule, Rules};
 use crate::ground::{Map, Nodes, Task};
 use alloc::{vec, vec::Vec};
-use bitplan_tables::{LONGEST_BODY, Literal, Node, NodeId, OwnedLists, OwnedRelaxed, TRUE};
+use bitplan_tables::{Counter, LONGEST_BODY, Literal, Node, NodeId, OwnedLists, OwnedRelaxed, TRUE};
 
 /// What makes a fact true in a state, in the order in which facts are numbered.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -62,7 +63,30 @@ pub(super) fn relax(task: &mut Task, wanted: &Wanted) -> OwnedRelaxed<'static> {
         builder.rule(pair.to_vec(), fact, 0);
     }
     flat.append(&mut builder.free);
-    finish(table, &builder.sources, &flat, task.facts.row_of_bit.len())
+    let mut table = finish(table, &builder.sources, &flat, task.facts.row_of_bit.len());
+    start_counters(&mut table, task);
+    table
+}
+
+/// Applies the level's starting state ahead of time, so that a search applies only its own difference.
+fn start_counters(table: &mut OwnedRelaxed<'_>, task: &Task) {
+    let starts_true = |fact: &u32| {
+        let literal = table.literals.get(*fact as usize).map(|literal| Literal(*literal));
+        literal.is_some_and(|literal| (task.facts.initial[literal.bit() as usize / 32] >> (literal.bit() % 32) & 1 != 0) == literal.value())
+    };
+    table.initial = (0..table.facts).filter(starts_true).collect();
+    table.ready = vec![0; 2 * table.bodies.len().div_ceil(64) as usize];
+    for rule in 0..table.bodies.len() {
+        let waiting = table.bodies.get(rule).iter().filter(|fact| !starts_true(fact)).count() as u8;
+        let weight = table.price.get(rule as usize).map_or(Some(0), |price| plain_cost(task, *price).map(Counter::weight));
+        let counter = match (weight, table.heads.get(rule)) {
+            (Some(weight @ ..=0xff), &[head @ ..Counter::MANY_HEADS]) => Counter::new(waiting, head, weight),
+            (Some(weight @ ..=0xff), _) => Counter::new(waiting, Counter::MANY_HEADS, weight),
+            _ => Counter::new(waiting, Counter::UNPRICED, 0),
+        };
+        table.counters.extend_from_slice(&(counter.0 as u32).to_le_bytes());
+        table.ready[rule as usize / 32] |= u32::from(waiting == 0) << (rule % 32);
+    }
 }
 
 /// The parts of the table that say which operators each rule stands for.

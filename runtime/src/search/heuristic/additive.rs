@@ -5,22 +5,17 @@ use super::{Need, UNREACHED, VISITS_PER_UNIT, list_needs};
 use crate::search::scratch::{copy, reset, weigh};
 use crate::search::task::{Task, ones};
 use alloc::vec::Vec;
-use bitplan_tables::Literal;
-
-/// A rule's counter holds how many facts it waits for in its low byte, and its cost so far above that.
-const COST_SHIFT: u32 = 8;
-/// Set in the counter of a rule whose price the game has not been asked for yet.
-const UNPRICED: u64 = 1 << 63;
+use bitplan_tables::{Counter, Literal, Relaxed};
 
 #[derive(Debug, Default)]
 pub(in crate::search) struct Additive {
     /// The state evaluated last. The next evaluation applies only the difference.
     image_state: Vec<u64>,
     /// The counters and costs with that state's facts applied, and a bit for each rule that waits for nothing.
-    image_counters: Vec<u64>,
+    image_counters: Vec<Counter>,
     image_costs: Vec<u32>,
     ready: Vec<u64>,
-    counters: Vec<u64>,
+    counters: Vec<Counter>,
     pub costs: Vec<u32>,
     /// For each fact that was reached and is not in the state, the rule that gave it.
     pub supporters: Vec<u32>,
@@ -30,45 +25,38 @@ pub(in crate::search) struct Additive {
     /// How many of the needs are known to have their final cost.
     settled: usize,
     queue: Queue,
+    /// Rules that are ready, but that the hot loop cannot fire.
+    awkward: Vec<u32>,
 }
 
-weigh!(Additive: image_state, image_counters, image_costs, ready, counters, costs, supporters, merits, needs, queue);
-
-/// A free step still takes time, and a guide that counts it as nothing wanders.
-fn weight(cost: u32) -> u64 {
-    u64::from(cost.max(1)) << COST_SHIFT
-}
+weigh!(Additive: image_state, image_counters, image_costs, ready, counters, costs, supporters, merits, needs, queue, awkward);
 
 impl Additive {
     /// Sets up for a new search.
     pub fn prepare(&mut self, task: &Task<'_>) {
         let relaxed = &task.relaxed;
-        let rules = relaxed.bodies.len();
+        let counters = relaxed.counters.as_chunks().0;
         self.image_counters.clear();
-        self.image_counters.reserve_exact(rules as usize);
-        self.image_counters.extend(relaxed.bodies.lengths().map(u64::from));
-        for (counter, rule) in self.image_counters.iter_mut().zip(0..relaxed.price.len()) {
-            *counter |= task.plain_cost(rule).map_or(UNPRICED, weight);
-        }
-        reset(&mut self.image_costs, relaxed.facts as usize, UNREACHED);
-        self.supporters.resize(relaxed.facts as usize, 0);
-        reset(&mut self.merits, if task.is_ranked() { relaxed.facts as usize } else { 0 }, 0.0);
-        copy(&mut self.image_state, task.start);
-        for (literal, fact) in relaxed.literals.iter().zip(0..) {
-            if Literal(literal).holds(task.start) {
-                self.image_costs[fact as usize] = 0;
-                relaxed.triggers.get(fact).for_each(|rule| self.image_counters[rule as usize] -= 1);
+        self.image_counters.reserve_exact(counters.len());
+        self.image_counters.extend(counters.iter().map(|bytes| Counter(u32::from_le_bytes(*bytes).into())));
+        if task.engine.is_restricted() {
+            for counter in &mut self.image_counters[..relaxed.price.len() as usize] {
+                *counter = Counter::new(counter.waiting(), Counter::UNPRICED, 0);
             }
         }
         self.ready.clear();
-        let is_ready = |ready, (bit, counter): (usize, &u64)| ready | u64::from(*counter as u8 == 0) << bit;
-        self.ready
-            .extend(self.image_counters.chunks(64).map(|chunk| chunk.iter().enumerate().fold(0, is_ready)));
+        self.ready.extend((0..relaxed.ready.len() / 2).map(|index| relaxed.ready.word(index)));
+        reset(&mut self.image_costs, relaxed.facts as usize, UNREACHED);
+        relaxed.initial.iter().for_each(|fact| self.image_costs[fact as usize] = 0);
+        self.image_state.clear();
+        self.image_state.extend(task.engine.tables.facts().initial_state());
+        self.supporters.resize(relaxed.facts as usize, 0);
+        reset(&mut self.merits, if task.is_ranked() { relaxed.facts as usize } else { 0 }, 0.0);
     }
 
     /// The weight of a rule that has fired.
     pub fn weight_of(&self, rule: u32) -> u64 {
-        self.image_counters[rule as usize] >> COST_SHIFT
+        self.image_counters[rule as usize].cost()
     }
 
     /// Starts to evaluate `state`.
@@ -114,41 +102,70 @@ impl Additive {
         let change = if holds { -1 } else { 1 };
         for rule in task.relaxed.triggers.get(fact) {
             let counter = &mut self.image_counters[rule as usize];
-            let before = core::mem::replace(counter, counter.wrapping_add_signed(change));
-            self.ready[rule as usize / 64] ^=
-                u64::from(before as u8 == 0 || *counter as u8 == 0) << (rule % 64);
+            let before = core::mem::replace(counter, Counter(counter.0.wrapping_add_signed(change)));
+            self.ready[rule as usize / 64] ^= u64::from(before.waiting() == 0 || counter.waiting() == 0) << (rule % 64);
         }
     }
 
     /// Does a unit of work. Once done, says whether the rules reach the goal.
     pub fn advance(&mut self, task: &mut Task<'_>) -> Option<bool> {
-        let triggers = task.relaxed.triggers;
-        let (mut visits, mut level) = (0, UNREACHED);
-        loop {
-            let Some((cost, fact)) = self.queue.pop() else { return Some(self.settle(UNREACHED - 1)) };
-            if cost != level {
-                level = cost;
-                if self.settle(cost) {
-                    return Some(true);
-                }
+        let mut visits = 0;
+        while visits < VISITS_PER_UNIT {
+            let Some(cost) = self.queue.least() else { return Some(self.settle(UNREACHED - 1)) };
+            // An action that is yet to fire costs at least one more.
+            if self.settle(cost.saturating_add(1).min(UNREACHED - 1)) {
+                return Some(true);
             }
-            if self.costs[fact as usize] == cost {
-                let rules = triggers.get(fact);
-                visits += rules.len();
-                let change = (u64::from(cost) << COST_SHIFT).wrapping_sub(1);
-                for rule in rules {
-                    let counter = self.counters[rule as usize].wrapping_add(change);
-                    self.counters[rule as usize] = counter;
-                    if counter as u8 == 0 {
-                        self.fire(task, rule, counter);
-                    }
-                }
+            visits += self.propagate(&task.relaxed, cost, VISITS_PER_UNIT - visits);
+            for index in 0..self.awkward.len() {
+                let rule = self.awkward[index];
+                self.fire(task, rule, self.counters[rule as usize]);
             }
+            self.awkward.clear();
+        }
+        None
+    }
+
+    /// The hot loop: passes the facts of one cost on to their rules. Returns how many it visited.
+    #[inline(never)]
+    fn propagate(&mut self, relaxed: &Relaxed<'_>, cost: u32, most_visits: usize) -> usize {
+        let (triggers, heads) = (relaxed.triggers, relaxed.heads);
+        let (counters, costs) = (&mut self.counters[..], &mut self.costs[..]);
+        let supporters = &mut self.supporters[..costs.len()];
+        let change = (u64::from(cost) << Counter::COST_SHIFT).wrapping_sub(1);
+        let too_dear = if self.merits.is_empty() { UNREACHED.into() } else { 0 };
+        let mut visits = 0;
+        while let Some(fact) = self.queue.pop_at(cost) {
             visits += 1;
-            if visits >= VISITS_PER_UNIT {
-                return None;
+            if costs[fact as usize] != cost {
+                continue;
+            }
+            let rules = triggers.get(fact);
+            visits += rules.len();
+            for rule in rules {
+                let counter = &mut counters[rule as usize];
+                counter.0 = counter.0.wrapping_add(change);
+                if counter.waiting() != 0 {
+                    continue;
+                }
+                let total = counter.cost();
+                let mut offer = |fact: u32| {
+                    if (total as u32) < costs[fact as usize] {
+                        (costs[fact as usize], supporters[fact as usize]) = (total as u32, rule);
+                        self.queue.push(total as u32, fact);
+                    }
+                };
+                match counter.head() {
+                    head @ ..Counter::MANY_HEADS if total < too_dear => offer(head),
+                    Counter::MANY_HEADS if total < too_dear => heads.get(rule).for_each(offer),
+                    _ => self.awkward.push(rule),
+                }
+            }
+            if visits >= most_visits {
+                break;
             }
         }
+        visits
     }
 
     /// Whether every need costs at most `cost`.
@@ -164,17 +181,6 @@ impl Additive {
     }
 
     #[inline(always)]
-    fn fire(&mut self, task: &mut Task<'_>, rule: u32, counter: u64) {
-        let cost = counter >> COST_SHIFT;
-        if cost >= UNREACHED.into() || !self.merits.is_empty() {
-            return self.fire_slowly(task, rule, counter);
-        }
-        for fact in task.relaxed.heads.get(rule) {
-            self.offer(fact, cost as u32, rule);
-        }
-    }
-
-    #[inline(always)]
     fn offer(&mut self, fact: u32, cost: u32, rule: u32) -> bool {
         let is_better = cost < self.costs[fact as usize];
         if is_better {
@@ -185,22 +191,21 @@ impl Additive {
         is_better
     }
 
-    /// The same for a rule that has no price yet, a cost that saturates, or a utility to break ties with.
-    #[inline(never)]
-    fn fire_slowly(&mut self, task: &mut Task<'_>, rule: u32, mut counter: u64) {
-        if counter & UNPRICED != 0 {
+    /// Fires any rule, also one that has no price yet, a cost that saturates, or a utility to break ties with.
+    fn fire(&mut self, task: &mut Task<'_>, rule: u32, counter: Counter) {
+        let mut cost = counter.cost();
+        if counter.head() == Counter::UNPRICED {
             let image = &mut self.image_counters[rule as usize];
-            let Some(weight) = task.likely_cost(rule).map(weight) else {
+            let Some(weight) = task.likely_cost(rule).map(Counter::weight) else {
                 // It waits for one more fact, which never comes.
-                *image += 1;
+                image.0 += 1;
                 self.ready[rule as usize / 64] &= !(1 << (rule % 64));
                 return;
             };
-            *image += weight;
-            *image -= UNPRICED;
-            counter = counter - UNPRICED + weight;
+            *image = Counter::new(image.waiting(), Counter::MANY_HEADS, weight);
+            cost += weight;
         }
-        let cost = (counter >> COST_SHIFT).min((UNREACHED - 1).into()) as u32;
+        let cost = cost.min((UNREACHED - 1).into()) as u32;
         let is_action = rule < task.relaxed.price.len();
         let mut merit = 0.0;
         if !self.merits.is_empty() {

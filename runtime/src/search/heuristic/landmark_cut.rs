@@ -175,16 +175,20 @@ impl LandmarkCut {
     #[inline(always)]
     fn drain(&mut self, task: &Task<'_>, visit: impl Fn(&mut Self, u32, u32, u32)) -> bool {
         let mut visits = 0;
-        while visits < VISITS_PER_UNIT {
-            let Some((cost, fact)) = self.queue.pop() else { return true };
-            visits += 1;
-            if self.costs[fact as usize] == cost {
-                let rules = task.relaxed.triggers.get(fact);
-                visits += rules.len();
-                rules.for_each(|rule| visit(self, rule, fact, cost));
+        while let Some(cost) = self.queue.least() {
+            while let Some(fact) = self.queue.pop_at(cost) {
+                visits += 1;
+                if self.costs[fact as usize] == cost {
+                    let rules = task.relaxed.triggers.get(fact);
+                    visits += rules.len();
+                    rules.for_each(|rule| visit(self, rule, fact, cost));
+                }
+                if visits >= VISITS_PER_UNIT {
+                    return false;
+                }
             }
         }
-        false
+        true
     }
 
     fn find_costs(&mut self, task: &Task<'_>) -> bool {

@@ -1,14 +1,15 @@
 //! A queue of facts by cost: buckets for the small costs that are usual, and a heap for the rest.
 
 use crate::search::scratch::weigh;
-use alloc::{collections::BinaryHeap, vec::Vec};
+use alloc::collections::binary_heap::{BinaryHeap, PeekMut};
+use alloc::vec::Vec;
 use core::cmp::Reverse;
 
 const BUCKETS: usize = 128;
 
 #[derive(Debug)]
 pub(super) struct Queue {
-    /// A bit for each bucket that is not empty.
+    /// A bit for each bucket that may have entries.
     occupied: [u64; BUCKETS / 64],
     /// For each bucket, one more than the index of its newest entry.
     newest: [u32; BUCKETS],
@@ -51,18 +52,33 @@ impl Queue {
         self.dear.push(Reverse(u64::from(cost) << 32 | u64::from(fact)));
     }
 
-    /// A cost and a fact.
+    /// The least cost in the queue.
+    #[inline]
+    pub fn least(&mut self) -> Option<u32> {
+        for (index, word) in self.occupied.iter_mut().enumerate() {
+            while *word != 0 {
+                let bucket = 64 * index + word.trailing_zeros() as usize;
+                if self.newest[bucket] != 0 {
+                    return Some(bucket as u32);
+                }
+                *word &= *word - 1;
+            }
+        }
+        self.dear.peek().map(|Reverse(entry)| (entry >> 32) as u32)
+    }
+
+    /// Takes a fact of the least cost, if that is `cost`.
     #[inline(always)]
-    pub fn pop(&mut self) -> Option<(u32, u32)> {
-        let bucket = match self.occupied {
-            [0, 0] => return self.dear.pop().map(|Reverse(entry)| ((entry >> 32) as u32, entry as u32)),
-            [0, high] => 64 + high.trailing_zeros(),
-            [low, _] => low.trailing_zeros(),
-        } as usize
-            % BUCKETS;
-        let (fact, before) = self.entries[self.newest[bucket] as usize - 1];
-        self.newest[bucket] = before;
-        self.occupied[bucket / 64] ^= u64::from(before == 0) << (bucket % 64);
-        Some((bucket as u32, fact))
+    pub fn pop_at(&mut self, cost: u32) -> Option<u32> {
+        let Some(newest) = self.newest.get_mut(cost as usize) else { return self.pop_dear(cost) };
+        let (fact, before) = *self.entries.get((*newest as usize).wrapping_sub(1))?;
+        *newest = before;
+        Some(fact)
+    }
+
+    #[inline(never)]
+    fn pop_dear(&mut self, cost: u32) -> Option<u32> {
+        let top = self.dear.peek_mut().filter(|top| top.0 >> 32 == cost.into())?;
+        Some(PeekMut::pop(top).0 as u32)
     }
 }

@@ -1,18 +1,18 @@
-//! Arrays of numbers, each stored in as few bytes as its largest needs.
+//! Arrays of numbers, each stored in as few bits as its largest needs.
 
 use super::layout::{Part, Reader, Writer};
 use alloc::{vec, vec::Vec};
 use core::ops::Range;
 
-/// Every read takes four bytes and masks them, so that no read branches on the width.
-pub(super) const READ_BYTES: usize = 4;
+/// Every read takes eight bytes and masks them, so that no read branches on the width.
+pub(super) const READ_BYTES: usize = 8;
 
 /// A read-only array of `u32`.
 #[derive(Clone, Copy, Debug)]
 pub struct Column<'a> {
     bytes: &'a [u8],
     len: u32,
-    width: u32,
+    width: u8,
     mask: u32,
 }
 
@@ -33,15 +33,20 @@ impl<'a> Column<'a> {
     #[inline(always)]
     pub fn get(&self, index: u32) -> u32 {
         debug_assert!(index < self.len);
-        read(self.bytes, index as usize * self.width as usize) & self.mask
+        self.bits_from(index) as u32 & self.mask
+    }
+
+    #[inline(always)]
+    fn bits_from(&self, index: u32) -> u64 {
+        read(self.bytes, u64::from(index) * u64::from(self.width))
     }
 
     /// The numbers in `range`.
     #[inline(always)]
     pub fn slice(&self, range: Range<u32>) -> Items<'a> {
         debug_assert!(range.start <= range.end && range.end <= self.len);
-        let width = self.width as usize;
-        let (at, left) = (range.start as usize * width, range.end - range.start);
+        let width = u64::from(self.width);
+        let (at, left) = (u64::from(range.start) * width, range.end - range.start);
         Items { bytes: self.bytes, at, left, width, mask: self.mask }
     }
 
@@ -63,10 +68,13 @@ pub fn halves(words: &[u64]) -> Vec<u32> {
     words.iter().flat_map(|word| [*word as u32, (word >> 32) as u32]).collect()
 }
 
+/// At least 57 bits, from bit `at` on.
 #[inline(always)]
-pub(super) fn read(bytes: &[u8], at: usize) -> u32 {
-    let bytes = &bytes[at..at + READ_BYTES];
-    u32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]])
+fn read(bytes: &[u8], at: u64) -> u64 {
+    let start = (at / 8) as usize;
+    let mut word = [0; READ_BYTES];
+    word.copy_from_slice(&bytes[start..start + READ_BYTES]);
+    u64::from_le_bytes(word) >> (at % 8)
 }
 
 impl<'a> Part<'a> for Column<'a> {
@@ -74,9 +82,8 @@ impl<'a> Part<'a> for Column<'a> {
 
     #[inline(always)]
     fn read(reader: &mut Reader<'a>) -> Self {
-        let (start, len, width) = (reader.number(), reader.number(), reader.number());
-        let mask = ((1u64 << (8 * width)) - 1) as u32;
-        Self { bytes: reader.bytes_from(start), len, width, mask }
+        let (start, len, mask) = (reader.number(), reader.number(), reader.number());
+        Self { bytes: reader.bytes_from(start), len, width: reader.number() as u8, mask }
     }
 
     fn write(numbers: &Vec<u32>, writer: &mut Writer) {
@@ -84,16 +91,21 @@ impl<'a> Part<'a> for Column<'a> {
         for number in numbers {
             all |= number;
         }
-        let width = (32 - all.leading_zeros()).div_ceil(8) as usize;
+        let width = 32 - all.leading_zeros();
         let bytes = writer.begin_data();
-        match width {
-            0 => {}
-            1 => bytes.extend(numbers.iter().map(|number| *number as u8)),
-            2 => bytes.extend(numbers.iter().flat_map(|number| (*number as u16).to_le_bytes())),
-            _ => numbers.iter().for_each(|number| bytes.extend_from_slice(&number.to_le_bytes()[..width])),
+        let (mut pending, mut filled) = (0u64, 0);
+        for number in numbers {
+            pending |= u64::from(*number) << filled;
+            filled += width;
+            if filled >= 32 {
+                bytes.extend_from_slice(&(pending as u32).to_le_bytes());
+                (pending, filled) = (pending >> 32, filled - 32);
+            }
         }
-        writer.number(numbers.len() as u32);
-        writer.number(width as u32);
+        bytes.extend_from_slice(&pending.to_le_bytes()[..filled.div_ceil(8) as usize]);
+        for number in [numbers.len() as u32, ((1u64 << width) - 1) as u32, width] {
+            writer.number(number);
+        }
     }
 }
 
@@ -101,9 +113,9 @@ impl<'a> Part<'a> for Column<'a> {
 #[derive(Clone, Debug)]
 pub struct Items<'a> {
     bytes: &'a [u8],
-    at: usize,
+    at: u64,
     left: u32,
-    width: usize,
+    width: u64,
     mask: u32,
 }
 
@@ -113,7 +125,7 @@ impl Iterator for Items<'_> {
     #[inline(always)]
     fn next(&mut self) -> Option<u32> {
         self.left = self.left.checked_sub(1)?;
-        let item = read(self.bytes, self.at) & self.mask;
+        let item = read(self.bytes, self.at) as u32 & self.mask;
         self.at += self.width;
         Some(item)
     }
@@ -122,7 +134,7 @@ impl Iterator for Items<'_> {
     fn nth(&mut self, skipped: usize) -> Option<u32> {
         let skipped = skipped.min(self.left as usize);
         self.left -= skipped as u32;
-        self.at += skipped * self.width;
+        self.at += skipped as u64 * self.width;
         self.next()
     }
 
@@ -133,6 +145,9 @@ impl Iterator for Items<'_> {
 }
 
 impl ExactSizeIterator for Items<'_> {}
+
+/// The most items in all the lists of one [`Lists`]. The compiler's limits keep far below it.
+const MOST_ITEMS: usize = (1 << 28) - 1;
 
 /// A read-only array of arrays.
 #[derive(Clone, Copy, Debug)]
@@ -163,20 +178,15 @@ impl<'a> Lists<'a> {
     /// Where a list lies in [`items`](Self::items).
     #[inline(always)]
     pub fn range(&self, index: u32) -> Range<u32> {
-        self.starts.get(index)..self.starts.get(index + 1)
+        // One read holds both ends, since there are at most `MOST_ITEMS`.
+        let ends = self.starts.bits_from(index);
+        ends as u32 & self.starts.mask..(ends >> self.starts.width) as u32 & self.starts.mask
     }
 
     /// The list at `index`.
     #[inline(always)]
     pub fn get(&self, index: u32) -> Items<'a> {
         self.items.slice(self.range(index))
-    }
-
-    /// How long each list is.
-    #[inline]
-    pub fn lengths(&self) -> impl ExactSizeIterator<Item = u32> + use<'a> {
-        let mut start = 0;
-        self.starts.slice(1..self.starts.len).map(move |end| end - core::mem::replace(&mut start, end))
     }
 
     /// Where `item` stands in a sorted list.
@@ -295,6 +305,7 @@ impl<'a> Part<'a> for Lists<'a> {
     }
 
     fn write(lists: &OwnedLists, writer: &mut Writer) {
+        assert!(lists.items.len() <= MOST_ITEMS);
         Column::write(&lists.starts, writer);
         Column::write(&lists.items, writer);
     }

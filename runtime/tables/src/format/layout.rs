@@ -1,6 +1,6 @@
 //! How parts are laid out in bytes: a directory of little-endian numbers, then the data.
 
-use super::column::{Column, READ_BYTES, read};
+use super::column::{Column, READ_BYTES};
 use alloc::{string::String, vec::Vec};
 
 /// Something that can be viewed in place in a level's bytes.
@@ -24,9 +24,9 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     #[inline(always)]
     pub(super) fn section(bytes: &'a [u8], section: usize) -> Self {
-        let (directory, data) = bytes.split_at(read(bytes, 0) as usize);
-        let start = read(directory, 4 + 4 * section) as usize;
-        Self { directory: directory[start..].as_chunks().0.iter(), data }
+        let number = |index: usize| u32::from_le_bytes(bytes.as_chunks().0[index]) as usize;
+        let (directory, data) = bytes.split_at(number(0));
+        Self { directory: directory[number(1 + section)..].as_chunks().0.iter(), data }
     }
 
     #[inline(always)]
