@@ -243,7 +243,12 @@ impl Machine {
         if self.record.work > self.record.deadline || !self.has_room(self.fallback_demand()) {
             return done;
         }
-        match self.greedy.advance(task, (&mut self.additive, &mut self.estimate), &mut self.registry, &self.relevance)? {
+        match self.greedy.advance(
+            task,
+            (&mut self.additive, &mut self.estimate),
+            &mut self.registry,
+            &self.relevance,
+        )? {
             greedy::Event::Exhausted => done,
             greedy::Event::Best(..) => None,
             greedy::Event::Goal(id) => {

@@ -8,8 +8,8 @@ use super::path::Path;
 use super::scratch::{copy, grown, reset, weigh};
 use super::task::{Task, ones};
 use alloc::vec::Vec;
-use core::ops::Range;
 use bitplan_tables::{Indexes, Items, Literal, Node, TRUE};
+use core::ops::Range;
 
 /// The most steps that one operator can replace.
 const WINDOW: usize = 4;
@@ -94,7 +94,11 @@ impl Shortener {
                 }
                 self.stage = Stage::Regress(end);
             }
-            Stage::LeaveOut(step) if step >= plan.operators.len() || plan.operators.len() > LONGEST_TRIED || plan.cost <= self.good_enough => {
+            Stage::LeaveOut(step)
+                if step >= plan.operators.len()
+                    || plan.operators.len() > LONGEST_TRIED
+                    || plan.cost <= self.good_enough =>
+            {
                 return true;
             }
             Stage::LeaveOut(step) => {
@@ -153,7 +157,9 @@ impl Shortener {
             }
             match common_writers(task, self.state(first), self.state(end), &self.needed) {
                 Ok(writers) => {
-                    (start, operator) = self.replacement(task, plan, first..end, writers).map_or((start, operator), |better| (first, better));
+                    (start, operator) = self
+                        .replacement(task, plan, first..end, writers)
+                        .map_or((start, operator), |better| (first, better));
                 }
                 Err(literals) => clash = Some(literals),
             }
@@ -169,18 +175,31 @@ impl Shortener {
     /// The earliest step before which the needed bits were already as they are at `end`.
     fn detour(&self, end: usize) -> Option<usize> {
         let after = self.state(end);
-        let differs = |start: usize, word: usize| (self.states[start * self.words + word] ^ after[word]) & self.needed[word] != 0;
+        let differs = |start: usize, word: usize| {
+            (self.states[start * self.words + word] ^ after[word]) & self.needed[word] != 0
+        };
         // A word that the last step changes rules out nearly every start by itself.
         let telling = (0..self.words).find(|word| differs(end - 1, *word)).unwrap_or(0);
-        (end.saturating_sub(DETOUR)..end).find(|start| !differs(*start, telling) && agree(self.state(*start), after, &self.needed))
+        (end.saturating_sub(DETOUR)..end)
+            .find(|start| !differs(*start, telling) && agree(self.state(*start), after, &self.needed))
     }
 
     /// One of `writers` that gives the needed bits as a window of steps does, and is better.
-    fn replacement(&mut self, task: &mut Task<'_>, plan: &Path, window: Range<usize>, writers: Items<'_>) -> Option<u32> {
-        let [before, after] = [window.start, window.end].map(|step| &self.states[step * self.words..][..self.words]);
+    fn replacement(
+        &mut self,
+        task: &mut Task<'_>,
+        plan: &Path,
+        window: Range<usize>,
+        writers: Items<'_>,
+    ) -> Option<u32> {
+        let [before, after] =
+            [window.start, window.end].map(|step| &self.states[step * self.words..][..self.words]);
         let mut least = self.costs[window.end] - self.costs[window.start];
-        let mut most_useful =
-            if window.len() == 1 { task.engine.utility(plan.operators[window.start], before) } else { f32::NEG_INFINITY };
+        let mut most_useful = if window.len() == 1 {
+            task.engine.utility(plan.operators[window.start], before)
+        } else {
+            f32::NEG_INFINITY
+        };
         let mut best = None;
         for operator in writers.take(MOST_WRITERS) {
             if !task.engine.applicable(operator, before) {
@@ -236,7 +255,12 @@ fn need(task: &Task<'_>, read: Node, needed: &mut [u64]) {
 /// # Errors
 /// Two of those bits that no operator sets together.
 #[inline]
-fn common_writers<'a>(task: &Task<'a>, before: &[u64], after: &[u64], needed: &[u64]) -> Result<Items<'a>, [Literal; 2]> {
+fn common_writers<'a>(
+    task: &Task<'a>,
+    before: &[u64],
+    after: &[u64],
+    needed: &[u64],
+) -> Result<Items<'a>, [Literal; 2]> {
     let Indexes { achievers, writers, .. } = &task.indexes;
     let mut shortest: Option<Items<'a>> = None;
     // The lists are sorted, so an operator that is in all of them lies where they all overlap.

@@ -72,13 +72,19 @@ pub(super) fn relax(task: &mut Task, wanted: &Wanted) -> OwnedRelaxed<'static> {
 fn start_counters(table: &mut OwnedRelaxed<'_>, task: &Task) {
     let starts_true = |fact: &u32| {
         let literal = table.literals.get(*fact as usize).map(|literal| Literal(*literal));
-        literal.is_some_and(|literal| (task.facts.initial[literal.bit() as usize / 32] >> (literal.bit() % 32) & 1 != 0) == literal.value())
+        literal.is_some_and(|literal| {
+            (task.facts.initial[literal.bit() as usize / 32] >> (literal.bit() % 32) & 1 != 0)
+                == literal.value()
+        })
     };
     table.initial = (0..table.facts).filter(starts_true).collect();
     table.ready = vec![0; 2 * table.bodies.len().div_ceil(64) as usize];
     for rule in 0..table.bodies.len() {
         let waiting = table.bodies.get(rule).iter().filter(|fact| !starts_true(fact)).count() as u8;
-        let weight = table.price.get(rule as usize).map_or(Some(0), |price| plain_cost(task, *price).map(Counter::weight));
+        let weight = table
+            .price
+            .get(rule as usize)
+            .map_or(Some(0), |price| plain_cost(task, *price).map(Counter::weight));
         let counter = match (weight, table.heads.get(rule)) {
             (Some(weight @ ..=0xff), &[head @ ..Counter::MANY_HEADS]) => Counter::new(waiting, head, weight),
             (Some(weight @ ..=0xff), _) => Counter::new(waiting, Counter::MANY_HEADS, weight),

@@ -103,7 +103,8 @@ impl Additive {
         for rule in task.relaxed.triggers.get(fact) {
             let counter = &mut self.image_counters[rule as usize];
             let before = core::mem::replace(counter, Counter(counter.0.wrapping_add_signed(change)));
-            self.ready[rule as usize / 64] ^= u64::from(before.waiting() == 0 || counter.waiting() == 0) << (rule % 64);
+            self.ready[rule as usize / 64] ^=
+                u64::from(before.waiting() == 0 || counter.waiting() == 0) << (rule % 64);
         }
     }
 
