@@ -11,6 +11,8 @@ mod agent;
 pub mod build;
 mod engine;
 mod order;
+#[cfg(feature = "serde")]
+pub mod save;
 mod search;
 mod status;
 pub mod tree;

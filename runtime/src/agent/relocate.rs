@@ -10,7 +10,7 @@ use core::time::Duration;
 impl<D: Domain> Agent<D> {
     /// Keeps the plan if objects mean the same in `level`, and otherwise starts afresh.
     #[cold]
-    pub(super) fn relocate(&mut self, level: &Level<D>) {
+    pub(crate) fn relocate(&mut self, level: &Level<D>) {
         self.start_over();
         (self.watch, self.routine, self.flags.has_claimed) = (Watch::default(), 0, false);
         let (steps, bans): (Vec<_>, Vec<_>) = (self.upcoming().collect(), self.bans().collect());

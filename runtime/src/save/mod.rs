@@ -1,0 +1,31 @@
+//! Saves of states and agents that outlive a patch. It needs the feature `serde`.
+//!
+//! A save holds facts, actions and objects by name, and suits any serde format. Deserializing checks its version
+//! and checksum. Restoring fits it to a level, and lists what that level no longer has.
+//!
+//! ```
+//! use bitplan::{State, save::SavedState};
+//!
+//! bitplan::domain! { mod before; sensed coins: 0..=50; sensed cursed; }
+//! bitplan::domain! { mod after; sensed armed; sensed coins: 0..=99; }
+//!
+//! let mut state = before::DEFAULT.initial_state();
+//! state.set(before::coins(), 12)?;
+//! let saved: SavedState = state.save();
+//!
+//! let restored = State::restore(&saved, &after::DEFAULT);
+//! assert_eq!(restored.value.get(after::coins()), 12);
+//! assert_eq!(restored.lost[0].to_string(), "the fact `cursed` no longer exists");
+//! # Ok::<(), bitplan::Error>(())
+//! ```
+
+mod agent;
+mod envelope;
+mod goal;
+mod lost;
+mod names;
+mod state;
+
+pub use agent::SavedAgent;
+pub use lost::{Lost, LostKind, Restored};
+pub use state::SavedState;
