@@ -10,6 +10,7 @@ mod agent;
 #[cfg(feature = "build")]
 pub mod build;
 mod engine;
+pub mod explain;
 mod order;
 #[cfg(feature = "serde")]
 pub mod save;
@@ -33,6 +34,7 @@ pub use typed::{
 #[doc(hidden)]
 pub mod __private {
     pub use crate::engine::{Answers, DefaultHooks, Engine, Game, Target};
+    pub use crate::explain::untyped::*;
     pub use crate::search::{Progress, Quality, Searcher, Settings, Steps};
     pub use crate::typed::support::*;
     pub use bitplan_macros::domain;

@@ -119,6 +119,14 @@ pub struct Items<'a> {
     mask: u32,
 }
 
+impl<'a> Items<'a> {
+    /// Iterates over numbers that are in no table, given as little-endian bytes.
+    pub fn new(numbers: &'a [[u8; READ_BYTES]]) -> Self {
+        let (bytes, left) = (numbers.as_flattened(), numbers.len() as u32);
+        Self { bytes, at: 0, left, width: READ_BYTES, mask: u32::MAX }
+    }
+}
+
 impl Iterator for Items<'_> {
     type Item = u32;
 

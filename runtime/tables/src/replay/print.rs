@@ -1,8 +1,9 @@
 //! Writes conditions in the language of their domain.
 
-use super::{Instance, Replay, Scope};
+use super::{Defaults, Instance, Replay, Scope, World};
 use crate::model::{
-    Arithmetic, Atom, Call, Comparison, Condition, Name, Number, ObjectId, Origin, Term, VariableId,
+    Arithmetic, Atom, Call, Comparison, Condition, Name, Number, ObjectId, Origin, Term, Variable,
+    VariableId, Verb,
 };
 use alloc::string::{String, ToString};
 use alloc::{format, vec::Vec};
@@ -14,8 +15,32 @@ impl Replay<'_> {
         self.applied(&self.domain.facts[fact.index()].name.text, arguments)
     }
 
+    /// An action as its domain writes it.
+    pub fn show_action(&self, verb: &Verb, arguments: &[ObjectId]) -> String {
+        self.applied(&verb.name.text, arguments.iter().map(|object| self.show_object(Some(*object))))
+    }
+
+    /// A condition, or its opposite unless `wanted`, with objects in place of the `bound` variables.
+    pub fn show_condition(
+        &self,
+        condition: &Condition,
+        wanted: bool,
+        variables: &[Variable],
+        bound: &[Option<ObjectId>],
+    ) -> String {
+        let (world, hooks) = (&World::default(), &mut Defaults(self.domain));
+        let scope = Scope { replay: self, world, variables, bound: bound.to_vec(), hooks };
+        if wanted { scope.show(condition) } else { scope.show_negated(condition) }
+    }
+
     pub(super) fn show_object(&self, object: Option<ObjectId>) -> String {
-        object.map_or("None", |id| &self.level.object(self.domain, id).name.text).into()
+        match object {
+            None => "None".into(),
+            Some(id) if id.index() >= self.domain.objects.len() + self.level.objects.len() => {
+                format!("#{}", id.0)
+            }
+            Some(id) => self.level.object(self.domain, id).name.text.clone(),
+        }
     }
 
     fn is_rust(&self) -> bool {

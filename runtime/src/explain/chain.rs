@@ -1,0 +1,158 @@
+//! Follows an impossible need down through the actions that could provide it.
+//!
+//! Which way it follows is a guess at what helps most. Each need that it names is proved never to hold.
+
+use super::conflict::Prover;
+use super::part::{Clause, Mentions, Part};
+use super::possible::Possible;
+use super::providers::{Change, HOPELESS, Nearest, Way};
+use super::report::{Cause, Impossibility, Need};
+use alloc::{string::String, vec, vec::Vec};
+use bitplan_tables::model::Value;
+use core::cmp::Reverse;
+
+/// A chain ends at this length, which also bounds the recursion.
+const LONGEST_CHAIN: usize = 64;
+const MOST_VISITS: usize = 500;
+
+pub(super) struct Chains<'p, 'm> {
+    possible: Possible<'p, 'm>,
+    prover: Prover<'m>,
+    /// The chain so far.
+    path: Vec<Need>,
+    /// Those of its needs that are simple.
+    open: Vec<Clause>,
+    visited: Vec<String>,
+    best: Option<Impossibility>,
+}
+
+impl<'p, 'm> Chains<'p, 'm> {
+    /// The parts must be proved never to hold together.
+    pub fn explain(possible: Possible<'p, 'm>, prover: Prover<'m>, parts: Vec<Part<'m>>) -> Impossibility {
+        let mut chains =
+            Self { possible, prover, path: Vec::new(), open: Vec::new(), visited: Vec::new(), best: None };
+        chains.follow_way(&Way { action: None, needs: parts }, true);
+        chains.best.unwrap_or(Impossibility { chain: Vec::new(), cause: Cause::Unreachable })
+    }
+
+    fn is_done(&self) -> bool {
+        self.best.as_ref().is_some_and(|best| best.cause.is_root()) || self.visited.len() >= MOST_VISITS
+    }
+
+    fn show(&self, Part { condition, wanted, binding }: &Part<'m>) -> String {
+        self.possible.replay.show_condition(condition, *wanted, binding.variables, &binding.objects)
+    }
+
+    /// `proved` says that the way's needs are known never to hold together.
+    fn follow_way(&mut self, way: &Way<'m>, proved: bool) {
+        let mut nearest = Nearest::new(&mut self.possible, &self.open, false);
+        let mut blocked: Vec<_> = way.needs.iter().map(|need| (nearest.distance_of(need), need)).collect();
+        blocked.retain(|(distance, _)| *distance > 0);
+        blocked.sort_by_key(|(distance, _)| *distance < HOPELESS);
+        let action = way.action.as_ref().map(|(verb, list)| self.possible.replay.show_action(verb, list));
+        for (_, need) in &blocked {
+            self.follow_need(need, action.clone(), true);
+        }
+        if !blocked.is_empty() {
+            return;
+        }
+        match &self.conflicting(&way.needs, proved)[..] {
+            [] => {}
+            [need] => self.follow_need(need, action, false),
+            needs => {
+                let mut conditions: Vec<_> = needs.iter().map(|need| self.show(need)).collect();
+                conditions.dedup();
+                self.path.push(Need { action, conditions });
+                self.end(Cause::Conflict);
+                self.path.pop();
+            }
+        }
+    }
+
+    /// Some of the needs that are proved never to hold together, or none.
+    fn conflicting<'n>(&mut self, needs: &'n [Part<'m>], proved: bool) -> Vec<&'n Part<'m>> {
+        let (simple, clauses): (Vec<_>, Vec<_>) =
+            needs.iter().filter_map(|need| Some((need, self.possible.clause(need)?))).unzip();
+        match self.prover.conflict(self.possible.hooks.0, &clauses, proved && simple.len() == needs.len()) {
+            Some(places) => places.into_iter().map(|place| simple[place]).collect(),
+            None => needs.iter().filter(|_| proved).collect(),
+        }
+    }
+
+    /// `bounded` says that the need lies outside the bounds of what can be reached. Otherwise a search
+    /// has refuted it.
+    fn follow_need(&mut self, need: &Part<'m>, action: Option<String>, bounded: bool) {
+        if self.is_done() && self.best.is_some() {
+            return;
+        }
+        let (text, clause) = (self.show(need), self.possible.clause(need));
+        let circular = self.path.iter().any(|earlier| earlier.conditions[0] == text);
+        self.path.push(Need { action, conditions: vec![text.clone()] });
+        if circular {
+            self.end(Cause::Circular);
+        } else if !self.visited.contains(&text) {
+            self.visited.push(text);
+            let depth = self.open.len();
+            self.open.extend(clause.clone());
+            self.expand(need, clause.as_ref(), bounded);
+            self.open.truncate(depth);
+        }
+        self.path.pop();
+    }
+
+    fn expand(&mut self, need: &Part<'m>, clause: Option<&Clause>, bounded: bool) {
+        let (mentions, facts) = (Mentions::of(&need.condition), &self.possible.domain.facts);
+        let alternatives = need.alternatives(self.possible.replay);
+        if mentions.atoms.iter().all(|atom| facts[atom.fact.index()].fixed) {
+            return self.end(if mentions.hooks { Cause::Hook } else { Cause::Fixed });
+        }
+        let patterns = match clause {
+            Some(clause) => self.possible.patterns(clause),
+            None if alternatives.is_some() => Vec::new(),
+            None => {
+                let instances =
+                    mentions.atoms.iter().flat_map(|atom| self.possible.instances(atom, &need.binding));
+                let instances: Vec<_> = instances.flatten().flatten().take(LONGEST_CHAIN).collect();
+                let changes = instances.iter().map(|instance| Change { instance, toward: None });
+                changes.flat_map(|change| change.patterns(self.possible.domain)).collect()
+            }
+        };
+        // For a number, an action that can run may still fall short. Then the blocked ones tell more.
+        let is_number = clause.is_none_or(|clause| matches!(clause.value, Value::Integer(_)));
+        let mut nearest = Nearest::new(&mut self.possible, &self.open, bounded && is_number);
+        nearest.offer_actions(&patterns);
+        alternatives.into_iter().flatten().for_each(|alternative| nearest.offer_alternative(alternative));
+        let ways = nearest.ways;
+        let unprovided = clause.is_some() && (patterns.is_empty() || ways.is_empty() && !is_number);
+        if unprovided && !self.possible.is_exhausted() {
+            return self.end(Cause::NoProvider);
+        }
+        if ways.is_empty()
+            && bounded
+            && let Some(clause) = clause.filter(|_| is_number)
+        {
+            let (fact, bounds) = (&clause.instance, self.possible.bounds(&clause.instance));
+            let fact = self.possible.replay.show_instance(fact);
+            return self.end(Cause::Bounded { fact, least: bounds.low, most: bounds.high });
+        }
+        self.end(Cause::Unreachable);
+        for way in &ways {
+            if self.path.len() < LONGEST_CHAIN && !self.is_done() {
+                self.follow_way(way, false);
+            }
+        }
+    }
+
+    /// Offers the chain so far. Short of a root cause, the chain that involves the most verbs tells most.
+    fn end(&mut self, cause: Cause) {
+        let rank = |chain: &[Need], cause: &Cause| {
+            let mut verbs: Vec<_> = chain.iter().filter_map(Need::verb).collect();
+            verbs.sort_unstable();
+            verbs.dedup();
+            (cause.is_root(), verbs.len(), *cause == Cause::Circular, Reverse(chain.len()))
+        };
+        if self.best.as_ref().is_none_or(|best| rank(&self.path, &cause) > rank(&best.chain, &best.cause)) {
+            self.best = Some(Impossibility { chain: self.path.clone(), cause });
+        }
+    }
+}

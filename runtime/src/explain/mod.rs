@@ -1,0 +1,26 @@
+//! Answers to "why not?" and "what for?", in the domain's own names.
+//!
+//! Ask [`State::why_not`](crate::State::why_not), [`State::why_impossible`](crate::State::why_impossible) and
+//! [`Plan::purposes`](crate::Plan::purposes). They allocate and decode the domain, so they suit logs and
+//! debug views rather than every frame. The wording may change between releases.
+
+mod action;
+mod chain;
+mod conflict;
+mod model;
+mod part;
+mod possible;
+mod providers;
+mod purpose;
+mod reach;
+mod report;
+mod typed;
+
+pub use report::{Blocked, Cause, Impossibility, Need, Purpose, Purposes, Supply};
+
+use untyped::{Clause, Explainer, Question};
+
+pub(crate) mod untyped {
+    pub use super::model::{Explainer, Question};
+    pub use super::part::Clause;
+}

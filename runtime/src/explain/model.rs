@@ -1,0 +1,121 @@
+//! The questions, asked of a level's tables and the ungrounded model that they carry.
+
+use super::chain::Chains;
+use super::conflict::Prover;
+use super::part::{Binding, Clause, Part};
+use super::possible::Possible;
+use super::reach::Reach;
+use super::report::{Blocked, Cause, Impossibility, Purposes};
+use super::{action, purpose};
+use crate::engine::{Engine, Game};
+use crate::order::PartialOrder;
+use crate::search::Searcher;
+use alloc::vec::Vec;
+use bitplan_tables::model::{Domain, HookId, Level, ObjectId};
+use bitplan_tables::replay::{Hooks, Replay};
+use bitplan_tables::{Items, Tables};
+
+/// A goal to explain.
+#[derive(Clone, Copy, Debug)]
+pub enum Question<'a> {
+    /// The goal with this index and these arguments. A level's own follows the domain's.
+    Declared(u32, &'a [ObjectId]),
+    /// Comparisons that must all hold.
+    Clauses(&'a [Clause]),
+}
+
+/// Explains things about one state. Making one takes time in proportion to the level's facts.
+#[derive(Debug)]
+pub struct Explainer<'a> {
+    tables: Tables<'a>,
+    state: &'a [u64],
+    domain: Domain,
+    level: Level,
+}
+
+impl<'a> Explainer<'a> {
+    /// Decodes the model.
+    pub fn new(tables: Tables<'a>, state: &'a [u64]) -> Self {
+        let domain = tables.domain();
+        Self { tables, state, level: tables.level(&domain, state), domain }
+    }
+
+    /// `None` if the action can run.
+    pub fn action(&self, game: &mut dyn Game, verb: u32, arguments: &[ObjectId]) -> Option<Blocked> {
+        let mut engine = Engine::new(self.tables, game, None);
+        if engine.operators.rows.find(verb, arguments).any(|operator| engine.applicable(operator, self.state))
+        {
+            return None;
+        }
+        let (replay, verb) = (self.replay(), &self.domain.verbs[verb as usize]);
+        let reasons = action::reasons(&replay, verb, arguments, &mut Asking(game));
+        Some(Blocked { action: replay.show_action(verb, arguments), reasons })
+    }
+
+    /// `None` unless the goal is proved impossible, by the caller (`proved`) or here. All searches together
+    /// take at most `budget` units.
+    pub fn goal(&self, game: &mut dyn Game, question: Question<'_>, proved: bool, budget: u64) -> Option<Impossibility> {
+        let Self { tables, state, ref domain, .. } = *self;
+        let (replay, facts) = (&self.replay(), tables.facts());
+        let parts: Vec<_> = match question {
+            Question::Declared(index, arguments) => {
+                let goal = domain.goals.iter().chain(&self.level.goal).nth(index as usize);
+                let typed = |(object, ty)| facts.is_member(ty, object);
+                let goal = goal.filter(|goal| {
+                    arguments
+                        .iter()
+                        .copied()
+                        .zip(goal.variables.iter().map(|variable| variable.ty))
+                        .all(typed)
+                });
+                let Some(goal) = goal else {
+                    return Some(Impossibility { chain: Vec::new(), cause: Cause::NotInLevel });
+                };
+                Part::new(&goal.want, true, &Binding::new(&goal.variables, arguments)).conjuncts(replay)
+            }
+            Question::Clauses(clauses) => clauses.iter().map(Clause::part).collect(),
+        };
+        let mut prover = Prover { tables, state, budget, searcher: Searcher::default() };
+        let refuted = proved || prover.refutes(game, budget, |target| match question {
+            Question::Declared(index, arguments) => {
+                target.declare(&tables.goals(), tables.goals().rows.find(index, arguments).next())
+            }
+            Question::Clauses(clauses) => clauses.iter().for_each(|clause| clause.require(&facts, target)),
+        });
+        let reach = Reach::from(&mut Engine::new(tables, game, None), state);
+        let mut possible = Possible { domain, replay, facts, state, reach, hooks: Asking(game), spent: 0 };
+        let impossible = refuted || !parts.iter().all(|part| possible.allows(part));
+        impossible.then(|| Chains::explain(possible, prover, parts))
+    }
+
+    /// `order` must have analyzed `operators`.
+    pub fn plan(&self, operators: &[u32], order: &PartialOrder) -> Purposes {
+        purpose::purposes(self.tables, &self.domain, &self.replay(), operators, order.links())
+    }
+
+    fn replay(&self) -> Replay<'_> {
+        Replay::new(&self.domain, &self.level)
+    }
+}
+
+/// A game as the interpreter asks it.
+pub(super) struct Asking<'a>(pub &'a mut dyn Game);
+
+fn with_items<T>(objects: &[ObjectId], ask: impl FnOnce(Items<'_>) -> T) -> T {
+    let numbers: Vec<_> = objects.iter().map(|object| object.0.to_le_bytes()).collect();
+    ask(Items::new(&numbers))
+}
+
+impl Hooks for Asking<'_> {
+    fn condition(&mut self, hook: HookId, arguments: &[ObjectId]) -> bool {
+        with_items(arguments, |items| self.0.condition(hook.0, items))
+    }
+
+    fn cost(&mut self, hook: HookId, arguments: &[ObjectId]) -> u32 {
+        with_items(arguments, |items| self.0.cost(hook.0, items))
+    }
+
+    fn utility(&mut self, hook: HookId, arguments: &[ObjectId]) -> f32 {
+        with_items(arguments, |items| self.0.utility(hook.0, items))
+    }
+}

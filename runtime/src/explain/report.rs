@@ -1,0 +1,186 @@
+//! The answers, and their wording. Names and conditions are written as the domain writes them.
+
+use alloc::{string::String, vec::Vec};
+use core::fmt::{self, Display, Formatter};
+
+/// Why an action cannot run. [`State::why_not`](crate::State::why_not) gives it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Blocked {
+    /// The action.
+    pub action: String,
+    /// Its false preconditions, 32 at most, or else whatever rules it out. Never empty.
+    pub reasons: Vec<String>,
+}
+
+/// Why a goal has no plan. [`State::why_impossible`](crate::State::why_impossible) gives it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Impossibility {
+    /// Part of the goal, then what one way to it needs, and so on. No plan meets any of these.
+    pub chain: Vec<Need>,
+    /// Why no plan meets the last.
+    pub cause: Cause,
+}
+
+/// One link of an [`Impossibility`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Need {
+    /// The action that has this need, and that could help with the link before. It is `None` for the goal,
+    /// and for one side of an "or".
+    pub action: Option<String>,
+    /// What would have to hold. Only a [conflict](Cause::Conflict) has several.
+    pub conditions: Vec<String>,
+}
+
+/// Where the chain of an [`Impossibility`] ends.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cause {
+    /// No action has an effect that provides it.
+    NoProvider,
+    /// It is false, and reads nothing that can change.
+    Fixed,
+    /// It is false with the answers that the game's hooks give.
+    Hook,
+    /// The actions that can run keep a number short of it.
+    Bounded {
+        /// The number.
+        fact: String,
+        /// No plan takes it lower.
+        least: i64,
+        /// No plan takes it higher.
+        most: i64,
+    },
+    /// The conditions never hold together.
+    Conflict,
+    /// It stands earlier in the chain too.
+    Circular,
+    /// No plan reaches it, for no single reason that was found.
+    Unreachable,
+    /// The level lacks the goal, or one of its arguments. The chain is empty.
+    NotInLevel,
+}
+
+/// What each step of a plan is for. [`Plan::purposes`](crate::Plan::purposes) gives it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Purposes {
+    /// One for each step.
+    pub steps: Vec<Purpose>,
+}
+
+/// What one step is for. It displays steps counted from one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Purpose {
+    /// The action.
+    pub action: String,
+    /// What the rest of the plan relies on it for. If nothing, the plan works without this step.
+    pub supplies: Vec<Supply>,
+}
+
+/// Something that a step does, and who relies on it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Supply {
+    /// The condition that it makes true, or the number that it changes.
+    pub what: String,
+    /// Whether `what` is a number.
+    pub is_number: bool,
+    /// The indexes of the later steps that rely on it.
+    pub steps: Vec<usize>,
+    /// Whether the goal relies on it. Where a plan stops short of its goal, its last state stands for that.
+    pub goal: bool,
+}
+
+impl Cause {
+    /// Whether it names something that the user can change.
+    pub(super) fn is_root(&self) -> bool {
+        !matches!(self, Self::Circular | Self::Unreachable)
+    }
+}
+
+impl Need {
+    pub(super) fn verb(&self) -> Option<&str> {
+        self.action.as_ref()?.split(['(', ' ', ')']).find(|word| !word.is_empty())
+    }
+}
+
+/// "a", "a and b", "a, b and c".
+fn listed(items: impl IntoIterator<Item: Display, IntoIter: Clone>) -> impl Display {
+    let items = items.into_iter();
+    fmt::from_fn(move |f| {
+        let count = items.clone().count();
+        items.clone().enumerate().try_for_each(|(index, item)| match index {
+            0 => write!(f, "{item}"),
+            _ if index + 1 == count => write!(f, " and {item}"),
+            _ => write!(f, ", {item}"),
+        })
+    })
+}
+
+impl Display for Blocked {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "`{}` cannot run:", self.action)?;
+        self.reasons.iter().try_for_each(|reason| write!(f, "\n  {reason}"))
+    }
+}
+
+impl Display for Impossibility {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        for (index, Need { action, conditions }) in self.chain.iter().enumerate() {
+            let needs = listed(conditions.iter().map(|text| fmt::from_fn(move |f| write!(f, "`{text}`"))));
+            match action {
+                Some(action) => writeln!(f, "`{action}` could help, but needs {needs}."),
+                None if index == 0 => writeln!(f, "The goal needs {needs}."),
+                None => writeln!(f, "One way to that needs {needs}."),
+            }?;
+        }
+        match &self.cause {
+            Cause::NoProvider => f.write_str("No action provides that."),
+            Cause::Fixed => f.write_str("That is false, and never changes in this level."),
+            Cause::Hook => f.write_str("That is false with the answers that the hooks give."),
+            Cause::Bounded { fact, least, most } => {
+                write!(f, "No plan takes `{fact}` outside {least}..={most}.")
+            }
+            Cause::Conflict => f.write_str("These conflict: no plan makes them hold together."),
+            Cause::Circular => f.write_str("That goes in a circle."),
+            Cause::Unreachable => f.write_str("No plan reaches that."),
+            Cause::NotInLevel => f.write_str("This level lacks the goal, or one of its arguments."),
+        }
+    }
+}
+
+impl Display for Purposes {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let mut steps = self.steps.iter().zip(1..);
+        steps.try_for_each(|(step, number)| {
+            write!(f, "{}{number}. {step}", if number == 1 { "" } else { "\n" })
+        })
+    }
+}
+
+impl Display for Purpose {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "`{}`", self.action)?;
+        if self.supplies.is_empty() {
+            return f.write_str(" is not needed");
+        }
+        let mut supplies = self.supplies.iter().enumerate();
+        supplies.try_for_each(|(index, supply)| write!(f, "{} {supply}", if index == 0 { "" } else { ";" }))
+    }
+}
+
+impl Display for Supply {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{} `{}` for ", if self.is_number { "changes" } else { "gives" }, self.what)?;
+        if !self.steps.is_empty() {
+            let noun = if self.steps.len() == 1 { "step" } else { "steps" };
+            let numbers = listed(self.steps.iter().map(|step| step + 1));
+            write!(f, "{noun} {numbers}{}", if self.goal { " and for " } else { "" })?;
+        }
+        f.write_str(if self.goal { "the goal" } else { "" })
+    }
+}
