@@ -19,3 +19,7 @@ struct Planning;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/levels.md")]
 struct Levels;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/explaining.md")]
+struct Explaining;

@@ -1,6 +1,7 @@
 //! `--goal`.
 
 use crate::output::Failure;
+use bitplan::__private::{Target, tables::Tables};
 use bitplan_compiler::model::{Domain, Goal, Level, ObjectId};
 use bitplan_compiler::pddl;
 
@@ -18,6 +19,11 @@ pub struct ChosenGoal {
 }
 
 impl ChosenGoal {
+    pub fn aim(&self, tables: Tables<'_>, target: &mut Target) {
+        let goals = tables.goals();
+        target.declare(&goals, goals.rows.find(self.index as u32, &self.arguments).next());
+    }
+
     pub fn declaration<'a>(&self, domain: &'a Domain, level: &'a Level) -> &'a Goal {
         domain.goals.iter().chain(&level.goal).nth(self.index).expect("the goal was chosen from these")
     }

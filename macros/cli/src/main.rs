@@ -1,6 +1,7 @@
 //! The `bitplan` command. Each subcommand has a file, with its arguments and what it does.
 
 mod check;
+mod explain;
 mod export;
 mod generate;
 mod goal;

@@ -1,5 +1,6 @@
 //! `bitplan plan`.
 
+use crate::explain::ExplainOptions;
 use crate::goal::{ChosenGoal, GoalOption};
 use crate::input::{self, Input};
 use crate::output::{Failure, note, print};
@@ -36,6 +37,8 @@ pub struct Arguments {
     #[command(flatten)]
     goal: GoalOption,
     #[command(flatten)]
+    explain: ExplainOptions,
+    #[command(flatten)]
     input: input::Options,
 }
 
@@ -65,10 +68,11 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let compile_time = began.elapsed();
 
     let tables = Tables::new(bytes);
+    note(&arguments.explain.actions(&domain, level, tables)?);
     let Searched { progress, searcher, mut times } = search(arguments, tables, &goal);
     let (work, scratch_bytes) = (searcher.work(), searcher.scratch_bytes());
     if progress == Progress::Impossible {
-        return Err(Failure::NoPlan("no plan exists".into()));
+        return Err(arguments.explain.impossible(tables, &goal, work));
     }
     let best = searcher.best();
     if progress != Progress::Found {
@@ -79,14 +83,15 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         note(&format!("a cheaper plan may exist: {stop}"));
     }
     let plan = lines(&domain, level, tables, best.operators);
+    let explanation = arguments.explain.plan(tables, &goal, best.operators);
     if !arguments.json {
-        return print(
-            &plan.into_iter().chain([format!("; cost = {}", best.cost)]).collect::<Vec<_>>().join("\n"),
-        );
+        let comments = explanation.into_iter().flatten().chain([format!("cost = {}", best.cost)]);
+        let comments = comments.map(|comment| format!("; {comment}"));
+        return print(&plan.into_iter().chain(comments).collect::<Vec<_>>().join("\n"));
     }
     let first = times[0];
     times.sort_unstable();
-    let summary = serde_json::json!({
+    let mut summary = serde_json::json!({
         "plan": plan,
         "cost": best.cost,
         "proved_cheapest": best.quality == Quality::Cheapest,
@@ -97,6 +102,9 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         "table_bytes": bytes.len(),
         "scratch_bytes": scratch_bytes,
     });
+    if let Some(lines) = explanation {
+        summary["explanation"] = lines.into();
+    }
     print(&format!("{summary:#}"))
 }
 
@@ -113,9 +121,7 @@ fn search(arguments: &Arguments, tables: Tables<'_>, goal: &ChosenGoal) -> Searc
         Searched { progress: Progress::Paused, searcher: Searcher::default(), times: Vec::new() };
     for _ in 0..arguments.repeat {
         let began = Instant::now();
-        let goals = tables.goals();
-        let row = goals.rows.find(goal.index as u32, &goal.arguments).next();
-        searched.searcher.start(&state, settings).declare(&goals, row);
+        goal.aim(tables, searched.searcher.start(&state, settings));
         searched.progress = searched.searcher.run(tables, &mut hooks, arguments.budget.unwrap_or(u64::MAX));
         std::hint::black_box(searched.searcher.best());
         searched.times.push(began.elapsed());

@@ -219,3 +219,19 @@ fn a_closed_pipe_is_no_fault() {
         .unwrap();
     assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
 }
+
+#[test]
+fn explanations_leave_the_plan_valid() {
+    let folder = Folder::new("explanations");
+    let plan = folder.run("plan domain.pddl problem.pddl --search cheapest --explain", 0);
+    assert!(plan.starts_with(DRY_WAY) && plan.contains("; 4. `(deliver letter)` gives"), "{plan}");
+    folder.write("plan.txt", &plan);
+    folder.says("validate domain.pddl problem.pddl plan.txt", 0, "cost = 8");
+
+    let domain = "bitplan::domain! { mod cell; sensed key; var free; verb unlock { pre: key; effect: free; }
+        goal escape { want: free; } }";
+    folder.write("cell.rs", domain);
+    folder.says("plan cell.rs", 1, "`unlock` could help, but needs `key`.\n  No action provides that.");
+    folder.says("plan cell.rs --why-not unlock", 1, "`unlock` cannot run:\n  `key` is false");
+    folder.says("plan cell.rs --why-not unlok", 2, "did you mean `unlock`?");
+}

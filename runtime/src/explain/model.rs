@@ -54,7 +54,13 @@ impl<'a> Explainer<'a> {
 
     /// `None` unless the goal is proved impossible, by the caller (`proved`) or here. All searches together
     /// take at most `budget` units.
-    pub fn goal(&self, game: &mut dyn Game, question: Question<'_>, proved: bool, budget: u64) -> Option<Impossibility> {
+    pub fn goal(
+        &self,
+        game: &mut dyn Game,
+        question: Question<'_>,
+        proved: bool,
+        budget: u64,
+    ) -> Option<Impossibility> {
         let Self { tables, state, ref domain, .. } = *self;
         let (replay, facts) = (&self.replay(), tables.facts());
         let parts: Vec<_> = match question {
@@ -76,12 +82,15 @@ impl<'a> Explainer<'a> {
             Question::Clauses(clauses) => clauses.iter().map(Clause::part).collect(),
         };
         let mut prover = Prover { tables, state, budget, searcher: Searcher::default() };
-        let refuted = proved || prover.refutes(game, budget, |target| match question {
-            Question::Declared(index, arguments) => {
-                target.declare(&tables.goals(), tables.goals().rows.find(index, arguments).next())
-            }
-            Question::Clauses(clauses) => clauses.iter().for_each(|clause| clause.require(&facts, target)),
-        });
+        let refuted = proved
+            || prover.refutes(game, budget, |target| match question {
+                Question::Declared(index, arguments) => {
+                    target.declare(&tables.goals(), tables.goals().rows.find(index, arguments).next())
+                }
+                Question::Clauses(clauses) => {
+                    clauses.iter().for_each(|clause| clause.require(&facts, target))
+                }
+            });
         let reach = Reach::from(&mut Engine::new(tables, game, None), state);
         let mut possible = Possible { domain, replay, facts, state, reach, hooks: Asking(game), spent: 0 };
         let impossible = refuted || !parts.iter().all(|part| possible.allows(part));

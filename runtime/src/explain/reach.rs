@@ -20,7 +20,7 @@ pub(super) struct Reach {
 impl Reach {
     pub fn from(engine: &mut Engine<'_>, state: &[u64]) -> Self {
         let expressions = engine.expressions;
-let fields = (0..expressions.field_count()).map(|field| expressions.field(field));
+        let fields = (0..expressions.field_count()).map(|field| expressions.field(field));
         let mut reach = Self {
             literals: (0..128 * state.len() as u32).map(|literal| Literal(literal).holds(state)).collect(),
             fields: fields.clone().map(|field| Interval::exactly(field.get(state))).collect(),

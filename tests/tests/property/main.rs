@@ -4,6 +4,7 @@
 //! shrunken model.
 
 mod case;
+mod explanations;
 mod orders;
 mod searches;
 mod shrink;
@@ -73,5 +74,12 @@ fn searches_are_right_at_the_edges_of_words() {
 fn every_allowed_order_is_valid() {
     for (language, count) in [(Language::Strips, 15), (Language::Adl, 15), (Language::Whole, 60)] {
         check(orders::agree, count, |seed| random_model(seed, language));
+    }
+}
+
+#[test]
+fn explanations_are_true() {
+    for (language, count) in [(Language::Strips, 20), (Language::Adl, 20), (Language::Whole, 60)] {
+        check(explanations::agree, count, |seed| random_model(seed, language));
     }
 }

@@ -20,7 +20,7 @@ mod sections;
 mod types;
 
 pub use names::{object_spelling, spelling};
-pub use plan::{Step, find_goal, write_step};
+pub use plan::{Step, find_action, find_goal, write_step};
 
 use crate::Limits;
 use crate::model::{Domain, Level};

@@ -27,11 +27,9 @@ pub fn write_step(domain: &Domain, level: &Level, verb: usize, arguments: &[Obje
 ///
 /// Says why the text names no goal of this level.
 pub fn find_goal(domain: &Domain, level: &Level, text: &str) -> Result<(usize, Vec<ObjectId>), String> {
-    let text = text.to_lowercase();
-    let mut words = text.split(['(', ')', ',', ' ']).filter(|word| !word.is_empty());
     let mut names =
         Vocabulary::new(domain, level, "goal", domain.goals.iter().map(|goal| (&goal.name, goal.arity)));
-    let (index, arguments) = names.call(words.next().unwrap_or_default(), &words.collect::<Vec<_>>())?;
+    let (index, arguments) = names.call_in(text)?;
     for (id, parameter) in arguments.iter().zip(&domain.goals[index].variables) {
         let object = level.object(domain, *id);
         if !object.ty.is_some_and(|ty| domain.is_subtype(ty, parameter.ty)) {
@@ -45,9 +43,17 @@ pub fn find_goal(domain: &Domain, level: &Level, text: &str) -> Result<(usize, V
     Ok((index, arguments))
 }
 
+/// Finds a verb and its arguments, as [`find_goal`] does a goal. The arguments' types are not checked.
+///
+/// # Errors
+///
+/// Says why the text names no action of this level.
+pub fn find_action(domain: &Domain, level: &Level, text: &str) -> Result<(usize, Vec<ObjectId>), String> {
+    Vocabulary::of_actions(domain, level).call_in(text)
+}
+
 pub(super) fn read(domain: &Domain, level: &Level, forms: &Forms, faults: &mut Faults) -> Option<Vec<Step>> {
-    let mut names =
-        Vocabulary::new(domain, level, "action", domain.verbs.iter().map(|verb| (&verb.name, verb.arity)));
+    let mut names = Vocabulary::of_actions(domain, level);
     let mut steps = Vec::new();
     for form in forms.top().filter(|form| !is_timing(form.text())) {
         let Some((verb, arguments)) = form.split().filter(|_| !form.items().any(Form::is_list)) else {
@@ -86,6 +92,16 @@ impl<'a> Vocabulary<'a> {
         let (heads, arities): (Vec<_>, _) = declared.unzip();
         let objects = Names::of(domain, level.all_objects(domain).map(|object| &object.name));
         Self { kind, heads: Names::of(domain, heads), arities, objects, suggest: true }
+    }
+
+    fn of_actions(domain: &'a Domain, level: &'a Level) -> Self {
+        Self::new(domain, level, "action", domain.verbs.iter().map(|verb| (&verb.name, verb.arity)))
+    }
+
+    fn call_in(&mut self, text: &str) -> Result<(usize, Vec<ObjectId>), String> {
+        let text = text.to_lowercase();
+        let mut words = text.split(['(', ')', ',', ' ']).filter(|word| !word.is_empty());
+        self.call(words.next().unwrap_or_default(), &words.collect::<Vec<_>>())
     }
 
     fn call(&mut self, head: &str, arguments: &[&str]) -> Result<(usize, Vec<ObjectId>), String> {
