@@ -111,7 +111,7 @@ impl<'a> Explainer<'a> {
 pub(super) struct Asking<'a>(pub &'a mut dyn Game);
 
 fn with_items<T>(objects: &[ObjectId], ask: impl FnOnce(Items<'_>) -> T) -> T {
-    let numbers: Vec<_> = objects.iter().map(|object| object.0.to_le_bytes()).collect();
+    let numbers: Vec<_> = objects.iter().map(|object| u64::from(object.0).to_le_bytes()).collect();
     ask(Items::new(&numbers))
 }
 

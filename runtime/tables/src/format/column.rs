@@ -120,10 +120,10 @@ pub struct Items<'a> {
 }
 
 impl<'a> Items<'a> {
-    /// Iterates over numbers that are in no table, given as little-endian bytes.
+    /// Iterates over numbers that are in no table, each given as the little-endian bytes of a `u64`.
     pub fn new(numbers: &'a [[u8; READ_BYTES]]) -> Self {
         let (bytes, left) = (numbers.as_flattened(), numbers.len() as u32);
-        Self { bytes, at: 0, left, width: READ_BYTES, mask: u32::MAX }
+        Self { bytes, at: 0, left, width: u64::BITS.into(), mask: u32::MAX }
     }
 }
 
