@@ -5,6 +5,7 @@
 use super::astar::{self, AStar, EXACT, SUCCESSORS_PER_UNIT};
 use super::greedy::{self, Greedy};
 use super::heuristic::{Additive, Estimate};
+use super::pairs::Pairs;
 use super::path::{Partial, Path};
 use super::probe::Probe;
 use super::registry::Registry;
@@ -15,6 +16,8 @@ use super::task::Task;
 use super::{Progress, Quality, Search, Settings, Steps};
 use bitplan_tables::FALSE;
 
+/// After this much work without a plan, it is worth trying to prove that there is none.
+const STRUGGLE: u64 = 512;
 /// A second opinion may multiply the work so far by this.
 const SECOND_OPINION: u64 = 8;
 /// The weights that the anytime search goes through, moving on at each cheaper plan.
@@ -28,6 +31,7 @@ enum Phase {
     Probe,
     FindRelevant,
     Greedy,
+    Refute,
     Shorten,
     /// The same for a second opinion, which is in `rival`.
     ShortenRival,
@@ -45,6 +49,7 @@ struct Record {
     probe_work: u64,
     has_fallen_back: bool,
     knows_relevance: bool,
+    has_tried_pairs: bool,
     has_plan: bool,
     is_proved: bool,
     /// The plan has changed since it was last shortened.
@@ -67,6 +72,7 @@ pub(super) struct Machine {
     relevance: Relevance,
     registry: Registry,
     greedy: Greedy,
+    pairs: Pairs,
     shortener: Shortener,
     astar: AStar,
     partial: Partial,
@@ -74,7 +80,7 @@ pub(super) struct Machine {
     rival: Path,
 }
 
-weigh!(Machine: additive, estimate, probe, relevance, registry, greedy, shortener, astar, partial, plan, rival);
+weigh!(Machine: additive, estimate, probe, relevance, registry, greedy, pairs, shortener, astar, partial, plan, rival);
 
 impl Machine {
     pub fn reset(&mut self, settings: Settings) {
@@ -136,6 +142,10 @@ impl Machine {
             Phase::FindRelevant => self.relevance.advance(task).then(|| self.search_states(task)),
             Phase::Greedy if self.record.has_plan => self.step_second_opinion(task),
             Phase::Greedy => self.step_greedy(task),
+            Phase::Refute => Some(match self.pairs.advance(task, &self.relevance)? {
+                true => Phase::Greedy,
+                false => Phase::Over(Progress::Impossible),
+            }),
             Phase::Shorten => {
                 self.shortener.advance(task, &mut self.plan).then(|| self.after_shortening(task))
             }
@@ -215,6 +225,9 @@ impl Machine {
         if !self.has_room(self.fallback_demand()) {
             return Some(Phase::Over(Progress::OutOfMemory));
         }
+        if self.record.work > STRUGGLE && self.try_pairs(task) {
+            return Some(Phase::Refute);
+        }
         match self.greedy.advance(
             task,
             (&mut self.additive, &mut self.estimate),
@@ -236,6 +249,16 @@ impl Machine {
                 )
             }
         }
+    }
+
+    fn try_pairs(&mut self, task: &Task<'_>) -> bool {
+        if core::mem::replace(&mut self.record.has_tried_pairs, true) {
+            return false;
+        }
+        let Some(bytes) = Pairs::demand(task).filter(|bytes| self.has_room(self.fallback_demand() + bytes)) else { return false };
+        self.record.fixed_bytes += bytes;
+        self.pairs.begin(task);
+        true
     }
 
     fn step_second_opinion(&mut self, task: &mut Task<'_>) -> Option<Phase> {

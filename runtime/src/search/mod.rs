@@ -7,6 +7,7 @@ mod astar;
 mod greedy;
 mod heuristic;
 mod machine;
+mod pairs;
 mod path;
 mod probe;
 mod registry;

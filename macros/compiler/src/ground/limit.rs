@@ -9,6 +9,8 @@ use bitplan_tables::model::{Fact, TypeId};
 
 /// Steps of joins and quantifiers that each allowed ground item pays for.
 const STEPS_PER_ITEM: u64 = 24;
+/// One action or goal may have this part of the limit in nodes.
+const SHARE_OF_ONE: usize = 8;
 
 impl Grounder<'_> {
     /// Counts one step, and returns whether to go on.
@@ -21,13 +23,15 @@ impl Grounder<'_> {
     pub(super) fn spend_on(&mut self, steps: u64) -> bool {
         self.steps += steps;
         self.over_limit |= self.steps / STEPS_PER_ITEM > self.limit as u64
-            || self.nodes.len().max(self.world.instances.len()) / 2 > self.limit;
+            || self.nodes.len().max(self.world.instances.len()) / 2 > self.limit
+            || self.nodes.len().saturating_sub(self.settled_nodes) > (self.limit / SHARE_OF_ONE).max(1024);
         !self.over_limit
     }
 
     /// `current` was being ground. If bindings are what ran out, the schema with the most is blamed instead.
     #[inline]
-    pub(super) fn check_limit(&self, current: &Schema<'_>, schemas: &[Schema<'_>]) -> Result<(), Diagnostic> {
+    pub(super) fn check_limit(&mut self, current: &Schema<'_>, schemas: &[Schema<'_>]) -> Result<(), Diagnostic> {
+        self.settled_nodes = self.nodes.len();
         if self.over_limit { Err(self.too_large(current, schemas)) } else { Ok(()) }
     }
 

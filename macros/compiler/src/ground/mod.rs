@@ -54,6 +54,8 @@ struct Grounder<'m> {
     row_of_bit: Vec<u32>,
     limit: usize,
     steps: u64,
+    /// How many nodes there were before the action or goal being ground.
+    settled_nodes: usize,
     /// Once set, every loop ends early and its result is not used.
     over_limit: bool,
 }
@@ -70,7 +72,7 @@ pub(crate) fn ground(domain: &Domain, level: &Level, limits: &Limits) -> Result<
     let (facts, fields) = layout::lay_out(&mut grounder.world);
     grounder.exploring = false;
     grounder.row_of_bit.clone_from(&facts.row_of_bit);
-    grounder.nodes = Nodes::new();
+    (grounder.nodes, grounder.settled_nodes) = (Nodes::new(), 0);
     grounder.nodes.fields = fields;
     let actions = grounder.actions(&verbs)?;
     let goals = grounder.goals(&goals)?;
@@ -92,6 +94,7 @@ impl<'m> Grounder<'m> {
             row_of_bit: Vec::new(),
             limit: limits.ground_size.min(HIGHEST_LIMIT),
             steps: 0,
+            settled_nodes: 0,
             over_limit: false,
         }
     }
