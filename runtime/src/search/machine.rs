@@ -16,8 +16,6 @@ use super::task::Task;
 use super::{Progress, Quality, Search, Settings, Steps};
 use bitplan_tables::FALSE;
 
-/// After this much work without a plan, it is worth trying to prove that there is none.
-const STRUGGLE: u64 = 512;
 /// A second opinion may multiply the work so far by this.
 const SECOND_OPINION: u64 = 8;
 /// The weights that the anytime search goes through, moving on at each cheaper plan.
@@ -225,7 +223,7 @@ impl Machine {
         if !self.has_room(self.fallback_demand()) {
             return Some(Phase::Over(Progress::OutOfMemory));
         }
-        if self.record.work > STRUGGLE && self.try_pairs(task) {
+        if self.record.work > self.settings.patience && self.try_pairs(task) {
             return Some(Phase::Refute);
         }
         match self.greedy.advance(
@@ -255,7 +253,10 @@ impl Machine {
         if core::mem::replace(&mut self.record.has_tried_pairs, true) {
             return false;
         }
-        let Some(bytes) = Pairs::demand(task).filter(|bytes| self.has_room(self.fallback_demand() + bytes)) else { return false };
+        let Some(bytes) = Pairs::demand(task).filter(|bytes| self.has_room(self.fallback_demand() + bytes))
+        else {
+            return false;
+        };
         self.record.fixed_bytes += bytes;
         self.pairs.begin(task);
         true

@@ -45,11 +45,13 @@ pub struct Settings {
     pub memory_cap: usize,
     /// Off, the fast search is its fallback alone.
     pub probes: bool,
+    /// After this much work without a plan, the fallback tries once to prove that there is none.
+    pub patience: u64,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { search: Search::Fast, memory_cap: 64 << 20, probes: true }
+        Self { search: Search::Fast, memory_cap: 64 << 20, probes: true, patience: 512 }
     }
 }
 

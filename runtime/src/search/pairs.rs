@@ -44,7 +44,8 @@ impl Pairs {
     /// The memory that it takes, unless the task is too large for it.
     pub fn demand(task: &Task<'_>) -> Option<usize> {
         let literals = task.relaxed.literals.len();
-        (literals <= MOST_LITERALS).then(|| (literals as usize + 2) * literals.div_ceil(64) as usize * size_of::<u64>())
+        (literals <= MOST_LITERALS)
+            .then(|| (literals as usize + 2) * literals.div_ceil(64) as usize * size_of::<u64>())
     }
 
     pub fn begin(&mut self, task: &Task<'_>) {
@@ -52,7 +53,12 @@ impl Pairs {
         let words = literals.div_ceil(64);
         reset(&mut self.reached, words, 0);
         reset(&mut self.rows, literals * words, 0);
-        let holding = task.relaxed.literals.iter().enumerate().filter(|(_, literal)| Literal(*literal).holds(task.start));
+        let holding = task
+            .relaxed
+            .literals
+            .iter()
+            .enumerate()
+            .filter(|(_, literal)| Literal(*literal).holds(task.start));
         holding.clone().for_each(|(fact, _)| insert(&mut self.reached, fact));
         holding.for_each(|(fact, _)| self.rows[fact * words..][..words].copy_from_slice(&self.reached));
         (self.next_operator, self.has_grown) = (0, false);
@@ -68,7 +74,10 @@ impl Pairs {
         }
         for operator in operators.take(1 + WORDS_PER_UNIT / (4 + self.reached.len())) {
             self.next_operator += 1;
-            if relevance.includes(operator) && self.may_hold(task, task.engine.operators.pre(operator)) && task.engine.allows(operator) {
+            if relevance.includes(operator)
+                && self.may_hold(task, task.engine.operators.pre(operator))
+                && task.engine.allows(operator)
+            {
                 self.apply(task, operator);
             }
         }
@@ -95,7 +104,8 @@ impl Pairs {
             self.after[fact / 64] &= !(1 << (fact % 64));
         }
         let given = || {
-            let conditional = operators.conditional_effects(operators.extra.get(operator)).map(|(_, literal)| literal);
+            let conditional =
+                operators.conditional_effects(operators.extra.get(operator)).map(|(_, literal)| literal);
             operators.effects(operator).chain(conditional).filter_map(|literal| fact_of(task, literal))
         };
         given().for_each(|fact| insert(&mut self.after, fact));

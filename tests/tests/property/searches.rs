@@ -124,10 +124,14 @@ fn all_searches(
     task: &Task,
     optimum: Option<u64>,
 ) -> Result<(), String> {
-    for (search, probes) in
-        [(Search::Fast, true), (Search::Fast, false), (Search::Cheapest, true), (Search::Anytime, true)]
-    {
-        let settings = Settings { search, probes, ..Settings::default() };
+    let usual = Settings::default();
+    for settings in [
+        usual,
+        Settings { probes: false, ..usual },
+        Settings { probes: false, patience: 0, ..usual },
+        Settings { search: Search::Cheapest, ..usual },
+        Settings { search: Search::Anytime, ..usual },
+    ] {
         one_search(case, searcher, task, settings, optimum)
             .map_err(|fault| format!("{settings:?}: {fault}"))?;
     }

@@ -30,7 +30,11 @@ impl Grounder<'_> {
 
     /// `current` was being ground. If bindings are what ran out, the schema with the most is blamed instead.
     #[inline]
-    pub(super) fn check_limit(&mut self, current: &Schema<'_>, schemas: &[Schema<'_>]) -> Result<(), Diagnostic> {
+    pub(super) fn check_limit(
+        &mut self,
+        current: &Schema<'_>,
+        schemas: &[Schema<'_>],
+    ) -> Result<(), Diagnostic> {
         self.settled_nodes = self.nodes.len();
         if self.over_limit { Err(self.too_large(current, schemas)) } else { Ok(()) }
     }

@@ -5,7 +5,7 @@ use super::{Need, UNREACHED, VISITS_PER_UNIT, list_needs};
 use crate::search::scratch::{copy, reset, weigh};
 use crate::search::task::{Task, ones};
 use alloc::vec::Vec;
-use bitplan_tables::{Counter, Literal, Relaxed};
+use bitplan_tables::{Aligned, AlignedLists, Counter, Lists, Literal};
 
 #[derive(Debug, Default)]
 pub(in crate::search) struct Additive {
@@ -100,12 +100,12 @@ impl Additive {
     fn set_in_image(&mut self, task: &Task<'_>, fact: u32, holds: bool) {
         self.image_costs[fact as usize] = if holds { 0 } else { UNREACHED };
         let change = if holds { -1 } else { 1 };
-        for rule in task.relaxed.triggers.get(fact) {
+        task.relaxed.triggers.for_each(fact, |rule| {
             let counter = &mut self.image_counters[rule as usize];
             let before = core::mem::replace(counter, Counter(counter.0.wrapping_add_signed(change)));
             self.ready[rule as usize / 64] ^=
                 u64::from(before.waiting() == 0 || counter.waiting() == 0) << (rule % 64);
-        }
+        });
     }
 
     /// Does a unit of work. Once done, says whether the rules reach the goal.
@@ -117,7 +117,14 @@ impl Additive {
             if self.settle(cost.saturating_add(1).min(UNREACHED - 1)) {
                 return Some(true);
             }
-            visits += self.propagate(&task.relaxed, cost, VISITS_PER_UNIT - visits);
+            visits += match task.relaxed.triggers {
+                Aligned::Narrow(triggers) => {
+                    self.propagate(triggers, &task.relaxed.heads, cost, VISITS_PER_UNIT - visits)
+                }
+                Aligned::Wide(triggers) => {
+                    self.propagate(triggers, &task.relaxed.heads, cost, VISITS_PER_UNIT - visits)
+                }
+            };
             for index in 0..self.awkward.len() {
                 let rule = self.awkward[index];
                 self.fire(task, rule, self.counters[rule as usize]);
@@ -129,8 +136,13 @@ impl Additive {
 
     /// The hot loop: passes the facts of one cost on to their rules. Returns how many it visited.
     #[inline(never)]
-    fn propagate(&mut self, relaxed: &Relaxed<'_>, cost: u32, most_visits: usize) -> usize {
-        let (triggers, heads) = (relaxed.triggers, relaxed.heads);
+    fn propagate<const BYTES: usize>(
+        &mut self,
+        triggers: AlignedLists<'_, BYTES>,
+        heads: &Lists<'_>,
+        cost: u32,
+        most_visits: usize,
+    ) -> usize {
         let (counters, costs) = (&mut self.counters[..], &mut self.costs[..]);
         let supporters = &mut self.supporters[..costs.len()];
         let change = (u64::from(cost) << Counter::COST_SHIFT).wrapping_sub(1);

@@ -179,9 +179,7 @@ impl LandmarkCut {
             while let Some(fact) = self.queue.pop_at(cost) {
                 visits += 1;
                 if self.costs[fact as usize] == cost {
-                    let rules = task.relaxed.triggers.get(fact);
-                    visits += rules.len();
-                    rules.for_each(|rule| visit(self, rule, fact, cost));
+                    visits += task.relaxed.triggers.for_each(fact, |rule| visit(self, rule, fact, cost));
                 }
                 if visits >= VISITS_PER_UNIT {
                     return false;

@@ -222,7 +222,7 @@ pub(super) fn partition_point(mut range: Range<u32>, before: impl Fn(u32) -> boo
 /// [`Lists`] while they are being made.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct OwnedLists {
-    starts: Vec<u32>,
+    pub(super) starts: Vec<u32>,
     items: Vec<u32>,
 }
 

@@ -2,6 +2,7 @@
 //!
 //! The bytes are the same on every platform, and static and owned tables differ only in who holds them.
 
+mod aligned;
 mod column;
 mod expressions;
 mod facts;
@@ -12,6 +13,7 @@ mod operators;
 mod relaxed;
 mod rows;
 
+pub use aligned::{Aligned, AlignedLists};
 pub use column::{Column, Items, Lists, OwnedLists, halves};
 pub use expressions::*;
 pub use facts::*;

@@ -1,5 +1,6 @@
 //! The task without deletes, which the heuristics solve.
 
+use super::aligned::Aligned;
 use super::column::{Column, Lists};
 use super::layout::parts;
 
@@ -85,7 +86,7 @@ parts! {
         /// For each rule, the facts that it gives.
         heads: Lists<'a>,
         /// For each fact, the rules that need it.
-        triggers: Lists<'a>,
+        triggers: Aligned<'a>,
         /// For each fact, the rules that give it.
         supporters: Lists<'a>,
         /// For each rule that says a number can rise or fall by steps, the largest step; otherwise zero.

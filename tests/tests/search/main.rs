@@ -1,0 +1,5 @@
+//! Tasks that are easy to state and that a search can get badly wrong. Effort is judged in work, not time.
+
+mod costs;
+mod impossible;
+mod numbers;
