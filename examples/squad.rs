@@ -1,14 +1,53 @@
 //! One tree directs several characters: each child of a parallel node is a subtree on one of them.
+//! Afterwards the members plan their own recovery, and claims keep them from running for the same medikit.
 //!
 //! `cargo run -p bitplan-examples --example squad`
 
-use bitplan::Status;
-use std::cell::Cell;
+use bitplan::{Actor, Agent, Claims, Mind, Planner, Status};
+use std::cell::{Cell, RefCell};
 use std::time::Duration;
 
 const FRAME_TIME: Duration = Duration::from_millis(250);
 
+bitplan::domain! {
+    mod aid;
+
+    type Place = [Bunker, Trench, Truck];
+    type Medikit = [Pouch, Crate];
+
+    fixed lies(Medikit): Place;
+    fixed remoteness(Place): 1..=9;
+    var location: Place;
+    var has_medikit;
+    var healed;
+
+    verb run(to: Place) { effect: location = to; cost: remoteness(to); }
+    verb take(kit: Medikit) { pre: lies(kit) == location; effect: has_medikit; }
+    verb bandage { pre: has_medikit; effect: healed, !has_medikit; }
+
+    goal heal { want: healed; }
+
+    init: lies(Pouch) = Trench, lies(Crate) = Truck, remoteness(Truck) = 5;
+}
+
 bitplan::behavior! {
+    tree Recover(squad: &mut Squad<'_>) {
+        parallel_sequence {
+            subtree(Wounded, &mut squad.rifleman);
+            subtree(Wounded, &mut squad.grenadier);
+        }
+    }
+
+    /// Scripted and planned steps mix in one tree.
+    tree Wounded(member: &mut Member<'_>) {
+        sequence {
+            act(member.say("is hit"));
+            achieve(aid::Goal::Heal);
+            achieve(aid::location().is(aid::Place::Bunker));
+            act(member.say("reports for duty"));
+        }
+    }
+
     /// Whoever destroys the bunker first ends the assault, and the other stands down.
     tree Assault(squad: &mut Squad<'_>) {
         parallel_selector {
@@ -74,12 +113,16 @@ struct Field {
     bunker: Cell<u32>,
     receiver_is_ready: Cell<bool>,
     magazine_is_thrown: Cell<bool>,
+    planner: RefCell<Planner>,
+    claims: RefCell<Claims<aid::Domain>>,
 }
 
 struct Member<'a> {
     name: &'static str,
     progress: u32,
     field: &'a Field,
+    agent: Agent<aid::Domain>,
+    state: aid::State,
 }
 
 struct Squad<'a> {
@@ -111,6 +154,27 @@ impl Member<'_> {
     }
 }
 
+impl Actor for Member<'_> {
+    type Domain = aid::Domain;
+    type Hooks = ();
+
+    fn lend<R>(&mut self, think: impl FnOnce(Mind<'_, aid::Domain, ()>) -> R) -> R {
+        let (planner, claims) = (&mut self.field.planner.borrow_mut(), &mut self.field.claims.borrow_mut());
+        think(Mind::new(&mut self.agent, &self.state, planner, &mut ()).with_claims(claims))
+    }
+
+    fn perform(&mut self, action: aid::Action) -> Status {
+        match self.work(&format!("starts {action}"), 2) {
+            Status::Success => self.state.apply(action, &mut ()).is_ok().into(),
+            status => status,
+        }
+    }
+
+    fn halt_action(&mut self, action: aid::Action) {
+        self.stop(&format!("breaks off {action}"));
+    }
+}
+
 fn run(title: &str, mut tick: impl FnMut() -> Status) {
     println!("{title}");
     let result = std::iter::repeat_with(&mut tick).find(|status| *status != Status::Running);
@@ -118,12 +182,21 @@ fn run(title: &str, mut tick: impl FnMut() -> Status) {
 }
 
 fn main() {
-    let field = Field { bunker: Cell::new(100), ..Field::default() };
-    let member = |name| Member { name, progress: 0, field: &field };
+    let claims = Claims::new().with::<aid::Medikit>(aid::Verb::Take).into();
+    let field = Field { bunker: Cell::new(100), claims, ..Field::default() };
+    let member = |name| Member {
+        name,
+        progress: 0,
+        field: &field,
+        agent: Agent::new(),
+        state: aid::DEFAULT.initial_state(),
+    };
     let mut squad = Squad { rifleman: member("rifleman"), grenadier: member("grenadier") };
 
     let mut assault = Assault::new(0);
     run("Assault", || assault.tick(&mut squad, FRAME_TIME));
     let mut resupply = Resupply::new(0);
     run("Resupply", || resupply.tick(&mut squad, FRAME_TIME));
+    let mut recover = Recover::new(0);
+    run("Recover", || recover.tick(&mut squad, FRAME_TIME));
 }

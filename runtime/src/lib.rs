@@ -19,7 +19,7 @@ mod status;
 pub mod tree;
 mod typed;
 
-pub use agent::{Activity, Actor, Agent, Aim, Claims, Mind, Orders, Setback};
+pub use agent::{Activity, Actor, Agent, Aim, Claims, Hindrance, Mind, Orders, Setback};
 pub use order::PartialOrder;
 pub use search::Search;
 pub use status::Status;

@@ -6,7 +6,9 @@ use super::replay::applicable_row;
 use super::think::Scene;
 use super::turns::Turn;
 use super::{Agent, Aim, NO_OPERATOR, Setback};
+use crate::engine::Engine;
 use crate::search::{Progress, Quality};
+use crate::typed::domain::rows_of;
 use crate::{Domain, Objective, Planner, Search};
 use alloc::borrow::ToOwned;
 
@@ -93,7 +95,7 @@ impl<D: Domain> Agent<D> {
         let state = scene.state;
         let (mut engine, _) = scene.open();
         let operator = match running.operator {
-            NO_OPERATOR => crate::typed::domain::rows_of(&engine.operators.rows, running.action).next(),
+            NO_OPERATOR => rows_of(&engine.operators.rows, running.action).next(),
             operator => Some(operator),
         };
         operator.and_then(|operator| applicable_row(&mut engine, operator, state)).is_none()
@@ -131,12 +133,13 @@ impl<D: Domain> Agent<D> {
         let (is_retry, has_lost_ban) = (memory.shelved(goal).is_some(), memory.bans.len() < evidence.bans);
         let shelved = memory.shelve(goal, desk.ranking.len());
         shelved.setback = Some(setback);
-        shelved.left = (!is_proved || evidence.asked_hooks).then_some(delay);
-        shelved.evidence.copy_from(evidence);
         if is_proved {
-            searcher.relevant_bits(scene.tables, scene.game, &mut desk.spare_mask);
+            let relevant = searcher.relevant(scene.tables, scene.game, &mut desk.spare_mask);
+            evidence.narrow(&Engine::new(scene.tables, scene.game, None), &desk.target, relevant);
             shelved.watch.set(&desk.spare_mask, searcher.origin());
         }
+        shelved.left = (!is_proved || evidence.asked_hooks).then_some(delay);
+        shelved.evidence.copy_from(evidence);
         shelved.is_due = has_lost_ban || shelved.is_outdated(scene.state, scene.ledger, &self.badge);
         if !shelved.is_due {
             return Sought::Shelved;

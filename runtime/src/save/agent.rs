@@ -152,7 +152,7 @@ impl<D: Domain> Agent<D> {
         self.running = Some(Running { action, operator: NO_OPERATOR });
         self.flags.is_halting = running.is_halting;
         let outcome = running.outcome.iter().filter_map(|setting| resolver.setting(setting));
-        let outcome: Vec<_> = outcome.filter_map(|resolved| Some((resolved.fact?, resolved.value))).collect();
+        let outcome: Vec<_> = outcome.map(|resolved| (resolved.fact, resolved.value)).collect();
         self.set_outcome_facts(level, &outcome);
     }
 }

@@ -70,25 +70,19 @@ impl Resolver<'_> {
                 .expect(level_goal::<D>(&goals), LostKind::Goal, ":goal")
                 .map(|_| Aim::new(Wanted::OfLevel)),
             NamedGoal::Built(named) => {
-                let mut clauses = Vec::new();
-                named.iter().try_for_each(|clause| self.clause(clause, &mut clauses))?;
+                let clauses: Vec<_> =
+                    named.iter().map(|clause| self.clause(clause)).collect::<Option<_>>()?;
                 Some(Aim::new(Wanted::Clauses(&clauses)))
             }
         }
     }
 
-    /// A clause about a fact that the tables leave out is constant: it is dropped if true, and lost if false.
-    fn clause<D: Domain>(&mut self, named: &NamedClause, clauses: &mut Vec<Clause<D>>) -> Option<()> {
+    fn clause<D: Domain>(&mut self, named: &NamedClause) -> Option<Clause<D>> {
         let Resolved { fact, slot, value } = self.setting(&named.operands)?;
         let facts = self.tables.facts();
         let initial = Value::from_model(facts.get(slot, &facts.initial_state().collect::<Vec<_>>()));
         let comparison = COMPARISONS.into_iter().find(|comparison| sign(*comparison) == named.comparison);
-        let fits = |comparison: &Comparison| {
-            discriminant(&initial) == discriminant(&value)
-                && (fact.is_some() || initial.compares(*comparison, value))
-        };
-        let comparison = self.expect(comparison.filter(fits), LostKind::Value, &named.operands)?;
-        clauses.extend(fact.map(|fact| Clause { fact, comparison, value }));
-        Some(())
+        let fitting = comparison.filter(|_| discriminant(&initial) == discriminant(&value));
+        Some(Clause { fact, comparison: self.expect(fitting, LostKind::Value, &named.operands)?, value })
     }
 }

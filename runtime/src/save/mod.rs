@@ -6,8 +6,8 @@
 //! ```
 //! use bitplan::{State, save::SavedState};
 //!
-//! bitplan::domain! { mod before; sensed coins: 0..=50; sensed cursed; }
-//! bitplan::domain! { mod after; sensed armed; sensed coins: 0..=99; }
+//! bitplan::domain! { #[allow(unread_fact)] mod before; sensed coins: 0..=50; sensed cursed; }
+//! bitplan::domain! { #[allow(unread_fact)] mod after; sensed armed; sensed coins: 0..=99; }
 //!
 //! let mut state = before::DEFAULT.initial_state();
 //! state.set(before::coins(), 12)?;

@@ -9,7 +9,7 @@ use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::string::{String, ToString};
 use alloc::{format, vec::Vec};
 use bitplan_tables::model::{FactId, ObjectId};
-use bitplan_tables::{Rows, Slot, Tables};
+use bitplan_tables::{Items, Rows, Slot, Tables};
 use core::fmt;
 use serde::{Deserialize, Serialize};
 
@@ -105,8 +105,7 @@ pub(super) struct Resolver<'a> {
 
 /// A fact of the level and a value, which it may not be able to hold.
 pub(super) struct Resolved<F> {
-    /// `None` for a constant that is unset.
-    pub fact: Option<F>,
+    pub fact: F,
     pub slot: Slot,
     pub value: Value,
 }
@@ -164,7 +163,8 @@ impl<'a> Resolver<'a> {
             NamedValue::Object(name) => Value::Object(Some(Id(self.object(name)?.0))),
             NamedValue::None => Value::Object(None),
         };
-        let fact = facts.rows.find(declaration, &arguments).next().map(|row| instance_at(&facts.rows, row));
+        let numbers: Vec<_> = arguments.iter().map(|id| u64::from(id.0).to_le_bytes()).collect();
+        let fact = F::from_parts(declaration, Items::new(&numbers));
         Some(Resolved { fact, slot: facts.slot(id, &arguments), value })
     }
 }

@@ -101,12 +101,12 @@ impl Machine {
         Steps { operators: &path.operators, cost: path.cost, quality }
     }
 
-    pub fn relevant_bits(&mut self, task: &Task<'_>) -> &[u64] {
+    pub fn relevance(&mut self, task: &Task<'_>) -> &Relevance {
         if !core::mem::replace(&mut self.record.knows_relevance, true) {
             self.relevance.begin(task);
         }
         while !self.relevance.advance(task) {}
-        &self.relevance.mask
+        &self.relevance
     }
 
     pub fn run(&mut self, task: &mut Task<'_>, mut budget: u64) -> Progress {

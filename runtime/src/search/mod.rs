@@ -128,10 +128,17 @@ impl Searcher {
         &self.start
     }
 
-    /// After the search is over: the bits of a state that decide whether its goal has a plan.
-    pub(crate) fn relevant_bits(&mut self, tables: Tables<'_>, game: &mut dyn Game, mask: &mut Vec<u64>) {
+    /// After the search is over: the bits of a state, and the operators, that decide whether its goal has a plan.
+    pub(crate) fn relevant(
+        &mut self,
+        tables: Tables<'_>,
+        game: &mut dyn Game,
+        mask: &mut Vec<u64>,
+    ) -> impl Iterator<Item = u32> + Clone + use<'_> {
         let task = Task::new(Engine::new(tables, game, None), &self.target, &self.start);
-        scratch::copy(mask, self.machine.relevant_bits(&task));
+        let relevance = self.machine.relevance(&task);
+        scratch::copy(mask, &relevance.mask);
+        (0..task.engine.operators.rows.count()).filter(|operator| relevance.includes(*operator))
     }
 
     /// The units of work that this search has used.

@@ -39,15 +39,11 @@ pub struct Clause<D: Domain> {
 
 impl<D: Domain> Clause<D> {
     pub(crate) fn accepts(&self, actual: Value) -> bool {
-        actual.compares(self.comparison, self.value)
-    }
-}
-
-impl Value {
-    pub(crate) fn compares(self, comparison: Comparison, other: Self) -> bool {
-        match (self, other) {
-            (Self::Integer(own), Self::Integer(other)) => comparison.holds(own.into(), other.into()),
-            _ => (self == other) == (comparison == Comparison::Equal),
+        match (actual, self.value) {
+            (Value::Integer(actual), Value::Integer(value)) => {
+                self.comparison.holds(actual.into(), value.into())
+            }
+            _ => (actual == self.value) == (self.comparison == Comparison::Equal),
         }
     }
 }

@@ -1,0 +1,152 @@
+//! What agents cost on a SimpleFPS level of 10 areas and 100 points, beside Fast Downward if it is installed.
+//!
+//! `cargo bench -p bitplan-tests --bench agents`
+
+use bitplan::{Agent, Instance, Object, Planner, Status};
+use bitplan_compiler::export;
+use bitplan_simplefps::{self as fps, Goal, levels::A10_N100};
+use bitplan_tests::fast_downward::{FastDownward, GREEDY};
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+const AGENTS: usize = 100;
+const ROUNDS: usize = 200;
+const FRAME: Duration = Duration::from_millis(16);
+
+#[derive(Clone)]
+struct Soldier {
+    agent: Agent<fps::Domain>,
+    state: fps::State,
+}
+
+/// Distinct states with a plan: the player is in any area, and the soldier has taken some random steps.
+fn states(planner: &mut Planner) -> Vec<fps::State> {
+    let (mut random, mut states) = (fastrand::Rng::with_seed(1), Vec::new());
+    let player = A10_N100.objects().next().expect("a player");
+    while states.len() < AGENTS {
+        let mut state = A10_N100.initial_state();
+        let area = random.choice(A10_N100.objects()).expect("an area");
+        fps::move_player(&mut state, player, area).expect("the player is sensed");
+        for _ in 0..random.usize(..20) {
+            let actions: Vec<_> = state.applicable_actions(&mut ()).collect();
+            random.choice(actions).into_iter().for_each(|action| _ = state.apply(action, &mut ()));
+        }
+        if !states.contains(&state)
+            && planner.plan(&state, Goal::G4, &mut ()).is_ok_and(|plan| plan.len() > 2)
+        {
+            states.push(state);
+        }
+    }
+    states
+}
+
+/// The median time of `work` on all soldiers, each time after `prepare`.
+fn time(
+    soldiers: &[Soldier],
+    mut prepare: impl FnMut(&mut Soldier),
+    mut work: impl FnMut(&mut Soldier),
+) -> Duration {
+    let round = |_| {
+        let mut soldiers = soldiers.to_vec();
+        soldiers.iter_mut().for_each(&mut prepare);
+        let start = Instant::now();
+        soldiers.iter_mut().for_each(&mut work);
+        start.elapsed()
+    };
+    let mut times: Vec<_> = (0..ROUNDS).map(round).collect();
+    times.sort();
+    times[ROUNDS / 2]
+}
+
+fn tick(soldier: &mut Soldier, planner: &mut Planner) {
+    assert!(black_box(soldier.agent.tick(&soldier.state, planner, &mut (), FRAME)).perform.is_some());
+}
+
+/// Ends the running action as predicted.
+fn finish_step(Soldier { agent, state }: &mut Soldier) {
+    state.apply(agent.action().expect("an action runs"), &mut ()).expect("it is applicable");
+    agent.report(Status::Success);
+}
+
+/// Switches the light of an area that the plan does not enter.
+fn switch_far_light(Soldier { agent, state }: &mut Soldier) {
+    let names = |step: fps::Action, area: fps::Area| {
+        step.with_parts(|_, ids| ids.iter().any(|id| id.index() == area.id().index()))
+    };
+    let is_unused =
+        |area: &fps::Area| !agent.action().into_iter().chain(agent.upcoming()).any(|step| names(step, *area));
+    if let Some(area) = A10_N100.objects().find(is_unused) {
+        fps::set_light(state, area, state.get(fps::dark(area))).expect("lights are sensed");
+    }
+}
+
+fn report_ticks(soldiers: &[Soldier], planner: &mut Planner) {
+    let search =
+        time(soldiers, |_| {}, |soldier| _ = black_box(planner.plan(&soldier.state, Goal::G4, &mut ())));
+    println!("a search: {:.1?}", search / AGENTS as u32);
+    let cases: [(_, fn(&mut Soldier)); 3] = [
+        ("nothing has changed", |_| {}),
+        ("an irrelevant fact has changed", switch_far_light),
+        ("the next action starts", finish_step),
+    ];
+    for (case, prepare) in cases {
+        let ticks = time(soldiers, prepare, |soldier| {
+            let searches = soldier.agent.searches();
+            tick(soldier, planner);
+            assert_eq!(soldier.agent.searches(), searches);
+        });
+        let share = 100.0 * ticks.div_duration_f64(search);
+        println!("a tick when {case}: {:?}, {share:.2}% of a search", ticks / AGENTS as u32);
+    }
+}
+
+fn report_replanning(soldiers: &[Soldier], planner: &mut Planner) {
+    let all = time(soldiers, |soldier| soldier.agent.invalidate(), |soldier| tick(soldier, planner));
+    println!("{AGENTS} agents replan: {all:.2?}");
+    let Some(downward) = FastDownward::find() else {
+        return println!("for Fast Downward's time, run `pip install up-fast-downward`");
+    };
+    let tables = A10_N100.tables();
+    let domain = tables.domain();
+    let search = |state: &fps::State| {
+        let goal =
+            domain.goals.iter().find(|goal| goal.name.text == Goal::G4.name()).expect("it is declared");
+        let files = export::pddl(&domain, &tables.level(&domain, state.words()), goal, &[]);
+        let files = files.expect("PDDL can express the domain");
+        downward.translate(&files.domain, &files.problem).quickest(GREEDY, 3).expect("a plan").time
+    };
+    let sample: Vec<_> = soldiers.iter().step_by(10).map(|soldier| search(&soldier.state)).collect();
+    let mean = sample.iter().sum::<Duration>() / sample.len() as u32;
+    println!(
+        "a search by Fast Downward: {mean:.2?}; all agents replan in {:.2} of them",
+        all.div_duration_f64(mean)
+    );
+}
+
+fn main() {
+    let mut planner = Planner::new();
+    let mut sizes = Vec::new();
+    let states = states(&mut planner);
+    let mut enlist = |state: &fps::State| {
+        let mut soldier = None;
+        let held = allocation_counter::measure(|| {
+            let agent = Agent::new().with_goals([Goal::G4]);
+            tick(soldier.insert(Soldier { agent, state: state.clone() }), &mut planner);
+        });
+        sizes.push(size_of::<Soldier>() as i64 + held.bytes_current);
+        soldier.expect("it was made")
+    };
+    // The first pass grows the planner, which belongs to no agent.
+    states.iter().for_each(|state| _ = enlist(state));
+    let soldiers: Vec<_> = states.iter().map(enlist).collect();
+    let (sizes, lengths) =
+        (&sizes[AGENTS..], soldiers.iter().map(|soldier| soldier.agent.upcoming().count() + 1));
+    println!(
+        "an agent with its state and heap: {} bytes on average, {} at most; plans of up to {} steps",
+        sizes.iter().sum::<i64>() / AGENTS as i64,
+        sizes.iter().max().unwrap_or(&0),
+        lengths.max().unwrap_or(0),
+    );
+    report_ticks(&soldiers, &mut planner);
+    report_replanning(&soldiers, &mut planner);
+}

@@ -1,0 +1,12 @@
+//! Agents: choosing goals, carrying out plans, sharing a planner, and saves.
+
+mod achieve;
+mod claims;
+mod crowds;
+mod execution;
+mod goals;
+mod regrounding;
+mod rig;
+mod saves;
+mod soak;
+mod worlds;
