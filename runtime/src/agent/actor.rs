@@ -160,7 +160,9 @@ pub trait Achieve: Actor {
 impl<A: Actor + ?Sized> Achieve for A {}
 
 impl<D: Domain> Agent<D> {
-    fn send_on_errand(&mut self, goal: &Aim<D>) {
+    /// Pursues only this goal until it stands down. For `achieve`, here and in engine plugins.
+    #[doc(hidden)]
+    pub fn send_on_errand(&mut self, goal: &Aim<D>) {
         if self.goal.as_ref() != Some(goal) {
             self.goal = Some(goal.clone());
             self.drop_plan();

@@ -111,7 +111,8 @@ impl<D: Domain> Agent<D> {
     }
 
     /// Halts, but keeps what the game has claimed for it.
-    pub(super) fn stand_down(&mut self) -> Option<D::Action> {
+    #[doc(hidden)]
+    pub fn stand_down(&mut self) -> Option<D::Action> {
         self.drop_plan();
         self.abandon_search();
         self.unsettle();

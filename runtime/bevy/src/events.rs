@@ -1,0 +1,29 @@
+//! What observers hear about actions.
+
+use bevy_ecs::prelude::*;
+use bitplan::Domain;
+
+/// A [`Brain`](crate::Brain) has begun an action. Observers run before [`Act`](crate::BitplanSystems::Act).
+///
+/// Each start has exactly one end: your [report](crate::Brain::report), or an [`ActionHalted`].
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ActionStarted<D: Domain> {
+    /// The character.
+    pub entity: Entity,
+    /// What it begins.
+    pub action: D::Action,
+}
+
+/// An action is cut short, because the plan has changed or the [`Brain`](crate::Brain) is gone.
+///
+/// It comes before the next [`ActionStarted`]. After a despawn the entity no longer exists, so only observers
+/// of the whole app hear it.
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ActionHalted<D: Domain> {
+    /// The character.
+    pub entity: Entity,
+    /// What it must stop.
+    pub action: D::Action,
+}

@@ -1,0 +1,29 @@
+//! The order of a frame.
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use bevy_ecs::schedule::InternedScheduleLabel;
+
+/// The parts of a frame, in their order. They run in `Update`, unless the plugin names another schedule.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum BitplanSystems {
+    /// Your systems write what each character sees into its [`Beliefs`](crate::Beliefs).
+    Sense,
+    /// Trees tick. Then agents choose goals, plan, take claims, and start or halt actions.
+    Think,
+    /// Your systems carry out each [`Brain::action`](crate::Brain::action), and report how it ends.
+    Act,
+}
+
+/// The parts of [`BitplanSystems::Think`]. Trees come first, so that `achieve` starts an action in the same frame.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Thinking {
+    Trees,
+    Agents,
+}
+
+pub(crate) fn configure(app: &mut App, schedule: InternedScheduleLabel) {
+    app.configure_sets(schedule, (BitplanSystems::Sense, BitplanSystems::Think, BitplanSystems::Act).chain());
+    app.configure_sets(schedule, (Thinking::Trees, Thinking::Agents).chain().in_set(BitplanSystems::Think));
+}

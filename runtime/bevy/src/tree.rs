@@ -1,0 +1,97 @@
+//! Runs a behavior tree that is a component.
+
+use crate::schedule::{self, Thinking};
+use bevy_app::{App, Plugin, Update};
+use bevy_ecs::component::Mutable;
+use bevy_ecs::entity_disabling::Disabled;
+use bevy_ecs::prelude::*;
+use bevy_ecs::query::{Allow, IterQueryData, QueryItem};
+use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
+use bevy_ecs::system::{StaticSystemParam, SystemParam, SystemParamItem};
+use bevy_time::Time;
+use bitplan::Status;
+use std::time::Duration;
+
+type Tick<T, Q, P> = fn(&mut T, (&mut QueryItem<Q>, &mut SystemParamItem<P>), Duration) -> Status;
+type Halt<T, Q, P> = fn(&mut T, (&mut QueryItem<Q>, &mut SystemParamItem<P>));
+
+/// Ticks each tree `T` once a frame, and halts it when it is removed, replaced or despawned.
+///
+/// The tree's context is a pair: the query data `Q` of its own entity, and the system parameter `P` for the rest
+/// of the world. A tree whose entity does not match `Q` is neither ticked nor halted.
+///
+/// ```
+/// use bevy_ecs::prelude::*;
+/// use bitplan_bevy::TreePlugin;
+///
+/// #[derive(Component)]
+/// struct Lamp { is_lit: bool }
+///
+/// #[derive(Resource)]
+/// struct Hour(u8);
+///
+/// bitplan::behavior! {
+///     #[derive(Component)]
+///     tree Lamplighter((lamp, hour): (&mut Mut<Lamp>, &mut Res<Hour>)) {
+///         guard(hour.0 >= 20) {
+///             act(bitplan::Status::Running, start: lamp.is_lit = true, halt: lamp.is_lit = false);
+///         }
+///     }
+/// }
+///
+/// let mut app = bevy_app::App::new();
+/// app.add_plugins(bevy_time::TimePlugin).insert_resource(Hour(21));
+/// app.add_plugins(TreePlugin::<_, &mut Lamp, Res<Hour>>::new(Lamplighter::tick, Lamplighter::halt));
+/// let lamp = app.world_mut().spawn((Lamplighter::new(0), Lamp { is_lit: false })).id();
+///
+/// app.update();
+/// assert!(app.world().get::<Lamp>(lamp).unwrap().is_lit);
+/// app.world_mut().entity_mut(lamp).remove::<Lamplighter>();
+/// assert!(!app.world().get::<Lamp>(lamp).unwrap().is_lit);
+/// ```
+pub struct TreePlugin<T, Q: IterQueryData, P: SystemParam = ()> {
+    schedule: InternedScheduleLabel,
+    tick: Tick<T, Q, P>,
+    halt: Halt<T, Q, P>,
+}
+
+impl<T, Q: IterQueryData, P: SystemParam> TreePlugin<T, Q, P> {
+    /// Takes the tree's own `tick` and `halt`. It runs in `Update`, and needs Bevy's `TimePlugin`.
+    pub fn new(tick: Tick<T, Q, P>, halt: Halt<T, Q, P>) -> Self {
+        Self { schedule: Update.intern(), tick, halt }
+    }
+
+    /// Runs in another schedule, such as `FixedUpdate`.
+    #[must_use]
+    pub fn in_schedule(mut self, schedule: impl ScheduleLabel) -> Self {
+        self.schedule = schedule.intern();
+        self
+    }
+}
+
+impl<T, Q, P> Plugin for TreePlugin<T, Q, P>
+where
+    T: Component<Mutability = Mutable>,
+    Q: IterQueryData + 'static,
+    P: SystemParam + 'static,
+{
+    fn build(&self, app: &mut App) {
+        let Self { schedule, tick, halt } = *self;
+        let tick_all =
+            move |mut trees: Query<(&mut T, Q)>, mut world: StaticSystemParam<P>, time: Res<Time>| {
+                for (mut tree, mut own) in &mut trees {
+                    tick(&mut tree, (&mut own, &mut world), time.delta());
+                }
+            };
+        // This runs while the entity still has all its components.
+        let halt_one = move |discard: On<Discard, T>,
+                             mut trees: Query<(&mut T, Q), Allow<Disabled>>,
+                             mut world: StaticSystemParam<P>| {
+            if let Ok((mut tree, mut own)) = trees.get_mut(discard.entity) {
+                halt(&mut tree, (&mut own, &mut world));
+            }
+        };
+        schedule::configure(app, schedule);
+        app.add_systems(schedule, tick_all.in_set(Thinking::Trees)).add_observer(halt_one);
+    }
+}
