@@ -46,7 +46,7 @@ pub(super) struct Shortener {
     is_ranked: bool,
     /// All operators have one constant cost, so none is better than another.
     is_uniform: bool,
-    /// A plan of at most this cost has no room for a loop of needless steps.
+    /// A plan of at most this cost has little left to gain after one backward sweep.
     good_enough: u64,
 }
 
@@ -113,7 +113,7 @@ impl Shortener {
         plan.copy_from(&self.shorter);
         self.sweeps += 1;
         self.restart(task);
-        self.sweeps >= MOST_SWEEPS
+        self.sweeps >= MOST_SWEEPS || plan.cost <= self.good_enough
     }
 
     fn replay(&mut self, task: &mut Task<'_>, plan: &mut Path) {
