@@ -1,4 +1,57 @@
 //! Compile-time planning and behavior trees for game characters.
+//!
+//! Declare what a character can do in a [`domain!`]. The compiler checks it and turns each level into static
+//! tables, which a [`Planner`] searches with nothing to parse and, once warm, nothing to allocate.
+//!
+//! ```
+//! bitplan::domain! {
+//!     mod thief;
+//!
+//!     type Room = [Street, Vault];
+//!     var location: Room;
+//!     var has_key;
+//!     sensed locked(Room);
+//!
+//!     verb steal_key { pre: location == Street; effect: has_key; cost: 5; }
+//!     verb enter(room: Room) { pre: !locked(room) || has_key; effect: location = room; }
+//!     goal break_in { want: location == Vault; }
+//! }
+//! use thief::{Action, Goal, Room};
+//!
+//! let mut planner = bitplan::Planner::new();
+//! let mut state = thief::DEFAULT.initial_state();
+//! assert_eq!(planner.plan(&state, Goal::BreakIn, &mut ())?.len(), 1);
+//!
+//! state.set(thief::locked(Room::Vault), true)?;
+//! let plan = planner.plan(&state, Goal::BreakIn, &mut ())?;
+//! assert!(plan.iter().eq([Action::StealKey, Action::Enter { room: Room::Vault }]));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Where to look
+//!
+//! | To | Use |
+//! |---|---|
+//! | Declare facts, verbs, goals and small levels | [`domain!`] |
+//! | Compile levels in build.rs | The module `build`, and [`include_levels!`] or [`include_domain!`] |
+//! | Make a level in the running game | `LevelBuilder` |
+//! | Say what a character believes | [`Level`], [`State`], [`Key`] |
+//! | Find a plan | [`Planner`], [`Search`], [`Condition`], [`Plan`] |
+//! | Choose goals, carry out plans and replan | [`Agent`], [`Actor`], [`Claims`] |
+//! | Script a character, with plans as leaves | [`behavior!`], [`Status`], [`tree`] |
+//! | See which steps may swap | [`PartialOrder`] |
+//! | Learn why there is no plan | [`explain`] |
+//!
+//! The repository's `docs` folder holds a tutorial and the manual. `bitplan-bevy` is the plugin for Bevy.
+//!
+//! # Features
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `std` (default) | Links the standard library. Without it the crate needs only `alloc`. |
+//! | `serde` | Saves of trees, and the module `save` for states and agents. |
+//! | `load` | `LevelBuilder`, which puts the grounder in the game. |
+//! | `build` | The module `build`, for build.rs. It needs `std`. |
 
 #![no_std]
 

@@ -11,6 +11,18 @@ use core::time::Duration;
 ///
 /// Every action that starts ends exactly once: by a report of success or failure, by `halt` here, or by
 /// [`Agent::halt`].
+///
+/// ```
+/// # bitplan::domain! { mod stairs; var height: 0..=9; verb climb { effect: height += 1; } goal landing { want: height == 2; } }
+/// let (mut agent, mut planner) = (bitplan::Agent::new(), bitplan::Planner::new());
+/// let state = stairs::DEFAULT.initial_state();
+/// let mut tick = || agent.tick(&state, &mut planner, &mut (), core::time::Duration::ZERO);
+/// assert_eq!(tick().start, Some(stairs::Action::Climb));
+///
+/// // Until the game reports its end, the action goes on.
+/// let orders = tick();
+/// assert_eq!((orders.start, orders.perform), (None, Some(stairs::Action::Climb)));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[must_use = "the agent takes these orders as carried out"]

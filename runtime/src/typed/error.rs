@@ -4,6 +4,12 @@ use alloc::{boxed::Box, string::String};
 use core::fmt;
 
 /// A refused change. It displays the cause and the fix, in the domain's own names.
+///
+/// ```
+/// # bitplan::domain! { mod stairs; var height: 0..=9; verb climb { effect: height += 1; } goal landing { want: height == 2; } }
+/// let error = stairs::DEFAULT.initial_state().set(stairs::height(), 10).unwrap_err();
+/// assert_eq!(error.kind(), bitplan::ErrorKind::OutOfRange);
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
     kind: ErrorKind,

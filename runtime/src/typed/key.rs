@@ -8,6 +8,15 @@ use core::marker::PhantomData;
 ///
 /// Read and write it through a [`State`](crate::State), or compare it to make a
 /// [`Condition`](crate::Condition).
+///
+/// ```
+/// # bitplan::domain! { mod stairs; var height: 0..=9; verb climb { effect: height += 1; } goal landing { want: height == 2; } }
+/// let mut state = stairs::DEFAULT.initial_state();
+/// state.set(stairs::height(), 3)?;
+/// assert_eq!(state.get(stairs::height()), 3);
+/// assert!(state.holds(stairs::height().at_least(2), &mut ()));
+/// # Ok::<(), bitplan::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[must_use = "a key only names a fact: pass it to `State::get` or `State::set`"]
 pub struct Key<D: Domain, V> {
@@ -28,6 +37,14 @@ impl<D: Domain, V> Key<D, V> {
 }
 
 /// What any fact holds, for code that does not know which fact it handles.
+///
+/// ```
+/// # bitplan::domain! { mod stairs; var height: 0..=9; verb climb { effect: height += 1; } goal landing { want: height == 2; } }
+/// let state = stairs::DEFAULT.initial_state();
+/// for (fact, value) in state.facts() {
+///     assert_eq!((fact, value), (stairs::Fact::Height, bitplan::Value::from(0)));
+/// }
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Value {

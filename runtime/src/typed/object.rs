@@ -7,6 +7,13 @@ use core::fmt::{Debug, Display};
 use core::hash::Hash;
 
 /// An object of any type. [`Level::cast`](crate::Level::cast) gives it its type back.
+///
+/// ```
+/// # bitplan::domain! { mod house; type Door = [Front, Back]; var open(Door); verb push(door: Door) { effect: open(door); } goal air { want: open(Back); } }
+/// let id = bitplan::Id::from(house::Door::Back);
+/// assert_eq!(house::DEFAULT.name_of(id), Some("Back"));
+/// assert_eq!(house::DEFAULT.cast(id), Some(house::Door::Back));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Id(pub(crate) u32);
 

@@ -9,6 +9,19 @@ use core::{fmt, ops::Range};
 /// Actions in order. It borrows its [`Planner`](crate::Planner) until [`into_owned`](Self::into_owned).
 ///
 /// It displays one action a line, with the names of the level's objects.
+///
+/// ```
+/// # bitplan::domain! { mod stairs; var height: 0..=9; verb climb { effect: height += 1; } goal landing { want: height == 2; } }
+/// let mut planner = bitplan::Planner::new();
+/// let mut state = stairs::DEFAULT.initial_state();
+/// let plan = planner.plan(&state, stairs::Goal::Landing, &mut ())?.into_owned();
+/// assert_eq!(plan.to_string(), "climb\nclimb");
+/// for action in &plan {
+///     state.apply(action, &mut ())?;
+/// }
+/// assert!(planner.plan(&state, stairs::Goal::Landing, &mut ())?.is_empty());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct Plan<'a, D: Domain> {
     pub(crate) level: Level<D>,

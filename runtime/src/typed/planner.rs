@@ -43,6 +43,15 @@ pub struct Planner {
 }
 
 /// Why a search gave no plan.
+///
+/// ```
+/// # bitplan::domain! { mod stairs; var height: 0..=9; verb climb { effect: height += 1; } goal landing { want: height == 2; } }
+/// let mut state = stairs::DEFAULT.initial_state();
+/// state.set(stairs::height(), 5)?; // No verb leads down.
+/// let mut planner = bitplan::Planner::new();
+/// assert_eq!(planner.plan(&state, stairs::Goal::Landing, &mut ()), Err(bitplan::NoPlan::Impossible));
+/// # Ok::<(), bitplan::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum NoPlan {
