@@ -23,7 +23,7 @@ pub struct FrameBudget<D: Domain> {
 }
 
 impl<D: Domain> FrameBudget<D> {
-    /// A limit of `work` units a frame. The default is 2,000.
+    /// A limit of `work` units a frame. The default is 500.
     pub fn new(work: u64) -> Self {
         Self { work, spent: 0, domain: PhantomData }
     }
@@ -36,7 +36,7 @@ impl<D: Domain> FrameBudget<D> {
 
 impl<D: Domain> Default for FrameBudget<D> {
     fn default() -> Self {
-        Self::new(2_000)
+        Self::new(500)
     }
 }
 

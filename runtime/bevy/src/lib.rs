@@ -75,3 +75,7 @@ macro_rules! wraps {
     };
 }
 use wraps;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/bevy.md")]
+struct Manual;
