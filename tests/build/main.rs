@@ -1,6 +1,7 @@
 //! Writes the generated sources that the tests compile.
 
 mod levels;
+mod readme;
 mod trees;
 
 use std::path::PathBuf;
@@ -9,6 +10,7 @@ use std::{env, fs, io};
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build");
     levels::write();
+    readme::write()?;
     let folder = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     fs::write(folder.join("random_trees.rs"), trees::random())?;
     fs::write(folder.join("large_trees.rs"), trees::large())

@@ -23,3 +23,11 @@ struct Levels;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/explaining.md")]
 struct Explaining;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/modelling.md")]
+struct Modelling;
