@@ -12,6 +12,7 @@ use super::registry::Registry;
 use super::relevance::Relevance;
 use super::scratch::{grown, weigh};
 use super::shorten::Shortener;
+use super::small::{self, Small, Verdict};
 use super::task::Task;
 use super::{Progress, Quality, Search, Settings, Steps};
 use bitplan_tables::FALSE;
@@ -25,6 +26,7 @@ const ANYTIME_WEIGHTS: [u64; 3] = [2 * EXACT, EXACT + 1, EXACT];
 enum Phase {
     #[default]
     Start,
+    Small,
     EvaluateStart,
     Probe,
     FindRelevant,
@@ -73,12 +75,13 @@ pub(super) struct Machine {
     pairs: Pairs,
     shortener: Shortener,
     astar: AStar,
+    small: Small,
     partial: Partial,
     plan: Path,
     rival: Path,
 }
 
-weigh!(Machine: additive, estimate, probe, relevance, registry, greedy, pairs, shortener, astar, partial, plan, rival);
+weigh!(Machine: additive, estimate, probe, relevance, registry, greedy, pairs, shortener, astar, small, partial, plan, rival);
 
 impl Machine {
     pub fn reset(&mut self, settings: Settings) {
@@ -128,6 +131,11 @@ impl Machine {
     fn step(&mut self, task: &mut Task<'_>) -> Option<Phase> {
         match self.record.phase {
             Phase::Start => Some(self.start(task)),
+            Phase::Small => Some(match self.small.advance(&mut self.plan)? {
+                Verdict::Found => self.found_cheapest(),
+                Verdict::Impossible => Phase::Over(Progress::Impossible),
+                Verdict::TooLarge => self.evaluate_start(task),
+            }),
             Phase::EvaluateStart => Some(match self.additive.advance(task)? {
                 false => Phase::Over(Progress::Impossible),
                 true if self.settings.probes => {
@@ -161,8 +169,7 @@ impl Machine {
 
     fn start(&mut self, task: &mut Task<'_>) -> Phase {
         if task.reached(task.start) {
-            (self.record.has_plan, self.record.is_proved) = (true, true);
-            return Phase::Over(Progress::Found);
+            return self.found_cheapest();
         }
         let mut missing = task.target.literals.iter().filter(|literal| !literal.holds(task.start));
         if task.target.condition == FALSE
@@ -174,6 +181,21 @@ impl Machine {
         if !self.has_room(0) {
             return Phase::Over(Progress::OutOfMemory);
         }
+        if self.settings.search == Search::Cheapest && self.settings.probes && self.has_room(small::DEMAND) {
+            self.record.fixed_bytes += small::DEMAND;
+            if self.small.begin(task) {
+                return Phase::Small;
+            }
+        }
+        self.evaluate_start(task)
+    }
+
+    fn found_cheapest(&mut self) -> Phase {
+        (self.record.has_plan, self.record.is_proved) = (true, true);
+        Phase::Over(Progress::Found)
+    }
+
+    fn evaluate_start(&mut self, task: &mut Task<'_>) -> Phase {
         self.additive.prepare(task);
         self.additive.begin(task, task.start);
         Phase::EvaluateStart

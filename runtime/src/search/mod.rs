@@ -1,7 +1,8 @@
 //! Search over states of plain words.
 //!
 //! Every search first finds a fast plan: by a probe, or failing that by greedy search. It is then shortened,
-//! and for `Cheapest` and `Anytime` it becomes the bound that A* has to beat.
+//! and for `Cheapest` and `Anytime` it becomes the bound that A* has to beat. Only a very small task goes
+//! straight to a search on masks.
 
 mod astar;
 mod greedy;
@@ -14,6 +15,7 @@ mod registry;
 mod relevance;
 mod scratch;
 mod shorten;
+mod small;
 mod task;
 
 use crate::engine::{Answers, Engine, Game, Target};
@@ -43,7 +45,7 @@ pub struct Settings {
     pub search: Search,
     /// The most bytes of scratch memory to hold.
     pub memory_cap: usize,
-    /// Off, the fast search is its fallback alone.
+    /// Off, the searches take no short cuts: the fast one is its fallback alone.
     pub probes: bool,
     /// After this much work without a plan, the fallback tries once to prove that there is none.
     pub patience: u64,

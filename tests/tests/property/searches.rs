@@ -130,6 +130,7 @@ fn all_searches(
         Settings { probes: false, ..usual },
         Settings { probes: false, patience: 0, ..usual },
         Settings { search: Search::Cheapest, ..usual },
+        Settings { search: Search::Cheapest, probes: false, ..usual },
         Settings { search: Search::Anytime, ..usual },
     ] {
         one_search(case, searcher, task, settings, optimum)

@@ -44,7 +44,10 @@ impl Grounder<'_> {
                 return false;
             }
             action.conjuncts.push(node);
-            self.nodes.conjuncts(node, &mut action.required);
+            match self.nodes.get(node) {
+                Node::Literal(literal) => action.needs.push(literal),
+                _ => self.nodes.conjuncts(node, &mut action.required),
+            }
         }
         action.utility =
             schema.utility.as_ref().map_or(ZERO, |utility| self.number(utility, Purpose::Utility));

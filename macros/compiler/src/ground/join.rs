@@ -5,13 +5,15 @@ use super::interner::Interner;
 use super::schema::{Parameters, Pattern, Role, Schema};
 use super::world::NONE;
 use alloc::vec::Vec;
-use bitplan_tables::FALSE;
+use bitplan_tables::{FALSE, OwnedLists};
 use bitplan_tables::model::FactId;
 
 /// Tuples that can be true: a fact, its arguments, and its object if it holds one.
 #[derive(Default)]
 pub(super) struct Relations {
     pub tuples: Interner,
+    /// How many of the tuples joins can see. The rest are admitted one by one, so that a binding is found once.
+    admitted: u32,
     by_fact: Vec<Relation>,
 }
 
@@ -24,12 +26,14 @@ struct Relation {
 
 impl Relations {
     pub fn new(facts: usize) -> Self {
-        Self { tuples: Interner::default(), by_fact: (0..facts).map(|_| Relation::default()).collect() }
+        Self { tuples: Interner::default(), admitted: 0, by_fact: (0..facts).map(|_| Relation::default()).collect() }
     }
 
-    /// The tuple's id, if it is new.
-    pub fn insert(&mut self, tuple: &[u32]) -> Option<u32> {
-        let (id, true) = self.tuples.insert(tuple) else { return None };
+    /// Shows joins the next tuple, and returns its id.
+    pub fn admit(&mut self) -> Option<u32> {
+        let id = Some(self.admitted).filter(|id| *id < self.tuples.len())?;
+        self.admitted += 1;
+        let tuple = self.tuples.get(id);
         let relation = &mut self.by_fact[tuple[0] as usize];
         relation.all.push(id);
         relation.by_argument.resize_with(tuple.len() - 1, Vec::new);
@@ -60,6 +64,16 @@ impl Relations {
     }
 }
 
+/// Bindings in order, each once: a tuple that matches two atoms of a schema finds some twice.
+pub(super) fn sorted(bindings: &OwnedLists) -> impl Iterator<Item = &[u32]> {
+    // Comparing a word settles nearly every pair.
+    let prefix = |key: &[u32]| (0..4).fold(0u128, |word, at| word << 32 | u128::from(key.get(at).copied().unwrap_or(0)));
+    let mut keys: Vec<_> = (0..bindings.len()).map(|id| (prefix(bindings.get(id)), bindings.get(id))).collect();
+    keys.sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| a.1.cmp(b.1)));
+    keys.dedup();
+    keys.into_iter().map(|(_, key)| key)
+}
+
 /// One run of a join.
 pub(super) struct Join<'s, 'm> {
     pub schema: &'s Schema<'m>,
@@ -83,13 +97,13 @@ impl<'s, 'm> Join<'s, 'm> {
 impl Grounder<'_> {
     /// Records every binding.
     pub(super) fn join_all(&mut self, join: &mut Join<'_, '_>) {
-        self.extend(join, None, 0);
+        self.extend(join, None, 0, &[]);
     }
 
     /// Records every binding in which `patterns` match `tuple`.
     pub(super) fn join_from(&mut self, join: &mut Join<'_, '_>, patterns: &[Pattern], tuple: u32) {
         if let Some(bound) = self.unify(join, patterns, tuple, 0) {
-            self.extend(join, None, bound);
+            self.extend(join, None, bound, patterns);
         }
     }
 
@@ -117,13 +131,13 @@ impl Grounder<'_> {
         Some(bound)
     }
 
-    /// Goes on from a partial binding. Conjuncts within `checked` are known to pass.
-    fn extend(&mut self, join: &mut Join<'_, '_>, checked: Option<Parameters>, bound: Parameters) {
-        if !self.spend() || !self.passes(join, checked, bound) {
+    /// Goes on from a partial binding. Conjuncts within `checked`, and the one just `matched`, are known to pass.
+    fn extend(&mut self, join: &mut Join<'_, '_>, checked: Option<Parameters>, bound: Parameters, matched: &[Pattern]) {
+        if !self.spend() || !self.passes(join, checked, bound, matched) {
             return;
         }
         if bound.count_ones() as usize == join.schema.parameters.len() {
-            self.bindings.insert(&join.key);
+            self.bindings.push(&join.key);
             self.over_limit |= self.bindings.len() as usize > self.limit;
             return;
         }
@@ -144,7 +158,7 @@ impl Grounder<'_> {
         let tuples = tuples.to_vec();
         for tuple in tuples {
             if let Some(wider) = self.unify(join, patterns, tuple, bound) {
-                self.extend(join, Some(bound), wider);
+                self.extend(join, Some(bound), wider, patterns);
             }
         }
     }
@@ -166,22 +180,23 @@ impl Grounder<'_> {
             parameter.optional.then_some(NONE).into_iter().chain(self.world.members(parameter.ty).to_vec())
         {
             join.key[1 + at] = object;
-            self.extend(join, Some(bound), bound | 1 << at);
+            self.extend(join, Some(bound), bound | 1 << at, &[]);
         }
     }
 
     /// Checks the atoms and filters whose last parameter was just bound.
-    fn passes(&mut self, join: &Join<'_, '_>, checked: Option<Parameters>, bound: Parameters) -> bool {
+    fn passes(&mut self, join: &Join<'_, '_>, checked: Option<Parameters>, bound: Parameters, matched: &[Pattern]) -> bool {
         let is_due = |mentions: Parameters| {
             mentions & !bound == 0 && checked.is_none_or(|checked| mentions & !checked != 0)
         };
         join.schema.conjuncts.iter().filter(|conjunct| is_due(conjunct.mentions)).all(|conjunct| {
             match &conjunct.role {
+                Role::Join(_, patterns) if !matched.is_empty() && core::ptr::eq(&patterns[..], matched) => true,
                 Role::Join(fact, patterns) => {
                     self.key.clear();
                     self.key.push(fact.0);
                     self.key.extend(patterns.iter().filter_map(|pattern| join.known(*pattern, bound)));
-                    self.relations.tuples.find(&self.key).is_some()
+                    self.relations.tuples.find(&self.key).is_some_and(|tuple| tuple < self.relations.admitted)
                 }
                 Role::Filter => {
                     self.scope.enter(join.schema, &join.key[1..]);

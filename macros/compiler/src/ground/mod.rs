@@ -18,7 +18,7 @@ mod task;
 mod walk;
 mod world;
 
-pub(crate) use interner::{Interner, Map};
+pub(crate) use interner::{Interner, Map, same};
 pub(crate) use nodes::Nodes;
 pub(crate) use task::{Actions, Shape, Task};
 
@@ -27,7 +27,7 @@ use crate::model::{Domain, Level};
 use crate::report::Diagnostic;
 use action::Action;
 use alloc::vec::Vec;
-use bitplan_tables::OwnedGoals;
+use bitplan_tables::{OwnedGoals, OwnedLists};
 use join::{Join, Relations};
 use schema::Schema;
 use scope::Scope;
@@ -42,7 +42,7 @@ struct Grounder<'m> {
     nodes: Nodes,
     scope: Scope,
     /// A schema's index and then its parameters' objects, for each binding that a join found.
-    bindings: Interner,
+    bindings: OwnedLists,
     /// The instance, tuple or call being looked up.
     key: Vec<u32>,
     /// In the first pass, an instance without bits may yet get some.
@@ -86,7 +86,7 @@ impl<'m> Grounder<'m> {
             world,
             nodes: Nodes::new(),
             scope: Scope::default(),
-            bindings: Interner::default(),
+            bindings: OwnedLists::default(),
             key: Vec::new(),
             exploring: true,
             assumed: Vec::new(),
@@ -101,7 +101,7 @@ impl<'m> Grounder<'m> {
 
     fn actions(&mut self, verbs: &[Schema<'_>]) -> Result<Actions, Diagnostic> {
         let bindings = core::mem::take(&mut self.bindings);
-        let mut sorted = bindings.sorted().peekable();
+        let mut sorted = join::sorted(&bindings).peekable();
         let (mut actions, mut action) = (Actions::default(), Action::default());
         for (index, schema) in verbs.iter().enumerate() {
             actions.begin(schema);
@@ -122,7 +122,7 @@ impl<'m> Grounder<'m> {
             goals.rows.begin(schema.arity);
             self.join_all(&mut Join::new(index, schema));
             self.check_limit(schema, schemas)?;
-            for key in core::mem::take(&mut self.bindings).sorted() {
+            for key in join::sorted(&core::mem::take(&mut self.bindings)) {
                 self.scope.enter(schema, &key[1..]);
                 if self.conditions(schema, &mut goal) {
                     goals.rows.push(&key[1..]);

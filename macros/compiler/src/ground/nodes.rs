@@ -5,6 +5,9 @@ use alloc::vec::Vec;
 use bitplan_tables::model::{Arithmetic, Comparison};
 use bitplan_tables::{FALSE, Field, Interval, Literal, Node, NodeId, TRUE, ZERO};
 
+/// The usual cost.
+const ONE: NodeId = 3;
+
 /// What a node's value depends on, and for a whole number what it can be.
 #[derive(Clone, Copy)]
 pub(crate) struct Traits {
@@ -36,8 +39,8 @@ impl Nodes {
             spare: Vec::new(),
         };
         let (empty, _) = nodes.children.insert(&[]);
-        let first = [Node::And(empty), Node::Or(empty), Node::Integer(0)].map(|node| nodes.add(node));
-        debug_assert_eq!(first, [TRUE, FALSE, ZERO]);
+        let first = [Node::And(empty), Node::Or(empty), Node::Integer(0), Node::Integer(1)].map(|node| nodes.add(node));
+        debug_assert_eq!(first, [TRUE, FALSE, ZERO, ONE]);
         nodes
     }
 
@@ -120,8 +123,9 @@ impl Nodes {
         self.of_literal[index]
     }
 
+    #[inline]
     pub fn integer(&mut self, value: i64) -> NodeId {
-        self.add(Node::Integer(value))
+        if value == 1 { ONE } else { self.add(Node::Integer(value)) }
     }
 
     pub fn and(&mut self, parts: &[NodeId]) -> NodeId {
@@ -135,6 +139,9 @@ impl Nodes {
     /// Every part if `all`, or else some part.
     pub fn junction(&mut self, all: bool, parts: &[NodeId]) -> NodeId {
         let (neutral, decisive) = (truth(all), truth(!all));
+        if let [] | [_] = parts {
+            return parts.first().copied().unwrap_or(neutral);
+        }
         if parts.contains(&decisive) {
             return decisive;
         }

@@ -16,7 +16,6 @@ use bitplan_tables::{FALSE, Field, Node, TRUE, ZERO};
 /// What is left to look at.
 #[derive(Default)]
 struct Agenda {
-    tuples: Vec<u32>,
     bindings: Vec<u32>,
     /// For each instance, the bindings that took it for a constant.
     watchers: Vec<Vec<u32>>,
@@ -38,16 +37,16 @@ impl Grounder<'_> {
         }
         let mut joins: Vec<_> =
             verbs.iter().enumerate().map(|(index, schema)| Join::new(index, schema)).collect();
+        while self.relations.admit().is_some() {}
         for join in &mut joins {
             self.join_all(join);
             self.check_limit(join.schema, verbs)?;
         }
-        agenda.tuples.clear();
         let mut writes = Writes::default();
         loop {
             agenda.bindings.extend(agenda.queued.len() as u32..self.bindings.len());
             agenda.queued.resize(self.bindings.len() as usize, true);
-            if agenda.bindings.is_empty() && agenda.tuples.is_empty() {
+            if agenda.bindings.is_empty() {
                 return Ok(());
             }
             for binding in core::mem::take(&mut agenda.bindings) {
@@ -55,7 +54,7 @@ impl Grounder<'_> {
                 self.try_binding(schema, binding, &mut writes, &mut agenda);
                 self.check_limit(schema, verbs)?;
             }
-            for tuple in core::mem::take(&mut agenda.tuples) {
+            while let Some(tuple) = self.relations.admit() {
                 for &(index, patterns) in &triggers[self.relations.tuples.get(tuple)[0] as usize] {
                     self.join_from(&mut joins[index], patterns, tuple);
                     self.check_limit(&verbs[index], verbs)?;
@@ -96,18 +95,18 @@ impl Grounder<'_> {
         }
         for instance in 0..self.world.keys.len() {
             match self.world.instances[instance as usize].value {
-                Value::Bool(true) => self.add_tuple(instance, None, agenda),
-                value @ Value::Object(_) => self.add_tuple(instance, Some(object_of(value)), agenda),
+                Value::Bool(true) => self.add_tuple(instance, None),
+                value @ Value::Object(_) => self.add_tuple(instance, Some(object_of(value))),
                 _ => {}
             }
         }
         Ok(())
     }
 
-    fn add_tuple(&mut self, instance: u32, object: Option<u32>, agenda: &mut Agenda) {
+    fn add_tuple(&mut self, instance: u32, object: Option<u32>) {
         self.key.clear();
         self.key.extend(self.world.keys.get(instance).iter().copied().chain(object));
-        agenda.tuples.extend(self.relations.insert(&self.key));
+        self.relations.tuples.insert(&self.key);
     }
 
     /// Notes that an instance can take every value. Its place is provisional.
@@ -123,10 +122,10 @@ impl Grounder<'_> {
         self.bits = self.bits.saturating_add(self.world.bits(range));
         self.over_limit |= self.bits as usize > self.limit;
         match range {
-            Range::Bool => self.add_tuple(instance, None, agenda),
+            Range::Bool => self.add_tuple(instance, None),
             Range::Object { .. } => {
                 for object in self.world.choices(range).collect::<Vec<_>>() {
-                    self.add_tuple(instance, Some(object), agenda);
+                    self.add_tuple(instance, Some(object));
                 }
             }
             Range::Integer { min, max } => {

@@ -43,6 +43,7 @@ pub(crate) struct Actions {
     pub stores: OwnedLists,
     /// Triples, end to end.
     pub updates: OwnedLists,
+    intricate: fixedbitset::FixedBitSet,
 }
 
 impl Actions {
@@ -57,6 +58,9 @@ impl Actions {
     }
 
     pub(super) fn push(&mut self, schema: &Schema<'_>, binding: &[u32], action: &Action) {
+        if action.condition != TRUE || !action.conditional.is_empty() || !action.stores.is_empty() {
+            self.intricate.grow_and_insert(self.len() as usize);
+        }
         self.rows.push(&binding[..schema.arity]);
         self.bindings.push(binding);
         self.conjuncts.push(&action.conjuncts);
@@ -68,6 +72,12 @@ impl Actions {
             .push_all(action.conditional.iter().flat_map(|(condition, literal)| [*condition, literal.0]));
         self.stores.push_all(action.stores.iter().flat_map(|store| <[u32; 2]>::from(*store)));
         self.updates.push_all(action.updates.iter().flat_map(|update| <[u32; 3]>::from(*update)));
+    }
+
+    /// Whether its literals say all that an action does.
+    #[inline]
+    pub fn is_plain(&self, action: u32) -> bool {
+        !self.intricate.contains(action as usize)
     }
 
     /// The literals that an action can set, each with its condition.

@@ -4,7 +4,7 @@
 //! rules come to the same disjunction, "move to p from q" takes 2n rules instead of n².
 
 use super::rules::Rule;
-use crate::ground::{Interner, Nodes, Shape};
+use crate::ground::{Interner, Nodes, Shape, same};
 use alloc::vec::Vec;
 use bitplan_tables::{NodeId, OwnedLists, TRUE};
 use fixedbitset::FixedBitSet;
@@ -42,7 +42,21 @@ impl Table {
         self.cells.extend_from_slice(conjuncts);
     }
 
-    pub fn factor(mut self, nodes: &mut Nodes, helpers: &mut FixedBitSet) -> Vec<Rule> {
+    /// The same rules with new outcomes, less those that have none.
+    pub fn with_outcomes(&self, outcomes: &[Option<u32>]) -> Self {
+        let (mut cells, mut rows) = (Vec::with_capacity(self.cells.len()), Vec::new());
+        for row in self.cells.chunks(self.width()) {
+            rows.push(outcomes[row[0] as usize].map(|outcome| {
+                cells.push(outcome);
+                cells.extend_from_slice(&row[1..]);
+                (cells.len() / row.len()) as u32 - 1
+            }));
+        }
+        let members = self.members.iter().filter_map(|(row, action)| Some((rows[*row as usize]?, *action))).collect();
+        Self { parameters: self.parameters, mentions: self.mentions.clone(), cells, members }
+    }
+
+    pub fn factor(&mut self, nodes: &mut Nodes, helpers: &mut FixedBitSet) {
         let mut parameters: Vec<usize> = (0..self.parameters).rev().collect();
         parameters.sort_by_key(|at| self.mentions.iter().filter(|mentions| *mentions >> at & 1 != 0).count());
         for parameter in parameters {
@@ -50,15 +64,18 @@ impl Table {
                 self.eliminate(parameter, nodes, helpers);
             }
         }
+    }
+
+    pub fn list_rules(&self, nodes: &Nodes, rules: &mut Vec<Rule>) {
         let members = OwnedLists::grouped(self.cells.len() / self.width(), &self.members);
         let rule = |(row, index): (&[u32], u32)| {
-            let mut body = Vec::new();
+            let mut body = Vec::with_capacity(self.mentions.len());
             row[HEAD + self.parameters..].iter().for_each(|conjunct| nodes.conjuncts(*conjunct, &mut body));
             body.sort_unstable();
             body.dedup();
             Rule { outcome: row[0], price: row[1], body, members: members.get(index).to_vec() }
         };
-        self.cells.chunks(self.width()).zip(0..).map(rule).collect()
+        rules.extend(self.cells.chunks(self.width()).zip(0..).map(rule));
     }
 
     /// A quick test that spares most verbs the grouping: outcomes are numbered in order of first sight.
@@ -84,21 +101,27 @@ impl Table {
             key.extend_from_slice(row);
             key[HEAD + parameter] = 0;
             varying.iter().for_each(|at| key[*at] = TRUE);
-            group_of_row.push((groups.insert(&key).0, index));
+            // Rows are sorted, so the next one is usually of the same group.
+            let previous = group_of_row.last().map(|(group, _)| *group).filter(|group| same(groups.get(*group), &key));
+            group_of_row.push((previous.unwrap_or_else(|| groups.insert(&key).0), index));
             if 4 * groups.len() as usize > 3 * rows {
                 return;
             }
         }
         let grouped = OwnedLists::grouped(groups.len() as usize, &group_of_row);
-        let (mut cells, mut new_helpers, mut options) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut cells, mut new_helpers, mut options, mut helper) = (Vec::new(), Vec::new(), Vec::new(), TRUE);
+        let mut previous = Vec::new();
         for group in 0..groups.len() {
-            options.clear();
+            key.clear();
             for row in grouped.get(group) {
-                key.clear();
                 key.extend(varying.iter().map(|at| self.cells[*row as usize * width + at]));
-                options.push(nodes.and(&key));
             }
-            let helper = nodes.or(&options);
+            if key != previous {
+                options.clear();
+                options.extend(key.chunks(varying.len()).map(|option| nodes.and(option)));
+                helper = nodes.or(&options);
+                core::mem::swap(&mut key, &mut previous);
+            }
             cells.extend_from_slice(groups.get(group));
             cells[group as usize * width + host] = helper;
             if !options.contains(&helper) && !helpers.contains(helper as usize) {

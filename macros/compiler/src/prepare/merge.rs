@@ -81,30 +81,35 @@ pub(super) fn share_pairs<'b>(
     bodies: impl Iterator<Item = &'b mut Vec<u32>>,
     first_free: u32,
 ) -> Vec<[u32; 2]> {
-    fn pairs(body: &[u32]) -> impl Iterator<Item = [u32; 2]> {
-        (0..body.len()).flat_map(move |a| (a + 1..body.len()).map(move |b| [body[a], body[b]]))
-    }
     let mut bodies: Vec<_> = bodies.filter(|body| (2..=8).contains(&body.len())).collect();
     let mut shared = Vec::new();
     loop {
-        let mut counts: Map<[u32; 2], u32> = Map::default();
-        bodies.iter().flat_map(|body| pairs(body)).for_each(|pair| *counts.entry(pair).or_default() += 1);
-        let favourite = |body: &[u32]| {
-            pairs(body).max_by_key(|pair| counts[pair]).filter(|pair| counts[pair] >= SHARED_BY)
+        let mut uses = alloc::vec![0; first_free as usize + shared.len()];
+        bodies.iter().flat_map(|body| body.iter()).for_each(|fact| uses[*fact as usize] += 1);
+        let is_common = |fact: &&u32| uses[**fact as usize] >= SHARED_BY;
+        let mut pairs = Vec::new();
+        for (index, body) in bodies.iter().enumerate() {
+            for (at, a) in body.iter().enumerate().filter(|(_, fact)| is_common(fact)) {
+                pairs.extend(body[at + 1..].iter().filter(is_common).map(|b| (u64::from(*a) << 32 | u64::from(*b), index)));
+            }
+        }
+        let mut counts: Map<u64, u32> = Map::with_capacity_and_hasher(pairs.len() / 2, Default::default());
+        pairs.iter().for_each(|(pair, _)| *counts.entry(*pair).or_default() += 1);
+        let favourite = |of_body: &[(u64, usize)]| {
+            let (count, pair) = of_body.iter().map(|(pair, _)| (counts[pair], *pair)).max()?;
+            (count >= SHARED_BY).then_some(([(pair >> 32) as u32, pair as u32], of_body[0].1))
         };
-        let mut choices: Vec<_> =
-            bodies.iter().enumerate().filter_map(|(index, body)| Some((favourite(body)?, index))).collect();
+        let mut choices: Vec<_> = pairs.chunk_by(|a, b| a.1 == b.1).filter_map(favourite).collect();
         choices.sort_unstable();
-        let mut next = Vec::new();
+        let before = shared.len();
         for group in choices.chunk_by(|a, b| a.0 == b.0).filter(|group| group.len() >= SHARED_BY as usize) {
             for (pair, index) in group {
                 bodies[*index].retain(|fact| !pair.contains(fact));
                 bodies[*index].push(first_free + shared.len() as u32);
-                next.push(*index);
             }
             shared.push(group[0].0);
         }
-        if next.is_empty() {
+        if shared.len() == before {
             return shared;
         }
         bodies.retain(|body| body.len() >= 2);

@@ -17,11 +17,13 @@ use relevance::Wanted;
 
 pub(crate) fn prepare(domain: &Domain, level: &Level, mut task: Task) -> OwnedTables<'static> {
     let (operators, indexes) = operators::index(&task);
-    let (for_goals, for_all) = (Wanted::by_goals(&task, &indexes), Wanted::by_any_goal(&task));
+    let for_goals = Wanted::by_goals(&task, &indexes);
+    let for_all = Wanted::by_any_goal(&task, &for_goals);
+    let mut rules = rules::Rules::new(&mut task, &for_all);
     let mut tables = OwnedTables {
         names: names(domain, level),
-        declared: relaxed::relax(&mut task, &for_goals),
-        general: relaxed::relax(&mut task, &for_all),
+        declared: relaxed::relax(&mut task, &mut rules, &for_goals),
+        general: relaxed::relax(&mut task, &mut rules, &for_all),
         facts: task.facts,
         goals: task.goals,
         operators,

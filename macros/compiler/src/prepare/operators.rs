@@ -4,6 +4,9 @@ use crate::ground::{Interner, Task};
 use alloc::{vec, vec::Vec};
 use bitplan_tables::{Literal, Node, OwnedFacts, OwnedIndexes, OwnedLists, OwnedOperators, TRUE, halves};
 
+/// An operator does not achieve what it needs anyway. Only this many of its needs are looked at for that.
+const SHORT: usize = 16;
+
 pub(super) fn index(task: &Task) -> (OwnedOperators<'static>, OwnedIndexes<'static>) {
     let operators = operators(task);
     let indexes = indexes(task, &operators);
@@ -35,13 +38,8 @@ fn operators(task: &Task) -> OwnedOperators<'static> {
         table.needed.push(list.len() as u32);
         list.extend_from_slice(actions.sets.get(action));
         table.literals.push(&list);
-        let id = match (
-            actions.condition[action as usize],
-            actions.conditional.get(action),
-            actions.stores.get(action),
-        ) {
-            (TRUE, [], []) => 0,
-            (condition, conditional, stores) => extra(&mut table, condition, conditional, stores),
+        let id = if actions.is_plain(action) { 0 } else {
+            extra(&mut table, actions.condition[action as usize], actions.conditional.get(action), actions.stores.get(action))
         };
         table.extra.push(id);
     }
@@ -89,14 +87,11 @@ fn indexes(task: &Task, operators: &OwnedOperators<'_>) -> OwnedIndexes<'static>
             }
             None => unkeyed.push(action),
         }
-        let is_new = |literal: &u32| actions.needs.get(action).binary_search(literal).is_err();
-        achievers.extend(
-            actions
-                .effects(action)
-                .map(|(_, literal)| literal)
-                .filter(is_new)
-                .map(|literal| (literal, action)),
-        );
+        for &literal in actions.sets.get(action).iter().chain(actions.conditional.get(action).iter().skip(1).step_by(2)) {
+            if needs.iter().take(SHORT).all(|needed| *needed != literal) {
+                achievers.push((literal, action));
+            }
+        }
         writers.extend(actions.stores.get(action).iter().step_by(2).map(|field| (*field, action)));
     }
     let bits = task.facts.row_of_bit.len();

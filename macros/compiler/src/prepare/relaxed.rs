@@ -25,7 +25,7 @@ struct Flat {
 pub(super) struct Builder<'t> {
     pub nodes: &'t mut Nodes,
     sources: Vec<Source>,
-    of_node: Map<NodeId, u32>,
+    of_node: Vec<Option<u32>>,
     of_effect: Map<(NodeId, Effect), u32>,
     free: Vec<Flat>,
     /// Each update's fact, field and new value.
@@ -34,16 +34,14 @@ pub(super) struct Builder<'t> {
     pub comparisons: Vec<(u32, NodeId)>,
 }
 
-pub(super) fn relax(task: &mut Task, wanted: &Wanted) -> OwnedRelaxed<'static> {
-    let mut rules = Rules::new(task, wanted);
-    for list in [&mut rules.actions, &mut rules.bystanders] {
-        merge::drop_dominated(list);
-        merge::join_alternatives(list, &mut task.nodes);
-    }
-    let mut table = priced(&rules, task.actions.len());
+pub(super) fn relax(task: &mut Task, rules: &mut Rules, wanted: &Wanted) -> OwnedRelaxed<'static> {
+    let mut actions = rules.select(&mut task.nodes, wanted);
+    merge::drop_dominated(&mut actions);
+    merge::join_alternatives(&mut actions, &mut task.nodes);
+    let mut table = priced(&actions, task.actions.len());
     let mut builder = Builder::new(&mut task.nodes);
-    let mut flat: Vec<Flat> =
-        rules.actions.iter().chain(&rules.bystanders).map(|rule| builder.flatten(rule, &rules)).collect();
+    let flatten = |rule| builder.flatten(rule, rules, wanted.any_goal.then(|| rules.left_out(&task.actions, rule)));
+    let mut flat: Vec<Flat> = actions.iter().map(flatten).collect();
     for row in (0..task.goals.literals.len()).filter(|_| !wanted.any_goal) {
         let mut parts: Vec<_> = task
             .goals
@@ -96,15 +94,12 @@ fn start_counters(table: &mut OwnedRelaxed<'_>, task: &Task) {
 }
 
 /// The parts of the table that say which operators each rule stands for.
-fn priced(rules: &Rules, operators: u32) -> OwnedRelaxed<'static> {
-    let mut table = OwnedRelaxed { actions: rules.actions.len() as u32, ..OwnedRelaxed::default() };
-    table.action_of = vec![0; operators as usize];
-    for rule in rules.actions.iter().chain(&rules.bystanders) {
+fn priced(rules: &[Rule], operators: u32) -> OwnedRelaxed<'static> {
+    let mut table = OwnedRelaxed { action_of: vec![0; operators as usize], ..OwnedRelaxed::default() };
+    for rule in rules {
         table.price.push(rule.price);
         let index = table.members.push(&rule.members);
-        if index < table.actions {
-            rule.members.iter().for_each(|member| table.action_of[*member as usize] = index + 1);
-        }
+        rule.members.iter().for_each(|member| table.action_of[*member as usize] = index + 1);
     }
     table
 }
@@ -165,9 +160,16 @@ impl<'t> Builder<'t> {
         }
     }
 
-    fn flatten(&mut self, rule: &Rule, rules: &Rules) -> Flat {
+    fn flatten(&mut self, rule: &Rule, rules: &Rules, left_out: Option<impl Iterator<Item = Literal>>) -> Flat {
         let mut heads: Vec<_> =
             rules.effects(rule.outcome).map(|(condition, effect)| self.effect(condition, effect)).collect();
+        left_out.into_iter().flatten().for_each(|literal| {
+            let head = self.effect(TRUE, Effect::Literal(literal));
+            // Members mostly repeat each other.
+            if !heads[..heads.len().min(4)].contains(&head) {
+                heads.push(head);
+            }
+        });
         heads.sort_unstable();
         heads.dedup();
         Flat { body: self.facts(&rule.body), heads, stride: 0 }
@@ -206,7 +208,7 @@ impl<'t> Builder<'t> {
 
     /// The facts that stand for all of these conditions, few enough to leave room for one more in a body.
     pub fn facts(&mut self, conditions: &[NodeId]) -> Vec<u32> {
-        let mut parts = Vec::new();
+        let mut parts = Vec::with_capacity(conditions.len() + 3);
         conditions.iter().for_each(|condition| self.nodes.conjuncts(*condition, &mut parts));
         parts.retain(|part| !self.is_opaque(*part));
         let mut facts: Vec<u32> = parts.into_iter().map(|part| self.fact(part)).collect();
@@ -233,12 +235,15 @@ impl<'t> Builder<'t> {
         }
     }
 
+    #[inline]
     fn fact(&mut self, id: NodeId) -> u32 {
-        if let Some(fact) = self.of_node.get(&id) {
-            return *fact;
-        }
+        self.of_node.get(id as usize).copied().flatten().unwrap_or_else(|| self.new_fact(id))
+    }
+
+    fn new_fact(&mut self, id: NodeId) -> u32 {
         let fact = self.helper();
-        self.of_node.insert(id, fact);
+        self.of_node.resize(self.nodes.len(), None);
+        self.of_node[id as usize] = Some(fact);
         match self.nodes.get(id) {
             Node::Literal(literal) => self.sources[fact as usize] = Source::Literal(literal),
             Node::Or(list) => {

@@ -46,18 +46,24 @@ impl Wanted {
         wanted
     }
 
-    /// Every field and set bit, and the clear bits that some action reads.
-    pub fn by_any_goal(task: &Task) -> Self {
+    /// Every field and set bit, and the clear bits that some action or declared goal reads.
+    pub fn by_any_goal(task: &Task, declared: &Self) -> Self {
         let mut wanted = Self::nothing(task, true);
         wanted.fields.insert_range(..);
         (0..wanted.literals.len()).step_by(2).for_each(|literal| wanted.literals.insert(literal));
-        (0..task.actions.len()).for_each(|action| wanted.action(task, action));
+        wanted.literals.union_with(&declared.literals);
+        task.actions.needs.items().iter().for_each(|literal| wanted.literals.insert(*literal as usize));
+        let intricate = (0..task.actions.len()).filter(|action| !task.actions.is_plain(*action));
+        intricate.for_each(|action| wanted.action(task, action));
         wanted
     }
 
     fn action(&mut self, task: &Task, action: u32) {
         let actions = &task.actions;
         actions.needs.get(action).iter().for_each(|literal| self.literal(*literal));
+        if actions.is_plain(action) {
+            return;
+        }
         let conditions = actions.conditional.get(action).iter().step_by(2);
         let updates = actions
             .updates

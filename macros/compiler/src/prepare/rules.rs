@@ -2,7 +2,7 @@
 
 use super::factor::Table;
 use super::relevance::Wanted;
-use crate::ground::{Interner, Nodes, Task};
+use crate::ground::{Actions, Interner, Nodes, Task};
 use alloc::vec::Vec;
 use bitplan_tables::{Literal, NodeId, TRUE};
 use core::ops::Range;
@@ -28,77 +28,107 @@ pub(super) struct Rule {
 
 #[derive(Default)]
 pub(super) struct Rules {
-    pub actions: Vec<Rule>,
-    pub bystanders: Vec<Rule>,
+    /// For each verb, its rules for any goal.
+    tables: Vec<Table>,
     /// Lists of three numbers for each effect: its condition, and the effect as [`Rules::effects`] reads it.
     outcomes: Interner,
     /// The disjunctions that factoring has made, which cost nothing to use again.
     helpers: FixedBitSet,
+    /// The deletes that only a goal built at run time can ask for.
+    unread: FixedBitSet,
+    /// The actions whose outcomes leave those out.
+    abridged: FixedBitSet,
 }
 
+/// In place of a field: the effect is a literal.
 const NO_FIELD: u32 = u32::MAX;
 
 impl Rules {
-    pub fn new(task: &mut Task, wanted: &Wanted) -> Self {
+    pub fn new(task: &mut Task, for_all: &Wanted) -> Self {
         let ends = &task.actions.rows.ends;
         let starts = [0].into_iter().chain(ends.iter().copied());
         let mut verbs: Vec<(usize, Range<u32>)> =
             starts.zip(ends).map(|(start, end)| start..*end).enumerate().collect();
         // The largest verbs gain most from helpers, which the smaller can then share.
         verbs.sort_by_key(|(_, actions)| core::cmp::Reverse(actions.len()));
-        let mut rules = Self::default();
+        let unread = for_all.literals.zeroes().filter(|literal| !is_one_of_many(task, literal / 2)).collect();
+        let abridged = FixedBitSet::with_capacity(task.actions.len() as usize);
+        let mut rules = Self { unread, abridged, ..Self::default() };
         for (verb, actions) in verbs {
-            let factored = rules.factor(task, verb, actions.clone(), &|task, action, outcome| {
-                list_literals(task, action, outcome, |literal| wanted.literals[literal.0 as usize]);
-                let updates = task.actions.updates.get(action).as_chunks::<3>().0;
-                outcome
-                    .extend(updates.iter().filter(|[_, field, _]| wanted.fields[*field as usize]).flatten());
-            });
-            rules.actions.extend(factored);
+            let mut table = rules.tabulate(task, verb, actions, for_all);
+            table.factor(&mut task.nodes, &mut rules.helpers);
+            rules.tables.push(table);
+        }
+        rules
+    }
+
+    fn tabulate(&mut self, task: &mut Task, verb: usize, actions: Range<u32>, wanted: &Wanted) -> Table {
+        let mut table = Table::new(&task.actions.shapes[verb], actions.len());
+        let abridge = self.has_too_many_outcomes(task, actions.clone(), wanted);
+        let (mut outcome, mut unguarded) = (Vec::new(), Vec::new());
+        for action in actions {
+            outcome.clear();
+            list_literals(task, action, &wanted.literals, &mut outcome);
+            outcome.extend_from_slice(task.actions.updates.get(action));
+            if abridge && !outcome.is_empty() {
+                self.abridged.insert(action as usize);
+            } else {
+                list_literals(task, action, &self.unread, &mut outcome);
+            }
+            let price = task.actions.price[action as usize];
+            let mut conjuncts = task.actions.conjuncts.get(action);
+            if task.actions.prices.get(price)[1] != TRUE {
+                unguarded.clear();
+                unguarded.extend(conjuncts.iter().map(|conjunct| without_guard(&mut task.nodes, *conjunct)));
+                conjuncts = &unguarded;
+            }
+            if !outcome.is_empty() {
+                table.push(action, self.outcomes.insert(&outcome).0, price, task.actions.bindings.get(action), conjuncts);
+            }
+        }
+        table
+    }
+
+    /// Whether unread deletes would keep a verb from factoring, as "no longer at q" does "move to p from q".
+    fn has_too_many_outcomes(&self, task: &Task, actions: Range<u32>, wanted: &Wanted) -> bool {
+        if actions.len() < 64 {
+            return false;
+        }
+        let mut set = FixedBitSet::with_capacity(wanted.literals.len());
+        actions.clone().flat_map(|action| task.actions.sets.get(action)).for_each(|literal| set.insert(*literal as usize));
+        let (read, unread) = (set.intersection_count(&wanted.literals), set.intersection_count(&self.unread));
+        actions.len().min(read.saturating_mul(unread)) > 2 * (read + unread)
+    }
+
+    /// The rules that give something wanted.
+    pub fn select(&mut self, nodes: &mut Nodes, wanted: &Wanted) -> Vec<Rule> {
+        let mut narrowed = Vec::new();
+        for outcome in (0..self.outcomes.len()).filter(|_| !wanted.any_goal) {
+            let is_wanted = |[_, field, value]: &&[u32; 3]| match *field {
+                NO_FIELD => wanted.literals[*value as usize],
+                _ => wanted.fields[*field as usize],
+            };
+            let kept: Vec<u32> = self.outcomes.get(outcome).as_chunks().0.iter().filter(is_wanted).flatten().copied().collect();
+            narrowed.push((!kept.is_empty()).then(|| self.outcomes.insert(&kept).0));
+        }
+        let mut rules = Vec::new();
+        for table in &self.tables {
             if wanted.any_goal {
-                let factored = rules.factor(task, verb, actions, &|task, action, outcome| {
-                    list_literals(task, action, outcome, |literal| {
-                        !wanted.literals[literal.0 as usize] && !is_one_of_many(task, literal.bit() as usize)
-                    });
-                });
-                rules.bystanders.extend(factored);
+                table.list_rules(nodes, &mut rules);
+            } else {
+                let mut table = table.with_outcomes(&narrowed);
+                table.factor(nodes, &mut self.helpers);
+                table.list_rules(nodes, &mut rules);
             }
         }
         rules
     }
 
-    fn factor(
-        &mut self,
-        task: &mut Task,
-        verb: usize,
-        actions: Range<u32>,
-        list_outcome: &dyn Fn(&Task, u32, &mut Vec<u32>),
-    ) -> Vec<Rule> {
-        let mut table = Table::new(&task.actions.shapes[verb], actions.len());
-        let (mut outcome, mut conjuncts) = (Vec::new(), Vec::new());
-        for action in actions {
-            outcome.clear();
-            list_outcome(task, action, &mut outcome);
-            if outcome.is_empty() {
-                continue;
-            }
-            let price = task.actions.price[action as usize];
-            conjuncts.clear();
-            conjuncts.extend_from_slice(task.actions.conjuncts.get(action));
-            if task.actions.prices.get(price)[1] != TRUE {
-                conjuncts
-                    .iter_mut()
-                    .for_each(|conjunct| *conjunct = without_guard(&mut task.nodes, *conjunct));
-            }
-            table.push(
-                action,
-                self.outcomes.insert(&outcome).0,
-                price,
-                task.actions.bindings.get(action),
-                &conjuncts,
-            );
-        }
-        table.factor(&mut task.nodes, &mut self.helpers)
+    /// The deletes that a rule's outcome leaves out. Crediting the rule with all its members' is still a relaxation.
+    pub fn left_out<'r>(&'r self, actions: &'r Actions, rule: &'r Rule) -> impl Iterator<Item = Literal> {
+        let abridged = rule.members.iter().filter(|action| self.abridged[**action as usize]);
+        let literals = abridged.flat_map(|action| actions.effects(*action)).map(|(_, literal)| literal);
+        literals.filter(|literal| self.unread.contains(*literal as usize)).map(Literal)
     }
 
     /// An outcome's effects, each with its condition.
@@ -116,12 +146,13 @@ impl Rules {
     }
 }
 
-fn list_literals(task: &Task, action: u32, outcome: &mut Vec<u32>, keep: impl Fn(Literal) -> bool) {
-    for (condition, literal) in task.actions.effects(action) {
-        if keep(Literal(literal)) {
-            outcome.extend([condition, NO_FIELD, literal]);
+#[inline]
+fn list_literals(task: &Task, action: u32, kept: &FixedBitSet, outcome: &mut Vec<u32>) {
+    task.actions.effects(action).for_each(|(condition, literal)| {
+        if kept.contains(literal as usize) {
+            outcome.extend_from_slice(&[condition, NO_FIELD, literal]);
         }
-    }
+    });
 }
 
 /// Whether a bit is one value of an object-valued fact. Every other value clears it: too many rules to keep.

@@ -83,7 +83,7 @@ impl LandmarkCut {
             let priced = rule < task.relaxed.price.len();
             let cost = if priced { task.plain_cost(rule).or_else(|| task.least_cost(rule)) } else { Some(0) };
             let waiting = task.relaxed.bodies.get(rule).len() as u32 + u32::from(cost.is_none());
-            let left = cost.filter(|_| rule < task.relaxed.actions).unwrap_or(0);
+            let left = cost.unwrap_or(0);
             self.fresh.push(Rule { waiting, left, critical: NO_FACT });
             self.unconditional.extend((waiting == 0).then_some(rule));
         }
@@ -99,7 +99,7 @@ impl LandmarkCut {
 
     /// Sets `shares` to how much of each action's cost these landmarks took, and returns their sum.
     pub fn shares(&self, task: &Task<'_>, landmarks: Landmarks, shares: &mut Vec<u32>) -> u64 {
-        reset(shares, task.relaxed.actions as usize, 0);
+        reset(shares, task.relaxed.price.len() as usize, 0);
         let each = self.lists[landmarks.start as usize..landmarks.end as usize].iter().map(|place| {
             let (cost, rules) = Self::landmark(&self.store, *place);
             rules.iter().for_each(|rule| shares[*rule as usize] += cost);

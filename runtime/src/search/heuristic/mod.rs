@@ -7,6 +7,7 @@ mod prices;
 mod queue;
 
 pub(super) use additive::Additive;
+pub(super) use queue::Queue;
 pub(super) use estimate::Estimate;
 pub(super) use landmark_cut::{LandmarkCut, Landmarks};
 

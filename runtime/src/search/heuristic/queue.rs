@@ -8,7 +8,7 @@ use core::cmp::Reverse;
 const BUCKETS: usize = 128;
 
 #[derive(Debug)]
-pub(super) struct Queue {
+pub(in crate::search) struct Queue {
     /// A bit for each bucket that may have entries.
     occupied: [u64; BUCKETS / 64],
     /// For each bucket, one more than the index of its newest entry.

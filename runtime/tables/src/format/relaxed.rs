@@ -55,9 +55,8 @@ impl Counter {
 parts! {
     /// Rules of the form "these facts give those". Whatever a plan can reach, the rules reach.
     ///
-    /// Facts are literals, then tests, then helpers. Rules are actions, then bystanders, then free rules. An
-    /// action stands for some operators and bears their cost. A bystander repeats operators for deletes that
-    /// no condition reads; it is free where a heuristic must not overestimate.
+    /// Facts are literals, then tests, then helpers. Rules are actions, which stand for some operators and bear
+    /// their cost, and then free rules.
     Relaxed / OwnedRelaxed {
         /// How many facts there are.
         facts: u32,
@@ -67,11 +66,9 @@ parts! {
         tests: Column<'a>,
         /// For each literal: one more than its fact, or zero.
         fact_of_literal: Column<'a>,
-        /// How many rules are actions.
-        actions: u32,
-        /// For each action and bystander, its operators' price.
+        /// For each action, its operators' price.
         price: Column<'a>,
-        /// For each action and bystander, its operators.
+        /// For each action, its operators.
         members: Lists<'a>,
         /// For each operator: one more than its action, or zero if it gives nothing of use.
         action_of: Column<'a>,

@@ -1,0 +1,275 @@
+//! A* on masks alone, for a task that fits a word. There, the relaxed task costs more than it saves.
+//!
+//! It gives up if the state space proves large, and the usual search takes over.
+
+use super::heuristic::Queue;
+use super::path::Path;
+use super::scratch::{reset, weigh};
+use super::task::{Task, ones};
+use alloc::vec::Vec;
+use bitplan_tables::{Literal, TRUE};
+
+const MOST_OPERATORS: u32 = 32;
+const MOST_MILESTONES: usize = 16;
+/// No sum along a path may overflow.
+const HIGHEST_COST: u32 = u32::MAX / SLOTS as u32;
+const MOST_STATES: usize = 480;
+/// Twice as many slots as states, and a power of two.
+const SLOTS: usize = 1024;
+const EXPANSIONS_PER_UNIT: usize = 128;
+
+/// The memory that it takes.
+pub(super) const DEMAND: usize = 32 << 10;
+
+/// Some bits, and the values that they have or get.
+#[derive(Clone, Copy, Debug, Default)]
+struct Masked {
+    mask: u64,
+    bits: u64,
+}
+
+impl Masked {
+    fn new(literals: impl Iterator<Item = Literal>) -> Self {
+        literals.fold(Self::default(), |Self { mask, bits }, literal| Self {
+            mask: mask | literal.mask(),
+            bits: if literal.value() { bits | literal.mask() } else { bits },
+        })
+    }
+
+    /// The literals that both have.
+    fn common(self, other: Self) -> Self {
+        let mask = self.mask & other.mask & !(self.bits ^ other.bits);
+        Self { mask, bits: self.bits & mask }
+    }
+
+    fn includes(self, other: Self) -> bool {
+        self.mask & other.mask == other.mask && other.differences(self.bits) == 0
+    }
+
+    #[inline(always)]
+    fn differences(self, state: u64) -> u64 {
+        state & self.mask ^ self.bits
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Operator {
+    pre: Masked,
+    effect: Masked,
+    cost: u32,
+    id: u32,
+}
+
+/// A literal that has to be made true: a goal, or what all achievers of such a literal need.
+#[derive(Clone, Copy, Debug)]
+struct Milestone {
+    literal: Masked,
+    /// A bit for each later milestone that all its achievers need.
+    needs: u32,
+    /// The least that an achiever costs, once that is split among the milestones which it sets.
+    share: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Node {
+    state: u64,
+    cost: u32,
+    estimate: u32,
+    parent: u16,
+    /// An index into [`Small::operators`].
+    operator: u16,
+}
+
+pub(super) enum Verdict {
+    Found,
+    Impossible,
+    TooLarge,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Small {
+    operators: Vec<Operator>,
+    /// For each four bits of a state and each of their values: a bit for each operator whose precondition agrees,
+    /// and in the high half one for each whose effect does.
+    agreeing: Vec<[u64; 16]>,
+    goal: Masked,
+    milestones: Vec<Milestone>,
+    /// A bit for each milestone that is a goal.
+    goals: u32,
+    nodes: Vec<Node>,
+    /// An open-addressed table of one more than a node's index.
+    slots: Vec<u16>,
+    queue: Queue,
+    /// The cheapest node so far that meets the goal.
+    best: Option<usize>,
+}
+
+weigh!(Small: operators, agreeing, milestones, nodes, slots, queue);
+
+#[inline(always)]
+fn slot_of(state: u64) -> usize {
+    (state.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SLOTS.ilog2())) as usize
+}
+
+impl Small {
+    /// Sets up, if masks say all there is to the task.
+    pub fn begin(&mut self, task: &mut Task<'_>) -> bool {
+        let (table, target) = (task.engine.operators, task.target);
+        let &[start] = task.start else { return false };
+        let is_plain = table.condition.len() == 1 && task.engine.expressions.field_count() == 0 && target.condition == TRUE;
+        if !is_plain || table.literals.len() > MOST_OPERATORS || task.is_ranked() {
+            return false;
+        }
+        self.operators.clear();
+        for id in 0..table.literals.len() {
+            if task.engine.passes(id, task.start) {
+                let cost = task.engine.cost(id, task.start);
+                self.operators.push(Operator { pre: Masked::new(table.pre(id)), effect: Masked::new(table.effects(id)), cost, id });
+            }
+        }
+        self.goal = Masked::new(target.literals.iter().copied());
+        self.index_operators(task.indexes.keyed.len());
+        self.find_milestones();
+        self.nodes.clear();
+        self.nodes.push(Node { state: start, cost: 0, estimate: 0, parent: 0, operator: 0 });
+        reset(&mut self.slots, SLOTS, 0);
+        self.slots[slot_of(start)] = 1;
+        self.queue.clear();
+        self.queue.push(0, 0);
+        self.best = None;
+        self.operators.iter().all(|operator| operator.cost < HIGHEST_COST)
+    }
+
+    fn index_operators(&mut self, bits: u32) {
+        // For each bit and value, the operators that say otherwise.
+        let mut disagreeing = [[0u64; 2]; 64];
+        for (index, operator) in self.operators.iter().enumerate() {
+            for (literals, half) in [(operator.pre, 0), (operator.effect, 32)] {
+                ones(literals.mask).for_each(|bit| disagreeing[bit as usize][(!literals.bits >> bit & 1) as usize] |= 1 << (half + index));
+            }
+        }
+        let agreeing = |bits: &[[u64; 2]; 4]| {
+            core::array::from_fn(|value| !(0..4).fold(0, |all, bit| all | bits[bit][value >> bit & 1]))
+        };
+        self.agreeing.clear();
+        self.agreeing.extend(disagreeing.as_chunks().0.iter().take(bits.div_ceil(4) as usize).map(agreeing));
+    }
+
+    fn find_milestones(&mut self) {
+        self.milestones.clear();
+        self.goals = self.add_milestones(self.goal);
+        let mut index = 0;
+        while let Some(&Milestone { literal, .. }) = self.milestones.get(index) {
+            let needs = self.operators.iter().filter(|operator| operator.effect.includes(literal)).map(|operator| operator.pre);
+            self.milestones[index].needs = needs.reduce(Masked::common).map_or(0, |needs| self.add_milestones(needs));
+            index += 1;
+        }
+        for Operator { effect, cost, .. } in &self.operators {
+            let is_set = |milestone: &Milestone| effect.includes(milestone.literal);
+            let count = self.milestones.iter().filter(|milestone| is_set(milestone)).count() as u32;
+            for milestone in self.milestones.iter_mut().filter(|milestone| is_set(milestone)) {
+                milestone.share = milestone.share.min(cost / count);
+            }
+        }
+    }
+
+    /// Makes each literal a milestone while there is room, and returns a bit for each.
+    fn add_milestones(&mut self, literals: Masked) -> u32 {
+        let mut added = 0;
+        for literal in ones(literals.mask).map(|bit| Masked { mask: 1 << bit, bits: literals.bits & 1 << bit }) {
+            let known = self.milestones.iter().position(|milestone| milestone.literal.includes(literal));
+            let index = known.unwrap_or(self.milestones.len());
+            if index < MOST_MILESTONES {
+                self.milestones.extend(known.is_none().then_some(Milestone { literal, needs: 0, share: HIGHEST_COST }));
+                added |= 1 << index;
+            }
+        }
+        added
+    }
+
+    /// No plan from `state` costs less.
+    #[inline(always)]
+    fn estimate(&self, state: u64) -> u32 {
+        let (mut due, mut sum) = (self.goals, 0);
+        for (index, milestone) in self.milestones.iter().enumerate() {
+            let is_open = (due >> index & u32::from(milestone.literal.differences(state) != 0)).wrapping_neg();
+            due |= milestone.needs & is_open;
+            sum += milestone.share & is_open;
+        }
+        sum
+    }
+
+    /// Does a unit of work. With [`Verdict::Found`], `plan` is a cheapest one.
+    pub fn advance(&mut self, plan: &mut Path) -> Option<Verdict> {
+        for _ in 0..EXPANSIONS_PER_UNIT {
+            let bound = self.best.map_or(u32::MAX, |best| self.nodes[best].cost);
+            let Some(cost) = self.queue.least().filter(|cost| *cost < bound) else {
+                return Some(self.best.map_or(Verdict::Impossible, |best| self.trace(best, plan)));
+            };
+            if self.nodes.len() > MOST_STATES {
+                return Some(Verdict::TooLarge);
+            }
+            let index = self.queue.pop_at(cost)?;
+            let node = self.nodes[index as usize];
+            if node.cost + node.estimate == cost {
+                self.expand(index as usize, bound);
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn expand(&mut self, parent: usize, mut bound: u32) {
+        let Node { state, cost: so_far, .. } = self.nodes[parent];
+        let agreeing = self.agreeing.iter().enumerate().fold(u64::MAX, |all, (at, table)| all & table[(state >> (4 * at)) as usize % 16]);
+        // An operator that does not exist agrees in both halves, like one that changes nothing.
+        for index in ones(agreeing & !(agreeing >> 32) & u64::from(u32::MAX)) {
+            let Operator { effect, cost, .. } = self.operators[index as usize];
+            let node = Node { state: state & !effect.mask | effect.bits, cost: so_far + cost, estimate: 0, parent: parent as u16, operator: index as u16 };
+            if node.cost >= bound {
+                continue;
+            }
+            let Some(id) = self.record(node) else { continue };
+            if self.goal.differences(node.state) == 0 {
+                (self.best, bound) = (Some(id), node.cost);
+            } else {
+                let estimate = self.estimate(node.state);
+                self.nodes[id].estimate = estimate;
+                self.queue.push(node.cost + estimate, id as u32);
+            }
+        }
+    }
+
+    /// Keeps a node and returns its index, unless its state is known at no more cost.
+    #[inline(always)]
+    fn record(&mut self, node: Node) -> Option<usize> {
+        let mut slot = slot_of(node.state);
+        loop {
+            let index = usize::from(self.slots[slot]).wrapping_sub(1);
+            match self.nodes.get_mut(index) {
+                Some(known) if known.state != node.state => slot = (slot + 1) % SLOTS,
+                Some(known) if known.cost <= node.cost => return None,
+                Some(known) => {
+                    *known = node;
+                    return Some(index);
+                }
+                None => {
+                    self.nodes.push(node);
+                    self.slots[slot] = self.nodes.len() as u16;
+                    return Some(self.nodes.len() - 1);
+                }
+            }
+        }
+    }
+
+    fn trace(&self, mut index: usize, plan: &mut Path) -> Verdict {
+        while index != 0 {
+            let node = self.nodes[index];
+            let operator = self.operators[usize::from(node.operator)];
+            plan.push(operator.id, operator.cost);
+            index = node.parent.into();
+        }
+        plan.operators.reverse();
+        Verdict::Found
+    }
+}
