@@ -116,7 +116,9 @@ impl Small {
     pub fn begin(&mut self, task: &mut Task<'_>) -> bool {
         let (table, target) = (task.engine.operators, task.target);
         let &[start] = task.start else { return false };
-        let is_plain = table.condition.len() == 1 && task.engine.expressions.field_count() == 0 && target.condition == TRUE;
+        let is_plain = table.condition.len() == 1
+            && task.engine.expressions.field_count() == 0
+            && target.condition == TRUE;
         if !is_plain || table.literals.len() > MOST_OPERATORS || task.is_ranked() {
             return false;
         }
@@ -124,7 +126,12 @@ impl Small {
         for id in 0..table.literals.len() {
             if task.engine.passes(id, task.start) {
                 let cost = task.engine.cost(id, task.start);
-                self.operators.push(Operator { pre: Masked::new(table.pre(id)), effect: Masked::new(table.effects(id)), cost, id });
+                self.operators.push(Operator {
+                    pre: Masked::new(table.pre(id)),
+                    effect: Masked::new(table.effects(id)),
+                    cost,
+                    id,
+                });
             }
         }
         self.goal = Masked::new(target.literals.iter().copied());
@@ -145,7 +152,9 @@ impl Small {
         let mut disagreeing = [[0u64; 2]; 64];
         for (index, operator) in self.operators.iter().enumerate() {
             for (literals, half) in [(operator.pre, 0), (operator.effect, 32)] {
-                ones(literals.mask).for_each(|bit| disagreeing[bit as usize][(!literals.bits >> bit & 1) as usize] |= 1 << (half + index));
+                ones(literals.mask).for_each(|bit| {
+                    disagreeing[bit as usize][(!literals.bits >> bit & 1) as usize] |= 1 << (half + index)
+                });
             }
         }
         let agreeing = |bits: &[[u64; 2]; 4]| {
@@ -160,8 +169,13 @@ impl Small {
         self.goals = self.add_milestones(self.goal);
         let mut index = 0;
         while let Some(&Milestone { literal, .. }) = self.milestones.get(index) {
-            let needs = self.operators.iter().filter(|operator| operator.effect.includes(literal)).map(|operator| operator.pre);
-            self.milestones[index].needs = needs.reduce(Masked::common).map_or(0, |needs| self.add_milestones(needs));
+            let needs = self
+                .operators
+                .iter()
+                .filter(|operator| operator.effect.includes(literal))
+                .map(|operator| operator.pre);
+            self.milestones[index].needs =
+                needs.reduce(Masked::common).map_or(0, |needs| self.add_milestones(needs));
             index += 1;
         }
         for Operator { effect, cost, .. } in &self.operators {
@@ -176,11 +190,17 @@ impl Small {
     /// Makes each literal a milestone while there is room, and returns a bit for each.
     fn add_milestones(&mut self, literals: Masked) -> u32 {
         let mut added = 0;
-        for literal in ones(literals.mask).map(|bit| Masked { mask: 1 << bit, bits: literals.bits & 1 << bit }) {
+        for literal in
+            ones(literals.mask).map(|bit| Masked { mask: 1 << bit, bits: literals.bits & 1 << bit })
+        {
             let known = self.milestones.iter().position(|milestone| milestone.literal.includes(literal));
             let index = known.unwrap_or(self.milestones.len());
             if index < MOST_MILESTONES {
-                self.milestones.extend(known.is_none().then_some(Milestone { literal, needs: 0, share: HIGHEST_COST }));
+                self.milestones.extend(known.is_none().then_some(Milestone {
+                    literal,
+                    needs: 0,
+                    share: HIGHEST_COST,
+                }));
                 added |= 1 << index;
             }
         }
@@ -192,7 +212,8 @@ impl Small {
     fn estimate(&self, state: u64) -> u32 {
         let (mut due, mut sum) = (self.goals, 0);
         for (index, milestone) in self.milestones.iter().enumerate() {
-            let is_open = (due >> index & u32::from(milestone.literal.differences(state) != 0)).wrapping_neg();
+            let is_open =
+                (due >> index & u32::from(milestone.literal.differences(state) != 0)).wrapping_neg();
             due |= milestone.needs & is_open;
             sum += milestone.share & is_open;
         }
@@ -221,11 +242,21 @@ impl Small {
     #[inline(always)]
     fn expand(&mut self, parent: usize, mut bound: u32) {
         let Node { state, cost: so_far, .. } = self.nodes[parent];
-        let agreeing = self.agreeing.iter().enumerate().fold(u64::MAX, |all, (at, table)| all & table[(state >> (4 * at)) as usize % 16]);
+        let agreeing = self
+            .agreeing
+            .iter()
+            .enumerate()
+            .fold(u64::MAX, |all, (at, table)| all & table[(state >> (4 * at)) as usize % 16]);
         // An operator that does not exist agrees in both halves, like one that changes nothing.
         for index in ones(agreeing & !(agreeing >> 32) & u64::from(u32::MAX)) {
             let Operator { effect, cost, .. } = self.operators[index as usize];
-            let node = Node { state: state & !effect.mask | effect.bits, cost: so_far + cost, estimate: 0, parent: parent as u16, operator: index as u16 };
+            let node = Node {
+                state: state & !effect.mask | effect.bits,
+                cost: so_far + cost,
+                estimate: 0,
+                parent: parent as u16,
+                operator: index as u16,
+            };
             if node.cost >= bound {
                 continue;
             }

@@ -3,3 +3,4 @@
 mod costs;
 mod impossible;
 mod numbers;
+mod small;

@@ -20,7 +20,10 @@ fn pack(key: &[u32]) -> Option<u64> {
         [a] => (u64::from(a), 0),
         [a, b] => (u64::from(a) << 30 | u64::from(b), (a | b) >> 30),
         [a, b, c] => (u64::from(a) << 40 | u64::from(b) << 20 | u64::from(c), (a | b | c) >> 20),
-        [a, b, c, d] => (u64::from(a) << 45 | u64::from(b) << 30 | u64::from(c) << 15 | u64::from(d), (a | b | c | d) >> 15),
+        [a, b, c, d] => (
+            u64::from(a) << 45 | u64::from(b) << 30 | u64::from(c) << 15 | u64::from(d),
+            (a | b | c | d) >> 15,
+        ),
         _ => return None,
     };
     (all == 0).then_some(word | (key.len() as u64) << 60)

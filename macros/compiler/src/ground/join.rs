@@ -5,8 +5,8 @@ use super::interner::Interner;
 use super::schema::{Parameters, Pattern, Role, Schema};
 use super::world::NONE;
 use alloc::vec::Vec;
-use bitplan_tables::{FALSE, OwnedLists};
 use bitplan_tables::model::FactId;
+use bitplan_tables::{FALSE, OwnedLists};
 
 /// Tuples that can be true: a fact, its arguments, and its object if it holds one.
 #[derive(Default)]
@@ -26,7 +26,11 @@ struct Relation {
 
 impl Relations {
     pub fn new(facts: usize) -> Self {
-        Self { tuples: Interner::default(), admitted: 0, by_fact: (0..facts).map(|_| Relation::default()).collect() }
+        Self {
+            tuples: Interner::default(),
+            admitted: 0,
+            by_fact: (0..facts).map(|_| Relation::default()).collect(),
+        }
     }
 
     /// Shows joins the next tuple, and returns its id.
@@ -67,8 +71,11 @@ impl Relations {
 /// Bindings in order, each once: a tuple that matches two atoms of a schema finds some twice.
 pub(super) fn sorted(bindings: &OwnedLists) -> impl Iterator<Item = &[u32]> {
     // Comparing a word settles nearly every pair.
-    let prefix = |key: &[u32]| (0..4).fold(0u128, |word, at| word << 32 | u128::from(key.get(at).copied().unwrap_or(0)));
-    let mut keys: Vec<_> = (0..bindings.len()).map(|id| (prefix(bindings.get(id)), bindings.get(id))).collect();
+    let prefix = |key: &[u32]| {
+        (0..4).fold(0u128, |word, at| word << 32 | u128::from(key.get(at).copied().unwrap_or(0)))
+    };
+    let mut keys: Vec<_> =
+        (0..bindings.len()).map(|id| (prefix(bindings.get(id)), bindings.get(id))).collect();
     keys.sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| a.1.cmp(b.1)));
     keys.dedup();
     keys.into_iter().map(|(_, key)| key)
@@ -132,7 +139,13 @@ impl Grounder<'_> {
     }
 
     /// Goes on from a partial binding. Conjuncts within `checked`, and the one just `matched`, are known to pass.
-    fn extend(&mut self, join: &mut Join<'_, '_>, checked: Option<Parameters>, bound: Parameters, matched: &[Pattern]) {
+    fn extend(
+        &mut self,
+        join: &mut Join<'_, '_>,
+        checked: Option<Parameters>,
+        bound: Parameters,
+        matched: &[Pattern],
+    ) {
         if !self.spend() || !self.passes(join, checked, bound, matched) {
             return;
         }
@@ -185,13 +198,21 @@ impl Grounder<'_> {
     }
 
     /// Checks the atoms and filters whose last parameter was just bound.
-    fn passes(&mut self, join: &Join<'_, '_>, checked: Option<Parameters>, bound: Parameters, matched: &[Pattern]) -> bool {
+    fn passes(
+        &mut self,
+        join: &Join<'_, '_>,
+        checked: Option<Parameters>,
+        bound: Parameters,
+        matched: &[Pattern],
+    ) -> bool {
         let is_due = |mentions: Parameters| {
             mentions & !bound == 0 && checked.is_none_or(|checked| mentions & !checked != 0)
         };
         join.schema.conjuncts.iter().filter(|conjunct| is_due(conjunct.mentions)).all(|conjunct| {
             match &conjunct.role {
-                Role::Join(_, patterns) if !matched.is_empty() && core::ptr::eq(&patterns[..], matched) => true,
+                Role::Join(_, patterns) if !matched.is_empty() && core::ptr::eq(&patterns[..], matched) => {
+                    true
+                }
                 Role::Join(fact, patterns) => {
                     self.key.clear();
                     self.key.push(fact.0);

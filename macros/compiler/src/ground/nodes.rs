@@ -39,7 +39,8 @@ impl Nodes {
             spare: Vec::new(),
         };
         let (empty, _) = nodes.children.insert(&[]);
-        let first = [Node::And(empty), Node::Or(empty), Node::Integer(0), Node::Integer(1)].map(|node| nodes.add(node));
+        let first = [Node::And(empty), Node::Or(empty), Node::Integer(0), Node::Integer(1)]
+            .map(|node| nodes.add(node));
         debug_assert_eq!(first, [TRUE, FALSE, ZERO, ONE]);
         nodes
     }

@@ -52,7 +52,8 @@ impl Table {
                 (cells.len() / row.len()) as u32 - 1
             }));
         }
-        let members = self.members.iter().filter_map(|(row, action)| Some((rows[*row as usize]?, *action))).collect();
+        let members =
+            self.members.iter().filter_map(|(row, action)| Some((rows[*row as usize]?, *action))).collect();
         Self { parameters: self.parameters, mentions: self.mentions.clone(), cells, members }
     }
 
@@ -102,14 +103,16 @@ impl Table {
             key[HEAD + parameter] = 0;
             varying.iter().for_each(|at| key[*at] = TRUE);
             // Rows are sorted, so the next one is usually of the same group.
-            let previous = group_of_row.last().map(|(group, _)| *group).filter(|group| same(groups.get(*group), &key));
+            let previous =
+                group_of_row.last().map(|(group, _)| *group).filter(|group| same(groups.get(*group), &key));
             group_of_row.push((previous.unwrap_or_else(|| groups.insert(&key).0), index));
             if 4 * groups.len() as usize > 3 * rows {
                 return;
             }
         }
         let grouped = OwnedLists::grouped(groups.len() as usize, &group_of_row);
-        let (mut cells, mut new_helpers, mut options, mut helper) = (Vec::new(), Vec::new(), Vec::new(), TRUE);
+        let (mut cells, mut new_helpers, mut options, mut helper) =
+            (Vec::new(), Vec::new(), Vec::new(), TRUE);
         let mut previous = Vec::new();
         for group in 0..groups.len() {
             key.clear();

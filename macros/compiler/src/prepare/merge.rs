@@ -90,7 +90,12 @@ pub(super) fn share_pairs<'b>(
         let mut pairs = Vec::new();
         for (index, body) in bodies.iter().enumerate() {
             for (at, a) in body.iter().enumerate().filter(|(_, fact)| is_common(fact)) {
-                pairs.extend(body[at + 1..].iter().filter(is_common).map(|b| (u64::from(*a) << 32 | u64::from(*b), index)));
+                pairs.extend(
+                    body[at + 1..]
+                        .iter()
+                        .filter(is_common)
+                        .map(|b| (u64::from(*a) << 32 | u64::from(*b), index)),
+                );
             }
         }
         let mut counts: Map<u64, u32> = Map::with_capacity_and_hasher(pairs.len() / 2, Default::default());

@@ -38,8 +38,15 @@ fn operators(task: &Task) -> OwnedOperators<'static> {
         table.needed.push(list.len() as u32);
         list.extend_from_slice(actions.sets.get(action));
         table.literals.push(&list);
-        let id = if actions.is_plain(action) { 0 } else {
-            extra(&mut table, actions.condition[action as usize], actions.conditional.get(action), actions.stores.get(action))
+        let id = if actions.is_plain(action) {
+            0
+        } else {
+            extra(
+                &mut table,
+                actions.condition[action as usize],
+                actions.conditional.get(action),
+                actions.stores.get(action),
+            )
         };
         table.extra.push(id);
     }
@@ -87,7 +94,9 @@ fn indexes(task: &Task, operators: &OwnedOperators<'_>) -> OwnedIndexes<'static>
             }
             None => unkeyed.push(action),
         }
-        for &literal in actions.sets.get(action).iter().chain(actions.conditional.get(action).iter().skip(1).step_by(2)) {
+        for &literal in
+            actions.sets.get(action).iter().chain(actions.conditional.get(action).iter().skip(1).step_by(2))
+        {
             if needs.iter().take(SHORT).all(|needed| *needed != literal) {
                 achievers.push((literal, action));
             }

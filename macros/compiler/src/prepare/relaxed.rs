@@ -40,7 +40,8 @@ pub(super) fn relax(task: &mut Task, rules: &mut Rules, wanted: &Wanted) -> Owne
     merge::join_alternatives(&mut actions, &mut task.nodes);
     let mut table = priced(&actions, task.actions.len());
     let mut builder = Builder::new(&mut task.nodes);
-    let flatten = |rule| builder.flatten(rule, rules, wanted.any_goal.then(|| rules.left_out(&task.actions, rule)));
+    let flatten =
+        |rule| builder.flatten(rule, rules, wanted.any_goal.then(|| rules.left_out(&task.actions, rule)));
     let mut flat: Vec<Flat> = actions.iter().map(flatten).collect();
     for row in (0..task.goals.literals.len()).filter(|_| !wanted.any_goal) {
         let mut parts: Vec<_> = task
@@ -160,7 +161,12 @@ impl<'t> Builder<'t> {
         }
     }
 
-    fn flatten(&mut self, rule: &Rule, rules: &Rules, left_out: Option<impl Iterator<Item = Literal>>) -> Flat {
+    fn flatten(
+        &mut self,
+        rule: &Rule,
+        rules: &Rules,
+        left_out: Option<impl Iterator<Item = Literal>>,
+    ) -> Flat {
         let mut heads: Vec<_> =
             rules.effects(rule.outcome).map(|(condition, effect)| self.effect(condition, effect)).collect();
         left_out.into_iter().flatten().for_each(|literal| {

@@ -83,7 +83,13 @@ impl Rules {
                 conjuncts = &unguarded;
             }
             if !outcome.is_empty() {
-                table.push(action, self.outcomes.insert(&outcome).0, price, task.actions.bindings.get(action), conjuncts);
+                table.push(
+                    action,
+                    self.outcomes.insert(&outcome).0,
+                    price,
+                    task.actions.bindings.get(action),
+                    conjuncts,
+                );
             }
         }
         table
@@ -95,7 +101,10 @@ impl Rules {
             return false;
         }
         let mut set = FixedBitSet::with_capacity(wanted.literals.len());
-        actions.clone().flat_map(|action| task.actions.sets.get(action)).for_each(|literal| set.insert(*literal as usize));
+        actions
+            .clone()
+            .flat_map(|action| task.actions.sets.get(action))
+            .for_each(|literal| set.insert(*literal as usize));
         let (read, unread) = (set.intersection_count(&wanted.literals), set.intersection_count(&self.unread));
         actions.len().min(read.saturating_mul(unread)) > 2 * (read + unread)
     }
@@ -108,7 +117,16 @@ impl Rules {
                 NO_FIELD => wanted.literals[*value as usize],
                 _ => wanted.fields[*field as usize],
             };
-            let kept: Vec<u32> = self.outcomes.get(outcome).as_chunks().0.iter().filter(is_wanted).flatten().copied().collect();
+            let kept: Vec<u32> = self
+                .outcomes
+                .get(outcome)
+                .as_chunks()
+                .0
+                .iter()
+                .filter(is_wanted)
+                .flatten()
+                .copied()
+                .collect();
             narrowed.push((!kept.is_empty()).then(|| self.outcomes.insert(&kept).0));
         }
         let mut rules = Vec::new();

@@ -7,9 +7,9 @@ mod prices;
 mod queue;
 
 pub(super) use additive::Additive;
-pub(super) use queue::Queue;
 pub(super) use estimate::Estimate;
 pub(super) use landmark_cut::{LandmarkCut, Landmarks};
+pub(super) use queue::Queue;
 
 use super::task::Task;
 use alloc::vec::Vec;
