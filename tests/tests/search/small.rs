@@ -20,8 +20,9 @@ impl Literals {
     }
 
     fn pddl(self) -> String {
-        let literal =
-            |fact| if self.bits >> fact & 1 == 1 { format!("(f{fact})") } else { format!("(not (f{fact}))") };
+        let literal = |fact: usize| {
+            if self.bits >> fact & 1 == 1 { format!("(f{fact})") } else { format!("(not (f{fact}))") }
+        };
         (0..16).filter(|fact| self.mask >> fact & 1 == 1).map(literal).collect()
     }
 }
