@@ -5,12 +5,18 @@
 use bitplan::{Agent, Instance, Object, Planner, Status};
 use bitplan_compiler::export;
 use bitplan_simplefps::{self as fps, Goal, levels::A10_N100};
-use bitplan_tests::fast_downward::{FastDownward, GREEDY};
+use bitplan_tests::fast_downward::FastDownward;
+use fastrand::Rng;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 const AGENTS: usize = 100;
-const ROUNDS: usize = 200;
+const ROUNDS: usize = 101;
+/// From some of these states one of the two takes minutes, so each has a second.
+const GREEDY: [&str; 2] = [
+    "let(h,ff(),lazy_greedy([h],preferred=[h],max_time=1))",
+    "let(h,cea(),lazy_greedy([h],preferred=[h],max_time=1))",
+];
 const FRAME: Duration = Duration::from_millis(16);
 
 #[derive(Clone)]
@@ -19,18 +25,31 @@ struct Soldier {
     state: fps::State,
 }
 
-/// Distinct states with a plan: the player is in any area, and the soldier has taken some random steps.
-fn states(planner: &mut Planner) -> Vec<fps::State> {
-    let (mut random, mut states) = (fastrand::Rng::with_seed(1), Vec::new());
+/// Takes the soldier some steps from the start.
+type History = fn(&mut fps::State, &mut Planner, &mut Rng);
+
+fn part_of_a_plan(state: &mut fps::State, planner: &mut Planner, random: &mut Rng) {
+    let Ok(plan) = planner.plan(state, Goal::G4, &mut ()) else { return };
+    plan.iter().take(random.usize(..=plan.len())).for_each(|action| _ = state.apply(action, &mut ()));
+}
+
+fn random_actions(state: &mut fps::State, _: &mut Planner, random: &mut Rng) {
+    for _ in 0..random.usize(..20) {
+        let actions: Vec<_> = state.applicable_actions(&mut ()).collect();
+        random.choice(actions).into_iter().for_each(|action| _ = state.apply(action, &mut ()));
+    }
+}
+
+/// Distinct states with a plan. The player moves to a random area before the history and after it.
+fn states(planner: &mut Planner, history: History) -> Vec<fps::State> {
+    let (mut random, mut states) = (Rng::with_seed(1), Vec::new());
     let player = A10_N100.objects().next().expect("a player");
     while states.len() < AGENTS {
         let mut state = A10_N100.initial_state();
-        let area = random.choice(A10_N100.objects()).expect("an area");
-        fps::move_player(&mut state, player, area).expect("the player is sensed");
-        for _ in 0..random.usize(..20) {
-            let actions: Vec<_> = state.applicable_actions(&mut ()).collect();
-            random.choice(actions).into_iter().for_each(|action| _ = state.apply(action, &mut ()));
-        }
+        let [first, second] = [(); 2].map(|()| random.choice(A10_N100.objects()).expect("an area"));
+        fps::move_player(&mut state, player, first).expect("the player is sensed");
+        history(&mut state, planner, &mut random);
+        fps::move_player(&mut state, player, second).expect("the player is sensed");
         if !states.contains(&state)
             && planner.plan(&state, Goal::G4, &mut ()).is_ok_and(|plan| plan.len() > 2)
         {
@@ -113,10 +132,10 @@ fn report_replanning(soldiers: &[Soldier], planner: &mut Planner) {
             domain.goals.iter().find(|goal| goal.name.text == Goal::G4.name()).expect("it is declared");
         let files = export::pddl(&domain, &tables.level(&domain, state.words()), goal, &[]);
         let files = files.expect("PDDL can express the domain");
-        downward.translate(&files.domain, &files.problem).quickest(GREEDY, 3).expect("a plan").time
+        downward.translate(&files.domain, &files.problem).quickest(&GREEDY, 3).map(|solved| solved.time)
     };
-    let sample: Vec<_> = soldiers.iter().step_by(10).map(|soldier| search(&soldier.state)).collect();
-    let mean = sample.iter().sum::<Duration>() / sample.len() as u32;
+    let sample: Vec<_> = soldiers.iter().step_by(20).filter_map(|soldier| search(&soldier.state)).collect();
+    let mean = sample.iter().sum::<Duration>() / sample.len().max(1) as u32;
     println!(
         "a search by Fast Downward: {mean:.2?}; all agents replan in {:.2} of them",
         all.div_duration_f64(mean)
@@ -124,9 +143,16 @@ fn report_replanning(soldiers: &[Soldier], planner: &mut Planner) {
 }
 
 fn main() {
+    println!("After part of a plan");
+    report(part_of_a_plan);
+    println!("\nAfter random actions");
+    report(random_actions);
+}
+
+fn report(history: History) {
     let mut planner = Planner::new();
     let mut sizes = Vec::new();
-    let states = states(&mut planner);
+    let states = states(&mut planner, history);
     let mut enlist = |state: &fps::State| {
         let mut soldier = None;
         let held = allocation_counter::measure(|| {

@@ -31,3 +31,7 @@ struct Readme;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/modelling.md")]
 struct Modelling;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/agents.md")]
+struct Agents;

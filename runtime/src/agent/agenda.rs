@@ -9,10 +9,11 @@ use crate::{Domain, Objective, Utility};
 use alloc::{boxed::Box, vec::Vec};
 use bitplan_tables::Goals;
 
+/// The goals that the game gave. A single one takes no heap.
 #[derive(Clone)]
-pub(crate) struct Agenda<D: Domain> {
-    /// The goals that the game gave.
-    pub listed: Box<[Entry<D>]>,
+pub(crate) enum Agenda<D: Domain> {
+    One(Entry<D>),
+    Many(Box<[Entry<D>]>),
 }
 
 #[derive(Clone)]
@@ -39,20 +40,43 @@ impl Candidate {
 
 impl<D: Domain> Default for Agenda<D> {
     fn default() -> Self {
-        Self { listed: Box::default() }
+        Self::Many(Box::default())
+    }
+}
+
+impl<D: Domain> From<Vec<Entry<D>>> for Agenda<D> {
+    fn from(listed: Vec<Entry<D>>) -> Self {
+        match <[_; 1]>::try_from(listed) {
+            Ok([entry]) => Self::One(entry),
+            Err(listed) => Self::Many(listed.into()),
+        }
     }
 }
 
 impl<D: Domain> Agenda<D> {
+    pub fn listed(&self) -> &[Entry<D>] {
+        match self {
+            Self::One(entry) => core::slice::from_ref(entry),
+            Self::Many(listed) => listed,
+        }
+    }
+
+    fn listed_mut(&mut self) -> &mut [Entry<D>] {
+        match self {
+            Self::One(entry) => core::slice::from_mut(entry),
+            Self::Many(listed) => listed,
+        }
+    }
+
     fn edit(&mut self, edit: impl FnOnce(&mut Vec<Entry<D>>)) {
-        let mut listed = core::mem::take(&mut self.listed).into_vec();
+        let mut listed = self.listed().to_vec();
         edit(&mut listed);
-        self.listed = listed.into();
+        *self = listed.into();
     }
 
     pub(super) fn goal(&self, goals: &Goals<'_>, candidate: Candidate) -> Aim<D> {
         match candidate.index.checked_sub(goals.rows.count()) {
-            Some(index) => self.listed[index as usize].goal.clone(),
+            Some(index) => self.listed()[index as usize].goal.clone(),
             None if level_goal::<D>(goals).is_some_and(|own| goals.rows.of(own).start <= candidate.index) => {
                 Aim::new(Wanted::OfLevel)
             }
@@ -75,8 +99,8 @@ impl<D: Domain> Agent<D> {
         let is_same = |entry: &&Entry<D>| {
             entry.utility.is_none() && goals.next_if(|goal| entry.goal.is(goal)).is_some()
         };
-        let same = self.agenda.listed.iter().take_while(is_same).count();
-        if self.flags.is_choosy && same == self.agenda.listed.len() && goals.peek().is_none() {
+        let same = self.agenda.listed().iter().take_while(is_same).count();
+        if self.flags.is_choosy && same == self.agenda.listed().len() && goals.peek().is_none() {
             return;
         }
         self.agenda.edit(|listed| {
@@ -90,7 +114,7 @@ impl<D: Domain> Agent<D> {
     /// Weighs a goal of any kind with this utility, in place of any that it had. Minus infinity rules it out.
     pub fn add_goal(&mut self, goal: impl Objective<D>, utility: Utility) {
         let utility = Some(utility);
-        match self.agenda.listed.iter_mut().find(|entry| entry.goal.is(&goal)) {
+        match self.agenda.listed_mut().iter_mut().find(|entry| entry.goal.is(&goal)) {
             Some(entry) if entry.utility == utility => return,
             Some(entry) => entry.utility = utility,
             None => self.agenda.edit(|listed| listed.push(Entry { goal: Aim::new(goal.wanted()), utility })),
@@ -100,7 +124,7 @@ impl<D: Domain> Agent<D> {
 
     /// Takes back a goal that [`add_goal`](Self::add_goal) or [`set_goals`](Self::set_goals) gave.
     pub fn remove_goal(&mut self, goal: impl Objective<D>) {
-        if self.agenda.listed.iter().any(|entry| entry.goal.is(&goal)) {
+        if self.agenda.listed().iter().any(|entry| entry.goal.is(&goal)) {
             self.agenda.edit(|listed| listed.retain(|entry| !entry.goal.is(&goal)));
             self.unsettle();
         }
@@ -126,7 +150,7 @@ impl<D: Domain> Agent<D> {
                 |row| Candidate { utility: declared(row), is_current: current == Some(row), index: row };
             ranking.extend((0..goals.rows.count()).map(candidate));
         }
-        for (entry, index) in self.agenda.listed.iter().zip(goals.rows.count()..) {
+        for (entry, index) in self.agenda.listed().iter().zip(goals.rows.count()..) {
             let row = entry.goal.wanted().row(&goals);
             if let Some(row) = row.filter(|_| !self.flags.is_choosy) {
                 ranking[row as usize].utility = Utility::NEG_INFINITY;

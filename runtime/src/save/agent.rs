@@ -95,7 +95,7 @@ impl<D: Domain> Agent<D> {
             level: level.name().into(),
             rules: RulesRecord::new::<D>(self.rules()),
             only_listed_goals: self.flags.is_choosy,
-            listed_goals: self.agenda.listed.iter().map(listed).collect(),
+            listed_goals: self.agenda.listed().iter().map(listed).collect(),
             goal: self.goal().map(|goal| NamedGoal::new(tables, goal)),
             on_errand: self.flags.on_errand,
             running: self.action().map(running),
@@ -130,7 +130,7 @@ impl<D: Domain> Agent<D> {
         let entry = |listed: &ListedGoal| {
             Some(Entry { goal: resolver.goal(&listed.goal)?, utility: listed.utility.map(f32::from_bits) })
         };
-        self.agenda.listed = record.listed_goals.iter().filter_map(entry).collect();
+        self.agenda = record.listed_goals.iter().filter_map(entry).collect::<Vec<_>>().into();
         self.flags.is_choosy = record.only_listed_goals;
         self.goal = record.goal.as_ref().and_then(|goal| resolver.goal(goal));
         self.flags.on_errand = record.on_errand && self.goal.is_some();
