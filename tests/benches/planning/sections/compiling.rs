@@ -1,0 +1,80 @@
+//! From text to tables: time beside ferroplan, sizes, and how both grow.
+
+use crate::case::{CONNECTIVITY, Compiled, G4, SIMPLEFPS, generate};
+use crate::measure::{geometric_mean, median, repeated, search, settings};
+use crate::peers;
+use crate::report::{Report, Target, figure, kibibytes, size, time};
+use bitplan::Search;
+use bitplan_compiler::model::Domain;
+
+const LEVELS: u32 = 5;
+
+/// Medians over the levels of one size.
+struct Figures {
+    operators: f64,
+    compile: f64,
+    tables: f64,
+    search: f64,
+    most_tables: usize,
+    most_scratch: usize,
+}
+
+/// Doors per area stay the same as the level grows.
+fn measure(domain: &Domain, scale: u32) -> Figures {
+    let texts: Vec<_> = (0..LEVELS)
+        .map(|number| generate(10 * scale, CONNECTIVITY / f64::from(scale), 100 * scale, number))
+        .collect();
+    let compile = |text: &String| Compiled::from_problem(domain.clone(), text);
+    let levels: Vec<_> = texts.iter().map(compile).collect();
+    let runs = search(&levels.iter().map(|level| level.case(G4)).collect::<Vec<_>>(), settings(Search::Fast));
+    let bytes = levels.iter().map(|level| level.tables().bytes().len());
+    Figures {
+        operators: median(levels.iter().map(|level| level.tables().operators().rows.count().into())),
+        compile: median(texts.iter().map(|text| median(repeated(|| compile(text))))),
+        tables: median(bytes.clone().map(|bytes| bytes as f64)),
+        search: median(runs.iter().map(|run| run.time())),
+        most_tables: bytes.max().unwrap_or(0),
+        most_scratch: runs.iter().map(|run| run.scratch_bytes).max().unwrap_or(0),
+    }
+}
+
+pub fn run(report: &mut Report) {
+    beside_ferroplan(report);
+    let mut plain = SIMPLEFPS.clone();
+    plain.facts.iter_mut().for_each(|fact| fact.sensed.clear());
+    let mut rows = Vec::new();
+    for (name, domain) in [("nothing sensed", &plain), ("as shipped", &SIMPLEFPS)] {
+        let sizes = [1, 10].map(|scale| (scale, measure(domain, scale)));
+        rows.extend(sizes.iter().map(|(scale, figures)| {
+            let Figures { operators, compile, tables, search, most_scratch, .. } = *figures;
+            let cells = [time(compile), size(tables as usize), time(search), size(most_scratch)].join(" | ");
+            format!("{} areas, {} points, {name} | {operators} | {cells}", 10 * scale, 100 * scale)
+        }));
+        let [(_, usual), (_, large)] = sizes;
+        for (figure, measured, most) in [
+            ("The largest tables in KiB", kibibytes(usual.most_tables), 256.0),
+            ("The most scratch in KiB", kibibytes(usual.most_scratch), 128.0),
+            ("Growth of tables at ten times the size", large.tables / usual.tables, 20.0),
+            ("Growth of compile time at ten times the size", large.compile / usual.compile, 25.0),
+        ] {
+            report.target(&format!("{figure}, {name}"), measured, Target::AtMost(most));
+        }
+    }
+    report.table("sizes", "Level | Operators | Text to tables | Tables | `fast` | Most scratch", rows);
+}
+
+/// Both read the same two texts.
+fn beside_ferroplan(report: &mut Report) {
+    let race = |level: &Compiled| {
+        let files = level.case(G4).export();
+        (median(repeated(|| Compiled::from_pddl(&files))), median(repeated(|| peers::session(&files))))
+    };
+    let (ours, theirs): (Vec<_>, Vec<_>) = Compiled::largest(LEVELS).iter().map(race).unzip();
+    let ratio = geometric_mean(&theirs) / geometric_mean(&ours);
+    let rows = [
+        format!("bitplan | {} | {}×", time(median(ours)), figure(1.0)),
+        format!("ferroplan's `Session::new` | {} | {}×", time(median(theirs)), figure(ratio)),
+    ];
+    report.table("compiling", "From PDDL text to ready to search | Median | Time over ours", rows);
+    report.target("`Session::new` over text to tables", ratio, Target::AtLeast(10.0));
+}
