@@ -3,9 +3,10 @@
 //! Which way it follows is a guess at what helps most. Each need that it names is proved never to hold.
 
 use super::conflict::Prover;
+use super::nearest::{Nearest, Way};
 use super::part::{Clause, Mentions, Part};
 use super::possible::Possible;
-use super::providers::{Change, HOPELESS, Nearest, Way};
+use super::providers::Change;
 use super::report::{Cause, Impossibility, Need};
 use alloc::{string::String, vec, vec::Vec};
 use bitplan_tables::model::Value;
@@ -47,8 +48,9 @@ impl<'p, 'm> Chains<'p, 'm> {
     fn follow_way(&mut self, way: &Way<'m>, proved: bool) {
         let mut nearest = Nearest::new(&mut self.possible, &self.open, false);
         let mut blocked: Vec<_> = way.needs.iter().map(|need| (nearest.distance_of(need), need)).collect();
-        blocked.retain(|(distance, _)| *distance > 0);
-        blocked.sort_by_key(|(distance, _)| *distance < HOPELESS);
+        // A need that is hopeless, or else one that closes a circle, settles the matter.
+        let farthest = blocked.iter().map(|(distance, _)| *distance).max();
+        blocked.retain(|(distance, _)| *distance > 0 && Some(*distance) == farthest);
         let action = way.action.as_ref().map(|(verb, list)| self.possible.replay.show_action(verb, list));
         for (_, need) in &blocked {
             self.follow_need(need, action.clone(), true);
@@ -143,13 +145,15 @@ impl<'p, 'm> Chains<'p, 'm> {
         }
     }
 
-    /// Offers the chain so far. Short of a root cause, the chain that involves the most verbs tells most.
+    /// Offers the chain so far. Short of a root cause, the circle that involves the most verbs tells most.
     fn end(&mut self, cause: Cause) {
         let rank = |chain: &[Need], cause: &Cause| {
-            let mut verbs: Vec<_> = chain.iter().filter_map(Need::verb).collect();
+            let first = chain.iter().position(|need| need.conditions == chain[chain.len() - 1].conditions);
+            let start = first.filter(|_| *cause == Cause::Circular).map_or(0, |first| first + 1);
+            let mut verbs: Vec<_> = chain[start..].iter().filter_map(Need::verb).collect();
             verbs.sort_unstable();
             verbs.dedup();
-            (cause.is_root(), verbs.len(), *cause == Cause::Circular, Reverse(chain.len()))
+            (cause.is_root(), *cause == Cause::Circular, verbs.len(), Reverse(chain.len()))
         };
         if self.best.as_ref().is_none_or(|best| rank(&self.path, &cause) > rank(&best.chain, &best.cause)) {
             self.best = Some(Impossibility { chain: self.path.clone(), cause });

@@ -8,6 +8,7 @@ mod action;
 mod chain;
 mod conflict;
 mod model;
+mod nearest;
 mod part;
 mod possible;
 mod providers;

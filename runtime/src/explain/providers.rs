@@ -1,38 +1,22 @@
-//! Finds the actions that come nearest to providing a fact, whether or not they were ever ground.
+//! Finds the effects that could provide a fact, whether or not their actions were ever ground.
 
-use super::part::{Binding, Clause, Mentions, Part, same};
+use super::part::{Binding, Clause, same};
 use super::possible::Possible;
-use alloc::{vec, vec::Vec};
+use alloc::vec::Vec;
 use bitplan_tables::model::{
     Atom, Comparison, Condition, Domain, Effect, Number, ObjectId, Term, Update, Value, VariableId, Verb,
 };
 use bitplan_tables::replay::Instance;
 
-/// The most ways to one need that are kept, all equally near.
-pub(super) const MOST_WAYS: usize = 8;
-/// The distance of a need that can never hold, but that some verb has an effect on.
-const BLOCKED: u32 = 1;
-/// The distance of a need that is itself being explained.
-const CIRCULAR: u32 = 100;
-/// The distance of a need that no verb has an effect on.
-pub(super) const HOPELESS: u32 = 10_000;
-
-/// One way to meet a need: an action, or else one side of an "or".
-#[derive(Clone)]
-pub(super) struct Way<'m> {
-    pub action: Option<(&'m Verb, Vec<ObjectId>)>,
-    pub needs: Vec<Part<'m>>,
-}
-
 /// One effect of a verb, fitted to an instance.
 #[derive(Clone)]
 pub(super) struct Pattern<'m> {
-    verb: &'m Verb,
-    binding: Binding<'m>,
+    pub verb: &'m Verb,
+    pub binding: Binding<'m>,
     /// The parameters, and the variables of the loops around the effect.
-    variables: Vec<VariableId>,
+    pub variables: Vec<VariableId>,
     /// What must hold for the effect to fire on the instance.
-    conditions: Vec<Condition>,
+    pub conditions: Vec<Condition>,
 }
 
 /// What an effect has to do to an instance.
@@ -119,126 +103,6 @@ impl Pattern<'_> {
                     || ((*update == Update::Increase) == (*amount > 0)) == rise
             }
             _ => true,
-        }
-    }
-}
-
-/// Keeps the ways that lack the least.
-pub(super) struct Nearest<'a, 'p, 'm> {
-    possible: &'a mut Possible<'p, 'm>,
-    /// The needs that are being explained.
-    open: &'a [Clause],
-    /// Ways nearer than this are of no interest.
-    least: u32,
-    pub distance: u32,
-    pub ways: Vec<Way<'m>>,
-}
-
-impl<'a, 'p, 'm> Nearest<'a, 'p, 'm> {
-    /// With `blocked`, it passes over ways whose every need seems possible.
-    pub fn new(possible: &'a mut Possible<'p, 'm>, open: &'a [Clause], blocked: bool) -> Self {
-        Self { possible, open, least: blocked.into(), distance: u32::MAX, ways: Vec::new() }
-    }
-
-    pub fn offer_alternative(&mut self, alternative: Part<'m>) {
-        let needs = alternative.conjuncts(self.possible.replay);
-        let distance = needs.iter().map(|need| self.distance_of(need)).fold(0, u32::saturating_add);
-        self.keep(distance, || Way { action: None, needs });
-    }
-
-    pub fn offer_actions(&mut self, patterns: &[Pattern<'m>]) {
-        // Most lists of arguments break a fixed fact. The first pass leaves those at once.
-        for limit in [HOPELESS - 1, u32::MAX] {
-            if self.ways.is_empty() {
-                self.distance = limit;
-                patterns.iter().for_each(|pattern| self.offer_pattern(pattern));
-            }
-        }
-    }
-
-    /// How far a need is from holding. Zero if it seems possible.
-    pub fn distance_of(&mut self, need: &Part<'m>) -> u32 {
-        if self.possible.allows(need) {
-            return 0;
-        }
-        let domain = self.possible.domain;
-        let changes = |atom: &&Atom| !domain.facts[atom.fact.index()].fixed;
-        if !Mentions::of(&need.condition).atoms.iter().any(changes) {
-            return HOPELESS;
-        }
-        match self.possible.clause(need) {
-            Some(clause) if self.open.contains(&clause) => CIRCULAR,
-            Some(clause) if self.possible.patterns(&clause).is_empty() => HOPELESS,
-            _ => BLOCKED,
-        }
-    }
-
-    fn offer_pattern(&mut self, pattern: &Pattern<'m>) {
-        let Pattern { verb, binding, variables, conditions } = pattern;
-        let typed = |id: &VariableId| {
-            let ty = binding.variables[id.index()].ty;
-            binding.objects[id.index()].is_none_or(|object| self.possible.facts.is_member(ty, object))
-        };
-        if !variables.iter().all(typed) {
-            return;
-        }
-        let free: Vec<_> =
-            variables.iter().copied().filter(|id| binding.objects[id.index()].is_none()).collect();
-        // Each need is weighed as soon as the last of its variables is bound.
-        let mut stages = vec![Vec::new(); free.len() + 1];
-        for condition in [&verb.pre].into_iter().chain(conditions) {
-            for need in Part::new(condition, true, binding).conjuncts(self.possible.replay) {
-                let mentioned = Mentions::of(&need.condition).variables;
-                let last = free.iter().rposition(|id| mentioned.contains(id));
-                stages[last.map_or(0, |place| place + 1)].push(need);
-            }
-        }
-        self.bind(verb, &mut binding.clone(), &free, &mut stages, 0, 0);
-    }
-
-    fn bind(
-        &mut self,
-        verb: &'m Verb,
-        binding: &mut Binding<'m>,
-        free: &[VariableId],
-        stages: &mut [Vec<Part<'m>>],
-        stage: usize,
-        mut distance: u32,
-    ) {
-        self.possible.spent += 1;
-        for need in &mut stages[stage] {
-            free[..stage]
-                .iter()
-                .for_each(|id| need.binding.objects[id.index()] = binding.objects[id.index()]);
-            distance = distance.saturating_add(self.distance_of(need));
-            if !self.has_room(distance) {
-                return;
-            }
-        }
-        let Some(next) = free.get(stage) else {
-            let action = Some((verb, binding.objects[..verb.arity].iter().flatten().copied().collect()));
-            return self.keep(distance, || Way { action, needs: stages.concat() });
-        };
-        for object in self.possible.replay.members(binding.variables[next.index()].ty) {
-            if self.has_room(distance) {
-                binding.objects[next.index()] = Some(*object);
-                self.bind(verb, binding, free, stages, stage + 1, distance);
-            }
-        }
-    }
-
-    fn has_room(&self, distance: u32) -> bool {
-        let near = distance < self.distance || distance == self.distance && self.ways.len() < MOST_WAYS;
-        near && !self.possible.is_exhausted()
-    }
-
-    fn keep(&mut self, distance: u32, way: impl FnOnce() -> Way<'m>) {
-        if distance >= self.least && self.has_room(distance) {
-            if distance < self.distance {
-                self.ways.clear();
-            }
-            self.distance = distance;
-            self.ways.push(way());
         }
     }
 }
