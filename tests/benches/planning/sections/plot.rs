@@ -46,7 +46,7 @@ pub fn draw(
                 .label(name)
                 .legend(move |(x, y)| PathElement::new([(x, y), (x + 20, y)], style));
         }
-        if areas == AREAS[AREAS.len() - 1] {
+        if areas == AREAS[0] {
             chart
                 .configure_series_labels()
                 .position(SeriesLabelPosition::UpperLeft)
