@@ -7,9 +7,11 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
 /// Lazy greedy search with preferred operators, on the FF and the context-enhanced additive heuristic.
-pub const GREEDY: &[&str] =
-    &["let(h,ff(),lazy_greedy([h],preferred=[h]))", "let(h,cea(),lazy_greedy([h],preferred=[h]))"];
-/// A* with LM-cut. It gives up after five seconds.
+pub const GREEDY: &[&str] = &[
+    "let(h,ff(),lazy_greedy([h],preferred=[h],max_time=5))",
+    "let(h,cea(),lazy_greedy([h],preferred=[h],max_time=5))",
+];
+/// A* with LM-cut. Like the others, it gives up after five seconds.
 pub const OPTIMAL: &[&str] = &["astar(lmcut(),max_time=5)"];
 
 const FIND_HOME: &str =
