@@ -82,7 +82,7 @@ pub enum Needs {
 
 pub enum Count {
     Literal(u64),
-    Computed(Expr),
+    Computed(Box<Expr>),
 }
 
 impl Count {

@@ -1,7 +1,7 @@
 //! Lists for the hottest loops, whose items lie on whole bytes and so are read in one instruction.
 
-use super::column::OwnedLists;
 use super::layout::{Part, Reader, Writer};
+use super::lists::OwnedLists;
 
 /// A read-only array of arrays, with items of two bytes if all fit and otherwise of four.
 #[derive(Clone, Copy, Debug)]

@@ -1,7 +1,7 @@
 //! Arrays of numbers, each stored in as few bits as its largest needs.
 
 use super::layout::{Part, Reader, Writer};
-use alloc::{vec, vec::Vec};
+use alloc::vec::Vec;
 use core::ops::Range;
 
 /// Every read takes eight bytes and masks them, so that no read branches on the width.
@@ -34,6 +34,13 @@ impl<'a> Column<'a> {
     pub fn get(&self, index: u32) -> u32 {
         debug_assert!(index < self.len);
         self.bits_from(index) as u32 & self.mask
+    }
+
+    /// The numbers at `index` and after it, in one read. They must be of at most 28 bits.
+    #[inline(always)]
+    pub(super) fn pair(&self, index: u32) -> (u32, u32) {
+        let bits = self.bits_from(index);
+        (bits as u32 & self.mask, (bits >> self.width) as u32 & self.mask)
     }
 
     #[inline(always)]
@@ -154,57 +161,6 @@ impl Iterator for Items<'_> {
 
 impl ExactSizeIterator for Items<'_> {}
 
-/// The most items in all the lists of one [`Lists`]. The compiler's limits keep far below it.
-const MOST_ITEMS: usize = (1 << 28) - 1;
-
-/// A read-only array of arrays.
-#[derive(Clone, Copy, Debug)]
-pub struct Lists<'a> {
-    starts: Column<'a>,
-    /// All the lists, end to end.
-    pub items: Column<'a>,
-}
-
-impl<'a> Lists<'a> {
-    /// How many lists it holds.
-    #[inline]
-    pub fn len(&self) -> u32 {
-        self.starts.len - 1
-    }
-
-    /// Whether it holds none.
-    pub fn is_empty(&self) -> bool {
-        self.len() == 0
-    }
-
-    /// Where a list starts in [`items`](Self::items).
-    #[inline(always)]
-    pub fn start(&self, index: u32) -> u32 {
-        self.starts.get(index)
-    }
-
-    /// Where a list lies in [`items`](Self::items).
-    #[inline(always)]
-    pub fn range(&self, index: u32) -> Range<u32> {
-        // One read holds both ends, since there are at most `MOST_ITEMS`.
-        let ends = self.starts.bits_from(index);
-        ends as u32 & self.starts.mask..(ends >> self.starts.width) as u32 & self.starts.mask
-    }
-
-    /// The list at `index`.
-    #[inline(always)]
-    pub fn get(&self, index: u32) -> Items<'a> {
-        self.items.slice(self.range(index))
-    }
-
-    /// Where `item` stands in a sorted list.
-    pub fn position(&self, index: u32, item: u32) -> Option<u32> {
-        let range = self.range(index);
-        let found = partition_point(range.clone(), |at| self.items.get(at) < item);
-        (found < range.end && self.items.get(found) == item).then(|| found - range.start)
-    }
-}
-
 /// The first index in `range` that is not `before`.
 #[inline]
 pub(super) fn partition_point(mut range: Range<u32>, before: impl Fn(u32) -> bool) -> u32 {
@@ -217,104 +173,4 @@ pub(super) fn partition_point(mut range: Range<u32>, before: impl Fn(u32) -> boo
         }
     }
     range.start
-}
-
-/// [`Lists`] while they are being made.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct OwnedLists {
-    pub(super) starts: Vec<u32>,
-    items: Vec<u32>,
-}
-
-impl Default for OwnedLists {
-    fn default() -> Self {
-        Self { starts: vec![0], items: Vec::new() }
-    }
-}
-
-impl OwnedLists {
-    /// `count` lists from `(list, item)` pairs, each in the order given.
-    pub fn grouped(count: usize, pairs: &[(u32, u32)]) -> Self {
-        let mut starts = vec![0; count + 2];
-        for &(list, _) in pairs {
-            starts[list as usize + 2] += 1;
-        }
-        for index in 2..starts.len() {
-            starts[index] += starts[index - 1];
-        }
-        let mut items = vec![0; pairs.len()];
-        for &(list, item) in pairs {
-            let next = &mut starts[list as usize + 1];
-            items[*next as usize] = item;
-            *next += 1;
-        }
-        starts.pop();
-        Self { starts, items }
-    }
-
-    /// For each of `count` items, the lists that hold it.
-    pub fn inverted(&self, count: usize) -> Self {
-        let mut pairs = Vec::with_capacity(self.items.len());
-        for list in 0..self.len() {
-            pairs.extend(self.get(list).iter().map(|item| (*item, list)));
-        }
-        Self::grouped(count, &pairs)
-    }
-
-    /// Adds a list, and returns its index.
-    #[inline]
-    pub fn push(&mut self, list: &[u32]) -> u32 {
-        self.items.extend_from_slice(list);
-        self.starts.push(self.items.len() as u32);
-        self.len() - 1
-    }
-
-    /// Adds a list from an iterator.
-    #[inline]
-    pub fn push_all(&mut self, list: impl IntoIterator<Item = u32>) {
-        self.items.extend(list);
-        self.starts.push(self.items.len() as u32);
-    }
-
-    /// The list at `index`.
-    #[inline]
-    pub fn get(&self, index: u32) -> &[u32] {
-        &self.items[self.starts[index as usize] as usize..self.starts[index as usize + 1] as usize]
-    }
-
-    /// How many lists it holds.
-    #[inline]
-    pub fn len(&self) -> u32 {
-        self.starts.len() as u32 - 1
-    }
-
-    /// Whether it holds none.
-    pub fn is_empty(&self) -> bool {
-        self.len() == 0
-    }
-
-    /// All the lists, end to end.
-    pub fn items(&self) -> &[u32] {
-        &self.items
-    }
-
-    /// All the lists, end to end, for renumbering.
-    pub fn items_mut(&mut self) -> &mut [u32] {
-        &mut self.items
-    }
-}
-
-impl<'a> Part<'a> for Lists<'a> {
-    type Owned = OwnedLists;
-
-    #[inline(always)]
-    fn read(reader: &mut Reader<'a>) -> Self {
-        Self { starts: Column::read(reader), items: Column::read(reader) }
-    }
-
-    fn write(lists: &OwnedLists, writer: &mut Writer) {
-        assert!(lists.items.len() <= MOST_ITEMS);
-        Column::write(&lists.starts, writer);
-        Column::write(&lists.items, writer);
-    }
 }

@@ -1,7 +1,8 @@
 //! What masks cannot say: disjunctions, numbers and hooks, as a graph of shared nodes.
 
-use super::column::{Column, Lists};
+use super::column::Column;
 use super::layout::parts;
+use super::lists::Lists;
 use super::literal::{Field, Literal};
 use crate::model::{Arithmetic, Comparison};
 

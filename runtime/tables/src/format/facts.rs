@@ -1,7 +1,8 @@
 //! Where each fact instance lives: in bits of the state, or in the tables as a constant.
 
-use super::column::{Column, Lists};
+use super::column::Column;
 use super::layout::parts;
+use super::lists::Lists;
 use super::literal::{Field, Literal};
 use super::rows::Rows;
 use crate::model::{FactId, ObjectId, Range, TypeId, Value};

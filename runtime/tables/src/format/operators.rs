@@ -1,8 +1,9 @@
 //! Ground actions and goals.
 
-use super::column::{Column, Items, Lists};
+use super::column::{Column, Items};
 use super::expressions::NodeId;
 use super::layout::parts;
+use super::lists::Lists;
 use super::literal::Literal;
 use super::rows::Rows;
 

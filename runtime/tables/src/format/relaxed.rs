@@ -1,8 +1,9 @@
 //! The task without deletes, which the heuristics solve.
 
 use super::aligned::Aligned;
-use super::column::{Column, Lists};
+use super::column::Column;
 use super::layout::parts;
+use super::lists::Lists;
 
 /// The most facts in a rule's body, so that a byte can count them.
 pub const LONGEST_BODY: usize = 128;

@@ -172,7 +172,7 @@ fn count(value: Expr) -> syn::Result<Count> {
         Expr::Unary(ExprUnary { op: UnOp::Neg(_), expr, .. }) if matches!(unwrapped(expr), Expr::Lit(_)) => {
             Err(out_of_range())
         }
-        _ => Ok(Count::Computed(value)),
+        _ => Ok(Count::Computed(value.into())),
     }
 }
 

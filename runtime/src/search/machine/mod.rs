@@ -2,25 +2,23 @@
 //!
 //! Nothing here depends on where a budget ends, so a paused search comes to the same plan as an unbroken one.
 
-use super::astar::{self, AStar, EXACT, SUCCESSORS_PER_UNIT};
-use super::greedy::{self, Greedy};
+mod find;
+mod improve;
+
+use super::astar::AStar;
+use super::greedy::Greedy;
 use super::heuristic::{Additive, Estimate};
 use super::pairs::Pairs;
 use super::path::{Partial, Path};
 use super::probe::Probe;
 use super::registry::Registry;
 use super::relevance::Relevance;
-use super::scratch::{grown, weigh};
+use super::scratch::weigh;
 use super::shorten::Shortener;
 use super::small::{self, Small, Verdict};
 use super::task::Task;
 use super::{Progress, Quality, Search, Settings, Steps};
 use bitplan_tables::FALSE;
-
-/// A second opinion may multiply the work so far by this.
-const SECOND_OPINION: u64 = 8;
-/// The weights that the anytime search goes through, moving on at each cheaper plan.
-const ANYTIME_WEIGHTS: [u64; 3] = [2 * EXACT, EXACT + 1, EXACT];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 enum Phase {
@@ -210,18 +208,6 @@ impl Machine {
         if self.record.has_fallen_back { self.registry.demand(1) + self.greedy.demand() } else { 0 }
     }
 
-    fn step_probe(&mut self, task: &mut Task<'_>) -> Option<Phase> {
-        self.record.probe_work += u64::from(self.record.has_fallen_back);
-        // The path is also copied, as the partial plan and as the plan.
-        let has_room =
-            self.has_room(self.fallback_demand() + 3 * grown::<u32>(self.probe.path().operators.len() + 32));
-        if has_room && self.probe.advance(task, &mut self.additive, &mut self.estimate, &mut self.partial)? {
-            self.plan.copy_from(self.probe.path());
-            return Some(self.shorten(task));
-        }
-        Some(if self.record.has_fallen_back { Phase::Greedy } else { self.find_relevant(task) })
-    }
-
     fn find_relevant(&mut self, task: &mut Task<'_>) -> Phase {
         if core::mem::replace(&mut self.record.knows_relevance, true) {
             return self.search_states(task);
@@ -241,76 +227,6 @@ impl Machine {
         Phase::Greedy
     }
 
-    fn step_greedy(&mut self, task: &mut Task<'_>) -> Option<Phase> {
-        if !self.has_room(self.fallback_demand()) {
-            return Some(Phase::Over(Progress::OutOfMemory));
-        }
-        if self.record.work > self.settings.patience && self.try_pairs(task) {
-            return Some(Phase::Refute);
-        }
-        match self.greedy.advance(
-            task,
-            (&mut self.additive, &mut self.estimate),
-            &mut self.registry,
-            &self.relevance,
-        )? {
-            greedy::Event::Exhausted => Some(Phase::Over(Progress::Impossible)),
-            greedy::Event::Goal(id) => {
-                self.registry.trace(id, &mut self.plan);
-                Some(self.shorten(task))
-            }
-            greedy::Event::Best(id, estimate) => {
-                self.partial.offer(estimate, |path| self.registry.trace(id, path));
-                (self.settings.probes && id != 0 && 2 * self.record.probe_work <= self.record.work).then(
-                    || {
-                        self.registry.trace(id, self.probe.begin(self.registry.state(id)));
-                        Phase::Probe
-                    },
-                )
-            }
-        }
-    }
-
-    fn try_pairs(&mut self, task: &Task<'_>) -> bool {
-        if core::mem::replace(&mut self.record.has_tried_pairs, true) {
-            return false;
-        }
-        let Some(bytes) = Pairs::demand(task).filter(|bytes| self.has_room(self.fallback_demand() + bytes))
-        else {
-            return false;
-        };
-        self.record.fixed_bytes += bytes;
-        self.pairs.begin(task);
-        true
-    }
-
-    fn step_second_opinion(&mut self, task: &mut Task<'_>) -> Option<Phase> {
-        let done = Some(Phase::Over(Progress::Found));
-        if self.record.work > self.record.deadline || !self.has_room(self.fallback_demand()) {
-            return done;
-        }
-        match self.greedy.advance(
-            task,
-            (&mut self.additive, &mut self.estimate),
-            &mut self.registry,
-            &self.relevance,
-        )? {
-            greedy::Event::Exhausted => done,
-            greedy::Event::Best(..) => None,
-            greedy::Event::Goal(id) => {
-                self.registry.trace(id, &mut self.rival);
-                self.shortener.begin(task, self.partial.first_estimate);
-                let has_room = self.has_room(self.fallback_demand() + Shortener::demand(task, &self.rival));
-                if has_room { Some(Phase::ShortenRival) } else { done }
-            }
-        }
-    }
-
-    /// Whether a probe's plan costs so much more than expected that it has probably gone the long way round.
-    fn is_suspect(&self) -> bool {
-        !self.record.has_fallen_back && self.plan.cost / 2 > self.partial.first_estimate
-    }
-
     fn shorten(&mut self, task: &mut Task<'_>) -> Phase {
         (self.record.has_plan, self.record.is_rough) = (true, false);
         if !self.has_room(self.fallback_demand() + Shortener::demand(task, &self.plan)) {
@@ -324,44 +240,10 @@ impl Machine {
         self.record.is_proved |= self.plan.cost == 0;
         match self.settings.search {
             _ if self.record.is_proved => Phase::Over(Progress::Found),
-            Search::Fast if self.is_suspect() => {
-                self.record.deadline = self.record.work * SECOND_OPINION;
-                self.find_relevant(task)
-            }
+            Search::Fast if self.is_suspect() => self.ask_second_opinion(task),
             Search::Fast => Phase::Over(Progress::Found),
             _ if self.record.restarts == 0 => self.find_relevant(task),
             _ => self.restart_astar(task),
-        }
-    }
-
-    fn weight(&self) -> u64 {
-        let weight =
-            ANYTIME_WEIGHTS.get(self.record.restarts - 1).filter(|_| self.settings.search == Search::Anytime);
-        weight.copied().unwrap_or(EXACT)
-    }
-
-    fn restart_astar(&mut self, task: &Task<'_>) -> Phase {
-        self.record.restarts += 1;
-        self.registry.begin(task.start, &self.relevance.mask);
-        self.astar.begin(task, self.weight());
-        Phase::Improve
-    }
-
-    fn step_astar(&mut self, task: &mut Task<'_>) -> Option<Phase> {
-        let left_over = if self.record.has_fallen_back { self.greedy.demand() } else { 0 };
-        if !self.has_room(left_over + self.registry.demand(SUCCESSORS_PER_UNIT) + self.astar.demand()) {
-            return Some(Phase::Over(Progress::OutOfMemory));
-        }
-        match self.astar.advance(task, &mut self.registry, &self.relevance, &mut self.plan)? {
-            astar::Event::Improved if self.weight() != EXACT => Some(self.shorten(task)),
-            astar::Event::Improved => {
-                self.record.is_rough = true;
-                None
-            }
-            astar::Event::Proved => {
-                self.record.is_proved = true;
-                Some(if self.record.is_rough { self.shorten(task) } else { Phase::Over(Progress::Found) })
-            }
         }
     }
 }

@@ -2,15 +2,19 @@
 //!
 //! It gives up if the state space proves large, and the usual search takes over.
 
+mod masks;
+mod milestones;
+
 use super::heuristic::Queue;
 use super::path::Path;
 use super::scratch::{reset, weigh};
 use super::task::{Task, ones};
 use alloc::vec::Vec;
-use bitplan_tables::{Literal, TRUE};
+use bitplan_tables::TRUE;
+use masks::{Masked, Operator};
+use milestones::Milestones;
 
 const MOST_OPERATORS: u32 = 32;
-const MOST_MILESTONES: usize = 16;
 /// No sum along a path may overflow.
 const HIGHEST_COST: u32 = u32::MAX / SLOTS as u32;
 const MOST_STATES: usize = 480;
@@ -20,55 +24,6 @@ const EXPANSIONS_PER_UNIT: usize = 128;
 
 /// The memory that it takes.
 pub(super) const DEMAND: usize = 32 << 10;
-
-/// Some bits, and the values that they have or get.
-#[derive(Clone, Copy, Debug, Default)]
-struct Masked {
-    mask: u64,
-    bits: u64,
-}
-
-impl Masked {
-    fn new(literals: impl Iterator<Item = Literal>) -> Self {
-        literals.fold(Self::default(), |Self { mask, bits }, literal| Self {
-            mask: mask | literal.mask(),
-            bits: if literal.value() { bits | literal.mask() } else { bits },
-        })
-    }
-
-    /// The literals that both have.
-    fn common(self, other: Self) -> Self {
-        let mask = self.mask & other.mask & !(self.bits ^ other.bits);
-        Self { mask, bits: self.bits & mask }
-    }
-
-    fn includes(self, other: Self) -> bool {
-        self.mask & other.mask == other.mask && other.differences(self.bits) == 0
-    }
-
-    #[inline(always)]
-    fn differences(self, state: u64) -> u64 {
-        state & self.mask ^ self.bits
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Operator {
-    pre: Masked,
-    effect: Masked,
-    cost: u32,
-    id: u32,
-}
-
-/// A literal that has to be made true: a goal, or what all achievers of such a literal need.
-#[derive(Clone, Copy, Debug)]
-struct Milestone {
-    literal: Masked,
-    /// A bit for each later milestone that all its achievers need.
-    needs: u32,
-    /// The least that an achiever costs, once that is split among the milestones which it sets.
-    share: u32,
-}
 
 #[derive(Clone, Copy, Debug)]
 struct Node {
@@ -93,9 +48,7 @@ pub(super) struct Small {
     /// and in the high half one for each whose effect does.
     agreeing: Vec<[u64; 16]>,
     goal: Masked,
-    milestones: Vec<Milestone>,
-    /// A bit for each milestone that is a goal.
-    goals: u32,
+    milestones: Milestones,
     nodes: Vec<Node>,
     /// An open-addressed table of one more than a node's index.
     slots: Vec<u16>,
@@ -136,7 +89,7 @@ impl Small {
         }
         self.goal = Masked::new(target.literals.iter().copied());
         self.index_operators(task.indexes.keyed.len());
-        self.find_milestones();
+        self.milestones.find(&self.operators, self.goal);
         self.nodes.clear();
         self.nodes.push(Node { state: start, cost: 0, estimate: 0, parent: 0, operator: 0 });
         reset(&mut self.slots, SLOTS, 0);
@@ -162,62 +115,6 @@ impl Small {
         };
         self.agreeing.clear();
         self.agreeing.extend(disagreeing.as_chunks().0.iter().take(bits.div_ceil(4) as usize).map(agreeing));
-    }
-
-    fn find_milestones(&mut self) {
-        self.milestones.clear();
-        self.goals = self.add_milestones(self.goal);
-        let mut index = 0;
-        while let Some(&Milestone { literal, .. }) = self.milestones.get(index) {
-            let needs = self
-                .operators
-                .iter()
-                .filter(|operator| operator.effect.includes(literal))
-                .map(|operator| operator.pre);
-            self.milestones[index].needs =
-                needs.reduce(Masked::common).map_or(0, |needs| self.add_milestones(needs));
-            index += 1;
-        }
-        for Operator { effect, cost, .. } in &self.operators {
-            let is_set = |milestone: &Milestone| effect.includes(milestone.literal);
-            let count = self.milestones.iter().filter(|milestone| is_set(milestone)).count() as u32;
-            for milestone in self.milestones.iter_mut().filter(|milestone| is_set(milestone)) {
-                milestone.share = milestone.share.min(cost / count);
-            }
-        }
-    }
-
-    /// Makes each literal a milestone while there is room, and returns a bit for each.
-    fn add_milestones(&mut self, literals: Masked) -> u32 {
-        let mut added = 0;
-        for literal in
-            ones(literals.mask).map(|bit| Masked { mask: 1 << bit, bits: literals.bits & 1 << bit })
-        {
-            let known = self.milestones.iter().position(|milestone| milestone.literal.includes(literal));
-            let index = known.unwrap_or(self.milestones.len());
-            if index < MOST_MILESTONES {
-                self.milestones.extend(known.is_none().then_some(Milestone {
-                    literal,
-                    needs: 0,
-                    share: HIGHEST_COST,
-                }));
-                added |= 1 << index;
-            }
-        }
-        added
-    }
-
-    /// No plan from `state` costs less.
-    #[inline(always)]
-    fn estimate(&self, state: u64) -> u32 {
-        let (mut due, mut sum) = (self.goals, 0);
-        for (index, milestone) in self.milestones.iter().enumerate() {
-            let is_open =
-                (due >> index & u32::from(milestone.literal.differences(state) != 0)).wrapping_neg();
-            due |= milestone.needs & is_open;
-            sum += milestone.share & is_open;
-        }
-        sum
     }
 
     /// Does a unit of work. With [`Verdict::Found`], `plan` is a cheapest one.
@@ -264,7 +161,7 @@ impl Small {
             if self.goal.differences(node.state) == 0 {
                 (self.best, bound) = (Some(id), node.cost);
             } else {
-                let estimate = self.estimate(node.state);
+                let estimate = self.milestones.estimate(node.state);
                 self.nodes[id].estimate = estimate;
                 self.queue.push(node.cost + estimate, id as u32);
             }
