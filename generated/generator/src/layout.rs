@@ -13,40 +13,62 @@ const LOCKED_CHANCE: f64 = 0.4;
 const LOADED_CHANCE: f64 = 0.4;
 const NIGHT_VISION_CHANCE: f64 = 0.2;
 
-/// Areas are numbers, counted from zero.
+/// A level as data, from [`Generator::layout`]. Areas are numbers, counted from zero.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Layout {
+    /// The character's area.
     pub start: usize,
+    /// The player's area.
     pub player: usize,
-    /// For each area.
+    /// For each area, whether it is dark. Each also has a control box.
     pub dark: Vec<bool>,
+    /// The doors, which join all areas.
     pub doors: Vec<Door>,
+    /// The weapons, cover and medikits.
     pub points: Vec<Point>,
 }
 
+/// A door of a [`Layout`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Door {
+    /// The areas that it joins, the lower first.
     pub areas: [usize; 2],
     /// Where its keycard lies, if it is locked.
     pub keycard: Option<usize>,
 }
 
+/// A point of interest of a [`Layout`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Point {
+    /// Where it is.
     pub area: usize,
+    /// What it is.
     pub kind: Kind,
 }
 
+/// What a [`Point`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
+    /// A gun.
     Gun {
+        /// Whether it can be fired in the dark.
         night_vision: bool,
         /// Where its ammunition lies, if it is unloaded.
         ammunition: Option<usize>,
     },
+    /// A knife.
     Knife,
+    /// A place to hide.
     Cover,
+    /// A medikit.
     Medikit,
 }
 
 impl Layout {
-    pub fn new(generator: &Generator, random: &mut Random) -> Self {
+    pub(crate) fn new(generator: &Generator, random: &mut Random) -> Self {
         let areas = generator.areas as usize;
         let (start, player) = (random.below(areas), random.below(areas));
         let dark = (0..areas).map(|_| random.chance(DARK_CHANCE)).collect();

@@ -16,7 +16,8 @@ mod layout;
 mod random;
 mod text;
 
-use layout::Layout;
+pub use layout::{Door, Kind, Layout, Point};
+
 use random::Random;
 use std::fmt;
 
@@ -131,7 +132,11 @@ impl Generator {
         let Self { areas, points, goal, .. } = *self;
         let percent = (self.connectivity * 100.0).round() as u32;
         let name = format!("a{areas}-c{percent}-n{points}-{goal}-s{seed}-{number}");
-        let layout = Layout::new(self, &mut Random::new(seed, number));
-        Problem { text: text::write(&name, &layout, goal), name }
+        Problem { text: text::write(&name, &self.layout(seed, number), goal), name }
+    }
+
+    /// The level of that [`problem`](Self::problem) as data, for a game that builds it without PDDL.
+    pub fn layout(&self, seed: u64, number: u32) -> Layout {
+        Layout::new(self, &mut Random::new(seed, number))
     }
 }
