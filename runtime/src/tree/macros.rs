@@ -55,8 +55,8 @@
 /// | `cooldown(d)` | Fails for `d` after its child ends. |
 ///
 /// Each tree has the methods `new`, `tick`, `halt`, `is_running`, `tick_observed`, `halt_observed`,
-/// `running_path` and `graphviz`. It is `Clone`, `Debug`, `Eq` and `Hash`, and with the feature `serde` also
-/// `Serialize` and `Deserialize`.
+/// `running_path`, `outline` and `graphviz`. It is `Clone`, `Debug`, `Eq` and `Hash`, and with the feature
+/// `serde` also `Serialize` and `Deserialize`.
 #[macro_export]
 macro_rules! behavior {
     ($($trees:tt)*) => {

@@ -9,6 +9,7 @@ mod macros;
 mod memory;
 mod observer;
 mod order;
+mod outline;
 mod path;
 pub(crate) mod random;
 #[cfg(feature = "serde")]
@@ -20,6 +21,7 @@ mod view;
 
 pub use graphviz::Graphviz;
 pub use observer::{Event, EventKind};
+pub use outline::OutlineNode;
 pub use path::RunningPath;
 
 /// What generated code needs. It changes with every release.
@@ -30,6 +32,7 @@ pub mod __private {
     pub use super::memory::{Memory, Slot, part};
     pub use super::observer::{Observed, Observer, Unobserved};
     pub use super::order::Order;
+    pub use super::outline::outline;
     pub use super::path::running_path;
     #[cfg(feature = "serde")]
     pub use super::save::{restore, save};

@@ -62,6 +62,11 @@ pub fn methods(runtime: &TokenStream, support: &TokenStream, tree: &Tree) -> Tok
             #support::running_path(#shape, &self.state)
         }
 
+        /// Every node, parents first, to draw the tree in a debug view.
+        #visibility fn outline(&self) -> impl ::core::iter::Iterator<Item = #runtime::tree::OutlineNode> + '_ {
+            #support::outline(#shape, &self.state)
+        }
+
         /// The whole tree, to display in the DOT language.
         #[must_use]
         #visibility fn graphviz(&self) -> #runtime::tree::Graphviz<'_> {
