@@ -1,0 +1,55 @@
+//! A record of all that must come out the same on every platform.
+
+use crate::Game;
+use bitplan::{Planner, Search};
+use bitplan_generator::Generator;
+use bitplan_simplefps::{Goal, Level, levels};
+use std::time::Duration;
+
+const SEARCH_BUDGET: u64 = 200_000;
+const FRAME_TIME: Duration = Duration::from_millis(50);
+
+bitplan::behavior! {
+    tree Shuffle(order: &mut String) {
+        random_sequence {
+            act(order.push('a'));
+            act(order.push('b'));
+            act(order.push('c'));
+            random_selector { act(order.push('d')); act(order.push('e')); act(order.push('f')); }
+        }
+    }
+}
+
+/// For one seed: generated levels, the plans of all three searches, random tree orders, and half a minute of play.
+///
+/// # Panics
+///
+/// If the seed's level cannot be built.
+pub fn transcript(seed: u32) -> String {
+    let generator = Generator::new(7, 0.3, 30, bitplan_generator::Goal::All).expect("the sizes are in range");
+    let mut game = Game::new(seed).expect("generated levels are valid");
+    let mut lines = vec![generator.problem(seed.into(), 0).text, format!("map {}", game.map())];
+    lines.extend([&game.world.site.level, &levels::A5_N10].into_iter().flat_map(plans));
+
+    let (mut tree, mut order) = (Shuffle::new(seed.into()), String::new());
+    (0..20).for_each(|_| _ = tree.tick(&mut order, FRAME_TIME));
+    lines.push(format!("orders {order}"));
+
+    game.set_crowd(20).expect("generated levels are valid");
+    (0..600).for_each(|_| game.advance(FRAME_TIME));
+    lines.push(format!("frame {}\n", game.frame(0)));
+    lines.join("\n")
+}
+
+fn plans(level: &Level) -> Vec<String> {
+    let (state, mut lines) = (level.initial_state(), Vec::new());
+    for search in [Search::Fast, Search::Cheapest, Search::Anytime] {
+        let mut planner = Planner::new().with_search(search);
+        for goal in [Goal::G1, Goal::G2, Goal::G4] {
+            planner.start(&state, goal);
+            let plan = format!("{:?}", planner.resume(level, &mut (), SEARCH_BUDGET));
+            lines.push(format!("plan {} {search:?} {goal}: {plan}, work {}", level.name(), planner.work()));
+        }
+    }
+    lines
+}

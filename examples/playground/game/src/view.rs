@@ -1,0 +1,145 @@
+//! Describes the game to the page, in JSON.
+
+use crate::actions::destination;
+use crate::behavior::{HEAL, TAKE_COVER, WOUND_PLAYER};
+use crate::floor::SIZE;
+use crate::game::{Game, Member};
+use crate::geometry::Spot;
+use crate::npc::{Character, SEARCH_LIMIT};
+use crate::world::{Toggle, World};
+use bitplan::Aim;
+use bitplan::tree::EventKind;
+use bitplan_simplefps::{self as fps, Action, Domain, Item};
+use serde_json::{Value, json};
+
+impl Game {
+    /// What never changes in the level.
+    pub fn map(&self) -> Value {
+        let site = &self.world.site;
+        let rooms = site.areas.iter().zip(&site.floor.rooms);
+        let rooms =
+            rooms.map(|(area, room)| json!({ "name": site.name(*area), "low": room.low, "high": room.high }));
+        let doors = site.layout.doors.iter().zip(&site.doors).zip(&site.floor.doors).map(|((door, id), spot)| {
+            let ends = door.areas.map(|area| site.floor.rooms[area].clamp(*spot));
+            json!({ "name": site.name(*id), "areas": door.areas, "ends": ends, "hasKeycard": door.keycard.is_some() })
+        });
+        let things = site.things.iter().map(|thing| {
+            json!({ "name": site.name(thing.point), "kind": thing.kind, "area": thing.area, "spot": thing.spot })
+        });
+        json!({
+            "size": SIZE,
+            "rooms": Value::from_iter(rooms),
+            "doors": Value::from_iter(doors),
+            "things": Value::from_iter(things),
+            "actions": site.level.operator_count(),
+            "tableBytes": site.level.table_bytes(),
+        })
+    }
+
+    /// The present moment, with the mind of the NPC at `chosen`.
+    pub fn frame(&mut self, chosen: usize) -> Value {
+        let World { locks, lights, player, .. } = &self.world;
+        let states = |toggles: &[Toggle]| Value::from_iter(toggles.iter().map(|toggle| toggle.is_on));
+        let characters = || self.crowd.iter().map(|member| &member.character);
+        json!({
+            "locked": states(locks),
+            "lit": states(lights),
+            "player": { "spot": player.spot, "area": player.area, "roams": player.roams },
+            "searches": characters().map(|character| u64::from(character.agent.searches())).sum::<u64>(),
+            "npcs": Value::from_iter(characters().map(figure)),
+            "mind": self.crowd.get_mut(chosen).map(|member| mind(&self.world, member)),
+        })
+    }
+}
+
+/// The goal that it pursues, or has no plan for.
+fn goal(character: &Character) -> Option<&Aim<Domain>> {
+    character.record.blocked.as_ref().or(character.agent.goal())
+}
+
+fn mood(character: &Character) -> &'static str {
+    match goal(character).map(Aim::declared) {
+        _ if character.record.blocked.is_some() => "stuck",
+        Some(Some(WOUND_PLAYER)) => "attack",
+        Some(Some(HEAL)) => "heal",
+        Some(_) => "retreat",
+        None => "rest",
+    }
+}
+
+fn figure(character: &Character) -> Value {
+    let is_shooting =
+        matches!(character.agent.action(), Some(Action::AttackRanged { .. } | Action::SneakKill { .. }));
+    json!({ "spot": character.spot, "area": character.area, "mood": mood(character), "shoots": is_shooting })
+}
+
+fn mind(world: &World, member: &mut Member) -> Value {
+    let why = explain(&mut member.character);
+    let (character, level) = (&member.character, &world.site.level);
+    let ahead = || character.agent.action().into_iter().chain(character.agent.upcoming());
+    let text = |action| level.display(action).to_string();
+    let held = level.objects::<Item>().filter(|item| character.state.get(fps::npc_holding(*item)));
+    json!({
+        "goal": goal(character).map_or_else(|| "Catch a breath".into(), |goal| title(world, character, goal)),
+        "why": why,
+        "done": Value::from_iter(character.record.done.iter().copied().map(text)),
+        "ahead": Value::from_iter(ahead().map(text)),
+        "route": route(world, character, ahead()),
+        "holding": Value::from_iter(held.map(|item| world.site.name(item))),
+        "hurt": character.state.get(fps::npc_injured()),
+        "searches": character.record.searches,
+        "tree": tree(member),
+    })
+}
+
+fn title(world: &World, character: &Character, goal: &Aim<Domain>) -> String {
+    match goal.declared() {
+        Some(WOUND_PLAYER) => "Wound the player".into(),
+        Some(TAKE_COVER) => "Take cover".into(),
+        Some(HEAL) => "Heal".into(),
+        _ => format!("Fall back to {}", world.site.name(world.site.areas[character.post])),
+    }
+}
+
+/// Why it has no plan. An explanation takes searches of its own, so it is kept until something changes.
+fn explain(character: &mut Character) -> Option<String> {
+    let goal = character.record.blocked.as_ref()?;
+    let ask = || match character.state.why_impossible(goal, &mut (), SEARCH_LIMIT) {
+        Some(why) => why.to_string(),
+        None => "Its last search found no plan. It is about to look again.".into(),
+    };
+    Some(character.record.explanation.get_or_insert_with(ask).clone())
+}
+
+/// The line along which the actions will take it.
+fn route(world: &World, character: &Character, actions: impl Iterator<Item = Action>) -> Vec<Spot> {
+    let floor = &world.site.floor;
+    let mut route = vec![character.spot];
+    let is_entering = floor.area_at(character.spot).is_none();
+    for action in actions {
+        let Some(spot) = destination(world, character, action) else { continue };
+        match action {
+            Action::MovingToPatrol { to, .. } | Action::MovingToTakePosition { to, .. } => {
+                route.push(floor.doorstep(world.site.area_index(to), spot));
+            }
+            _ if is_entering && route.len() == 1 => {
+                route.extend([floor.doorstep(character.area, route[0]), spot])
+            }
+            _ => route.push(spot),
+        }
+    }
+    route
+}
+
+fn tree(member: &Member) -> Value {
+    Value::from_iter(member.tree.outline().map(|node| {
+        let status = match member.events[node.id] {
+            _ if node.is_running => "running",
+            Some(EventKind::Succeeded) => "succeeded",
+            Some(EventKind::Failed) => "failed",
+            Some(EventKind::Halted) => "halted",
+            _ => "idle",
+        };
+        json!({ "label": node.label, "depth": node.depth, "status": status })
+    }))
+}
