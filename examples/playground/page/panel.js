@@ -65,7 +65,7 @@ function drawPanel({ mind, npcs }, level, chosen, timing) {
   setText(byId("goal"), mind.goal);
   setText(byId("holding"), `Holds ${mind.holding.join(", ") || "nothing"}`);
   setText(byId("search-time"), timing ? formatMicroseconds(timing.microseconds) : "");
-  setText(byId("search-method"), timing ? `per search, timed over ${timing.runs.toLocaleString("en")}` : "no search yet");
+  setText(byId("search-method"), timing ? `per search, over ${timing.runs.toLocaleString("en")} runs` : "no search yet");
   drawPlan(mind);
   setList(byId("tree"), mind.tree, callItem);
 }
