@@ -171,6 +171,11 @@ impl Additive {
                 match counter.head() {
                     head @ ..Counter::MANY_HEADS if total < too_dear => offer(head),
                     Counter::MANY_HEADS if total < too_dear => heads.get(rule).for_each(offer),
+                    // The game need not be asked for the price of a rule that loses at any price.
+                    Counter::UNPRICED
+                        if heads.get(rule).all(|fact| {
+                            u64::from(costs[fact as usize]) <= total && costs[fact as usize] != UNREACHED
+                        }) => {}
                     _ => self.awkward.push(rule),
                 }
             }
