@@ -101,14 +101,15 @@ pub(crate) fn think<D: Domain, P: ReadOnlySystemParam + 'static>(
 }
 
 pub(crate) fn commit<D: Domain>(
-    mut characters: Query<(Entity, &mut Brain<D>, Has<Beliefs<D>>)>,
+    mut characters: Query<(Entity, &mut Brain<D>)>,
+    believers: Query<(), With<Beliefs<D>>>,
     mut claims: ResMut<SharedClaims<D>>,
     mut commands: Commands,
 ) {
     let mut characters: Vec<_> = characters.iter_mut().collect();
-    characters.sort_by_key(|(_, brain, _)| brain.ticket);
-    for (entity, mut brain, has_beliefs) in characters {
-        let has_changed = if has_beliefs {
+    characters.sort_by_key(|(_, brain)| brain.ticket);
+    for (entity, mut brain) in characters {
+        let has_changed = if believers.contains(entity) {
             brain.bypass_change_detection().commit(entity, &mut claims, &mut commands)
         } else {
             if brain.is_added() {

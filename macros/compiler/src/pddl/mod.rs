@@ -1,7 +1,7 @@
 //! Reads PDDL domains, problems and plans into the model.
 //!
-//! [`forms`] splits the text into brackets and words. The other files add methods to one
-//! [`Reader`](reader::Reader), each for its part of the grammar. A method that returns `None` has
+//! `forms` splits the text into brackets and words. The other files add methods to one
+//! `Reader`, each for its part of the grammar. A method that returns `None` has
 //! reported why, and its caller goes on with the next part.
 
 mod action;
