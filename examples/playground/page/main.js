@@ -48,6 +48,7 @@ class Playground {
     this.crowd = byId("crowd").valueAsNumber;
     this.chosen = Math.min(this.chosen, this.crowd - 1);
     this.game.setCrowd(this.crowd);
+    this.#frameTimes = [];
     setText(byId("crowd-size"), String(this.crowd));
   }
 
