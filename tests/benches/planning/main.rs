@@ -24,6 +24,9 @@ struct Arguments {
     /// A further folder for `small`, whose `domain.pddl` and `problem.pddl` have up to 20 facts
     #[arg(long, value_name = "FOLDER")]
     small: Vec<PathBuf>,
+    /// The published SimpleFPS domain, which is untyped, for `compiling`
+    #[arg(long, value_name = "FILE")]
+    published: Option<PathBuf>,
     /// Also put the tables into docs/performance.md
     #[arg(long)]
     write: bool,
@@ -60,7 +63,7 @@ fn main() {
             Section::Levels => sections::levels::run(report, downward.as_ref()),
             Section::Small => sections::small::run(report, downward.as_ref(), &arguments.small),
             Section::Situations => sections::situations::run(report),
-            Section::Compiling => sections::compiling::run(report),
+            Section::Compiling => sections::compiling::run(report, arguments.published.as_deref()),
             Section::Building => sections::building::run(report),
             Section::Experiment => sections::experiment::run(report),
         }

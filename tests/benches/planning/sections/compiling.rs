@@ -5,7 +5,9 @@ use crate::measure::{geometric_mean, median, repeated, search, settings};
 use crate::peers;
 use crate::report::{Report, Target, figure, kibibytes, size, time};
 use bitplan::Search;
+use bitplan_compiler::export::Files;
 use bitplan_compiler::model::Domain;
+use std::path::Path;
 
 const LEVELS: u32 = 5;
 
@@ -38,8 +40,8 @@ fn measure(domain: &Domain, scale: u32) -> Figures {
     }
 }
 
-pub fn run(report: &mut Report) {
-    beside_ferroplan(report);
+pub fn run(report: &mut Report, published: Option<&Path>) {
+    beside_ferroplan(report, published);
     let mut plain = SIMPLEFPS.clone();
     plain.facts.iter_mut().for_each(|fact| fact.sensed.clear());
     let mut rows = Vec::new();
@@ -64,17 +66,28 @@ pub fn run(report: &mut Report) {
 }
 
 /// Both read the same two texts.
-fn beside_ferroplan(report: &mut Report) {
-    let race = |level: &Compiled| {
-        let files = level.case(G4).export();
-        (median(repeated(|| Compiled::from_pddl(&files))), median(repeated(|| peers::session(&files))))
+fn beside_ferroplan(report: &mut Report, published: Option<&Path>) {
+    let exported: Vec<_> = Compiled::largest(LEVELS).iter().map(|level| level.case(G4).export()).collect();
+    let published = published.map(|path| {
+        let domain =
+            std::fs::read_to_string(path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+        let files =
+            |number| Files { domain: domain.clone(), problem: generate(10, CONNECTIVITY, 100, number) };
+        ("The published domain, untyped", (0..LEVELS).map(files).collect())
+    });
+    let race = |files: &Files| {
+        (median(repeated(|| Compiled::from_pddl(files))), median(repeated(|| peers::session(files))))
     };
-    let (ours, theirs): (Vec<_>, Vec<_>) = Compiled::largest(LEVELS).iter().map(race).unzip();
-    let ratio = geometric_mean(&theirs) / geometric_mean(&ours);
-    let rows = [
-        format!("bitplan | {} | {}×", time(median(ours)), figure(1.0)),
-        format!("ferroplan's `Session::new` | {} | {}×", time(median(theirs)), figure(ratio)),
-    ];
-    report.table("compiling", "From PDDL text to ready to search | Median | Time over ours", rows);
-    report.target("`Session::new` over text to tables", ratio, Target::AtLeast(10.0));
+    let mut rows = Vec::new();
+    for (name, files) in published.into_iter().chain([("Our `domain!`, exported with its types", exported)]) {
+        let (ours, theirs): (Vec<_>, Vec<_>) = files.iter().map(race).unzip();
+        let ratio = geometric_mean(&theirs) / geometric_mean(&ours);
+        rows.push(format!("{name} | {} | {} | {}×", time(median(ours)), time(median(theirs)), figure(ratio)));
+        report.target(&format!("{name}: `Session::new` over text to tables"), ratio, Target::AtLeast(10.0));
+    }
+    report.table(
+        "compiling",
+        "From PDDL text to ready to search | bitplan | ferroplan's `Session::new` | Ratio",
+        rows,
+    );
 }
