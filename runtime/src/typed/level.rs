@@ -39,7 +39,7 @@ pub struct Level<D: Domain> {
 impl<D: Domain> Level<D> {
     /// The bytes must be tables that this version of the compiler wrote for `D`.
     #[doc(hidden)]
-    pub const fn __from_static(bytes: &'static [u8]) -> Self {
+    pub const fn __from_static(bytes: &'static &'static [u8]) -> Self {
         Self::new(Storage::Static(bytes))
     }
 

@@ -3,11 +3,12 @@
 use bitplan_tables::Tables;
 
 /// A cheap handle to tables. Two are equal if they are the same bytes in memory.
+/// Every agent and state holds one, so its pointers are thin.
 #[derive(Clone)]
 pub(crate) enum Storage {
-    Static(&'static [u8]),
+    Static(&'static &'static [u8]),
     #[cfg(feature = "load")]
-    Shared(alloc::sync::Arc<[u8]>),
+    Shared(alloc::sync::Arc<alloc::vec::Vec<u8>>),
 }
 
 impl Storage {

@@ -158,3 +158,20 @@ fn threads_give_the_results_of_one() {
     assert!(alone.iter().filter(|orders| orders.start.is_some()).count() > 50);
     assert!(story(3) == alone && story(4) == alone);
 }
+
+#[test]
+fn an_agent_on_a_large_level_has_room_for_a_long_plan_in_512_bytes() {
+    let (level, mut planner) = (&fps::levels::A10_N100, Planner::new());
+    let mut enlist = || {
+        let (mut agent, state) = (Agent::new().with_goals([fps::Goal::G4]), level.initial_state());
+        _ = agent.tick(&state, &mut planner, &mut (), FRAME);
+        (agent, state)
+    };
+    // The first search grows the planner, which belongs to no agent.
+    let mut soldiers = [Some(enlist()), None];
+    let heap = allocation_counter::measure(|| soldiers[1] = Some(enlist())).bytes_current as usize;
+    let soldier = soldiers[1].as_ref().unwrap();
+    let missing_steps = 32 - (soldier.0.upcoming().count() + 1);
+    let bytes = size_of_val(soldier) + heap + 4 * missing_steps;
+    assert!(bytes <= 512, "{bytes}");
+}

@@ -36,7 +36,8 @@ impl Emitter<'_> {
                 TableSource::File(path) => quote!(::core::include_bytes!(#path)),
             };
             let (value, objects) = (&names.value, self.level_objects(level, names));
-            quote!(#docs pub static #value: #level_type = #runtime::Level::__from_static(#bytes); #objects)
+            let level = quote!(#runtime::Level::__from_static(const { &#bytes.as_slice() }));
+            quote!(#docs pub static #value: #level_type = #level; #objects)
         });
         let (values, count) = (names.levels.iter().map(|level| &level.value), levels.len());
         quote! {

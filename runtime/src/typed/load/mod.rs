@@ -114,7 +114,9 @@ impl<D: Domain> LevelBuilder<D> {
     ///
     /// A fact that must hold an object has none, or the level is past its limit.
     pub fn build(&self) -> Result<Level<D>, Error> {
-        self.draft.compile().map(|bytes| Level::new(Storage::Shared(bytes.into())))
+        let mut bytes = self.draft.compile()?;
+        bytes.shrink_to_fit();
+        Ok(Level::new(Storage::Shared(bytes.into())))
     }
 }
 
