@@ -20,6 +20,8 @@ const FAULTS: &[(&str, &str, &str, &str)] = &[
     ("(?c - cargo)", "(?c - crago)", "domain:22:23", "did you mean `cargo`?"),
     ("(?c - cargo)", "(?c ?c - cargo)", "domain:22:21", "declared twice"),
     ("(?c - cargo)", "(?c- cargo)", "domain:22:22", "spaces around the dash"),
+    ("(canal ?from ?to) (not", "(dock ?from) (not", "domain:13:44", "it is a type"),
+    (":precondition (and (courier-at depot)", ":vars (?x) :precondition (and (courier-at depot)", "domain:23:5", "`:vars` is not supported"),
     ("(:action deliver", "(:action lift", "domain:21:12", "first declared here"),
     ("(wet ?c - cargo)", "(wet ?c - cargo) (WET ?c)", "domain:9:23", "declared twice"),
     ("(wet ?c - cargo)", "(wet c - cargo)", "domain:9:10", "expected a variable"),

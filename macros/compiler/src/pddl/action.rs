@@ -83,6 +83,13 @@ impl<'a> Reader<'a> {
             let help = "move it into the list before it; a `)` may have closed an `(and` too soon";
             return self.faults.fail(form.span(), message, help);
         }
+        if form.text() == ":vars" {
+            return self.faults.fail(
+                form.span(),
+                "`:vars` is not supported",
+                "list them under `:parameters`",
+            );
+        }
         let help = suggestion(form.text(), KEYS).unwrap_or_else(|| "an action has no other parts".into());
         self.faults.expected("`:parameters`, `:precondition` or `:effect`", form, help)
     }

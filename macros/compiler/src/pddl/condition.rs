@@ -191,6 +191,12 @@ impl<'a> Reader<'a> {
         };
         let Some(index) = self.facts.get(head.text()) else {
             let rust = self.is_rust();
+            if !rust && self.types.get(head.text()).is_some() {
+                let message = format!("unknown predicate `{}`: it is a type", head.text());
+                let help =
+                    format!("declare the argument with `- {}`, or declare a predicate too", head.text());
+                return self.faults.fail(head.span(), message, help);
+            }
             let help = if rust { "declare it in the `domain!`" } else { "declare it under `:predicates`" };
             let known =
                 self.facts.spellings().chain(self.types.spellings().take(if rust { usize::MAX } else { 0 }));
