@@ -64,6 +64,7 @@ impl Input {
     pub fn read(domain: &Path, problem: Option<&Path>, options: &Options) -> Result<Self, Failure> {
         let mut driver = Driver::new(options.limits());
         driver.module.clone_from(&options.module);
+        driver.expects_problem = problem.is_some();
         let read = driver.domain_file(domain);
         let read = settle(&mut driver, read)?;
         let mut input = Self { driver, domain: read.domain, problem: None, declared: Vec::new() };

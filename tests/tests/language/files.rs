@@ -76,3 +76,23 @@ fn the_greatest_nesting_fits_a_stack_like_rustcs() {
 fn long_flat_conditions_are_not_nesting() {
     accept(&file(&format!("sensed a; verb v {{ pre: a {} }}", "&& a || a ".repeat(2_000))));
 }
+
+#[test]
+fn a_problem_may_provide_what_the_domain_alone_lacks() {
+    let text = file(
+        "fixed safe; var hidden; verb hide { pre: safe; effect: hidden; } goal rest { want: safe, hidden; }",
+    );
+    assert!(messages(&text)[0].contains("no verb, level or sensor provides"));
+    let mut driver = Driver { expects_problem: true, ..Driver::default() };
+    assert!(driver.domain_text("test.rs", &text).is_some());
+    assert_eq!(driver.render(), "");
+}
+
+#[test]
+fn a_map_that_is_left_to_other_levels_causes_no_warning() {
+    let items = "type Room = [Hall, Yard]; fixed road(Room, Room); var at: Room;
+                 verb go(to: Room) { pre: road(at, to); effect: at = to; } goal leave { want: at == Yard; }";
+    assert_eq!(messages(&file(items)), [""; 0]);
+    assert_eq!(messages(&file(&format!("{items} level bare {{}}"))).len(), 2);
+    assert_eq!(messages(&file(&format!("{items} init: road(Yard, Hall);"))).len(), 2);
+}

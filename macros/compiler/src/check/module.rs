@@ -40,7 +40,7 @@ pub fn module(module: &Module, report: &mut Report) {
 /// The warnings, for a domain without errors.
 pub fn compiled(module: &Module, levels: &[CompiledLevel], report: &mut Report) {
     let mut warnings = unread_facts(&module.domain);
-    if has_all_levels(module) {
+    if has_all_levels(module) && !awaits_a_map(module) {
         warnings.extend(grounded::warnings(module, levels));
     }
     for mut warning in warnings {
@@ -55,7 +55,16 @@ pub fn compiled(module: &Module, levels: &[CompiledLevel], report: &mut Report) 
 
 /// A domain with open types and no level gets its levels from build.rs or in play.
 fn has_all_levels(module: &Module) -> bool {
-    module.declares_levels || module.domain.types.iter().all(|ty| ty.closed)
+    !module.levels.is_empty() && (module.declares_levels || module.domain.types.iter().all(|ty| ty.closed))
+}
+
+/// Without a level, a `fixed` relation that nothing fills shows that the real levels come from elsewhere.
+fn awaits_a_map(module: &Module) -> bool {
+    let Domain { facts, init, .. } = &module.domain;
+    let is_filled = |index| init.iter().any(|entry| entry.fact.index() == index);
+    let mut relations =
+        facts.iter().enumerate().filter(|(_, fact)| fact.fixed && !fact.parameters.is_empty());
+    !module.declares_levels && relations.any(|(index, fact)| fact.range == Range::Bool && !is_filled(index))
 }
 
 fn allows(module: &Module, lint: &str, span: Span) -> bool {

@@ -26,6 +26,8 @@ pub struct Driver {
     pub limits: Limits,
     /// The name of the module to read from a Rust file that holds several domains.
     pub module: Option<String>,
+    /// Whether a problem will be the level. A `domain!`'s own levels are then not compiled or judged.
+    pub expects_problem: bool,
     /// Every text so far.
     pub sources: Sources,
     /// Every error and warning so far.
@@ -87,7 +89,10 @@ impl Driver {
             return Some(Input { domain, levels: Vec::new() });
         }
         let mut report = Report::default();
-        let module = syntax::read_file(source, text, self.module.as_deref(), &self.limits, &mut report);
+        let mut module = syntax::read_file(source, text, self.module.as_deref(), &self.limits, &mut report);
+        if let Some(module) = module.as_mut().filter(|_| self.expects_problem) {
+            module.levels.clear();
+        }
         let levels = module.as_ref().and_then(|module| compile_module(module, &mut report));
         self.report.diagnostics.append(&mut report.diagnostics);
         let module = module?;
