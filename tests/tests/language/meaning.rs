@@ -92,3 +92,36 @@ fn what_macro_rules_substitutes_keeps_its_grouping() {
     let plain = "type Room = [Hall]; var spot: Option<Room>; var n: -5..=5; verb v { effect: n -= 1; cost: (n + 1) * 2; }";
     assert_eq!(encode(&expansion.module.domain), model(plain));
 }
+
+#[test]
+fn an_object_that_a_type_and_its_subtype_list_has_the_subtype() {
+    let input = crate::accept(&crate::file(
+        "type Outdoors: Room = [Yard]; type Room = [Hall, Yard]; type Key: Item; type Item;
+         level one { objects: Key = [Iron]; objects: Item = [Iron, Brass, Apple]; objects: Key = [Brass]; }",
+    ));
+    let objects = input.domain.objects.iter().chain(&input.levels[0].level.objects);
+    let types: Vec<_> =
+        objects.map(|object| &input.domain.types[object.ty.unwrap().index()].name.text).collect();
+    assert_eq!(types, ["Room", "Outdoors", "Key", "Key", "Item"]);
+    for items in [
+        "type Ore = [Iron]; type Key = [Iron];",
+        "type Item = [Iron]; type Key: Item; level one { objects: Key = [Iron]; }",
+    ] {
+        assert_eq!(crate::messages(&crate::file(items)), ["the object `Iron` is declared twice"]);
+    }
+}
+
+#[test]
+fn an_unknown_parameter_type_is_one_error() {
+    let text = crate::file("sensed n: 0..=9; hook price(n: i32) -> Cost; verb buy { cost: price(n); }");
+    assert_eq!(crate::messages(&text), ["unknown type `i32`"]);
+}
+
+#[test]
+fn a_value_in_a_declaration_is_pointed_to_init() {
+    for items in ["var ammo: 0..=9 = 3;", "var armed = true;", "type Room = [Hall]; var at: Room = Hall;"] {
+        let mut driver = bitplan_compiler::driver::Driver::default();
+        driver.domain_text("test.rs", &crate::file(items));
+        assert!(driver.render().contains("its first value goes in `init:`"), "{}", driver.render());
+    }
+}

@@ -73,7 +73,7 @@ impl Parser<'_> {
             "=" => "compare with `==`; only `effect:` and `init:` set values",
             "+=" | "-=" => "only `effect:` changes values",
             "/" | "%" => {
-                "numbers have `+`, `-`, `*`, `min` and `max`; multiply the other side, or use a hook"
+                "numbers have `+`, `-`, `*`, `min` and `max`; multiply the other side, or in a utility write `x * 0.5`"
             }
             "&" | "and" => "write `&&`",
             "|" | "or" => "write `||`",
@@ -84,7 +84,7 @@ impl Parser<'_> {
         self.fail(operator.span, format!("`{}` cannot be used here", operator.text), help)
     }
 
-    fn sum(&mut self) -> Option<Expression> {
+    pub(super) fn sum(&mut self) -> Option<Expression> {
         let mut left = self.product()?;
         while self.at("+") || self.at("-") {
             let operation = if self.skip().text == "+" { Arithmetic::Add } else { Arithmetic::Subtract };

@@ -183,7 +183,7 @@ impl Parser<'_> {
         if !self.at_operand() {
             return self.expected("the end of the range", "a number needs both bounds, as in `0..=9`");
         }
-        Some(Range::Integer { bounds: Box::new([low, self.expression()?]), inclusive })
+        Some(Range::Integer { bounds: Box::new([low, self.sum()?]), inclusive })
     }
 
     fn hook(&mut self, name: Name) -> Option<()> {

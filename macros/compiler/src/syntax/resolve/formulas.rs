@@ -84,10 +84,17 @@ impl Resolver<'_> {
         let help = match found {
             Typed::Object { term, ty, .. } if self.fits(ty, wanted) => return Some(term),
             Typed::None if optional => return Some(Term::None),
+            _ if self.is_unknown(wanted) => return None,
             Typed::None => match self.object_named_none(wanted) {
                 Some(term) => return Some(term),
                 None => format!("only a fact declared as `Option<{name}>` can hold `None`"),
             },
+            Typed::Object { term: Term::Fact(ref atom), ty, .. } if self.fits(wanted, ty) => {
+                let (wide, fact) = (self.type_name(ty), &self.domain.facts[atom.fact.index()].name);
+                format!(
+                    "not every `{wide}` is a `{name}`; use a parameter `x: {name}`, and require that `{fact}` equals `x`"
+                )
+            }
             Typed::Object { ty, .. } if self.fits(wanted, ty) => {
                 format!("not every `{}` is a `{name}`; declare it as a `{name}`", self.type_name(ty))
             }

@@ -39,7 +39,7 @@ impl Resolver<'_> {
                 );
             }
             for name in objects {
-                let object = self.declare_object(name, id);
+                let object = self.declare_object(name, id, self.domain.objects.len());
                 self.level_objects.extend(object);
             }
         }

@@ -11,15 +11,28 @@ impl Resolver<'_> {
             declarations.iter().map(|declaration| self.declare_type(declaration)).collect();
         for (declaration, &id) in declarations.iter().zip(&ids) {
             declaration.parents.iter().for_each(|parent| self.add_parent(id, parent));
-            for name in declaration.objects.iter().flatten() {
-                let object = self.declare_object(name, id);
-                self.domain.objects.extend(object);
-            }
         }
+        self.listed_objects(declarations, &ids);
         for (_, &id) in declarations.iter().zip(&ids).filter(|(declaration, _)| declaration.objects.is_none())
         {
             for wide in self.domain.ancestors(id) {
                 self.domain.types[wide.index()].closed = false;
+            }
+        }
+    }
+
+    /// A type's own list comes before those of its subtypes, so that its first object is the one it lists first.
+    fn listed_objects(&mut self, declarations: &[tree::Type], ids: &[TypeId]) {
+        let mut lists = vec![Vec::new(); self.domain.types.len()];
+        for (declaration, id) in declarations.iter().zip(ids) {
+            lists[id.index()].extend(declaration.objects.iter().flatten());
+        }
+        for &id in ids {
+            for ty in self.domain.ancestors(id).into_iter().rev() {
+                for name in std::mem::take(&mut lists[ty.index()]) {
+                    let object = self.declare_object(name, ty, 0);
+                    self.domain.objects.extend(object);
+                }
             }
         }
     }
@@ -56,13 +69,41 @@ impl Resolver<'_> {
         }
     }
 
-    pub(super) fn declare_object(&mut self, name: &Name, ty: TypeId) -> Option<Object> {
+    /// Gives the object if it is new. Those from the index `first_own` on may be listed again, for a subtype.
+    pub(super) fn declare_object(&mut self, name: &Name, ty: TypeId, first_own: usize) -> Option<Object> {
+        let known = self.names.objects.get(&name.text);
+        let other = known.and_then(|id| self.object(id).ty).filter(|other| *other != ty);
+        if let Some((id, other)) = known.zip(other).filter(|(id, _)| id.index() >= first_own) {
+            self.list_again(id, name, [other, ty]);
+            return None;
+        }
         let id = ObjectId::new(self.domain.objects.len() + self.level_objects.len());
         if !self.names.objects.declare("object", name, id, self.report) {
             self.names.ambiguous.insert(name.text.clone());
             return None;
         }
         Some(Object { name: name.clone(), ty: Some(ty) })
+    }
+
+    /// An object that both a type and its subtype list has the subtype.
+    fn list_again(&mut self, id: ObjectId, name: &Name, [first, second]: [TypeId; 2]) {
+        if self.domain.is_subtype(second, first) {
+            let shared = &mut self.domain.objects;
+            match id.index().checked_sub(shared.len()) {
+                Some(index) => self.level_objects[index].ty = Some(second),
+                None => shared[id.index()].ty = Some(second),
+            }
+        } else if !self.domain.is_subtype(first, second) {
+            let (first, second) = (self.type_name(first), self.type_name(second));
+            let help = format!(
+                "all types share one set of names, so rename one; for one object of both types, list it in \
+                 `type Both: {first} + {second}`"
+            );
+            let error = Diagnostic::error(name.span, format!("the object `{name}` is declared twice"), help);
+            self.report
+                .push(error.also(self.object(id).name.span, format!("`{name}` is first declared here")));
+            self.names.ambiguous.insert(name.text.clone());
+        }
     }
 
     /// The type with this name. An unknown one is reported and gets a stand-in.
@@ -94,10 +135,13 @@ impl Resolver<'_> {
 
     /// Whether every `narrow` is a `wide`, or an earlier error leaves that open.
     pub(super) fn fits(&self, narrow: TypeId, wide: TypeId) -> bool {
-        let is_unknown = |ty: TypeId| self.names.unknown_types.contains_key(&self.type_name(ty).text);
         self.domain.is_subtype(narrow, wide)
-            || is_unknown(wide)
-            || self.domain.ancestors(narrow).into_iter().any(is_unknown)
+            || self.is_unknown(wide)
+            || self.domain.ancestors(narrow).into_iter().any(|ty| self.is_unknown(ty))
+    }
+
+    pub(super) fn is_unknown(&self, ty: TypeId) -> bool {
+        self.names.unknown_types.contains_key(&self.type_name(ty).text)
     }
 
     /// Whether one object can have both types.
