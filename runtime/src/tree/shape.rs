@@ -10,7 +10,10 @@ use super::random::combine;
 )]
 pub trait Tree {
     /// Its description.
-    const SHAPE: &'static Shape;
+    const SHAPE: &'static Shape = Self::A_TREE_CANNOT_CONTAIN_ITSELF;
+
+    /// The same, under the name that rustc is to quote when trees of separate macro calls form a cycle.
+    const A_TREE_CANNOT_CONTAIN_ITSELF: &'static Shape;
 
     /// Lets time pass for every `cooldown`, whether or not this tick will reach it.
     fn cool_down(state: &mut [u8], nanoseconds: u64);

@@ -21,7 +21,7 @@ pub fn tree(runtime: &TokenStream, tree: &Tree) -> TokenStream {
     let (tick, halt) = emitter.flagged(0, &tree.root);
     let Tree { attributes, visibility, name, .. } = tree;
     let support = &emitter.support;
-    let state = quote!([::core::primitive::u8; #name::A_TREE_CANNOT_CONTAIN_ITSELF.size]);
+    let state = quote!([::core::primitive::u8; <#name as #support::Tree>::A_TREE_CANNOT_CONTAIN_ITSELF.size]);
     let documented = attributes
         .iter()
         .any(|attribute| attribute.path().is_ident("doc") && attribute.meta.require_name_value().is_ok());
@@ -101,21 +101,17 @@ fn shape(emitter: &Emitter<'_>, tree: &Tree) -> TokenStream {
         None => quote!(None),
     };
     let indices = 0..subtrees.len();
-    // Only rustc sees a cycle that spans macro calls. Its error begins with this constant's name.
+    // A cycle that spans macro calls is reported at this constant.
     quote_spanned! {at(name)=>
-        impl #name {
-            const A_TREE_CANNOT_CONTAIN_ITSELF: #support::Shape = #support::Shape::new(
+        impl #support::Tree for #name {
+            const A_TREE_CANNOT_CONTAIN_ITSELF: &'static #support::Shape = &#support::Shape::new(
                 #text,
                 &[#(#descriptions),*],
-                &[#(<#subtrees as #support::Tree>::SHAPE),*],
+                &[#(<#subtrees as #support::Tree>::A_TREE_CANNOT_CONTAIN_ITSELF),*],
                 ::core::option::Option::#generator,
                 #size,
                 #fingerprint,
             );
-        }
-
-        impl #support::Tree for #name {
-            const SHAPE: &'static #support::Shape = &Self::A_TREE_CANNOT_CONTAIN_ITSELF;
 
             #[inline]
             fn cool_down(__state: &mut [::core::primitive::u8], __elapsed: ::core::primitive::u64) {
