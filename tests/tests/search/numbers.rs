@@ -20,7 +20,7 @@ fn hauling_takes_a_few_units_a_load() {
     let (state, planner) = (haul::DEFAULT.initial_state(), &mut Planner::new());
     assert_eq!(planner.plan(&state, haul::Goal::Winter, &mut ()).unwrap().len(), 40);
     assert!(planner.work() < 150, "{}", planner.work());
-    assert_eq!(planner.plan(&state, &haul::stock().at_least(1000), &mut ()).unwrap().len(), 800);
+    assert_eq!(planner.plan(&state, haul::stock().at_least(1000), &mut ()).unwrap().len(), 800);
     assert!(planner.work() < 1500, "{}", planner.work());
 }
 
