@@ -110,10 +110,12 @@ impl Shortener {
     }
 
     fn adopt(&mut self, task: &Task<'_>, plan: &mut Path) -> bool {
+        // Dropping several steps brings others together that no window has seen side by side.
+        let is_slight = plan.operators.len() <= self.shorter.operators.len() + 1;
         plan.copy_from(&self.shorter);
         self.sweeps += 1;
         self.restart(task);
-        self.sweeps >= MOST_SWEEPS || plan.cost <= self.good_enough
+        self.sweeps >= MOST_SWEEPS || is_slight && plan.cost <= self.good_enough
     }
 
     fn replay(&mut self, task: &mut Task<'_>, plan: &mut Path) {
