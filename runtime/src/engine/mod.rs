@@ -21,7 +21,7 @@ pub struct Engine<'a> {
 
 impl<'a> Engine<'a> {
     /// With `answers`, the game is asked each question once; without, every time.
-    #[inline]
+    #[inline(never)] // It reads dozens of columns: kilobytes of code at each caller.
     pub fn new(tables: Tables<'a>, game: &'a mut dyn Game, answers: Option<&'a mut Answers>) -> Self {
         let restricted = game.restricts();
         Self {
