@@ -90,7 +90,10 @@ impl Machine {
 
     /// Whether a probe's plan costs so much more than expected that it has probably gone the long way round.
     pub(super) fn is_suspect(&self) -> bool {
-        !self.record.has_fallen_back && self.plan.cost / 2 > self.partial.first_estimate
+        // The estimate leaves out most of the trips that repeats take.
+        !self.record.has_fallen_back
+            && !self.shortener.found_repeats
+            && self.plan.cost / 2 > self.partial.first_estimate
     }
 
     pub(super) fn ask_second_opinion(&mut self, task: &mut Task<'_>) -> Phase {

@@ -86,6 +86,7 @@ impl Machine {
         (self.settings, self.record) = (settings, Record::default());
         self.partial.clear();
         self.plan.clear();
+        self.shortener.found_repeats = false;
     }
 
     pub fn work(&self) -> u64 {
@@ -253,6 +254,6 @@ fn fixed_bytes(task: &Task<'_>, search: Search) -> usize {
     let (rules, facts) = (task.relaxed.bodies.len() as usize, task.relaxed.facts as usize);
     let (operators, calls) =
         (task.engine.operators.literals.len() as usize, task.engine.expressions.calls.len() as usize);
-    let fast = 17 * rules + 48 * facts + 2 * operators + 8 * calls + 512 * task.start.len() + 2048;
+    let fast = 17 * rules + 48 * facts + 2 * operators + 8 * calls + 1024 * task.start.len() + 2048;
     if search == Search::Fast { fast } else { fast + 28 * rules + 24 * facts }
 }

@@ -17,6 +17,8 @@ use walk::{Attempt, Walk};
 
 /// How many rounds may pass without a better estimate.
 const PATIENCE: usize = 4;
+/// The estimate does not see a store fill up, until there is enough in it for the next step.
+const PATIENCE_WITH_NUMBERS: usize = 32;
 const STEPS_PER_UNIT: usize = 16;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -67,7 +69,7 @@ impl Probe {
             Stage::Draw => {
                 let value = estimate.extract(task, additive, &self.walk.state);
                 partial.offer(value, |path| path.copy_from(&self.walk.path));
-                if !self.is_getting_on(value) {
+                if !self.is_getting_on(task, value) {
                     return Some(false);
                 }
                 self.sketch.draw(task, additive);
@@ -91,13 +93,15 @@ impl Probe {
         None
     }
 
-    fn is_getting_on(&mut self, estimate: u64) -> bool {
+    fn is_getting_on(&mut self, task: &Task<'_>, estimate: u64) -> bool {
         if estimate < self.least_estimate || self.least_estimate == u64::MAX {
             self.least_estimate = estimate.min(u64::MAX - 1);
             self.stale.clear();
         }
         self.stale.extend_from_slice(&self.walk.state);
-        self.stale.len() <= PATIENCE * self.walk.state.len()
+        let patience =
+            if task.engine.expressions.field_count() > 0 { PATIENCE_WITH_NUMBERS } else { PATIENCE };
+        self.stale.len() <= patience * self.walk.state.len()
     }
 
     fn is_repeating(&self) -> bool {

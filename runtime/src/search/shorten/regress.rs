@@ -1,0 +1,156 @@
+//! The backward sweep: keeps the set of bits that the rest of the plan relies on, and replaces a few steps by
+//! one or none wherever those bits come out the same.
+
+use super::Shortener;
+use crate::search::path::Path;
+use crate::search::scratch::reset;
+use crate::search::task::{Task, ones};
+use bitplan_tables::{Indexes, Items, Literal, Node};
+use core::ops::Range;
+
+/// The most steps that one operator can replace.
+const WINDOW: usize = 4;
+/// The most steps that can be dropped as a detour.
+const DETOUR: usize = 24;
+/// The most operators that are tried for a window.
+const MOST_WRITERS: usize = 256;
+
+impl Shortener {
+    pub(super) fn need_goal(&mut self, task: &Task<'_>) {
+        reset(&mut self.needed, self.words, 0);
+        task.target.literals.iter().for_each(|literal| self.needed[literal.word()] |= literal.mask());
+        task.target.bounds.iter().for_each(|bound| need(task, Node::Field(bound.field), &mut self.needed));
+        task.engine.reads(task.target.condition, &mut |read| need(task, read, &mut self.needed));
+    }
+
+    #[inline]
+    fn state(&self, step: usize) -> &[u64] {
+        &self.states[step * self.words..][..self.words]
+    }
+
+    /// Settles the steps just before `end`, and returns where they start.
+    pub(super) fn regress(&mut self, task: &mut Task<'_>, plan: &Path, end: usize) -> usize {
+        if let Some(start) = self.detour(end) {
+            return start;
+        }
+        let (mut start, mut operator) = (end - 1, plan.operators[end - 1]);
+        let mut clash: Option<[Literal; 2]> = None;
+        for first in (end.saturating_sub(WINDOW)..end - usize::from(self.is_uniform)).rev() {
+            if clash.is_some_and(|[a, b]| !a.holds(self.state(first)) && !b.holds(self.state(first))) {
+                continue;
+            }
+            match common_writers(task, self.state(first), self.state(end), &self.needed) {
+                Ok(writers) => {
+                    (start, operator) = self
+                        .replacement(task, plan, first..end, writers)
+                        .map_or((start, operator), |better| (first, better));
+                }
+                Err(literals) => clash = Some(literals),
+            }
+        }
+        self.shorter.push(operator, task.engine.cost(operator, self.state(start)));
+        let operators = &task.engine.operators;
+        operators.effects(operator).for_each(|literal| self.needed[literal.word()] &= !literal.mask());
+        operators.pre(operator).for_each(|literal| self.needed[literal.word()] |= literal.mask());
+        task.engine.operator_reads(operator, &mut |read| need(task, read, &mut self.needed));
+        start
+    }
+
+    /// The earliest step before which the needed bits were already as they are at `end`.
+    fn detour(&self, end: usize) -> Option<usize> {
+        let after = self.state(end);
+        let differs = |start: usize, word: usize| {
+            (self.states[start * self.words + word] ^ after[word]) & self.needed[word] != 0
+        };
+        // A word that the last step changes rules out nearly every start by itself.
+        let telling = (0..self.words).find(|word| differs(end - 1, *word)).unwrap_or(0);
+        (end.saturating_sub(DETOUR)..end)
+            .find(|start| !differs(*start, telling) && agree(self.state(*start), after, &self.needed))
+    }
+
+    /// One of `writers` that gives the needed bits as a window of steps does, and is better.
+    fn replacement(
+        &mut self,
+        task: &mut Task<'_>,
+        plan: &Path,
+        window: Range<usize>,
+        writers: Items<'_>,
+    ) -> Option<u32> {
+        let [before, after] =
+            [window.start, window.end].map(|step| &self.states[step * self.words..][..self.words]);
+        let mut least = self.costs[window.end] - self.costs[window.start];
+        let mut most_useful = if window.len() == 1 {
+            task.engine.utility(plan.operators[window.start], before)
+        } else {
+            f32::NEG_INFINITY
+        };
+        let mut best = None;
+        for operator in writers.take(MOST_WRITERS) {
+            if !task.engine.applicable(operator, before) {
+                continue;
+            }
+            let cost = u64::from(task.engine.cost(operator, before));
+            let utility = if self.is_ranked { task.engine.utility(operator, before) } else { 0.0 };
+            if cost < least || cost == least && utility > most_useful {
+                task.engine.apply(operator, before, &mut self.next);
+                if agree(&self.next, after, &self.needed) {
+                    (best, least, most_useful) = (Some(operator), cost, utility);
+                }
+            }
+        }
+        best
+    }
+}
+
+#[inline]
+fn agree(a: &[u64], b: &[u64], mask: &[u64]) -> bool {
+    a.iter().zip(b).zip(mask).all(|((a, b), mask)| (a ^ b) & mask == 0)
+}
+
+fn need(task: &Task<'_>, read: Node, needed: &mut [u64]) {
+    match read {
+        Node::Literal(literal) => needed[literal.word()] |= literal.mask(),
+        Node::Field(field) => {
+            let field = task.engine.expressions.field(field);
+            needed[field.word()] |= field.mask();
+        }
+        _ => {}
+    }
+}
+
+/// A short list with every operator that sets all the needed bits which differ between two states.
+///
+/// # Errors
+/// Two of those bits that no operator sets together.
+#[inline]
+fn common_writers<'a>(
+    task: &Task<'a>,
+    before: &[u64],
+    after: &[u64],
+    needed: &[u64],
+) -> Result<Items<'a>, [Literal; 2]> {
+    let Indexes { achievers, writers, .. } = &task.indexes;
+    let mut shortest: Option<Items<'a>> = None;
+    // The lists are sorted, so an operator that is in all of them lies where they all overlap.
+    let (mut first, mut last) = ((0, Literal(0)), (u32::MAX, Literal(0)));
+    for (index, ((before, after), needed)) in (0..).zip(before.iter().zip(after).zip(needed)) {
+        for offset in ones((before ^ after) & needed) {
+            let literal = Literal::new(64 * index + offset, after >> offset & 1 != 0);
+            let (lists, list) = match literal.0 < achievers.len() {
+                true => (achievers, literal.0),
+                false => (writers, task.engine.expressions.field_at(literal.bit())),
+            };
+            // A step of the window changed this bit, so the list is not empty.
+            let range = lists.range(list);
+            first = first.max((lists.items.get(range.start), literal));
+            last = last.min((lists.items.get(range.end - 1), literal));
+            if first.0 > last.0 {
+                return Err([first.1, last.1]);
+            }
+            if shortest.as_ref().is_none_or(|shortest| range.len() < shortest.len()) {
+                shortest = Some(lists.items.slice(range));
+            }
+        }
+    }
+    Ok(shortest.unwrap_or(achievers.items.slice(0..0)))
+}
