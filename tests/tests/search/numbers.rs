@@ -69,6 +69,17 @@ fn a_fast_plan_fills_the_cart_before_it_goes_home() {
 }
 
 #[test]
+fn a_fast_plan_from_halfway_through_a_load_finishes_that_load() {
+    let (mut state, planner) = (logging::DEFAULT.initial_state(), &mut Planner::new());
+    state.set(logging::at(), logging::Place::Forest).unwrap();
+    for carried in 0..=10 {
+        state.set(logging::carried(), carried).unwrap();
+        let plan = planner.plan(&state, logging::stock().at_least(20), &mut ()).unwrap();
+        assert_eq!(plan.len(), 20 - carried as usize + 4 + 7, "{plan}");
+    }
+}
+
+#[test]
 fn fast_plans_for_a_recipe_work_and_are_near_the_cheapest() {
     let (fast, cheapest) = (&mut Planner::new(), &mut Planner::new().with_search(Search::Cheapest));
     let (mut fast_total, mut least_total) = (0, 0);

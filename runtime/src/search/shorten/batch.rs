@@ -1,7 +1,8 @@
 //! Brings the repeats of a step together.
 //!
 //! The relaxed plan has each step once, so a plan drawn from it makes one trip for each log. Once the chopping
-//! is done in a row, the other sweeps find those trips empty and drop them.
+//! is done in a row, the other sweeps find those trips empty and drop them. A character that plans again halfway
+//! through a load has its first chops behind it, so work that the plan comes back for also moves to the start.
 
 use crate::search::path::Path;
 use crate::search::scratch::{copy, weigh};
@@ -54,6 +55,8 @@ pub(super) struct Batcher {
     /// Run on from `done`, these always reach the goal, at no more than the plan's cost.
     steps: Vec<u32>,
     done: usize,
+    /// How many steps have been looked at for moving to the start.
+    offered: usize,
     settled: Run,
     unchanged: Run,
     changed: Run,
@@ -66,7 +69,7 @@ weigh!(Batcher: steps, settled, unchanged, changed);
 impl Batcher {
     pub fn begin(&mut self, task: &Task<'_>, plan: &Path) {
         self.steps.clone_from(&plan.operators);
-        (self.done, self.failures) = Default::default();
+        (self.done, self.offered, self.failures) = Default::default();
         self.settled.begin(task.start);
     }
 
@@ -78,8 +81,12 @@ impl Batcher {
             let next = self.steps.get(self.done).copied();
             let last = batched.operators.last().copied();
             let repeat = last.filter(|last| next != Some(*last) && changes_a_number(task, *last));
-            let operator = match repeat.filter(|repeat| self.bring_forward(task, *repeat, &mut effort)) {
+            let operator = match repeat.filter(|repeat| self.repeat_now(task, *repeat, &mut effort)) {
                 Some(repeat) => repeat,
+                None if self.done == 0 && self.offered < self.steps.len().min(REACH) => {
+                    let Some(operator) = self.offer_to_start(task, &mut effort) else { continue };
+                    operator
+                }
                 None => {
                     let Some(next) = next else { return true };
                     self.done += 1;
@@ -94,18 +101,51 @@ impl Batcher {
     }
 
     /// Takes the operator's next use out of the steps, if it can be made now instead.
-    fn bring_forward(&mut self, task: &mut Task<'_>, operator: u32, effort: &mut usize) -> bool {
-        let slot = &mut self.failures[operator as usize % FAILURE_SLOTS];
-        let failures = if slot.0 == operator { slot.1 } else { 0 };
-        if failures == MOST_FAILURES {
+    fn repeat_now(&mut self, task: &mut Task<'_>, operator: u32, effort: &mut usize) -> bool {
+        let slot = operator as usize % FAILURE_SLOTS;
+        let failures = if self.failures[slot].0 == operator { self.failures[slot].1 } else { 0 };
+        let mut rest = self.steps[self.done..].iter().take(REACH);
+        let Some(distance) = rest.position(|step| *step == operator) else { return false };
+        if failures == MOST_FAILURES || !self.try_now(task, operator) {
             return false;
         }
-        let rest = &mut self.steps[self.done..];
-        let Some(distance) = rest.iter().take(REACH).position(|step| *step == operator) else { return false };
+        let is_moved = self.bring_forward(task, distance, effort);
+        self.failures[slot] = (operator, if is_moved { 0 } else { failures + 1 });
+        is_moved
+    }
+
+    /// Takes the next step to be offered out of the steps, if it can be made at the start instead.
+    fn offer_to_start(&mut self, task: &mut Task<'_>, effort: &mut usize) -> Option<u32> {
+        let (distance, operator) = (self.offered, self.steps[self.offered]);
+        self.offered += 1;
+        let is_moved = operator != MOVED
+            && changes_a_number(task, operator)
+            && !self.steps[..distance].contains(&operator)
+            && self.try_now(task, operator)
+            && self.comes_back_for(task, distance, effort)
+            && self.bring_forward(task, distance, effort);
+        is_moved.then_some(operator)
+    }
+
+    /// Whether a step is out of reach at some time before its turn. If not, moving it saves no trip.
+    fn comes_back_for(&mut self, task: &mut Task<'_>, step: usize, effort: &mut usize) -> bool {
+        self.unchanged.begin(&self.settled.state);
+        self.steps[..step].iter().any(|earlier| {
+            *effort += 2;
+            self.unchanged.take(task, *earlier);
+            !task.engine.applicable(self.steps[step], &self.unchanged.state)
+        })
+    }
+
+    /// Begins the changed run with an operator, and says whether that did anything.
+    fn try_now(&mut self, task: &mut Task<'_>, operator: u32) -> bool {
         self.changed.begin(&self.settled.state);
-        if self.changed.take(task, operator).is_none() || self.changed.state == self.settled.state {
-            return false;
-        }
+        self.changed.take(task, operator).is_some() && self.changed.state != self.settled.state
+    }
+
+    /// Takes out the step at this distance, if the changed run can do without it.
+    fn bring_forward(&mut self, task: &mut Task<'_>, distance: usize, effort: &mut usize) -> bool {
+        let rest = &mut self.steps[self.done..];
         self.unchanged.begin(&self.settled.state);
         for place in 0..rest.len().min(2 * distance + SLACK) {
             *effort += 2;
@@ -116,11 +156,10 @@ impl Batcher {
             let works = place >= distance && self.changed.state == self.unchanged.state
                 || place + 1 == rest.len() && task.reached(&self.changed.state);
             if works && self.changed.cost <= self.unchanged.cost {
-                (rest[distance], *slot) = (MOVED, (operator, 0));
+                rest[distance] = MOVED;
                 return true;
             }
         }
-        *slot = (operator, failures + 1);
         false
     }
 }
