@@ -1,8 +1,7 @@
 //! The goals that an agent weighs, and their order.
 
-use super::watch::Reads;
 use super::{Agent, Aim};
-use crate::engine::Engine;
+use crate::engine::{Engine, Reads};
 use crate::typed::domain::instance_at;
 use crate::typed::goal::{Wanted, level_goal};
 use crate::{Domain, Objective, Utility};

@@ -4,7 +4,6 @@ use super::lease::Shared;
 use crate::typed::goal::Wanted;
 use crate::typed::show::show_value;
 use crate::{Condition, Domain, Level, Objective};
-use bitplan_tables::model::Comparison;
 use core::fmt;
 
 /// One of an [`Agent`](crate::Agent)'s goals: a declared one, a [`Condition`] or the level's own.
@@ -49,20 +48,14 @@ impl<D: Domain> Aim<D> {
             Kind::OfLevel => write!(f, "the goal of {}", level.name()),
             Kind::Built(condition) => condition.clauses.iter().enumerate().try_for_each(|(index, clause)| {
                 let (fact, value) = (level.display(clause.fact), show_value(level.tables(), clause.value));
-                write!(f, "{}{fact} {} {value}", if index == 0 { "" } else { ", " }, sign(clause.comparison))
+                write!(
+                    f,
+                    "{}{fact} {} {value}",
+                    if index == 0 { "" } else { ", " },
+                    clause.comparison.symbol()
+                )
             }),
         })
-    }
-}
-
-pub(crate) fn sign(comparison: Comparison) -> &'static str {
-    match comparison {
-        Comparison::Less => "<",
-        Comparison::AtMost => "<=",
-        Comparison::Equal => "==",
-        Comparison::Unequal => "!=",
-        Comparison::AtLeast => ">=",
-        Comparison::Greater => ">",
     }
 }
 

@@ -2,10 +2,10 @@
 
 use super::replay::Span;
 use super::think::{Desk, Scene};
-use super::watch::{Reads, covers};
+use super::watch::covers;
 use super::{Agent, Aim, NO_OPERATOR};
 use crate::Domain;
-use crate::engine::{Engine, Target};
+use crate::engine::{Engine, Reads, Target};
 use crate::tree::random::combine;
 use crate::typed::domain::instance_at;
 use alloc::vec::Vec;

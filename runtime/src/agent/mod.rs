@@ -5,7 +5,7 @@
 
 mod actor;
 pub(crate) mod agenda;
-pub(crate) mod aim;
+mod aim;
 mod claims;
 mod course;
 mod grounds;

@@ -2,9 +2,11 @@
 
 mod expression;
 mod game;
+mod reads;
 mod target;
 
 pub use game::{Answers, DefaultHooks, Game};
+pub(crate) use reads::Reads;
 pub use target::Target;
 
 use bitplan_tables::{Expressions, Goals, Operators, TRUE, Tables};

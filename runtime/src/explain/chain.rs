@@ -4,12 +4,12 @@
 
 use super::conflict::Prover;
 use super::nearest::{Nearest, Way};
-use super::part::{Clause, Mentions, Part};
+use super::part::{Clause, Part};
 use super::possible::Possible;
 use super::providers::Change;
 use super::report::{Cause, Impossibility, Need};
 use alloc::{string::String, vec, vec::Vec};
-use bitplan_tables::model::Value;
+use bitplan_tables::model::{Mentions, Value};
 use core::cmp::Reverse;
 
 /// A chain ends at this length, which also bounds the recursion.

@@ -1,10 +1,10 @@
 //! Of all the ways to meet a need, finds those that lack the least.
 
-use super::part::{Binding, Clause, Mentions, Part};
+use super::part::{Binding, Clause, Part};
 use super::possible::Possible;
 use super::providers::Pattern;
 use alloc::vec::Vec;
-use bitplan_tables::model::{Atom, ObjectId, VariableId, Verb};
+use bitplan_tables::model::{Atom, Mentions, ObjectId, VariableId, Verb};
 
 /// The most ways to one need that are kept, all equally near.
 const MOST_WAYS: usize = 8;

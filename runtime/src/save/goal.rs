@@ -3,7 +3,6 @@
 use super::LostKind;
 use super::envelope::{Digest, record};
 use super::names::{Named, Resolved, Resolver, Setting};
-use crate::agent::aim::sign;
 use crate::typed::condition::Clause;
 use crate::typed::goal::{Wanted, level_goal};
 use crate::{Aim, Domain, Objective, Value};
@@ -12,11 +11,6 @@ use bitplan_tables::Tables;
 use bitplan_tables::model::Comparison;
 use core::mem::discriminant;
 use serde::{Deserialize, Serialize};
-
-const COMPARISONS: [Comparison; 6] = {
-    use Comparison::*;
-    [Less, AtMost, Equal, Unequal, AtLeast, Greater]
-};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -48,7 +42,7 @@ impl Digest for NamedGoal {
 impl NamedGoal {
     pub fn new<D: Domain>(tables: Tables<'_>, goal: &Aim<D>) -> Self {
         let name = |clause: &Clause<D>| NamedClause {
-            comparison: sign(clause.comparison).into(),
+            comparison: clause.comparison.symbol().into(),
             operands: Setting::new(tables, (clause.fact, clause.value)),
         };
         match goal.wanted() {
@@ -81,7 +75,7 @@ impl Resolver<'_> {
         let Resolved { fact, slot, value } = self.setting(&named.operands)?;
         let facts = self.tables.facts();
         let initial = Value::from_model(facts.get(slot, &facts.initial_state().collect::<Vec<_>>()));
-        let comparison = COMPARISONS.into_iter().find(|comparison| sign(*comparison) == named.comparison);
+        let comparison = Comparison::from_symbol(&named.comparison);
         let fitting = comparison.filter(|_| discriminant(&initial) == discriminant(&value));
         Some(Clause { fact, comparison: self.expect(fitting, LostKind::Value, &named.operands)?, value })
     }

@@ -4,6 +4,7 @@
 
 use super::path::Path;
 use super::scratch::{copy, grown, weigh};
+use super::task::agree;
 use alloc::vec::Vec;
 
 /// Indexes the states. The start is zero.
@@ -80,8 +81,7 @@ impl Registry {
         let bucket = self.bucket(hash);
         let mut id = self.buckets[bucket];
         while let Some(entry) = self.entries.get(id as usize) {
-            let agrees = |((a, b), mask): ((&u64, &u64), &u64)| (a ^ b) & mask == 0;
-            if entry.hash == hash && self.state(id).iter().zip(state).zip(&self.mask).all(agrees) {
+            if entry.hash == hash && agree(self.state(id), state, &self.mask) {
                 return (id, false);
             }
             id = entry.next;

@@ -104,3 +104,9 @@ pub(super) fn ones(mut word: u64) -> impl Iterator<Item = u32> {
         Some(bit)
     })
 }
+
+/// Whether two states are the same in the bits of a mask.
+#[inline]
+pub(super) fn agree(a: &[u64], b: &[u64], mask: &[u64]) -> bool {
+    a.iter().zip(b).zip(mask).all(|((a, b), mask)| (a ^ b) & mask == 0)
+}

@@ -1,10 +1,10 @@
 //! Runs the checks of a `domain!`.
 
 use super::providers::Providers;
-use super::walk::Reads;
+use super::walk;
 use super::{effects, grounded, lint, preconditions};
 use crate::driver::CompiledLevel;
-use crate::model::{Domain, Range, Span};
+use crate::model::{Domain, Mentions, Range, Span};
 use crate::report::{Diagnostic, Report, Severity};
 use crate::syntax::Module;
 
@@ -92,10 +92,10 @@ fn impossible_goal(module: &Module, goal: &str, fact: usize, span: Span) -> Opti
 }
 
 fn unread_facts(domain: &Domain) -> Vec<Diagnostic> {
-    let mut reads = Reads(vec![false; domain.facts.len()]);
+    let mut reads = Mentions::default();
     for verb in &domain.verbs {
         reads.condition(&verb.pre);
-        verb.effects.iter().for_each(|effect| reads.effect(effect));
+        walk::reads(&verb.effects, &mut reads);
         verb.utility.iter().chain([&verb.cost]).for_each(|number| reads.number(number));
     }
     for goal in &domain.goals {
@@ -104,9 +104,11 @@ fn unread_facts(domain: &Domain) -> Vec<Diagnostic> {
     }
     // Without a declared goal, goals are built elsewhere, and may want whatever a verb changes.
     for verb in domain.verbs.iter().filter(|_| domain.goals.is_empty()) {
-        super::walk::changes(&verb.effects, &mut |atom, _| reads.0[atom.fact.index()] = true);
+        walk::changes(&verb.effects, &mut |atom, _| reads.atoms.push(atom));
     }
-    let unread = domain.facts.iter().zip(reads.0).filter(|(_, is_read)| !is_read);
+    let mut is_read = vec![false; domain.facts.len()];
+    reads.atoms.iter().for_each(|atom| is_read[atom.fact.index()] = true);
+    let unread = domain.facts.iter().zip(is_read).filter(|(_, is_read)| !is_read);
     unread
         .map(|(fact, _)| {
             let message = format!("no verb or goal reads `{}`", fact.name);

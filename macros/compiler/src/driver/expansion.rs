@@ -5,7 +5,7 @@ use crate::model::Span;
 use crate::report::{Diagnostic, Report, Severity};
 use crate::syntax::Module;
 use crate::{Limits, syntax};
-use proc_macro2::{Ident, Literal, TokenStream, TokenTree};
+use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{quote, quote_spanned};
 
 /// All that is needed to write the expansion of a `domain!`.
@@ -23,11 +23,9 @@ pub struct Expansion {
 impl Expansion {
     /// Reads, checks and compiles the macro's input: the path to the runtime, a `;` and the user's tokens.
     pub fn new(input: TokenStream) -> Self {
-        let mut input = input.into_iter();
-        let is_separator = |tree: &TokenTree| matches!(tree, TokenTree::Punct(mark) if mark.as_char() == ';');
-        let runtime = input.by_ref().take_while(|tree| !is_separator(tree)).collect();
+        let (runtime, input) = syntax::split_runtime(input);
         let mut report = Report::default();
-        let (module, places) = syntax::read_tokens(input.collect(), &Limits::default(), &mut report);
+        let (module, places) = syntax::read_tokens(input, &Limits::default(), &mut report);
         let levels = compile_module(&module, &mut report);
         let diagnostics =
             report.diagnostics.iter().map(|diagnostic| for_rustc(diagnostic, &places)).collect();

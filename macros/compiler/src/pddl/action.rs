@@ -2,10 +2,10 @@
 
 use super::faults::suggestion;
 use super::forms::{Form, Items};
-use super::names::Map;
 use super::number::{TOTAL_COST, combine};
 use super::reader::Reader;
 use super::types::ROOT;
+use crate::ground::Map;
 use crate::model::{Arithmetic, Condition, Effect, Number, Origin, Term, Verb};
 
 const KEYS: [&str; 3] = [":parameters", ":precondition", ":effect"];

@@ -1,9 +1,9 @@
 //! A problem's `:init`.
 
 use super::forms::{Form, Items};
-use super::names::Map;
 use super::number::TOTAL_COST;
 use super::reader::Reader;
+use crate::ground::Map;
 use crate::model::{Assignment, FactId, Range, Value};
 use crate::report::Diagnostic;
 

@@ -1,10 +1,8 @@
 //! Finds declarations by name, and spells Rust names the PDDL way.
 
+use crate::ground::Map;
 use crate::model::{Domain, Name, Origin};
-use rustc_hash::FxBuildHasher;
 use std::borrow::Cow;
-
-pub type Map<K, V> = hashbrown::HashMap<K, V, FxBuildHasher>;
 
 /// How PDDL text writes a name that `domain` declares: `npc_at` is `npc-at`, and `MainHall` is `main-hall`.
 pub fn spelling<'a>(domain: &Domain, name: &'a Name) -> Cow<'a, str> {

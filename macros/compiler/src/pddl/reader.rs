@@ -2,9 +2,10 @@
 
 use super::faults::Faults;
 use super::forms::{Form, Items};
-use super::names::{Map, Names};
+use super::names::Names;
 use super::types::ROOT;
 use crate::Limits;
+use crate::ground::Map;
 use crate::model::{Domain, FactId, Name, Object, Origin, Span, Type, TypeId, Variable, VariableId};
 use std::borrow::Cow;
 

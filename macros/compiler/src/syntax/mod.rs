@@ -9,7 +9,7 @@ mod tree;
 use crate::Limits;
 use crate::model::{Domain, Level, Span};
 use crate::report::Report;
-use proc_macro2::TokenStream;
+use proc_macro2::{TokenStream, TokenTree};
 
 /// All that a `domain!` declares. After errors it holds whatever could be read.
 #[derive(Clone, Debug)]
@@ -30,6 +30,13 @@ pub struct Module {
     pub allowed: Vec<(&'static str, Span)>,
     /// No error has cost a declaration, an effect or an `init:` entry.
     pub providers_are_known: bool,
+}
+
+/// Splits a macro's input into the path to the runtime, which a `;` ends, and the user's tokens.
+pub(crate) fn split_runtime(input: TokenStream) -> (TokenStream, TokenStream) {
+    let mut trees = input.into_iter();
+    let is_separator = |tree: &TokenTree| matches!(tree, TokenTree::Punct(mark) if mark.as_char() == ';');
+    (trees.by_ref().take_while(|tree| !is_separator(tree)).collect(), trees.collect())
 }
 
 /// Reads the input of the macro. The positions in every [`Span`] index the returned list.

@@ -30,12 +30,7 @@ impl Machine {
         if self.record.work > self.settings.patience && self.try_pairs(task) {
             return Some(Phase::Refute);
         }
-        match self.greedy.advance(
-            task,
-            (&mut self.additive, &mut self.estimate),
-            &mut self.registry,
-            &self.relevance,
-        )? {
+        match self.advance_greedy(task)? {
             greedy::Event::Exhausted => Some(Phase::Over(Progress::Impossible)),
             greedy::Event::Goal(id) => {
                 self.registry.trace(id, &mut self.plan);
@@ -51,6 +46,15 @@ impl Machine {
                 )
             }
         }
+    }
+
+    fn advance_greedy(&mut self, task: &mut Task<'_>) -> Option<greedy::Event> {
+        self.greedy.advance(
+            task,
+            (&mut self.additive, &mut self.estimate),
+            &mut self.registry,
+            &self.relevance,
+        )
     }
 
     fn try_pairs(&mut self, task: &Task<'_>) -> bool {
@@ -71,12 +75,7 @@ impl Machine {
         if self.record.work > self.record.deadline || !self.has_room(self.fallback_demand()) {
             return done;
         }
-        match self.greedy.advance(
-            task,
-            (&mut self.additive, &mut self.estimate),
-            &mut self.registry,
-            &self.relevance,
-        )? {
+        match self.advance_greedy(task)? {
             greedy::Event::Exhausted => done,
             greedy::Event::Best(..) => None,
             greedy::Event::Goal(id) => {

@@ -4,8 +4,9 @@
 //! is done in a row, the other sweeps find those trips empty and drop them. A character that plans again halfway
 //! through a load has its first chops behind it, so work that the plan comes back for also moves to the start.
 
+use super::run::{MOVED, Run};
 use crate::search::path::Path;
-use crate::search::scratch::{copy, weigh};
+use crate::search::scratch::weigh;
 use crate::search::task::Task;
 use alloc::vec::Vec;
 
@@ -17,38 +18,6 @@ const SLACK: usize = 16;
 const MOST_FAILURES: u8 = 2;
 const FAILURE_SLOTS: usize = 32;
 const STEPS_PER_UNIT: usize = 64;
-/// Stands where a step was taken out.
-const MOVED: u32 = u32::MAX;
-
-/// A run of steps that passes over any that cannot be taken.
-#[derive(Debug, Default)]
-struct Run {
-    state: Vec<u64>,
-    next: Vec<u64>,
-    cost: u64,
-}
-
-weigh!(Run: state, next);
-
-impl Run {
-    fn begin(&mut self, state: &[u64]) {
-        copy(&mut self.state, state);
-        copy(&mut self.next, state);
-        self.cost = 0;
-    }
-
-    /// Returns the step's cost, if it was taken.
-    fn take(&mut self, task: &mut Task<'_>, operator: u32) -> Option<u32> {
-        if operator == MOVED || !task.engine.applicable(operator, &self.state) {
-            return None;
-        }
-        let cost = task.engine.cost(operator, &self.state);
-        task.engine.apply(operator, &self.state, &mut self.next);
-        core::mem::swap(&mut self.state, &mut self.next);
-        self.cost += u64::from(cost);
-        Some(cost)
-    }
-}
 
 #[derive(Debug, Default)]
 pub(super) struct Batcher {

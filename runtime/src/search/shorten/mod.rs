@@ -5,6 +5,7 @@
 
 mod batch;
 mod regress;
+mod run;
 
 use super::path::Path;
 use super::scratch::{copy, grown, weigh};
@@ -12,6 +13,7 @@ use super::task::Task;
 use alloc::vec::Vec;
 use batch::{Batcher, changes_a_number};
 use bitplan_tables::TRUE;
+use run::Run;
 
 /// Leaving out each step is quadratic, so longer plans go without.
 const LONGEST_TRIED: usize = 256;
@@ -38,6 +40,7 @@ pub(super) struct Shortener {
     costs: Vec<u64>,
     needed: Vec<u64>,
     next: Vec<u64>,
+    trial: Run,
     shorter: Path,
     sweeps: u32,
     batcher: Batcher,
@@ -54,7 +57,7 @@ pub(super) struct Shortener {
     good_enough: u64,
 }
 
-weigh!(Shortener: states, costs, needed, next, shorter, batcher);
+weigh!(Shortener: states, costs, needed, next, trial, shorter, batcher);
 
 impl Shortener {
     /// The memory that it takes for a plan.
@@ -165,17 +168,14 @@ impl Shortener {
 
     /// Whether the plan works without `step`, and costs no more. If so, what is left is in `shorter`.
     fn leave_out(&mut self, task: &mut Task<'_>, plan: &Path, step: usize) -> bool {
-        // `needed` is free at this stage, and holds the state.
-        copy(&mut self.needed, &self.states[step * self.words..][..self.words]);
+        self.trial.begin(&self.states[step * self.words..][..self.words]);
         copy(&mut self.shorter.operators, &plan.operators[..step]);
         self.shorter.cost = self.costs[step];
         for &operator in &plan.operators[step + 1..] {
-            if task.engine.applicable(operator, &self.needed) {
-                self.shorter.push(operator, task.engine.cost(operator, &self.needed));
-                task.engine.apply(operator, &self.needed, &mut self.next);
-                core::mem::swap(&mut self.needed, &mut self.next);
+            if let Some(cost) = self.trial.take(task, operator) {
+                self.shorter.push(operator, cost);
             }
         }
-        self.shorter.cost <= plan.cost && task.reached(&self.needed)
+        self.shorter.cost <= plan.cost && task.reached(&self.trial.state)
     }
 }

@@ -2,10 +2,11 @@
 //! one or none wherever those bits come out the same.
 
 use super::Shortener;
+use crate::engine::Reads;
 use crate::search::path::Path;
 use crate::search::scratch::reset;
-use crate::search::task::{Task, ones};
-use bitplan_tables::{Indexes, Items, Literal, Node};
+use crate::search::task::{Task, agree, ones};
+use bitplan_tables::{Indexes, Items, Literal};
 use core::ops::Range;
 
 /// The most steps that one operator can replace.
@@ -18,9 +19,7 @@ const MOST_WRITERS: usize = 256;
 impl Shortener {
     pub(super) fn need_goal(&mut self, task: &Task<'_>) {
         reset(&mut self.needed, self.words, 0);
-        task.target.literals.iter().for_each(|literal| self.needed[literal.word()] |= literal.mask());
-        task.target.bounds.iter().for_each(|bound| need(task, Node::Field(bound.field), &mut self.needed));
-        task.engine.reads(task.target.condition, &mut |read| need(task, read, &mut self.needed));
+        Reads(&task.engine, &mut self.needed).target(task.target);
     }
 
     #[inline]
@@ -51,8 +50,7 @@ impl Shortener {
         self.shorter.push(operator, task.engine.cost(operator, self.state(start)));
         let operators = &task.engine.operators;
         operators.effects(operator).for_each(|literal| self.needed[literal.word()] &= !literal.mask());
-        operators.pre(operator).for_each(|literal| self.needed[literal.word()] |= literal.mask());
-        task.engine.operator_reads(operator, &mut |read| need(task, read, &mut self.needed));
+        Reads(&task.engine, &mut self.needed).operator(operator);
         start
     }
 
@@ -99,22 +97,6 @@ impl Shortener {
             }
         }
         best
-    }
-}
-
-#[inline]
-fn agree(a: &[u64], b: &[u64], mask: &[u64]) -> bool {
-    a.iter().zip(b).zip(mask).all(|((a, b), mask)| (a ^ b) & mask == 0)
-}
-
-fn need(task: &Task<'_>, read: Node, needed: &mut [u64]) {
-    match read {
-        Node::Literal(literal) => needed[literal.word()] |= literal.mask(),
-        Node::Field(field) => {
-            let field = task.engine.expressions.field(field);
-            needed[field.word()] |= field.mask();
-        }
-        _ => {}
     }
 }
 

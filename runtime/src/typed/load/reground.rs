@@ -4,7 +4,7 @@ use super::{Draft, LevelBuilder};
 use crate::typed::show::write_call;
 use crate::typed::{Domain, Error, ErrorKind, Instance, Level, State, Value};
 use alloc::{format, vec, vec::Vec};
-use bitplan_tables::model::{self, Condition, FactId, Number, ObjectId, Range, Term};
+use bitplan_tables::model::{self, FactId, Mentions, ObjectId, Range};
 use core::{fmt, marker::PhantomData};
 
 impl<D: Domain> State<D> {
@@ -55,7 +55,7 @@ impl Draft {
         let object = &mut self.level.objects[index];
         object.ty = None;
         self.by_name.remove(&object.name.text);
-        self.level.goal.take_if(|goal| condition_names(&goal.want, id));
+        self.level.goal.take_if(|goal| Mentions::of(&goal.want).objects.contains(&id));
         Ok(())
     }
 
@@ -95,39 +95,5 @@ impl Draft {
         let held = self.name_of(held.0).unwrap_or_default();
         let message = format!("`{fact}` holds `{held}`, which was removed; set it to another object");
         Err(Error::new(ErrorKind::MissingObject, message))
-    }
-}
-
-fn condition_names(condition: &Condition, id: ObjectId) -> bool {
-    match condition {
-        Condition::Fact(atom) => terms_name(&atom.arguments, id),
-        Condition::Hook(call) => terms_name(&call.arguments, id),
-        Condition::Same(a, b, _) => term_names(a, id) || term_names(b, id),
-        Condition::Compare(_, a, b, _) => number_names(a, id) || number_names(b, id),
-        Condition::And(parts) | Condition::Or(parts) => parts.iter().any(|part| condition_names(part, id)),
-        Condition::Not(part) | Condition::Exists(_, part) | Condition::Forall(_, part) => {
-            condition_names(part, id)
-        }
-    }
-}
-
-fn number_names(number: &Number, id: ObjectId) -> bool {
-    match number {
-        Number::Integer(_) | Number::Real(_) => false,
-        Number::Fact(atom) => terms_name(&atom.arguments, id),
-        Number::Hook(call) => terms_name(&call.arguments, id),
-        Number::Binary(_, a, b) => number_names(a, id) || number_names(b, id),
-    }
-}
-
-fn terms_name(terms: &[Term], id: ObjectId) -> bool {
-    terms.iter().any(|term| term_names(term, id))
-}
-
-fn term_names(term: &Term, id: ObjectId) -> bool {
-    match term {
-        Term::Object(object) => *object == id,
-        Term::Fact(atom) => terms_name(&atom.arguments, id),
-        Term::Variable(_) | Term::None => false,
     }
 }

@@ -47,10 +47,6 @@ pub enum Node {
     Choose(NodeId, NodeId, NodeId),
 }
 
-const COMPARISONS: [Comparison; 6] = {
-    use Comparison::*;
-    [Less, AtMost, Equal, Unequal, AtLeast, Greater]
-};
 const ARITHMETIC: [Arithmetic; 5] = {
     use Arithmetic::*;
     [Add, Subtract, Multiply, Min, Max]
@@ -105,7 +101,7 @@ impl Expressions<'_> {
             0 => Node::Literal(Literal(a)),
             1 => Node::And(a),
             2 => Node::Or(a),
-            3 => Node::Compare(COMPARISONS[part(3) as usize], a, part(2)),
+            3 => Node::Compare(Comparison::ALL[part(3) as usize], a, part(2)),
             4 => Node::Answer(a, part(2) != 0),
             5 => Node::Allowed(a),
             6 => {

@@ -114,6 +114,27 @@ pub enum Comparison {
 }
 
 impl Comparison {
+    /// Each one, at the index of its discriminant.
+    pub const ALL: [Self; 6] =
+        [Self::Less, Self::AtMost, Self::Equal, Self::Unequal, Self::AtLeast, Self::Greater];
+
+    /// How Rust writes it. Saves hold this text.
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Self::Less => "<",
+            Self::AtMost => "<=",
+            Self::Equal => "==",
+            Self::Unequal => "!=",
+            Self::AtLeast => ">=",
+            Self::Greater => ">",
+        }
+    }
+
+    /// The comparison that Rust writes so.
+    pub fn from_symbol(symbol: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|comparison| comparison.symbol() == symbol)
+    }
+
     /// Whether `a` compares so to `b`.
     pub fn holds(self, a: i64, b: i64) -> bool {
         match self {

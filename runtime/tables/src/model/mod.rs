@@ -7,11 +7,13 @@ mod codec;
 mod domain;
 mod formula;
 mod level;
+mod mentions;
 
 pub use codec::{Codec, decode, encode};
 pub use domain::*;
 pub use formula::*;
 pub use level::*;
+pub use mentions::Mentions;
 
 use alloc::string::String;
 

@@ -106,14 +106,7 @@ impl Scope<'_> {
     }
 
     fn show_comparison(&self, comparison: Comparison, a: &Number, b: &Number) -> String {
-        let symbol = match comparison {
-            Comparison::Less => "<",
-            Comparison::AtMost => "<=",
-            Comparison::Equal => "==",
-            Comparison::Unequal => "!=",
-            Comparison::AtLeast => ">=",
-            Comparison::Greater => ">",
-        };
+        let symbol = comparison.symbol();
         self.infix(symbol, symbol, [self.show_number(a), self.show_number(b)])
     }
 

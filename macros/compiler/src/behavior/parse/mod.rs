@@ -14,9 +14,7 @@ const FORM: &str = "write `tree Name(npc: &mut Npc) { .. }`";
 
 /// The path of the runtime crate, and the trees up to the first whose heading cannot be read.
 pub fn trees(input: TokenStream, errors: &mut Vec<syn::Error>) -> (TokenStream, Vec<Tree>) {
-    let mut tokens = input.into_iter();
-    let is_semicolon = |token: &TokenTree| matches!(token, TokenTree::Punct(mark) if mark.as_char() == ';');
-    let runtime = tokens.by_ref().take_while(|token| !is_semicolon(token)).collect();
+    let (runtime, tokens) = crate::syntax::split_runtime(input);
     let mut trees = Vec::new();
     let read_all = |input: ParseStream| {
         while !input.is_empty() {
@@ -24,7 +22,7 @@ pub fn trees(input: TokenStream, errors: &mut Vec<syn::Error>) -> (TokenStream, 
         }
         Ok(())
     };
-    if let Err(error) = read_all.parse2(tokens.collect()) {
+    if let Err(error) = read_all.parse2(tokens) {
         errors.push(error);
     }
     (runtime, trees)

@@ -55,15 +55,7 @@ impl Parser<'_> {
     }
 
     fn comparison_operator(&self) -> Option<Comparison> {
-        Some(match self.next().text.as_str() {
-            "<" => Comparison::Less,
-            "<=" => Comparison::AtMost,
-            "==" => Comparison::Equal,
-            "!=" => Comparison::Unequal,
-            ">=" => Comparison::AtLeast,
-            ">" => Comparison::Greater,
-            _ => return None,
-        })
+        Comparison::from_symbol(&self.next().text)
     }
 
     /// Explains the operators that Rust or PDDL has and this language lacks.

@@ -1,0 +1,74 @@
+//! What formulas refer to.
+
+use super::{Atom, Call, Condition, Number, ObjectId, Term, VariableId};
+use alloc::vec::Vec;
+
+/// All that the formulas added so far name, at any depth.
+#[derive(Debug, Default)]
+pub struct Mentions<'f> {
+    /// The facts that they read.
+    pub atoms: Vec<&'f Atom>,
+    /// The variables that they use.
+    pub variables: Vec<VariableId>,
+    /// The objects that they name.
+    pub objects: Vec<ObjectId>,
+    /// Whether they call a hook.
+    pub hooks: bool,
+}
+
+impl<'f> Mentions<'f> {
+    /// Those of one condition.
+    pub fn of(condition: &'f Condition) -> Self {
+        let mut mentions = Self::default();
+        mentions.condition(condition);
+        mentions
+    }
+
+    /// Adds a condition.
+    pub fn condition(&mut self, condition: &'f Condition) {
+        match condition {
+            Condition::Fact(atom) => self.atom(atom),
+            Condition::Hook(call) => self.call(call),
+            Condition::Same(a, b, _) => self.terms([a, b]),
+            Condition::Compare(_, a, b, _) => [a, b].into_iter().for_each(|number| self.number(number)),
+            Condition::And(parts) | Condition::Or(parts) => {
+                parts.iter().for_each(|part| self.condition(part))
+            }
+            Condition::Not(inner) | Condition::Exists(_, inner) | Condition::Forall(_, inner) => {
+                self.condition(inner)
+            }
+        }
+    }
+
+    /// Adds a number.
+    pub fn number(&mut self, number: &'f Number) {
+        match number {
+            Number::Fact(atom) => self.atom(atom),
+            Number::Hook(call) => self.call(call),
+            Number::Binary(_, a, b) => [a, b].into_iter().for_each(|number| self.number(number)),
+            Number::Integer(_) | Number::Real(_) => {}
+        }
+    }
+
+    /// Adds terms.
+    pub fn terms(&mut self, terms: impl IntoIterator<Item = &'f Term>) {
+        for term in terms {
+            match term {
+                Term::Fact(atom) => self.atom(atom),
+                Term::Variable(variable) => self.variables.push(*variable),
+                Term::Object(object) => self.objects.push(*object),
+                Term::None => {}
+            }
+        }
+    }
+
+    fn atom(&mut self, atom: &'f Atom) {
+        self.atoms.push(atom);
+        self.terms(&atom.arguments);
+    }
+
+    fn call(&mut self, call: &'f Call) {
+        self.hooks = true;
+        self.terms(&call.arguments);
+    }
+}
