@@ -11,5 +11,5 @@ pub fn behavior(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
 #[doc(hidden)]
 #[proc_macro]
 pub fn domain(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
-    bitplan_compiler::emit::expand(input.into()).into()
+    bitplan_compiler::driver::expand(input.into()).into()
 }

@@ -1,16 +1,14 @@
 //! Warnings that need the tables. Grounding keeps all that might be reached, so what it drops is out of reach.
 
 use super::lint;
-use crate::driver::CompiledLevel;
 use crate::report::Diagnostic;
 use crate::syntax::Module;
 use bitplan_tables::Tables;
 
-pub(super) fn warnings(module: &Module, levels: &[CompiledLevel]) -> Vec<Diagnostic> {
+pub(super) fn warnings(module: &Module, levels: &[Tables<'_>]) -> Vec<Diagnostic> {
     let mut warnings = Vec::new();
     let mut runs = vec![false; module.domain.verbs.len()];
-    for CompiledLevel { level, tables } in levels {
-        let tables = Tables::new(tables);
+    for (level, tables) in module.levels.iter().zip(levels) {
         for (runs, verb) in runs.iter_mut().zip(0..) {
             *runs |= !tables.operators().rows.of(verb).is_empty();
         }

@@ -3,15 +3,14 @@
 use super::providers::Providers;
 use super::walk;
 use super::{effects, grounded, lint, preconditions};
-use crate::driver::CompiledLevel;
 use crate::model::{Domain, Mentions, Range, Span};
 use crate::report::{Diagnostic, Report, Severity};
 use crate::syntax::Module;
+use bitplan_tables::Tables;
 
 /// The errors that show without grounding. The model may lack parts that had errors of their own.
 pub fn module(module: &Module, report: &mut Report) {
     let domain = &module.domain;
-    report.diagnostics.append(&mut crate::emit::names(domain, &module.levels).collisions);
     for verb in &domain.verbs {
         effects::on_fixed_facts(domain, verb, report);
         effects::assigned_twice(domain, verb, report);
@@ -37,8 +36,8 @@ pub fn module(module: &Module, report: &mut Report) {
     }
 }
 
-/// The warnings, for a domain without errors.
-pub fn compiled(module: &Module, levels: &[CompiledLevel], report: &mut Report) {
+/// The warnings, for a domain without errors, given the tables of each of its levels.
+pub fn compiled(module: &Module, levels: &[Tables<'_>], report: &mut Report) {
     let mut warnings = unread_facts(&module.domain);
     if has_all_levels(module) && !awaits_a_map(module) {
         warnings.extend(grounded::warnings(module, levels));

@@ -1,12 +1,27 @@
 //! The driver as the macro uses it.
 
 use super::{CompiledLevel, compile_module};
+use crate::emit::{self, StaticLevel, TableSource};
 use crate::model::Span;
 use crate::report::{Diagnostic, Report, Severity};
 use crate::syntax::Module;
 use crate::{Limits, syntax};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{quote, quote_spanned};
+
+/// Expands `domain!`. The input is the path of the runtime crate, a semicolon, and the declarations.
+///
+/// After errors the module is still written, without tables, so that uses of it cause no more.
+pub fn expand(input: TokenStream) -> TokenStream {
+    let Expansion { runtime, module, levels, diagnostics } = Expansion::new(input);
+    let tables = |index: usize| levels.as_ref().map_or(&[][..], |levels| &levels[index].tables);
+    let levels = module.levels.iter().enumerate();
+    let levels: Vec<_> = levels
+        .map(|(index, level)| StaticLevel { level, tables: TableSource::Bytes(tables(index)) })
+        .collect();
+    let module = (!module.domain.name.text.is_empty()).then(|| emit::module(&runtime, &module, &levels));
+    quote!(#diagnostics #module)
+}
 
 /// All that is needed to write the expansion of a `domain!`.
 pub struct Expansion {

@@ -7,12 +7,13 @@ mod files;
 #[cfg(feature = "pddl")]
 pub use files::{Driver, Input};
 
-pub use expansion::Expansion;
+pub use expansion::{Expansion, expand};
 
 use crate::model::{Domain, Level};
 use crate::report::Report;
 use crate::syntax::Module;
-use crate::{Limits, check};
+use crate::{Limits, check, emit};
+use bitplan_tables::Tables;
 
 /// A level with its tables.
 #[derive(Clone, Debug)]
@@ -25,10 +26,12 @@ pub struct CompiledLevel {
 
 /// Checks a `domain!` that has been read into `report`, and compiles its levels. `None` after errors.
 pub fn compile_module(module: &Module, report: &mut Report) -> Option<Vec<CompiledLevel>> {
+    report.diagnostics.append(&mut emit::names(&module.domain, &module.levels).collisions);
     check::module(module, report);
     let levels = compile_levels(module, report);
     if let Some(levels) = &levels {
-        check::compiled(module, levels, report);
+        let tables: Vec<_> = levels.iter().map(|compiled| Tables::new(&compiled.tables)).collect();
+        check::compiled(module, &tables, report);
     }
     report.diagnostics.sort_by_key(|diagnostic| diagnostic.span);
     report.diagnostics.dedup();

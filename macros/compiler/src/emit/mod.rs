@@ -14,27 +14,13 @@ mod types;
 pub use levels::{StaticLevel, TableSource};
 pub use names::{Names, names};
 
-use crate::driver::Expansion;
 use crate::model::{self, Domain, Name, Origin, TypeId};
 use crate::syntax::Module;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
-/// Expands `domain!`. The input is the path of the runtime crate, a semicolon, and the declarations.
-///
-/// After errors the module is still written, without tables, so that uses of it cause no more.
-pub fn expand(input: TokenStream) -> TokenStream {
-    let Expansion { runtime, module, levels, diagnostics } = Expansion::new(input);
-    let tables = |index: usize| levels.as_ref().map_or(&[][..], |levels| &levels[index].tables);
-    let levels = module.levels.iter().enumerate();
-    let levels: Vec<_> = levels
-        .map(|(index, level)| StaticLevel { level, tables: TableSource::Bytes(tables(index)) })
-        .collect();
-    let module = (!module.domain.name.text.is_empty()).then(|| self::module(&runtime, &module, &levels));
-    quote!(#diagnostics #module)
-}
-
-fn module(runtime: &TokenStream, module: &Module, levels: &[StaticLevel<'_>]) -> TokenStream {
+/// The module that `domain!` becomes.
+pub fn module(runtime: &TokenStream, module: &Module, levels: &[StaticLevel<'_>]) -> TokenStream {
     let Module { attributes, visibility, domain, .. } = module;
     let items = domain_items(runtime, domain, levels);
     let name = spelling::identifier(&domain.name.text);
