@@ -2,7 +2,9 @@
 
 pub mod brute_force;
 pub mod fast_downward;
+pub mod problem;
 pub mod random_model;
+pub mod resource_domain;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/trees.md")]

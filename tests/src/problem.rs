@@ -1,0 +1,98 @@
+//! A compiled level with one goal: what a search is given, and how its plan is checked.
+
+use bitplan::__private::{DefaultHooks, Progress, Searcher, Settings};
+use bitplan_compiler::driver::{CompiledLevel, Driver};
+use bitplan_compiler::model::{Domain, Goal, Level, ObjectId};
+use bitplan_tables::Tables;
+use bitplan_tables::replay::{Defaults, Replay};
+
+/// A level's start and a goal without parameters. Hooks take their defaults.
+#[derive(Clone, Debug)]
+pub struct Problem {
+    /// The ungrounded domain.
+    pub domain: Domain,
+    /// The ungrounded level.
+    pub level: Level,
+    /// The level's start.
+    pub state: Vec<u64>,
+    bytes: Vec<u8>,
+}
+
+impl Problem {
+    /// The first level and the last goal of a `domain!`. Panics if the text is refused.
+    pub fn from_rust(text: &str) -> Self {
+        let mut driver = Driver::default();
+        let input = driver.domain_text("domain.rs", text);
+        let mut input = input.unwrap_or_else(|| panic!("{}\n{text}", driver.render()));
+        Self::new(input.domain, input.levels.swap_remove(0))
+    }
+
+    /// A PDDL problem for a domain in either language.
+    ///
+    /// # Errors
+    /// The compiler's messages, if it refuses a text.
+    pub fn read(domain: &str, problem: &str) -> Result<Self, String> {
+        let mut driver = Driver { expects_problem: true, ..Driver::default() };
+        let mut read = || {
+            let domain = driver.domain_text("domain", domain)?.domain;
+            let source = driver.text("problem.pddl", problem)?;
+            let level = driver.problem(&domain, source)?;
+            let compiled = driver.compile(&domain, level)?;
+            Some(Self::new(domain, compiled))
+        };
+        read().ok_or_else(|| driver.render())
+    }
+
+    fn new(domain: Domain, CompiledLevel { level, tables }: CompiledLevel) -> Self {
+        let state = Tables::new(&tables).facts().initial_state().collect();
+        Self { domain, level, state, bytes: tables }
+    }
+
+    /// The level's tables.
+    pub fn tables(&self) -> Tables<'_> {
+        Tables::new(&self.bytes)
+    }
+
+    /// The level's own goal, or else the domain's last.
+    pub fn goal(&self) -> &Goal {
+        self.level.goal.as_ref().or(self.domain.goals.last()).expect("a goal")
+    }
+
+    /// Sets up a search, and does no work on it.
+    pub fn start(&self, searcher: &mut Searcher, settings: Settings) {
+        let goals = self.tables().goals();
+        let index = self.domain.goals.len() + self.level.goal.iter().len() - 1;
+        searcher.start(&self.state, settings).declare(&goals, goals.rows.find(index as u32, &[]).next());
+    }
+
+    /// Searches from the start for at most `budget` units of work.
+    pub fn search(&self, searcher: &mut Searcher, settings: Settings, budget: u64) -> Progress {
+        self.start(searcher, settings);
+        searcher.run(self.tables(), &mut DefaultHooks::new(self.tables()), budget)
+    }
+
+    /// Replays a plan on the ungrounded model and returns its cost. Panics unless it reaches the goal.
+    pub fn validate(&self, operators: &[u32]) -> u64 {
+        let rows = self.tables().operators().rows;
+        let actions = operators.iter().map(|operator| rows.get(*operator));
+        self.validate_actions(actions.map(|(verb, objects)| (verb as usize, objects.map(ObjectId).collect())))
+    }
+
+    /// The same for verbs with their arguments.
+    pub fn validate_actions(&self, actions: impl Iterator<Item = (usize, Vec<ObjectId>)>) -> u64 {
+        let (replay, hooks) = (Replay::new(&self.domain, &self.level), &mut Defaults(&self.domain));
+        let (mut world, mut cost) = (replay.start(), 0);
+        for (verb, arguments) in actions {
+            let step = replay.apply(&world, &self.domain.verbs[verb], &arguments, hooks);
+            let step = step
+                .unwrap_or_else(|refusal| panic!("a plan for {} is invalid: {refusal:?}", self.level.name));
+            (world, cost) = (step.world, cost + u64::from(step.cost));
+        }
+        assert!(
+            replay.holds(&world, self.goal(), &[], hooks),
+            "a plan for {} misses its goal",
+            self.level.name
+        );
+        cost
+    }
+}
