@@ -1,0 +1,4 @@
+//! What must not change unnoticed: released saves, the macros' output, and the layers of modules.
+
+mod expansions;
+mod saves;
