@@ -3,8 +3,8 @@
 use bitplan::__private::{DefaultHooks, Progress, Searcher, Settings};
 use bitplan_compiler::driver::{CompiledLevel, Driver};
 use bitplan_compiler::model::{Domain, Goal, Level, ObjectId};
-use bitplan_tables::Tables;
 use bitplan_tables::replay::{Defaults, Replay};
+use bitplan_tables::{OperatorId, Tables};
 
 /// A level's start and a goal without parameters. Hooks take their defaults.
 #[derive(Clone, Debug)]
@@ -72,9 +72,9 @@ impl Problem {
     }
 
     /// Replays a plan on the ungrounded model and returns its cost. Panics unless it reaches the goal.
-    pub fn validate(&self, operators: &[u32]) -> u64 {
+    pub fn validate(&self, operators: &[OperatorId]) -> u64 {
         let rows = self.tables().operators().rows;
-        let actions = operators.iter().map(|operator| rows.get(*operator));
+        let actions = operators.iter().map(|operator| rows.get(operator.0));
         self.validate_actions(actions.map(|(verb, objects)| (verb as usize, objects.map(ObjectId).collect())))
     }
 

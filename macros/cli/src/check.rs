@@ -29,10 +29,10 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
 fn sizes(domain: &Domain, level: &Level, tables: Tables<'_>) -> String {
     let operators = tables.operators();
     let mut by_verb = vec![(0, 0); domain.verbs.len()];
-    for operator in 0..operators.rows.count() {
-        let (actions, literals) = &mut by_verb[operators.rows.get(operator).0 as usize];
+    for operator in operators.ids() {
+        let (actions, literals) = &mut by_verb[operators.rows.get(operator.0).0 as usize];
         *actions += 1;
-        *literals += operators.literals.get(operator).len();
+        *literals += operators.get(operator).pre().len() + operators.get(operator).effects().count();
     }
     let mut text = format!(
         "\nlevel {}: {}, {}, {} a state, {} of tables\n",

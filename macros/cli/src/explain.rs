@@ -2,7 +2,7 @@
 
 use crate::goal::ChosenGoal;
 use crate::output::Failure;
-use bitplan::__private::tables::Tables;
+use bitplan::__private::tables::{OperatorId, Tables};
 use bitplan::__private::{DefaultHooks, Engine, Explainer, Question, Target};
 use bitplan::PartialOrder;
 use bitplan_compiler::model::{Domain, Level};
@@ -47,7 +47,12 @@ impl ExplainOptions {
     }
 
     /// Lines about a plan, if they were asked for.
-    pub fn plan(&self, tables: Tables<'_>, goal: &ChosenGoal, operators: &[u32]) -> Option<Vec<String>> {
+    pub fn plan(
+        &self,
+        tables: Tables<'_>,
+        goal: &ChosenGoal,
+        operators: &[OperatorId],
+    ) -> Option<Vec<String>> {
         if !self.explain {
             return None;
         }

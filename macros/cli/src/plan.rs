@@ -4,7 +4,7 @@ use crate::explain::ExplainOptions;
 use crate::goal::{ChosenGoal, GoalOption};
 use crate::input::{self, Input};
 use crate::output::{Failure, note, print};
-use bitplan::__private::tables::Tables;
+use bitplan::__private::tables::{OperatorId, Tables};
 use bitplan::__private::{DefaultHooks, Progress, Quality, Searcher, Settings};
 use bitplan::Search;
 use bitplan_compiler::driver::CompiledLevel;
@@ -136,9 +136,9 @@ fn why_stopped(arguments: &Arguments, progress: Progress) -> String {
     }
 }
 
-fn lines(domain: &Domain, level: &Level, tables: Tables<'_>, operators: &[u32]) -> Vec<String> {
+fn lines(domain: &Domain, level: &Level, tables: Tables<'_>, operators: &[OperatorId]) -> Vec<String> {
     let rows = tables.operators().rows;
-    let actions = operators.iter().map(|operator| rows.get(*operator));
+    let actions = operators.iter().map(|operator| rows.get(operator.0));
     actions
         .map(|(verb, objects)| {
             write_step(domain, level, verb as usize, &objects.map(ObjectId).collect::<Vec<_>>())

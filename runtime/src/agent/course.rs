@@ -9,6 +9,7 @@ use crate::engine::{Engine, Reads, Target};
 use crate::tree::random::combine;
 use crate::typed::domain::instance_at;
 use alloc::vec::Vec;
+use bitplan_tables::OperatorId;
 
 impl<D: Domain> Agent<D> {
     /// Says whether the plan still reaches the desk's target, once the steps that it can do without are dropped.
@@ -58,9 +59,9 @@ impl<D: Domain> Agent<D> {
     /// Whether `steps` or the target may rely on something that the ongoing action has already done.
     pub(super) fn feeds(
         &self,
-        engine: &Engine<'_>,
+        engine: &mut Engine<'_>,
         target: &Target,
-        steps: &[u32],
+        steps: &[OperatorId],
         state: &[u64],
         mask: &mut Vec<u64>,
     ) -> bool {
@@ -107,7 +108,7 @@ impl<D: Domain> Agent<D> {
 
     /// The running action survives a plan that begins with it.
     fn keep_or_interrupt(&mut self, engine: &mut Engine<'_>, state: &[u64]) {
-        let first = self.steps.first().map(|operator| instance_at(&engine.operators.rows, *operator));
+        let first = self.steps.first().map(|operator| instance_at(&engine.operators.rows, operator.0));
         if self.ongoing().is_none_or(|running| Some(running.action) != first) {
             return self.interrupt();
         }
@@ -132,7 +133,7 @@ impl<D: Domain> Agent<D> {
             self.predict(&mut engine, next, state);
         }
         self.routine = self.routine_steps(&engine, &desk.mask);
-        let mut reads = Reads(&engine, &mut desk.mask);
+        let mut reads = Reads(&mut engine, &mut desk.mask);
         let running =
             self.ongoing().map(|running| running.operator).filter(|operator| *operator != NO_OPERATOR);
         running.iter().chain(&self.steps).for_each(|operator| reads.operator(*operator));
@@ -142,13 +143,14 @@ impl<D: Domain> Agent<D> {
     /// A step is routine if masks say all about it and the next, and it writes no bit that the choice has read.
     fn routine_steps(&self, engine: &Engine<'_>, choice: &[u64]) -> u32 {
         let operators = &engine.operators;
-        let is_plain = |operator: u32| operator != NO_OPERATOR && operators.extra.get(operator) == 0;
+        let plain = |operator: OperatorId| {
+            (operator != NO_OPERATOR).then(|| operators.get(operator).plain_effects())?
+        };
         let all =
             || self.ongoing().map(|running| running.operator).into_iter().chain(self.steps.iter().copied());
         let is_routine = |(step, next)| {
-            is_plain(step)
-                && is_plain(next)
-                && !operators.effects(step).any(|literal| covers(choice, literal))
+            plain(next).is_some()
+                && plain(step).is_some_and(|mut effects| !effects.any(|literal| covers(choice, literal)))
         };
         let marks = all().zip(all().skip(1)).map(is_routine).zip(0..u32::BITS);
         marks.fold(0, |routine, (is_routine, place)| routine | u32::from(is_routine) << place)

@@ -36,6 +36,7 @@ use crate::typed::domain::instance_at;
 use crate::{Domain, Level};
 use agenda::Agenda;
 use alloc::{boxed::Box, vec::Vec};
+use bitplan_tables::OperatorId;
 use core::fmt;
 use lease::{Badge, Shared};
 use memory::Memory;
@@ -82,7 +83,7 @@ pub struct Agent<D: Domain> {
     sought: Option<Aim<D>>,
     pub(crate) running: Option<Running<D>>,
     /// The operators that have not started.
-    pub(crate) steps: Vec<u32>,
+    pub(crate) steps: Vec<OperatorId>,
     /// The bits that the last decision rests on.
     watch: Watch,
     pub(crate) memory: Option<Box<Memory<D>>>,
@@ -101,10 +102,10 @@ pub struct Agent<D: Domain> {
 pub(crate) struct Running<D: Domain> {
     pub action: D::Action,
     /// The operator whose plain effects it will have, or [`NO_OPERATOR`] if its memorized outcome says it all.
-    pub operator: u32,
+    pub operator: OperatorId,
 }
 
-pub(crate) const NO_OPERATOR: u32 = u32::MAX;
+pub(crate) const NO_OPERATOR: OperatorId = OperatorId(u32::MAX);
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Flags {
@@ -177,7 +178,7 @@ impl<D: Domain> Agent<D> {
     pub fn upcoming(&self) -> impl Iterator<Item = D::Action> {
         self.level.iter().flat_map(|level| {
             let rows = level.tables().operators().rows;
-            self.steps.iter().map(move |operator| instance_at(&rows, *operator))
+            self.steps.iter().map(move |operator| instance_at(&rows, operator.0))
         })
     }
 

@@ -69,7 +69,7 @@ impl<D: Domain> Agent<D> {
     fn start_next(&mut self) -> Option<D::Action> {
         let rows = self.level.as_ref()?.tables().operators().rows;
         let operator = self.steps.remove(0);
-        self.running = Some(Running { action: instance_at(&rows, operator), operator });
+        self.running = Some(Running { action: instance_at(&rows, operator.0), operator });
         self.action()
     }
 

@@ -11,26 +11,22 @@ use crate::{Domain, Level, Value};
 use alloc::borrow::ToOwned;
 use alloc::{vec, vec::Vec};
 use bitplan_tables::model::FactId;
-use bitplan_tables::{Literal, Operators};
+use bitplan_tables::{Literal, OperatorId, Operators, ones};
 
 impl<D: Domain> Agent<D> {
-    /// Works out the conditional and numeric effects of an operator that is about to run in `state`.
-    pub(super) fn predict(&mut self, engine: &mut Engine<'_>, operator: u32, state: &[u64]) {
-        let (operators, extra) = (engine.operators, engine.operators.extra.get(operator));
-        if extra == 0 && self.memory.is_none() {
+    /// Works out what an operator that is not plain writes, if it runs in `state`.
+    pub(super) fn predict(&mut self, engine: &mut Engine<'_>, operator: OperatorId, state: &[u64]) {
+        let is_plain = engine.operators.get(operator).plain_effects().is_some();
+        if is_plain && self.memory.is_none() {
             return;
         }
         let outcome = &mut self.memory().outcome;
         outcome.clear();
-        let firing =
-            operators.conditional_effects(extra).filter(|(condition, _)| engine.test(*condition, state));
-        outcome.extend(firing.map(|(_, literal)| literal));
-        for (field, value) in operators.stored_fields(extra) {
-            let field = engine.expressions.field(field);
-            let stored = engine.integer(value, state) - i64::from(field.min);
-            outcome.extend(
-                (0..field.width()).map(|place| Literal::new(field.bit + place, stored >> place & 1 != 0)),
-            );
+        if !is_plain {
+            engine.writes(operator, state, &mut |word, mask, bits| {
+                outcome
+                    .extend(ones(mask).map(|bit| Literal::new(64 * word as u32 + bit, bits >> bit & 1 != 0)));
+            });
         }
     }
 
@@ -43,7 +39,7 @@ impl<D: Domain> Agent<D> {
         let plain = running.filter(|running| running.operator != NO_OPERATOR);
         let computed = running.and(self.memory.as_ref()).map_or(&[][..], |memory| &memory.outcome);
         plain
-            .map(|running| operators.effects(running.operator))
+            .and_then(|running| operators.get(running.operator).plain_effects())
             .into_iter()
             .flatten()
             .chain(computed.iter().copied())
@@ -65,7 +61,7 @@ impl<D: Domain> Agent<D> {
             rows.push(if literal.bit() < facts.row_of_bit.len() {
                 facts.row_of_bit.get(literal.bit())
             } else {
-                facts.row_of_field.get(tables.expressions().field_at(literal.bit()))
+                facts.row_of_field.get(tables.expressions().field_at(literal.bit()).0)
             });
         }
         rows.sort_unstable();

@@ -5,7 +5,7 @@ use super::claims::Ledger;
 use crate::Domain;
 use crate::engine::Game;
 use alloc::vec::Vec;
-use bitplan_tables::{Facts, Items, Rows, Tables};
+use bitplan_tables::{Facts, Items, OperatorId, Rows, Tables};
 use core::{cell::Cell, ops::Range};
 
 /// What a search has met, besides the state.
@@ -99,16 +99,16 @@ impl<D: Domain> Game for Referee<'_, D> {
         self.evidence.restricts
     }
 
-    fn allows(&mut self, operator: u32) -> bool {
+    fn allows(&mut self, operator: OperatorId) -> bool {
         let bans = self.agent.memory.as_ref().map_or(&[][..], |memory| &memory.bans);
-        if bans.iter().any(|ban| ban.operators.contains(&operator)) {
+        if bans.iter().any(|ban| ban.operators.contains(&operator.0)) {
             self.evidence.bans = self.evidence.bans.max(bans.len());
             return false;
         }
-        if self.open.contains(&operator) {
+        if self.open.contains(&operator.0) {
             return true;
         }
-        let (verb, mut arguments) = self.rows.get(operator);
+        let (verb, mut arguments) = self.rows.get(operator.0);
         if self.agent.rules().forbidden.contains(verb as usize) {
             return false;
         }

@@ -5,6 +5,7 @@ use super::{Agent, watch::Watch};
 use crate::typed::domain::rows_of;
 use crate::{Domain, Level};
 use alloc::vec::Vec;
+use bitplan_tables::OperatorId;
 use core::time::Duration;
 
 impl<D: Domain> Agent<D> {
@@ -36,7 +37,8 @@ impl<D: Domain> Agent<D> {
     /// Any operator of an action will do, since the next check picks the right one.
     pub(crate) fn set_steps(&mut self, level: &Level<D>, actions: Vec<D::Action>) {
         let rows = level.tables().operators().rows;
-        self.steps = actions.into_iter().filter_map(|action| rows_of(&rows, action).next()).collect();
+        self.steps =
+            actions.into_iter().filter_map(|action| rows_of(&rows, action).next().map(OperatorId)).collect();
     }
 
     pub(crate) fn ban(&mut self, action: D::Action, left: Duration) {

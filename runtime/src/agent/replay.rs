@@ -3,7 +3,7 @@
 use crate::engine::{Engine, Target};
 use alloc::borrow::ToOwned;
 use alloc::vec::Vec;
-use bitplan_tables::Rows;
+use bitplan_tables::{OperatorId, Rows};
 
 /// Only this many steps ahead are tried for removal, which keeps the work linear in a long plan.
 pub(super) const PRUNED_STEPS: usize = 64;
@@ -13,7 +13,7 @@ pub(super) struct Replay {
     state: Vec<u64>,
     next: Vec<u64>,
     /// The operators that the last run took.
-    pub taken: Vec<u32>,
+    pub taken: Vec<OperatorId>,
 }
 
 /// Where a replay starts, and what it must reach.
@@ -25,7 +25,7 @@ pub(super) struct Span<'a> {
 
 impl Replay {
     /// Takes each step that can run and skips the others. Says whether that reaches the target.
-    pub fn reaches(&mut self, engine: &mut Engine<'_>, span: Span<'_>, steps: &[u32]) -> bool {
+    pub fn reaches(&mut self, engine: &mut Engine<'_>, span: Span<'_>, steps: &[OperatorId]) -> bool {
         self.run(engine, span, steps.iter(), |_, _, _| {})
     }
 
@@ -34,7 +34,7 @@ impl Replay {
         &mut self,
         engine: &mut Engine<'_>,
         span: Span<'_>,
-        steps: impl Iterator<Item = &'s u32>,
+        steps: impl Iterator<Item = &'s OperatorId>,
     ) -> Option<u64> {
         let mut cost = 0;
         let add = |engine: &mut Engine<'_>, operator, state: &[u64]| {
@@ -44,7 +44,7 @@ impl Replay {
     }
 
     /// Drops each step that the goal can do without, with those that depend on it, unless that costs more.
-    pub fn prune(&mut self, engine: &mut Engine<'_>, span: Span<'_>, steps: &mut Vec<u32>) {
+    pub fn prune(&mut self, engine: &mut Engine<'_>, span: Span<'_>, steps: &mut Vec<OperatorId>) {
         let Some(mut cost) = self.price(engine, span, steps.iter()) else { return };
         let mut index = 0;
         while index < steps.len().min(PRUNED_STEPS) {
@@ -62,8 +62,8 @@ impl Replay {
         &mut self,
         engine: &mut Engine<'_>,
         span: Span<'_>,
-        steps: impl Iterator<Item = &'s u32>,
-        mut visit: impl FnMut(&mut Engine<'_>, u32, &[u64]),
+        steps: impl Iterator<Item = &'s OperatorId>,
+        mut visit: impl FnMut(&mut Engine<'_>, OperatorId, &[u64]),
     ) -> bool {
         span.from.clone_into(&mut self.state);
         self.next.resize(span.from.len(), 0);
@@ -81,11 +81,17 @@ impl Replay {
 
 /// The operator that carries out the same action as `operator` in `state`, if one can.
 #[inline]
-pub(super) fn applicable_row(engine: &mut Engine<'_>, operator: u32, state: &[u64]) -> Option<u32> {
+pub(super) fn applicable_row(
+    engine: &mut Engine<'_>,
+    operator: OperatorId,
+    state: &[u64],
+) -> Option<OperatorId> {
     if engine.applicable(operator, state) {
         return Some(operator);
     }
-    siblings(engine.operators.rows, operator).find(|sibling| engine.applicable(*sibling, state))
+    siblings(engine.operators.rows, operator.0)
+        .map(OperatorId)
+        .find(|sibling| engine.applicable(*sibling, state))
 }
 
 /// The action's operators for the other values of its implicit parameters.

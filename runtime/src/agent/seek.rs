@@ -11,6 +11,7 @@ use crate::search::{Progress, Quality};
 use crate::typed::domain::rows_of;
 use crate::{Domain, Objective, Planner, Search};
 use alloc::borrow::ToOwned;
+use bitplan_tables::OperatorId;
 
 pub(super) enum Sought {
     Found,
@@ -95,7 +96,7 @@ impl<D: Domain> Agent<D> {
         let state = scene.state;
         let (mut engine, _) = scene.open();
         let operator = match running.operator {
-            NO_OPERATOR => rows_of(&engine.operators.rows, running.action).next(),
+            NO_OPERATOR => rows_of(&engine.operators.rows, running.action).next().map(OperatorId),
             operator => Some(operator),
         };
         operator.and_then(|operator| applicable_row(&mut engine, operator, state)).is_none()
@@ -135,7 +136,7 @@ impl<D: Domain> Agent<D> {
         shelved.setback = Some(setback);
         if is_proved {
             let relevant = searcher.relevant(scene.tables, scene.game, &mut desk.spare_mask);
-            evidence.narrow(&Engine::new(scene.tables, scene.game, None), &desk.target, relevant);
+            evidence.narrow(&mut Engine::new(scene.tables, scene.game, None), &desk.target, relevant);
             shelved.watch.set(&desk.spare_mask, searcher.origin());
         }
         shelved.left = (!is_proved || evidence.asked_hooks).then_some(delay);

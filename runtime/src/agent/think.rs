@@ -10,7 +10,7 @@ use crate::engine::{Engine, Game, Reads, Target};
 use crate::typed::hooks::TypedGame;
 use crate::{AnsweredBy, Domain, Objective, PartialOrder, Planner, State};
 use alloc::vec::Vec;
-use bitplan_tables::Tables;
+use bitplan_tables::{OperatorId, Tables};
 use core::{cell::Cell, time::Duration};
 
 /// The scratch memory for thinking. The planner holds it, so that agents stay small.
@@ -25,7 +25,7 @@ pub(crate) struct Desk {
     /// The state that the running action will leave.
     pub(super) projected: Vec<u64>,
     /// The plan that a search has just found.
-    pub(super) found: Vec<u32>,
+    pub(super) found: Vec<OperatorId>,
     pub(super) replay: Replay,
     pub(super) order: PartialOrder,
 }
@@ -154,10 +154,10 @@ impl<D: Domain> Agent<D> {
         let state = scene.state;
         let (mut engine, desk) = scene.open();
         goal.wanted().aim(engine.tables, &mut desk.target);
-        Reads(&engine, &mut desk.mask).target(&desk.target);
+        Reads(&mut engine, &mut desk.mask).target(&desk.target);
         // An action that has brought the goal about may finish.
         engine.reached(&desk.target, state)
-            && !(is_current && self.feeds(&engine, &desk.target, &[], state, &mut desk.spare_mask))
+            && !(is_current && self.feeds(&mut engine, &desk.target, &[], state, &mut desk.spare_mask))
     }
 
     /// Whether the goal is shelved. One that is due still waits for a search that is under way, which it would

@@ -1,89 +1,125 @@
 //! Evaluates the nodes of ground expressions.
 
-use super::Engine;
-use bitplan_tables::{Node, NodeId};
+use super::memo::Kind;
+use super::{Engine, NODE_EFFORT};
+use bitplan_tables::{Input, Interval, Node, NodeId, Operand};
 
 impl Engine<'_> {
     /// Whether a condition holds in `state`.
+    #[inline]
     pub fn test(&mut self, condition: NodeId, state: &[u64]) -> bool {
-        match self.expressions.node(condition) {
-            Node::Literal(literal) => literal.holds(state),
-            Node::And(list) => self.expressions.children.get(list).all(|part| self.test(part, state)),
-            Node::Or(list) => self.expressions.children.get(list).any(|part| self.test(part, state)),
-            Node::Compare(comparison, a, b) => {
-                comparison.holds(self.integer(a, state), self.integer(b, state))
-            }
-            Node::Answer(call, wanted) => {
-                self.ask(call, |game, hook, arguments| game.condition(hook, arguments).into())
-                    == u32::from(wanted)
-            }
-            Node::Allowed(utility) => self.real(utility, state) > f32::NEG_INFINITY,
-            _ => unreachable!("the compiler puts no number where a condition belongs"),
-        }
+        self.integer(condition, state) != 0
     }
 
     /// A whole number's value in `state`.
+    #[inline]
     pub fn integer(&mut self, number: NodeId, state: &[u64]) -> i64 {
-        match self.expressions.node(number) {
-            Node::Integer(value) => value,
-            Node::Field(field) => self.expressions.field(field).get(state),
-            Node::Cost(call) => self.ask(call, |game, hook, arguments| game.cost(hook, arguments)).into(),
-            Node::Binary(arithmetic, a, b) => {
-                arithmetic.integer(self.integer(a, state), self.integer(b, state))
-            }
-            Node::Choose(condition, a, b) => {
-                let chosen = if self.test(condition, state) { a } else { b };
-                self.integer(chosen, state)
-            }
-            _ => unreachable!("the compiler puts only whole numbers here"),
-        }
+        self.enter(state);
+        self.exact(number, state)
     }
 
     /// A utility's value in `state`.
     pub fn real(&mut self, number: NodeId, state: &[u64]) -> f32 {
-        match self.expressions.node(number) {
+        self.enter(state);
+        self.inexact(number, state)
+    }
+
+    /// A whole number, or a condition as 0 or 1.
+    #[inline(always)]
+    fn exact(&mut self, id: NodeId, state: &[u64]) -> i64 {
+        match self.memo_slot(id) {
+            None => self.compute(id, state),
+            Some(slot) => {
+                self.kept(slot, Kind::Exact, &mut |this| Interval::exactly(this.compute(id, state))).low
+            }
+        }
+    }
+
+    fn compute(&mut self, id: NodeId, state: &[u64]) -> i64 {
+        self.effort += NODE_EFFORT;
+        let children = self.expressions.children;
+        match self.expressions.node(id) {
+            Node::Literal(literal) => literal.holds(state).into(),
+            Node::And(list) => children.get(list).all(|part| self.exact(part, state) != 0).into(),
+            Node::Or(list) => children.get(list).any(|part| self.exact(part, state) != 0).into(),
+            Node::Compare(comparison, a, b) => {
+                comparison.holds(self.exact(a, state), self.exact(b, state)).into()
+            }
+            Node::Answer(call, wanted) => {
+                let answer = self.ask(call, |game, hook, arguments| game.condition(hook, arguments).into());
+                (answer == u32::from(wanted)).into()
+            }
+            Node::Allowed(utility) => (self.inexact(utility, state) > f32::NEG_INFINITY).into(),
+            Node::Integer(value) => value,
+            Node::Field(field) => self.expressions.field(field).get(state),
+            Node::Cost(call) => self.ask(call, |game, hook, arguments| game.cost(hook, arguments)).into(),
+            Node::Binary(arithmetic, a, b) => arithmetic.integer(self.exact(a, state), self.exact(b, state)),
+            Node::Choose(condition, a, b) => {
+                let chosen = if self.exact(condition, state) != 0 { a } else { b };
+                self.exact(chosen, state)
+            }
+            Node::Real(_) | Node::Utility(_) => unreachable!("the compiler puts these only in utilities"),
+        }
+    }
+
+    fn inexact(&mut self, id: NodeId, state: &[u64]) -> f32 {
+        let Some(slot) = self.memo_slot(id) else { return self.compute_real(id, state) };
+        let compute = &mut |this: &mut Self| Interval::exactly(this.compute_real(id, state).to_bits().into());
+        f32::from_bits(self.kept(slot, Kind::Real, compute).low as u32)
+    }
+
+    fn compute_real(&mut self, id: NodeId, state: &[u64]) -> f32 {
+        self.effort += NODE_EFFORT;
+        match self.expressions.node(id) {
             Node::Real(bits) => f32::from_bits(bits),
             Node::Utility(call) => f32::from_bits(
                 self.ask(call, |game, hook, arguments| game.utility(hook, arguments).to_bits()),
             ),
-            Node::Binary(arithmetic, a, b) => arithmetic.real(self.real(a, state), self.real(b, state)),
+            Node::Binary(arithmetic, a, b) => arithmetic.real(self.inexact(a, state), self.inexact(b, state)),
             Node::Choose(condition, a, b) => {
-                let chosen = if self.test(condition, state) { a } else { b };
-                self.real(chosen, state)
+                let chosen = if self.exact(condition, state) != 0 { a } else { b };
+                self.inexact(chosen, state)
             }
-            _ => self.integer(number, state) as f32,
+            Node::Integer(_) | Node::Field(_) | Node::Cost(_) => self.compute(id, state) as f32,
+            Node::Literal(_)
+            | Node::And(_)
+            | Node::Or(_)
+            | Node::Compare(..)
+            | Node::Answer(..)
+            | Node::Allowed(_) => {
+                unreachable!("the compiler puts no condition where a number belongs")
+            }
         }
     }
 
-    /// Calls `visit` with each literal and field that an operator reads, beyond the literals that it needs.
-    #[inline]
-    pub fn operator_reads(&self, operator: u32, visit: &mut impl FnMut(Node)) {
-        let (price, extra) = (self.operators.price.get(operator), self.operators.extra.get(operator));
-        if self.operators.plain_cost.get(price) == 0 {
-            self.reads(self.operators.cost.get(price), visit);
-        }
-        if extra != 0 {
-            self.reads(self.operators.condition.get(extra), visit);
-            self.operators.conditional_effects(extra).for_each(|(condition, _)| self.reads(condition, visit));
-            self.operators.stored_fields(extra).for_each(|(_, value)| self.reads(value, visit));
-        }
+    /// Bounds on a node, where a condition counts as 0 or 1. An input that `assume` leaves out is as in `state`.
+    pub(crate) fn interval(
+        &mut self,
+        node: NodeId,
+        state: &[u64],
+        assume: &dyn Fn(Input) -> Option<Interval>,
+    ) -> Interval {
+        self.begin_walk();
+        self.fold(node, state, assume)
     }
 
-    /// Calls `visit` with each literal and field that a node reads.
-    pub fn reads(&self, node: NodeId, visit: &mut impl FnMut(Node)) {
-        match self.expressions.node(node) {
-            leaf @ (Node::Literal(_) | Node::Field(_)) => visit(leaf),
-            Node::And(list) | Node::Or(list) => {
-                self.expressions.children.get(list).for_each(|part| self.reads(part, visit));
-            }
-            Node::Allowed(part) => self.reads(part, visit),
-            Node::Compare(_, a, b) | Node::Binary(_, a, b) => {
-                [a, b].into_iter().for_each(|part| self.reads(part, visit))
-            }
-            Node::Choose(condition, a, b) => {
-                [condition, a, b].into_iter().for_each(|part| self.reads(part, visit))
-            }
-            Node::Answer(..) | Node::Integer(_) | Node::Real(_) | Node::Cost(_) | Node::Utility(_) => {}
+    fn fold(&mut self, id: NodeId, state: &[u64], assume: &dyn Fn(Input) -> Option<Interval>) -> Interval {
+        self.effort += 2 * NODE_EFFORT;
+        let (node, children) = (self.expressions.node(id), self.expressions.children);
+        let mut compute = |this: &mut Self| {
+            node.interval(
+                |list| children.get(list),
+                |operand| match operand {
+                    Operand::Child(child) => this.fold(child, state, assume),
+                    Operand::Input(input) => {
+                        assume(input).unwrap_or_else(|| Interval::exactly(this.compute(id, state)))
+                    }
+                },
+            )
+        };
+        match self.memo_slot(id) {
+            None => compute(self),
+            Some(slot) => self.kept(slot, Kind::Passing, &mut compute),
         }
     }
 }

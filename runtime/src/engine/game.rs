@@ -1,9 +1,10 @@
 //! The game's side of a search: hooks, and actions that this character may not take.
 
 use super::Engine;
+use super::memo::Memo;
 use alloc::vec::Vec;
 use bitplan_tables::model::Returns;
-use bitplan_tables::{Items, Tables};
+use bitplan_tables::{Items, OperatorId, Tables};
 
 /// Answers hooks by index, given their arguments' object ids.
 pub trait Game {
@@ -22,7 +23,7 @@ pub trait Game {
     }
 
     /// Whether plans may use this operator. A search asks at most once for each.
-    fn allows(&mut self, _operator: u32) -> bool {
+    fn allows(&mut self, _operator: OperatorId) -> bool {
         true
     }
 }
@@ -57,6 +58,7 @@ impl Game for DefaultHooks {
 pub struct Answers {
     calls: Vec<Option<u32>>,
     allowed: Vec<Option<bool>>,
+    pub(super) memo: Memo,
 }
 
 impl Answers {
@@ -64,10 +66,11 @@ impl Answers {
     pub fn forget(&mut self) {
         self.calls.clear();
         self.allowed.clear();
+        self.memo.forget();
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        self.calls.capacity() * size_of::<Option<u32>>() + self.allowed.capacity()
+        self.calls.capacity() * size_of::<Option<u32>>() + self.allowed.capacity() + self.memo.bytes()
     }
 }
 
@@ -94,15 +97,15 @@ impl Engine<'_> {
 
     /// Whether the game lets plans use this operator.
     #[inline(always)]
-    pub(crate) fn allows(&mut self, operator: u32) -> bool {
+    pub(crate) fn allows(&mut self, operator: OperatorId) -> bool {
         !self.restricted || self.ask_allowed(operator)
     }
 
-    fn ask_allowed(&mut self, operator: u32) -> bool {
+    fn ask_allowed(&mut self, operator: OperatorId) -> bool {
         let Some(answers) = &mut self.answers else { return self.game.allows(operator) };
         if answers.allowed.is_empty() {
-            answers.allowed.resize(self.operators.literals.len() as usize, None);
+            answers.allowed.resize(self.operators.count() as usize, None);
         }
-        *answers.allowed[operator as usize].get_or_insert_with(|| self.game.allows(operator))
+        *answers.allowed[operator.index()].get_or_insert_with(|| self.game.allows(operator))
     }
 }

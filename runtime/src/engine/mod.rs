@@ -2,14 +2,19 @@
 
 mod expression;
 mod game;
+mod memo;
 mod reads;
 mod target;
 
 pub use game::{Answers, DefaultHooks, Game};
-pub(crate) use reads::Reads;
+pub(crate) use reads::{Reads, mark};
 pub use target::Target;
 
-use bitplan_tables::{Expressions, Goals, Operators, TRUE, Tables};
+use bitplan_tables::{Effect, Expressions, Goals, OperatorId, Operators, TRUE, Tables};
+use memo::Memo;
+
+/// About how many instructions it takes to evaluate one node.
+const NODE_EFFORT: u64 = 60;
 
 /// A level's operators and goals, with a game to answer hooks.
 pub struct Engine<'a> {
@@ -19,6 +24,10 @@ pub struct Engine<'a> {
     game: &'a mut dyn Game,
     answers: Option<&'a mut Answers>,
     restricted: bool,
+    /// Stands in for that of `answers`.
+    own_memo: Memo,
+    /// About how many instructions have been spent. A search adds its own, and counts its work by this.
+    effort: u64,
 }
 
 impl<'a> Engine<'a> {
@@ -33,60 +42,81 @@ impl<'a> Engine<'a> {
             game,
             answers,
             restricted,
+            own_memo: Memo::default(),
+            effort: 0,
         }
     }
 
     /// Whether the operator can run in `state`.
     #[inline(always)]
-    pub fn applicable(&mut self, operator: u32, state: &[u64]) -> bool {
-        self.operators.pre(operator).all(|literal| literal.holds(state)) && self.passes(operator, state)
+    pub fn applicable(&mut self, operator: OperatorId, state: &[u64]) -> bool {
+        self.operators.get(operator).pre().all(|literal| literal.holds(state)) && self.passes(operator, state)
     }
 
     /// The part of applicability that the operator's literals leave open.
     #[inline(always)]
-    pub(crate) fn passes(&mut self, operator: u32, state: &[u64]) -> bool {
-        let condition = self.operators.condition.get(self.operators.extra.get(operator));
-        let guard = self.operators.guard.get(self.operators.price.get(operator));
-        (condition == TRUE || self.test(condition, state))
-            && self.allows(operator)
-            && (guard == TRUE || self.test(guard, state))
+    pub(crate) fn passes(&mut self, operator: OperatorId, state: &[u64]) -> bool {
+        let condition = self.operators.get(operator).condition();
+        (condition == TRUE || self.test(condition, state)) && self.is_open(operator, state)
+    }
+
+    /// The part of applicability that is up to the game alone, and so is the same in every state.
+    #[inline(always)]
+    pub(crate) fn is_open(&mut self, operator: OperatorId, state: &[u64]) -> bool {
+        let guard = self.operators.get(operator).price().guard();
+        self.allows(operator) && (guard == TRUE || self.test(guard, state))
     }
 
     /// Writes to `next` the state after an applicable operator.
     #[inline]
-    pub fn apply(&mut self, operator: u32, state: &[u64], next: &mut [u64]) {
+    pub fn apply(&mut self, operator: OperatorId, state: &[u64], next: &mut [u64]) {
         next.copy_from_slice(state);
-        self.operators.effects(operator).for_each(|literal| literal.set(next));
-        let extra = self.operators.extra.get(operator);
-        if extra != 0 {
-            self.apply_extra(extra, state, next);
+        match self.operators.get(operator).plain_effects() {
+            Some(literals) => literals.for_each(|literal| literal.set(next)),
+            None => {
+                self.writes(operator, state, &mut |word, mask, bits| next[word] = next[word] & !mask | bits)
+            }
         }
     }
 
-    fn apply_extra(&mut self, extra: u32, state: &[u64], next: &mut [u64]) {
-        for (condition, literal) in self.operators.conditional_effects(extra) {
-            if self.test(condition, state) {
-                literal.set(next);
+    /// Visits each write that an applicable operator makes in `state`: a word, a mask, and the bits within it.
+    /// A later write overrides an earlier.
+    #[inline(never)]
+    pub(crate) fn writes(
+        &mut self,
+        operator: OperatorId,
+        state: &[u64],
+        write: &mut dyn FnMut(usize, u64, u64),
+    ) {
+        self.operators.get(operator).effects().for_each(|effect| {
+            self.effort += NODE_EFFORT;
+            match effect {
+                Effect::Clear(when, _) | Effect::Set(when, _) if when != TRUE && !self.test(when, state) => {}
+                Effect::Clear(_, bits) => bits.masks().for_each(|(word, mask)| write(word, mask, 0)),
+                Effect::Set(_, literal) => {
+                    write(literal.word(), literal.mask(), if literal.value() { literal.mask() } else { 0 });
+                }
+                Effect::Store(field, value) => {
+                    let field = self.expressions.field(field);
+                    write(field.word(), field.mask(), field.bits(self.integer(value, state)));
+                }
             }
-        }
-        for (field, value) in self.operators.stored_fields(extra) {
-            self.expressions.field(field).set(next, self.integer(value, state));
-        }
+        });
     }
 
     /// What the operator costs in `state`.
     #[inline(always)]
-    pub fn cost(&mut self, operator: u32, state: &[u64]) -> u32 {
-        let price = self.operators.price.get(operator);
-        match self.operators.plain_cost.get(price).checked_sub(1) {
+    pub fn cost(&mut self, operator: OperatorId, state: &[u64]) -> u32 {
+        let price = self.operators.get(operator).price();
+        match price.plain_cost() {
             Some(cost) => cost,
-            None => clamp_cost(self.integer(self.operators.cost.get(price), state)),
+            None => clamp_cost(self.integer(price.cost(), state)),
         }
     }
 
     /// The operator's utility in `state`.
-    pub fn utility(&mut self, operator: u32, state: &[u64]) -> f32 {
-        self.real(self.operators.utility.get(self.operators.price.get(operator)), state)
+    pub fn utility(&mut self, operator: OperatorId, state: &[u64]) -> f32 {
+        self.real(self.operators.get(operator).price().utility(), state)
     }
 
     /// Whether the goal in this row holds in `state`.

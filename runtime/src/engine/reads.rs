@@ -1,37 +1,93 @@
-//! Which bits of a state matter.
+//! What expressions, goals and operators read.
 
-use super::{Engine, Target};
-use bitplan_tables::{Node, NodeId};
+use super::memo::Kind;
+use super::{Engine, NODE_EFFORT, Target};
+use bitplan_tables::{Expressions, Input, Interval, NodeId, OperatorId, TRUE};
+
+/// Is told of each input, perhaps more than once.
+pub(crate) type Visit<'v> = &'v mut dyn FnMut(&Expressions<'_>, Input);
+
+impl Engine<'_> {
+    /// Visits what a node reads.
+    #[inline]
+    pub(crate) fn reads(&mut self, node: NodeId, visit: Visit<'_>) {
+        self.begin_walk();
+        self.walk(node, visit);
+    }
+
+    /// Visits what an operator reads to decide whether it applies and what it does, beyond the literals that it needs.
+    pub(crate) fn behavior_reads(&mut self, id: OperatorId, visit: Visit<'_>) {
+        let operator = self.operators.get(id);
+        let (guard, condition, effects) =
+            (operator.price().guard(), operator.condition(), operator.effects());
+        self.begin_walk();
+        [guard, condition].into_iter().for_each(|node| self.walk(node, visit));
+        effects.for_each(|effect| self.walk(effect.node(), visit));
+    }
+
+    /// The same, with what its cost reads.
+    #[inline]
+    pub(crate) fn operator_reads(&mut self, id: OperatorId, visit: Visit<'_>) {
+        let operator = self.operators.get(id);
+        let (price, is_plain) = (operator.price(), operator.plain_effects().is_some());
+        if price.plain_cost().is_none() {
+            self.reads(price.cost(), visit);
+        } else if is_plain {
+            return;
+        }
+        self.behavior_reads(id, visit);
+    }
+
+    fn walk(&mut self, id: NodeId, visit: Visit<'_>) {
+        if id == TRUE {
+            return;
+        }
+        self.effort += 2 * NODE_EFFORT;
+        let (node, children) = (self.expressions.node(id), self.expressions.children);
+        if let Some(input) = node.input() {
+            return visit(&self.expressions, input);
+        }
+        let mut descend = |this: &mut Self| {
+            node.children(|list| children.get(list)).for_each(|child| this.walk(child, visit));
+            Interval::ANY
+        };
+        match self.memo_slot(id) {
+            None => descend(self),
+            Some(slot) => self.kept(slot, Kind::Passing, &mut descend),
+        };
+    }
+}
 
 /// Adds to a mask the bits that expressions, goals and operators read.
-pub(crate) struct Reads<'a, 'e>(pub &'a Engine<'e>, pub &'a mut [u64]);
+pub(crate) struct Reads<'a, 'e>(pub &'a mut Engine<'e>, pub &'a mut [u64]);
 
 impl Reads<'_, '_> {
     pub fn node(&mut self, node: NodeId) {
-        self.0.reads(node, &mut |leaf| self.leaf(leaf));
+        self.0.reads(node, &mut |expressions, input| mark(expressions, input, self.1));
     }
 
     pub fn target(&mut self, target: &Target) {
-        target.literals.iter().for_each(|literal| self.leaf(Node::Literal(*literal)));
-        target.bounds.iter().for_each(|bound| self.leaf(Node::Field(bound.field)));
+        target.literals.iter().for_each(|literal| self.1[literal.word()] |= literal.mask());
+        target.bounds.iter().for_each(|bound| mark(&self.0.expressions, Input::Field(bound.field), self.1));
         self.node(target.condition);
     }
 
     #[inline]
-    pub fn operator(&mut self, operator: u32) {
-        self.0.operators.pre(operator).for_each(|literal| self.leaf(Node::Literal(literal)));
-        self.0.operator_reads(operator, &mut |leaf| self.leaf(leaf));
+    pub fn operator(&mut self, operator: OperatorId) {
+        self.0.operators.get(operator).pre().for_each(|literal| self.1[literal.word()] |= literal.mask());
+        self.0.operator_reads(operator, &mut |expressions, input| mark(expressions, input, self.1));
     }
+}
 
-    #[inline]
-    fn leaf(&mut self, leaf: Node) {
-        match leaf {
-            Node::Literal(literal) => self.1[literal.word()] |= literal.mask(),
-            Node::Field(index) => {
-                let field = self.0.expressions.field(index);
-                self.1[field.word()] |= field.mask();
-            }
-            _ => {}
+/// Adds an input's bits to a mask.
+#[inline]
+pub(crate) fn mark(expressions: &Expressions<'_>, input: Input, mask: &mut [u64]) {
+    match input {
+        Input::Literal(literal) => mask[literal.word()] |= literal.mask(),
+        Input::Field(field) => {
+            let field = expressions.field(field);
+            mask[field.word()] |= field.mask();
         }
+        Input::Hook => {}
     }
 }

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 use bitplan_tables::model::{Comparison, Value};
-use bitplan_tables::{FALSE, Facts, Goals, Literal, NodeId, Slot, TRUE};
+use bitplan_tables::{FALSE, Facts, FieldId, Goals, Literal, NodeId, Slot, TRUE};
 
 /// What a search is to make true. The default holds everywhere.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -17,7 +17,7 @@ pub struct Target {
 /// A field compared with a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Bound {
-    pub(crate) field: u32,
+    pub(crate) field: FieldId,
     pub(crate) comparison: Comparison,
     pub(crate) value: i64,
 }
@@ -86,7 +86,7 @@ impl Target {
         !clash
     }
 
-    fn field_can_meet_bounds(&self, slot: Slot, index: u32) -> bool {
+    fn field_can_meet_bounds(&self, slot: Slot, index: FieldId) -> bool {
         let Slot::Field(field, _) = slot else { return true };
         let bounds = self.bounds.iter().filter(|bound| bound.field == index);
         // If any value meets them all, so does an end of the range or a value beside a bound.

@@ -13,7 +13,7 @@ use crate::search::Searcher;
 use alloc::vec::Vec;
 use bitplan_tables::model::{Domain, HookId, Level, ObjectId};
 use bitplan_tables::replay::{Hooks, Replay};
-use bitplan_tables::{Items, Tables};
+use bitplan_tables::{Items, OperatorId, Tables};
 
 /// A goal to explain.
 #[derive(Clone, Copy, Debug)]
@@ -43,7 +43,11 @@ impl<'a> Explainer<'a> {
     /// `None` if the action can run.
     pub fn action(&self, game: &mut dyn Game, verb: u32, arguments: &[ObjectId]) -> Option<Blocked> {
         let mut engine = Engine::new(self.tables, game, None);
-        if engine.operators.rows.find(verb, arguments).any(|operator| engine.applicable(operator, self.state))
+        if engine
+            .operators
+            .rows
+            .find(verb, arguments)
+            .any(|operator| engine.applicable(OperatorId(operator), self.state))
         {
             return None;
         }
@@ -98,7 +102,7 @@ impl<'a> Explainer<'a> {
     }
 
     /// `order` must have analyzed `operators`.
-    pub fn plan(&self, operators: &[u32], order: &PartialOrder) -> Purposes {
+    pub fn plan(&self, operators: &[OperatorId], order: &PartialOrder) -> Purposes {
         purpose::purposes(self.tables, &self.domain, &self.replay(), operators, order.links())
     }
 

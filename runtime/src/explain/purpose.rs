@@ -6,18 +6,18 @@ use crate::order::{self, Link};
 use alloc::{string::String, vec::Vec};
 use bitplan_tables::model::{Comparison, Domain, FactId, ObjectId, Value};
 use bitplan_tables::replay::{Instance, Replay};
-use bitplan_tables::{Facts, Literal, Slot, Tables};
+use bitplan_tables::{Facts, Literal, OperatorId, Slot, Tables};
 
 pub(super) fn purposes(
     tables: Tables<'_>,
     domain: &Domain,
     replay: &Replay<'_>,
-    operators: &[u32],
+    operators: &[OperatorId],
     links: &[Link],
 ) -> Purposes {
     let (facts, rows) = (tables.facts(), tables.operators().rows);
-    let purpose = |operator: &u32| {
-        let (verb, arguments) = rows.get(*operator);
+    let purpose = |operator: &OperatorId| {
+        let (verb, arguments) = rows.get(operator.0);
         let arguments: Vec<_> = arguments.map(ObjectId).collect();
         Purpose { action: replay.show_action(&domain.verbs[verb as usize], &arguments), supplies: Vec::new() }
     };
@@ -27,7 +27,7 @@ pub(super) fn purposes(
         let (what, is_number) = match alike[0].supply {
             order::Supply::Literal(literal) => (show_literal(&facts, replay, literal), false),
             order::Supply::Field(field) => {
-                (replay.show_instance(&instance_in(&facts, facts.row_of_field.get(field))), true)
+                (replay.show_instance(&instance_in(&facts, facts.row_of_field.get(field.0))), true)
             }
         };
         let mut consumers: Vec<_> = alike.iter().map(|link| link.consumer).collect();

@@ -2,7 +2,7 @@
 
 use crate::engine::Engine;
 use alloc::{vec, vec::Vec};
-use bitplan_tables::{Interval, Literal, Node, NodeId, TRUE};
+use bitplan_tables::{Effect, FieldId, Input, Interval, Literal, NodeId, OperatorId, TRUE};
 
 /// A field that has grown this often is taken to go all the way.
 const MOST_GROWTHS: u32 = 16;
@@ -20,14 +20,14 @@ pub(super) struct Reach {
 impl Reach {
     pub fn from(engine: &mut Engine<'_>, state: &[u64]) -> Self {
         let expressions = engine.expressions;
-        let fields = (0..expressions.field_count()).map(|field| expressions.field(field));
+        let fields = expressions.field_ids().map(|field| expressions.field(field));
         let mut reach = Self {
             literals: (0..128 * state.len() as u32).map(|literal| Literal(literal).holds(state)).collect(),
             fields: fields.clone().map(|field| Interval::exactly(field.get(state))).collect(),
             growths: vec![0; fields.len()],
             grew: true,
         };
-        let (mut pending, mut looks) = (Vec::from_iter(0..engine.operators.rows.count()), 0);
+        let (mut pending, mut looks) = (Vec::from_iter(engine.operators.ids()), 0);
         while core::mem::take(&mut reach.grew) {
             looks += pending.len();
             if looks > MOST_LOOKS {
@@ -46,34 +46,38 @@ impl Reach {
         self.literals[literal.0 as usize]
     }
 
-    pub fn field(&self, field: u32) -> Interval {
-        self.fields[field as usize]
+    pub fn field(&self, field: FieldId) -> Interval {
+        self.fields[field.index()]
     }
 
     /// Returns whether the operator has nothing more to give.
-    fn run(&mut self, engine: &mut Engine<'_>, operator: u32, state: &[u64]) -> bool {
-        let operators = engine.operators;
-        let extra = operators.extra.get(operator);
-        if !operators.pre(operator).all(|literal| self.allows(literal))
-            || !self.can(engine, operators.condition.get(extra), state)
-        {
+    fn run(&mut self, engine: &mut Engine<'_>, operator: OperatorId, state: &[u64]) -> bool {
+        let view = engine.operators.get(operator);
+        if !view.pre().all(|literal| self.allows(literal)) {
             return false;
         }
-        let guard = operators.guard.get(operators.price.get(operator));
-        if !engine.allows(operator) || guard != TRUE && !engine.test(guard, state) {
+        let (condition, effects, is_plain) =
+            (view.condition(), view.effects(), view.plain_effects().is_some());
+        if !self.can(engine, condition, state) {
+            return false;
+        }
+        if !engine.is_open(operator, state) {
             return true;
         }
-        operators.effects(operator).for_each(|literal| self.add(literal));
-        for (condition, literal) in operators.conditional_effects(extra) {
-            if self.can(engine, condition, state) {
-                self.add(literal);
+        for effect in effects {
+            match effect {
+                Effect::Clear(when, _) | Effect::Set(when, _) if !self.can(engine, when, state) => {}
+                Effect::Clear(_, bits) => {
+                    (bits.first..bits.end).for_each(|bit| self.add(Literal::new(bit, false)))
+                }
+                Effect::Set(_, literal) => self.add(literal),
+                Effect::Store(field, value) => {
+                    let values = self.span(engine, value, state);
+                    self.grow(field.index(), values, engine.expressions.field(field).into());
+                }
             }
         }
-        for (field, value) in operators.stored_fields(extra) {
-            let values = self.span(engine, value, state);
-            self.grow(field as usize, values, engine.expressions.field(field).into());
-        }
-        extra == 0
+        is_plain
     }
 
     fn add(&mut self, literal: Literal) {
@@ -95,30 +99,17 @@ impl Reach {
     }
 
     fn can(&self, engine: &mut Engine<'_>, condition: NodeId, state: &[u64]) -> bool {
-        let children = engine.expressions.children;
-        match engine.expressions.node(condition) {
-            Node::Literal(literal) => self.allows(literal),
-            Node::And(list) => children.get(list).all(|part| self.can(engine, part, state)),
-            Node::Or(list) => children.get(list).any(|part| self.can(engine, part, state)),
-            Node::Compare(comparison, a, b) => {
-                self.span(engine, a, state).decides(comparison, self.span(engine, b, state)) != Some(false)
-            }
-            Node::Answer(..) => engine.test(condition, state),
-            _ => true,
-        }
+        condition == TRUE || self.span(engine, condition, state).high > 0
     }
 
-    fn span(&self, engine: &mut Engine<'_>, number: NodeId, state: &[u64]) -> Interval {
-        match engine.expressions.node(number) {
-            Node::Field(field) => self.field(field),
-            Node::Binary(arithmetic, a, b) => {
-                self.span(engine, a, state).combine(arithmetic, self.span(engine, b, state))
-            }
-            Node::Choose(condition, a, b) if self.can(engine, condition, state) => {
-                self.span(engine, a, state).union(self.span(engine, b, state))
-            }
-            Node::Choose(_, _, b) => self.span(engine, b, state),
-            _ => Interval::exactly(engine.integer(number, state)),
-        }
+    fn span(&self, engine: &mut Engine<'_>, node: NodeId, state: &[u64]) -> Interval {
+        engine.interval(node, state, &|input| match input {
+            Input::Literal(literal) => Some(Interval {
+                low: (!self.allows(literal.negated())).into(),
+                high: self.allows(literal).into(),
+            }),
+            Input::Field(field) => Some(self.field(field)),
+            Input::Hook => None,
+        })
     }
 }

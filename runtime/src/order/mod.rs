@@ -15,7 +15,7 @@ pub(crate) use precedence::{Link, Supply};
 use crate::engine::{Engine, Target};
 use crate::tree::random::below;
 use alloc::vec::Vec;
-use bitplan_tables::Interval;
+use bitplan_tables::{Interval, OperatorId};
 use core::fmt;
 use precedence::Precedence;
 use trace::Trace;
@@ -130,7 +130,7 @@ impl PartialOrder {
         &mut self,
         engine: &mut Engine<'_>,
         start: &[u64],
-        operators: &[u32],
+        operators: &[OperatorId],
         target: &Target,
     ) -> Result<(), usize> {
         self.depths.clear();
@@ -149,10 +149,13 @@ impl PartialOrder {
 
     /// Puts the operators that were [analyzed](Self::analyze) last in a [random order](Self::random_order).
     #[doc(hidden)]
-    pub fn shuffle(&mut self, operators: &mut [u32], seed: u64) {
+    pub fn shuffle(&mut self, operators: &mut [OperatorId], seed: u64) {
         self.random_order(seed);
-        self.shuffled.iter_mut().for_each(|step| *step = operators[*step] as usize);
-        operators.iter_mut().zip(&self.shuffled).for_each(|(place, operator)| *place = *operator as u32);
+        self.shuffled.iter_mut().for_each(|step| *step = operators[*step].index());
+        operators
+            .iter_mut()
+            .zip(&self.shuffled)
+            .for_each(|(place, operator)| *place = OperatorId(*operator as u32));
     }
 
     /// What each step supplies to later ones. The goal counts as the step after the last.

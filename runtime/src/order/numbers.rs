@@ -8,7 +8,7 @@ use super::trace::{Claim, Reading, Store, Trace};
 use crate::engine::Engine;
 use alloc::vec::Vec;
 use bitplan_tables::model::{Arithmetic, Comparison};
-use bitplan_tables::{Interval, Node, NodeId};
+use bitplan_tables::{FieldId, Input, Interval, Node, NodeId};
 
 pub(super) fn protect(
     engine: &mut Engine<'_>,
@@ -18,7 +18,7 @@ pub(super) fn protect(
 ) {
     for of_step in trace.readings.chunk_by(|a, b| a.step == b.step) {
         let (state, expressions) = (trace.state(of_step[0].step), engine.expressions);
-        let fields = (0..expressions.field_count()).map(|field| expressions.field(field));
+        let fields = expressions.field_ids().map(|field| expressions.field(field));
         spans.clear();
         spans.extend(fields.map(|field| Interval::exactly(field.get(state))));
         for readings in of_step.chunk_by(|a, b| a.field == b.field) {
@@ -38,7 +38,7 @@ struct Reader<'a, 'e> {
     precedence: &'a mut Precedence,
     readings: &'a [Reading],
     step: usize,
-    field: u32,
+    field: FieldId,
 }
 
 impl Reader<'_, '_> {
@@ -65,7 +65,7 @@ impl Reader<'_, '_> {
 
     /// For a store that it does see. `base` is the last step that set the field outright.
     fn keep_in(&mut self, shift: Option<i64>, writer: usize, base: Option<usize>) {
-        let span = self.spans[self.field as usize];
+        let span = self.spans[self.field.index()];
         if !shift.is_some_and(|shift| self.widen(-shift)) {
             self.precedence.link(writer, Supply::Field(self.field), self.step);
             base.filter(|base| *base < writer).into_iter().for_each(|base| self.precedence.add(base, writer));
@@ -73,25 +73,25 @@ impl Reader<'_, '_> {
             && base.is_none_or(|base| self.precedence.has(base, writer))
         {
             // It is seen anyway, so the slack can serve another store.
-            self.spans[self.field as usize] = span;
+            self.spans[self.field.index()] = span;
         }
     }
 
     /// Lets the field be off by `amount` as well, if the claims allow it.
     fn widen(&mut self, amount: i64) -> bool {
-        let (field, span) = (self.field, self.spans[self.field as usize]);
-        self.spans[field as usize] =
+        let (field, span) = (self.field, self.spans[self.field.index()]);
+        self.spans[field.index()] =
             Interval { low: span.low + amount.min(0), high: span.high + amount.max(0) };
         let mut spans = Spans { engine: self.engine, state: self.state, fields: self.spans };
         let allowed = self.readings.iter().all(|reading| spans.secure(reading.claim, field));
         if !allowed {
-            self.spans[field as usize] = span;
+            self.spans[field.index()] = span;
         }
         allowed
     }
 }
 
-/// Evaluates numbers when each field may lie anywhere in a span. Choices fall as they do in `state`.
+/// Evaluates numbers when each field may lie anywhere in a span. Bits and hooks are as in `state`.
 pub(super) struct Spans<'a, 'e> {
     pub engine: &'a mut Engine<'e>,
     pub state: &'a [u64],
@@ -100,11 +100,11 @@ pub(super) struct Spans<'a, 'e> {
 }
 
 impl Spans<'_, '_> {
-    fn secure(&mut self, claim: Claim, field: u32) -> bool {
+    fn secure(&mut self, claim: Claim, field: FieldId) -> bool {
         match claim {
             Claim::Compare(comparison, a, b) => self.always(comparison, a, b),
             Claim::Bound(comparison, value) => {
-                self.fields[field as usize].decides(comparison, Interval::exactly(value)) == Some(true)
+                self.fields[field.index()].decides(comparison, Interval::exactly(value)) == Some(true)
             }
             Claim::Exact(number) => self.exact(number).is_some(),
             Claim::Shift(number, field, shift) => self.shift(number, field) == Some(shift),
@@ -120,15 +120,10 @@ impl Spans<'_, '_> {
     }
 
     fn span(&mut self, number: NodeId) -> Interval {
-        match self.engine.expressions.node(number) {
-            Node::Field(field) if (field as usize) < self.fields.len() => self.fields[field as usize],
-            Node::Binary(arithmetic, a, b) => self.span(a).combine(arithmetic, self.span(b)),
-            Node::Choose(condition, a, b) => {
-                let chosen = self.chosen(condition, a, b);
-                self.span(chosen)
-            }
-            _ => Interval::exactly(self.engine.integer(number, self.state)),
-        }
+        self.engine.interval(number, self.state, &|input| match input {
+            Input::Field(field) => self.fields.get(field.index()).copied(),
+            Input::Literal(_) | Input::Hook => None,
+        })
     }
 
     fn exact(&mut self, number: NodeId) -> Option<i64> {
@@ -137,7 +132,7 @@ impl Spans<'_, '_> {
     }
 
     /// How far the number lies above the field, if that is the same throughout the spans.
-    pub fn shift(&mut self, number: NodeId, field: u32) -> Option<i64> {
+    pub fn shift(&mut self, number: NodeId, field: FieldId) -> Option<i64> {
         let shift = match self.engine.expressions.node(number) {
             Node::Field(read) => (read == field).then_some(0),
             Node::Binary(Arithmetic::Subtract, a, b) => self.shift(a, field)?.checked_sub(self.exact(b)?),
@@ -148,13 +143,20 @@ impl Spans<'_, '_> {
                 let chosen = self.chosen(condition, a, b);
                 self.shift(chosen, field)
             }
+            // No shift is always a safe answer.
             _ => None,
         };
         // Larger sums might saturate, and then they do not commute.
         shift.filter(|shift| shift.unsigned_abs() <= u32::MAX.into())
     }
 
-    fn shift_of_first(&mut self, arithmetic: Arithmetic, a: NodeId, b: NodeId, field: u32) -> Option<i64> {
+    fn shift_of_first(
+        &mut self,
+        arithmetic: Arithmetic,
+        a: NodeId,
+        b: NodeId,
+        field: FieldId,
+    ) -> Option<i64> {
         match arithmetic {
             Arithmetic::Add => self.shift(a, field)?.checked_add(self.exact(b)?),
             Arithmetic::Min if self.always(Comparison::AtMost, a, b) => self.shift(a, field),

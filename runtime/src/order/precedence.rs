@@ -1,14 +1,14 @@
 //! The relation "must come before", as a matrix of bits.
 
 use alloc::vec::Vec;
-use bitplan_tables::Literal;
+use bitplan_tables::{FieldId, Literal};
 
 /// What one step leaves for another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Supply {
     Literal(Literal),
     /// A change to the field with this index.
-    Field(u32),
+    Field(FieldId),
 }
 
 /// The step `consumer` relies on something that `provider` does.

@@ -4,7 +4,8 @@ use super::numbers::Spans;
 use crate::engine::{Engine, Target};
 use alloc::vec::Vec;
 use bitplan_tables::model::Comparison;
-use bitplan_tables::{Literal, Node, NodeId};
+use bitplan_tables::{Effect, FieldId, Literal, Node, NodeId, OperatorId};
+use core::ops::Range;
 
 /// Something about numbers that was true before a step, and has to stay so.
 #[derive(Clone, Copy)]
@@ -16,21 +17,21 @@ pub(super) enum Claim {
     /// A number keeps its value.
     Exact(NodeId),
     /// A number stays this far above this field.
-    Shift(NodeId, u32, i64),
+    Shift(NodeId, FieldId, i64),
 }
 
 /// A claim, listed under one of the fields that it reads.
 #[derive(Clone, Copy)]
 pub(super) struct Reading {
     pub step: usize,
-    pub field: u32,
+    pub field: FieldId,
     pub claim: Claim,
 }
 
 /// A step changes a field.
 #[derive(Clone, Copy)]
 pub(super) struct Store {
-    pub field: u32,
+    pub field: FieldId,
     pub step: usize,
     /// What it adds, or `None` if it sets the field regardless of the old value.
     pub shift: Option<i64>,
@@ -62,7 +63,7 @@ impl Trace {
         &mut self,
         engine: &mut Engine<'_>,
         start: &[u64],
-        operators: &[u32],
+        operators: &[OperatorId],
         target: &Target,
     ) -> Result<(), usize> {
         self.run(engine, start, operators)?;
@@ -83,12 +84,13 @@ impl Trace {
         self.needs.sort_unstable();
         self.needs.dedup();
         self.writes.sort_unstable();
+        self.writes.dedup();
         self.readings.sort_unstable_by_key(|reading| (reading.step, reading.field));
         self.stores.sort_unstable_by_key(|store| (store.field, store.step));
         Ok(())
     }
 
-    fn run(&mut self, engine: &mut Engine<'_>, start: &[u64], operators: &[u32]) -> Result<(), usize> {
+    fn run(&mut self, engine: &mut Engine<'_>, start: &[u64], operators: &[OperatorId]) -> Result<(), usize> {
         self.words = start.len();
         self.states.clear();
         self.states.extend_from_slice(start);
@@ -114,26 +116,36 @@ struct Notes<'a, 'e> {
 }
 
 impl Notes<'_, '_> {
-    fn operator(&mut self, operator: u32, next: &[u64]) {
-        let operators = self.engine.operators;
-        let extra = operators.extra.get(operator);
-        operators.pre(operator).for_each(|literal| self.keep_bit(literal.bit()));
-        operators.effects(operator).for_each(|literal| self.write(literal.bit(), next));
-        self.keep_condition(operators.condition.get(extra));
-        let cost = operators.cost.get(operators.price.get(operator));
+    fn operator(&mut self, operator: OperatorId, next: &[u64]) {
+        let operator = self.engine.operators.get(operator);
+        let (pre, condition, cost) = (operator.pre(), operator.condition(), operator.price().cost());
+        let effects = operator.effects();
+        pre.for_each(|literal| self.keep_bit(literal.bit()));
+        self.keep_condition(condition);
         self.claim(Claim::Exact(cost), cost);
-        for (condition, literal) in operators.conditional_effects(extra) {
-            self.keep_condition(condition);
-            if self.engine.test(condition, self.state) {
-                self.write(literal.bit(), next);
+        for effect in effects {
+            match effect {
+                Effect::Clear(condition, bits) => self.write_if(condition, bits.first..bits.end, next),
+                Effect::Set(condition, literal) => {
+                    self.write_if(condition, literal.bit()..literal.bit() + 1, next)
+                }
+                Effect::Store(field, value) => self.store(field, value),
             }
         }
-        for (field, value) in operators.stored_fields(extra) {
-            let shift = Spans { engine: self.engine, state: self.state, fields: &[] }.shift(value, field);
-            self.claim(shift.map_or(Claim::Exact(value), |shift| Claim::Shift(value, field, shift)), value);
-            if shift != Some(0) {
-                self.trace.stores.push(Store { field, step: self.step, shift });
-            }
+    }
+
+    fn write_if(&mut self, condition: NodeId, bits: Range<u32>, next: &[u64]) {
+        self.keep_condition(condition);
+        if self.engine.test(condition, self.state) {
+            self.trace.writes.extend(bits.map(|bit| (bit, self.step, Literal::new(bit, true).holds(next))));
+        }
+    }
+
+    fn store(&mut self, field: FieldId, value: NodeId) {
+        let shift = Spans { engine: self.engine, state: self.state, fields: &[] }.shift(value, field);
+        self.claim(shift.map_or(Claim::Exact(value), |shift| Claim::Shift(value, field, shift)), value);
+        if shift != Some(0) {
+            self.trace.stores.push(Store { field, step: self.step, shift });
         }
     }
 
@@ -149,23 +161,19 @@ impl Notes<'_, '_> {
         for index in 0..self.trace.writes.len() {
             self.keep_bit(self.trace.writes[index].0);
         }
-        (0..self.engine.expressions.field_count()).for_each(|field| self.keep_field(field));
-    }
-
-    fn write(&mut self, bit: u32, next: &[u64]) {
-        self.trace.writes.push((bit, self.step, Literal::new(bit, true).holds(next)));
+        self.engine.expressions.field_ids().for_each(|field| self.keep_field(field));
     }
 
     fn keep_bit(&mut self, bit: u32) {
         self.trace.needs.push((Literal::new(bit, Literal::new(bit, true).holds(self.state)), self.step));
     }
 
-    fn keep_field(&mut self, field: u32) {
+    fn keep_field(&mut self, field: FieldId) {
         let value = self.engine.expressions.field(field).get(self.state);
         self.read(field, Claim::Bound(Comparison::Equal, value));
     }
 
-    fn read(&mut self, field: u32, claim: Claim) {
+    fn read(&mut self, field: FieldId, claim: Claim) {
         self.trace.readings.push(Reading { step: self.step, field, claim });
     }
 
@@ -182,7 +190,14 @@ impl Notes<'_, '_> {
                 self.claim(claim, b);
             }
             Node::Allowed(utility) => self.for_each_field(utility, &mut Self::keep_field),
-            _ => {}
+            Node::Answer(..) => {}
+            Node::Integer(_)
+            | Node::Real(_)
+            | Node::Field(_)
+            | Node::Cost(_)
+            | Node::Utility(_)
+            | Node::Binary(..)
+            | Node::Choose(..) => unreachable!("the compiler puts no number where a condition belongs"),
         }
     }
 
@@ -203,7 +218,7 @@ impl Notes<'_, '_> {
     }
 
     /// Visits the fields that a number reads in this state, and keeps the choices that it makes.
-    fn for_each_field(&mut self, number: NodeId, visit: &mut dyn FnMut(&mut Self, u32)) {
+    fn for_each_field(&mut self, number: NodeId, visit: &mut dyn FnMut(&mut Self, FieldId)) {
         match self.engine.expressions.node(number) {
             Node::Field(field) => visit(self, field),
             Node::Binary(_, a, b) => [a, b].into_iter().for_each(|part| self.for_each_field(part, visit)),
@@ -212,7 +227,13 @@ impl Notes<'_, '_> {
                 let chosen = if self.engine.test(condition, self.state) { a } else { b };
                 self.for_each_field(chosen, visit);
             }
-            _ => {}
+            Node::Integer(_) | Node::Real(_) | Node::Cost(_) | Node::Utility(_) => {}
+            Node::Literal(_)
+            | Node::And(_)
+            | Node::Or(_)
+            | Node::Compare(..)
+            | Node::Answer(..)
+            | Node::Allowed(_) => unreachable!("the compiler puts no condition where a number belongs"),
         }
     }
 }

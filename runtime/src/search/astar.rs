@@ -9,6 +9,7 @@ use super::relevance::Relevance;
 use super::scratch::{copy, grown, weigh};
 use super::task::Task;
 use alloc::{collections::BinaryHeap, vec::Vec};
+use bitplan_tables::OperatorId;
 use core::cmp::Reverse;
 
 pub(super) const SUCCESSORS_PER_UNIT: usize = 64;
@@ -58,7 +59,7 @@ pub(super) struct AStar {
     open: BinaryHeap<Reverse<Entry>>,
     known: Vec<Knowledge>,
     /// The operators yet to be tried in the state being expanded.
-    operators: Vec<u32>,
+    operators: Vec<OperatorId>,
     shares: Vec<u32>,
     state: Vec<u64>,
     next: Vec<u64>,
@@ -143,8 +144,11 @@ impl AStar {
             copy(&mut self.state, registry.state(id));
             let Some(landmarks) = known.landmarks else {
                 let inherited = self.known[arrival.parent as usize].landmarks.unwrap_or_default();
-                let used =
-                    if id == 0 { None } else { task.relaxed.action_of.get(arrival.operator).checked_sub(1) };
+                let used = if id == 0 {
+                    None
+                } else {
+                    task.relaxed.action_of.get(arrival.operator.0).checked_sub(1)
+                };
                 self.cut.begin(task, &self.state, inherited, used);
                 self.stage = Stage::Evaluate(id);
                 return None;
@@ -181,7 +185,7 @@ impl AStar {
             let share = task
                 .relaxed
                 .action_of
-                .get(operator)
+                .get(operator.0)
                 .checked_sub(1)
                 .map_or(0, |rule| self.shares[rule as usize]);
             let estimate = (sum - u64::from(share)).max(parent_estimate.saturating_sub(step.into()));

@@ -6,6 +6,7 @@ use super::relevance::Relevance;
 use super::scratch::{copy, grown, reset, weigh};
 use super::task::Task;
 use alloc::{collections::BinaryHeap, vec::Vec};
+use bitplan_tables::OperatorId;
 use core::cmp::Reverse;
 
 /// How many turns the preferred operators get after each new best estimate.
@@ -39,7 +40,7 @@ pub(super) struct Greedy {
     preferred: BinaryHeap<Reverse<Branches>>,
     /// All branches.
     open: BinaryHeap<Reverse<Branches>>,
-    operators: Vec<u32>,
+    operators: Vec<OperatorId>,
     /// The state being evaluated.
     current: Option<StateId>,
     next: Vec<u64>,
@@ -95,7 +96,12 @@ impl Greedy {
         task.for_candidates(state, |task, operator| {
             if relevance.includes(operator) && task.engine.passes(operator, state) {
                 self.operators.push(operator);
-                if task.relaxed.action_of.get(operator).checked_sub(1).is_some_and(|rule| estimate.uses(rule))
+                if task
+                    .relaxed
+                    .action_of
+                    .get(operator.0)
+                    .checked_sub(1)
+                    .is_some_and(|rule| estimate.uses(rule))
                 {
                     let last = self.operators.len() - 1;
                     self.operators.swap(preferred_end, last);
@@ -140,7 +146,7 @@ impl Greedy {
     }
 
     /// The two lists take turns, once the boost is used up.
-    fn take_branch(&mut self) -> Option<(StateId, u32)> {
+    fn take_branch(&mut self) -> Option<(StateId, OperatorId)> {
         let is_preferred = self.boost > 0 && !self.preferred.is_empty();
         self.boost = if is_preferred { self.boost - 1 } else { self.boost.max(1) };
         let mut top = if is_preferred { self.preferred.peek_mut()? } else { self.open.peek_mut()? };

@@ -20,7 +20,7 @@ mod task;
 
 use crate::engine::{Answers, Engine, Game, Target};
 use alloc::vec::Vec;
-use bitplan_tables::Tables;
+use bitplan_tables::{OperatorId, Tables};
 use machine::Machine;
 use scratch::Weigh;
 use task::Task;
@@ -85,7 +85,7 @@ pub enum Quality {
 #[derive(Clone, Copy, Debug)]
 pub struct Steps<'a> {
     /// Operators, in order.
-    pub operators: &'a [u32],
+    pub operators: &'a [OperatorId],
     /// The sum of their costs.
     pub cost: u64,
     /// How far they go.
@@ -136,11 +136,11 @@ impl Searcher {
         tables: Tables<'_>,
         game: &mut dyn Game,
         mask: &mut Vec<u64>,
-    ) -> impl Iterator<Item = u32> + Clone + use<'_> {
-        let task = Task::new(Engine::new(tables, game, None), &self.target, &self.start);
-        let relevance = self.machine.relevance(&task);
+    ) -> impl Iterator<Item = OperatorId> + Clone + use<'_> {
+        let mut task = Task::new(Engine::new(tables, game, None), &self.target, &self.start);
+        let relevance = self.machine.relevance(&mut task);
         scratch::copy(mask, &relevance.mask);
-        (0..task.engine.operators.rows.count()).filter(|operator| relevance.includes(*operator))
+        task.engine.operators.ids().filter(|operator| relevance.includes(*operator))
     }
 
     /// The units of work that this search has used.

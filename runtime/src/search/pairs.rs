@@ -7,7 +7,7 @@ use super::relevance::Relevance;
 use super::scratch::{copy, reset, weigh};
 use super::task::{Task, ones};
 use alloc::vec::Vec;
-use bitplan_tables::Literal;
+use bitplan_tables::{Effect, Literal, OperatorId, TRUE};
 
 /// How many words of rows a unit of work goes through.
 const WORDS_PER_UNIT: usize = 1024;
@@ -66,16 +66,16 @@ impl Pairs {
 
     /// Does a unit of work. Once done, says whether the goal may still be possible.
     pub fn advance(&mut self, task: &mut Task<'_>, relevance: &Relevance) -> Option<bool> {
-        let operators = self.next_operator..task.engine.operators.literals.len();
+        let operators = self.next_operator..task.engine.operators.count();
         if operators.is_empty() {
             let may_hold = self.may_hold(task, task.target.literals.iter().copied());
             self.next_operator = 0;
             return (may_hold || !core::mem::take(&mut self.has_grown)).then_some(may_hold);
         }
-        for operator in operators.take(1 + WORDS_PER_UNIT / (4 + self.reached.len())) {
+        for operator in operators.take(1 + WORDS_PER_UNIT / (4 + self.reached.len())).map(OperatorId) {
             self.next_operator += 1;
             if relevance.includes(operator)
-                && self.may_hold(task, task.engine.operators.pre(operator))
+                && self.may_hold(task, task.engine.operators.get(operator).pre())
                 && task.engine.allows(operator)
             {
                 self.apply(task, operator);
@@ -98,15 +98,28 @@ impl Pairs {
     }
 
     /// A conditional effect is taken to give its literal and to destroy nothing.
-    fn apply(&mut self, task: &Task<'_>, operator: u32) {
-        let (operators, words) = (&task.engine.operators, self.reached.len());
-        for fact in operators.effects(operator).filter_map(|literal| fact_of(task, literal.negated())) {
-            self.after[fact / 64] &= !(1 << (fact % 64));
-        }
+    fn apply(&mut self, task: &Task<'_>, operator: OperatorId) {
+        let (effects, words) = (task.engine.operators.get(operator).effects(), self.reached.len());
+        let mut destroy = |literal: Literal| {
+            fact_of(task, literal).into_iter().for_each(|fact| self.after[fact / 64] &= !(1 << (fact % 64)));
+        };
+        effects.clone().for_each(|effect| match effect {
+            Effect::Clear(TRUE, bits) => {
+                (bits.first..bits.end).for_each(|bit| destroy(Literal::new(bit, true)))
+            }
+            Effect::Set(TRUE, literal) => destroy(literal.negated()),
+            Effect::Clear(..) | Effect::Set(..) | Effect::Store(..) => {}
+        });
         let given = || {
-            let conditional =
-                operators.conditional_effects(operators.extra.get(operator)).map(|(_, literal)| literal);
-            operators.effects(operator).chain(conditional).filter_map(|literal| fact_of(task, literal))
+            let literals = effects.clone().flat_map(|effect| {
+                let (bits, value) = match effect {
+                    Effect::Clear(_, bits) => (bits.first..bits.end, false),
+                    Effect::Set(_, literal) => (literal.bit()..literal.bit() + 1, literal.value()),
+                    Effect::Store(..) => (0..0, false),
+                };
+                bits.map(move |bit| Literal::new(bit, value))
+            });
+            literals.filter_map(|literal| fact_of(task, literal))
         };
         given().for_each(|fact| insert(&mut self.after, fact));
         for fact in given() {

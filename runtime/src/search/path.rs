@@ -2,10 +2,11 @@
 
 use super::scratch::weigh;
 use alloc::vec::Vec;
+use bitplan_tables::OperatorId;
 
 #[derive(Debug, Default)]
 pub(super) struct Path {
-    pub operators: Vec<u32>,
+    pub operators: Vec<OperatorId>,
     /// Steps cost less than 2³² each and number less than 2³², so this cannot overflow.
     pub cost: u64,
 }
@@ -19,7 +20,7 @@ impl Path {
     }
 
     #[inline]
-    pub fn push(&mut self, operator: u32, cost: u32) {
+    pub fn push(&mut self, operator: OperatorId, cost: u32) {
         self.operators.push(operator);
         self.cost += u64::from(cost);
     }

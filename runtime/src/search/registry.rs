@@ -6,6 +6,7 @@ use super::path::Path;
 use super::scratch::{copy, grown, weigh};
 use super::task::agree;
 use alloc::vec::Vec;
+use bitplan_tables::OperatorId;
 
 /// Indexes the states. The start is zero.
 pub(super) type StateId = u32;
@@ -16,7 +17,7 @@ const END: StateId = u32::MAX;
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Arrival {
     pub parent: StateId,
-    pub operator: u32,
+    pub operator: OperatorId,
     /// From the start.
     pub cost: u64,
 }

@@ -2,7 +2,8 @@
 
 use crate::engine::{Engine, Target};
 use bitplan_tables::model::Comparison;
-use bitplan_tables::{Indexes, Literal, Node, NodeId, Relaxed, ZERO};
+pub(super) use bitplan_tables::ones;
+use bitplan_tables::{Effect, Indexes, Literal, Node, NodeId, OperatorId, Relaxed, ZERO};
 
 pub(super) struct Task<'a> {
     pub engine: Engine<'a>,
@@ -28,23 +29,27 @@ impl<'a> Task<'a> {
 
     /// Whether some verb has a utility.
     pub fn is_ranked(&self) -> bool {
-        self.engine.operators.utility.iter().any(|utility| utility != ZERO)
+        self.engine.operators.prices().any(|price| price.utility() != ZERO)
+    }
+
+    pub fn achievers(&self, literal: Literal) -> impl ExactSizeIterator<Item = OperatorId> + use<'a> {
+        self.indexes.writers.get(self.indexes.list_of_literal(literal)).map(OperatorId)
     }
 
     /// Visits the operators whose literals hold in `state`.
     #[inline]
-    pub fn for_candidates(&mut self, state: &[u64], mut visit: impl FnMut(&mut Self, u32)) {
+    pub fn for_candidates(&mut self, state: &[u64], mut visit: impl FnMut(&mut Self, OperatorId)) {
         for (word, index) in state.iter().zip(0..) {
             for bit in ones(word & self.indexes.keys.word(index)) {
-                for operator in self.indexes.keyed.get(64 * index + bit) {
-                    if self.engine.operators.pre(operator).skip(1).all(|literal| literal.holds(state)) {
+                for operator in self.indexes.keyed.get(64 * index + bit).map(OperatorId) {
+                    if self.engine.operators.get(operator).pre().skip(1).all(|literal| literal.holds(state)) {
                         visit(self, operator);
                     }
                 }
             }
         }
-        for operator in self.indexes.unkeyed.iter() {
-            if self.engine.operators.pre(operator).all(|literal| literal.holds(state)) {
+        for operator in self.indexes.unkeyed.iter().map(OperatorId) {
+            if self.engine.operators.get(operator).pre().all(|literal| literal.holds(state)) {
                 visit(self, operator);
             }
         }
@@ -52,8 +57,13 @@ impl<'a> Task<'a> {
 
     /// Visits the operators that are applicable in `state` and may set `literal`, which is false there.
     #[inline]
-    pub fn for_achievers(&mut self, literal: Literal, state: &[u64], mut visit: impl FnMut(&mut Self, u32)) {
-        let achievers = self.indexes.achievers.get(literal.0);
+    pub fn for_achievers(
+        &mut self,
+        literal: Literal,
+        state: &[u64],
+        mut visit: impl FnMut(&mut Self, OperatorId),
+    ) {
+        let achievers = self.achievers(literal);
         if achievers.len() <= SHORT_LIST {
             for operator in achievers {
                 if self.engine.applicable(operator, state) {
@@ -63,11 +73,15 @@ impl<'a> Task<'a> {
             return;
         }
         self.for_candidates(state, |task, operator| {
-            let operators = &task.engine.operators;
-            let mut conditional =
-                operators.conditional_effects(operators.extra.get(operator)).map(|(_, set)| set);
-            let sets = operators.effects(operator).any(|set| set == literal)
-                || conditional.any(|set| set == literal);
+            let view = task.engine.operators.get(operator);
+            let sets = match view.plain_effects() {
+                Some(mut effects) => effects.any(|set| set == literal),
+                None => view.effects().any(|effect| match effect {
+                    Effect::Clear(_, bits) => !literal.value() && bits.contains(literal.bit()),
+                    Effect::Set(_, set) => set == literal,
+                    Effect::Store(..) => false,
+                }),
+            };
             if sets && task.engine.passes(operator, state) {
                 visit(task, operator);
             }
@@ -93,16 +107,6 @@ impl<'a> Task<'a> {
 
 fn gap(comparison: Comparison, a: i64, b: i64) -> u64 {
     if comparison.holds(a, b) { 0 } else { a.abs_diff(b).saturating_add(u64::from(!comparison.holds(0, 0))) }
-}
-
-/// The positions of a word's set bits, lowest first.
-#[inline(always)]
-pub(super) fn ones(mut word: u64) -> impl Iterator<Item = u32> {
-    core::iter::from_fn(move || {
-        let bit = (word != 0).then(|| word.trailing_zeros())?;
-        word &= word - 1;
-        Some(bit)
-    })
 }
 
 /// Whether two states are the same in the bits of a mask.

@@ -6,6 +6,7 @@ use super::hooks::TypedGame;
 use super::{AnsweredBy, Cost, Domain, Error, ErrorKind, Objective, State};
 use crate::engine::Engine;
 use alloc::format;
+use bitplan_tables::OperatorId;
 use core::ops::Range;
 
 /// States up to this many words are copied on the stack.
@@ -70,7 +71,7 @@ impl<D: Domain> State<D> {
         core::iter::from_fn(move || {
             let mut engine = Engine::new(tables, &mut game, None);
             let operator = next_applicable(&mut engine, &mut rows, &self.words)?;
-            Some(instance_at(&engine.operators.rows, operator))
+            Some(instance_at(&engine.operators.rows, operator.0))
         })
     }
 
@@ -81,15 +82,16 @@ impl<D: Domain> State<D> {
     {
         let game = &mut TypedGame::<D, H>::new(hooks);
         let mut engine = Engine::new(self.level.tables(), game, None);
-        best_operator(&mut engine, &self.words).map(|operator| instance_at(&engine.operators.rows, operator))
+        best_operator(&mut engine, &self.words)
+            .map(|operator| instance_at(&engine.operators.rows, operator.0))
     }
 }
 
-fn next_applicable(engine: &mut Engine<'_>, operators: &mut Range<u32>, state: &[u64]) -> Option<u32> {
-    operators.find(|operator| engine.applicable(*operator, state))
+fn next_applicable(engine: &mut Engine<'_>, operators: &mut Range<u32>, state: &[u64]) -> Option<OperatorId> {
+    operators.map(OperatorId).find(|operator| engine.applicable(*operator, state))
 }
 
-fn best_operator(engine: &mut Engine<'_>, state: &[u64]) -> Option<u32> {
+fn best_operator(engine: &mut Engine<'_>, state: &[u64]) -> Option<OperatorId> {
     let mut operators = 0..engine.operators.rows.count();
     let mut best = None;
     while let Some(operator) = next_applicable(engine, &mut operators, state) {
@@ -101,7 +103,7 @@ fn best_operator(engine: &mut Engine<'_>, state: &[u64]) -> Option<u32> {
     best.map(|(_, operator)| operator)
 }
 
-pub(crate) fn apply_in_place(engine: &mut Engine<'_>, operator: u32, state: &mut [u64]) {
+pub(crate) fn apply_in_place(engine: &mut Engine<'_>, operator: OperatorId, state: &mut [u64]) {
     if let Some(before) = [0; STACK_WORDS].get_mut(..state.len()) {
         before.copy_from_slice(state);
         engine.apply(operator, before, state);

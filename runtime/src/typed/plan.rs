@@ -4,6 +4,7 @@ use super::domain::instance_at;
 use super::{Domain, Level};
 use crate::search::{Quality, Steps};
 use alloc::borrow::Cow;
+use bitplan_tables::OperatorId;
 use core::{fmt, ops::Range};
 
 /// Actions in order. It borrows its [`Planner`](crate::Planner) until [`into_owned`](Self::into_owned).
@@ -25,7 +26,7 @@ use core::{fmt, ops::Range};
 #[derive(Clone, PartialEq, Eq)]
 pub struct Plan<'a, D: Domain> {
     pub(crate) level: Level<D>,
-    pub(crate) operators: Cow<'a, [u32]>,
+    pub(crate) operators: Cow<'a, [OperatorId]>,
     cost: u64,
     quality: Quality,
 }
@@ -129,7 +130,7 @@ impl<D: Domain> fmt::Debug for Plan<'_, D> {
 #[derive(Clone, Debug)]
 pub struct Actions<'a, D: Domain> {
     level: Level<D>,
-    operators: Cow<'a, [u32]>,
+    operators: Cow<'a, [OperatorId]>,
     left: Range<usize>,
 }
 
@@ -153,6 +154,6 @@ impl<D: Domain> DoubleEndedIterator for Actions<'_, D> {
 
 impl<D: Domain> ExactSizeIterator for Actions<'_, D> {}
 
-fn action_at<D: Domain>(level: &Level<D>, operator: u32) -> D::Action {
-    instance_at(&level.tables().operators().rows, operator)
+fn action_at<D: Domain>(level: &Level<D>, operator: OperatorId) -> D::Action {
+    instance_at(&level.tables().operators().rows, operator.0)
 }

@@ -6,7 +6,7 @@ use bitplan_compiler::export::{self, Files};
 use bitplan_compiler::model::{Domain, Goal, HookId, Level, ObjectId};
 use bitplan_generator::Generator;
 use bitplan_tables::replay::{Hooks, Replay};
-use bitplan_tables::{Items, Tables};
+use bitplan_tables::{Items, OperatorId, Tables};
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
@@ -100,9 +100,9 @@ impl Case<'_> {
         export::pddl(domain, level, self.declaration(), &[]).expect("PDDL can express the domain")
     }
 
-    pub fn validate_operators(&self, operators: &[u32]) -> u64 {
+    pub fn validate_operators(&self, operators: &[OperatorId]) -> u64 {
         let rows = self.compiled.tables().operators().rows;
-        let actions = operators.iter().map(|operator| rows.get(*operator));
+        let actions = operators.iter().map(|operator| rows.get(operator.0));
         self.validate(actions.map(|(verb, objects)| (verb as usize, objects.map(ObjectId).collect())))
     }
 

@@ -4,6 +4,7 @@ use crate::case::{Case, ensure};
 use crate::searches::{as_goal, random_wants, replayed};
 use bitplan::__private::{Engine, Target};
 use bitplan::PartialOrder;
+use bitplan_tables::OperatorId;
 use fastrand::Rng;
 
 const WALKS: usize = 8;
@@ -46,10 +47,10 @@ pub fn agree(case: &Case) -> Result<usize, String> {
     Ok(other_orders)
 }
 
-pub fn random_walk(case: &Case, engine: &mut Engine, rng: &mut Rng, start: &[u64]) -> Vec<u32> {
+pub fn random_walk(case: &Case, engine: &mut Engine, rng: &mut Rng, start: &[u64]) -> Vec<OperatorId> {
     let (mut state, mut plan) = (start.to_vec(), Vec::new());
     for _ in 0..rng.usize(2..=LONGEST_WALK) {
-        let operators = 0..case.tables.operators().rows.count();
+        let operators = case.tables.operators().ids();
         let applicable: Vec<_> = operators.filter(|operator| engine.applicable(*operator, &state)).collect();
         let Some(operator) = rng.choice(applicable) else { break };
         engine.apply(operator, &state.clone(), &mut state);

@@ -4,6 +4,7 @@ use crate::case::{Case, ensure};
 use bitplan::__private::{Progress, Quality, Searcher, Settings, Target};
 use bitplan::Search;
 use bitplan_compiler::model::*;
+use bitplan_tables::OperatorId;
 use bitplan_tables::replay::World;
 use bitplan_tests::brute_force::Reachable;
 use bitplan_tests::random_model::random_value;
@@ -26,7 +27,7 @@ struct Task<'a> {
 #[derive(Debug, PartialEq)]
 struct Outcome {
     progress: Progress,
-    operators: Vec<u32>,
+    operators: Vec<OperatorId>,
     cost: u64,
     quality: Quality,
 }
@@ -177,7 +178,7 @@ fn run(
     Ok(Outcome { progress, operators: best.operators.to_vec(), cost: best.cost, quality: best.quality })
 }
 
-fn replayed_cost(case: &Case, task: &Task, operators: &[u32]) -> Result<u64, String> {
+fn replayed_cost(case: &Case, task: &Task, operators: &[OperatorId]) -> Result<u64, String> {
     let (world, cost) = replayed(case, task.world, operators)?;
     let met = case.replay.holds(&world, task.goal, task.arguments, &mut case.hooks());
     ensure!(met, "{operators:?} misses the goal");
@@ -185,10 +186,10 @@ fn replayed_cost(case: &Case, task: &Task, operators: &[u32]) -> Result<u64, Str
 }
 
 /// The world after the operators, and their cost.
-pub fn replayed(case: &Case, start: &World, operators: &[u32]) -> Result<(World, u64), String> {
+pub fn replayed(case: &Case, start: &World, operators: &[OperatorId]) -> Result<(World, u64), String> {
     let (mut world, mut cost, hooks) = (start.clone(), 0, &mut case.hooks());
     for operator in operators {
-        let (verb, arguments) = case.tables.operators().rows.get(*operator);
+        let (verb, arguments) = case.tables.operators().rows.get(operator.0);
         let (verb, arguments): (_, Vec<_>) =
             (&case.domain.verbs[verb as usize], arguments.map(ObjectId).collect());
         let step = case.replay.apply(&world, verb, &arguments, hooks);

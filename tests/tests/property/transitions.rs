@@ -3,6 +3,7 @@
 use crate::case::{Case, ensure};
 use bitplan::__private::Engine;
 use bitplan_compiler::model::ObjectId;
+use bitplan_tables::OperatorId;
 use bitplan_tables::replay::World;
 use fastrand::Rng;
 
@@ -80,7 +81,7 @@ fn successor(
     verb: usize,
     arguments: &[ObjectId],
 ) -> Result<Option<(Vec<u64>, World)>, String> {
-    let rows = case.tables.operators().rows.find(verb as u32, arguments);
+    let rows = case.tables.operators().rows.find(verb as u32, arguments).map(OperatorId);
     let operators: Vec<_> = rows.filter(|operator| engine.applicable(*operator, state)).collect();
     let (verb, hooks) = (&case.domain.verbs[verb], &mut case.hooks());
     let right = case.replay.apply(world, verb, arguments, hooks);

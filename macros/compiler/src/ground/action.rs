@@ -6,7 +6,10 @@ use super::formula::Purpose;
 use super::schema::Schema;
 use alloc::vec::Vec;
 use bitplan_tables::model::{Arithmetic, Comparison, Update};
-use bitplan_tables::{FALSE, Literal, Node, NodeId, TRUE, ZERO};
+use bitplan_tables::{Bits, FALSE, FieldId, Literal, Node, NodeId, TRUE, ZERO};
+
+/// A fact with more values than this is cleared by one effect, and not by a delete for each value.
+const MOST_DELETES: u32 = 8;
 
 /// One ground action. Its lists are reused from one binding to the next.
 #[derive(Default)]
@@ -19,14 +22,16 @@ pub(crate) struct Action {
     pub condition: NodeId,
     pub cost: NodeId,
     pub utility: NodeId,
+    /// The object-valued facts that it clears before it sets their new values, each with its condition.
+    pub clears: Vec<(NodeId, Bits)>,
     /// The literals that it always sets.
     pub sets: Vec<Literal>,
     /// Deletes come first, so that an add wins.
     pub conditional: Vec<(NodeId, Literal)>,
     /// Fields and their new values.
-    pub stores: Vec<(u32, NodeId)>,
+    pub stores: Vec<(FieldId, NodeId)>,
     /// The parts of those new values: a condition, a field, and the value that this part alone would give.
-    pub updates: Vec<(NodeId, u32, NodeId)>,
+    pub updates: Vec<(NodeId, FieldId, NodeId)>,
     required: Vec<NodeId>,
     writes: Writes,
 }
@@ -92,6 +97,7 @@ impl Grounder<'_> {
         } else {
             self.number(&schema.cost, Purpose::Integer)
         };
+        action.clears.clear();
         action.sets.clear();
         action.conditional.clear();
         action.stores.clear();
@@ -184,6 +190,8 @@ impl Grounder<'_> {
             action.needs.iter().find(|literal| literal.value() && bits.contains(&literal.bit()))
         {
             bits = old.bit()..old.bit() + 1;
+        } else if bits.end - first > MOST_DELETES {
+            return action.clears.extend((any != FALSE).then_some((any, Bits { first, end: bits.end })));
         }
         bits.filter(|bit| Some(*bit) != certain).for_each(|bit| action.set(any, Literal::new(bit, false)));
     }
@@ -193,8 +201,8 @@ impl Grounder<'_> {
         let stepped = self.when(writes, |change| !matches!(change, Change::Number(Update::Assign, _)));
         let mixed = self.nodes.and(&[assigned, stepped]);
         action.required.push(self.nodes.not(mixed));
-        let Some(index) = place else { return };
-        let field = self.nodes.fields[index as usize];
+        let Some(index) = place.map(FieldId) else { return };
+        let field = self.nodes.fields[index.index()];
         let old = self.nodes.add(Node::Field(index));
         let (mut sum, mut assignments) = (alloc::vec![old], Vec::new());
         for write in writes {

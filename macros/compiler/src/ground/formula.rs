@@ -5,7 +5,7 @@ use super::nodes::truth;
 use super::world::{Instance, NONE, object_of};
 use alloc::{vec, vec::Vec};
 use bitplan_tables::model::{Atom, Call, Condition, FactId, Number, Returns, Term, Value};
-use bitplan_tables::{FALSE, Literal, Node, NodeId, TRUE, ZERO};
+use bitplan_tables::{FALSE, FieldId, Literal, Node, NodeId, TRUE, ZERO};
 
 /// Alternatives of which exactly one holds in any state.
 type Cases<T> = Vec<(NodeId, T)>;
@@ -215,7 +215,7 @@ impl Grounder<'_> {
             Number::Integer(value) => self.nodes.integer(*value),
             Number::Real(value) => self.nodes.real(*value),
             Number::Fact(atom) => self.number_on(atom.fact.0, &atom.arguments, |this| match this.read() {
-                Instance { place: Some(field), .. } => this.nodes.add(Node::Field(field)),
+                Instance { place: Some(field), .. } => this.nodes.add(Node::Field(FieldId(field))),
                 Instance { value: Value::Integer(value), .. } => this.nodes.integer(value.into()),
                 Instance { .. } => ZERO,
             }),

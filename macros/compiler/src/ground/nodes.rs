@@ -3,7 +3,7 @@
 use super::interner::{Interner, Map};
 use alloc::vec::Vec;
 use bitplan_tables::model::{Arithmetic, Comparison};
-use bitplan_tables::{FALSE, Field, Interval, Literal, Node, NodeId, TRUE, ZERO};
+use bitplan_tables::{FALSE, Field, Input, Interval, Literal, Node, NodeId, Operand, TRUE, ZERO};
 
 /// The usual cost.
 const ONE: NodeId = 3;
@@ -59,15 +59,9 @@ impl Nodes {
         self.nodes[id as usize].1
     }
 
-    /// Calls `visit` with each direct child of a node.
-    pub fn for_children(&self, node: Node, mut visit: impl FnMut(NodeId)) {
-        match node {
-            Node::And(list) | Node::Or(list) => self.children.get(list).iter().copied().for_each(visit),
-            Node::Allowed(part) => visit(part),
-            Node::Compare(_, a, b) | Node::Binary(_, a, b) => [a, b].into_iter().for_each(visit),
-            Node::Choose(condition, a, b) => [condition, a, b].into_iter().for_each(visit),
-            _ => {}
-        }
+    /// The nodes directly below a node.
+    pub fn children_of(&self, node: Node) -> impl Iterator<Item = NodeId> {
+        node.children(|list| self.children.get(list).iter().copied())
     }
 
     /// Appends the parts of a conjunction, or the node itself.
@@ -86,30 +80,33 @@ impl Nodes {
             return *id;
         }
         let mut traits = Traits {
-            reads_state: matches!(node, Node::Literal(_) | Node::Field(_)),
-            calls_hook: matches!(node, Node::Answer(..) | Node::Cost(_) | Node::Utility(_)),
-            interval: self.interval_of(node),
+            reads_state: node.input().is_some_and(|input| input != Input::Hook),
+            calls_hook: node.input() == Some(Input::Hook),
+            interval: self.interval_with(node, |child| self.traits(child).interval),
         };
-        self.for_children(node, |child| {
+        for child in self.children_of(node) {
             traits.reads_state |= self.traits(child).reads_state;
             traits.calls_hook |= self.traits(child).calls_hook;
-        });
+        }
         let id = self.nodes.len() as NodeId;
         self.nodes.push((node, traits));
         self.ids.insert(node, id);
         id
     }
 
-    fn interval_of(&self, node: Node) -> Interval {
-        let interval = |id| self.traits(id).interval;
-        match node {
-            Node::Integer(value) => Interval::exactly(value),
-            Node::Field(field) => self.fields[field as usize].into(),
-            Node::Cost(_) => Interval { low: 0, high: u32::MAX.into() },
-            Node::Binary(arithmetic, a, b) => interval(a).combine(arithmetic, interval(b)),
-            Node::Choose(_, a, b) => interval(a).union(interval(b)),
-            _ => Interval { low: i64::MIN, high: i64::MAX },
-        }
+    /// Bounds on a node in any state, given bounds on its children.
+    pub fn interval_with(&self, node: Node, mut of_child: impl FnMut(NodeId) -> Interval) -> Interval {
+        node.interval(
+            |list| self.children.get(list).iter().copied(),
+            |operand| match operand {
+                Operand::Child(child) => of_child(child),
+                Operand::Input(Input::Field(field)) => self.fields[field.index()].into(),
+                Operand::Input(Input::Hook) if matches!(node, Node::Cost(_)) => {
+                    Interval { low: 0, high: u32::MAX.into() }
+                }
+                Operand::Input(Input::Hook | Input::Literal(_)) => Interval::MAYBE,
+            },
+        )
     }
 
     #[inline]
@@ -183,7 +180,14 @@ impl Nodes {
             }
             Node::Compare(comparison, a, b) => self.add(Node::Compare(comparison.negated(), a, b)),
             Node::Answer(call, answer) => self.add(Node::Answer(call, !answer)),
-            _ => unreachable!("only conditions that users write are negated"),
+            Node::Allowed(_)
+            | Node::Integer(_)
+            | Node::Real(_)
+            | Node::Field(_)
+            | Node::Cost(_)
+            | Node::Utility(_)
+            | Node::Binary(..)
+            | Node::Choose(..) => unreachable!("only conditions that users write are negated"),
         }
     }
 

@@ -5,7 +5,9 @@ use super::interner::Interner;
 use super::nodes::Nodes;
 use super::schema::{Parameters, Schema};
 use alloc::vec::Vec;
-use bitplan_tables::{NodeId, OwnedFacts, OwnedGoals, OwnedLists, OwnedRows, TRUE};
+use bitplan_tables::{
+    Bits, Effect, FieldId, Literal, NodeId, OwnedFacts, OwnedGoals, OwnedLists, OwnedRows, TRUE,
+};
 
 /// A level, ground. Node ids refer to `nodes`, which also holds many that nothing uses.
 pub(crate) struct Task {
@@ -36,6 +38,8 @@ pub(crate) struct Actions {
     pub price: Vec<u32>,
     /// Cost, guard and utility.
     pub prices: Interner,
+    /// Triples, end to end.
+    pub clears: OwnedLists,
     pub sets: OwnedLists,
     /// Pairs, end to end.
     pub conditional: OwnedLists,
@@ -58,7 +62,11 @@ impl Actions {
     }
 
     pub(super) fn push(&mut self, schema: &Schema<'_>, binding: &[u32], action: &Action) {
-        if action.condition != TRUE || !action.conditional.is_empty() || !action.stores.is_empty() {
+        if action.condition != TRUE
+            || !action.clears.is_empty()
+            || !action.conditional.is_empty()
+            || !action.stores.is_empty()
+        {
             self.intricate.grow_and_insert(self.len() as usize);
         }
         self.rows.push(&binding[..schema.arity]);
@@ -67,11 +75,15 @@ impl Actions {
         self.needs.push_all(action.needs.iter().map(|literal| literal.0));
         self.condition.push(action.condition);
         self.price.push(self.prices.insert(&[action.cost, action.guard, action.utility]).0);
+        self.clears
+            .push_all(action.clears.iter().flat_map(|(condition, bits)| [*condition, bits.first, bits.end]));
         self.sets.push_all(action.sets.iter().map(|literal| literal.0));
         self.conditional
             .push_all(action.conditional.iter().flat_map(|(condition, literal)| [*condition, literal.0]));
-        self.stores.push_all(action.stores.iter().flat_map(|store| <[u32; 2]>::from(*store)));
-        self.updates.push_all(action.updates.iter().flat_map(|update| <[u32; 3]>::from(*update)));
+        self.stores.push_all(action.stores.iter().flat_map(|(field, value)| [field.0, *value]));
+        self.updates.push_all(
+            action.updates.iter().flat_map(|(condition, field, value)| [*condition, field.0, *value]),
+        );
     }
 
     /// Whether its literals say all that an action does.
@@ -80,22 +92,26 @@ impl Actions {
         !self.intricate.contains(action as usize)
     }
 
-    /// The literals that an action can set, each with its condition.
-    pub fn effects(&self, action: u32) -> impl Iterator<Item = (NodeId, u32)> {
-        let conditional = self
-            .conditional
-            .get(action)
-            .as_chunks()
-            .0
-            .iter()
-            .map(|[condition, literal]| (*condition, *literal));
-        self.sets.get(action).iter().map(|literal| (TRUE, *literal)).chain(conditional)
+    /// An action's effects, in the order in which they are written.
+    pub fn effects(&self, action: u32) -> impl Iterator<Item = Effect> {
+        let (clears, conditional) =
+            (self.clears.get(action).as_chunks().0, self.conditional.get(action).as_chunks().0);
+        let stores = self.stores.get(action).as_chunks().0;
+        (clears.iter().map(|&[when, first, end]| Effect::Clear(when, Bits { first, end })))
+            .chain(self.sets.get(action).iter().map(|literal| Effect::Set(TRUE, Literal(*literal))))
+            .chain(conditional.iter().map(|&[when, literal]| Effect::Set(when, Literal(literal))))
+            .chain(stores.iter().map(|&[field, value]| Effect::Store(FieldId(field), value)))
     }
 
     /// Whether an action leaves every state as it is.
     pub fn is_idle(&self, action: u32) -> bool {
-        let needs = self.needs.get(action);
-        self.stores.get(action).is_empty()
-            && self.effects(action).all(|(_, literal)| needs.binary_search(&literal).is_ok())
+        let is_needed = |literal: &u32| self.needs.get(action).binary_search(literal).is_ok();
+        if self.is_plain(action) {
+            return self.sets.get(action).iter().all(is_needed);
+        }
+        self.effects(action).all(|effect| match effect {
+            Effect::Set(_, literal) => is_needed(&literal.0),
+            Effect::Clear(..) | Effect::Store(..) => false,
+        })
     }
 }

@@ -9,11 +9,24 @@ struct Copier<'n> {
     new_nodes: Vec<Option<NodeId>>,
     new_calls: Vec<Option<u32>>,
     kept: OwnedExpressions<'static>,
+    /// For each kept node: how often it is used, and how many nodes its evaluation visits.
+    uses: Vec<u32>,
+    sizes: Vec<u32>,
 }
+
+/// A node that is used twice and visits this many has its value kept for a state.
+const WORTH_KEEPING: u32 = 32;
 
 pub(super) fn keep_used_nodes(nodes: &Nodes, tables: &mut OwnedTables<'static>) {
     let (new_nodes, new_calls) = (vec![None; nodes.len()], vec![None; nodes.calls.len() as usize]);
-    let mut copier = Copier { nodes, new_nodes, new_calls, kept: OwnedExpressions::default() };
+    let mut copier = Copier {
+        nodes,
+        new_nodes,
+        new_calls,
+        kept: OwnedExpressions::default(),
+        uses: Vec::new(),
+        sizes: Vec::new(),
+    };
     for node in [TRUE, FALSE, ZERO] {
         copier.node(node);
     }
@@ -28,19 +41,30 @@ pub(super) fn keep_used_nodes(nodes: &Nodes, tables: &mut OwnedTables<'static>) 
         &mut declared.tests,
         &mut general.tests,
     ];
-    let conditions = operators.conditional.items_mut().iter_mut().step_by(2);
+    let conditions = operators
+        .conditional
+        .items_mut()
+        .iter_mut()
+        .step_by(2)
+        .chain(operators.clears.items_mut().iter_mut().step_by(3));
     let values = operators.stores.items_mut().iter_mut().skip(1).step_by(2);
     for node in columns.into_iter().flatten().chain(conditions).chain(values) {
         *node = copier.node(*node);
     }
     copier.kept.fields =
         nodes.fields.iter().flat_map(|field| [field.bit, field.min as u32, field.max as u32]).collect();
+    for (uses, size) in copier.uses.iter().zip(&copier.sizes) {
+        let is_kept = *uses > 1 && *size >= WORTH_KEEPING;
+        copier.kept.memos += u32::from(is_kept);
+        copier.kept.memo.push(if is_kept { copier.kept.memos } else { 0 });
+    }
     tables.expressions = copier.kept;
 }
 
 impl Copier<'_> {
     fn node(&mut self, id: NodeId) -> NodeId {
         if let Some(new) = self.new_nodes[id as usize] {
+            self.uses[new as usize] += 1;
             return new;
         }
         let node = match self.nodes.get(id) {
@@ -56,6 +80,9 @@ impl Copier<'_> {
             leaf @ (Node::Literal(_) | Node::Integer(_) | Node::Real(_) | Node::Field(_)) => leaf,
         };
         let new = (self.kept.nodes.len() / 4) as NodeId;
+        let children = node.children(|list| self.kept.children.get(list).iter().copied());
+        self.sizes.push(children.fold(1, |size, child| self.sizes[child as usize].saturating_add(size)));
+        self.uses.push(1);
         self.kept.nodes.extend(node.encode());
         self.new_nodes[id as usize] = Some(new);
         new

@@ -7,7 +7,7 @@ use super::relaxed::Builder;
 use crate::ground::Nodes;
 use alloc::{vec, vec::Vec};
 use bitplan_tables::model::{Arithmetic, Comparison};
-use bitplan_tables::{FALSE, Interval, Node, NodeId};
+use bitplan_tables::{FALSE, FieldId, Interval, Node, NodeId};
 
 /// With more constants than this assigned to a field, they count as steps and are not matched one by one.
 const MOST_CONSTANTS: usize = 64;
@@ -28,7 +28,7 @@ impl Builder<'_> {
         let movement = |_| Movement { moved: [self.helper(), self.helper()], constants: Vec::new() };
         let mut fields: Vec<Movement> = (0..count).map(movement).collect();
         for (fact, field, value) in core::mem::take(&mut self.updates) {
-            let movement = &mut fields[field as usize];
+            let movement = &mut fields[field.index()];
             match self.nodes.get(value) {
                 Node::Integer(value) if movement.constants.len() < MOST_CONSTANTS => {
                     movement.constants.push((fact, value))
@@ -44,7 +44,7 @@ impl Builder<'_> {
             .collect()
     }
 
-    fn link_step(&mut self, fact: u32, field: u32, value: NodeId, moved: Directions<u32>) {
+    fn link_step(&mut self, fact: u32, field: FieldId, value: NodeId, moved: Directions<u32>) {
         let change = change(self.nodes, value, field);
         let old = self.nodes.add(Node::Field(field));
         // Of `x + step`, it is enough to know the step's sign.
@@ -74,7 +74,7 @@ impl Builder<'_> {
         helpful.sort_unstable();
         helpful.dedup();
         for group in helpful.chunk_by(|a, b| a.0 == b.0) {
-            let (field, movement) = (group[0].0, &fields[group[0].0 as usize]);
+            let (field, movement) = (group[0].0, &fields[group[0].0.index()]);
             group.iter().for_each(|(_, rising)| self.rule(vec![movement.moved[*rising]], fact, 0));
             for &(update, value) in &movement.constants {
                 let [a, b] = [a, b].map(|side| interval_given(self.nodes, side, field, value));
@@ -100,7 +100,12 @@ impl Builder<'_> {
 }
 
 /// Lists (field, 1 for rising) for each move that can take `number` in one of the `wanted` directions.
-fn list_helpful(nodes: &Nodes, number: NodeId, wanted: Directions<bool>, helpful: &mut Vec<(u32, usize)>) {
+fn list_helpful(
+    nodes: &Nodes,
+    number: NodeId,
+    wanted: Directions<bool>,
+    helpful: &mut Vec<(FieldId, usize)>,
+) {
     let reversed = [wanted[1], wanted[0]];
     match nodes.get(number) {
         Node::Field(field) => {
@@ -125,10 +130,10 @@ fn list_helpful(nodes: &Nodes, number: NodeId, wanted: Directions<bool>, helpful
 }
 
 /// Bounds on `value` less the field's present value.
-fn change(nodes: &Nodes, value: NodeId, field: u32) -> Interval {
+fn change(nodes: &Nodes, value: NodeId, field: FieldId) -> Interval {
     let interval = |id| nodes.traits(id).interval;
     let tighter = |a: Interval, b: Interval| Interval { low: a.low.max(b.low), high: a.high.min(b.high) };
-    let loose = interval(value).combine(Arithmetic::Subtract, nodes.fields[field as usize].into());
+    let loose = interval(value).combine(Arithmetic::Subtract, nodes.fields[field.index()].into());
     let Node::Binary(arithmetic, a, b) = nodes.get(value) else {
         return if nodes.get(value) == Node::Field(field) { Interval::exactly(0) } else { loose };
     };
@@ -149,12 +154,10 @@ fn change(nodes: &Nodes, value: NodeId, field: u32) -> Interval {
 }
 
 /// Bounds on a number when one field has a known value.
-fn interval_given(nodes: &Nodes, number: NodeId, field: u32, value: i64) -> Interval {
+fn interval_given(nodes: &Nodes, number: NodeId, field: FieldId, value: i64) -> Interval {
     match nodes.get(number) {
         Node::Field(read) if read == field => Interval::exactly(value),
-        Node::Binary(arithmetic, a, b) => {
-            interval_given(nodes, a, field, value).combine(arithmetic, interval_given(nodes, b, field, value))
-        }
-        _ => nodes.traits(number).interval,
+        _ if !nodes.traits(number).reads_state => nodes.traits(number).interval,
+        node => nodes.interval_with(node, |child| interval_given(nodes, child, field, value)),
     }
 }

@@ -2,7 +2,9 @@
 
 use crate::ground::{Interner, Task};
 use alloc::{vec, vec::Vec};
-use bitplan_tables::{Literal, Node, OwnedFacts, OwnedIndexes, OwnedLists, OwnedOperators, TRUE, halves};
+use bitplan_tables::{
+    Effect, Literal, Node, OwnedFacts, OwnedIndexes, OwnedLists, OwnedOperators, TRUE, halves,
+};
 
 /// An operator does not achieve what it needs anyway. Only this many of its needs are looked at for that.
 const SHORT: usize = 16;
@@ -19,16 +21,21 @@ fn operators(task: &Task) -> OwnedOperators<'static> {
         OwnedOperators { rows: actions.rows.clone(), price: actions.price.clone(), ..Default::default() };
     let likelihood = likelihoods(&task.facts);
     let (mut extras, mut list) = (Interner::default(), Vec::new());
-    let mut extra = |table: &mut OwnedOperators<'_>, condition, conditional: &[u32], stores: &[u32]| {
-        let (id, new) = extras.insert(&[&[condition, stores.len() as u32], conditional, stores].concat());
+    let mut extra = |table: &mut OwnedOperators<'_>,
+                     condition,
+                     [clears, conditional, stores]: [&[u32]; 3]| {
+        let (id, new) = extras.insert(
+            &[&[condition, clears.len() as u32, stores.len() as u32], clears, conditional, stores].concat(),
+        );
         if new {
             table.condition.push(condition);
+            table.clears.push(clears);
             table.conditional.push(conditional);
             table.stores.push(stores);
         }
         id
     };
-    extra(&mut table, TRUE, &[], &[]);
+    extra(&mut table, TRUE, [&[]; 3]);
     for action in 0..actions.len() {
         list.clear();
         list.extend_from_slice(actions.needs.get(action));
@@ -44,8 +51,7 @@ fn operators(task: &Task) -> OwnedOperators<'static> {
             extra(
                 &mut table,
                 actions.condition[action as usize],
-                actions.conditional.get(action),
-                actions.stores.get(action),
+                [&actions.clears, &actions.conditional, &actions.stores].map(|lists| lists.get(action)),
             )
         };
         table.extra.push(id);
@@ -81,9 +87,16 @@ fn likelihoods(facts: &OwnedFacts<'_>) -> Vec<u64> {
 }
 
 fn indexes(task: &Task, operators: &OwnedOperators<'_>) -> OwnedIndexes<'static> {
-    let actions = &task.actions;
-    let (mut keyed, mut unkeyed, mut achievers, mut writers) =
-        (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let (actions, bits) = (&task.actions, task.facts.row_of_bit.len());
+    let mut indexes = OwnedIndexes { shared: vec![0; bits], ..OwnedIndexes::default() };
+    let mut lists = (2 * bits + task.nodes.fields.len()) as u32;
+    for &[_, first, end] in actions.clears.items().as_chunks().0 {
+        if indexes.shared[first as usize] == 0 {
+            indexes.shared[first as usize..end as usize].fill(lists);
+            lists += 1;
+        }
+    }
+    let (mut keyed, mut writers) = (Vec::new(), Vec::new());
     let mut keys = vec![0; task.facts.words as usize];
     for action in (0..actions.len()).filter(|action| !actions.is_idle(*action)) {
         let needs = &operators.literals.get(action)[..operators.needed[action as usize] as usize];
@@ -92,23 +105,21 @@ fn indexes(task: &Task, operators: &OwnedOperators<'_>) -> OwnedIndexes<'static>
                 keyed.push((key.bit(), action));
                 key.set(&mut keys);
             }
-            None => unkeyed.push(action),
+            None => indexes.unkeyed.push(action),
         }
-        for &literal in
-            actions.sets.get(action).iter().chain(actions.conditional.get(action).iter().skip(1).step_by(2))
-        {
-            if needs.iter().take(SHORT).all(|needed| *needed != literal) {
-                achievers.push((literal, action));
-            }
-        }
-        writers.extend(actions.stores.get(action).iter().step_by(2).map(|field| (*field, action)));
+        actions.effects(action).for_each(|effect| {
+            let list = match effect {
+                Effect::Set(_, literal) if needs.iter().take(SHORT).any(|needed| *needed == literal.0) => {
+                    return;
+                }
+                Effect::Set(_, literal) => indexes.list_of_literal(literal),
+                Effect::Clear(_, bits) => indexes.list_of_literal(Literal::new(bits.first, false)),
+                Effect::Store(field, _) => indexes.list_of_field(field),
+            };
+            writers.push((list, action));
+        });
     }
-    let bits = task.facts.row_of_bit.len();
-    OwnedIndexes {
-        keyed: OwnedLists::grouped(bits, &keyed),
-        keys: halves(&keys),
-        unkeyed,
-        achievers: OwnedLists::grouped(2 * bits, &achievers),
-        writers: OwnedLists::grouped(task.nodes.fields.len(), &writers),
-    }
+    (indexes.keyed, indexes.keys) = (OwnedLists::grouped(bits, &keyed), halves(&keys));
+    indexes.writers = OwnedLists::grouped(lists as usize, &writers);
+    indexes
 }

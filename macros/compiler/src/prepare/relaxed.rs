@@ -3,10 +3,10 @@
 use super::merge;
 use super::operators::plain_cost;
 use super::relevance::Wanted;
-use super::rules::{Effect, Rule, Rules};
+use super::rules::{Gain, Rule, Rules};
 use crate::ground::{Map, Nodes, Task};
 use alloc::{vec, vec::Vec};
-use bitplan_tables::{Counter, LONGEST_BODY, Literal, Node, NodeId, OwnedLists, OwnedRelaxed, TRUE};
+use bitplan_tables::{Counter, FieldId, LONGEST_BODY, Literal, Node, NodeId, OwnedLists, OwnedRelaxed, TRUE};
 
 /// What makes a fact true in a state, in the order in which facts are numbered.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,10 +26,12 @@ pub(super) struct Builder<'t> {
     pub nodes: &'t mut Nodes,
     sources: Vec<Source>,
     of_node: Vec<Option<u32>>,
-    of_effect: Map<(NodeId, Effect), u32>,
+    of_effect: Map<(NodeId, Gain), u32>,
     free: Vec<Flat>,
+    /// The fact and the first bit of each object-valued fact that an action clears.
+    cleared: Vec<(u32, u32)>,
     /// Each update's fact, field and new value.
-    pub updates: Vec<(u32, u32, NodeId)>,
+    pub updates: Vec<(u32, FieldId, NodeId)>,
     /// Each comparison's fact and node.
     pub comparisons: Vec<(u32, NodeId)>,
 }
@@ -55,6 +57,7 @@ pub(super) fn relax(task: &mut Task, rules: &mut Rules, wanted: &Wanted) -> Owne
         table.goals.push(&builder.facts(&parts));
     }
     table.moved = builder.link_numbers(wanted.any_goal);
+    builder.link_cleared(&task.facts.row_of_bit, wanted);
     let bodies =
         flat.iter_mut().chain(&mut builder.free).filter(|rule| rule.stride == 0).map(|rule| &mut rule.body);
     for pair in merge::share_pairs(bodies, builder.sources.len() as u32) {
@@ -156,6 +159,7 @@ impl<'t> Builder<'t> {
             of_node,
             of_effect,
             free: vec![],
+            cleared: vec![],
             updates: vec![],
             comparisons: vec![],
         }
@@ -170,7 +174,7 @@ impl<'t> Builder<'t> {
         let mut heads: Vec<_> =
             rules.effects(rule.outcome).map(|(condition, effect)| self.effect(condition, effect)).collect();
         left_out.into_iter().flatten().for_each(|literal| {
-            let head = self.effect(TRUE, Effect::Literal(literal));
+            let head = self.effect(TRUE, Gain::Literal(literal));
             // Members mostly repeat each other.
             if !heads[..heads.len().min(4)].contains(&head) {
                 heads.push(head);
@@ -179,6 +183,19 @@ impl<'t> Builder<'t> {
         heads.sort_unstable();
         heads.dedup();
         Flat { body: self.facts(&rule.body), heads, stride: 0 }
+    }
+
+    /// Credits a cleared fact with the loss of every value, even the one that is set next. That is still a relaxation.
+    fn link_cleared(&mut self, row_of_bit: &[u32], wanted: &Wanted) {
+        for (fact, first) in core::mem::take(&mut self.cleared) {
+            let bits = (first..)
+                .take_while(|bit| row_of_bit.get(*bit as usize) == Some(&row_of_bit[first as usize]));
+            let lost = bits
+                .map(|bit| Literal::new(bit, false))
+                .filter(|literal| wanted.literals[literal.0 as usize]);
+            let heads = lost.map(|literal| self.effect(TRUE, Gain::Literal(literal))).collect();
+            self.free.push(Flat { body: vec![fact], heads, stride: 0 });
+        }
     }
 
     pub fn helper(&mut self) -> u32 {
@@ -192,8 +209,8 @@ impl<'t> Builder<'t> {
     }
 
     /// The fact that an action gives for an effect under a condition.
-    fn effect(&mut self, condition: NodeId, effect: Effect) -> u32 {
-        if let (TRUE, Effect::Literal(literal)) = (condition, effect) {
+    fn effect(&mut self, condition: NodeId, effect: Gain) -> u32 {
+        if let (TRUE, Gain::Literal(literal)) = (condition, effect) {
             let node = self.nodes.literal(literal);
             return self.fact(node);
         }
@@ -202,8 +219,10 @@ impl<'t> Builder<'t> {
         }
         let fact = self.helper();
         self.of_effect.insert((condition, effect), fact);
-        if let (TRUE, Effect::Update(field, value)) = (condition, effect) {
+        if let (TRUE, Gain::Update(field, value)) = (condition, effect) {
             self.updates.push((fact, field, value));
+        } else if let (TRUE, Gain::Cleared(first)) = (condition, effect) {
+            self.cleared.push((fact, first));
         } else {
             let (mut body, head) = (self.facts(&[condition]), self.effect(TRUE, effect));
             body.push(fact);

@@ -2,17 +2,19 @@
 
 use crate::ground::Task;
 use alloc::vec::Vec;
-use bitplan_tables::{Node, NodeId, OwnedIndexes};
+use bitplan_tables::{Effect, Input, Literal, NodeId, OwnedIndexes};
 use fixedbitset::FixedBitSet;
 
 pub(super) struct Wanted {
     pub literals: FixedBitSet,
     pub fields: FixedBitSet,
+    /// The first bits of the facts of which some negative literal is wanted.
+    pub cleared: FixedBitSet,
     /// The goal is not known until run time.
     pub any_goal: bool,
     nodes: FixedBitSet,
     /// Wanted literals and fields whose writers are yet to be looked at.
-    fresh: Vec<Node>,
+    fresh: Vec<Input>,
 }
 
 impl Wanted {
@@ -20,6 +22,7 @@ impl Wanted {
         Self {
             literals: FixedBitSet::with_capacity(2 * task.facts.row_of_bit.len()),
             fields: FixedBitSet::with_capacity(task.nodes.fields.len()),
+            cleared: FixedBitSet::with_capacity(task.facts.row_of_bit.len()),
             any_goal,
             nodes: FixedBitSet::with_capacity(task.nodes.len()),
             fresh: Vec::new(),
@@ -32,18 +35,20 @@ impl Wanted {
         task.goals.literals.items().iter().for_each(|literal| wanted.literal(*literal));
         task.goals.condition.iter().for_each(|condition| wanted.node(task, *condition));
         let mut seen = FixedBitSet::with_capacity(task.actions.len() as usize);
-        while let Some(leaf) = wanted.fresh.pop() {
-            let writers = match leaf {
-                Node::Literal(literal) => indexes.achievers.get(literal.0),
-                Node::Field(field) => indexes.writers.get(field),
-                _ => &[],
+        let mut seen_lists = FixedBitSet::with_capacity(indexes.writers.len() as usize);
+        while let Some(input) = wanted.fresh.pop() {
+            let list = match input {
+                Input::Literal(literal) => indexes.list_of_literal(literal),
+                Input::Field(field) => indexes.list_of_field(field),
+                Input::Hook => continue,
             };
+            let writers = if seen_lists.put(list as usize) { &[] } else { indexes.writers.get(list) };
             writers
                 .iter()
                 .filter(|action| !seen.put(**action as usize))
                 .for_each(|action| wanted.action(task, *action));
         }
-        wanted
+        wanted.with_cleared(task)
     }
 
     /// Every field and set bit, and the clear bits that some action or declared goal reads.
@@ -55,7 +60,17 @@ impl Wanted {
         task.actions.needs.items().iter().for_each(|literal| wanted.literals.insert(*literal as usize));
         let intricate = (0..task.actions.len()).filter(|action| !task.actions.is_plain(*action));
         intricate.for_each(|action| wanted.action(task, action));
-        wanted
+        wanted.with_cleared(task)
+    }
+
+    fn with_cleared(mut self, task: &Task) -> Self {
+        for literal in
+            self.literals.ones().map(|literal| Literal(literal as u32)).filter(|literal| !literal.value())
+        {
+            let row = task.facts.row_of_bit[literal.bit() as usize];
+            self.cleared.insert(task.facts.first_bit[row as usize] as usize - 1);
+        }
+        self
     }
 
     fn action(&mut self, task: &Task, action: u32) {
@@ -64,22 +79,25 @@ impl Wanted {
         if actions.is_plain(action) {
             return;
         }
-        let conditions = actions.conditional.get(action).iter().step_by(2);
+        let conditions = actions.effects(action).filter_map(|effect| match effect {
+            Effect::Clear(condition, _) | Effect::Set(condition, _) => Some(condition),
+            Effect::Store(..) => None,
+        });
         let updates = actions
             .updates
             .get(action)
             .as_chunks()
             .0
             .iter()
-            .flat_map(|[condition, _, value]| [condition, value]);
-        for node in conditions.chain(updates).chain([&actions.condition[action as usize]]) {
-            self.node(task, *node);
+            .flat_map(|&[condition, _, value]| [condition, value]);
+        for node in conditions.chain(updates).chain([actions.condition[action as usize]]) {
+            self.node(task, node);
         }
     }
 
     fn literal(&mut self, literal: u32) {
         if !self.literals.put(literal as usize) {
-            self.fresh.push(Node::Literal(bitplan_tables::Literal(literal)));
+            self.fresh.push(Input::Literal(Literal(literal)));
         }
     }
 
@@ -87,10 +105,13 @@ impl Wanted {
         if self.nodes.put(id as usize) {
             return;
         }
-        match task.nodes.get(id) {
-            Node::Literal(literal) => self.literal(literal.0),
-            Node::Field(field) if !self.fields.put(field as usize) => self.fresh.push(Node::Field(field)),
-            node => task.nodes.for_children(node, |child| self.node(task, child)),
+        let node = task.nodes.get(id);
+        match node.input() {
+            Some(Input::Literal(literal)) => self.literal(literal.0),
+            Some(input @ Input::Field(field)) => {
+                self.fresh.extend((!self.fields.put(field.index())).then_some(input))
+            }
+            Some(Input::Hook) | None => task.nodes.children_of(node).for_each(|child| self.node(task, child)),
         }
     }
 }

@@ -4,16 +4,18 @@ use super::factor::Table;
 use super::relevance::Wanted;
 use crate::ground::{Actions, Interner, Nodes, Task};
 use alloc::vec::Vec;
-use bitplan_tables::{Literal, NodeId, TRUE};
+use bitplan_tables::{Effect, FieldId, Literal, NodeId, TRUE};
 use core::ops::Range;
 use fixedbitset::FixedBitSet;
 
 /// Something that an action brings about.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Effect {
+pub(super) enum Gain {
     Literal(Literal),
+    /// The object-valued fact that starts at this bit has lost its value, whichever that was.
+    Cleared(u32),
     /// A field, and its new value.
-    Update(u32, NodeId),
+    Update(FieldId, NodeId),
 }
 
 pub(super) struct Rule {
@@ -42,6 +44,8 @@ pub(super) struct Rules {
 
 /// In place of a field: the effect is a literal.
 const NO_FIELD: u32 = u32::MAX;
+/// In place of a field: the effect clears a fact.
+const CLEARED: u32 = u32::MAX - 1;
 
 impl Rules {
     pub fn new(task: &mut Task, for_all: &Wanted) -> Self {
@@ -69,6 +73,12 @@ impl Rules {
         for action in actions {
             outcome.clear();
             list_literals(task, action, &wanted.literals, &mut outcome);
+            let clears = task.actions.clears.get(action).as_chunks().0.iter();
+            outcome.extend(
+                clears
+                    .filter(|[_, first, _]| wanted.cleared[*first as usize])
+                    .flat_map(|&[when, first, _]| [when, CLEARED, first]),
+            );
             outcome.extend_from_slice(task.actions.updates.get(action));
             if abridge && !outcome.is_empty() {
                 self.abridged.insert(action as usize);
@@ -115,6 +125,7 @@ impl Rules {
         for outcome in (0..self.outcomes.len()).filter(|_| !wanted.any_goal) {
             let is_wanted = |[_, field, value]: &&[u32; 3]| match *field {
                 NO_FIELD => wanted.literals[*value as usize],
+                CLEARED => wanted.cleared[*value as usize],
                 _ => wanted.fields[*field as usize],
             };
             let kept: Vec<u32> = self
@@ -145,30 +156,36 @@ impl Rules {
     /// The deletes that a rule's outcome leaves out. Crediting the rule with all its members' is still a relaxation.
     pub fn left_out<'r>(&'r self, actions: &'r Actions, rule: &'r Rule) -> impl Iterator<Item = Literal> {
         let abridged = rule.members.iter().filter(|action| self.abridged[**action as usize]);
-        let literals = abridged.flat_map(|action| actions.effects(*action)).map(|(_, literal)| literal);
-        literals.filter(|literal| self.unread.contains(*literal as usize)).map(Literal)
+        let literals = abridged.flat_map(|action| actions.effects(*action)).filter_map(literal_of);
+        literals.filter(|literal| self.unread.contains(literal.0 as usize))
     }
 
     /// An outcome's effects, each with its condition.
-    pub fn effects(&self, outcome: u32) -> impl Iterator<Item = (NodeId, Effect)> {
+    pub fn effects(&self, outcome: u32) -> impl Iterator<Item = (NodeId, Gain)> {
         self.outcomes.get(outcome).as_chunks().0.iter().map(|&[condition, field, value]| {
-            (
-                condition,
-                if field == NO_FIELD {
-                    Effect::Literal(Literal(value))
-                } else {
-                    Effect::Update(field, value)
-                },
-            )
+            let gain = match field {
+                NO_FIELD => Gain::Literal(Literal(value)),
+                CLEARED => Gain::Cleared(value),
+                _ => Gain::Update(FieldId(field), value),
+            };
+            (condition, gain)
         })
     }
 }
 
 #[inline]
+fn literal_of(effect: Effect) -> Option<Literal> {
+    match effect {
+        Effect::Set(_, literal) => Some(literal),
+        Effect::Clear(..) | Effect::Store(..) => None,
+    }
+}
+
+#[inline]
 fn list_literals(task: &Task, action: u32, kept: &FixedBitSet, outcome: &mut Vec<u32>) {
-    task.actions.effects(action).for_each(|(condition, literal)| {
-        if kept.contains(literal as usize) {
-            outcome.extend_from_slice(&[condition, NO_FIELD, literal]);
+    task.actions.effects(action).for_each(|effect| {
+        if let Some(literal) = literal_of(effect).filter(|literal| kept.contains(literal.0 as usize)) {
+            outcome.extend_from_slice(&[effect.node(), NO_FIELD, literal.0]);
         }
     });
 }

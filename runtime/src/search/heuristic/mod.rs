@@ -52,6 +52,9 @@ fn list_needs(task: &Task<'_>, state: &[u64], needs: &mut Vec<Need>) {
             Comparison::Equal => value < bound.value,
             comparison => comparison.holds(1, 0),
         };
-        needs.push(Need { fact: relaxed.moved.get(2 * bound.field + u32::from(rising)), bound: Some(index) });
+        needs.push(Need {
+            fact: relaxed.moved.get(2 * bound.field.0 + u32::from(rising)),
+            bound: Some(index),
+        });
     }
 }

@@ -2,22 +2,22 @@
 
 use crate::engine::clamp_cost;
 use crate::search::task::Task;
-use bitplan_tables::{Interval, Node, NodeId};
+use bitplan_tables::{Input, Interval, NodeId, OperatorId, PriceId};
 
 impl Task<'_> {
     /// The node of a rule's cost, unless none of its operators may run.
     fn cost_node(&mut self, rule: u32) -> Option<NodeId> {
-        let (engine, price) = (&mut self.engine, self.relaxed.price.get(rule));
-        let is_open = self.relaxed.members.get(rule).any(|operator| engine.allows(operator))
-            && engine.test(engine.operators.guard.get(price), self.start);
-        is_open.then(|| engine.operators.cost.get(price))
+        let (engine, price) = (&mut self.engine, PriceId(self.relaxed.price.get(rule)));
+        let is_open = self.relaxed.members.get(rule).any(|operator| engine.allows(OperatorId(operator)))
+            && engine.test(engine.operators.price(price).guard(), self.start);
+        is_open.then(|| engine.operators.price(price).cost())
     }
 
     /// A rule's cost, if the tables alone know it.
     #[inline]
     pub(super) fn plain_cost(&self, rule: u32) -> Option<u32> {
-        let cost = self.engine.operators.plain_cost.get(self.relaxed.price.get(rule));
-        cost.checked_sub(1).filter(|_| !self.engine.is_restricted())
+        let cost = self.engine.operators.price(PriceId(self.relaxed.price.get(rule))).plain_cost();
+        cost.filter(|_| !self.engine.is_restricted())
     }
 
     /// What a rule costs at the start.
@@ -34,18 +34,17 @@ impl Task<'_> {
 
     /// A rule's utility at the start.
     pub(super) fn likely_utility(&mut self, rule: u32) -> f32 {
-        let utility = self.engine.operators.utility.get(self.relaxed.price.get(rule));
+        let utility = self.engine.operators.price(PriceId(self.relaxed.price.get(rule))).utility();
         self.engine.real(utility, self.start)
     }
 
     fn interval(&mut self, number: NodeId) -> Interval {
-        match self.engine.expressions.node(number) {
-            Node::Field(field) if self.indexes.writers.get(field).len() > 0 => {
-                self.engine.expressions.field(field).into()
-            }
-            Node::Binary(arithmetic, a, b) => self.interval(a).combine(arithmetic, self.interval(b)),
-            Node::Choose(_, a, b) => self.interval(a).union(self.interval(b)),
-            _ => Interval::exactly(self.engine.integer(number, self.start)),
-        }
+        let (indexes, expressions) = (self.indexes, self.engine.expressions);
+        self.engine.interval(number, self.start, &|input| match input {
+            Input::Field(field) => (indexes.writers.get(indexes.list_of_field(field)).len() > 0)
+                .then(|| expressions.field(field).into()),
+            Input::Literal(_) => Some(Interval::MAYBE),
+            Input::Hook => None,
+        })
     }
 }

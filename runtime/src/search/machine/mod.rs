@@ -103,7 +103,7 @@ impl Machine {
         Steps { operators: &path.operators, cost: path.cost, quality }
     }
 
-    pub fn relevance(&mut self, task: &Task<'_>) -> &Relevance {
+    pub fn relevance(&mut self, task: &mut Task<'_>) -> &Relevance {
         if !core::mem::replace(&mut self.record.knows_relevance, true) {
             self.relevance.begin(task);
         }
@@ -171,9 +171,7 @@ impl Machine {
             return self.found_cheapest();
         }
         let mut missing = task.target.literals.iter().filter(|literal| !literal.holds(task.start));
-        if task.target.condition == FALSE
-            || missing.any(|literal| task.indexes.achievers.get(literal.0).len() == 0)
-        {
+        if task.target.condition == FALSE || missing.any(|literal| task.achievers(*literal).len() == 0) {
             return Phase::Over(Progress::Impossible);
         }
         self.record.fixed_bytes = fixed_bytes(task, self.settings.search);
@@ -253,7 +251,7 @@ impl Machine {
 fn fixed_bytes(task: &Task<'_>, search: Search) -> usize {
     let (rules, facts) = (task.relaxed.bodies.len() as usize, task.relaxed.facts as usize);
     let (operators, calls) =
-        (task.engine.operators.literals.len() as usize, task.engine.expressions.calls.len() as usize);
+        (task.engine.operators.count() as usize, task.engine.expressions.calls.len() as usize);
     let fast = 17 * rules + 48 * facts + 2 * operators + 8 * calls + 1024 * task.start.len() + 2048;
     if search == Search::Fast { fast } else { fast + 28 * rules + 24 * facts }
 }

@@ -4,6 +4,7 @@ use super::sketch::{MOST_STEPS, Sketch};
 use crate::search::scratch::weigh;
 use crate::search::task::{Task, ones};
 use alloc::vec::Vec;
+use bitplan_tables::{Effect, TRUE};
 
 /// A set of steps. Lower bits are dearer steps.
 type Steps = u64;
@@ -56,7 +57,11 @@ impl Order {
         self.goals = 0;
         for (index, step) in steps.iter().enumerate().rev() {
             let this = 1 << index;
-            let deleted = task.engine.operators.effects(step.operator).map(|literal| literal.negated().0);
+            let deleted =
+                task.engine.operators.get(step.operator).effects().filter_map(|effect| match effect {
+                    Effect::Set(TRUE, literal) => Some(literal.negated().0),
+                    Effect::Set(..) | Effect::Clear(..) | Effect::Store(..) => None,
+                });
             let deleted =
                 deleted.filter_map(|literal| task.relaxed.fact_of_literal.get(literal).checked_sub(1));
             let links = &mut self.links[index];

@@ -4,7 +4,7 @@ use crate::search::heuristic::Additive;
 use crate::search::scratch::{copy, reset, weigh};
 use crate::search::task::Task;
 use alloc::vec::Vec;
-use bitplan_tables::{Literal, NodeId};
+use bitplan_tables::{Literal, NodeId, OperatorId};
 
 /// A word has a bit for each step.
 pub(super) const MOST_STEPS: usize = 64;
@@ -26,7 +26,7 @@ pub(super) struct Step {
     /// The relaxed fact that it gives.
     pub fact: u32,
     pub cost: u32,
-    pub operator: u32,
+    pub operator: OperatorId,
     /// Its stretch of [`Sketch::leaves`].
     pub leaves: core::ops::Range<u32>,
     pub is_goal: bool,
@@ -137,10 +137,10 @@ impl Sketch {
     }
 
     /// The rule's operator whose literals were just listed, or failing that its first.
-    fn choose_operator(&self, task: &mut Task<'_>, rule: u32) -> u32 {
+    fn choose_operator(&self, task: &mut Task<'_>, rule: u32) -> OperatorId {
         let (relaxed, engine) = (&task.relaxed, &mut task.engine);
-        let mut members = relaxed.members.get(rule);
-        let first = members.clone().next().unwrap_or(0);
+        let mut members = relaxed.members.get(rule).map(OperatorId);
+        let first = members.clone().next().unwrap_or_default();
         if members.len() == 1 {
             return first;
         }
@@ -149,7 +149,7 @@ impl Sketch {
             self.listed_by.get(fact as usize) == Some(&self.listings)
         };
         members
-            .find(|operator| engine.operators.pre(*operator).all(is_listed) && engine.allows(*operator))
+            .find(|operator| engine.operators.get(*operator).pre().all(is_listed) && engine.allows(*operator))
             .unwrap_or(first)
     }
 }

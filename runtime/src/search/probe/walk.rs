@@ -5,7 +5,7 @@ use crate::search::path::Path;
 use crate::search::scratch::{copy, weigh};
 use crate::search::task::Task;
 use alloc::vec::Vec;
-use bitplan_tables::{Literal, Node};
+use bitplan_tables::{Effect, FieldId, Input, Literal, OperatorId, TRUE};
 
 #[derive(Debug, Default)]
 pub(super) struct Walk {
@@ -31,7 +31,7 @@ impl Walk {
         copy(&mut self.next, state);
     }
 
-    fn take(&mut self, task: &mut Task<'_>, operator: u32) {
+    fn take(&mut self, task: &mut Task<'_>, operator: OperatorId) {
         self.path.push(operator, task.engine.cost(operator, &self.state));
         task.engine.apply(operator, &self.state, &mut self.next);
         core::mem::swap(&mut self.state, &mut self.next);
@@ -50,7 +50,7 @@ impl Walk {
         if gap(task, step.aim, &self.state) == 0 { Attempt::Done } else { Attempt::Closer }
     }
 
-    fn operator_for(&mut self, task: &mut Task<'_>, step: &Step) -> Option<u32> {
+    fn operator_for(&mut self, task: &mut Task<'_>, step: &Step) -> Option<OperatorId> {
         let Aim::Literal(literal) = step.aim else { return self.best_writer(task, step.aim) };
         if task.engine.applicable(step.operator, &self.state)
             && gives(task, step.operator, literal, &self.state, &mut self.next)
@@ -64,9 +64,9 @@ impl Walk {
         &mut self,
         task: &mut Task<'_>,
         literal: Literal,
-        suits: impl Fn(&Task<'_>, u32) -> bool,
-    ) -> Option<u32> {
-        let mut best: Option<(u32, u32)> = None;
+        suits: impl Fn(&Task<'_>, OperatorId) -> bool,
+    ) -> Option<OperatorId> {
+        let mut best: Option<(u32, OperatorId)> = None;
         task.for_achievers(literal, &self.state, |task, operator| {
             let cost = task.engine.cost(operator, &self.state);
             if best.is_none_or(|(least, _)| cost < least)
@@ -80,21 +80,26 @@ impl Walk {
     }
 
     /// The operator that narrows a gap most for its cost.
-    fn best_writer(&mut self, task: &mut Task<'_>, aim: Aim) -> Option<u32> {
-        let (mut fields, mut count) = ([0; 4], 0);
+    fn best_writer(&mut self, task: &mut Task<'_>, aim: Aim) -> Option<OperatorId> {
+        let (mut fields, mut count) = ([FieldId(0); 4], 0);
         let mut note = |read| {
-            if let (Node::Field(field), Some(slot)) = (read, fields.get_mut(count)) {
+            if let (Input::Field(field), Some(slot)) = (read, fields.get_mut(count)) {
                 (*slot, count) = (field, count + 1);
             }
         };
         match aim {
-            Aim::Test(test) => task.engine.reads(test, &mut note),
-            Aim::Bound(bound) => note(Node::Field(task.target.bounds[bound as usize].field)),
+            Aim::Test(test) => task.engine.reads(test, &mut |_, input| note(input)),
+            Aim::Bound(bound) => note(Input::Field(task.target.bounds[bound as usize].field)),
             Aim::Literal(_) => {}
         }
+        let indexes = task.indexes;
         let (before, writers) = (gap(task, aim, &self.state), task.indexes.writers);
         let (mut best, mut best_gain, mut best_cost) = (None, 0, 1);
-        for operator in fields[..count].iter().flat_map(|field| writers.get(*field)) {
+        for operator in fields[..count]
+            .iter()
+            .flat_map(|field| writers.get(indexes.list_of_field(*field)))
+            .map(OperatorId)
+        {
             if task.engine.applicable(operator, &self.state) {
                 task.engine.apply(operator, &self.state, &mut self.next);
                 let gain = u128::from(before.saturating_sub(gap(task, aim, &self.next)));
@@ -122,16 +127,25 @@ impl Walk {
             let is_needed = |literal: Literal| {
                 leaves.contains(&task.relaxed.fact_of_literal.get(literal.0).wrapping_sub(1))
             };
-            !task.engine.operators.effects(operator).any(|effect| is_needed(effect.negated()))
+            !task.engine.operators.get(operator).effects().any(|effect| match effect {
+                Effect::Set(when, literal) => when == TRUE && is_needed(literal.negated()),
+                Effect::Clear(..) | Effect::Store(..) => false,
+            })
         };
         self.cheapest_achiever(task, literal, is_harmless).map(|operator| self.take(task, operator)).is_some()
     }
 }
 
 /// Whether an operator that may set a literal does so in `state`.
-fn gives(task: &mut Task<'_>, operator: u32, literal: Literal, state: &[u64], next: &mut [u64]) -> bool {
-    if task.engine.operators.extra.get(operator) == 0 {
-        return task.engine.operators.effects(operator).any(|effect| effect == literal);
+fn gives(
+    task: &mut Task<'_>,
+    operator: OperatorId,
+    literal: Literal,
+    state: &[u64],
+    next: &mut [u64],
+) -> bool {
+    if let Some(mut effects) = task.engine.operators.get(operator).plain_effects() {
+        return effects.any(|effect| effect == literal);
     }
     task.engine.apply(operator, state, next);
     literal.holds(next)

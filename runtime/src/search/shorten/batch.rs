@@ -9,6 +9,7 @@ use crate::search::path::Path;
 use crate::search::scratch::weigh;
 use crate::search::task::Task;
 use alloc::vec::Vec;
+use bitplan_tables::{Effect, OperatorId};
 
 /// How far ahead a repeat is looked for.
 const REACH: usize = 192;
@@ -22,7 +23,7 @@ const STEPS_PER_UNIT: usize = 64;
 #[derive(Debug, Default)]
 pub(super) struct Batcher {
     /// Run on from `done`, these always reach the goal, at no more than the plan's cost.
-    steps: Vec<u32>,
+    steps: Vec<OperatorId>,
     done: usize,
     /// How many steps have been looked at for moving to the start.
     offered: usize,
@@ -30,7 +31,7 @@ pub(super) struct Batcher {
     unchanged: Run,
     changed: Run,
     /// Operators that have lately failed to move, with how often.
-    failures: [(u32, u8); FAILURE_SLOTS],
+    failures: [(OperatorId, u8); FAILURE_SLOTS],
 }
 
 weigh!(Batcher: steps, settled, unchanged, changed);
@@ -70,8 +71,8 @@ impl Batcher {
     }
 
     /// Takes the operator's next use out of the steps, if it can be made now instead.
-    fn repeat_now(&mut self, task: &mut Task<'_>, operator: u32, effort: &mut usize) -> bool {
-        let slot = operator as usize % FAILURE_SLOTS;
+    fn repeat_now(&mut self, task: &mut Task<'_>, operator: OperatorId, effort: &mut usize) -> bool {
+        let slot = operator.index() % FAILURE_SLOTS;
         let failures = if self.failures[slot].0 == operator { self.failures[slot].1 } else { 0 };
         let mut rest = self.steps[self.done..].iter().take(REACH);
         let Some(distance) = rest.position(|step| *step == operator) else { return false };
@@ -84,7 +85,7 @@ impl Batcher {
     }
 
     /// Takes the next step to be offered out of the steps, if it can be made at the start instead.
-    fn offer_to_start(&mut self, task: &mut Task<'_>, effort: &mut usize) -> Option<u32> {
+    fn offer_to_start(&mut self, task: &mut Task<'_>, effort: &mut usize) -> Option<OperatorId> {
         let (distance, operator) = (self.offered, self.steps[self.offered]);
         self.offered += 1;
         let is_moved = operator != MOVED
@@ -107,7 +108,7 @@ impl Batcher {
     }
 
     /// Begins the changed run with an operator, and says whether that did anything.
-    fn try_now(&mut self, task: &mut Task<'_>, operator: u32) -> bool {
+    fn try_now(&mut self, task: &mut Task<'_>, operator: OperatorId) -> bool {
         self.changed.begin(&self.settled.state);
         self.changed.take(task, operator).is_some() && self.changed.state != self.settled.state
     }
@@ -134,7 +135,6 @@ impl Batcher {
 }
 
 /// Only such a step can be worth taking twice in a row.
-pub(super) fn changes_a_number(task: &Task<'_>, operator: u32) -> bool {
-    let operators = &task.engine.operators;
-    operators.stored_fields(operators.extra.get(operator)).next().is_some()
+pub(super) fn changes_a_number(task: &Task<'_>, operator: OperatorId) -> bool {
+    task.engine.operators.get(operator).effects().any(|effect| matches!(effect, Effect::Store(..)))
 }

@@ -68,12 +68,13 @@ impl Shortener {
     /// `estimate` is what the heuristic expected a plan to cost.
     pub fn begin(&mut self, task: &Task<'_>, estimate: u64) {
         // The backward sweep keeps whatever an expression reads, so there only the forward one can help.
-        let is_plain = task.engine.operators.condition.len() == 1 && task.target.condition == TRUE;
+        let is_plain = task.engine.operators.are_plain() && task.target.condition == TRUE;
         self.good_enough = if is_plain { estimate.saturating_add(estimate / 2) } else { 0 };
         (self.words, self.sweeps, self.is_ranked) = (task.start.len(), 0, task.is_ranked());
         (self.batched_at, self.found_repeats, self.kept) = (u64::MAX, false, 0);
-        let plain_cost = task.engine.operators.plain_cost;
-        self.is_uniform = plain_cost.len() == 1 && plain_cost.get(0) > 0 && !self.is_ranked;
+        let mut prices = task.engine.operators.prices();
+        self.is_uniform =
+            prices.len() == 1 && prices.all(|price| price.plain_cost().is_some()) && !self.is_ranked;
         copy(&mut self.next, task.start);
         self.restart(task);
     }

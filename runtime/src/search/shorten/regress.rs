@@ -6,7 +6,7 @@ use crate::engine::Reads;
 use crate::search::path::Path;
 use crate::search::scratch::reset;
 use crate::search::task::{Task, agree, ones};
-use bitplan_tables::{Indexes, Items, Literal};
+use bitplan_tables::{Effect, Items, Literal, OperatorId, TRUE};
 use core::ops::Range;
 
 /// The most steps that one operator can replace.
@@ -17,9 +17,9 @@ const DETOUR: usize = 24;
 const MOST_WRITERS: usize = 256;
 
 impl Shortener {
-    pub(super) fn need_goal(&mut self, task: &Task<'_>) {
+    pub(super) fn need_goal(&mut self, task: &mut Task<'_>) {
         reset(&mut self.needed, self.words, 0);
-        Reads(&task.engine, &mut self.needed).target(task.target);
+        Reads(&mut task.engine, &mut self.needed).target(task.target);
     }
 
     #[inline]
@@ -48,9 +48,12 @@ impl Shortener {
             }
         }
         self.shorter.push(operator, task.engine.cost(operator, self.state(start)));
-        let operators = &task.engine.operators;
-        operators.effects(operator).for_each(|literal| self.needed[literal.word()] &= !literal.mask());
-        Reads(&task.engine, &mut self.needed).operator(operator);
+        task.engine.operators.get(operator).effects().for_each(|effect| match effect {
+            Effect::Clear(TRUE, bits) => bits.masks().for_each(|(word, mask)| self.needed[word] &= !mask),
+            Effect::Set(TRUE, literal) => self.needed[literal.word()] &= !literal.mask(),
+            Effect::Clear(..) | Effect::Set(..) | Effect::Store(..) => {}
+        });
+        Reads(&mut task.engine, &mut self.needed).operator(operator);
         start
     }
 
@@ -73,7 +76,7 @@ impl Shortener {
         plan: &Path,
         window: Range<usize>,
         writers: Items<'_>,
-    ) -> Option<u32> {
+    ) -> Option<OperatorId> {
         let [before, after] =
             [window.start, window.end].map(|step| &self.states[step * self.words..][..self.words]);
         let mut least = self.costs[window.end] - self.costs[window.start];
@@ -83,7 +86,7 @@ impl Shortener {
             f32::NEG_INFINITY
         };
         let mut best = None;
-        for operator in writers.take(MOST_WRITERS) {
+        for operator in writers.take(MOST_WRITERS).map(OperatorId) {
             if !task.engine.applicable(operator, before) {
                 continue;
             }
@@ -111,16 +114,16 @@ fn common_writers<'a>(
     after: &[u64],
     needed: &[u64],
 ) -> Result<Items<'a>, [Literal; 2]> {
-    let Indexes { achievers, writers, .. } = &task.indexes;
+    let (indexes, lists) = (&task.indexes, &task.indexes.writers);
     let mut shortest: Option<Items<'a>> = None;
     // The lists are sorted, so an operator that is in all of them lies where they all overlap.
     let (mut first, mut last) = ((0, Literal(0)), (u32::MAX, Literal(0)));
     for (index, ((before, after), needed)) in (0..).zip(before.iter().zip(after).zip(needed)) {
         for offset in ones((before ^ after) & needed) {
             let literal = Literal::new(64 * index + offset, after >> offset & 1 != 0);
-            let (lists, list) = match literal.0 < achievers.len() {
-                true => (achievers, literal.0),
-                false => (writers, task.engine.expressions.field_at(literal.bit())),
+            let list = match literal.bit() < indexes.keyed.len() {
+                true => indexes.list_of_literal(literal),
+                false => indexes.list_of_field(task.engine.expressions.field_at(literal.bit())),
             };
             // A step of the window changed this bit, so the list is not empty.
             let range = lists.range(list);
@@ -134,5 +137,5 @@ fn common_writers<'a>(
             }
         }
     }
-    Ok(shortest.unwrap_or(achievers.items.slice(0..0)))
+    Ok(shortest.unwrap_or(lists.items.slice(0..0)))
 }

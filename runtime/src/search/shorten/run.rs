@@ -3,9 +3,10 @@
 use crate::search::scratch::{copy, weigh};
 use crate::search::task::Task;
 use alloc::vec::Vec;
+use bitplan_tables::OperatorId;
 
 /// Stands where a step was taken out.
-pub(super) const MOVED: u32 = u32::MAX;
+pub(super) const MOVED: OperatorId = OperatorId(u32::MAX);
 
 /// A run of steps that passes over any that cannot be taken.
 #[derive(Debug, Default)]
@@ -26,7 +27,7 @@ impl Run {
 
     /// Returns the step's cost, if it was taken.
     #[inline]
-    pub fn take(&mut self, task: &mut Task<'_>, operator: u32) -> Option<u32> {
+    pub fn take(&mut self, task: &mut Task<'_>, operator: OperatorId) -> Option<u32> {
         if operator == MOVED || !task.engine.applicable(operator, &self.state) {
             return None;
         }

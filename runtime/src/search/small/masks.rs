@@ -1,6 +1,6 @@
 //! Conditions and effects on a state of one word.
 
-use bitplan_tables::Literal;
+use bitplan_tables::{Literal, OperatorId};
 
 /// Some bits, and the values that they have or get.
 #[derive(Clone, Copy, Debug, Default)]
@@ -38,5 +38,5 @@ pub(super) struct Operator {
     pub pre: Masked,
     pub effect: Masked,
     pub cost: u32,
-    pub id: u32,
+    pub id: OperatorId,
 }

@@ -69,19 +69,18 @@ impl Small {
     pub fn begin(&mut self, task: &mut Task<'_>) -> bool {
         let (table, target) = (task.engine.operators, task.target);
         let &[start] = task.start else { return false };
-        let is_plain = table.condition.len() == 1
-            && task.engine.expressions.field_count() == 0
-            && target.condition == TRUE;
-        if !is_plain || table.literals.len() > MOST_OPERATORS || task.is_ranked() {
+        let is_plain =
+            table.are_plain() && task.engine.expressions.field_count() == 0 && target.condition == TRUE;
+        if !is_plain || table.count() > MOST_OPERATORS || task.is_ranked() {
             return false;
         }
         self.operators.clear();
-        for id in 0..table.literals.len() {
+        for id in table.ids() {
             if task.engine.passes(id, task.start) {
                 let cost = task.engine.cost(id, task.start);
                 self.operators.push(Operator {
-                    pre: Masked::new(table.pre(id)),
-                    effect: Masked::new(table.effects(id)),
+                    pre: Masked::new(table.get(id).pre()),
+                    effect: Masked::new(table.get(id).plain_effects().into_iter().flatten()),
                     cost,
                     id,
                 });

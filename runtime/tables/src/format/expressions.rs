@@ -1,6 +1,7 @@
 //! What masks cannot say: disjunctions, numbers and hooks, as a graph of shared nodes.
 
 use super::column::Column;
+use super::ids::FieldId;
 use super::layout::parts;
 use super::lists::Lists;
 use super::literal::{Field, Literal};
@@ -17,6 +18,9 @@ pub const FALSE: NodeId = 1;
 pub const ZERO: NodeId = 2;
 
 /// A ground condition, with negations pushed to the leaves, or a ground number.
+///
+/// Match it without a wildcard, so that a new kind fails to compile wherever it matters. What has no need to know
+/// the kinds uses [`children`](Self::children), [`input`](Self::input) and [`interval`](Self::interval).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Node {
     /// A bit of the state.
@@ -36,7 +40,7 @@ pub enum Node {
     /// The bits of an `f32`.
     Real(u32),
     /// The value of this field.
-    Field(u32),
+    Field(FieldId),
     /// The result of this call to a `Cost` hook.
     Cost(u32),
     /// The result of this call to a `Utility` hook.
@@ -52,7 +56,47 @@ const ARITHMETIC: [Arithmetic; 5] = {
     [Add, Subtract, Multiply, Min, Max]
 };
 
+/// What a leaf reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Input {
+    /// A bit of the state.
+    Literal(Literal),
+    /// A number of the state.
+    Field(FieldId),
+    /// The result of a call to a hook.
+    Hook,
+}
+
 impl Node {
+    /// The nodes directly below it. `list` looks up a list of [`Expressions::children`].
+    #[inline]
+    pub fn children<I: Iterator<Item = NodeId>>(
+        self,
+        list: impl FnOnce(u32) -> I,
+    ) -> impl Iterator<Item = NodeId> {
+        let (listed, parts, count) = match self {
+            Self::And(index) | Self::Or(index) => (Some(list(index)), [0; 3], 0),
+            Self::Allowed(part) => (None, [part, 0, 0], 1),
+            Self::Compare(_, a, b) | Self::Binary(_, a, b) => (None, [a, b, 0], 2),
+            Self::Choose(condition, a, b) => (None, [condition, a, b], 3),
+            Self::Literal(_) | Self::Field(_) | Self::Integer(_) | Self::Real(_) => (None, [0; 3], 0),
+            Self::Answer(..) | Self::Cost(_) | Self::Utility(_) => (None, [0; 3], 0),
+        };
+        listed.into_iter().flatten().chain(parts.into_iter().take(count))
+    }
+
+    /// What it reads by itself, and not through its children.
+    #[inline]
+    pub fn input(self) -> Option<Input> {
+        match self {
+            Self::Literal(literal) => Some(Input::Literal(literal)),
+            Self::Field(field) => Some(Input::Field(field)),
+            Self::Answer(..) | Self::Cost(_) | Self::Utility(_) => Some(Input::Hook),
+            Self::Integer(_) | Self::Real(_) | Self::And(_) | Self::Or(_) | Self::Allowed(_) => None,
+            Self::Compare(..) | Self::Binary(..) | Self::Choose(..) => None,
+        }
+    }
+
     /// The node as the four numbers in [`Expressions::nodes`].
     pub fn encode(self) -> [u32; 4] {
         match self {
@@ -68,7 +112,7 @@ impl Node {
                 [6, size as u32, (size >> 32) as u32, u32::from(value < 0)]
             }
             Self::Real(bits) => [7, bits & 0xffff, bits >> 16, 0],
-            Self::Field(field) => [8, field, 0, 0],
+            Self::Field(field) => [8, field.0, 0, 0],
             Self::Cost(call) => [9, call, 0, 0],
             Self::Utility(call) => [10, call, 0, 0],
             Self::Binary(arithmetic, a, b) => [11, a, b, arithmetic as u32],
@@ -88,6 +132,10 @@ parts! {
         calls: Lists<'a>,
         /// For each field, its lowest bit, `min` and `max`.
         fields: Column<'a>,
+        /// How many nodes are large and used more than once, so that their values are worth keeping.
+        memos: u32,
+        /// For each node: one more than its place among those, or zero.
+        memo: Column<'a>,
     }
 }
 
@@ -109,7 +157,7 @@ impl Expressions<'_> {
                 Node::Integer(if part(3) == 0 { size } else { size.wrapping_neg() })
             }
             7 => Node::Real(a | part(2) << 16),
-            8 => Node::Field(a),
+            8 => Node::Field(FieldId(a)),
             9 => Node::Cost(a),
             10 => Node::Utility(a),
             11 => Node::Binary(ARITHMETIC[part(3) as usize], a, part(2)),
@@ -123,15 +171,24 @@ impl Expressions<'_> {
         self.fields.len() / 3
     }
 
-    /// The index of the field that holds a bit.
-    pub fn field_at(&self, bit: u32) -> u32 {
-        super::column::partition_point(0..self.field_count(), |index| self.fields.get(3 * index) <= bit) - 1
+    /// Their ids.
+    #[inline]
+    pub fn field_ids(&self) -> impl ExactSizeIterator<Item = FieldId> + Clone + use<> {
+        (0..self.field_count()).map(FieldId)
     }
 
-    /// The field with this index.
+    /// The field that holds a bit.
+    pub fn field_at(&self, bit: u32) -> FieldId {
+        FieldId(
+            super::column::partition_point(0..self.field_count(), |index| self.fields.get(3 * index) <= bit)
+                - 1,
+        )
+    }
+
+    /// The field with this id.
     #[inline]
-    pub fn field(&self, index: u32) -> Field {
-        let part = |offset| self.fields.get(3 * index + offset);
+    pub fn field(&self, id: FieldId) -> Field {
+        let part = |offset| self.fields.get(3 * id.0 + offset);
         Field { bit: part(0), min: part(1) as i32, max: part(2) as i32 }
     }
 }

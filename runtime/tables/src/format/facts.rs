@@ -1,6 +1,7 @@
 //! Where each fact instance lives: in bits of the state, or in the tables as a constant.
 
 use super::column::Column;
+use super::ids::FieldId;
 use super::layout::parts;
 use super::lists::Lists;
 use super::literal::{Field, Literal};
@@ -50,8 +51,8 @@ pub enum Slot {
         /// Its first value is `None`.
         optional: bool,
     },
-    /// An integer, and the index of its field.
-    Field(Field, u32),
+    /// An integer, and the id of its field.
+    Field(Field, FieldId),
 }
 
 /// Why a value cannot be stored.
@@ -135,7 +136,7 @@ impl<'a> Facts<'a> {
             (Some(bit), Range::Bool) => Slot::Bit(bit),
             (Some(first), Range::Object { ty, optional }) => Slot::Choice { first, ty, optional },
             (Some(bit), Range::Integer { min, max }) => {
-                Slot::Field(Field { bit, min, max }, self.detail.get(row))
+                Slot::Field(Field { bit, min, max }, FieldId(self.detail.get(row)))
             }
         }
     }

@@ -1,5 +1,6 @@
-//! Bounds on whole numbers.
+//! Bounds on whole numbers, and on what a node can come to.
 
+use super::expressions::{Input, Node, NodeId};
 use super::literal::Field;
 use crate::model::{Arithmetic, Comparison};
 
@@ -13,6 +14,11 @@ pub struct Interval {
 }
 
 impl Interval {
+    /// Any number.
+    pub const ANY: Self = Self { low: i64::MIN, high: i64::MAX };
+    /// A condition that may be false (0) or true (1).
+    pub const MAYBE: Self = Self { low: 0, high: 1 };
+
     /// One number.
     pub fn exactly(value: i64) -> Self {
         Self { low: value, high: value }
@@ -45,5 +51,55 @@ impl Interval {
 impl From<Field> for Interval {
     fn from(field: Field) -> Self {
         Self { low: field.min.into(), high: field.max.into() }
+    }
+}
+
+/// What [`Node::interval`] asks about.
+#[derive(Clone, Copy, Debug)]
+pub enum Operand {
+    /// One of the node's children.
+    Child(NodeId),
+    /// What the node itself reads.
+    Input(Input),
+}
+
+impl Node {
+    /// Bounds on its value, given bounds on its operands. A condition counts as 0 or 1.
+    ///
+    /// `list` looks up a list of children. Operands that cannot matter are not asked about.
+    #[inline]
+    pub fn interval<I: Iterator<Item = NodeId>>(
+        self,
+        list: impl FnOnce(u32) -> I,
+        mut bounds: impl FnMut(Operand) -> Interval,
+    ) -> Interval {
+        let mut of = |child| bounds(Operand::Child(child));
+        match self {
+            Self::Integer(value) => Interval::exactly(value),
+            Self::Real(_) | Self::Utility(_) => Interval::ANY,
+            Self::Allowed(_) => Interval::MAYBE,
+            Self::Literal(literal) => bounds(Operand::Input(Input::Literal(literal))),
+            Self::Field(field) => bounds(Operand::Input(Input::Field(field))),
+            Self::Answer(..) | Self::Cost(_) => bounds(Operand::Input(Input::Hook)),
+            Self::And(index) | Self::Or(index) => {
+                let (arithmetic, decisive) =
+                    if matches!(self, Self::And(_)) { (Arithmetic::Min, 0) } else { (Arithmetic::Max, 1) };
+                let mut all = Interval::exactly(1 - decisive);
+                let _ = list(index).any(|part| {
+                    all = all.combine(arithmetic, of(part));
+                    all == Interval::exactly(decisive)
+                });
+                all
+            }
+            Self::Compare(comparison, a, b) => of(a)
+                .decides(comparison, of(b))
+                .map_or(Interval::MAYBE, |truth| Interval::exactly(truth.into())),
+            Self::Binary(arithmetic, a, b) => of(a).combine(arithmetic, of(b)),
+            Self::Choose(condition, a, b) => match of(condition) {
+                Interval { low: 1.., .. } => of(a),
+                Interval { high: ..=0, .. } => of(b),
+                _ => of(a).union(of(b)),
+            },
+        }
     }
 }

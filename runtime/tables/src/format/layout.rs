@@ -144,18 +144,26 @@ impl<'a> Part<'a> for Texts<'a> {
 }
 
 /// Declares a view and its owned twin from one list of fields, so that reader and writer cannot drift.
+///
+/// Only the view's own methods can read its `private` columns.
 macro_rules! parts {
     ($(#[$doc:meta])* $name:ident / $owned:ident { $($(#[$field_doc:meta])* $field:ident: $ty:ty,)* }) => {
+        parts! { $(#[$doc])* $name / $owned { $($(#[$field_doc])* $field: $ty,)* } private {} }
+    };
+    ($(#[$doc:meta])* $name:ident / $owned:ident { $($(#[$field_doc:meta])* $field:ident: $ty:ty,)* }
+     private { $($(#[$private_doc:meta])* $private:ident: $private_ty:ty,)* }) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug)]
         pub struct $name<'a> {
             $($(#[$field_doc])* pub $field: $ty,)*
+            $($(#[$private_doc])* $private: $private_ty,)*
         }
 
         #[doc = concat!("[`", stringify!($name), "`] while being made.")]
         #[derive(Clone, Debug, Default, PartialEq, Eq)]
         pub struct $owned<'a> {
             $($(#[$field_doc])* pub $field: <$ty as $crate::Part<'a>>::Owned,)*
+            $($(#[$private_doc])* pub $private: <$private_ty as $crate::Part<'a>>::Owned,)*
         }
 
         impl<'a> $crate::Part<'a> for $name<'a> {
@@ -163,11 +171,12 @@ macro_rules! parts {
 
             #[inline(always)]
             fn read(reader: &mut $crate::Reader<'a>) -> Self {
-                Self { $($field: $crate::Part::read(reader),)* }
+                Self { $($field: $crate::Part::read(reader),)* $($private: $crate::Part::read(reader),)* }
             }
 
             fn write(owned: &$owned<'a>, writer: &mut $crate::Writer) {
                 $(<$ty as $crate::Part>::write(&owned.$field, writer);)*
+                $(<$private_ty as $crate::Part>::write(&owned.$private, writer);)*
             }
         }
     };

@@ -55,6 +55,33 @@ impl Literal {
     }
 }
 
+/// The bits of an object-valued fact, one for each value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Bits {
+    /// The first.
+    pub first: u32,
+    /// The one after the last.
+    pub end: u32,
+}
+
+impl Bits {
+    /// Whether a bit is one of them.
+    #[inline]
+    pub fn contains(self, bit: u32) -> bool {
+        (self.first..self.end).contains(&bit)
+    }
+
+    /// Each word of a state that they lie in, with their mask there.
+    #[inline]
+    pub fn masks(self) -> impl Iterator<Item = (usize, u64)> {
+        (self.first / 64..self.end.div_ceil(64)).map(move |word| {
+            let (below, above) =
+                (self.first.saturating_sub(64 * word), (64 * word + 64).saturating_sub(self.end));
+            (word as usize, u64::MAX << below & u64::MAX >> above)
+        })
+    }
+}
+
 /// A bounded integer, stored within one word of a state as its distance from `min`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Field {
@@ -94,8 +121,24 @@ impl Field {
     /// Stores a value that lies within its range.
     #[inline]
     pub fn set(self, state: &mut [u64], value: i64) {
-        debug_assert!((i64::from(self.min)..=i64::from(self.max)).contains(&value));
         let word = &mut state[self.word()];
-        *word = *word & !self.mask() | ((value - i64::from(self.min)) as u64) << (self.bit % 64);
+        *word = *word & !self.mask() | self.bits(value);
     }
+
+    /// A value that lies within its range, as bits of its word.
+    #[inline]
+    pub fn bits(self, value: i64) -> u64 {
+        debug_assert!((i64::from(self.min)..=i64::from(self.max)).contains(&value));
+        ((value - i64::from(self.min)) as u64) << (self.bit % 64)
+    }
+}
+
+/// The positions of a word's set bits, lowest first.
+#[inline(always)]
+pub fn ones(mut word: u64) -> impl Iterator<Item = u32> {
+    core::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros())?;
+        word &= word - 1;
+        Some(bit)
+    })
 }

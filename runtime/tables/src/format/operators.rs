@@ -1,10 +1,11 @@
-//! Ground actions and goals.
+//! Ground actions. Their columns are private, so all that reads an operator goes through [`Operator`].
 
 use super::column::{Column, Items};
-use super::expressions::NodeId;
+use super::expressions::{NodeId, TRUE};
+use super::ids::{FieldId, OperatorId, PriceId};
 use super::layout::parts;
 use super::lists::Lists;
-use super::literal::Literal;
+use super::literal::{Bits, Literal};
 use super::rows::Rows;
 
 parts! {
@@ -14,13 +15,15 @@ parts! {
     Operators / OwnedOperators {
         /// Verbs and their explicit arguments.
         rows: Rows<'a>,
+    }
+    private {
         /// For each operator: the literals that it needs, rarest first, then those that it always sets.
         literals: Lists<'a>,
         /// For each operator, how many of its literals it needs.
         needed: Column<'a>,
         /// For each operator, an index into the prices.
         price: Column<'a>,
-        /// For each operator, an index into the extras. Zero is none: masks say it all.
+        /// For each operator, an index into the extras. Zero is none: its literals say it all.
         extra: Column<'a>,
         /// For each price, its cost.
         cost: Column<'a>,
@@ -32,6 +35,8 @@ parts! {
         plain_cost: Column<'a>,
         /// For each extra, a further condition on the state.
         condition: Column<'a>,
+        /// For each extra, triples of a condition and the first bit and end of what it clears.
+        clears: Lists<'a>,
         /// For each extra, pairs of a condition and a literal that it sets, deletes first.
         conditional: Lists<'a>,
         /// For each extra, pairs of a field and its new value.
@@ -39,67 +44,163 @@ parts! {
     }
 }
 
+/// One change that an operator makes. Its nodes are read in the state before the operator.
+///
+/// Match it without a wildcard, so that a new kind of effect fails to compile wherever it matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    /// If the condition holds, clears every value of an object-valued fact. A `Set` of the new value follows.
+    Clear(NodeId, Bits),
+    /// If the condition holds, makes the literal true.
+    Set(NodeId, Literal),
+    /// Gives a field a new value.
+    Store(FieldId, NodeId),
+}
+
+impl Effect {
+    /// The one node that it evaluates.
+    #[inline]
+    pub fn node(self) -> NodeId {
+        match self {
+            Self::Clear(node, _) | Self::Set(node, _) | Self::Store(_, node) => node,
+        }
+    }
+}
+
+/// What an operator costs, and what hooks say of it.
+#[derive(Clone, Copy, Debug)]
+pub struct Price<'t, 'a> {
+    table: &'t Operators<'a>,
+    id: PriceId,
+}
+
+impl Price<'_, '_> {
+    /// The cost, if it is constant and there is no guard.
+    #[inline(always)]
+    pub fn plain_cost(self) -> Option<u32> {
+        self.table.plain_cost.get(self.id.0).checked_sub(1)
+    }
+
+    /// The cost.
+    #[inline(always)]
+    pub fn cost(self) -> NodeId {
+        self.table.cost.get(self.id.0)
+    }
+
+    /// A condition that hooks alone decide.
+    #[inline(always)]
+    pub fn guard(self) -> NodeId {
+        self.table.guard.get(self.id.0)
+    }
+
+    /// The utility.
+    #[inline(always)]
+    pub fn utility(self) -> NodeId {
+        self.table.utility.get(self.id.0)
+    }
+}
+
+/// A view of one operator.
+#[derive(Clone, Copy, Debug)]
+pub struct Operator<'t, 'a> {
+    table: &'t Operators<'a>,
+    id: OperatorId,
+}
+
 impl<'a> Operators<'a> {
-    /// The literals that an operator needs.
-    #[inline(always)]
-    pub fn pre(&self, operator: u32) -> impl ExactSizeIterator<Item = Literal> + Clone + use<'a> {
-        let start = self.literals.start(operator);
-        self.literals.items.slice(start..start + self.needed.get(operator)).map(Literal)
-    }
-
-    /// The literals that an operator always sets.
-    #[inline(always)]
-    pub fn effects(&self, operator: u32) -> impl ExactSizeIterator<Item = Literal> + Clone + use<'a> {
-        let range = self.literals.range(operator);
-        self.literals.items.slice(range.start + self.needed.get(operator)..range.end).map(Literal)
-    }
-
-    /// An extra's conditional effects.
+    /// How many there are.
     #[inline]
-    pub fn conditional_effects(&self, extra: u32) -> impl Iterator<Item = (NodeId, Literal)> + use<'a> {
-        pairs(self.conditional.get(extra)).map(|(condition, literal)| (condition, Literal(literal)))
+    pub fn count(&self) -> u32 {
+        self.needed.len()
     }
 
-    /// An extra's fields, each with its new value.
+    /// All their ids.
     #[inline]
-    pub fn stored_fields(&self, extra: u32) -> impl Iterator<Item = (u32, NodeId)> + use<'a> {
-        pairs(self.stores.get(extra))
+    pub fn ids(&self) -> impl DoubleEndedIterator<Item = OperatorId> + Clone + use<> {
+        (0..self.count()).map(OperatorId)
+    }
+
+    /// The operator with this id.
+    #[inline(always)]
+    pub fn get(&self, id: OperatorId) -> Operator<'_, 'a> {
+        Operator { table: self, id }
+    }
+
+    /// The price with this id.
+    #[inline(always)]
+    pub fn price(&self, id: PriceId) -> Price<'_, 'a> {
+        Price { table: self, id }
+    }
+
+    /// Every price that some operator has.
+    #[inline]
+    pub fn prices(&self) -> impl ExactSizeIterator<Item = Price<'_, 'a>> {
+        (0..self.cost.len()).map(|id| self.price(PriceId(id)))
+    }
+
+    /// Whether every operator is [plain](Operator::plain_effects).
+    #[inline]
+    pub fn are_plain(&self) -> bool {
+        self.condition.len() == 1
     }
 }
 
+impl<'t, 'a> Operator<'t, 'a> {
+    /// The literals that it needs, rarest first.
+    #[inline(always)]
+    pub fn pre(self) -> impl ExactSizeIterator<Item = Literal> + Clone + use<'a> {
+        let start = self.table.literals.start(self.id.0);
+        self.table.literals.items.slice(start..start + self.table.needed.get(self.id.0)).map(Literal)
+    }
+
+    /// What it needs of the state beyond its literals.
+    #[inline(always)]
+    pub fn condition(self) -> NodeId {
+        self.table.condition.get(self.extra())
+    }
+
+    /// Its cost, guard and utility.
+    #[inline(always)]
+    pub fn price(self) -> Price<'t, 'a> {
+        self.table.price(PriceId(self.table.price.get(self.id.0)))
+    }
+
+    /// Its effects, in the order in which they are written: a later one overrides an earlier.
+    #[inline]
+    pub fn effects(self) -> impl Iterator<Item = Effect> + Clone + use<'a> {
+        let (table, extra) = (self.table, self.extra());
+        let clears = tuples(table.clears.get(extra));
+        let (conditional, stores) = (tuples(table.conditional.get(extra)), tuples(table.stores.get(extra)));
+        (clears.map(|[when, first, end]| Effect::Clear(when, Bits { first, end })))
+            .chain(self.literal_effects().map(|literal| Effect::Set(TRUE, literal)))
+            .chain(conditional.map(|[when, literal]| Effect::Set(when, Literal(literal))))
+            .chain(stores.map(|[field, value]| Effect::Store(FieldId(field), value)))
+    }
+
+    /// The short cut for hot loops: its effects, if literals say all that it needs and does.
+    #[inline(always)]
+    pub fn plain_effects(self) -> Option<impl ExactSizeIterator<Item = Literal> + Clone + use<'a>> {
+        (self.extra() == 0).then(|| self.literal_effects())
+    }
+
+    #[inline(always)]
+    fn extra(self) -> u32 {
+        self.table.extra.get(self.id.0)
+    }
+
+    #[inline(always)]
+    fn literal_effects(self) -> impl ExactSizeIterator<Item = Literal> + Clone + use<'a> {
+        let range = self.table.literals.range(self.id.0);
+        self.table
+            .literals
+            .items
+            .slice(range.start + self.table.needed.get(self.id.0)..range.end)
+            .map(Literal)
+    }
+}
+
+/// A list's items, `N` at a time.
 #[inline]
-fn pairs(mut items: Items<'_>) -> impl Iterator<Item = (u32, u32)> {
-    core::iter::from_fn(move || Some((items.next()?, items.next()?)))
-}
-
-parts! {
-    /// Ways to find operators. Those that change nothing are left out.
-    Indexes / OwnedIndexes {
-        /// For each bit, the operators whose first precondition is that it is set.
-        keyed: Lists<'a>,
-        /// As words, the bits that some operator is keyed by.
-        keys: Column<'a>,
-        /// The operators that need no bit to be set.
-        unkeyed: Column<'a>,
-        /// For each literal, the operators that can set it.
-        achievers: Lists<'a>,
-        /// For each field, the operators that can change it.
-        writers: Lists<'a>,
-    }
-}
-
-parts! {
-    /// Ground goals. One without a row can never hold.
-    ///
-    /// A level's own goal, if it has one, is the declaration after the domain's.
-    Goals / OwnedGoals {
-        /// Goals and their arguments.
-        rows: Rows<'a>,
-        /// For each row, the literals that it needs.
-        literals: Lists<'a>,
-        /// For each row, a further condition.
-        condition: Column<'a>,
-        /// For each row, its utility.
-        utility: Column<'a>,
-    }
+pub(super) fn tuples<const N: usize>(mut items: Items<'_>) -> impl Iterator<Item = [u32; N]> + Clone {
+    (0..items.len() / N).map(move |_| core::array::from_fn(|_| items.next().unwrap_or(0)))
 }

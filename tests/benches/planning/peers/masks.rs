@@ -41,21 +41,21 @@ impl Masks {
         let tables = case.compiled.tables();
         let (operators, goals, facts) = (tables.operators(), tables.goals(), tables.facts().row_of_bit.len());
         let row = goals.rows.find(case.goal, &[]).next().expect("the goal can hold");
-        let plain = operators.extra.iter().all(|extra| extra == 0) && goals.condition.get(row) == TRUE;
+        let plain = operators.are_plain() && goals.condition.get(row) == TRUE;
         assert!(
             plain && facts <= MOST_FACTS,
             "a small domain is plain STRIPS with at most {MOST_FACTS} facts"
         );
         let action = |operator| Action {
-            pre: Pattern::of(operators.pre(operator)),
-            effect: Pattern::of(operators.effects(operator)),
+            pre: Pattern::of(operators.get(operator).pre()),
+            effect: Pattern::of(operators.get(operator).plain_effects().into_iter().flatten()),
             cost: Engine::new(tables, &mut Terrain, None).cost(operator, &case.state),
         };
         Self {
             facts,
             start: case.state[0] as u32,
             goal: Pattern::of(goals.literals.get(row).map(Literal)),
-            actions: (0..operators.rows.count()).map(action).collect(),
+            actions: operators.ids().map(action).collect(),
         }
     }
 }

@@ -7,6 +7,7 @@ use crate::report::{Report, TIMING, size, time, timing};
 use bitplan::__private::{Engine, Progress, Searcher, Settings};
 use bitplan::Search;
 use bitplan_compiler::model::*;
+use bitplan_tables::OperatorId;
 use fastrand::Rng;
 use indicatif::ProgressIterator;
 
@@ -80,7 +81,7 @@ fn with_cost_hooks() -> Domain {
     domain
 }
 
-fn after<'a>(case: &Case<'a>, operator: u32) -> Case<'a> {
+fn after<'a>(case: &Case<'a>, operator: OperatorId) -> Case<'a> {
     let mut next = case.clone();
     Engine::new(case.compiled.tables(), &mut Terrain, None).apply(operator, &case.state, &mut next.state);
     next
@@ -124,7 +125,9 @@ fn scrambled<'a>(case: &Case<'a>, rng: &mut Rng) -> Case<'a> {
     for _ in 0..WALK {
         // A verb is drawn first, or nearly every step would be a walk between two points.
         let of_verb = |verb| {
-            rng.choice(Vec::from_iter(rows.of(verb).filter(|row| engine.applicable(*row, &case.state))))
+            rng.choice(Vec::from_iter(
+                rows.of(verb).map(OperatorId).filter(|row| engine.applicable(*row, &case.state)),
+            ))
         };
         let operators: Vec<_> = (0..SIMPLEFPS.verbs.len() as u32).filter_map(of_verb).collect();
         case = rng.choice(operators).map_or(case.clone(), |operator| after(&case, operator));

@@ -1,0 +1,26 @@
+//! Indexes into the tables, as types that cannot be taken for each other.
+
+macro_rules! ids {
+    ($($(#[$doc:meta])* $name:ident;)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(pub u32);
+
+        impl $name {
+            /// Its place in an array.
+            #[inline(always)]
+            pub fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    )*};
+}
+
+ids! {
+    /// A ground action: a row of [`Operators`](crate::Operators).
+    OperatorId;
+    /// A bounded integer of the state.
+    FieldId;
+    /// A cost, a guard and a utility, which many operators share.
+    PriceId;
+}

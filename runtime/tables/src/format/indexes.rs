@@ -1,0 +1,58 @@
+//! Ways to find operators.
+
+use super::column::Column;
+use super::ids::FieldId;
+use super::layout::parts;
+use super::lists::Lists;
+use super::literal::Literal;
+
+parts! {
+    /// Ways to find operators. Those that change nothing are left out.
+    Indexes / OwnedIndexes {
+        /// For each bit, the operators whose first precondition is that it is set.
+        keyed: Lists<'a>,
+        /// As words, the bits that some operator is keyed by.
+        keys: Column<'a>,
+        /// The operators that need no bit to be set.
+        unkeyed: Column<'a>,
+        /// The operators that may set each literal, then those that may change each field, then shared lists.
+        writers: Lists<'a>,
+    }
+    private {
+        /// For each bit: zero, or the list that its negative literal shares with the other values of its fact.
+        ///
+        /// "Not at p" comes of going anywhere else, so a list for each place would take n² entries.
+        shared: Column<'a>,
+    }
+}
+
+impl Indexes<'_> {
+    /// The list of [`writers`](Self::writers) that holds every operator that can make a literal true.
+    #[inline]
+    pub fn list_of_literal(&self, literal: Literal) -> u32 {
+        match if literal.value() { 0 } else { self.shared.get(literal.bit()) } {
+            0 => literal.0,
+            list => list,
+        }
+    }
+
+    /// The list of [`writers`](Self::writers) that holds every operator that can change a field.
+    #[inline]
+    pub fn list_of_field(&self, field: FieldId) -> u32 {
+        2 * self.shared.len() + field.0
+    }
+}
+
+impl OwnedIndexes<'_> {
+    /// As [`Indexes::list_of_literal`].
+    pub fn list_of_literal(&self, literal: Literal) -> u32 {
+        Some(self.shared[literal.bit() as usize])
+            .filter(|list| *list != 0 && !literal.value())
+            .unwrap_or(literal.0)
+    }
+
+    /// As [`Indexes::list_of_field`].
+    pub fn list_of_field(&self, field: FieldId) -> u32 {
+        2 * self.shared.len() as u32 + field.0
+    }
+}
