@@ -2,9 +2,12 @@
 
 pub mod brute_force;
 pub mod fast_downward;
+pub mod games;
 pub mod problem;
 pub mod random_model;
+pub mod report;
 pub mod resource_domain;
+pub mod statistics;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/trees.md")]

@@ -58,11 +58,15 @@ impl Problem {
         self.level.goal.as_ref().or(self.domain.goals.last()).expect("a goal")
     }
 
+    /// The goal's row in the tables, if it can ever hold.
+    pub fn goal_row(&self) -> Option<u32> {
+        let index = self.domain.goals.len() + self.level.goal.iter().len() - 1;
+        self.tables().goals().rows.find(index as u32, &[]).next()
+    }
+
     /// Sets up a search, and does no work on it.
     pub fn start(&self, searcher: &mut Searcher, settings: Settings) {
-        let goals = self.tables().goals();
-        let index = self.domain.goals.len() + self.level.goal.iter().len() - 1;
-        searcher.start(&self.state, settings).declare(&goals, goals.rows.find(index as u32, &[]).next());
+        searcher.start(&self.state, settings).declare(&self.tables().goals(), self.goal_row());
     }
 
     /// Searches from the start for at most `budget` units of work.
