@@ -36,7 +36,7 @@ impl Problem {
         let mut read = || {
             let domain = driver.domain_text("domain", domain)?.domain;
             let source = driver.text("problem.pddl", problem)?;
-            let level = driver.problem(&domain, source)?;
+            let bitplan_compiler::pddl::Task { domain, level, .. } = driver.problem(&domain, source)?;
             let compiled = driver.compile(&domain, level)?;
             Some(Self::new(domain, compiled))
         };

@@ -27,7 +27,7 @@ pub struct Options {
 }
 
 impl Options {
-    fn limits(&self) -> Limits {
+    pub fn limits(&self) -> Limits {
         let mut limits = Limits::default();
         limits.file_size = self.max_file_size.unwrap_or(limits.file_size);
         limits.nesting = self.max_nesting.map_or(limits.nesting, usize::from);
@@ -58,6 +58,8 @@ pub struct Input {
     /// A problem, which is compiled only if its tables are needed.
     problem: Option<Level>,
     declared: Vec<CompiledLevel>,
+    /// How plans may leave the ranges that were made up for the problem's fluents.
+    pub overflow: Option<pddl::Overflow>,
 }
 
 impl Input {
@@ -67,12 +69,16 @@ impl Input {
         driver.expects_problem = problem.is_some();
         let read = driver.domain_file(domain);
         let read = settle(&mut driver, read)?;
-        let mut input = Self { driver, domain: read.domain, problem: None, declared: Vec::new() };
+        let mut input =
+            Self { driver, domain: read.domain, problem: None, declared: Vec::new(), overflow: None };
         if let Some(path) = problem {
             let level =
                 input.driver.file(path).and_then(|source| input.driver.problem(&input.domain, source));
-            input.problem = Some(settle(&mut input.driver, level)?);
+            let task = settle(&mut input.driver, level)?;
+            (input.domain, input.problem, input.overflow) = (task.domain, Some(task.level), task.overflow);
         } else {
+            let fitted = input.driver.fit(&input.domain, Vec::new(), pddl::Ranges::Tight);
+            input.domain = settle(&mut input.driver, fitted)?.domain;
             input.declared = read.levels;
         }
         options.level.as_ref().map_or(Ok(()), |name| input.keep_level(name))?;

@@ -7,7 +7,9 @@ mod generate;
 mod goal;
 mod input;
 mod output;
+mod overflow;
 mod plan;
+mod session;
 mod validate;
 
 use clap::Parser;

@@ -1,12 +1,13 @@
 //! What leaves the command: text, files and the exit status.
 
+use bitplan_compiler::model::Domain;
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
 pub const EXIT_STATUSES: &str =
-    "Exit status: 0 done, 1 no plan exists or the plan is invalid, 2 bad input, 3 out of budget.";
+    "Exit status: 0 done, 1 no plan exists or the plan is invalid, 2 bad input, 3 stopped by a limit.";
 
 /// Why a command did not succeed, with the text for standard error.
 pub enum Failure {
@@ -65,4 +66,11 @@ pub fn write_file(folder: &Path, name: &str, text: &str) -> Result<(), Failure> 
 /// "1 step", "2 steps".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// A cost in the units of the input, which has fractions only where the input has them.
+pub fn unscaled(domain: &Domain, cost: u64) -> serde_json::Number {
+    let scale = u64::from(domain.cost_scale.0);
+    let fraction = serde_json::Number::from_f64(domain.cost_scale.undo(cost as i64));
+    fraction.filter(|_| !cost.is_multiple_of(scale)).unwrap_or((cost / scale).into())
 }

@@ -3,7 +3,9 @@
 use crate::explain::ExplainOptions;
 use crate::goal::{ChosenGoal, GoalOption};
 use crate::input::{self, Input};
-use crate::output::{Failure, note, print};
+use crate::output::{Failure, note, print, unscaled};
+use crate::overflow::Doubt;
+use crate::session::{self, Halt, Session};
 use bitplan::__private::tables::{OperatorId, Tables};
 use bitplan::__private::{DefaultHooks, Progress, Quality, Searcher, Settings};
 use bitplan::Search;
@@ -25,6 +27,9 @@ pub struct Arguments {
     /// Stop after this many units of work
     #[arg(long, value_name = "UNITS")]
     budget: Option<u64>,
+    /// Stop after this long, such as 30, 1.5s or 2m, and print the best plan so far. So does Ctrl-C
+    #[arg(long, value_name = "SECONDS", value_parser = session::parse_time, allow_negative_numbers = true)]
+    time_limit: Option<Duration>,
     /// The most scratch memory that the search may hold, such as 64M
     #[arg(long, value_name = "BYTES", default_value = "2G", value_parser = input::parse_size)]
     memory_cap: usize,
@@ -59,33 +64,74 @@ struct Searched {
     times: Vec<Duration>,
 }
 
+/// A plan, and what is known about it.
+struct Answer {
+    searched: Searched,
+    proved_cheapest: bool,
+    compile_time: Duration,
+}
+
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let began = Instant::now();
-    let input = Input::read(&arguments.domain, arguments.problem.as_deref(), &arguments.input)?;
-    let goal = arguments.goal.choose(&input.domain, input.level()?)?;
-    let (domain, levels) = input.compile()?;
+    let session = &mut Session::begin(arguments.time_limit);
+    let mut input = Input::read(&arguments.domain, arguments.problem.as_deref(), &arguments.input)?;
+    let (goal, overflow) = (&arguments.goal.choose(&input.domain, input.level()?)?, input.overflow.take());
+    let (domain, levels) = &input.compile()?;
     let CompiledLevel { level, tables: bytes } = &levels[0];
-    let compile_time = began.elapsed();
+    let compile_time = session.elapsed();
 
     let tables = Tables::new(bytes);
-    note(&arguments.explain.actions(&domain, level, tables)?);
-    let Searched { progress, searcher, mut times } = search(arguments, tables, &goal);
-    let (work, scratch_bytes) = (searcher.work(), searcher.scratch_bytes());
+    note(&arguments.explain.actions(domain, level, tables)?);
+    let searched = search(arguments, domain, tables, goal, session);
+    let (progress, work, best) = (searched.progress, searched.searcher.work(), searched.searcher.best());
+    let (limits, settings) = (arguments.input.limits(), arguments.settings());
+    let doubt =
+        overflow.as_ref().map(|overflow| Doubt { overflow, domain, level, goal, limits, settings, work });
     if progress == Progress::Impossible {
-        return Err(arguments.explain.impossible(tables, &goal, work));
+        return Err(match doubt.filter(|doubt| !doubt.confirms_impossible(session)) {
+            Some(doubt) => Failure::OutOfBudget(format!(
+                "no answer: no plan keeps {}, and a state holds no more",
+                doubt.ranges()
+            )),
+            None => arguments.explain.impossible(tables, goal, work),
+        });
     }
-    let best = searcher.best();
-    if progress != Progress::Found {
-        let stop = why_stopped(arguments, progress);
-        if best.quality == Quality::Partial || !matches!(arguments.search, SearchName::Anytime) {
-            return Err(Failure::OutOfBudget(format!("no answer yet: {stop}")));
+    let stop = (progress != Progress::Found).then(|| why_stopped(arguments, progress, session.halt));
+    let is_anytime = settings.search == Search::Anytime;
+    if let Some(stop) =
+        stop.as_ref().filter(|_| best.quality == Quality::Partial || !is_anytime && session.halt.is_none())
+    {
+        return Err(Failure::OutOfBudget(format!("no answer yet: {stop}")));
+    }
+    let mut proved_cheapest = best.quality == Quality::Cheapest;
+    if let Some(doubt) = doubt.filter(|doubt| proved_cheapest && !doubt.confirms_cheapest(best.cost, session))
+    {
+        proved_cheapest = false;
+        if settings.search != Search::Fast {
+            note(&format!("a cheaper plan may exist: this is the cheapest that keeps {}", doubt.ranges()));
         }
-        note(&format!("a cheaper plan may exist: {stop}"));
     }
-    let plan = lines(&domain, level, tables, best.operators);
-    let explanation = arguments.explain.plan(tables, &goal, best.operators);
+    show(arguments, domain, &levels[0], goal, Answer { searched, proved_cheapest, compile_time })?;
+    match stop.map(|stop| format!("a cheaper plan may exist: {stop}")) {
+        Some(text) if settings.search == Search::Cheapest => return Err(Failure::OutOfBudget(text)),
+        Some(text) => note(&text),
+        None => {}
+    }
+    Ok(())
+}
+
+fn show(
+    arguments: &Arguments,
+    domain: &Domain,
+    compiled: &CompiledLevel,
+    goal: &ChosenGoal,
+    answer: Answer,
+) -> Result<(), Failure> {
+    let Answer { searched: Searched { searcher, mut times, .. }, proved_cheapest, compile_time } = answer;
+    let (tables, best) = (Tables::new(&compiled.tables), searcher.best());
+    let (plan, cost) = (lines(domain, &compiled.level, tables, best.operators), unscaled(domain, best.cost));
+    let explanation = arguments.explain.plan(tables, goal, best.operators);
     if !arguments.json {
-        let comments = explanation.into_iter().flatten().chain([format!("cost = {}", best.cost)]);
+        let comments = explanation.into_iter().flatten().chain([format!("cost = {cost}")]);
         let comments = comments.map(|comment| format!("; {comment}"));
         return print(&plan.into_iter().chain(comments).collect::<Vec<_>>().join("\n"));
     }
@@ -93,14 +139,14 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     times.sort_unstable();
     let mut summary = serde_json::json!({
         "plan": plan,
-        "cost": best.cost,
-        "proved_cheapest": best.quality == Quality::Cheapest,
-        "work": work,
+        "cost": cost,
+        "proved_cheapest": proved_cheapest,
+        "work": searcher.work(),
         "first_us": microseconds(first),
         "median_us": microseconds((times[(times.len() - 1) / 2] + times[times.len() / 2]) / 2),
         "compile_us": microseconds(compile_time),
-        "table_bytes": bytes.len(),
-        "scratch_bytes": scratch_bytes,
+        "table_bytes": compiled.tables.len(),
+        "scratch_bytes": searcher.scratch_bytes(),
     });
     if let Some(lines) = explanation {
         summary["explanation"] = lines.into();
@@ -108,31 +154,52 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     print(&format!("{summary:#}"))
 }
 
-fn search(arguments: &Arguments, tables: Tables<'_>, goal: &ChosenGoal) -> Searched {
-    let search = match arguments.search {
-        SearchName::Fast => Search::Fast,
-        SearchName::Cheapest => Search::Cheapest,
-        SearchName::Anytime => Search::Anytime,
-    };
-    let settings = Settings { search, memory_cap: arguments.memory_cap, ..Settings::default() };
+impl Arguments {
+    fn settings(&self) -> Settings {
+        let search = match self.search {
+            SearchName::Fast => Search::Fast,
+            SearchName::Cheapest => Search::Cheapest,
+            SearchName::Anytime => Search::Anytime,
+        };
+        Settings { search, memory_cap: self.memory_cap, ..Settings::default() }
+    }
+}
+
+fn search(
+    arguments: &Arguments,
+    domain: &Domain,
+    tables: Tables<'_>,
+    goal: &ChosenGoal,
+    session: &mut Session,
+) -> Searched {
+    let (settings, budget) = (arguments.settings(), arguments.budget.unwrap_or(u64::MAX));
     let state: Vec<_> = tables.facts().initial_state().collect();
     let mut hooks = DefaultHooks::new(tables);
     let mut searched =
         Searched { progress: Progress::Paused, searcher: Searcher::default(), times: Vec::new() };
-    for _ in 0..arguments.repeat {
+    for round in 0..arguments.repeat {
+        if round > 0 && session.should_halt() {
+            break;
+        }
         let began = Instant::now();
         goal.aim(tables, searched.searcher.start(&state, settings));
-        searched.progress = searched.searcher.run(tables, &mut hooks, arguments.budget.unwrap_or(u64::MAX));
+        searched.progress = session.run(&mut searched.searcher, tables, &mut hooks, budget, domain);
         std::hint::black_box(searched.searcher.best());
         searched.times.push(began.elapsed());
     }
     searched
 }
 
-fn why_stopped(arguments: &Arguments, progress: Progress) -> String {
-    match arguments.budget.filter(|_| progress == Progress::Paused) {
-        Some(budget) => format!("the search used its budget of {budget}; raise `--budget`"),
-        None => format!("the search reached its cap of {} bytes; raise `--memory-cap`", arguments.memory_cap),
+fn why_stopped(arguments: &Arguments, progress: Progress, halt: Option<Halt>) -> String {
+    match (progress, halt, arguments.budget) {
+        (Progress::Paused, Some(Halt::Interrupt), _) => "the search was interrupted".into(),
+        (Progress::Paused, Some(Halt::Time(limit)), _) => {
+            format!("the search used its time of {limit:?}; raise `--time-limit`")
+        }
+        (Progress::Paused, None, Some(budget)) => {
+            format!("the search used its budget of {budget}; raise `--budget`")
+        }
+        _ => format!("the search reached its cap of {} bytes; raise `--memory-cap`", arguments.memory_cap),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::goal::GoalOption;
 use crate::input::{self, Input};
-use crate::output::{Failure, counted, print};
+use crate::output::{Failure, counted, print, unscaled};
 use bitplan::__private::tables::replay::{Defaults, FalseCondition, Refusal, Replay};
 use bitplan_compiler::model::Span;
 use bitplan_compiler::pddl::write_step;
@@ -40,6 +40,14 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         })?;
         let verb = &domain.verbs[*index];
         let next = replay.apply(&world, verb, objects, hooks).map_err(|refusal| {
+            if let Refusal::OutOfRange(instance) = &refusal
+                && domain.facts[instance.0.index()].unbounded
+            {
+                let cause = replay.describe(&refusal, verb);
+                return Failure::OutOfBudget(format!(
+                    "no answer: step {number} cannot be followed, since {cause}"
+                ));
+            }
             let place = format!("at step {number}, {}", write_step(domain, level, *index, objects));
             invalid(if refusal == Refusal::Precondition {
                 false_condition(
@@ -61,6 +69,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         let place = format!("since the goal is not met after {}", counted(steps.len(), "step"));
         return Err(invalid(false_condition(last, &place, unmet)));
     }
+    let cost = unscaled(domain, cost);
     print(&format!("valid: {}, cost = {cost}", counted(steps.len(), "step")))
 }
 

@@ -235,3 +235,90 @@ fn explanations_leave_the_plan_valid() {
     folder.says("plan cell.rs --why-not unlock", 1, "`unlock` cannot run:\n  `key` is false");
     folder.says("plan cell.rs --why-not unlok", 2, "did you mean `unlock`?");
 }
+
+/// Writes a domain over the fluents `x` and `y` and the predicate `done`, and a problem that starts both at 1.
+fn numeric(name: &str, actions: &str, goal: &str) -> Folder {
+    let folder = Folder::new(name);
+    folder
+        .write("d.pddl", format!("(define (domain d) (:predicates (done)) (:functions (x) (y)) {actions})"));
+    let metric = if actions.contains("total-cost") { "(:metric minimize (total-cost))" } else { "" };
+    folder.write(
+        "p.pddl",
+        format!("(define (problem p) (:domain d) (:init (= (x) 1) (= (y) 1)) (:goal {goal}) {metric})"),
+    );
+    folder
+}
+
+#[test]
+fn fractional_costs_are_printed_as_the_file_has_them() {
+    let folder = numeric(
+        "fractions",
+        "(:action add :effect (and (increase (x) 0.5) (increase (total-cost) 1.25)))",
+        "(> (x) 2)",
+    );
+    folder.write("plan.txt", folder.run("plan d.pddl p.pddl", 0));
+    folder.says("validate d.pddl p.pddl plan.txt", 0, "3 steps, cost = 3.75");
+    folder.write("plan.txt", "(add)");
+    folder.says("validate d.pddl p.pddl plan.txt", 1, "`(> (* 2 (x)) 4)` is false ((x) is 1.5)");
+}
+
+#[test]
+fn a_made_up_range_proves_nothing() {
+    let double = "(:action double :effect (scale-up (x) 2))";
+    numeric("beyond", double, "(> (x) 5000000000)").says(
+        "plan d.pddl p.pddl",
+        3,
+        "`x` within 1..=2147483647",
+    );
+    numeric("aside", double, "(and (done) (> (x) 5))").says("plan d.pddl p.pddl", 1, "no plan exists");
+    let trade = "(:action trade :precondition (> (y) 0) :effect (and (decrease (y) 1) (increase (x) 1)))";
+    numeric("short", trade, "(> (x) 2)").says("plan d.pddl p.pddl", 1, "no plan exists");
+}
+
+#[test]
+fn a_made_up_range_may_hide_a_cheaper_plan() {
+    let json = |name: &str, price: u32, need: &str| {
+        let actions = format!(
+            "(:action pay :effect (and (done) (increase (total-cost) 10)))
+             (:action leap :effect (and (increase (x) 1000000000) (increase (total-cost) {price})))
+             (:action land :precondition {need} :effect (done))"
+        );
+        let said = numeric(name, &actions, "(done)").run("plan d.pddl p.pddl --search cheapest --json", 0);
+        serde_json::from_str::<serde_json::Value>(&said).unwrap()["proved_cheapest"] == true
+    };
+    assert!(!json("hidden", 1, "(> (x) 3000000000)"));
+    assert!(json("too-dear", 4, "(> (x) 3000000000)"));
+    assert!(json("no-use", 0, "(and (> (x) 3000000000) (> (y) 1))"));
+}
+
+/// `pay` is a plan at once, and the free steps leave no end of states that may hold a cheaper one.
+const ENDLESS: &str = "(:action pay :effect (and (done) (increase (total-cost) 10)))
+    (:action left :effect (increase (x) 2)) (:action right :effect (increase (y) 2))
+    (:action meet :precondition (= (* (x) (x)) (* 2 (y) (y))) :effect (and (done) (increase (total-cost) 1)))";
+
+#[test]
+fn a_time_limit_leaves_the_best_plan() {
+    let folder = numeric("time", ENDLESS, "(done)");
+    let output = folder.command("plan d.pddl p.pddl --search cheapest --time-limit 1s").output().unwrap();
+    assert_eq!((output.status.code(), &output.stdout[..]), (Some(3), &b"(pay)\n; cost = 10\n"[..]));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("raise `--time-limit`"));
+    folder.says("plan d.pddl p.pddl --time-limit soon", 2, "write seconds");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn ctrl_c_leaves_the_best_plan() {
+    let folder = numeric("interrupt", ENDLESS, "(done)");
+    let mut command = folder.command("plan d.pddl p.pddl --search anytime --time-limit 60");
+    let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let id = child.id().to_string();
+    // The third thread is the one that waits for the signal.
+    while std::fs::read_dir(format!("/proc/{id}/task")).unwrap().count() < 3 {
+        std::thread::yield_now();
+    }
+    std::thread::sleep(std::time::Duration::from_millis(500));
+    Command::new("sh").args(["-c", &format!("kill -INT {id}")]).status().unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), &output.stdout[..]), (Some(0), &b"(pay)\n; cost = 10\n"[..]));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("interrupted"));
+}

@@ -1,8 +1,9 @@
 //! Runs the compiler over a build's inputs, and tells cargo about them.
 
 use super::{Build, Error, LevelSource};
-use bitplan_compiler::driver::{CompiledLevel, Driver, Input};
-use bitplan_compiler::model::{Domain, Origin, Span};
+use bitplan_compiler::driver::{Driver, Input};
+use bitplan_compiler::model::{Domain, Origin, Scale, Span};
+use bitplan_compiler::pddl::{Fitted, Problem, Ranges};
 use bitplan_compiler::report::Diagnostic;
 use std::path::{Path, PathBuf};
 use std::string::String;
@@ -34,11 +35,16 @@ fn run(build: &Build) -> Result<Input, Error> {
         // The macro shows these warnings itself.
         driver.report.diagnostics.clear();
     }
-    let mut levels = Vec::new();
+    let mut problems = Vec::new();
     for (name, source) in read_problems(build, &mut driver) {
-        let level = compile_level(&mut driver, &domain, name, source, &levels);
-        levels.extend(level);
+        let problem = named_problem(&mut driver, &domain, name, source, &problems);
+        problems.extend(problem);
     }
+    let Some(Fitted { domain, tasks }) = driver.fit(&domain, problems, Ranges::Roomy) else {
+        return Err(Error(driver.render()));
+    };
+    warn_of_scales(&domain, &mut driver);
+    let levels = tasks.into_iter().filter_map(|task| driver.compile(&task.domain, task.level)).collect();
     if driver.report.has_errors() {
         return Err(Error(driver.render()));
     }
@@ -88,22 +94,37 @@ fn problems_in(folder: &Path, domain: &Path) -> io::Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-fn compile_level(
+fn named_problem(
     driver: &mut Driver,
     domain: &Domain,
     name: String,
     source: u32,
-    earlier: &[CompiledLevel],
-) -> Option<CompiledLevel> {
-    let mut level = driver.problem(domain, source)?;
-    if let Some(twin) = earlier.iter().find(|other| other.level.name.text == name) {
+    earlier: &[Problem],
+) -> Option<Problem> {
+    let problem = driver.read_problem(domain, source)?;
+    if let Some(twin) = earlier.iter().find(|other| other.name().text == name) {
         let help = "a level is named after its file: rename one, or write the two to different modules";
-        let error = Diagnostic::error(level.name.span, format!("two levels are named `{name}`"), help);
-        driver.report.push(error.also(twin.level.name.span, "the other is here"));
+        let error = Diagnostic::error(problem.name().span, format!("two levels are named `{name}`"), help);
+        driver.report.push(error.also(twin.name().span, "the other is here"));
         return None;
     }
-    level.name.text = name;
-    driver.compile(domain, level)
+    Some(problem.renamed(name))
+}
+
+/// The game reads and writes scaled numbers, so it must know the factors.
+fn warn_of_scales(domain: &Domain, driver: &mut Driver) {
+    let facts = domain.facts.iter().map(|fact| (format!("`{}`", fact.name), fact.name.span, fact.scale));
+    for (what, span, Scale(scale)) in facts.chain([("a cost".into(), domain.name.span, domain.cost_scale)]) {
+        if scale != 1 {
+            let message = format!("{what} can be fractional, so the game sees it multiplied by {scale}");
+            driver.report.push(Diagnostic::warning(
+                "scaled",
+                span,
+                message,
+                "write whole numbers to avoid that",
+            ));
+        }
+    }
 }
 
 fn watch(path: &Path) {

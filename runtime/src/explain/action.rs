@@ -3,7 +3,7 @@
 use super::part::Binding;
 use alloc::string::{String, ToString};
 use alloc::{format, vec, vec::Vec};
-use bitplan_tables::model::{Condition, Effect, ObjectId, Verb};
+use bitplan_tables::model::{Condition, Effect, Number, ObjectId, Verb};
 use bitplan_tables::replay::{Hooks, Refusal, Replay};
 
 const MOST_REASONS: usize = 32;
@@ -58,7 +58,21 @@ impl Steps<'_> {
             Condition::Exists(variables, body) | Condition::Forall(variables, body) => {
                 self.binding.ways(self.replay, variables).saturating_mul(self.of_condition(body))
             }
-            _ => 1,
+            Condition::Compare(_, a, b, _) => self.of_number(a).saturating_add(self.of_number(b)),
+            Condition::Fact(_) | Condition::Hook(_) | Condition::Same(..) => 1,
+        }
+    }
+
+    fn of_number(&self, number: &Number) -> u64 {
+        match number {
+            Number::Binary(_, a, b) => self.of_number(a).saturating_add(self.of_number(b)),
+            Number::If(condition, a, b) => {
+                self.of_condition(condition).saturating_add(self.of_number(a).max(self.of_number(b)))
+            }
+            Number::Sum(variables, body) => {
+                self.binding.ways(self.replay, variables).saturating_mul(self.of_number(body))
+            }
+            Number::Integer(_) | Number::Real(_) | Number::Fact(_) | Number::Hook(_) => 1,
         }
     }
 
@@ -68,7 +82,8 @@ impl Steps<'_> {
             Effect::For(variables, body) => {
                 self.binding.ways(self.replay, variables).saturating_mul(self.of_effects(body))
             }
-            _ => 1,
+            Effect::Update(_, _, number) => self.of_number(number),
+            Effect::Set(..) | Effect::Assign(..) => 1,
         });
         steps.fold(1, u64::saturating_add)
     }

@@ -134,7 +134,7 @@ impl<'p, 'm> Chains<'p, 'm> {
             && let Some(clause) = clause.filter(|_| is_number)
         {
             let (fact, bounds) = (&clause.instance, self.possible.bounds(&clause.instance));
-            let fact = self.possible.replay.show_instance(fact);
+            let fact = self.possible.replay.show_scaled(fact);
             return self.end(Cause::Bounded { fact, least: bounds.low, most: bounds.high });
         }
         self.end(Cause::Unreachable);

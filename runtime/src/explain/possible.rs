@@ -5,7 +5,7 @@ use super::part::{Binding, Clause, Part};
 use super::reach::Reach;
 use alloc::{vec, vec::Vec};
 use bitplan_tables::model::{
-    Atom, Call, Comparison, Condition, Domain, Number, ObjectId, Range, Term, TypeId, Value,
+    Arithmetic, Atom, Call, Comparison, Condition, Domain, Number, ObjectId, Range, Term, TypeId, Value,
 };
 use bitplan_tables::replay::{Hooks, Instance, Replay};
 use bitplan_tables::{Facts, Interval, Slot};
@@ -191,6 +191,18 @@ impl<'m> Possible<'_, 'm> {
             }),
             Number::Binary(arithmetic, a, b) => {
                 Some(self.span(a, binding).combine(*arithmetic, self.span(b, binding)))
+            }
+            Number::If(condition, a, b) => {
+                let branches = [(true, a), (false, b)].map(|(wanted, branch)| {
+                    self.can(condition, wanted, binding).then(|| self.span(branch, binding))
+                });
+                branches.into_iter().flatten().reduce(Interval::union)
+            }
+            Number::Sum(variables, body) => {
+                binding.extended(self.replay, variables).try_fold(Interval::exactly(0), |total, inner| {
+                    self.spent += 1;
+                    (!self.is_exhausted()).then(|| total.combine(Arithmetic::Add, self.span(body, &inner)))
+                })
             }
         };
         span.unwrap_or(ANY_NUMBER)

@@ -40,9 +40,9 @@ impl Compiled {
 
     pub fn from_problem(domain: Domain, problem: &str) -> Self {
         let mut driver = Driver::default();
-        let level = driver.text("problem.pddl", problem).and_then(|source| driver.problem(&domain, source));
-        let compiled = level.and_then(|level| driver.compile(&domain, level));
-        let compiled = compiled.unwrap_or_else(|| panic!("{}", driver.render()));
+        let task = driver.text("problem.pddl", problem).and_then(|source| driver.problem(&domain, source));
+        let compiled = task.and_then(|task| Some((driver.compile(&task.domain, task.level)?, task.domain)));
+        let (compiled, domain) = compiled.unwrap_or_else(|| panic!("{}", driver.render()));
         Self { domain, level: compiled.level, bytes: compiled.tables.into() }
     }
 

@@ -137,14 +137,7 @@ impl Maker {
 
     fn declare_fact(&mut self, parameters: Vec<TypeId>, range: Range) -> &mut Fact {
         let name = name("fact", self.domain.facts.len());
-        self.domain.facts.push_mut(Fact {
-            name,
-            parameters,
-            range,
-            fixed: false,
-            sensed: Vec::new(),
-            partial: false,
-        })
+        self.domain.facts.push_mut(Fact::new(name, parameters, range))
     }
 
     fn add_fact(&mut self) {

@@ -26,7 +26,7 @@ fn exported_optimum(files: &Files) -> Option<Option<u64>> {
     let mut driver = Driver::default();
     let read = driver.domain_text("domain.pddl", &files.domain).and_then(|input| {
         let source = driver.text("problem.pddl", &files.problem)?;
-        Some((driver.problem(&input.domain, source)?, input.domain))
+        driver.problem(&input.domain, source).map(|task| (task.level, task.domain))
     });
     let (level, domain) = read.unwrap_or_else(|| panic!("{}", driver.render()));
     optimum(&domain, &level, level.goal.as_ref()?, &[])

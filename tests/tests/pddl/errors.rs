@@ -30,13 +30,14 @@ const FAULTS: &[(&str, &str, &str, &str)] = &[
     ("(:constants", "(:derived (a) (b)) (:constants", "domain:5:4", "derived predicates"),
     ("(:constants", "(:durative-action a) (:constants", "domain:5:4", "durative actions"),
     ("(:constants", "(:constraints (and)) (:constants", "domain:5:4", "constraints"),
-    ("(not (= ?from ?to))", "(> (toll ?from ?to) 2)", "domain:13:61", "numeric fluents"),
-    ("(not (= ?from ?to))", "(= (toll ?from ?to) 2)", "domain:13:61", "numeric fluents"),
-    ("(increase (total-cost) 1)", "(decrease (toll ?d ?d) 1)", "domain:20:50", "numeric fluents"),
+    ("(not (= ?from ?to))", "(> (/ 1 (total-cost)) 2)", "domain:13:61", "by a fluent that actions change"),
+    ("(not (= ?from ?to))", "(> (/ 1 0.0) 2)", "domain:13:64", "divides by zero"),
+    ("(not (= ?from ?to))", "(> (max 1 2) 2)", "domain:13:65", "only `+`, `-`, `*` and `/`"),
+    ("(increase (total-cost) 1)", "(scale-down (toll ?d ?d) 2)", "domain:20:50", "values of `toll` cannot be scaled"),
+    ("(increase (total-cost) 1)", "(increase (wet ?c) 1)", "domain:20:60", "expected a number"),
     ("(increase (total-cost) 1)", "(decrease (total-cost) 1)", "domain:20:50", "negative"),
-    ("(total-cost) 1)", "(total-cost) 0.5)", "domain:20:73", "fractional costs"),
-    ("(total-cost) 1)", "(total-cost) 1e12)", "domain:20:73", "too large"),
-    ("(wet ?p)", "(increase (total-cost) 1)", "domain:15:79", "conditional costs"),
+    ("(total-cost) 1)", "(total-cost) 1e12)", "domain:20:50", "too large"),
+    ("(total-cost) 1)", "(total-cost) 1e30)", "domain:20:73", "too large"),
     ("(wet ?p)", "(or (wet ?p))", "domain:15:79", "cannot stand here in an effect"),
     ("(flooded ?d - dock))", "(flooded ?d - dock)", "domain:2:1", "a `)` is missing before it"),
     ("(flooded ?d - dock))", "(flooded ?d - dock)))", "domain:", "the `define` ends here"),
@@ -50,13 +51,14 @@ const FAULTS: &[(&str, &str, &str, &str)] = &[
     ("(flooded marsh)", "(at 5 (flooded marsh))", "problem:6:60", "timed initial literals"),
     ("(= (total-cost) 0)", "(not (flooded marsh))", "problem:9:", "two different values"),
     ("(= (total-cost) 0)", "(= (toll quay lock) 2)", "problem:9:24", "two different values"),
-    ("(toll quay lock) 3", "(toll quay lock) -3", "problem:8:43", "negative costs"),
-    ("(toll quay lock) 3", "(toll quay lock) 3.5", "problem:8:43", "fractional costs"),
+    ("(toll quay lock) 3", "(toll quay lock) -3", "domain:", "problem:8:"),
+    ("(toll quay lock) 3", "(toll quay lock) 3,5", "problem:8:43", "such as `3` or `2.5`"),
+    ("(toll quay lock) 3", "(toll quay lock) 3.14159265358979", "problem:8:43", "nine digits"),
     ("(not (wet letter))", "(preference dry (wet letter))", "problem:10:35", "preferences"),
     ("(:goal (and", "(:goal (wet cider) (and", "problem:10:3", "`(and ..)` joins"),
     ("(:goal (and (lies letter depot) (not (wet letter))))", "", "problem:2:18", "no `:goal`"),
     ("minimize", "maximize", "problem:11:12", "`maximize`"),
-    ("minimize (total-cost)", "minimize (total-time)", "problem:11:21", "total-time"),
+    ("minimize (total-cost)", "minimize (* (total-time) (total-cost))", "problem:11:21", "not a sum"),
 ];
 
 #[test]
@@ -78,7 +80,7 @@ fn each_fault_gets_one_error() {
 #[test]
 fn independent_errors_come_together() {
     let domain =
-        DOMAIN.replace("(wet ?p)", "(damp ?p)").replace("depot)", "store)").replace("cost) 1", "cost) -1");
+        DOMAIN.replace("(wet ?p)", "(damp ?p)").replace("depot)", "store)").replace("cost) 1", "cost) one");
     let said = refusal(&domain, PROBLEM);
     assert_eq!(said.matches("error:").count(), 3, "{said}");
 }

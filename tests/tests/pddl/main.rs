@@ -1,6 +1,7 @@
 //! The PDDL reader, the replay interpreter and the SimpleFPS generator.
 
 mod errors;
+mod fluents;
 mod generator;
 mod meaning;
 mod mutation;
@@ -21,8 +22,9 @@ fn read_within(domain: &str, problem: &str, limits: &Limits) -> (Option<(Domain,
     let (mut sources, mut report) = (Sources::default(), Report::default());
     let (domain_source, problem_source) = (sources.add("domain", domain), sources.add("problem", problem));
     let model = pddl::read_domain(domain_source, domain, limits, &mut report).and_then(|domain| {
-        let level = pddl::read_problem(&domain, problem_source, problem, limits, &mut report)?;
-        Some((domain, level))
+        let problem = pddl::read_problem(&domain, problem_source, problem, limits, &mut report)?;
+        let task = pddl::fit(&domain, vec![problem], pddl::Ranges::Tight, &mut report)?.tasks.remove(0);
+        Some((task.domain, task.level))
     });
     assert_eq!(model.is_none(), report.has_errors());
     (model, sources.render(&report))

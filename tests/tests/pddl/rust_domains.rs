@@ -16,7 +16,9 @@ fn load(objects: &str, init: &str, goal: &str) -> (Domain, Option<Level>, String
     sources.add("market.rs", MARKET);
     let level =
         pddl::read_problem(&domain, sources.add("problem", &text), &text, &Limits::default(), &mut report);
-    (domain, level, sources.render(&report))
+    let fitted =
+        level.and_then(|problem| pddl::fit(&domain, vec![problem], pddl::Ranges::Tight, &mut report));
+    (domain, fitted.map(|mut fitted| fitted.tasks.remove(0).level), sources.render(&report))
 }
 
 #[test]

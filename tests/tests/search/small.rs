@@ -68,8 +68,9 @@ fn cheapest_agrees_with_dijkstra() {
 
         let (limits, report) = (&Limits::default(), &mut Report::default());
         let domain = pddl::read_domain(1, &domain, limits, report).unwrap();
-        let level = pddl::read_problem(&domain, 2, &problem, limits, report).unwrap();
-        let bytes = compile(&domain, &level, limits).unwrap();
+        let problem = pddl::read_problem(&domain, 2, &problem, limits, report).unwrap();
+        let task = pddl::fit(&domain, vec![problem], pddl::Ranges::Tight, report).unwrap().tasks.remove(0);
+        let bytes = compile(&task.domain, &task.level, limits).unwrap();
         let tables = Tables::new(&bytes);
         let state: Vec<_> = tables.facts().initial_state().collect();
         let settings = Settings { search: Search::Cheapest, ..Settings::default() };

@@ -42,7 +42,7 @@ impl<'a> Constraint<'a> {
                 (atom, *comparison, *value, span)
             }
             Condition::Compare(comparison, Number::Integer(value), Number::Fact(atom), span) => {
-                (atom, mirrored(*comparison), *value, span)
+                (atom, comparison.mirrored(), *value, span)
             }
             _ => return None,
         };
@@ -64,16 +64,6 @@ impl<'a> Constraint<'a> {
         near.flat_map(|value| (-2..=2).map(move |step| value.saturating_add(step))).any(|value| {
             (bounds[0]..=bounds[1]).contains(&value) && self.admits(value) && other.admits(value)
         })
-    }
-}
-
-fn mirrored(comparison: Comparison) -> Comparison {
-    match comparison {
-        Comparison::Less => Comparison::Greater,
-        Comparison::AtMost => Comparison::AtLeast,
-        Comparison::AtLeast => Comparison::AtMost,
-        Comparison::Greater => Comparison::Less,
-        symmetric => symmetric,
     }
 }
 

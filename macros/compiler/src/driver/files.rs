@@ -2,6 +2,7 @@
 
 use super::{CompiledLevel, compile_level, compile_module};
 use crate::model::{Domain, Level, Span};
+use crate::pddl::{Fitted, Problem, Ranges, Task};
 use crate::report::{Diagnostic, Report, Sources};
 use crate::{Limits, check, pddl, syntax};
 use std::fs::File;
@@ -13,7 +14,7 @@ const RAISE_FILE_SIZE: &str = "split the input, or raise the limit on file size"
 /// A checked domain.
 #[derive(Clone, Debug)]
 pub struct Input {
-    /// The declarations.
+    /// The declarations. Those of a PDDL domain have yet to be [fitted](Driver::fit).
     pub domain: Domain,
     /// The levels of a `domain!`. A PDDL domain has none.
     pub levels: Vec<CompiledLevel>,
@@ -100,12 +101,25 @@ impl Driver {
         Some(Input { domain: module.domain, levels: levels? })
     }
 
-    /// Reads and checks the PDDL problem that [`file`](Self::file) or [`text`](Self::text) numbered `source`.
-    pub fn problem(&mut self, domain: &Domain, source: u32) -> Option<Level> {
-        let level =
-            pddl::read_problem(domain, source, self.sources.text(source), &self.limits, &mut self.report)?;
-        check::level(domain, &level).map_err(|error| self.report.push(error)).ok()?;
-        Some(level)
+    /// Reads the PDDL problem that [`file`](Self::file) or [`text`](Self::text) numbered `source`.
+    pub fn read_problem(&mut self, domain: &Domain, source: u32) -> Option<Problem> {
+        pddl::read_problem(domain, source, self.sources.text(source), &self.limits, &mut self.report)
+    }
+
+    /// Fits a domain to its problems, and checks the levels.
+    pub fn fit(&mut self, domain: &Domain, problems: Vec<Problem>, ranges: Ranges) -> Option<Fitted> {
+        let fitted = pddl::fit(domain, problems, ranges, &mut self.report)?;
+        let errors: Vec<_> =
+            fitted.tasks.iter().filter_map(|task| check::level(&task.domain, &task.level).err()).collect();
+        let fitted = errors.is_empty().then_some(fitted);
+        self.report.diagnostics.extend(errors);
+        fitted
+    }
+
+    /// Reads one problem, and fits the domain to it alone.
+    pub fn problem(&mut self, domain: &Domain, source: u32) -> Option<Task> {
+        let problem = self.read_problem(domain, source)?;
+        self.fit(domain, vec![problem], Ranges::Tight)?.tasks.pop()
     }
 
     /// Grounds a checked level and prepares its tables.

@@ -51,6 +51,7 @@ pub fn pddl(
             "a domain that is PDDL already",
             "give other planners the files as they are",
         );
+        return Err(exporter.errors);
     }
     exporter.facts();
     let actions: Vec<String> = (0..domain.verbs.len()).map(|verb| exporter.action(verb)).collect();

@@ -88,6 +88,9 @@ impl Exporter<'_> {
                 Returns::Cost(Some(default)) => default.into(),
                 _ => self.lacks_default(call),
             },
+            Number::If(..) | Number::Sum(..) => {
+                unreachable!("only a PDDL domain has these, and it is refused")
+            }
             Number::Binary(operation, a, b) => {
                 operation.integer(self.evaluate(a, reads), self.evaluate(b, reads))
             }

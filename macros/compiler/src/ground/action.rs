@@ -217,7 +217,7 @@ impl Grounder<'_> {
                 sum.push(self.nodes.choose(write.condition, step, ZERO));
                 self.nodes.binary(Arithmetic::Add, old, step)
             };
-            action.updates.push((write.condition, index, alone));
+            action.updates.extend((alone != old).then_some((write.condition, index, alone)));
         }
         let (sum, value) = (self.nodes.fold(Arithmetic::Add, &sum), self.nodes.select(&assignments));
         let new = self.nodes.choose(assigned, value, sum);
@@ -231,7 +231,7 @@ impl Grounder<'_> {
             let bound = self.nodes.integer(bound.into());
             action.required.push(self.nodes.compare(comparison, new, bound));
         }
-        action.stores.push((index, new));
+        action.stores.extend((new != old).then_some((index, new)));
     }
 }
 

@@ -4,7 +4,7 @@ use super::Grounder;
 use super::nodes::truth;
 use super::world::{Instance, NONE, object_of};
 use alloc::{vec, vec::Vec};
-use bitplan_tables::model::{Atom, Call, Condition, FactId, Number, Returns, Term, Value};
+use bitplan_tables::model::{Arithmetic, Atom, Call, Condition, FactId, Number, Returns, Term, Value};
 use bitplan_tables::{FALSE, FieldId, Literal, Node, NodeId, TRUE, ZERO};
 
 /// Alternatives of which exactly one holds in any state.
@@ -233,13 +233,48 @@ impl Grounder<'_> {
                     Purpose::Utility => self.nodes.real_binary(*arithmetic, a, b),
                 }
             }
+            Number::If(test, a, b) => match self.condition(test) {
+                TRUE => self.number(a, purpose),
+                FALSE => self.number(b, purpose),
+                test => {
+                    let (a, b) = (self.number(a, purpose), self.number(b, purpose));
+                    self.nodes.choose(test, a, b)
+                }
+            },
+            Number::Sum(variables, body) => {
+                let interest = match &**body {
+                    Number::If(test, _, otherwise) if **otherwise == Number::Integer(0) => {
+                        Some((&**test, true))
+                    }
+                    _ => None,
+                };
+                let mut terms = Vec::new();
+                self.quantify(variables, interest, &mut |this| {
+                    terms.extend(Some(this.number(body, purpose)).filter(|term| *term != ZERO));
+                    true
+                });
+                self.total(&terms, purpose)
+            }
+        }
+    }
+
+    /// A balanced tree, which keeps evaluation shallow.
+    fn total(&mut self, terms: &[NodeId], purpose: Purpose) -> NodeId {
+        match (terms, purpose) {
+            ([], _) => ZERO,
+            ([_], _) | (_, Purpose::Integer) => self.nodes.fold(Arithmetic::Add, terms),
+            (_, Purpose::Utility) => {
+                let (left, right) = terms.split_at(terms.len() / 2);
+                let (left, right) = (self.total(left, purpose), self.total(right, purpose));
+                self.nodes.real_binary(Arithmetic::Add, left, right)
+            }
         }
     }
 
     /// Whether a cost has a value. Its arguments were all made parameters.
     pub(super) fn is_defined(&mut self, cost: &Number) -> bool {
         match cost {
-            Number::Integer(_) | Number::Real(_) => true,
+            Number::Integer(_) | Number::Real(_) | Number::If(..) | Number::Sum(..) => true,
             Number::Fact(atom) => {
                 self.plain_key(atom.fact.0, &atom.arguments)
                     && self.world.is_instance(&self.key)

@@ -191,20 +191,63 @@ impl Nodes {
         }
     }
 
+    /// Constants go to the right, so that `x + 3 <= 20` is `x <= 17`.
     pub fn compare(&mut self, comparison: Comparison, a: NodeId, b: NodeId) -> NodeId {
-        match self.traits(a).interval.decides(comparison, self.traits(b).interval) {
-            Some(known) => truth(known),
-            None if a == b => truth(comparison.holds(0, 0)),
-            None => self.add(Node::Compare(comparison, a, b)),
+        if let Some(known) = self.traits(a).interval.decides(comparison, self.traits(b).interval) {
+            return truth(known);
+        }
+        match (self.get(a), self.get(b)) {
+            _ if a == b => truth(comparison.holds(0, 0)),
+            (Node::Integer(_), _) => self.compare(comparison.mirrored(), b, a),
+            (_, Node::Integer(bound))
+                if let Some((rest, offset)) = self.offset(a).filter(|_| self.is_modest(b)) =>
+            {
+                let bound = self.integer(bound - offset);
+                self.compare(comparison, rest, bound)
+            }
+            (Node::Binary(Arithmetic::Subtract, left, right), Node::Integer(_))
+                if matches!(self.get(left), Node::Integer(_))
+                    && [left, right, b].iter().all(|id| self.is_modest(*id)) =>
+            {
+                let bound = self.binary(Arithmetic::Subtract, left, b);
+                self.compare(comparison.mirrored(), right, bound)
+            }
+            _ => self.add(Node::Compare(comparison, a, b)),
         }
     }
 
-    /// Arithmetic on whole numbers.
+    /// Whether sums of a few such numbers are too small to saturate, and so can be rearranged.
+    fn is_modest(&self, id: NodeId) -> bool {
+        let Interval { low, high } = self.traits(id).interval;
+        low > i64::MIN / 4 && high < i64::MAX / 4
+    }
+
+    /// The parts of `rest + constant`.
+    fn offset(&self, id: NodeId) -> Option<(NodeId, i64)> {
+        let Node::Binary(Arithmetic::Add, rest, constant) = self.get(id) else { return None };
+        let Node::Integer(offset) = self.get(constant) else { return None };
+        (self.is_modest(rest) && self.is_modest(constant)).then_some((rest, offset))
+    }
+
+    /// Arithmetic on whole numbers. Constants that are added or subtracted end up as one, added last.
     pub fn binary(&mut self, arithmetic: Arithmetic, a: NodeId, b: NodeId) -> NodeId {
+        use Arithmetic::{Add, Divide, Multiply, Subtract};
         match (self.get(a), arithmetic, self.get(b)) {
             (Node::Integer(a), _, Node::Integer(b)) => self.integer(arithmetic.integer(a, b)),
-            (_, Arithmetic::Add | Arithmetic::Subtract, Node::Integer(0)) => a,
-            (Node::Integer(0), Arithmetic::Add, _) => b,
+            (_, Add | Subtract, Node::Integer(0)) | (_, Multiply | Divide, Node::Integer(1)) => a,
+            (Node::Integer(0), Add, _) | (Node::Integer(1), Multiply, _) => b,
+            (Node::Integer(0), Multiply, _) | (_, Multiply, Node::Integer(0)) => ZERO,
+            (Node::Integer(_), Add, _) => self.binary(Add, b, a),
+            (_, Subtract, Node::Integer(value)) if self.is_modest(b) => {
+                let negated = self.integer(-value);
+                self.binary(Add, a, negated)
+            }
+            (_, Add, Node::Integer(value))
+                if let Some((rest, offset)) = self.offset(a).filter(|_| self.is_modest(b)) =>
+            {
+                let total = self.integer(offset + value);
+                self.binary(Add, rest, total)
+            }
             _ => self.add(Node::Binary(arithmetic, a, b)),
         }
     }

@@ -1,6 +1,7 @@
 //! A verb or goal in the form that grounding works on: implicit parameters made explicit, and the
 //! precondition split into conjuncts that know their variables.
 
+use super::walk::Depth;
 use super::world::{NONE, World};
 use alloc::vec::Vec;
 use bitplan_tables::model::*;
@@ -119,6 +120,7 @@ impl<'m> Schema<'m> {
         let (mut conjuncts, mut effects) = (mem::take(&mut self.conjuncts), mem::take(&mut self.effects));
         let (mut cost, mut utility) = (self.cost.clone(), self.utility.take());
         for create in [true, false] {
+            let depth = if create { Depth::Certain } else { Depth::Whole };
             let mut replace = |term: &mut Term| self.replace(term, create, &mut lifted, world);
             for Conjunct { condition, .. } in &mut conjuncts {
                 match condition {
@@ -128,17 +130,17 @@ impl<'m> Schema<'m> {
                         }
                     }),
                     _ if create && !is_plain(condition) => {}
-                    _ => super::walk::condition(condition, &mut replace),
+                    _ => super::walk::condition(condition, depth, &mut replace),
                 }
             }
             for effect in &mut effects {
                 if !create || !matches!(effect, Effect::If(..) | Effect::For(..)) {
-                    super::walk::effect(effect, &mut replace);
+                    super::walk::effect(effect, depth, &mut replace);
                 }
             }
-            super::walk::number(&mut cost, &mut replace);
+            super::walk::number(&mut cost, depth, &mut replace);
             if let Some(utility) = utility.as_mut().filter(|_| !create) {
-                super::walk::number(utility, &mut replace);
+                super::walk::number(utility, depth, &mut replace);
             }
         }
         self.conjuncts.append(&mut conjuncts);
@@ -181,7 +183,7 @@ impl<'m> Schema<'m> {
             super::walk::facts(&mut conjunct.condition, &mut |fact| {
                 all_fixed &= world.domain.facts[fact.index()].fixed
             });
-            super::walk::condition(&mut conjunct.condition, &mut |term| {
+            super::walk::condition(&mut conjunct.condition, Depth::Whole, &mut |term| {
                 conjunct.mentions |= self.mentions(term)
             });
             let otherwise = if all_fixed { Role::Filter } else { Role::Deferred };

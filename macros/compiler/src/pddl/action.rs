@@ -2,16 +2,13 @@
 
 use super::faults::suggestion;
 use super::forms::{Form, Items};
-use super::number::{TOTAL_COST, combine};
+use super::number::TOTAL_COST;
 use super::reader::Reader;
 use super::types::ROOT;
 use crate::ground::Map;
-use crate::model::{Arithmetic, Condition, Effect, Number, Origin, Term, Verb};
+use crate::model::{Arithmetic, Atom, Condition, Effect, Number, Origin, Term, Update, Verb};
 
 const KEYS: [&str; 3] = [":parameters", ":precondition", ":effect"];
-
-/// What an effect adds to the cost. Under `when` and `forall` there is no place for that.
-type Costs<'c> = Option<&'c mut Vec<Number>>;
 
 impl<'a> Reader<'a> {
     pub fn declare_actions(&mut self, actions: impl Iterator<Item = Form<'a>>) {
@@ -39,11 +36,11 @@ impl<'a> Reader<'a> {
         }
         let arity = self.variables.len();
         let pre = precondition.map_or(Some(Condition::And(Vec::new())), |form| self.condition(form));
-        let (mut effects, mut costs) = (Vec::new(), Vec::new());
+        let mut effects = Vec::new();
         if let Some(effect) = effect {
-            self.effect(effect, &mut effects, Some(&mut costs));
+            self.effect(effect, &mut effects);
         }
-        let cost = combine(Arithmetic::Add, costs);
+        let cost = Number::Integer(1);
         let variables = std::mem::take(&mut self.variables);
         Some(Verb { name: name.name(), variables, arity, pre: pre?, effects, cost, utility: None })
     }
@@ -94,14 +91,14 @@ impl<'a> Reader<'a> {
         self.faults.expected("`:parameters`, `:precondition` or `:effect`", form, help)
     }
 
-    fn effect(&mut self, form: Form<'a>, effects: &mut Vec<Effect>, mut costs: Costs) -> Option<()> {
+    fn effect(&mut self, form: Form<'a>, effects: &mut Vec<Effect>) -> Option<()> {
         if form.is_list() && form.items().is_empty() {
             return Some(());
         }
         match self.operator(form) {
             Some("and") => {
                 for part in form.items().skip(1) {
-                    self.effect(part, effects, costs.as_deref_mut());
+                    self.effect(part, effects);
                 }
             }
             Some("not") => {
@@ -120,8 +117,8 @@ impl<'a> Reader<'a> {
                 effects.push(Effect::For(variables, self.inner_effects(body)));
                 self.scope.truncate(outer);
             }
-            Some("increase" | "decrease" | "assign" | "scale-up" | "scale-down") => {
-                self.add_cost(form, costs)?
+            Some(word @ ("increase" | "decrease" | "assign" | "scale-up" | "scale-down")) => {
+                effects.push(self.update(form, word)?)
             }
             _ => effects.push(self.change(form, true)?),
         }
@@ -130,7 +127,7 @@ impl<'a> Reader<'a> {
 
     fn inner_effects(&mut self, form: Form<'a>) -> Vec<Effect> {
         let mut effects = Vec::new();
-        self.effect(form, &mut effects, None);
+        self.effect(form, &mut effects);
         effects
     }
 
@@ -156,6 +153,12 @@ impl<'a> Reader<'a> {
         }
         let (fact, arguments) = self.predicate(form)?;
         let atom = self.atom(form, fact, arguments)?;
+        Some(Effect::Set(self.target(atom), value))
+    }
+
+    /// Notes that an effect changes this atom.
+    fn target(&mut self, atom: Atom) -> Atom {
+        let fact = atom.fact;
         // A variable may have a wider type than the predicate declares, and planners then set the fact anyway.
         for (place, argument) in atom.arguments.iter().enumerate() {
             if let Term::Variable(variable) = argument
@@ -168,7 +171,7 @@ impl<'a> Reader<'a> {
             }
         }
         self.domain.to_mut().facts[fact.index()].fixed = false;
-        Some(Effect::Set(atom, value))
+        atom
     }
 
     /// Lets any object stand in the places where an effect can put one of another type.
@@ -178,31 +181,21 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn add_cost(&mut self, form: Form<'a>, costs: Costs) -> Option<()> {
-        let [target, amount] = self.operands(form, "(increase (total-cost) AMOUNT)")?;
-        let name = target.items().exactly().map_or(target, |[name]| name);
-        if name.text() != TOTAL_COST {
-            if name.head().is_none() && self.facts.get(name.text()).is_none() {
-                return self.faults.unknown(
-                    "function",
-                    name,
-                    [TOTAL_COST],
-                    "numeric fluents are not supported; only `(total-cost)` can change",
-                );
-            }
-            return self.numeric_fluent(form);
+    fn update(&mut self, form: Form<'a>, word: &str) -> Option<Effect> {
+        let [target, amount] = self.operands(form, &format!("({word} (function ..) AMOUNT)"))?;
+        let (atom, amount) = (self.fluent(target), self.number(amount));
+        let (atom, amount) = (self.target(Atom { span: form.span(), ..atom? }), amount?);
+        if self.domain.facts[atom.fact.index()].name.text == TOTAL_COST {
+            self.domain.to_mut().origin = Origin::PddlWithCosts;
         }
-        self.domain.to_mut().origin = Origin::PddlWithCosts;
-        if let Some(word) = form.head().filter(|word| *word != "increase") {
-            let message =
-                format!("`{word}` on `total-cost` is not supported, since a cost cannot be negative");
-            return self.faults.fail(form.span(), message, "write `(increase (total-cost) AMOUNT)`");
-        }
-        let Some(costs) = costs else {
-            let message = "conditional costs (`increase` under `when` or `forall`) are not supported";
-            return self.faults.fail(form.span(), message, "split the action into one for each cost");
+        let old = Number::Fact(atom.clone());
+        let (update, value) = match word {
+            "increase" => (Update::Increase, amount),
+            "decrease" => (Update::Decrease, amount),
+            "assign" => (Update::Assign, amount),
+            "scale-up" => (Update::Assign, Number::binary(Arithmetic::Multiply, old, amount)),
+            _ => (Update::Assign, self.quotient(form, old, amount)?),
         };
-        costs.push(self.number(amount)?);
-        Some(())
+        Some(Effect::Update(atom, update, value))
     }
 }

@@ -23,12 +23,12 @@ impl<'a> Reader<'a> {
             Some("or") => self.conditions(form).map(Condition::Or),
             Some("not") => {
                 let [inner] = self.operands(form, "(not CONDITION)")?;
-                self.condition(inner).map(not)
+                self.condition(inner).map(Condition::negated)
             }
             Some("imply") => {
                 let [premise, conclusion] = self.operands(form, "(imply IF THEN)")?;
                 let (premise, conclusion) = (self.condition(premise), self.condition(conclusion));
-                Some(Condition::Or(vec![not(premise?), conclusion?]))
+                Some(Condition::Or(vec![premise?.negated(), conclusion?]))
             }
             Some(word @ ("exists" | "forall")) => self.quantified(form, word),
             Some("=") => self.equality(form),
@@ -41,7 +41,7 @@ impl<'a> Reader<'a> {
                 "preferences are not supported",
                 "make it a plain condition, or remove it",
             ),
-            Some(word @ ("when" | "increase" | "decrease" | "assign")) => {
+            Some(word @ ("when" | "increase" | "decrease" | "assign" | "scale-up" | "scale-down")) => {
                 let message = format!("`{word}` is an effect, and cannot stand in a condition");
                 self.faults.fail(
                     form.span(),
@@ -67,7 +67,7 @@ impl<'a> Reader<'a> {
         let ((variables, mut guards), body) = (bound?, body?);
         let body = match (guards.is_empty(), word) {
             (true, _) => body,
-            (false, "forall") => Condition::Or(vec![not(Condition::And(guards)), body]),
+            (false, "forall") => Condition::Or(vec![Condition::And(guards).negated(), body]),
             (false, _) => {
                 guards.push(body);
                 Condition::And(guards)
@@ -144,9 +144,6 @@ impl<'a> Reader<'a> {
     }
 
     fn comparison(&mut self, form: Form<'a>, comparison: Comparison) -> Option<Condition> {
-        if !self.is_rust() {
-            return self.numeric_fluent(form);
-        }
         let [left, right] = self.operands(form, "(>= A B)")?;
         let (left, right) = (self.number(left), self.number(right));
         Some(Condition::Compare(comparison, left?, right?, form.span()))
@@ -207,7 +204,7 @@ impl<'a> Reader<'a> {
             return self.faults.fail(
                 form.span(),
                 message,
-                format!("write `(= ({} ..) NUMBER)`", head.text()),
+                format!("compare it or change it, as in `(= ({} ..) NUMBER)`", head.text()),
             );
         }
         Some((FactId::new(index), arguments))
@@ -310,8 +307,4 @@ impl<'a> Reader<'a> {
     pub fn head_fact(&self, form: Form<'a>) -> Option<&crate::model::Fact> {
         Some(&self.domain.facts[self.facts.get(form.head()?)?])
     }
-}
-
-fn not(condition: Condition) -> Condition {
-    Condition::Not(Box::new(condition))
 }

@@ -3,9 +3,10 @@
 use super::forms::{Form, Forms, Items};
 use super::number::TOTAL_COST;
 use super::reader::Reader;
-use crate::model::{Domain, Fact, Number, Origin, Range};
+use crate::model::{Domain, Fact, Name, Origin, Range, Span};
 
 const KEYWORDS: [&str; 6] = [":requirements", ":types", ":constants", ":predicates", ":functions", ":action"];
+const ANY_NUMBER: Range = Range::Integer { min: i32::MIN, max: i32::MAX };
 
 impl<'a> Reader<'a> {
     pub fn read_domain(mut self, forms: &'a Forms) -> Option<Domain> {
@@ -22,20 +23,20 @@ impl<'a> Reader<'a> {
         for body in sections.bodies(":functions") {
             self.declare_functions(body);
         }
+        self.declare_total_cost();
         self.declare_actions(sections.named(":action"));
         self.widen_predicates();
 
         let mut domain = self.domain.into_owned();
         domain.objects = self.new_objects;
-        if domain.origin == Origin::Pddl {
-            domain.verbs.iter_mut().for_each(|verb| verb.cost = Number::Integer(1));
-        }
         self.faults.unless_any(domain)
     }
 
     fn declare_functions(&mut self, body: Items<'a>) {
         for group in self.groups(body) {
-            if let Some(ty) = group.ty.filter(|ty| !matches!(ty.text(), "number" | "int" | "integer")) {
+            if let Some(ty) =
+                group.ty.filter(|ty| !matches!(ty.text(), "number" | "int" | "integer" | "float" | "real"))
+            {
                 let message = format!("object fluents (functions of type {}) are not supported", ty.quoted());
                 self.faults.error(ty.span(), message, "use a predicate with one more argument");
             }
@@ -43,10 +44,19 @@ impl<'a> Reader<'a> {
                 if function.items().exactly().is_some_and(|[name]| name.text() == TOTAL_COST) {
                     self.domain.to_mut().origin = Origin::PddlWithCosts;
                 } else {
-                    self.declare_fact(function, Range::Integer { min: 0, max: i32::MAX });
+                    self.declare_fact(function, ANY_NUMBER);
                 }
             }
         }
+    }
+
+    /// It needs no declaration, and comes last so that it can be dropped once it has become the verbs' costs.
+    fn declare_total_cost(&mut self) {
+        if self.facts.get(TOTAL_COST).is_none() {
+            self.facts.insert(TOTAL_COST, self.domain.facts.len());
+        }
+        let fact = Fact::new(Name::new(TOTAL_COST, Span::default()), Vec::new(), ANY_NUMBER);
+        self.domain.to_mut().facts.push(Fact { fixed: true, ..fact });
     }
 
     fn declare_fact(&mut self, form: Form<'a>, range: Range) -> Option<()> {
@@ -73,7 +83,7 @@ impl<'a> Reader<'a> {
         self.facts.insert(word, self.domain.facts.len());
         // It stays fixed until an effect names it.
         let partial = range != Range::Bool;
-        let fact = Fact { name: name.name(), parameters, range, fixed: true, sensed: Vec::new(), partial };
+        let fact = Fact { fixed: true, partial, ..Fact::new(name.name(), parameters, range) };
         self.domain.to_mut().facts.push(fact);
         Some(())
     }

@@ -2,6 +2,7 @@
 
 use super::forms::{Form, Items};
 use super::number::TOTAL_COST;
+use super::ratio::Ratio;
 use super::reader::Reader;
 use crate::ground::Map;
 use crate::model::{Assignment, FactId, Range, Value};
@@ -26,7 +27,11 @@ impl<'a> Reader<'a> {
                 form.items().skip(1).for_each(|entry| _ = self.init_entry(entry, init));
                 return Some(());
             }
-            Some("=") => self.init_equation(form)?,
+            Some("=") => {
+                let (assignment, denominator) = self.init_equation(form)?;
+                self.denominators.push(denominator);
+                assignment
+            }
             Some("not") => {
                 let [fact] = self.operands(form, "(not (predicate ..))")?;
                 self.init_fact(fact, false)?
@@ -57,6 +62,7 @@ impl<'a> Reader<'a> {
             }
         };
         init.push(assignment);
+        self.denominators.resize(init.len(), 1);
         Some(())
     }
 
@@ -71,12 +77,12 @@ impl<'a> Reader<'a> {
             return self.faults.fail(form.span(), message, "name its value instead, or `none`");
         }
         let (arguments, value) = self.split_value(form, fact, arguments)?;
-        let value = self.value(fact, value);
+        let value = self.value(fact, value).map(|(value, _)| value);
         self.assignment(form, fact, arguments, value)
     }
 
-    /// Reads `(= (function argument ..) value)`. The start of `total-cost` is no part of a plan's cost.
-    fn init_equation(&mut self, form: Form<'a>) -> Option<Assignment> {
+    /// Reads `(= (function argument ..) value)`. Also gives the value's denominator.
+    fn init_equation(&mut self, form: Form<'a>) -> Option<(Assignment, i64)> {
         let [target, value] = self.operands(form, "(= (function ..) VALUE)")?;
         if target.head().unwrap_or(target.text()) == TOTAL_COST && self.facts.get(TOTAL_COST).is_none() {
             self.literal(value);
@@ -84,7 +90,7 @@ impl<'a> Reader<'a> {
         }
         let (fact, arguments) = self.function(target)?;
         let value = self.value(fact, value);
-        self.assignment(form, fact, arguments, value)
+        Some((self.assignment(form, fact, arguments, value.map(|(value, _)| value))?, value?.1))
     }
 
     fn assignment(
@@ -98,19 +104,26 @@ impl<'a> Reader<'a> {
         Some(Assignment { fact, arguments, value: value?, span: form.span() })
     }
 
-    fn value(&mut self, fact: FactId, form: Form<'a>) -> Option<Value> {
+    /// A number comes as its numerator and its denominator.
+    fn value(&mut self, fact: FactId, form: Form<'a>) -> Option<(Value, i64)> {
         let name = |reader: &Self| {
             super::spelling(&reader.domain, &reader.domain.facts[fact.index()].name).into_owned()
         };
         match self.domain.facts[fact.index()].range {
-            Range::Object { optional: true, .. } if self.is_none(form) => Some(Value::Object(None)),
-            Range::Object { ty, .. } => self.named_object(form, Some(ty)).map(|id| Value::Object(Some(id))),
+            Range::Object { optional: true, .. } if self.is_none(form) => Some((Value::Object(None), 1)),
+            Range::Object { ty, .. } => {
+                self.named_object(form, Some(ty)).map(|id| (Value::Object(Some(id)), 1))
+            }
             Range::Integer { min, max } => {
-                let value = self.literal(form)?;
-                let fitting = i32::try_from(value).ok().filter(|value| (min..=max).contains(value));
-                fitting.map(Value::Integer).or_else(|| {
-                    let message = format!("{value} is out of range for `{}`", name(self));
-                    self.faults.fail(form.span(), message, format!("give a value from {min} to {max}"))
+                let Ratio { numerator, denominator } = self.literal(form)?;
+                let fitting = i32::try_from(numerator).ok().filter(|value| (min..=max).contains(value));
+                fitting.map(|value| (Value::Integer(value), denominator)).or_else(|| {
+                    let message = format!("{} is out of range for `{}`", form.text(), name(self));
+                    let help = match denominator {
+                        1 => format!("give a value from {min} to {max}"),
+                        _ => "round it to at most nine digits".into(),
+                    };
+                    self.faults.fail(form.span(), message, help)
                 })
             }
             Range::Bool => {
@@ -122,9 +135,9 @@ impl<'a> Reader<'a> {
 
     fn check_agreement(&mut self, init: &[Assignment]) {
         let mut seen = Map::default();
-        for entry in init {
-            let first: &Assignment = seen.entry((entry.fact, &entry.arguments)).or_insert(entry);
-            if first.value != entry.value {
+        for (entry, denominator) in init.iter().zip(&self.denominators) {
+            let (first, known) = *seen.entry((entry.fact, &entry.arguments)).or_insert((entry, denominator));
+            if (first.value, known) != (entry.value, denominator) {
                 let name = super::spelling(&self.domain, &self.domain.facts[entry.fact.index()].name);
                 let message = format!("`:init` gives `{name}` two different values");
                 let error = Diagnostic::error(entry.span, message, "remove one of the two entries");

@@ -3,24 +3,31 @@
 //! `forms` splits the text into brackets and words. The other files add methods to one
 //! `Reader`, each for its part of the grammar. A method that returns `None` has
 //! reported why, and its caller goes on with the next part.
+//!
+//! What the numbers of a domain mean depends on its problems, so both go through [`fit`] before they are used.
 
 mod action;
 mod condition;
 mod domain;
 mod faults;
+mod fluents;
 mod forms;
 mod init;
+mod metric;
 mod names;
 mod number;
 mod objects;
 mod plan;
 mod problem;
+mod ratio;
 mod reader;
 mod sections;
 mod types;
 
+pub use fluents::{Fitted, Overflow, Ranges, Task, fit};
 pub use names::{object_spelling, spelling};
 pub use plan::{Step, find_action, find_goal, write_step};
+pub use problem::Problem;
 
 use crate::Limits;
 use crate::model::{Domain, Level};
@@ -43,7 +50,7 @@ pub fn read_problem(
     text: &str,
     limits: &Limits,
     report: &mut Report,
-) -> Option<Level> {
+) -> Option<Problem> {
     let mut faults = Faults::new(report);
     let forms = Forms::split(source, text, limits, &mut faults)?;
     Reader::for_domain(domain, faults, limits).read_problem(&forms)

@@ -1,62 +1,69 @@
-//! Numbers: costs in a PDDL domain, and the integers of a `domain!` in a problem.
+//! Numbers as they are written. In a PDDL domain `/` is exact, and `1.5` is read as `(/ 3 2)`.
 
 use super::forms::{Form, Items};
+use super::ratio::Ratio;
 use super::reader::Reader;
-use crate::model::{Arithmetic, FactId, Number, Range};
-use crate::report::Diagnostic;
+use crate::model::{Arithmetic, Atom, FactId, Number, Range};
 
 pub const TOTAL_COST: &str = "total-cost";
 
 impl<'a> Reader<'a> {
     /// Whether one side of an `=` is a number rather than an object.
     pub fn is_number(&self, form: Form<'a>) -> bool {
-        match self.head_fact(form) {
+        let is_object = self.objects.get(form.text()).is_some();
+        let bare = self.facts.get(form.text()).filter(|_| !is_object).map(|index| &self.domain.facts[index]);
+        match self.head_fact(form).or(bare) {
             Some(fact) => matches!(fact.range, Range::Integer { .. }),
-            None => form.is_list() || is_literal(form.text()) && self.objects.get(form.text()).is_none(),
+            None => form.is_list() || is_literal(form.text()) && !is_object,
         }
     }
 
     pub fn number(&mut self, form: Form<'a>) -> Option<Number> {
         let operation = match form.head() {
-            None if self.facts.get(form.text()).is_none() => return self.literal(form).map(Number::Integer),
+            None if self.facts.get(form.text()).is_none() => return self.literal(form).map(Ratio::number),
             Some("+") => Arithmetic::Add,
             Some("*") => Arithmetic::Multiply,
-            Some("-") if self.is_rust() => Arithmetic::Subtract,
-            Some("-") => {
-                let message = "subtraction (`-`) in a cost is not supported, since it could be negative";
-                return self.faults.fail(form.span(), message, "put the result in a function's table");
+            Some("-") => Arithmetic::Subtract,
+            Some("/") if self.is_rust() => {
+                let message = "division (`/`) is not supported here, since its result could be fractional";
+                return self.faults.fail(form.span(), message, "multiply the other side instead");
             }
             Some("/") => {
-                let message = "division (`/`) is not supported, since its result could be fractional";
-                return self.faults.fail(form.span(), message, "scale the numbers so that all are whole");
+                let [dividend, divisor] = self.operands(form, "(/ A B)")?;
+                let (dividend, divisor) = (self.number(dividend), self.number(divisor));
+                return self.quotient(form, dividend?, divisor?);
             }
-            Some(TOTAL_COST) if !self.is_rust() => return self.numeric_fluent(form),
-            _ => {
-                let (fact, arguments) = self.function(form)?;
-                if matches!(self.domain.facts[fact.index()].range, Range::Integer { .. }) {
-                    return self.atom(form, fact, arguments).map(Number::Fact);
-                }
-                return self.faults.expected(
-                    "a number",
-                    form,
-                    "write a whole number, or a function that holds one",
-                );
-            }
+            _ => return self.fluent(form).map(Number::Fact),
         };
         let parts: Vec<_> = form.items().skip(1).map(|part| self.number(part)).collect();
         let mut parts = parts.into_iter().collect::<Option<Vec<_>>>()?;
         match (operation, parts.len()) {
-            (Arithmetic::Subtract, 1) => parts.insert(0, Number::Integer(0)),
-            (Arithmetic::Subtract, 3..) | (_, 0 | 1) => {
-                return self.faults.fail(
-                    form.span(),
-                    format!("{} needs two numbers", form.quoted()),
-                    "write `(+ A B)`",
-                );
+            (_, 0) => {
+                let message = format!("{} needs two numbers", form.quoted());
+                self.faults.fail(form.span(), message, "write `(+ A B)`")
             }
-            _ => {}
+            (Arithmetic::Subtract, count) => {
+                let first = if count == 1 { Number::Integer(0) } else { parts.remove(0) };
+                Some(Number::binary(operation, first, combine(Arithmetic::Add, parts)))
+            }
+            _ => Some(combine(operation, parts)),
         }
-        Some(combine(operation, parts))
+    }
+
+    pub fn quotient(&mut self, form: Form<'a>, dividend: Number, divisor: Number) -> Option<Number> {
+        if divisor == Number::Integer(0) {
+            return self.faults.fail(form.span(), "this divides by zero", "divide by another number");
+        }
+        Some(Number::Binary(Arithmetic::Divide, Box::new(dividend), Box::new(divisor)))
+    }
+
+    /// A function that holds a number, with its arguments.
+    pub fn fluent(&mut self, form: Form<'a>) -> Option<Atom> {
+        let (fact, arguments) = self.function(form)?;
+        if matches!(self.domain.facts[fact.index()].range, Range::Integer { .. }) {
+            return self.atom(form, fact, arguments);
+        }
+        self.faults.expected("a number", form, "write a number, or a function that holds one")
     }
 
     /// The fact in `(function argument ..)`, or in a bare `function`.
@@ -65,50 +72,34 @@ impl<'a> Reader<'a> {
         if head.is_list() {
             return self.faults.expected("a function", form, "write `(function argument ..)`");
         }
-        let help =
-            if self.is_rust() { "declare it in the `domain!`" } else { "declare it under `:functions`" };
+        let help = match head.text() {
+            _ if self.is_rust() => "declare it in the `domain!`",
+            "min" | "max" | "abs" | "mod" | "%" | "^" | "sqrt" | "sin" | "cos" => {
+                "PDDL has only `+`, `-`, `*` and `/`; `when` can tell cases apart"
+            }
+            _ => "declare it under `:functions`",
+        };
         match self.facts.get(head.text()) {
             Some(index) => Some((FactId::new(index), arguments)),
-            None => self.faults.unknown("function", head, self.facts.spellings().chain([TOTAL_COST]), help),
+            None => self.faults.unknown("function", head, self.facts.spellings(), help),
         }
     }
 
-    /// A whole number. In a PDDL domain every number is a cost.
-    pub fn literal(&mut self, form: Form<'a>) -> Option<i64> {
+    /// A number in digits. For a `domain!` it must be whole.
+    pub fn literal(&mut self, form: Form<'a>) -> Option<Ratio> {
         let text = form.text();
-        let Some(value) = text.parse::<f64>().ok().filter(|_| is_literal(text)) else {
-            return self.faults.expected("a number", form, "write a whole number, such as `3`");
-        };
-        let (message, help) = if value < 0.0 && !self.is_rust() {
-            (format!("negative costs are not supported: `{text}`"), "make every cost zero or more")
-        } else if value.abs() > f64::from(u32::MAX) {
-            (format!("the number `{text}` is too large"), "scale the numbers down, to 4294967295 at most")
-        } else if value.fract() != 0.0 {
-            let what = if self.is_rust() { "numbers" } else { "costs" };
-            (
-                format!("fractional {what} are not supported: `{text}`"),
+        if !is_literal(text) || text.parse::<f64>().is_err() {
+            return self.faults.expected("a number", form, "write a number such as `3` or `2.5`");
+        }
+        let (message, help) = match Ratio::from_decimal(text) {
+            None => (format!("the number `{text}` is too large or too precise"), "write at most 18 digits"),
+            Some(value) if value.denominator != 1 && self.is_rust() => (
+                format!("fractional numbers are not supported for a `domain!`: `{text}`"),
                 "scale the numbers so that all are whole",
-            )
-        } else {
-            return Some(value as i64);
+            ),
+            value => return value,
         };
         self.faults.fail(form.span(), message, help)
-    }
-
-    /// Refuses a comparison or a change of numbers in a PDDL domain.
-    pub fn numeric_fluent<T>(&mut self, form: Form<'a>) -> Option<T> {
-        let operand = form.items().find(|item| item.is_list());
-        let subject = operand.map(|operand| format!(" on {}", operand.quoted())).unwrap_or_default();
-        let mut error = Diagnostic::error(
-            form.span(),
-            format!("numeric fluents are not supported: `{}`{subject}", form.head().unwrap_or_default()),
-            "in PDDL, numbers can only add to `(total-cost)`; a `domain!` has integer variables",
-        );
-        if let Some(function) = operand.and_then(|operand| self.head_fact(operand)) {
-            error = error.also(function.name.span, "declared here");
-        }
-        self.faults.push(error);
-        None
     }
 }
 
@@ -123,8 +114,5 @@ pub fn combine(operation: Arithmetic, mut parts: Vec<Number>) -> Number {
         return parts.pop().unwrap_or(Number::Integer(0));
     }
     let right = combine(operation, parts.split_off(parts.len() / 2));
-    match (combine(operation, parts), right) {
-        (Number::Integer(left), Number::Integer(right)) => Number::Integer(operation.integer(left, right)),
-        (left, right) => Number::Binary(operation, Box::new(left), Box::new(right)),
-    }
+    Number::binary(operation, combine(operation, parts), right)
 }

@@ -1,7 +1,7 @@
 //! A problem file: its goal and metric, and the order in which its sections are read.
 
-use super::forms::{Form, Forms};
-use super::number::TOTAL_COST;
+use super::forms::Forms;
+use super::metric::Metric;
 use super::reader::Reader;
 use super::sections::Sections;
 use crate::model::{Goal, Level, Name, Origin};
@@ -9,8 +9,32 @@ use crate::report::Diagnostic;
 
 const KEYWORDS: [&str; 7] = [":domain", ":requirements", ":objects", ":init", ":goal", ":metric", ":length"];
 
+/// A problem as its file has it. [`fit`](super::fit) makes a level of it.
+#[derive(Clone, Debug, Default)]
+pub struct Problem {
+    /// The numbers of its `init` are numerators.
+    pub(super) level: Level,
+    /// One for each entry of `init`.
+    pub(super) denominators: Vec<i64>,
+    pub(super) metric: Option<Metric>,
+}
+
+impl Problem {
+    /// The name that the level will have.
+    pub fn name(&self) -> &Name {
+        &self.level.name
+    }
+
+    /// Gives the level another name.
+    #[must_use]
+    pub fn renamed(mut self, name: String) -> Self {
+        self.level.name.text = name;
+        self
+    }
+}
+
 impl<'a> Reader<'a> {
-    pub fn read_problem(mut self, forms: &'a Forms) -> Option<Level> {
+    pub fn read_problem(mut self, forms: &'a Forms) -> Option<Problem> {
         let sections = self.sections(forms, "problem", &KEYWORDS)?;
         self.check_domain_name(&sections);
         self.check_requirements(&sections);
@@ -19,17 +43,13 @@ impl<'a> Reader<'a> {
         }
         let init = self.init(sections.bodies(":init").flatten());
         let goal = self.goal(&sections);
-        let unit_costs = self.unit_costs(&sections);
+        let metric = self.only(&sections, ":metric").and_then(|metric| self.metric(metric, &init));
+        self.warn_of_ignored_costs(&sections);
         if self.is_rust() {
             self.infer_types();
         }
-        self.faults.unless_any(Level {
-            name: sections.name,
-            objects: self.new_objects,
-            init,
-            goal,
-            unit_costs,
-        })
+        let level = Level { name: sections.name, objects: self.new_objects, init, goal, unit_costs: false };
+        self.faults.unless_any(Problem { level, denominators: self.denominators, metric })
     }
 
     /// A `domain!` is named as a Rust module is, so it takes problems whatever domain they name.
@@ -62,44 +82,14 @@ impl<'a> Reader<'a> {
         Some(Goal { name, variables: std::mem::take(&mut self.variables), arity: 0, want, utility: None })
     }
 
-    fn unit_costs(&mut self, sections: &Sections<'a>) -> bool {
-        if let Some(metric) = self.only(sections, ":metric") {
-            self.check_metric(metric);
-            return false;
-        }
-        let ignored = self.domain.origin == Origin::PddlWithCosts;
-        if ignored {
+    fn warn_of_ignored_costs(&mut self, sections: &Sections<'a>) {
+        if self.domain.origin == Origin::PddlWithCosts && sections.named(":metric").next().is_none() {
             self.faults.warn(Diagnostic::warning(
                 "costs_without_metric",
                 sections.name.span,
                 "the domain has action costs but the problem has no `:metric`, so every step costs one",
                 "add `(:metric minimize (total-cost))` to use the costs",
             ));
-        }
-        ignored
-    }
-
-    fn check_metric(&mut self, metric: Form<'a>) -> Option<()> {
-        let help = "write `(:metric minimize (total-cost))`, or remove the metric to count steps";
-        let [direction, measure] = self.operands(metric, "(:metric minimize (total-cost))")?;
-        let name = measure.items().exactly().map_or(measure, |[name]| name);
-        if direction.text() != "minimize" {
-            self.faults.fail(
-                direction.span(),
-                format!("the metric {} is not supported", direction.quoted()),
-                help,
-            )
-        } else if name.text() != TOTAL_COST {
-            self.faults.fail(
-                measure.span(),
-                format!("a metric of {} is not supported", measure.quoted()),
-                help,
-            )
-        } else if self.domain.origin == Origin::Pddl {
-            let help = "declare it under `:functions` and increase it in actions, or remove the metric to count steps";
-            self.faults.fail(measure.span(), "the domain has no function `total-cost`", help)
-        } else {
-            Some(())
         }
     }
 }

@@ -29,6 +29,8 @@ pub struct Reader<'a> {
     pub unions: Vec<(TypeId, Vec<TypeId>)>,
     /// The places of predicates where an effect can put an object of another type.
     pub widened: Vec<(FactId, usize)>,
+    /// For each entry of `:init`, what its number is to be divided by.
+    pub denominators: Vec<i64>,
     /// The variables of the action or goal being read.
     pub variables: Vec<Variable>,
     /// Those that can be named here, the innermost last.
@@ -73,6 +75,7 @@ impl<'a> Reader<'a> {
             overlaps: Map::default(),
             unions: Vec::new(),
             widened: Vec::new(),
+            denominators: Vec::new(),
             variables: Vec::new(),
             scope: Vec::new(),
         }

@@ -121,6 +121,8 @@ fn list_helpful(
                 Arithmetic::Subtract => (wanted, reversed),
                 Arithmetic::Multiply => (times(b), times(a)),
                 Arithmetic::Add | Arithmetic::Min | Arithmetic::Max => (wanted, wanted),
+                Arithmetic::Divide => (times(b), [true, true]),
+                Arithmetic::Remainder => ([true, true], [true, true]),
             };
             list_helpful(nodes, a, for_a, helpful);
             list_helpful(nodes, b, for_b, helpful);
@@ -149,7 +151,7 @@ fn change(nodes: &Nodes, value: NodeId, field: FieldId) -> Interval {
         }
         Arithmetic::Subtract => from_a.combine(arithmetic, interval(b)),
         Arithmetic::Min | Arithmetic::Max => from_a.combine(arithmetic, from_b),
-        Arithmetic::Multiply => loose,
+        Arithmetic::Multiply | Arithmetic::Divide | Arithmetic::Remainder => loose,
     }
 }
 

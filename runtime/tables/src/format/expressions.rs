@@ -51,9 +51,9 @@ pub enum Node {
     Choose(NodeId, NodeId, NodeId),
 }
 
-const ARITHMETIC: [Arithmetic; 5] = {
+const ARITHMETIC: [Arithmetic; 7] = {
     use Arithmetic::*;
-    [Add, Subtract, Multiply, Min, Max]
+    [Add, Subtract, Multiply, Min, Max, Divide, Remainder]
 };
 
 /// What a leaf reads.

@@ -29,8 +29,29 @@ impl Interval {
         Self { low: self.low.min(other.low), high: self.high.max(other.high) }
     }
 
-    /// Bounds on the result. Each operation is monotone in each argument, so the corners give them.
+    /// Bounds on the result.
     pub fn combine(self, arithmetic: Arithmetic, other: Self) -> Self {
+        match arithmetic {
+            // Across zero a quotient is greatest at a divisor of 1 or -1.
+            Arithmetic::Divide if other.low <= 0 && 0 <= other.high => {
+                let sides =
+                    [Self { high: other.low.max(-1), ..other }, Self { low: other.high.min(1), ..other }];
+                sides.iter().fold(Self::exactly(0), |all, side| all.union(self.corners(arithmetic, *side)))
+            }
+            Arithmetic::Remainder if self.low != self.high || other.low != other.high => {
+                let most =
+                    other.high.max(other.low.saturating_neg()).max(1) - i64::from(other.low != i64::MIN);
+                Self {
+                    low: self.low.clamp(-most - i64::from(most == i64::MAX), 0),
+                    high: self.high.clamp(0, most),
+                }
+            }
+            _ => self.corners(arithmetic, other),
+        }
+    }
+
+    /// Where an operation is monotone in each argument, the corners give its bounds.
+    fn corners(self, arithmetic: Arithmetic, other: Self) -> Self {
         let corner = |a, b| Self::exactly(arithmetic.integer(a, b));
         let side = |a| corner(a, other.low).union(corner(a, other.high));
         side(self.low).union(side(self.high))

@@ -73,6 +73,7 @@ through! {
     f32 as u32: |value| value.to_bits(), f32::from_bits;
     String as Vec<u8>: |text| text.as_bytes().to_vec(), |bytes| String::from_utf8(bytes).unwrap_or_default();
     Name as String: |name| name.text.clone(), |text| Name::new(text, Span::default());
+    Scale as u32: |scale| scale.0, Scale;
     TypeId as u32: |id| id.0, TypeId;
     ObjectId as u32: |id| id.0, ObjectId;
     FactId as u32: |id| id.0, FactId;
@@ -146,10 +147,10 @@ macro_rules! structs {
 }
 
 structs! {
-    Domain { name, types, objects, facts, hooks, verbs, goals, init, origin }
+    Domain { name, types, objects, facts, hooks, verbs, goals, init, origin, cost_scale }
     Type { name, parents, closed }
     Object { name, ty }
-    Fact { name, parameters, range, fixed, sensed, partial }
+    Fact { name, parameters, range, fixed, sensed, partial, scale, unbounded }
     Hook { name, parameters, returns }
     Variable { name, ty }
     Verb { name, variables, arity, pre, effects, cost, utility }
@@ -190,8 +191,11 @@ enums! {
     Returns { 0 Bool(default), 1 Cost(default), 2 Utility(default) }
     Value { 0 Bool(value), 1 Object(value), 2 Integer(value) }
     Term { 0 Variable(id), 1 Object(id), 2 None, 3 Fact(atom) }
-    Number { 0 Integer(value), 1 Real(value), 2 Fact(atom), 3 Hook(call), 4 Binary(arithmetic, a, b) }
-    Arithmetic { 0 Add, 1 Subtract, 2 Multiply, 3 Min, 4 Max }
+    Number {
+        0 Integer(value), 1 Real(value), 2 Fact(atom), 3 Hook(call), 4 Binary(arithmetic, a, b),
+        5 If(condition, a, b), 6 Sum(variables, body)
+    }
+    Arithmetic { 0 Add, 1 Subtract, 2 Multiply, 3 Min, 4 Max, 5 Divide, 6 Remainder }
     Comparison { 0 Less, 1 AtMost, 2 Equal, 3 Unequal, 4 AtLeast, 5 Greater }
     Update { 0 Assign, 1 Increase, 2 Decrease }
     Origin { 0 Rust, 1 Pddl, 2 PddlWithCosts }

@@ -24,6 +24,28 @@ pub struct Domain {
     pub init: Vec<super::Assignment>,
     /// The language that it was written in.
     pub origin: Origin,
+    /// What the costs were multiplied by.
+    pub cost_scale: Scale,
+}
+
+/// The factor that made the fractions of a PDDL file whole.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Scale(pub u32);
+
+impl Scale {
+    /// The numbers were whole already.
+    pub const ONE: Self = Self(1);
+
+    /// A scaled number as the file would write it.
+    pub fn undo(self, scaled: i64) -> f64 {
+        scaled as f64 / f64::from(self.0)
+    }
+}
+
+impl Default for Scale {
+    fn default() -> Self {
+        Self::ONE
+    }
 }
 
 /// The language that a domain was written in, which decides how a PDDL problem is read against it.
@@ -95,6 +117,18 @@ pub struct Fact {
     pub sensed: Vec<Vec<TypeId>>,
     /// A PDDL function: a verb whose cost reads an instance that `init` left out is not applicable.
     pub partial: bool,
+    /// What its values were multiplied by.
+    pub scale: Scale,
+    /// A PDDL fluent that actions may take past its range, which then only says what fits a state.
+    pub unbounded: bool,
+}
+
+impl Fact {
+    /// A fact that verbs change and the game does not sense.
+    pub fn new(name: Name, parameters: Vec<TypeId>, range: Range) -> Self {
+        let (sensed, scale) = (Vec::new(), Scale::ONE);
+        Self { name, parameters, range, fixed: false, sensed, partial: false, scale, unbounded: false }
+    }
 }
 
 /// The values that a fact can hold.

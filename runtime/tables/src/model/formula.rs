@@ -2,7 +2,7 @@
 //!
 //! An argument may be `None` when it is an optional fact. A fact with such an argument reads as unset,
 //! a `bool` hook as false and any other hook as zero. A verb is not applicable if its cost has such an
-//! argument, or if an effect that fires has one in its target.
+//! argument outside `if` and `sum`, or if an effect that fires has one in its target.
 
 use super::{FactId, HookId, ObjectId, Span, VariableId};
 use alloc::{boxed::Box, vec::Vec};
@@ -55,6 +55,29 @@ pub enum Number {
     Hook(Call),
     /// Two numbers combined. `-x` is `0 - x`.
     Binary(Arithmetic, Box<Number>, Box<Number>),
+    /// The first number if the condition holds, and else the second.
+    If(Box<Condition>, Box<Number>, Box<Number>),
+    /// The total over all objects. A count is a sum of ones and zeros.
+    Sum(Vec<VariableId>, Box<Number>),
+}
+
+impl Number {
+    /// Two whole numbers combined, and worked out if both are known or one changes nothing.
+    pub fn binary(arithmetic: Arithmetic, a: Self, b: Self) -> Self {
+        match (a, arithmetic, b) {
+            (Self::Integer(a), _, Self::Integer(b)) => Self::Integer(arithmetic.integer(a, b)),
+            (Self::Integer(0), Arithmetic::Add, other)
+            | (Self::Integer(1), Arithmetic::Multiply, other)
+            | (other, Arithmetic::Add | Arithmetic::Subtract, Self::Integer(0))
+            | (other, Arithmetic::Multiply | Arithmetic::Divide, Self::Integer(1)) => other,
+            (a, _, b) => Self::Binary(arithmetic, Box::new(a), Box::new(b)),
+        }
+    }
+
+    /// This number if the condition holds, and else zero.
+    pub fn only_if(self, condition: Condition) -> Self {
+        Self::If(Box::new(condition), Box::new(self), Box::new(Self::Integer(0)))
+    }
 }
 
 /// Combines two numbers.
@@ -70,6 +93,10 @@ pub enum Arithmetic {
     Min,
     /// `max(a, b)`
     Max,
+    /// `a / b`, rounded toward zero. No checked domain divides by zero, which gives zero.
+    Divide,
+    /// `a % b`, with the sign of `a`.
+    Remainder,
 }
 
 impl Arithmetic {
@@ -81,6 +108,9 @@ impl Arithmetic {
             Self::Multiply => a.saturating_mul(b),
             Self::Min => a.min(b),
             Self::Max => a.max(b),
+            Self::Divide if b == 0 => 0,
+            Self::Divide => a.saturating_div(b),
+            Self::Remainder => a.checked_rem(b).unwrap_or(0),
         }
     }
 
@@ -92,6 +122,8 @@ impl Arithmetic {
             Self::Multiply => a * b,
             Self::Min => a.min(b),
             Self::Max => a.max(b),
+            Self::Divide => a / b,
+            Self::Remainder => a % b,
         }
     }
 }
@@ -147,6 +179,17 @@ impl Comparison {
         }
     }
 
+    /// The comparison that holds with the sides swapped.
+    pub fn mirrored(self) -> Self {
+        match self {
+            Self::Less => Self::Greater,
+            Self::AtMost => Self::AtLeast,
+            Self::AtLeast => Self::AtMost,
+            Self::Greater => Self::Less,
+            Self::Equal | Self::Unequal => self,
+        }
+    }
+
     /// The comparison that holds exactly when this one does not.
     pub fn negated(self) -> Self {
         match self {
@@ -181,6 +224,13 @@ pub enum Condition {
     Exists(Vec<VariableId>, Box<Condition>),
     /// For all objects.
     Forall(Vec<VariableId>, Box<Condition>),
+}
+
+impl Condition {
+    /// The opposite.
+    pub fn negated(self) -> Self {
+        Self::Not(Box::new(self))
+    }
 }
 
 /// A change. All of a verb's effects read the state before it.

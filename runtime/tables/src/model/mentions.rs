@@ -24,6 +24,13 @@ impl<'f> Mentions<'f> {
         mentions
     }
 
+    /// Those of one number.
+    pub fn of_number(number: &'f Number) -> Self {
+        let mut mentions = Self::default();
+        mentions.number(number);
+        mentions
+    }
+
     /// Adds a condition.
     pub fn condition(&mut self, condition: &'f Condition) {
         match condition {
@@ -46,6 +53,11 @@ impl<'f> Mentions<'f> {
             Number::Fact(atom) => self.atom(atom),
             Number::Hook(call) => self.call(call),
             Number::Binary(_, a, b) => [a, b].into_iter().for_each(|number| self.number(number)),
+            Number::If(condition, a, b) => {
+                self.condition(condition);
+                [a, b].into_iter().for_each(|number| self.number(number));
+            }
+            Number::Sum(_, body) => self.number(body),
             Number::Integer(_) | Number::Real(_) => {}
         }
     }

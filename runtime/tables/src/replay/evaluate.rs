@@ -65,6 +65,18 @@ impl Scope<'_> {
                 self.call_arguments(call).map_or(0, |arguments| self.hooks.cost(call.hook, &arguments).into())
             }
             Number::Binary(operation, a, b) => operation.integer(self.integer(a), self.integer(b)),
+            Number::If(condition, a, b) => {
+                let chosen = if self.holds(condition) { a } else { b };
+                self.integer(chosen)
+            }
+            Number::Sum(variables, body) => {
+                let mut total = 0i64;
+                self.any_binding(variables, |scope| {
+                    total = total.saturating_add(scope.integer(body));
+                    false
+                });
+                total
+            }
         }
     }
 
@@ -76,6 +88,18 @@ impl Scope<'_> {
                 self.call_arguments(call).map_or(0.0, |arguments| self.hooks.utility(call.hook, &arguments))
             }
             Number::Binary(operation, a, b) => operation.real(self.real(a), self.real(b)),
+            Number::If(condition, a, b) => {
+                let chosen = if self.holds(condition) { a } else { b };
+                self.real(chosen)
+            }
+            Number::Sum(variables, body) => {
+                let mut total = 0.0;
+                self.any_binding(variables, |scope| {
+                    total += scope.real(body);
+                    false
+                });
+                total
+            }
             whole => self.integer(whole) as f32,
         }
     }

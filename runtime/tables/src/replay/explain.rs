@@ -1,7 +1,7 @@
 //! Says why a goal is not met, or an action is not applicable.
 
 use super::{Hooks, Refusal, Replay, Scope, World};
-use crate::model::{Condition, Goal, Number, ObjectId, Range, Span, Term, Value, Verb};
+use crate::model::{Atom, Condition, Goal, Number, ObjectId, Range, Span, Term, Value, Verb};
 use alloc::{format, string::String, vec::Vec};
 
 /// A part of a condition that must hold, and does not.
@@ -71,7 +71,7 @@ impl Replay<'_> {
                     Range::Integer { min, max } => format!(" {min}..={max}"),
                     _ => String::new(),
                 };
-                format!("it would take `{}` out of its range{range}", self.show_instance(instance))
+                format!("it would take `{}` out of its range{range}", self.show_scaled(instance))
             }
         }
     }
@@ -136,11 +136,13 @@ impl Scope<'_> {
                 _ => {}
             }
         }
-        let describe = |atom| {
+        let describe = |atom: &Atom| {
             let value = match self.read(atom) {
                 Value::Bool(value) => format!("{value}"),
                 Value::Object(object) => self.replay.show_object(object),
-                Value::Integer(value) => format!("{value}"),
+                Value::Integer(value) => {
+                    format!("{}", self.replay.domain.facts[atom.fact.index()].scale.undo(value.into()))
+                }
             };
             format!("{} is {value}", self.show_atom(atom))
         };

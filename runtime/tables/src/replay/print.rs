@@ -2,8 +2,8 @@
 
 use super::{Defaults, Instance, Replay, Scope, World};
 use crate::model::{
-    Arithmetic, Atom, Call, Comparison, Condition, Name, Number, ObjectId, Origin, Term, Variable,
-    VariableId, Verb,
+    Arithmetic, Atom, Call, Comparison, Condition, FactId, Name, Number, ObjectId, Origin, Scale, Term,
+    Variable, VariableId, Verb,
 };
 use alloc::string::{String, ToString};
 use alloc::{format, vec::Vec};
@@ -13,6 +13,18 @@ impl Replay<'_> {
     pub fn show_instance(&self, (fact, arguments): &Instance) -> String {
         let arguments = arguments.iter().map(|object| self.show_object(Some(*object)));
         self.applied(&self.domain.facts[fact.index()].name.text, arguments)
+    }
+
+    /// What an instance holds in the tables: `(* 10 (fuel))` where a PDDL file counts in tenths.
+    pub fn show_scaled(&self, instance: &Instance) -> String {
+        self.scaled(instance.0, self.show_instance(instance))
+    }
+
+    fn scaled(&self, fact: FactId, text: String) -> String {
+        match self.domain.facts[fact.index()].scale {
+            Scale::ONE => text,
+            Scale(scale) => format!("(* {scale} {text})"),
+        }
     }
 
     /// An action as its domain writes it.
@@ -70,8 +82,12 @@ impl Scope<'_> {
             Condition::Or(parts) if parts.is_empty() && self.replay.is_rust() => "false".into(),
             Condition::And(parts) => self.infix("&&", "and", parts.iter().map(|part| self.show_part(part))),
             Condition::Or(parts) => self.infix("||", "or", parts.iter().map(|part| self.show_part(part))),
-            Condition::Exists(variables, body) => self.show_quantified("any", "exists", variables, body),
-            Condition::Forall(variables, body) => self.show_quantified("all", "forall", variables, body),
+            Condition::Exists(variables, body) => {
+                self.show_quantified("any", "exists", variables, &self.show(body))
+            }
+            Condition::Forall(variables, body) => {
+                self.show_quantified("all", "forall", variables, &self.show(body))
+            }
         }
     }
 
@@ -90,7 +106,7 @@ impl Scope<'_> {
         if joined && self.replay.is_rust() { format!("({})", self.show(part)) } else { self.show(part) }
     }
 
-    fn show_quantified(&self, rust: &str, pddl: &str, variables: &[VariableId], body: &Condition) -> String {
+    fn show_quantified(&self, rust: &str, pddl: &str, variables: &[VariableId], body: &str) -> String {
         let declared = variables.iter().map(|id| {
             let variable = &self.variables[id.index()];
             let separator = if self.replay.is_rust() { ":" } else { " -" };
@@ -99,9 +115,9 @@ impl Scope<'_> {
         });
         let declared: Vec<_> = declared.collect();
         if self.replay.is_rust() {
-            format!("{rust}(|{}| {})", declared.join(", "), self.show(body))
+            format!("{rust}(|{}| {body})", declared.join(", "))
         } else {
-            format!("({pddl} ({}) {})", declared.join(" "), self.show(body))
+            format!("({pddl} ({}) {body})", declared.join(" "))
         }
     }
 
@@ -117,17 +133,41 @@ impl Scope<'_> {
             }
             _ => self.show_number(number),
         };
+        let factor = |number: &Number| match number {
+            Number::Binary(Arithmetic::Multiply | Arithmetic::Divide | Arithmetic::Remainder, ..)
+                if self.replay.is_rust() =>
+            {
+                format!("({})", self.show_number(number))
+            }
+            _ => operand(number),
+        };
         match number {
             Number::Integer(value) => value.to_string(),
             Number::Real(value) => format!("{value:?}"),
-            Number::Fact(atom) => self.show_atom(atom),
+            Number::Fact(atom) => self.replay.scaled(atom.fact, self.show_atom(atom)),
             Number::Hook(call) => self.show_call(call),
             Number::Binary(operation, a, b) => match operation {
                 Arithmetic::Add => self.infix("+", "+", [self.show_number(a), operand(b)]),
                 Arithmetic::Subtract => self.infix("-", "-", [self.show_number(a), operand(b)]),
-                Arithmetic::Multiply => self.infix("*", "*", [operand(a), operand(b)]),
+                Arithmetic::Multiply => self.infix("*", "*", [operand(a), factor(b)]),
+                Arithmetic::Divide => self.infix("/", "/", [operand(a), factor(b)]),
+                Arithmetic::Remainder => self.infix("%", "%", [operand(a), factor(b)]),
                 Arithmetic::Min => self.replay.applied("min", [self.show_number(a), self.show_number(b)]),
                 Arithmetic::Max => self.replay.applied("max", [self.show_number(a), self.show_number(b)]),
+            },
+            Number::If(condition, a, b) => {
+                format!(
+                    "if {} {{ {} }} else {{ {} }}",
+                    self.show(condition),
+                    self.show_number(a),
+                    self.show_number(b)
+                )
+            }
+            Number::Sum(variables, body) => match &**body {
+                Number::If(condition, a, b) if (&**a, &**b) == (&Number::Integer(1), &Number::Integer(0)) => {
+                    self.show_quantified("count", "count", variables, &self.show(condition))
+                }
+                _ => self.show_quantified("sum", "sum", variables, &self.show_number(body)),
             },
         }
     }

@@ -34,15 +34,12 @@ impl Resolver<'_> {
         }
         if self.declare_callable("fact", &fact.name, Callable::Fact(FactId::new(self.domain.facts.len()))) {
             self.domain.facts.push(Fact {
-                name: fact.name.clone(),
-                range: range.unwrap_or(Range::Integer { min: 0, max: 1 }),
                 fixed: fact.mutability == Mutability::Fixed,
                 sensed: (fact.mutability == Mutability::Sensed)
                     .then(|| parameters.clone())
                     .into_iter()
                     .collect(),
-                parameters,
-                partial: false,
+                ..Fact::new(fact.name.clone(), parameters, range.unwrap_or(Range::Integer { min: 0, max: 1 }))
             });
         }
     }

@@ -1,0 +1,226 @@
+//! Finds for each function an interval that holds its starting values and that no action leads out of.
+//!
+//! Where there is none within `i32`, the end of `i32` stands in, and the function is marked `unbounded`.
+
+use super::linear::{Floor, INFINITE, interval};
+use super::overflow::{Edge, Overflow};
+use super::{Ranges, Task, walk};
+use crate::model::{Arithmetic, Condition, Domain, FactId, Number, Range, Term, Update, Value, Verb};
+use crate::pddl::Problem;
+use bitplan_tables::Interval;
+
+/// A bound that has moved this often is taken to move for ever. Later rounds take back what they can.
+const MOST_MOVES: u32 = 3;
+const LIMITS: [i64; 2] = [i32::MIN as i64, i32::MAX as i64];
+
+pub fn is_infinite(bound: i64) -> bool {
+    !(-INFINITE..=INFINITE).contains(&bound)
+}
+
+/// What the problems give each fact at the start.
+pub struct Starts {
+    /// Zero for a fact that they leave out.
+    pub exact: Vec<Interval>,
+    stated: Vec<bool>,
+}
+
+impl Starts {
+    pub fn of(domain: &Domain, problems: &[Problem]) -> Self {
+        let (mut exact, mut stated) =
+            (vec![Interval::exactly(0); domain.facts.len()], vec![false; domain.facts.len()]);
+        for entry in problems.iter().flat_map(|problem| &problem.level.init) {
+            let Value::Integer(value) = entry.value else { continue };
+            let (fact, value) = (entry.fact.index(), Interval::exactly(value.into()));
+            exact[fact] =
+                if std::mem::replace(&mut stated[fact], true) { exact[fact].union(value) } else { value };
+        }
+        Self { exact, stated }
+    }
+
+    pub fn is_stated(&self, fact: FactId) -> bool {
+        self.stated[fact.index()]
+    }
+
+    fn roomy(&self) -> Vec<Interval> {
+        let widen =
+            |start: &Interval| Interval { low: if start.low < 0 { LIMITS[0] } else { 0 }, high: LIMITS[1] };
+        self.exact.iter().map(widen).collect()
+    }
+}
+
+/// One write as it pushes its fluent one way. For the way up everything is negated, so that all are floors.
+struct Push<'d> {
+    verb: &'d Verb,
+    fact: usize,
+    up: bool,
+    new: Floor,
+    change: Floor,
+    /// Rounds of a `forall` may add up on one instance.
+    repeats: bool,
+    /// The verb's other pushes that may add to this one.
+    partners: Vec<usize>,
+}
+
+struct Pushes<'d>(Vec<Push<'d>>);
+
+impl<'d> Pushes<'d> {
+    fn of(domain: &'d Domain) -> Self {
+        let mut pushes = Vec::new();
+        for verb in &domain.verbs {
+            let writes = walk::writes(&verb.effects);
+            for up in [false, true] {
+                let first = pushes.len();
+                for (index, write) in writes.iter().enumerate() {
+                    let guards = [&write.conditions[..], &[&verb.pre]].concat();
+                    let floor = |number| {
+                        let signed = Number::binary(
+                            Arithmetic::Multiply,
+                            Number::Integer(if up { -1 } else { 1 }),
+                            number,
+                        );
+                        Floor::new(&signed, &guards)
+                    };
+                    let adds = write.update != Update::Assign;
+                    let meets = |other: &usize| {
+                        *other != index && adds && may_add_up(write, &writes[*other], &verb.pre)
+                    };
+                    pushes.push(Push {
+                        verb,
+                        fact: write.target.fact.index(),
+                        up,
+                        new: floor(Number::binary(
+                            Arithmetic::Add,
+                            Number::Fact(write.target.clone()),
+                            write.change(),
+                        )),
+                        change: floor(write.change()),
+                        repeats: adds
+                            && write
+                                .variables
+                                .iter()
+                                .any(|id| !write.target.arguments.contains(&Term::Variable(*id))),
+                        partners: (0..writes.len()).filter(meets).map(|other| first + other).collect(),
+                    });
+                }
+            }
+        }
+        Self(pushes)
+    }
+
+    /// How far a push can take its fluent and how large a step that can be, unless it never moves it that way.
+    fn reach(&self, push: &Push, bounds: &[Interval]) -> Option<(i64, i64)> {
+        let step = |push: &Push| match push.change.value(bounds) {
+            ..0 if push.repeats => i64::MIN,
+            change => change.min(0),
+        };
+        let own = Some(step(push)).filter(|step| *step < 0)?;
+        let others = push.partners.iter().map(|other| step(&self.0[*other])).fold(0, i64::saturating_add);
+        let new = if push.repeats { i64::MIN } else { push.new.value(bounds).saturating_add(others) };
+        let new = if new < -INFINITE || is_infinite(others) { i64::MIN } else { new };
+        Some((if push.up { new.saturating_neg() } else { new }, own.saturating_add(others).saturating_neg()))
+    }
+
+    /// The starts, and whatever one action can make of a state within `bounds`.
+    fn image(&self, starts: &[Interval], bounds: &[Interval]) -> Vec<Interval> {
+        let mut image = starts.to_vec();
+        for push in &self.0 {
+            let (Some((reach, _)), old) = (self.reach(push, bounds), &mut image[push.fact]) else { continue };
+            if push.up { old.high = old.high.max(reach) } else { old.low = old.low.min(reach) }
+        }
+        image
+    }
+
+    fn fixpoint(&self, starts: &[Interval]) -> Vec<Interval> {
+        let (mut bounds, mut moves) = (starts.to_vec(), vec![0; starts.len()]);
+        let mut grew = !self.0.is_empty();
+        while std::mem::take(&mut grew) {
+            for (fact, new) in self.image(starts, &bounds).into_iter().enumerate() {
+                let (old, wide) = (bounds[fact], moves[fact] >= MOST_MOVES);
+                let low = if wide && new.low < old.low { i64::MIN } else { new.low };
+                let high = if wide && new.high > old.high { i64::MAX } else { new.high };
+                bounds[fact] = old.union(Interval { low, high });
+                moves[fact] += u32::from(bounds[fact] != old);
+                grew |= bounds[fact] != old;
+            }
+        }
+        for _ in 0..starts.len() {
+            let narrower = self.image(starts, &bounds);
+            if std::mem::replace(&mut bounds, narrower) == bounds {
+                break;
+            }
+        }
+        bounds
+    }
+
+    /// What it takes to cross the limit that stands in for one bound of a fact.
+    fn edge(&self, fact: usize, up: bool, start: Interval, bounds: &[Interval], unit_costs: bool) -> Edge {
+        let sign = if up { 1 } else { -1 };
+        let limit = LIMITS[usize::from(up)];
+        let (mut foot, mut stride, mut price) = (sign * if up { start.high } else { start.low }, 1, i64::MAX);
+        for push in self.0.iter().filter(|push| (push.fact, push.up) == (fact, up)) {
+            match self.reach(push, bounds) {
+                Some((reach, _)) if reach.saturating_mul(sign) <= sign * limit => {
+                    foot = foot.max(reach.saturating_mul(sign))
+                }
+                Some((_, step)) => {
+                    stride = stride.max(step);
+                    price =
+                        price.min(if unit_costs { 1 } else { interval(&push.verb.cost, bounds).low.max(0) });
+                }
+                None => {}
+            }
+        }
+        let steps = (sign * limit - foot) / stride + 1;
+        Edge {
+            fact: FactId::new(fact),
+            up,
+            brink: limit - sign * stride.min(1 << 33),
+            least_cost: steps.saturating_mul(price) as u64,
+        }
+    }
+}
+
+/// Whether two additions can land on one instance.
+fn may_add_up(a: &walk::Write, b: &walk::Write, pre: &Condition) -> bool {
+    let differ = |(a, b): (&Term, &Term)| match (a, b) {
+        (Term::Object(a), Term::Object(b)) => a != b,
+        _ => tells_apart(pre, a, b),
+    };
+    a.target.fact == b.target.fact
+        && b.update != Update::Assign
+        && !a.target.arguments.iter().zip(&b.target.arguments).any(differ)
+}
+
+fn tells_apart(condition: &Condition, a: &Term, b: &Term) -> bool {
+    match condition {
+        Condition::And(parts) => parts.iter().any(|part| tells_apart(part, a, b)),
+        Condition::Not(inner) => {
+            matches!(&**inner, Condition::Same(x, y, _) if [(a, b), (b, a)].contains(&(x, y)))
+        }
+        _ => false,
+    }
+}
+
+/// Bounds on each fact in every state that plans reach from `starts`.
+pub fn bounds(domain: &Domain, starts: &[Interval]) -> Vec<Interval> {
+    Pushes::of(domain).fixpoint(starts)
+}
+
+/// Sets the range of every function.
+pub fn infer(Task { domain, level, overflow }: &mut Task, starts: &Starts, ranges: Ranges) {
+    let roomy = starts.roomy();
+    let starts = if ranges == Ranges::Tight { &starts.exact } else { &roomy };
+    let pushes = Pushes::of(domain);
+    let bounds = pushes.fixpoint(starts);
+    let sides = (0..bounds.len()).flat_map(|fact| [(fact, false), (fact, true)]);
+    let open = sides
+        .filter(|&(fact, up)| if up { bounds[fact].high > LIMITS[1] } else { bounds[fact].low < LIMITS[0] });
+    let edges: Vec<_> =
+        open.map(|(fact, up)| pushes.edge(fact, up, starts[fact], &bounds, level.unit_costs)).collect();
+    for (index, fact) in domain.facts.iter_mut().enumerate().filter(|(_, fact)| fact.range != Range::Bool) {
+        let Interval { low, high } = if fact.fixed { roomy[index] } else { bounds[index] };
+        fact.range = Range::Integer { min: low.max(LIMITS[0]) as i32, max: high.min(LIMITS[1]) as i32 };
+    }
+    edges.iter().for_each(|edge| domain.facts[edge.fact.index()].unbounded = true);
+    *overflow = (!edges.is_empty()).then_some(Overflow { edges });
+}

@@ -1,0 +1,129 @@
+//! Visits the numeric parts of a PDDL domain.
+
+use crate::model::{Atom, Condition, Domain, Effect, Goal, Mentions, Number, Update, VariableId};
+
+/// Calls `visit` on each comparison, with whether it stands under an even number of negations.
+pub fn comparisons(condition: &mut Condition, positive: bool, visit: &mut dyn FnMut(&mut Condition, bool)) {
+    match condition {
+        Condition::Compare(..) => visit(condition, positive),
+        Condition::Not(part) => comparisons(part, !positive, visit),
+        Condition::Exists(_, body) | Condition::Forall(_, body) => comparisons(body, positive, visit),
+        Condition::And(parts) | Condition::Or(parts) => {
+            parts.iter_mut().for_each(|part| comparisons(part, positive, visit));
+        }
+        Condition::Fact(_) | Condition::Hook(_) | Condition::Same(..) => {}
+    }
+}
+
+/// Calls `visit` on each effect at any depth, the inner ones first, and keeps those for which it is true.
+pub fn retain_effects(effects: &mut Vec<Effect>, visit: &mut dyn FnMut(&mut Effect) -> bool) {
+    effects.retain_mut(|effect| {
+        if let Effect::If(_, body) | Effect::For(_, body) = effect {
+            retain_effects(body, visit);
+            if body.is_empty() {
+                return false;
+            }
+        }
+        visit(effect)
+    });
+}
+
+/// Calls `visit` on every comparison of a domain and of these goals.
+pub fn all_comparisons<'g>(
+    domain: &mut Domain,
+    goals: impl Iterator<Item = &'g mut Goal>,
+    visit: &mut dyn FnMut(&mut Condition),
+) {
+    let mut within = |condition: &mut Condition| comparisons(condition, true, &mut |found, _| visit(found));
+    goals.for_each(|goal| within(&mut goal.want));
+    for verb in &mut domain.verbs {
+        within(&mut verb.pre);
+        retain_effects(&mut verb.effects, &mut |effect| {
+            if let Effect::If(condition, _) = effect {
+                within(condition);
+            }
+            true
+        });
+    }
+}
+
+/// A change to a number, with the `forall` and `when` around it.
+pub struct Write<'e> {
+    pub variables: Vec<VariableId>,
+    pub conditions: Vec<&'e Condition>,
+    pub target: &'e Atom,
+    pub update: Update,
+    pub value: &'e Number,
+}
+
+impl Write<'_> {
+    /// What it adds to its target.
+    pub fn change(&self) -> Number {
+        let base = match self.update {
+            Update::Increase => return self.value.clone(),
+            Update::Decrease => (Number::Integer(0), self.value.clone()),
+            Update::Assign => (self.value.clone(), Number::Fact(self.target.clone())),
+        };
+        Number::binary(crate::model::Arithmetic::Subtract, base.0, base.1)
+    }
+
+    /// All that must hold for it to fire.
+    pub fn trigger(&self) -> Condition {
+        Condition::And(self.conditions.iter().copied().cloned().collect())
+    }
+}
+
+pub fn writes(effects: &[Effect]) -> Vec<Write<'_>> {
+    let mut found = Vec::new();
+    for effect in effects {
+        match effect {
+            Effect::Update(target, update, value) => found.push(Write {
+                variables: Vec::new(),
+                conditions: Vec::new(),
+                target,
+                update: *update,
+                value,
+            }),
+            Effect::If(condition, body) => found.extend(writes(body).into_iter().map(|mut write| {
+                write.conditions.push(condition);
+                write
+            })),
+            Effect::For(variables, body) => found.extend(writes(body).into_iter().map(|mut write| {
+                write.variables.extend(variables);
+                write
+            })),
+            Effect::Set(..) | Effect::Assign(..) => {}
+        }
+    }
+    found
+}
+
+/// Adds the conditions of every `when`.
+pub fn triggers<'e>(effects: &'e [Effect], mentions: &mut Mentions<'e>) {
+    for effect in effects {
+        if let Effect::If(condition, _) = effect {
+            mentions.condition(condition);
+        }
+        if let Effect::If(_, body) | Effect::For(_, body) = effect {
+            triggers(body, mentions);
+        }
+    }
+}
+
+/// What the conditions of a domain and of these goals read.
+pub fn tests<'d>(domain: &'d Domain, goals: impl Iterator<Item = &'d Goal>) -> Mentions<'d> {
+    let mut mentions = Mentions::default();
+    goals.for_each(|goal| mentions.condition(&goal.want));
+    for verb in &domain.verbs {
+        mentions.condition(&verb.pre);
+        triggers(&verb.effects, &mut mentions);
+    }
+    mentions
+}
+
+/// The same, and what the amounts of effects read.
+pub fn reads<'d>(domain: &'d Domain, goals: impl Iterator<Item = &'d Goal>) -> Mentions<'d> {
+    let mut mentions = tests(domain, goals);
+    domain.verbs.iter().flat_map(|verb| writes(&verb.effects)).for_each(|write| mentions.number(write.value));
+    mentions
+}
