@@ -6,4 +6,5 @@ pub fn write() {
     let fixture = |name: &str| format!("tests/api/fixtures/{name}");
     Build::new(fixture("heist.rs")).level(fixture("museum.pddl")).write("maps");
     Build::new(fixture("keywords.pddl")).level(fixture("loop.pddl")).write("keywords");
+    Build::new(fixture("well/domain.pddl")).levels_in(fixture("well")).write("well");
 }

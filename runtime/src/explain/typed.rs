@@ -60,6 +60,9 @@ impl<D: Domain> State<D> {
     where
         D: AnsweredBy<H>,
     {
+        if D::UNBOUNDED {
+            return None;
+        }
         let game = &mut TypedGame::<D, H>::new(hooks);
         let mut ask = |question: Question<'_>| self.explainer().goal(game, question, false, budget);
         match goal.wanted() {

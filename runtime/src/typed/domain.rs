@@ -40,6 +40,9 @@ pub trait Domain: Copy + Debug + Eq + Hash + Send + Sync + Unpin + 'static {
     /// A hash of the model.
     #[doc(hidden)]
     const FINGERPRINT: u64;
+    /// Whether the range of some PDDL fluent was made up, so that a search proves nothing.
+    #[doc(hidden)]
+    const UNBOUNDED: bool = false;
 }
 
 /// A generated enum with one variant for each declaration: `Fact`, `Action`, `Goal` or `Verb`.

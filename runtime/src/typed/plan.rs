@@ -37,7 +37,7 @@ impl<'a, D: Domain> Plan<'a, D> {
             level: level.clone(),
             operators: steps.operators.into(),
             cost: steps.cost,
-            quality: steps.quality,
+            quality: if D::UNBOUNDED { steps.quality.min(Quality::Complete) } else { steps.quality },
         }
     }
 

@@ -63,6 +63,8 @@ pub enum NoPlan {
     OutOfMemory,
     /// The planner's last search was not in this level, or it has started none.
     NotStarted,
+    /// No plan stays within `i32`, in a PDDL domain whose fluents have no bounds of their own.
+    OutOfRange,
 }
 
 impl Planner {
@@ -137,8 +139,11 @@ impl Planner {
         hooks: &mut H,
         budget: u64,
     ) -> Result<Plan<'_, D>, NoPlan> {
-        let steps = self.run(&level.storage, &mut TypedGame::<D, H>::new(hooks), budget)?;
-        Ok(Plan::new(level, steps))
+        let steps = self.run(&level.storage, &mut TypedGame::<D, H>::new(hooks), budget);
+        match steps {
+            Err(NoPlan::Impossible) if D::UNBOUNDED => Err(NoPlan::OutOfRange),
+            _ => Ok(Plan::new(level, steps?)),
+        }
     }
 
     pub(crate) fn run(
@@ -193,6 +198,7 @@ impl fmt::Display for NoPlan {
             Self::OutOfMemory => {
                 "the search reached its memory cap; raise the cap, or take the best plan so far"
             }
+            Self::OutOfRange => "no plan keeps every fluent within `i32`; bound them with preconditions",
             Self::NotStarted => "the planner has no search in this level; start one first",
         })
     }

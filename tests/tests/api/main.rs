@@ -5,6 +5,7 @@ mod build_api;
 mod build_script;
 mod explaining;
 mod fixtures;
+mod fluents;
 mod load;
 mod names;
 mod planning;

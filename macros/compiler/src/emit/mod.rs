@@ -88,6 +88,11 @@ impl Emitter<'_> {
         let objects = domain.objects.iter().map(|object| &object.name.text);
         let (model, fingerprint) = (Literal::byte_string(&model::encode(*domain)), fingerprint(domain));
         let aliases = self.aliases();
+        let unbounded = domain.facts.iter().any(|fact| fact.unbounded).then(|| {
+            quote!(
+                const UNBOUNDED: bool = true;
+            )
+        });
         quote! {
             /// Stands for this domain in the types of bitplan, as in `State<Domain>`.
             #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -101,6 +106,7 @@ impl Emitter<'_> {
                 const OBJECTS: &'static [&'static str] = &[#(#objects),*];
                 const MODEL: &'static [u8] = #model;
                 const FINGERPRINT: u64 = #fingerprint;
+                #unbounded
             }
 
             #aliases

@@ -102,7 +102,7 @@ pub fn fit(
     for (problem, metric) in problems.into_iter().zip(&metrics) {
         tasks.push(task(problem.level, metric)?);
     }
-    let domain = match (ranges, tasks.first()) {
+    let mut domain = match (ranges, tasks.first()) {
         (Ranges::Tight, Some(first)) => first.domain.clone(),
         _ => {
             let names_no_object =
@@ -110,5 +110,8 @@ pub fn fit(
             task(Level::default(), metrics.first().filter(names_no_object).unwrap_or(&usual))?.domain
         }
     };
+    for (shared, own) in tasks.iter().flat_map(|task| task.domain.facts.iter().enumerate()) {
+        domain.facts[shared].unbounded |= own.unbounded;
+    }
     Some(Fitted { domain, tasks })
 }
