@@ -65,6 +65,7 @@ pub mod build;
 mod engine;
 pub mod explain;
 mod order;
+mod random;
 #[cfg(feature = "serde")]
 pub mod save;
 mod search;

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-const TREES: usize = 80;
+const TREES: usize = 100;
 const LEAVES: &[&str] = &["act", "act", "act", "act", "act", "check", "wait", "subtree"];
 const COMPOSITES: &[&str] = &[
     "sequence",
@@ -14,9 +14,17 @@ const COMPOSITES: &[&str] = &[
     "priority",
     "priority",
     "utility",
+    "reactive_selector",
+    "reactive_selector",
+    "reactive_selector",
+    "parallel",
 ];
 const DECORATORS: &[&str] = &[
     "guard",
+    "guard",
+    "uninterruptible",
+    "uninterruptible",
+    "every",
     "invert",
     "succeed",
     "repeat",
@@ -74,21 +82,31 @@ impl Writer {
         } else {
             usize::from(!LEAVES.contains(&kind))
         };
-        let children: Vec<Written> = (0..count).map(|_| self.child(kind, depth - 1)).collect();
+        // Whether it takes the second of its two forms.
+        let is_variant = self.rng.usize(..3) == 0;
+        let children: Vec<Written> = (0..count).map(|_| self.child(kind, is_variant, depth - 1)).collect();
         let mut models: Vec<String> = children.iter().map(|child| child.model.clone()).collect();
         let mut literal = None;
         let arguments = match kind {
             "act" => format!("(world.act({id}), start: world.start({id}), halt: world.halt({id}))"),
             "check" => format!("(world.check({id}))"),
+            "guard" if is_variant => format!("(world.holds({id}), until: world.is_over({id}))"),
+            "weight" => format!("(world.weight({id}))"),
+            "reactive_selector" if !is_variant => format!("(world.duration({id}))"),
+            "parallel" if is_variant => format!("(world.count({id}))"),
+            "parallel" => format!("({})", literal.insert(self.rng.u64(1..=count as u64))),
             "guard" => format!("(world.holds({id}))"),
             "score" => format!("(world.score({id}))"),
-            "wait" | "timeout" | "cooldown" => format!("(world.duration({id}))"),
+            "wait" | "timeout" | "cooldown" | "every" => format!("(world.duration({id}))"),
             "repeat" | "retry" | "limit" if self.rng.bool() => format!("(world.count({id}))"),
             "repeat" | "retry" | "limit" => format!("({})", literal.insert(self.rng.u64(1..5))),
             "subtree" => {
                 let used = self.rng.usize(..self.tree);
                 models.push(format!("model{used}()"));
-                format!("(Tree{used}, world)")
+                format!(
+                    "(Tree{used}, {})",
+                    if is_variant { format!("world.find({id})") } else { "world".into() }
+                )
             }
             _ => String::new(),
         };
@@ -98,13 +116,19 @@ impl Writer {
                 "{kind}{arguments}{}",
                 if count == 0 { ";".to_owned() } else { format!("{{ {body} }}") }
             ),
-            model: format!("Node::new({kind:?}, {id}, {literal:?}, vec![{}])", models.join(", ")),
+            model: format!(
+                "Node::new({kind:?}, {id}, {is_variant}, {literal:?}, vec![{}])",
+                models.join(", ")
+            ),
         }
     }
 
-    fn child(&mut self, parent: &str, depth: usize) -> Written {
+    fn child(&mut self, parent: &str, is_variant: bool, depth: usize) -> Written {
         match parent {
             "utility" => self.of_kind("score", depth + 1),
+            "random_selector" if !is_variant => self.of_kind("weight", depth + 1),
+            "reactive_selector" if self.rng.bool() => self.of_kind("guard", depth + 1),
+            "sequence" if self.rng.usize(..3) == 0 => self.of_kind("check", depth),
             "priority" if self.rng.usize(..4) > 0 => self.of_kind("guard", depth + 1),
             _ => self.node(depth, false),
         }
@@ -135,6 +159,9 @@ pub fn large() -> String {
         wide("WideSequence", "sequence", &visit),
         wide("WideRandom", "random_sequence", &visit),
         wide("WideParallel", "parallel_sequence", &visit),
+        wide("WideReactive", "reactive_selector", &|child| {
+            format!("guard(visits.opens({child})) {{ {} }}", visit(child))
+        }),
         wide("WideUtility", "utility", &|child| {
             format!("score({child}.0) {{ invert {{ {} }} }}", visit(child))
         }),

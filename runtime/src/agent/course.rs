@@ -6,7 +6,7 @@ use super::watch::covers;
 use super::{Agent, Aim, NO_OPERATOR};
 use crate::Domain;
 use crate::engine::{Engine, Reads, Target};
-use crate::tree::random::combine;
+use crate::random::combine;
 use crate::typed::domain::instance_at;
 use alloc::vec::Vec;
 use bitplan_tables::OperatorId;

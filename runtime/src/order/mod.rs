@@ -13,7 +13,7 @@ mod typed;
 pub(crate) use precedence::{Link, Supply};
 
 use crate::engine::{Engine, Target};
-use crate::tree::random::below;
+use crate::random::below;
 use alloc::vec::Vec;
 use bitplan_tables::{Interval, OperatorId};
 use core::fmt;

@@ -69,7 +69,31 @@ macro_rules! counts {
 }
 counts!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize);
 
-/// Evaluates an action or a count.
+/// What a `weight` may evaluate to.
+#[diagnostic::on_unimplemented(
+    message = "a weight must be a number, not `{Self}`",
+    label = "this gives `{Self}`"
+)]
+pub trait Weight {
+    /// A number that is not negative, and small enough to add up. NaN counts as zero.
+    fn share(&self) -> f64;
+}
+
+macro_rules! weights {
+    ($($type:ty),*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl Weight for $type {
+            #[inline(always)]
+            fn share(&self) -> f64 {
+                let weight = *self as f64;
+                if weight > 0.0 { weight.min(f32::MAX.into()) } else { 0.0 }
+            }
+        }
+    )*};
+}
+weights!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize, f32, f64);
+
+/// Evaluates an action, a count or a weight.
 #[inline(always)]
 pub fn value<T>(leaf: impl FnOnce() -> T) -> T {
     leaf()

@@ -40,13 +40,19 @@
 /// | `act(Status, bool or ())` | An action. `start:` runs on entry, `halt:` only if it is cut short. |
 /// | `achieve(goal)` | Has the context, an [`Actor`](crate::Actor), plan for the goal and carry the plan out. |
 /// | `wait(d)` | Runs until `d` has passed. |
-/// | `subtree(Tree, context)` | Another tree. |
+/// | `subtree(Tree, context)` | Another tree. It fails if the context is `None`. |
 /// | `sequence`, `selector` | The children in order, until one fails (or succeeds). |
 /// | `random_sequence`, `random_selector` | The same, in a fresh order on each entry. |
+/// | `weight(w)` | As the children of `random_selector`: a heavier one tends to come earlier. |
 /// | `parallel_sequence`, `parallel_selector` | All children at once, until one fails (or succeeds). |
+/// | `parallel(n)` | All children at once, until `n` have succeeded or that cannot happen. |
+/// | `reactive_selector` | A selector that goes back to an earlier child as soon as that child is ready. |
 /// | `priority` | A selector that goes back to an earlier child when that child's guard turns true. |
 /// | `utility` | A selector over `score(f32) { .. }` children, highest first. |
 /// | `guard(bool)` | Halts its child and fails as soon as the condition is false. |
+/// | `guard(enter, until: leave)` | Starts if `enter` holds. Halts its child and fails once `leave` does. |
+/// | `uninterruptible` | Makes the guards and reactive selectors above it wait until its child ends. |
+/// | `every(d)` | Enters its child at once, and again each time `d` has passed. |
 /// | `invert`, `succeed` | Swap success and failure; turn failure into success. |
 /// | `repeat(n)`, `retry(n)` | Run the child until it has succeeded (or failed) `n` times. |
 /// | `until_fail`, `forever` | Run the child until it fails; run it without end. |

@@ -1,16 +1,16 @@
 //! Where each node keeps what it must remember between ticks.
 //!
 //! No node stores whether it is running itself: its parent knows. An idle node's memory is zero, but for
-//! `limit` and `cooldown`.
+//! `limit`, `cooldown` and the rests of `reactive_selector`.
 
 use super::order::Order;
 
 /// A little-endian number in a tree's state: its offset, and its width of up to eight bytes.
 #[derive(Clone, Copy, Debug)]
-pub struct Slot(pub usize, pub usize);
+pub struct Cell(pub usize, pub usize);
 
-// Generated code passes constant slots, so that once inlined each access is one instruction.
-impl Slot {
+// Generated code passes constant cells, so that once inlined each access is one instruction.
+impl Cell {
     /// Reads the number.
     #[inline(always)]
     pub fn get(self, state: &[u8]) -> u64 {
@@ -34,6 +34,20 @@ impl Slot {
         self.set(state, left);
         left
     }
+
+    /// Counts a timer down. If that ends it, returns how long ago it ran out.
+    #[inline(always)]
+    pub fn lateness(self, state: &mut [u8], elapsed: u64) -> Option<u64> {
+        let lateness = elapsed.checked_sub(self.get(state));
+        self.count_down(state, elapsed);
+        lateness
+    }
+
+    /// Sets a timer to the next multiple of `period` after the moment at which it ran out.
+    #[inline(always)]
+    pub fn set_next_beat(self, state: &mut [u8], lateness: u64, period: u64) {
+        self.set(state, period - lateness.checked_rem(period).unwrap_or(0));
+    }
 }
 
 /// What a node remembers. A flag is one byte, named by its offset.
@@ -45,22 +59,30 @@ pub enum Memory {
     /// Nothing. Its child, if it has one, runs when it does.
     Stateless,
     /// The running child, counted from one.
-    Cursor(Slot),
+    Cursor(Cell),
     /// The running child, and from `seen_true` on a flag per child: its guard was true when last evaluated.
-    Priority { cursor: Slot, seen_true: usize },
+    Priority { cursor: Cell, seen_true: usize },
+    /// The running child, and from `rests` on eight bytes per child: the nanoseconds for which it still rests.
+    Reactive { cursor: Cell, rests: usize },
     /// The order of the children, and how far it has got.
     Order(Order),
     /// From this offset on a flag per child: it is running.
     Parallel(usize),
+    /// The successes that are still needed, and from `flags` on a flag per child: it is running.
+    Quorum { needed: Cell, flags: usize },
+    /// A flag that is set while it runs, for the guards above it to read.
+    Running(usize),
+    /// Whether the child is running, and the nanoseconds until the next beat.
+    Beat { child_running: usize, left: Cell },
     /// Whether the child is running, and the rounds left, which are at most `most`. An endless loop has a
     /// `most` of zero.
-    Loop { child_running: usize, left: Slot, most: u64 },
+    Loop { child_running: usize, left: Cell, most: u64 },
     /// The entries so far, which are at most `most`.
-    Limit { entries: Slot, most: u64 },
+    Limit { entries: Cell, most: u64 },
     /// Nanoseconds until it ends.
-    Timer(Slot),
+    Timer(Cell),
     /// Nanoseconds until it can be entered again.
-    Cooldown(Slot),
+    Cooldown(Cell),
     /// Nothing but the state of the subtree with this index.
     Subtree(usize),
 }

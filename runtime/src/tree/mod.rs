@@ -3,6 +3,8 @@
 //! A tree's state is an array of bytes. Ticking and halting are straight code over that array. Everything
 //! else (showing, saving, checking a save) reads the array through a static description, the tree's shape.
 
+mod abandon;
+mod context;
 mod graphviz;
 mod leaf;
 mod macros;
@@ -11,7 +13,6 @@ mod observer;
 mod order;
 mod outline;
 mod path;
-pub(crate) mod random;
 #[cfg(feature = "serde")]
 mod save;
 mod shape;
@@ -27,9 +28,13 @@ pub use path::RunningPath;
 /// What generated code needs. It changes with every release.
 #[doc(hidden)]
 pub mod __private {
+    pub mod context {
+        pub use crate::tree::context::*;
+    }
+    pub use super::abandon::{abandon, forget};
     pub use super::graphviz::graphviz;
-    pub use super::leaf::{Count, Outcome, condition, duration, effect, nanoseconds, score, value};
-    pub use super::memory::{Memory, Slot, part};
+    pub use super::leaf::{Count, Outcome, Weight, condition, duration, effect, nanoseconds, score, value};
+    pub use super::memory::{Cell, Memory, part};
     pub use super::observer::{Observed, Observer, Unobserved};
     pub use super::order::Order;
     pub use super::outline::outline;

@@ -1,6 +1,7 @@
 //! Reports each node's start and end.
 
 use super::shape::Shape;
+use super::view::View;
 use crate::Status;
 use core::fmt;
 
@@ -69,6 +70,10 @@ pub trait Observer {
     #[inline(always)]
     fn halted(&mut self, _node: usize) {}
 
+    /// Whatever runs in the tree, whose state is given, is about to be abandoned.
+    #[inline(always)]
+    fn abandoned(&mut self, _state: &[u8]) {}
+
     /// The observer for one of the tree's subtrees.
     fn subtree(&mut self, subtree: usize) -> impl Observer;
 }
@@ -98,6 +103,14 @@ impl<'a, F: FnMut(Event)> Observed<'a, F> {
         Self { shape, root_id: 0, callback }
     }
 
+    fn report_halts(&mut self, view: View<'_>) {
+        if view.running {
+            view.children().for_each(|child| self.report_halts(child));
+            let (id, label, tree) = (self.root_id + view.id(), view.node().label, view.tree_name());
+            (self.callback)(Event { kind: EventKind::Halted, id, label, tree });
+        }
+    }
+
     fn report(&mut self, node: usize, kind: EventKind) {
         let label = self.shape.nodes[node].label;
         (self.callback)(Event { kind, id: self.root_id + node, label, tree: self.shape.name });
@@ -121,6 +134,10 @@ impl<F: FnMut(Event)> Observer for Observed<'_, F> {
 
     fn halted(&mut self, node: usize) {
         self.report(node, EventKind::Halted);
+    }
+
+    fn abandoned(&mut self, state: &[u8]) {
+        self.report_halts(View::root(self.shape, state));
     }
 
     fn subtree(&mut self, subtree: usize) -> impl Observer {

@@ -1,14 +1,14 @@
 //! The order in which a random or utility node tries its children.
 
-use super::memory::Slot;
-use super::random;
+use super::memory::Cell;
+use crate::random;
 use core::cmp::Ordering;
 
 /// A position in the state, followed by `length` child indices of the same width.
 #[derive(Clone, Copy, Debug)]
 pub struct Order {
     /// How many children have been tried before the current one.
-    pub position: Slot,
+    pub position: Cell,
     /// The number of children.
     pub length: usize,
 }
@@ -16,9 +16,9 @@ pub struct Order {
 impl Order {
     /// Where the index of the child to try at `position` is.
     #[inline(always)]
-    pub(super) fn entry(self, position: usize) -> Slot {
-        let Slot(offset, width) = self.position;
-        Slot(offset + (position + 1) * width, width)
+    pub(super) fn entry(self, position: usize) -> Cell {
+        let Cell(offset, width) = self.position;
+        Cell(offset + (position + 1) * width, width)
     }
 
     /// The index of the child being tried.
@@ -46,13 +46,33 @@ impl Order {
 
     /// Draws a uniform order, by the inside-out Fisher-Yates shuffle.
     #[inline(always)]
-    pub fn shuffle(self, state: &mut [u8], generator: Slot) {
+    pub fn shuffle(self, state: &mut [u8], generator: Cell) {
         let mut seed = generator.get(state);
         for child in 1..self.length {
             let place = self.entry(random::below(&mut seed, child + 1));
             let displaced = place.get(state);
             self.entry(child).set(state, displaced);
             place.set(state, child as u64);
+        }
+        generator.set(state, seed);
+    }
+
+    /// Draws one child after another, each with a chance in proportion to its weight among those that are left.
+    /// Children of weight zero come last, as written.
+    #[inline]
+    pub fn draw<const LENGTH: usize>(self, state: &mut [u8], generator: Cell, weights: [f64; LENGTH]) {
+        let mut children: [usize; LENGTH] = core::array::from_fn(|child| child);
+        let mut seed = generator.get(state);
+        for position in 0..LENGTH {
+            let left = &mut children[position..];
+            let mark = random::fraction(&mut seed) * left.iter().map(|child| weights[*child]).sum::<f64>();
+            let mut sum = 0.0;
+            let drawn = left.iter().position(|child| {
+                sum += weights[*child];
+                sum > mark
+            });
+            left[..=drawn.unwrap_or(0)].rotate_right(1);
+            self.entry(position).set(state, left[0] as u64);
         }
         generator.set(state, seed);
     }

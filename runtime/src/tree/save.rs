@@ -1,9 +1,9 @@
 //! A tree's state under serde.
 
-use super::random::combine;
 use super::shape::Shape;
 use super::validate::is_valid;
 use super::view::View;
+use crate::random::combine;
 use alloc::vec::Vec;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};

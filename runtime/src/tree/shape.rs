@@ -1,7 +1,7 @@
 //! The static description of a tree.
 
 use super::memory::Memory;
-use super::random::combine;
+use crate::random::combine;
 
 /// A type that `behavior!` declared.
 #[diagnostic::on_unimplemented(
@@ -15,8 +15,14 @@ pub trait Tree {
     /// The same, under the name that rustc is to quote when trees of separate macro calls form a cycle.
     const A_TREE_CANNOT_CONTAIN_ITSELF: &'static Shape;
 
-    /// Lets time pass for every `cooldown`, whether or not this tick will reach it.
+    /// Lets time pass for every `cooldown` and resting child, whether or not this tick will reach it.
     fn cool_down(state: &mut [u8], nanoseconds: u64);
+
+    /// Whether an `uninterruptible` is running.
+    fn is_locked(state: &[u8]) -> bool;
+
+    /// Its bytes.
+    fn state(&mut self) -> &mut [u8];
 }
 
 /// One node. Nodes are listed parents first, so a node's descendants follow it.

@@ -1,6 +1,6 @@
 //! Whether bytes are a state that a tree can be in. Generated code trusts its state, so saves pass here first.
 
-use super::memory::{Memory, Slot};
+use super::memory::{Cell, Memory};
 use super::order::Order;
 use super::view::View;
 use alloc::vec::Vec;
@@ -14,7 +14,7 @@ pub(super) fn is_valid(view: View<'_>) -> bool {
 fn memory_is_valid(view: View<'_>) -> bool {
     let View { state, running, .. } = view;
     let width = || view.children().count();
-    let set_while_running = |slot: Slot, most: u64| match slot.get(state) {
+    let set_while_running = |slot: Cell, most: u64| match slot.get(state) {
         0 => !running,
         value => running && value <= most,
     };
@@ -24,6 +24,18 @@ fn memory_is_valid(view: View<'_>) -> bool {
         Memory::Cursor(cursor) => set_while_running(cursor, width() as u64),
         Memory::Priority { cursor, seen_true } => {
             set_while_running(cursor, width() as u64) && are_flags(&state[seen_true..][..width()], running)
+        }
+        Memory::Reactive { cursor, rests } => {
+            let is_resting = |child: u64| Cell(rests + 8 * (child as usize - 1), 8).get(state) != 0;
+            set_while_running(cursor, width() as u64) && !(running && is_resting(cursor.get(state)))
+        }
+        Memory::Quorum { needed, flags } => {
+            let flags = &state[flags..][..width()];
+            are_flags(flags, running) && set_while_running(needed, flags.iter().copied().map(u64::from).sum())
+        }
+        Memory::Running(flag) => state[flag] == u8::from(running),
+        Memory::Beat { child_running, left } => {
+            are_flags(&state[child_running..][..1], running) && (running || left.get(state) == 0)
         }
         Memory::Order(order) => order_is_valid(order, state, running),
         Memory::Parallel(flags) => {

@@ -51,13 +51,21 @@ impl<'a> View<'a> {
     fn runs(self, child: usize) -> bool {
         self.running
             && match self.node().memory {
-                Memory::Cursor(cursor) | Memory::Priority { cursor, .. } => {
-                    cursor.get(self.state) == child as u64 + 1
-                }
+                Memory::Cursor(cursor)
+                | Memory::Priority { cursor, .. }
+                | Memory::Reactive { cursor, .. } => cursor.get(self.state) == child as u64 + 1,
                 Memory::Order(order) => order.current(self.state) == child as u64,
-                Memory::Parallel(flags) => self.state[flags + child] != 0,
-                Memory::Loop { child_running, .. } => self.state[child_running] != 0,
-                _ => true,
+                Memory::Parallel(flags) | Memory::Quorum { flags, .. } => self.state[flags + child] != 0,
+                Memory::Loop { child_running, .. } | Memory::Beat { child_running, .. } => {
+                    self.state[child_running] != 0
+                }
+                Memory::Instant
+                | Memory::Stateless
+                | Memory::Running(_)
+                | Memory::Limit { .. }
+                | Memory::Timer(_)
+                | Memory::Cooldown(_)
+                | Memory::Subtree(_) => true,
             }
     }
 }

@@ -9,6 +9,8 @@ use std::time::Duration;
 pub struct Node {
     kind: &'static str,
     id: u64,
+    /// A `guard` with `until:`, a `subtree` that may be gone, or a `reactive_selector` with the default rest.
+    is_variant: bool,
     literal_count: Option<u64>,
     children: Vec<Node>,
     running: bool,
@@ -18,6 +20,8 @@ pub struct Node {
     deadline: Duration,
     /// A guard under `priority` whose child has failed.
     waiting: bool,
+    /// A child of `reactive_selector` rests until then.
+    rests_until: Duration,
     /// For a `subtree`, its seed.
     seed: u64,
 }
@@ -38,8 +42,14 @@ fn scramble(mut bits: u64) -> u64 {
 }
 
 impl Node {
-    pub fn new(kind: &'static str, id: u64, literal_count: Option<u64>, children: Vec<Node>) -> Self {
-        Self { kind, id, literal_count, children, ..Self::default() }
+    pub fn new(
+        kind: &'static str,
+        id: u64,
+        is_variant: bool,
+        literal_count: Option<u64>,
+        children: Vec<Node>,
+    ) -> Self {
+        Self { kind, id, is_variant, literal_count, children, ..Self::default() }
     }
 
     /// Gives each subtree its seed. `subtrees` counts those so far in the same tree.
@@ -68,7 +78,70 @@ impl Node {
         }
     }
 
+    fn abandon(&mut self, scene: &mut Scene) {
+        self.waiting = false;
+        self.children.iter_mut().for_each(|child| child.abandon(scene));
+        if std::mem::take(&mut self.running) {
+            scene.world.log.extend((self.kind == "act").then_some(("abandon", self.id)));
+            scene.events.push((EventKind::Halted, self.kind));
+        }
+    }
+
+    fn is_gone(&self, scene: &mut Scene) -> bool {
+        self.kind == "subtree" && self.is_variant && scene.world.find(self.id).is_none()
+    }
+
+    fn is_locked(&self) -> bool {
+        self.running && (self.kind == "uninterruptible" || self.children.iter().any(Self::is_locked))
+    }
+
+    /// Whether a guard lets its child start, or go on.
+    fn holds(&self, entering: bool, world: &World) -> bool {
+        match self.is_variant {
+            true => !world.is_over(self.id) && (!entering || world.holds(self.id)),
+            false => world.holds(self.id),
+        }
+    }
+
+    /// What a node that is made of checks alone would answer.
+    fn as_condition(&self, world: &World) -> Option<bool> {
+        let parts: Vec<bool> =
+            self.children.iter().map(|child| child.as_condition(world)).collect::<Option<_>>()?;
+        match self.kind {
+            "check" => Some(world.check(self.id)),
+            "invert" => Some(!parts[0]),
+            "sequence" => Some(!parts.contains(&false)),
+            "selector" => Some(parts.contains(&true)),
+            _ => None,
+        }
+    }
+
+    fn is_ready(&self, scene: &mut Scene) -> bool {
+        let ready: Vec<bool> = self
+            .children
+            .iter()
+            .map(|child| scene.now >= child.rests_until && child.is_ready(scene))
+            .collect();
+        let (is_gone, world) = (self.is_gone(scene), &scene.world);
+        self.as_condition(world).unwrap_or_else(|| match self.kind {
+            "act" | "wait" => true,
+            "guard" => ready[0] && self.holds(true, world),
+            "cooldown" => ready[0] && scene.now >= self.deadline,
+            "limit" => ready[0] && self.count < self.allowed(world),
+            "sequence" | "random_sequence" => {
+                let decisive = self.children.iter().position(|child| child.as_condition(world) != Some(true));
+                decisive.is_none_or(|child| ready[child])
+            }
+            "parallel_sequence" => !ready.contains(&false),
+            "parallel" => ready.iter().filter(|ready| **ready).count() as u64 >= self.allowed(world),
+            _ => ready.contains(&true) && !is_gone,
+        })
+    }
+
     fn end(&mut self, how: EventKind, scene: &mut Scene) {
+        if self.is_gone(scene) {
+            self.children[0].abandon(scene);
+        }
         for child in &mut self.children {
             child.halt(scene);
             child.waiting = false;
@@ -105,7 +178,20 @@ impl Node {
             "act" => world.start(self.id),
             "wait" | "timeout" => self.deadline = *now + world.duration(self.id),
             "cooldown" => self.count = u64::from(*now >= self.deadline),
-            "repeat" | "retry" => self.count = self.allowed(world),
+            "repeat" | "retry" | "parallel" => self.count = self.allowed(world),
+            "every" => self.deadline = *now,
+            "random_selector" if self.children[0].kind == "weight" => {
+                let weight =
+                    |child: &usize| f64::from(world.weight(self.children[*child].id).max(0.0).min(f32::MAX));
+                let mut left = std::mem::take(&mut self.queue);
+                while !left.is_empty() {
+                    *seed = seed.wrapping_add(GOLDEN);
+                    let up_to = |count: usize| left[..count].iter().map(weight).sum::<f64>();
+                    let mark = (scramble(*seed) >> 11) as f64 * 0.5f64.powi(53) * up_to(left.len());
+                    let drawn = (0..left.len()).find(|place| up_to(place + 1) > mark).unwrap_or(0);
+                    self.queue.push(left.remove(drawn));
+                }
+            }
             "random_sequence" | "random_selector" => {
                 for last in 1..self.queue.len() {
                     *seed = seed.wrapping_add(GOLDEN);
@@ -128,6 +214,21 @@ impl Node {
             "check" => scene.world.check(self.id).into(),
             "wait" if scene.now >= self.deadline => Success,
             "wait" => Running,
+            "subtree" if self.is_gone(scene) => Failure,
+            "reactive_selector" => self.react(scene, seed),
+            "parallel" => self.quorum(scene, seed),
+            "every" => {
+                let is_beat = scene.now >= self.deadline;
+                let period = scene.world.duration(self.id);
+                while self.deadline <= scene.now && !period.is_zero() {
+                    self.deadline += period;
+                }
+                self.deadline = self.deadline.max(scene.now);
+                if is_beat || self.children[0].running {
+                    self.children[0].tick(scene, seed);
+                }
+                Running
+            }
             "subtree" => self.children[0].tick(scene, &mut self.seed),
             "sequence" | "random_sequence" => self.in_turn(Success, scene, seed),
             "selector" | "random_selector" | "utility" => self.in_turn(Failure, scene, seed),
@@ -137,7 +238,7 @@ impl Node {
                 self.watch_guards(scene);
                 self.in_turn(Failure, scene, seed)
             }
-            "guard" if !scene.world.holds(self.id) || self.waiting => Failure,
+            "guard" if (!self.holds(entering, &scene.world) || self.waiting) && !self.is_locked() => Failure,
             "timeout" if scene.now >= self.deadline => Failure,
             "cooldown" | "retry" if self.count == 0 => Failure,
             "repeat" if self.count == 0 => Success,
@@ -166,14 +267,54 @@ impl Node {
     fn in_turn(&mut self, goes_on: Status, scene: &mut Scene, seed: &mut u64) -> Status {
         while let Some(&next) = self.queue.first() {
             let child = &mut self.children[next];
+            let held = child.kind == "guard" && child.holds(!child.running, &scene.world);
             let status = child.tick(scene, seed);
             if status != goes_on {
                 return status;
             }
-            child.waiting = self.kind == "priority" && child.kind == "guard" && scene.world.holds(child.id);
+            child.waiting = self.kind == "priority" && held;
             self.queue.remove(0);
         }
         goes_on
+    }
+
+    fn react(&mut self, scene: &mut Scene, seed: &mut u64) -> Status {
+        let mut first = self.children.iter().position(|child| child.running).unwrap_or(0);
+        let earlier = self.children[..first]
+            .iter()
+            .position(|child| scene.now >= child.rests_until && child.is_ready(scene));
+        if let Some(earlier) = earlier.filter(|_| !self.children[first].is_locked()) {
+            self.children[std::mem::replace(&mut first, earlier)].halt(scene);
+        }
+        let (now, rest) =
+            (scene.now, if self.is_variant { Duration::from_secs(1) } else { scene.world.duration(self.id) });
+        for child in self.children[first..].iter_mut().filter(|child| now >= child.rests_until) {
+            let was_ready = child.is_ready(scene);
+            match child.tick(scene, seed) {
+                Failure if was_ready => child.rests_until = now + rest,
+                Failure => {}
+                status => return status,
+            }
+        }
+        Failure
+    }
+
+    fn quorum(&mut self, scene: &mut Scene, seed: &mut u64) -> Status {
+        let mut place = 0;
+        loop {
+            match self.queue.get(place) {
+                _ if self.count == 0 => return Success,
+                _ if self.count > self.queue.len() as u64 => return Failure,
+                None => return Running,
+                Some(child) => match self.children[*child].tick(scene, seed) {
+                    Running => place += 1,
+                    status => {
+                        self.queue.remove(place);
+                        self.count -= u64::from(status == Success);
+                    }
+                },
+            }
+        }
     }
 
     fn together(&mut self, goes_on: Status, scene: &mut Scene, seed: &mut u64) -> Status {
@@ -189,11 +330,14 @@ impl Node {
 
     fn watch_guards(&mut self, scene: &mut Scene) {
         for child in &mut self.children {
-            child.waiting &= scene.world.holds(child.id);
+            child.waiting &= child.holds(true, &scene.world);
         }
         let current = self.queue[0];
-        let is_ready = |child: &Node| child.kind == "guard" && !child.waiting && scene.world.holds(child.id);
-        if let Some(earlier) = self.children[..current].iter().position(is_ready) {
+        let is_ready =
+            |child: &Node| child.kind == "guard" && !child.waiting && child.holds(true, &scene.world);
+        if let Some(earlier) =
+            self.children[..current].iter().position(is_ready).filter(|_| !self.is_locked())
+        {
             self.children[current].halt(scene);
             self.queue = (earlier..self.children.len()).collect();
         }

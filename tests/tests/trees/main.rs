@@ -7,6 +7,7 @@ mod large;
 mod nodes;
 mod orders;
 mod random;
+mod reacting;
 mod saves;
 mod script;
 mod seeing;

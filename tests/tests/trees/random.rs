@@ -62,7 +62,7 @@ fn compare<T: Serialize + DeserializeOwned>(methods: &Methods<T>, mut model: Nod
     let mut scene = Scene { world: new_world(), now: Duration::ZERO, events: Vec::new() };
     let (mut model_seed, mut rng) = (seed, fastrand::Rng::with_seed(seed));
     model.sow(seed, &mut 0);
-    let mut started = std::collections::BTreeSet::new();
+    let (mut started, mut compared) = (std::collections::BTreeSet::new(), 0);
     for frame in 0..=FRAMES {
         let place = format!("{}, seed {seed}, frame {frame}", std::any::type_name::<T>());
         (world.frame, observed_world.frame, scene.world.frame) = (frame, frame, frame);
@@ -89,14 +89,19 @@ fn compare<T: Serialize + DeserializeOwned>(methods: &Methods<T>, mut model: Nod
             assert_eq!(status, wanted, "{place}");
         }
         assert_eq!(events, std::mem::take(&mut scene.events), "{place}");
-        assert_eq!(world.log, scene.world.log, "{place}");
+        // Only the model sees that an action is abandoned.
+        let heard = scene.world.log[compared..].iter().filter(|entry| entry.0 != "abandon");
+        assert_eq!(Vec::from_iter(heard.copied()), world.log, "{place}");
+        assert_eq!(std::mem::take(&mut world.log), std::mem::take(&mut observed_world.log), "{place}");
+        compared = scene.world.log.len();
         saved = restored(&saved, rng.bool());
         let path = (methods.path)(&saved);
         let words = path.split([' ', '[', ']']).map(kind);
-        let kinds: Vec<_> = words.filter(|word| !["", ">", "|", "idle", "world)"].contains(word)).collect();
+        let kinds: Vec<_> = words
+            .filter(|word| !["", ">", "|", "idle", "until:"].contains(word) && !word.starts_with("world"))
+            .collect();
         assert_eq!(kinds, model.running_kinds(), "{place}: {path}");
     }
     assert!(started.is_empty());
-    assert_eq!(world.log, observed_world.log);
-    world.assert_balanced();
+    scene.world.assert_balanced();
 }

@@ -35,9 +35,21 @@ impl World {
         self.log.push(("halt", id));
     }
 
-    pub fn check(&mut self, id: u64) -> bool {
-        self.log.push(("check", id));
+    pub fn check(&self, id: u64) -> bool {
         self.draw(id, 1).bool()
+    }
+
+    pub fn is_over(&self, id: u64) -> bool {
+        self.draw(id + 7, 1).u8(..5) == 0
+    }
+
+    /// A character that is at times gone.
+    pub fn find(&mut self, id: u64) -> Option<&mut Self> {
+        (self.draw(id, 1).u8(..6) != 0).then_some(self)
+    }
+
+    pub fn weight(&self, id: u64) -> f32 {
+        [f32::NAN, -1.0, 0.0, 0.25, 1.0, 1.0, 3.0, f32::INFINITY][self.draw(id, 1).usize(..8)]
     }
 
     pub fn holds(&self, id: u64) -> bool {
@@ -63,9 +75,10 @@ impl World {
         let ids: BTreeSet<u64> = self.log.iter().map(|entry| entry.1).collect();
         for id in ids {
             let mut running = 0;
-            for (entry, _) in self.log.iter().filter(|entry| entry.1 == id && entry.0 != "check") {
+            for (entry, _) in self.log.iter().filter(|entry| entry.1 == id) {
                 assert!(*entry == "start" || running > 0, "{entry} of idle action {id}");
-                running += i32::from(*entry == "start") - i32::from(matches!(*entry, "end" | "halt"));
+                running +=
+                    i32::from(*entry == "start") - i32::from(matches!(*entry, "end" | "halt" | "abandon"));
             }
             assert_eq!(running, 0, "action {id} never ended");
         }

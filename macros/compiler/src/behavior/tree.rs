@@ -52,10 +52,17 @@ pub enum Kind {
     InOrder(Needs),
     Random(Needs),
     Parallel(Needs),
+    /// `parallel(n)`.
+    Quorum(Count),
     Priority,
+    /// With the time for which a child rests, if it is given.
+    Reactive(Option<Expr>),
     Utility,
     Score(Expr),
-    Guard(Expr),
+    Weight(Expr),
+    Guard(Box<Guard>),
+    Uninterruptible,
+    Every(Expr),
     Invert,
     Succeed,
     Repeat(Count),
@@ -71,6 +78,12 @@ pub struct Action {
     pub tick: Expr,
     pub start: Option<Expr>,
     pub halt: Option<Expr>,
+}
+
+pub struct Guard {
+    pub condition: Expr,
+    /// Once the child runs, this decides in place of the condition.
+    pub until: Option<Expr>,
 }
 
 /// Which children must succeed for a composite to: a sequence needs all, a selector any.

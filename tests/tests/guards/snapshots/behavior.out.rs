@@ -139,7 +139,7 @@ const _: () = {
                     __resumed,
                 );
                 let __status = {
-                    let mut __running = ::bitplan::tree::__private::Slot(1usize, 1usize)
+                    let mut __running = ::bitplan::tree::__private::Cell(1usize, 1usize)
                         .get(__state);
                     let mut __first = __running;
                     if 1u64 < __first || (__running != 1u64 && __state[2usize] != 0) {
@@ -149,9 +149,20 @@ const _: () = {
                             __first = 1u64;
                         }
                     }
+                    if __first != __running
+                        && (false
+                            || <Idle as ::bitplan::tree::__private::Tree>::is_locked(
+                                &__state[const {
+                                    <Self as ::bitplan::tree::__private::Tree>::SHAPE
+                                        .subtree_offset(0usize)
+                                }..],
+                            ))
+                    {
+                        __first = __running;
+                    }
                     let __preempted = __first != __running;
                     if __preempted {
-                        match ::bitplan::tree::__private::Slot(1usize, 1usize)
+                        match ::bitplan::tree::__private::Cell(1usize, 1usize)
                             .get(__state)
                         {
                             1u64 => {
@@ -163,7 +174,7 @@ const _: () = {
                                     __observer,
                                     3usize,
                                 );
-                                ::bitplan::tree::__private::Slot(4usize, 8usize)
+                                ::bitplan::tree::__private::Cell(4usize, 8usize)
                                     .set(
                                         __state,
                                         ::bitplan::tree::__private::duration(|| REST),
@@ -188,7 +199,7 @@ const _: () = {
                                             6usize,
                                         );
                                     }
-                                    ::bitplan::tree::__private::Slot(14usize, 1usize)
+                                    ::bitplan::tree::__private::Cell(14usize, 1usize)
                                         .set(__state, 0);
                                     ::bitplan::tree::__private::Observer::halted(
                                         __observer,
@@ -197,23 +208,60 @@ const _: () = {
                                 }
                                 if __state[13usize] != 0 {
                                     __state[13usize] = 0;
-                                    ::bitplan::tree::__private::value::<
-                                        (),
-                                    >(|| <Idle>::__halt(
-                                        ::bitplan::tree::__private::part(
-                                            __state,
-                                            const {
-                                                <Self as ::bitplan::tree::__private::Tree>::SHAPE
-                                                    .subtree_offset(0usize)
-                                            },
-                                        ),
-                                        &mut ::bitplan::tree::__private::Observer::subtree(
-                                            __observer,
-                                            0usize,
-                                        ),
-                                        __frame_time,
-                                        npc,
-                                    ));
+                                    ({
+                                        #[allow(unused_imports)]
+                                        use ::bitplan::tree::__private::context::{
+                                            Coerced as _, Exact as _, Optional as _, TakesOption as _,
+                                        };
+                                        let (__run, mut __given) = (
+                                            <Idle>::__halt,
+                                            ::core::marker::PhantomData,
+                                        );
+                                        if false {
+                                            ::bitplan::tree::__private::context::note_type(
+                                                &mut __given,
+                                                npc,
+                                            );
+                                        }
+                                        let __passing = (&&&&::bitplan::tree::__private::context::Types::of(
+                                            __given,
+                                            &__run,
+                                        ))
+                                            .__passing();
+                                        let __result = match __passing
+                                            .pass(
+                                                ::bitplan::tree::__private::context::wanted(&__run),
+                                                npc,
+                                            )
+                                        {
+                                            ::core::option::Option::Some(__context) => {
+                                                __run(
+                                                    ::bitplan::tree::__private::part(
+                                                        __state,
+                                                        const {
+                                                            <Self as ::bitplan::tree::__private::Tree>::SHAPE
+                                                                .subtree_offset(0usize)
+                                                        },
+                                                    ),
+                                                    &mut ::bitplan::tree::__private::Observer::subtree(
+                                                        __observer,
+                                                        0usize,
+                                                    ),
+                                                    __frame_time,
+                                                    __context,
+                                                )
+                                            }
+                                            ::core::option::Option::None => {
+                                                ::bitplan::tree::__private::abandon(
+                                                    <Self as ::bitplan::tree::__private::Tree>::SHAPE,
+                                                    0usize,
+                                                    __state,
+                                                    __observer,
+                                                )
+                                            }
+                                        };
+                                        __result
+                                    });
                                     ::bitplan::tree::__private::Observer::halted(
                                         __observer,
                                         7usize,
@@ -239,13 +287,13 @@ const _: () = {
                                     __resumed,
                                 );
                                 let __status = {
-                                    if {
+                                    if ({
                                         let __holds = (__preempted && __first == 1u64)
                                             || ::bitplan::tree::__private::condition(|| npc.is_hurt);
                                         let __has_failed = !__resumed && __state[2usize] != 0;
                                         __state[2usize] = __holds as ::core::primitive::u8;
                                         __holds && !__has_failed
-                                    } {
+                                    }) {
                                         let __resumed = __resumed;
                                         ::bitplan::tree::__private::Observer::enter(
                                             __observer,
@@ -253,7 +301,7 @@ const _: () = {
                                             __resumed,
                                         );
                                         let __status = {
-                                            if ::bitplan::tree::__private::Slot(4usize, 8usize)
+                                            if ::bitplan::tree::__private::Cell(4usize, 8usize)
                                                 .get(__state) == 0
                                             {
                                                 let __status = {
@@ -284,7 +332,7 @@ const _: () = {
                                                     __status
                                                 };
                                                 if __status != ::bitplan::Status::Running {
-                                                    ::bitplan::tree::__private::Slot(4usize, 8usize)
+                                                    ::bitplan::tree::__private::Cell(4usize, 8usize)
                                                         .set(
                                                             __state,
                                                             ::bitplan::tree::__private::duration(|| REST),
@@ -311,7 +359,7 @@ const _: () = {
                                                 __observer,
                                                 3usize,
                                             );
-                                            ::bitplan::tree::__private::Slot(4usize, 8usize)
+                                            ::bitplan::tree::__private::Cell(4usize, 8usize)
                                                 .set(
                                                     __state,
                                                     ::bitplan::tree::__private::duration(|| REST),
@@ -332,7 +380,7 @@ const _: () = {
                                 __status
                             };
                             if __status != ::bitplan::Status::Failure {
-                                ::bitplan::tree::__private::Slot(1usize, 1usize)
+                                ::bitplan::tree::__private::Cell(1usize, 1usize)
                                     .set(
                                         __state,
                                         if __status == ::bitplan::Status::Running {
@@ -365,11 +413,11 @@ const _: () = {
                                                 );
                                                 let __status = {
                                                     if !__resumed {
-                                                        ::bitplan::tree::__private::Slot(14usize, 1usize)
+                                                        ::bitplan::tree::__private::Cell(14usize, 1usize)
                                                             .set(__state, 3u64);
                                                     }
                                                     if false
-                                                        && ::bitplan::tree::__private::Slot(14usize, 1usize)
+                                                        && ::bitplan::tree::__private::Cell(14usize, 1usize)
                                                             .get(__state) == 0
                                                     {
                                                         ::bitplan::Status::Success
@@ -406,7 +454,7 @@ const _: () = {
                                                         match __status {
                                                             ::bitplan::Status::Running => __status,
                                                             ::bitplan::Status::Success => {
-                                                                if ::bitplan::tree::__private::Slot(14usize, 1usize)
+                                                                if ::bitplan::tree::__private::Cell(14usize, 1usize)
                                                                     .count_down(__state, 1) == 0
                                                                 {
                                                                     __status
@@ -415,7 +463,7 @@ const _: () = {
                                                                 }
                                                             }
                                                             _ => {
-                                                                ::bitplan::tree::__private::Slot(14usize, 1usize)
+                                                                ::bitplan::tree::__private::Cell(14usize, 1usize)
                                                                     .set(__state, 0);
                                                                 __status
                                                             }
@@ -446,23 +494,61 @@ const _: () = {
                                                     __resumed,
                                                 );
                                                 let __status = {
-                                                    ::bitplan::tree::__private::value::<
-                                                        ::bitplan::Status,
-                                                    >(|| <Idle>::__tick(
-                                                        ::bitplan::tree::__private::part(
-                                                            __state,
-                                                            const {
-                                                                <Self as ::bitplan::tree::__private::Tree>::SHAPE
-                                                                    .subtree_offset(0usize)
-                                                            },
-                                                        ),
-                                                        &mut ::bitplan::tree::__private::Observer::subtree(
-                                                            __observer,
-                                                            0usize,
-                                                        ),
-                                                        __frame_time,
-                                                        npc,
-                                                    ))
+                                                    ({
+                                                        #[allow(unused_imports)]
+                                                        use ::bitplan::tree::__private::context::{
+                                                            Coerced as _, Exact as _, Optional as _, TakesOption as _,
+                                                        };
+                                                        let (__run, mut __given) = (
+                                                            <Idle>::__tick,
+                                                            ::core::marker::PhantomData,
+                                                        );
+                                                        if false {
+                                                            ::bitplan::tree::__private::context::note_type(
+                                                                &mut __given,
+                                                                npc,
+                                                            );
+                                                        }
+                                                        let __passing = (&&&&::bitplan::tree::__private::context::Types::of(
+                                                            __given,
+                                                            &__run,
+                                                        ))
+                                                            .__passing();
+                                                        let __result = match __passing
+                                                            .pass(
+                                                                ::bitplan::tree::__private::context::wanted(&__run),
+                                                                npc,
+                                                            )
+                                                        {
+                                                            ::core::option::Option::Some(__context) => {
+                                                                __run(
+                                                                    ::bitplan::tree::__private::part(
+                                                                        __state,
+                                                                        const {
+                                                                            <Self as ::bitplan::tree::__private::Tree>::SHAPE
+                                                                                .subtree_offset(0usize)
+                                                                        },
+                                                                    ),
+                                                                    &mut ::bitplan::tree::__private::Observer::subtree(
+                                                                        __observer,
+                                                                        0usize,
+                                                                    ),
+                                                                    __frame_time,
+                                                                    __context,
+                                                                )
+                                                            }
+                                                            ::core::option::Option::None => {
+                                                                ::bitplan::tree::__private::abandon(
+                                                                    <Self as ::bitplan::tree::__private::Tree>::SHAPE,
+                                                                    0usize,
+                                                                    __state,
+                                                                    __observer,
+                                                                );
+                                                                ::bitplan::Status::Failure
+                                                            }
+                                                        };
+                                                        __result
+                                                    })
                                                 };
                                                 ::bitplan::tree::__private::Observer::leave(
                                                     __observer,
@@ -494,7 +580,7 @@ const _: () = {
                                                     6usize,
                                                 );
                                             }
-                                            ::bitplan::tree::__private::Slot(14usize, 1usize)
+                                            ::bitplan::tree::__private::Cell(14usize, 1usize)
                                                 .set(__state, 0);
                                             ::bitplan::tree::__private::Observer::halted(
                                                 __observer,
@@ -503,23 +589,60 @@ const _: () = {
                                         }
                                         if __state[13usize] != 0 {
                                             __state[13usize] = 0;
-                                            ::bitplan::tree::__private::value::<
-                                                (),
-                                            >(|| <Idle>::__halt(
-                                                ::bitplan::tree::__private::part(
-                                                    __state,
-                                                    const {
-                                                        <Self as ::bitplan::tree::__private::Tree>::SHAPE
-                                                            .subtree_offset(0usize)
-                                                    },
-                                                ),
-                                                &mut ::bitplan::tree::__private::Observer::subtree(
-                                                    __observer,
-                                                    0usize,
-                                                ),
-                                                __frame_time,
-                                                npc,
-                                            ));
+                                            ({
+                                                #[allow(unused_imports)]
+                                                use ::bitplan::tree::__private::context::{
+                                                    Coerced as _, Exact as _, Optional as _, TakesOption as _,
+                                                };
+                                                let (__run, mut __given) = (
+                                                    <Idle>::__halt,
+                                                    ::core::marker::PhantomData,
+                                                );
+                                                if false {
+                                                    ::bitplan::tree::__private::context::note_type(
+                                                        &mut __given,
+                                                        npc,
+                                                    );
+                                                }
+                                                let __passing = (&&&&::bitplan::tree::__private::context::Types::of(
+                                                    __given,
+                                                    &__run,
+                                                ))
+                                                    .__passing();
+                                                let __result = match __passing
+                                                    .pass(
+                                                        ::bitplan::tree::__private::context::wanted(&__run),
+                                                        npc,
+                                                    )
+                                                {
+                                                    ::core::option::Option::Some(__context) => {
+                                                        __run(
+                                                            ::bitplan::tree::__private::part(
+                                                                __state,
+                                                                const {
+                                                                    <Self as ::bitplan::tree::__private::Tree>::SHAPE
+                                                                        .subtree_offset(0usize)
+                                                                },
+                                                            ),
+                                                            &mut ::bitplan::tree::__private::Observer::subtree(
+                                                                __observer,
+                                                                0usize,
+                                                            ),
+                                                            __frame_time,
+                                                            __context,
+                                                        )
+                                                    }
+                                                    ::core::option::Option::None => {
+                                                        ::bitplan::tree::__private::abandon(
+                                                            <Self as ::bitplan::tree::__private::Tree>::SHAPE,
+                                                            0usize,
+                                                            __state,
+                                                            __observer,
+                                                        )
+                                                    }
+                                                };
+                                                __result
+                                            });
                                             ::bitplan::tree::__private::Observer::halted(
                                                 __observer,
                                                 7usize,
@@ -536,7 +659,7 @@ const _: () = {
                                 __status
                             };
                             if __status != ::bitplan::Status::Failure {
-                                ::bitplan::tree::__private::Slot(1usize, 1usize)
+                                ::bitplan::tree::__private::Cell(1usize, 1usize)
                                     .set(
                                         __state,
                                         if __status == ::bitplan::Status::Running {
@@ -548,7 +671,7 @@ const _: () = {
                                 break '__done_2 __status;
                             }
                         }
-                        ::bitplan::tree::__private::Slot(1usize, 1usize).set(__state, 0);
+                        ::bitplan::tree::__private::Cell(1usize, 1usize).set(__state, 0);
                         ::bitplan::Status::Failure
                     };
                     if __status != ::bitplan::Status::Running {
@@ -586,14 +709,14 @@ const _: () = {
             let frame_time: Duration = __frame_time;
             if __state[0usize] != 0 {
                 __state[0usize] = 0;
-                match ::bitplan::tree::__private::Slot(1usize, 1usize).get(__state) {
+                match ::bitplan::tree::__private::Cell(1usize, 1usize).get(__state) {
                     1u64 => {
                         ::bitplan::tree::__private::value(|| {
                             use ::bitplan::tree::__private::Achieve as _;
                             (npc).__stand_down()
                         });
                         ::bitplan::tree::__private::Observer::halted(__observer, 3usize);
-                        ::bitplan::tree::__private::Slot(4usize, 8usize)
+                        ::bitplan::tree::__private::Cell(4usize, 8usize)
                             .set(__state, ::bitplan::tree::__private::duration(|| REST));
                         ::bitplan::tree::__private::Observer::halted(__observer, 2usize);
                         ::bitplan::tree::__private::Observer::halted(__observer, 1usize);
@@ -609,7 +732,7 @@ const _: () = {
                                     6usize,
                                 );
                             }
-                            ::bitplan::tree::__private::Slot(14usize, 1usize)
+                            ::bitplan::tree::__private::Cell(14usize, 1usize)
                                 .set(__state, 0);
                             ::bitplan::tree::__private::Observer::halted(
                                 __observer,
@@ -618,23 +741,60 @@ const _: () = {
                         }
                         if __state[13usize] != 0 {
                             __state[13usize] = 0;
-                            ::bitplan::tree::__private::value::<
-                                (),
-                            >(|| <Idle>::__halt(
-                                ::bitplan::tree::__private::part(
-                                    __state,
-                                    const {
-                                        <Self as ::bitplan::tree::__private::Tree>::SHAPE
-                                            .subtree_offset(0usize)
-                                    },
-                                ),
-                                &mut ::bitplan::tree::__private::Observer::subtree(
-                                    __observer,
-                                    0usize,
-                                ),
-                                __frame_time,
-                                npc,
-                            ));
+                            ({
+                                #[allow(unused_imports)]
+                                use ::bitplan::tree::__private::context::{
+                                    Coerced as _, Exact as _, Optional as _, TakesOption as _,
+                                };
+                                let (__run, mut __given) = (
+                                    <Idle>::__halt,
+                                    ::core::marker::PhantomData,
+                                );
+                                if false {
+                                    ::bitplan::tree::__private::context::note_type(
+                                        &mut __given,
+                                        npc,
+                                    );
+                                }
+                                let __passing = (&&&&::bitplan::tree::__private::context::Types::of(
+                                    __given,
+                                    &__run,
+                                ))
+                                    .__passing();
+                                let __result = match __passing
+                                    .pass(
+                                        ::bitplan::tree::__private::context::wanted(&__run),
+                                        npc,
+                                    )
+                                {
+                                    ::core::option::Option::Some(__context) => {
+                                        __run(
+                                            ::bitplan::tree::__private::part(
+                                                __state,
+                                                const {
+                                                    <Self as ::bitplan::tree::__private::Tree>::SHAPE
+                                                        .subtree_offset(0usize)
+                                                },
+                                            ),
+                                            &mut ::bitplan::tree::__private::Observer::subtree(
+                                                __observer,
+                                                0usize,
+                                            ),
+                                            __frame_time,
+                                            __context,
+                                        )
+                                    }
+                                    ::core::option::Option::None => {
+                                        ::bitplan::tree::__private::abandon(
+                                            <Self as ::bitplan::tree::__private::Tree>::SHAPE,
+                                            0usize,
+                                            __state,
+                                            __observer,
+                                        )
+                                    }
+                                };
+                                __result
+                            });
                             ::bitplan::tree::__private::Observer::halted(
                                 __observer,
                                 7usize,
@@ -644,10 +804,76 @@ const _: () = {
                     }
                     _ => {}
                 }
-                ::bitplan::tree::__private::Slot(1usize, 1usize).set(__state, 0);
+                ::bitplan::tree::__private::Cell(1usize, 1usize).set(__state, 0);
                 __state[2usize..4usize].fill(0);
                 ::bitplan::tree::__private::Observer::halted(__observer, 0usize);
             }
+        }
+        #[doc(hidden)]
+        #[inline]
+        #[allow(
+            clippy::ptr_arg,
+            clippy::no_effect_underscore_binding,
+            clippy::diverging_sub_expression
+        )]
+        pub fn __ready(
+            __state: &mut [::core::primitive::u8; <Patrol as ::bitplan::tree::__private::Tree>::A_TREE_CANNOT_CONTAIN_ITSELF
+                .size],
+            __observer: &mut impl ::bitplan::tree::__private::Observer,
+            __frame_time: ::core::time::Duration,
+            #[allow(unused_variables, unused_mut)]
+            npc: &mut Npc,
+        ) -> ::core::primitive::bool {
+            #[allow(unused_variables, unused_mut)]
+            let frame_time: Duration = __frame_time;
+            ((::bitplan::tree::__private::condition(|| npc.is_hurt)
+                && (::bitplan::tree::__private::Cell(4usize, 8usize).get(__state) == 0
+                    && true))
+                || ((true)
+                    && (({
+                        #[allow(unused_imports)]
+                        use ::bitplan::tree::__private::context::{
+                            Coerced as _, Exact as _, Optional as _, TakesOption as _,
+                        };
+                        let (__run, mut __given) = (
+                            <Idle>::__ready,
+                            ::core::marker::PhantomData,
+                        );
+                        if false {
+                            ::bitplan::tree::__private::context::note_type(
+                                &mut __given,
+                                npc,
+                            );
+                        }
+                        let __passing = (&&&&::bitplan::tree::__private::context::Types::of(
+                            __given,
+                            &__run,
+                        ))
+                            .__passing();
+                        let __result = match __passing
+                            .pass(
+                                ::bitplan::tree::__private::context::wanted(&__run),
+                                npc,
+                            )
+                        {
+                            ::core::option::Option::Some(__context) => {
+                                __run(
+                                    ::bitplan::tree::__private::part(
+                                        __state,
+                                        const {
+                                            <Self as ::bitplan::tree::__private::Tree>::SHAPE
+                                                .subtree_offset(0usize)
+                                        },
+                                    ),
+                                    &mut ::bitplan::tree::__private::Unobserved,
+                                    __frame_time,
+                                    __context,
+                                )
+                            }
+                            ::core::option::Option::None => false,
+                        };
+                        __result
+                    }))))
         }
     }
     impl ::bitplan::tree::__private::Tree for Patrol {
@@ -658,7 +884,7 @@ const _: () = {
                     label: "priority",
                     end: 8usize,
                     memory: ::bitplan::tree::__private::Memory::Priority {
-                        cursor: ::bitplan::tree::__private::Slot(1usize, 1usize),
+                        cursor: ::bitplan::tree::__private::Cell(1usize, 1usize),
                         seen_true: 2usize,
                     },
                 },
@@ -671,7 +897,7 @@ const _: () = {
                     label: "cooldown(REST)",
                     end: 4usize,
                     memory: ::bitplan::tree::__private::Memory::Cooldown(
-                        ::bitplan::tree::__private::Slot(4usize, 8usize),
+                        ::bitplan::tree::__private::Cell(4usize, 8usize),
                     ),
                 },
                 ::bitplan::tree::__private::Node {
@@ -689,7 +915,7 @@ const _: () = {
                     end: 7usize,
                     memory: ::bitplan::tree::__private::Memory::Loop {
                         child_running: 15usize,
-                        left: ::bitplan::tree::__private::Slot(14usize, 1usize),
+                        left: ::bitplan::tree::__private::Cell(14usize, 1usize),
                         most: 3u64,
                     },
                 },
@@ -714,7 +940,7 @@ const _: () = {
             __state: &mut [::core::primitive::u8],
             __elapsed: ::core::primitive::u64,
         ) {
-            ::bitplan::tree::__private::Slot(4usize, 8usize)
+            ::bitplan::tree::__private::Cell(4usize, 8usize)
                 .count_down(__state, __elapsed);
             <Idle as ::bitplan::tree::__private::Tree>::cool_down(
                 &mut __state[const {
@@ -723,6 +949,20 @@ const _: () = {
                 }..],
                 __elapsed,
             );
+        }
+        #[inline]
+        fn is_locked(__state: &[::core::primitive::u8]) -> ::core::primitive::bool {
+            false
+                || <Idle as ::bitplan::tree::__private::Tree>::is_locked(
+                    &__state[const {
+                        <Self as ::bitplan::tree::__private::Tree>::SHAPE
+                            .subtree_offset(0usize)
+                    }..],
+                )
+        }
+        #[inline]
+        fn state(&mut self) -> &mut [::core::primitive::u8] {
+            &mut self.state
         }
     }
     impl ::core::fmt::Debug for Patrol {
@@ -875,18 +1115,18 @@ const _: () = {
                 let __status = {
                     if !__resumed {
                         (::bitplan::tree::__private::Order {
-                            position: ::bitplan::tree::__private::Slot(9usize, 1usize),
+                            position: ::bitplan::tree::__private::Cell(9usize, 1usize),
                             length: 2usize,
                         })
                             .shuffle(
                                 __state,
-                                ::bitplan::tree::__private::Slot(1usize, 8usize),
+                                ::bitplan::tree::__private::Cell(1usize, 8usize),
                             );
                     }
                     let mut __resumes = __resumed;
                     loop {
                         let __status = match (::bitplan::tree::__private::Order {
-                            position: ::bitplan::tree::__private::Slot(9usize, 1usize),
+                            position: ::bitplan::tree::__private::Cell(9usize, 1usize),
                             length: 2usize,
                         })
                             .current(__state)
@@ -922,7 +1162,7 @@ const _: () = {
                                 let __status = {
                                     if {
                                         let __left = if __resumed {
-                                            ::bitplan::tree::__private::Slot(12usize, 8usize)
+                                            ::bitplan::tree::__private::Cell(12usize, 8usize)
                                                 .get(__state)
                                                 .saturating_sub(
                                                     ::bitplan::tree::__private::nanoseconds(__frame_time),
@@ -930,7 +1170,7 @@ const _: () = {
                                         } else {
                                             ::bitplan::tree::__private::duration(|| PAUSE)
                                         };
-                                        ::bitplan::tree::__private::Slot(12usize, 8usize)
+                                        ::bitplan::tree::__private::Cell(12usize, 8usize)
                                             .set(__state, __left);
                                         __left == 0
                                     } {
@@ -953,13 +1193,13 @@ const _: () = {
                         }
                         if __status != ::bitplan::Status::Failure
                             || !(::bitplan::tree::__private::Order {
-                                position: ::bitplan::tree::__private::Slot(9usize, 1usize),
+                                position: ::bitplan::tree::__private::Cell(9usize, 1usize),
                                 length: 2usize,
                             })
                                 .advance(__state)
                         {
                             (::bitplan::tree::__private::Order {
-                                position: ::bitplan::tree::__private::Slot(9usize, 1usize),
+                                position: ::bitplan::tree::__private::Cell(9usize, 1usize),
                                 length: 2usize,
                             })
                                 .clear(__state);
@@ -997,7 +1237,7 @@ const _: () = {
             if __state[0usize] != 0 {
                 __state[0usize] = 0;
                 match (::bitplan::tree::__private::Order {
-                    position: ::bitplan::tree::__private::Slot(9usize, 1usize),
+                    position: ::bitplan::tree::__private::Cell(9usize, 1usize),
                     length: 2usize,
                 })
                     .current(__state)
@@ -1006,19 +1246,36 @@ const _: () = {
                         ::bitplan::tree::__private::Observer::halted(__observer, 1usize);
                     }
                     1u64 => {
-                        ::bitplan::tree::__private::Slot(12usize, 8usize)
+                        ::bitplan::tree::__private::Cell(12usize, 8usize)
                             .set(__state, 0);
                         ::bitplan::tree::__private::Observer::halted(__observer, 2usize);
                     }
                     _ => {}
                 }
                 (::bitplan::tree::__private::Order {
-                    position: ::bitplan::tree::__private::Slot(9usize, 1usize),
+                    position: ::bitplan::tree::__private::Cell(9usize, 1usize),
                     length: 2usize,
                 })
                     .clear(__state);
                 ::bitplan::tree::__private::Observer::halted(__observer, 0usize);
             }
+        }
+        #[doc(hidden)]
+        #[inline]
+        #[allow(
+            clippy::ptr_arg,
+            clippy::no_effect_underscore_binding,
+            clippy::diverging_sub_expression
+        )]
+        fn __ready(
+            __state: &mut [::core::primitive::u8; <Idle as ::bitplan::tree::__private::Tree>::A_TREE_CANNOT_CONTAIN_ITSELF
+                .size],
+            __observer: &mut impl ::bitplan::tree::__private::Observer,
+            __frame_time: ::core::time::Duration,
+            #[allow(unused_variables, unused_mut)]
+            npc: &mut Npc,
+        ) -> ::core::primitive::bool {
+            (::bitplan::tree::__private::condition(|| npc.is_bored) || true)
         }
     }
     impl ::bitplan::tree::__private::Tree for Idle {
@@ -1030,7 +1287,7 @@ const _: () = {
                     end: 3usize,
                     memory: ::bitplan::tree::__private::Memory::Order(
                         (::bitplan::tree::__private::Order {
-                            position: ::bitplan::tree::__private::Slot(9usize, 1usize),
+                            position: ::bitplan::tree::__private::Cell(9usize, 1usize),
                             length: 2usize,
                         }),
                     ),
@@ -1044,7 +1301,7 @@ const _: () = {
                     label: "wait(PAUSE)",
                     end: 3usize,
                     memory: ::bitplan::tree::__private::Memory::Timer(
-                        ::bitplan::tree::__private::Slot(12usize, 8usize),
+                        ::bitplan::tree::__private::Cell(12usize, 8usize),
                     ),
                 },
             ],
@@ -1058,6 +1315,14 @@ const _: () = {
             __state: &mut [::core::primitive::u8],
             __elapsed: ::core::primitive::u64,
         ) {}
+        #[inline]
+        fn is_locked(__state: &[::core::primitive::u8]) -> ::core::primitive::bool {
+            false
+        }
+        #[inline]
+        fn state(&mut self) -> &mut [::core::primitive::u8] {
+            &mut self.state
+        }
     }
     impl ::core::fmt::Debug for Idle {
         fn fmt(&self, __out: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {

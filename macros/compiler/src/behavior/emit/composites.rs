@@ -1,15 +1,18 @@
 //! Nodes with any number of children.
 
 use super::node::{Code, Emitter, Parts, width};
-use crate::behavior::tree::{Kind, Needs, Node};
+use super::ready::Gate;
+use crate::behavior::tree::{Count, Kind, Needs, Node};
 use proc_macro2::TokenStream;
 use quote::quote;
+use std::ptr;
+use syn::Expr;
 
 impl<'a> Emitter<'a> {
     pub fn in_order(&mut self, needs: Needs, children: &'a [Node]) -> Parts {
-        let cursor = self.slot(children.len() as u64);
+        let cursor = self.cell(children.len() as u64);
         let children: Vec<Code> = children.iter().map(|child| self.node(child)).collect();
-        let steps = self.steps(needs, &cursor, &children);
+        let steps = self.steps(needs, &cursor, ticks(&children));
         let halt = halt_one(&quote!(#cursor.get(__state)), 1, &children);
         Parts {
             tick: quote!(let __running = #cursor.get(__state); let __first = __running; #steps),
@@ -18,11 +21,10 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    /// Ticks the children from `__first` on, of which `__running` is resumed. Both count from one.
-    fn steps(&mut self, needs: Needs, cursor: &TokenStream, children: &[Code]) -> TokenStream {
+    /// Evaluates the children's `ticks` from `__first` on, which counts from one.
+    fn steps(&mut self, needs: Needs, cursor: &TokenStream, ticks: Vec<TokenStream>) -> TokenStream {
         let (done, status, goes_on) = (self.block_label(), &self.status, self.goes_on(needs));
-        let steps = (1u64..).zip(children).map(|(number, child)| {
-            let tick = child.tick(quote!(__running == #number));
+        let steps = (1u64..).zip(ticks).map(|(number, tick)| {
             quote! {
                 if __first <= #number {
                     let __status = #tick;
@@ -37,7 +39,7 @@ impl<'a> Emitter<'a> {
     }
 
     pub fn priority(&mut self, children: &'a [Node]) -> Parts {
-        let cursor = self.slot(children.len() as u64);
+        let cursor = self.cell(children.len() as u64);
         let seen_true = self.reserve(children.len());
         let end = self.size;
         let (watches, children): (Vec<TokenStream>, Vec<Code>) = (1u64..)
@@ -45,13 +47,15 @@ impl<'a> Emitter<'a> {
             .zip(children)
             .map(|((number, seen_true), child)| self.watched(number, seen_true, child))
             .unzip();
-        let (steps, status) = (self.steps(Needs::Any, &cursor, &children), &self.status);
+        let (steps, status) = (self.steps(Needs::Any, &cursor, ticks(&children)), &self.status);
+        let unless_locked = unless_locked(&children);
         let halt = halt_one(&quote!(#cursor.get(__state)), 1, &children);
         let forget = quote!(__state[#seen_true..#end].fill(0););
         let tick = quote! {
             let mut __running = #cursor.get(__state);
             let mut __first = __running;
             #(#watches)*
+            #unless_locked
             let __preempted = __first != __running;
             if __preempted {
                 #halt
@@ -72,8 +76,9 @@ impl<'a> Emitter<'a> {
 
     /// A child of `priority`, and the code that watches its guard while another child runs.
     fn watched(&mut self, number: u64, seen_true: usize, child: &'a Node) -> (TokenStream, Code) {
-        let Kind::Guard(condition) = &child.kind else { return (quote!(), self.node(child)) };
-        let condition = self.call("condition", condition);
+        let Kind::Guard(guard) = &child.kind else { return (quote!(), self.node(child)) };
+        let (condition, holds) =
+            (self.guard_holds(guard, &quote!(false)), self.guard_holds(guard, &quote!(__resumed)));
         let watch = quote! {
             if #number < __first || (__running != #number && __state[#seen_true] != 0) {
                 if !#condition {
@@ -83,20 +88,73 @@ impl<'a> Emitter<'a> {
                 }
             }
         };
-        let admits = quote!({
-            let __holds = (__preempted && __first == #number) || #condition;
+        let admits = quote!(({
+            let __holds = (__preempted && __first == #number) || #holds;
             let __has_failed = !__resumed && __state[#seen_true] != 0;
             __state[#seen_true] = __holds as ::core::primitive::u8;
             __holds && !__has_failed
-        });
+        }));
         (watch, self.described(child, |emitter| emitter.guard(&admits, &child.children[0])))
+    }
+
+    pub fn reactive(&mut self, node: &'a Node, rest: Option<&Expr>) -> Parts {
+        let cursor = self.cell(node.children.len() as u64);
+        let first_rest = self.size;
+        let rests: Vec<TokenStream> = node.children.iter().map(|_| self.cell(u64::MAX)).collect();
+        self.cooldowns.extend(rests.clone());
+        self.gates.insert(ptr::from_ref(node), Gate::Rests(rests.clone()));
+        let children: Vec<Code> = node.children.iter().map(|child| self.node(child)).collect();
+        let ready: Vec<TokenStream> = node.children.iter().map(|child| self.ready(child)).collect();
+        let (status, rest) =
+            (&self.status, rest.map_or(quote!(1_000_000_000), |rest| self.call("duration", rest)));
+        let ticks = ticks(&children).into_iter().zip(&rests).zip(&ready).map(|((tick, timer), ready)| {
+            quote! {
+                if #timer.get(__state) != 0 { #status::Failure } else {
+                    let __was_ready = #ready;
+                    let __status = #tick;
+                    if __was_ready && __status == #status::Failure {
+                        #timer.set(__state, #rest);
+                    }
+                    __status
+                }
+            }
+        });
+        let ticks = ticks.collect();
+        let (steps, unless_locked) = (self.steps(Needs::Any, &cursor, ticks), unless_locked(&children));
+        let (halt, earlier) =
+            (halt_one(&quote!(#cursor.get(__state)), 1, &children), 1..children.len() as u64);
+        let tick = quote! {
+            let mut __running = #cursor.get(__state);
+            #[allow(unused_mut)]
+            let mut __first = __running;
+            #(if #earlier < __first && #rests.get(__state) == 0 && #ready { __first = #earlier; })*
+            #unless_locked
+            if __first != __running {
+                #halt
+                __running = 0;
+            }
+            #steps
+        };
+        Parts {
+            tick,
+            halt: quote!(#halt #cursor.set(__state, 0);),
+            memory: quote!(Reactive { cursor: #cursor, rests: #first_rest }),
+        }
     }
 
     pub fn random(&mut self, needs: Needs, children: &'a [Node]) -> Parts {
         let offset = self.generator.unwrap_or_else(|| self.reserve(8));
         self.generator = Some(offset);
-        let generator = self.slot_at(offset, 8);
-        self.reordered(needs, &quote!(shuffle(__state, #generator)), children)
+        let generator = self.cell_at(offset, 8);
+        if !children.iter().any(|child| matches!(child.kind, Kind::Weight(_))) {
+            return self.reordered(needs, &quote!(shuffle(__state, #generator)), children);
+        }
+        let weights = children.iter().map(|child| match &child.kind {
+            Kind::Weight(weight) => self.convert(quote!(Weight), quote!(share), weight),
+            _ => quote!(0.0),
+        });
+        let draw = quote!(draw(__state, #generator, [#(#weights),*]));
+        self.reordered(needs, &draw, children)
     }
 
     pub fn utility(&mut self, children: &'a [Node]) -> Parts {
@@ -111,7 +169,7 @@ impl<'a> Emitter<'a> {
     /// Tries the children in the order that `arrange`, a method call on the runtime's `Order`, sets on entry.
     fn reordered(&mut self, needs: Needs, arrange: &TokenStream, children: &'a [Node]) -> Parts {
         let length = children.len();
-        let position = self.slot(length as u64);
+        let position = self.cell(length as u64);
         self.reserve(length * width(length as u64));
         let children: Vec<Code> = children.iter().map(|child| self.node(child)).collect();
         let (status, support, goes_on) = (&self.status, &self.support, self.goes_on(needs));
@@ -164,6 +222,36 @@ impl<'a> Emitter<'a> {
         Parts { tick, halt, memory: quote!(Parallel(#first_flag)) }
     }
 
+    pub fn quorum(&mut self, count: &Count, children: &'a [Node]) -> Parts {
+        let (length, count) = (children.len() as u64, self.count(count));
+        let (needed, first_flag) = (self.cell(length), self.reserve(children.len()));
+        let flags = first_flag..self.size;
+        let (ticks, halts): (Vec<_>, Vec<_>) =
+            flags.clone().zip(children).map(|(flag, child)| self.flagged(flag, child)).unzip();
+        let (status, halt, all) = (&self.status, quote!(#(#halts)* #needed.set(__state, 0);), flags.clone());
+        let tick = quote! {
+            // The successes that are still needed, and the children that may yet give one.
+            let (mut __needed, mut __open) = if __resumed {
+                (#needed.get(__state), 0 #(+ __state[#all] as ::core::primitive::u64)*)
+            } else {
+                (#count, #length)
+            };
+            #(if __needed != 0 && __needed <= __open && (!__resumed || __state[#flags] != 0) {
+                #ticks
+                __needed -= (__status == #status::Success) as ::core::primitive::u64;
+                __open -= (__status != #status::Running) as ::core::primitive::u64;
+            })*
+            if __needed != 0 && __needed <= __open {
+                #needed.set(__state, __needed);
+                #status::Running
+            } else {
+                #halt
+                if __needed == 0 { #status::Success } else { #status::Failure }
+            }
+        };
+        Parts { tick, halt, memory: quote!(Quorum { needed: #needed, flags: #first_flag }) }
+    }
+
     /// The result of a child that does not decide the composite's.
     fn goes_on(&self, needs: Needs) -> TokenStream {
         let status = &self.status;
@@ -172,6 +260,17 @@ impl<'a> Emitter<'a> {
             Needs::Any => quote!(#status::Failure),
         }
     }
+}
+
+/// Ticks each child. The one that `__running` names, counting from one, is resumed.
+fn ticks(children: &[Code]) -> Vec<TokenStream> {
+    (1u64..).zip(children).map(|(number, child)| child.tick(quote!(__running == #number))).collect()
+}
+
+/// Calls off an interruption while a part of the running child is uninterruptible.
+fn unless_locked(children: &[Code]) -> Option<TokenStream> {
+    let locks: TokenStream = children.iter().map(|child| child.or_is_locked.clone()).collect();
+    (!locks.is_empty()).then(|| quote!(if __first != __running && (false #locks) { __first = __running; }))
 }
 
 /// Halts the child that `running` names, where the first child is `first`.

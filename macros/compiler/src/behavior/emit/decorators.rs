@@ -1,9 +1,11 @@
 //! Nodes with one child.
 
-use super::node::{Emitter, Parts};
-use crate::behavior::tree::{Count, Node};
+use super::node::{Code, Emitter, Parts};
+use super::ready::Gate;
+use crate::behavior::tree::{Count, Guard, Node};
 use proc_macro2::TokenStream;
 use quote::quote;
+use std::ptr;
 use syn::Expr;
 
 impl<'a> Emitter<'a> {
@@ -22,8 +24,48 @@ impl<'a> Emitter<'a> {
         Parts { tick, halt: child.halt, memory: quote!(Stateless) }
     }
 
-    pub fn guard(&mut self, condition: &TokenStream, child: &'a Node) -> Parts {
+    /// A test of whether a guard lets its child start, or go on if it is `resumed`.
+    pub fn guard_holds(&self, guard: &Guard, resumed: &TokenStream) -> TokenStream {
+        let condition = self.call("condition", &guard.condition);
+        let Some(until) = &guard.until else { return condition };
+        let until = self.call("condition", until);
+        quote!(((#resumed || #condition) && !#until))
+    }
+
+    pub fn guard(&mut self, holds: &TokenStream, child: &'a Node) -> Parts {
         let child = self.node(child);
+        let or_is_locked = &child.or_is_locked;
+        self.only_while(&quote!(#holds #or_is_locked), child)
+    }
+
+    pub fn uninterruptible(&mut self, child: &'a Node) -> Parts {
+        let flag = self.reserve(1);
+        self.locks.push(quote!(__state[#flag] != 0));
+        let (tick, halt) = self.flagged(flag, child);
+        Parts { tick: quote!(#tick __status), halt, memory: quote!(Running(#flag)) }
+    }
+
+    pub fn every(&mut self, period: &Expr, child: &'a Node) -> Parts {
+        let timer = self.cell(u64::MAX);
+        let (child_running, tick, halt) = self.looped(child);
+        let (status, period, elapsed) = (&self.status, self.call("duration", period), self.elapsed());
+        let tick = quote! {
+            let __lateness = if __resumed { #timer.lateness(__state, #elapsed) } else { ::core::option::Option::Some(0) };
+            if let ::core::option::Option::Some(__lateness) = __lateness {
+                #timer.set_next_beat(__state, __lateness, #period);
+            }
+            if __lateness.is_some() || __state[#child_running] != 0 { #tick }
+            #status::Running
+        };
+        Parts {
+            tick,
+            halt: quote!(#halt #timer.set(__state, 0);),
+            memory: quote!(Beat { child_running: #child_running, left: #timer }),
+        }
+    }
+
+    /// Halts the child and fails once the condition is false.
+    fn only_while(&self, condition: &TokenStream, child: Code) -> Parts {
         let (status, tick, halt) = (&self.status, child.tick(quote!(__resumed)), child.halt);
         let tick = quote! {
             if #condition #tick else {
@@ -37,7 +79,7 @@ impl<'a> Emitter<'a> {
     /// `repeat` and `retry`: a round is counted when the child ends with `counted`.
     pub fn counted_loop(&mut self, count: &Count, counted: TokenStream, child: &'a Node) -> Parts {
         let (most, rounds) = (count.most(), self.count(count));
-        let left = self.slot(most);
+        let left = self.cell(most);
         let (child_running, tick, halt) = self.looped(child);
         let status = &self.status;
         let may_be_zero = matches!(count, Count::Computed(_));
@@ -66,7 +108,7 @@ impl<'a> Emitter<'a> {
     /// `until_fail` and `forever`.
     pub fn endless_loop(&mut self, on_failure: TokenStream, child: &'a Node) -> Parts {
         let (child_running, tick, halt) = self.looped(child);
-        let (status, left) = (&self.status, self.slot_at(0, 0));
+        let (status, left) = (&self.status, self.cell_at(0, 0));
         Parts {
             tick: quote!(#tick if __status == #status::Failure { #status::#on_failure } else { #status::Running }),
             halt,
@@ -92,10 +134,11 @@ impl<'a> Emitter<'a> {
         (tick, quote!(if __state[#flag] != 0 { __state[#flag] = 0; #halt }))
     }
 
-    pub fn limit(&mut self, count: &Count, child: &'a Node) -> Parts {
+    pub fn limit(&mut self, node: &'a Node, count: &Count) -> Parts {
         let (most, allowed) = (count.most(), self.count(count));
-        let entries = self.slot(most);
-        let child = self.node(child);
+        let entries = self.cell(most);
+        self.gates.insert(ptr::from_ref(node), Gate::Open(quote!(#entries.get(__state) < #allowed)));
+        let child = self.node(&node.children[0]);
         let (status, tick) = (&self.status, child.tick(quote!(__resumed)));
         let tick = quote! {
             let __entries = #entries.get(__state);
@@ -111,9 +154,9 @@ impl<'a> Emitter<'a> {
         Parts { tick, halt: child.halt, memory: quote!(Limit { entries: #entries, most: #most }) }
     }
 
-    /// A timer that is set on entry and runs down on later ticks: its slot, and a test of whether it has expired.
+    /// A timer that is set on entry and runs down on later ticks: its cell, and a test of whether it has expired.
     pub fn timer(&mut self, duration: &Expr) -> (TokenStream, TokenStream) {
-        let timer = self.slot(u64::MAX);
+        let timer = self.cell(u64::MAX);
         let (duration, elapsed) = (self.call("duration", duration), self.elapsed());
         let expired = quote!({
             let __left = if __resumed { #timer.get(__state).saturating_sub(#elapsed) } else { #duration };
@@ -125,7 +168,8 @@ impl<'a> Emitter<'a> {
 
     pub fn timeout(&mut self, duration: &Expr, child: &'a Node) -> Parts {
         let (timer, expired) = self.timer(duration);
-        let Parts { tick, halt, .. } = self.guard(&quote!(!#expired), child);
+        let child = self.node(child);
+        let Parts { tick, halt, .. } = self.only_while(&quote!(!#expired), child);
         let status = &self.status;
         let tick = quote! {
             let __status = #tick;
@@ -137,10 +181,11 @@ impl<'a> Emitter<'a> {
         Parts { tick, halt: quote!(#halt #timer.set(__state, 0);), memory: quote!(Timer(#timer)) }
     }
 
-    pub fn cooldown(&mut self, duration: &Expr, child: &'a Node) -> Parts {
-        let timer = self.slot(u64::MAX);
+    pub fn cooldown(&mut self, node: &'a Node, duration: &Expr) -> Parts {
+        let timer = self.cell(u64::MAX);
         self.cooldowns.push(timer.clone());
-        let child = self.node(child);
+        self.gates.insert(ptr::from_ref(node), Gate::Open(quote!(#timer.get(__state) == 0)));
+        let child = self.node(&node.children[0]);
         let (status, tick, halt) = (&self.status, child.tick(quote!(__resumed)), child.halt);
         let duration = self.call("duration", duration);
         let begin = quote!(#timer.set(__state, #duration););

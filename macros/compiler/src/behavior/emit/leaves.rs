@@ -4,7 +4,7 @@ use super::node::{Emitter, Parts, at};
 use crate::behavior::error;
 use crate::behavior::tree::Action;
 use quote::{ToTokens, quote, quote_spanned};
-use syn::{Expr, Pat, Path};
+use syn::{Expr, Pat};
 
 impl<'a> Emitter<'a> {
     pub fn check(&self, condition: &Expr) -> Parts {
@@ -58,24 +58,6 @@ impl<'a> Emitter<'a> {
             tick: quote!(if #expired { #status::Success } else { #status::Running }),
             halt: quote!(#timer.set(__state, 0);),
             memory: quote!(Timer(#timer)),
-        }
-    }
-
-    pub fn subtree(&mut self, tree: &'a Path, context: &Expr) -> Parts {
-        let index = self.subtrees.len();
-        self.subtrees.push(tree);
-        let (status, support) = (&self.status, &self.support);
-        let arguments = quote! {
-            #support::part(__state, const { <Self as #support::Tree>::SHAPE.subtree_offset(#index) }),
-            &mut #support::Observer::subtree(__observer, #index),
-            __frame_time,
-            #context,
-        };
-        // The two closures return different types, so a `return` in the context does not compile.
-        Parts {
-            tick: quote_spanned!(at(tree)=> #support::value::<#status>(|| <#tree>::__tick(#arguments))),
-            halt: quote_spanned!(at(tree)=> #support::value::<()>(|| <#tree>::__halt(#arguments));),
-            memory: quote!(Subtree(#index)),
         }
     }
 }

@@ -7,6 +7,8 @@ mod decorators;
 mod leaves;
 mod methods;
 mod node;
+mod ready;
+mod subtree;
 
 use super::fingerprint::fingerprint;
 use super::tree::{Parameter, Tree};
@@ -31,8 +33,10 @@ pub fn tree(runtime: &TokenStream, tree: &Tree) -> TokenStream {
     let tick =
         entry_point(&emitter, tree, &quote!(__tick), &state, &quote!(-> #status), &quote!(#tick __status));
     let halt = entry_point(&emitter, tree, &quote!(__halt), &state, &quote!(), &halt);
+    let returns = quote!(-> ::core::primitive::bool);
+    let ready = entry_point(&emitter, tree, &quote!(__ready), &state, &returns, &emitter.ready(&tree.root));
     let items = [
-        quote!(impl #name { #methods #tick #halt }),
+        quote!(impl #name { #methods #tick #halt #ready }),
         shape(&emitter, tree),
         quote! {
             impl ::core::fmt::Debug for #name {
@@ -60,7 +64,7 @@ pub fn tree(runtime: &TokenStream, tree: &Tree) -> TokenStream {
     }
 }
 
-/// The function that holds the tick or the halt of all nodes. The methods call it, and so do other trees.
+/// The function that holds the tick, the halt or the readiness of all nodes. The methods call it, and so do other trees.
 fn entry_point(
     emitter: &Emitter<'_>,
     tree: &Tree,
@@ -94,7 +98,7 @@ fn entry_point(
 }
 
 fn shape(emitter: &Emitter<'_>, tree: &Tree) -> TokenStream {
-    let Emitter { support, descriptions, subtrees, cooldowns, size, .. } = emitter;
+    let Emitter { support, descriptions, subtrees, cooldowns, locks, size, .. } = emitter;
     let (name, text, fingerprint) = (&tree.name, tree.name.unraw().to_string(), fingerprint(&tree.root));
     let generator = match emitter.generator {
         Some(offset) => quote!(Some(#offset)),
@@ -120,6 +124,16 @@ fn shape(emitter: &Emitter<'_>, tree: &Tree) -> TokenStream {
                     &mut __state[const { <Self as #support::Tree>::SHAPE.subtree_offset(#indices) }..],
                     __elapsed,
                 );)*
+            }
+
+            #[inline]
+            fn is_locked(__state: &[::core::primitive::u8]) -> ::core::primitive::bool {
+                false #(|| #locks)*
+            }
+
+            #[inline]
+            fn state(&mut self) -> &mut [::core::primitive::u8] {
+                &mut self.state
             }
         }
     }

@@ -2,11 +2,14 @@
 //!
 //! A node's code sees `__state` (the tree's bytes), `__observer`, `__frame_time` and the user's parameters.
 //! Its tick also sees `__resumed`, which its parent sets if the node was left running.
+//! Its readiness is an expression apart: see `ready`.
 
+use super::ready::Gate;
 use crate::behavior::label::label;
 use crate::behavior::tree::{Count, Kind, Node};
 use proc_macro2::{Literal, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
+use std::collections::HashMap;
 use syn::spanned::Spanned;
 use syn::{Expr, Ident, Lifetime, Pat, Path};
 
@@ -24,6 +27,8 @@ pub struct Parts {
 pub struct Code {
     tick: TokenStream,
     pub halt: TokenStream,
+    /// Empty, or `|| test` for each of its parts that may refuse to be interrupted.
+    pub or_is_locked: TokenStream,
 }
 
 impl Code {
@@ -45,7 +50,12 @@ pub struct Emitter<'a> {
     /// The runtime's `Node` for each node so far.
     pub descriptions: Vec<TokenStream>,
     pub subtrees: Vec<&'a Path>,
+    /// The timers that run down on every tick: of `cooldown`, and of children that rest.
     pub cooldowns: Vec<TokenStream>,
+    /// For each `uninterruptible` and `subtree` so far, a test of whether it cannot be interrupted now.
+    pub locks: Vec<TokenStream>,
+    /// What readiness reads of the nodes that have been compiled.
+    pub gates: HashMap<*const Node, Gate>,
     /// The offset of the random seed.
     pub generator: Option<usize>,
     /// Bytes of state so far.
@@ -62,6 +72,8 @@ impl<'a> Emitter<'a> {
             descriptions: Vec::new(),
             subtrees: Vec::new(),
             cooldowns: Vec::new(),
+            locks: Vec::new(),
+            gates: HashMap::new(),
             generator: None,
             // The first byte says whether the root is running.
             size: 1,
@@ -75,13 +87,15 @@ impl<'a> Emitter<'a> {
 
     /// Gives the node an index and a description, and compiles it with `parts`.
     pub fn described(&mut self, node: &Node, parts: impl FnOnce(&mut Self) -> Parts) -> Code {
-        let index = self.descriptions.len();
+        let (index, first_lock) = (self.descriptions.len(), self.locks.len());
         self.descriptions.push(TokenStream::new());
         let Parts { tick, halt, memory } = parts(self);
         let (support, label, end) = (&self.support, label(node), self.descriptions.len());
         self.descriptions[index] =
             quote!(#support::Node { label: #label, end: #end, memory: #support::Memory::#memory });
+        let locks = &self.locks[first_lock..];
         Code {
+            or_is_locked: quote!(#(|| #locks)*),
             tick: quote! {
                 #support::Observer::enter(__observer, #index, __resumed);
                 let __status = { #tick };
@@ -100,23 +114,27 @@ impl<'a> Emitter<'a> {
             Kind::Act(action) => self.act(action),
             Kind::Achieve { goal, context } => self.achieve(goal, context.as_ref()),
             Kind::Wait(duration) => self.wait(duration),
-            Kind::Subtree { tree, context } => self.subtree(tree, context),
+            Kind::Subtree { tree, context } => self.subtree(node, tree, context),
             Kind::InOrder(needs) => self.in_order(*needs, children),
             Kind::Random(needs) => self.random(*needs, children),
             Kind::Parallel(needs) => self.parallel(*needs, children),
+            Kind::Quorum(count) => self.quorum(count, children),
             Kind::Priority => self.priority(children),
+            Kind::Reactive(rest) => self.reactive(node, rest.as_ref()),
             Kind::Utility => self.utility(children),
-            Kind::Score(_) => self.map(&children[0], quote!(Success), quote!(Failure)),
-            Kind::Guard(condition) => self.guard(&self.call("condition", condition), &children[0]),
+            Kind::Score(_) | Kind::Weight(_) => self.map(&children[0], quote!(Success), quote!(Failure)),
+            Kind::Guard(guard) => self.guard(&self.guard_holds(guard, &quote!(__resumed)), &children[0]),
+            Kind::Uninterruptible => self.uninterruptible(&children[0]),
+            Kind::Every(period) => self.every(period, &children[0]),
             Kind::Invert => self.map(&children[0], quote!(Failure), quote!(Success)),
             Kind::Succeed => self.map(&children[0], quote!(Success), quote!(Success)),
             Kind::Repeat(count) => self.counted_loop(count, quote!(Success), &children[0]),
             Kind::Retry(count) => self.counted_loop(count, quote!(Failure), &children[0]),
             Kind::UntilFail => self.endless_loop(quote!(Success), &children[0]),
             Kind::Forever => self.endless_loop(quote!(Running), &children[0]),
-            Kind::Limit(count) => self.limit(count, &children[0]),
+            Kind::Limit(count) => self.limit(node, count),
             Kind::Timeout(duration) => self.timeout(duration, &children[0]),
-            Kind::Cooldown(duration) => self.cooldown(duration, &children[0]),
+            Kind::Cooldown(duration) => self.cooldown(node, duration),
         }
     }
 
@@ -126,15 +144,15 @@ impl<'a> Emitter<'a> {
         self.size - bytes
     }
 
-    /// Reserves a number that can hold `most`, and returns the runtime's `Slot` for it.
-    pub fn slot(&mut self, most: u64) -> TokenStream {
+    /// Reserves a number that can hold `most`, and returns the runtime's `Cell` for it.
+    pub fn cell(&mut self, most: u64) -> TokenStream {
         let offset = self.reserve(width(most));
-        self.slot_at(offset, width(most))
+        self.cell_at(offset, width(most))
     }
 
-    pub fn slot_at(&self, offset: usize, width: usize) -> TokenStream {
+    pub fn cell_at(&self, offset: usize, width: usize) -> TokenStream {
         let support = &self.support;
-        quote!(#support::Slot(#offset, #width))
+        quote!(#support::Cell(#offset, #width))
     }
 
     /// Evaluates a user's expression through the runtime function that fixes its type.

@@ -2,7 +2,7 @@
 
 use super::node::Written;
 use crate::behavior::error;
-use crate::behavior::tree::{Action, Count, Kind, Needs};
+use crate::behavior::tree::{Action, Count, Guard, Kind, Needs};
 use crate::report::nearest;
 use proc_macro2::Ident;
 use syn::parse::{ParseStream, Parser};
@@ -22,10 +22,15 @@ pub const NAMES: &[&str] = &[
     "random_selector",
     "parallel_sequence",
     "parallel_selector",
+    "parallel",
     "priority",
+    "reactive_selector",
     "utility",
     "score",
+    "weight",
     "guard",
+    "uninterruptible",
+    "every",
     "invert",
     "succeed",
     "repeat",
@@ -60,10 +65,16 @@ pub fn kind(written: &Written) -> syn::Result<Kind> {
         "random_selector" => none(Kind::Random(Needs::Any)),
         "parallel_sequence" => none(Kind::Parallel(Needs::All)),
         "parallel_selector" => none(Kind::Parallel(Needs::Any)),
+        "parallel" => quorum(one("count")?).map(Kind::Quorum),
+        "reactive_selector" if arguments(written)?.is_empty() => Ok(Kind::Reactive(None)),
+        "reactive_selector" => one("duration").map(|rest| Kind::Reactive(Some(rest))),
         "priority" => none(Kind::Priority),
         "utility" => none(Kind::Utility),
         "score" => one("number").map(Kind::Score),
-        "guard" => one("condition").map(Kind::Guard),
+        "weight" => weight(one("number")?),
+        "guard" => guard(written),
+        "uninterruptible" => none(Kind::Uninterruptible),
+        "every" => one("duration").map(Kind::Every),
         "invert" => none(Kind::Invert),
         "succeed" => none(Kind::Succeed),
         "repeat" => rounds(name, one("count")?).map(Kind::Repeat),
@@ -98,13 +109,19 @@ fn argument(input: ParseStream) -> syn::Result<Argument> {
 }
 
 fn positional<const COUNT: usize>(written: &Written, form: &str) -> syn::Result<[Expr; COUNT]> {
-    let name = &written.name;
+    exactly(&written.name, arguments(written)?, form)
+}
+
+fn exactly<const COUNT: usize>(
+    name: &Ident,
+    arguments: Vec<Argument>,
+    form: &str,
+) -> syn::Result<[Expr; COUNT]> {
     let (takes, fix) = match COUNT {
         0 => ("no arguments", format!("write `{name} {{ .. }}`")),
         1 => ("one argument", format!("write `{name}({form})`")),
         _ => ("two arguments", format!("write `{name}({form})`")),
     };
-    let arguments = arguments(written)?;
     if let Some(key) = arguments.iter().find_map(|argument| argument.key.as_ref()) {
         return Err(error(key, format!("`{name}` takes no `{key}:`"), fix));
     }
@@ -135,6 +152,47 @@ fn action(written: &Written) -> syn::Result<Kind> {
         }
     }
     Ok(Kind::Act(Box::new(action)))
+}
+
+/// The positional arguments, and the value of the one key that the node takes.
+fn with_option(written: &Written, option: &str) -> syn::Result<(Vec<Argument>, Option<Expr>)> {
+    let (mut positional, mut given) = (Vec::new(), None);
+    for argument in arguments(written)? {
+        match argument.key {
+            None => positional.push(argument),
+            Some(key) if key != option => {
+                let cause = format!("`{}` takes no `{key}:`", written.name);
+                return Err(error(&key, cause, format!("its one option is `{option}:`")));
+            }
+            Some(key) if given.is_some() => {
+                return Err(error(&key, format!("`{key}:` is given twice"), "remove one"));
+            }
+            Some(_) => given = Some(argument.value),
+        }
+    }
+    Ok((positional, given))
+}
+
+fn guard(written: &Written) -> syn::Result<Kind> {
+    let (arguments, until) = with_option(written, "until")?;
+    let [condition] = exactly(&written.name, arguments, "condition")?;
+    Ok(Kind::Guard(Box::new(Guard { condition, until })))
+}
+
+fn weight(value: Expr) -> syn::Result<Kind> {
+    if is_negative(&value) {
+        return Err(error(value, "this weight is negative", "a weight of 0 puts the child last"));
+    }
+    Ok(Kind::Weight(value))
+}
+
+fn quorum(value: Expr) -> syn::Result<Count> {
+    match count(value.clone())? {
+        Count::Literal(0) => {
+            Err(error(value, "`parallel(0)` would never run a child", "give a count of at least 1"))
+        }
+        count => Ok(count),
+    }
 }
 
 fn achieve(written: &Written) -> syn::Result<Kind> {
@@ -169,11 +227,14 @@ fn count(value: Expr) -> syn::Result<Count> {
         Expr::Lit(ExprLit { lit: Lit::Int(count), .. }) => {
             count.base10_parse().map(Count::Literal).map_err(|_| out_of_range())
         }
-        Expr::Unary(ExprUnary { op: UnOp::Neg(_), expr, .. }) if matches!(unwrapped(expr), Expr::Lit(_)) => {
-            Err(out_of_range())
-        }
+        _ if is_negative(&value) => Err(out_of_range()),
         _ => Ok(Count::Computed(value.into())),
     }
+}
+
+/// Whether it is a literal with a minus sign.
+fn is_negative(value: &Expr) -> bool {
+    matches!(unwrapped(value), Expr::Unary(ExprUnary { op: UnOp::Neg(_), expr, .. }) if matches!(unwrapped(expr), Expr::Lit(_)))
 }
 
 fn unwrapped(value: &Expr) -> &Expr {

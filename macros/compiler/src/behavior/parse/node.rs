@@ -4,7 +4,7 @@ use super::arguments::{NAMES, kind};
 use super::group;
 use crate::Limits;
 use crate::behavior::error;
-use crate::behavior::tree::{Kind, Node};
+use crate::behavior::tree::{Count, Kind, Needs, Node};
 use crate::report::nearest;
 use proc_macro2::{Group, Ident, TokenStream};
 use syn::ext::IdentExt;
@@ -18,11 +18,19 @@ pub struct Written {
     body: Option<Group>,
 }
 
+/// What a parent asks of its children.
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    Plain,
+    Scored,
+    Weighted,
+}
+
 /// The one node in a tree's body.
 pub fn root(tree: &Ident, body: &Group, errors: &mut Vec<syn::Error>) -> syn::Result<Node> {
     let written = siblings.parse2(body.stream())?;
     expect_one(&format!("tree `{tree}`"), "root node", tree, &written)?;
-    node(&written[0], false, 1, errors)
+    node(&written[0], Place::Plain, 1, errors)
 }
 
 fn siblings(input: ParseStream) -> syn::Result<Vec<Written>> {
@@ -63,12 +71,7 @@ fn known(name: &Ident) -> syn::Result<()> {
     Err(error(name, format!("unknown node `{name}`"), fix))
 }
 
-fn node(
-    written: &Written,
-    in_utility: bool,
-    depth: usize,
-    errors: &mut Vec<syn::Error>,
-) -> syn::Result<Node> {
+fn node(written: &Written, place: Place, depth: usize, errors: &mut Vec<syn::Error>) -> syn::Result<Node> {
     let name = &written.name;
     let limit = Limits::default().nesting;
     if depth > limit {
@@ -77,11 +80,16 @@ fn node(
     }
     known(name)?;
     let kind = kind(written)?;
-    check_place(name, &kind, in_utility)?;
+    check_place(name, &kind, place)?;
     let children = siblings.parse2(written.body.as_ref().map_or_else(TokenStream::new, Group::stream))?;
     check_children(written, &kind, &children)?;
+    let place = match kind {
+        Kind::Utility => Place::Scored,
+        Kind::Random(Needs::Any) if children.iter().any(|child| child.name == "weight") => Place::Weighted,
+        _ => Place::Plain,
+    };
     let read_child = |child| {
-        node(child, matches!(kind, Kind::Utility), depth + 1, errors).unwrap_or_else(|error| {
+        node(child, place, depth + 1, errors).unwrap_or_else(|error| {
             errors.push(error);
             Node::stub()
         })
@@ -91,14 +99,20 @@ fn node(
     Ok(Node { name: name.to_string(), arguments, kind, children })
 }
 
-fn check_place(name: &Ident, kind: &Kind, in_utility: bool) -> syn::Result<()> {
-    match (matches!(kind, Kind::Score(_)), in_utility) {
-        (true, false) => Err(error(name, "`score` outside `utility`", "make it a child of `utility { .. }`")),
-        (false, true) => {
-            Err(error(name, "this child of `utility` has no score", "wrap it in `score(..) { .. }`"))
+fn check_place(name: &Ident, kind: &Kind, place: Place) -> syn::Result<()> {
+    let (cause, fix) = match (kind, place) {
+        (Kind::Score(_), Place::Scored) | (Kind::Weight(_), Place::Weighted) => return Ok(()),
+        (Kind::Score(_), _) => ("`score` outside `utility`", "make it a child of `utility { .. }`"),
+        (Kind::Weight(_), _) => {
+            ("`weight` outside `random_selector`", "make it a child of `random_selector { .. }`")
         }
-        _ => Ok(()),
-    }
+        (_, Place::Scored) => ("this child of `utility` has no score", "wrap it in `score(..) { .. }`"),
+        (_, Place::Weighted) => {
+            ("this child has no weight, though another has", "wrap it in `weight(..) { .. }`")
+        }
+        (_, Place::Plain) => return Ok(()),
+    };
+    Err(error(name, cause, fix))
 }
 
 fn check_children(written: &Written, kind: &Kind, children: &[Written]) -> syn::Result<()> {
@@ -120,16 +134,21 @@ fn check_children(written: &Written, kind: &Kind, children: &[Written]) -> syn::
                 None => Ok(()),
             }
         }
-        Kind::InOrder(_) | Kind::Random(_) | Kind::Parallel(_) | Kind::Priority | Kind::Utility => {
-            match children {
-                [] => Err(error(
-                    name,
-                    format!("`{name}` has no children"),
-                    "give it at least one, or remove it",
-                )),
-                _ => Ok(()),
-            }
-        }
+        Kind::Quorum(Count::Literal(count)) if *count > children.len() as u64 => Err(error(
+            name,
+            format!("`parallel({count})` needs {count} children to succeed, but has {}", children.len()),
+            "lower the count, or add children",
+        )),
+        Kind::InOrder(_)
+        | Kind::Random(_)
+        | Kind::Parallel(_)
+        | Kind::Quorum(_)
+        | Kind::Priority
+        | Kind::Reactive(_)
+        | Kind::Utility => match children {
+            [] => Err(error(name, format!("`{name}` has no children"), "give it at least one, or remove it")),
+            _ => Ok(()),
+        },
         _ => expect_one(&format!("`{name}`"), "child", name, children),
     }
 }

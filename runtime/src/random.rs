@@ -4,7 +4,7 @@ const STEP: u64 = 0x9E37_79B9_7F4A_7C15;
 
 /// Scrambles a number, one to one.
 #[inline]
-pub(super) const fn mix(mut value: u64) -> u64 {
+const fn mix(mut value: u64) -> u64 {
     value = (value ^ (value >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
     value = (value ^ (value >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
     value ^ (value >> 31)
@@ -18,6 +18,17 @@ pub(crate) const fn combine(first: u64, second: u64) -> u64 {
 /// The next number in `0..bound`. Its bias is under `bound` in 2^64.
 #[inline]
 pub(crate) fn below(seed: &mut u64, bound: usize) -> usize {
+    ((u128::from(next(seed)) * bound as u128) >> 64) as usize
+}
+
+/// The next number in `0.0..1.0`.
+#[inline]
+pub(crate) fn fraction(seed: &mut u64) -> f64 {
+    (next(seed) >> 11) as f64 / (1u64 << 53) as f64
+}
+
+#[inline]
+fn next(seed: &mut u64) -> u64 {
     *seed = seed.wrapping_add(STEP);
-    ((u128::from(mix(*seed)) * bound as u128) >> 64) as usize
+    mix(*seed)
 }
