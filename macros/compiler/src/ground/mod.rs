@@ -27,7 +27,7 @@ use crate::model::{Domain, Level};
 use crate::report::Diagnostic;
 use action::Action;
 use alloc::vec::Vec;
-use bitplan_tables::{OwnedGoals, OwnedLists};
+use bitplan_tables::{OwnedGoals, OwnedInvariants, OwnedLists};
 use join::{Join, Relations};
 use schema::Schema;
 use scope::Scope;
@@ -76,7 +76,7 @@ pub(crate) fn ground(domain: &Domain, level: &Level, limits: &Limits) -> Result<
     grounder.nodes.fields = fields;
     let actions = grounder.actions(&verbs)?;
     let goals = grounder.goals(&goals)?;
-    Ok(Task { facts, nodes: grounder.nodes, actions, goals })
+    Ok(Task { facts, nodes: grounder.nodes, actions, goals, invariants: OwnedInvariants::default() })
 }
 
 impl<'m> Grounder<'m> {

@@ -6,7 +6,8 @@ use super::nodes::Nodes;
 use super::schema::{Parameters, Schema};
 use alloc::vec::Vec;
 use bitplan_tables::{
-    Bits, Effect, FieldId, Literal, NodeId, OwnedFacts, OwnedGoals, OwnedLists, OwnedRows, TRUE,
+    Bits, Effect, FieldId, Literal, NodeId, OwnedFacts, OwnedGoals, OwnedInvariants, OwnedLists, OwnedRows,
+    TRUE,
 };
 
 /// A level, ground. Node ids refer to `nodes`, which also holds many that nothing uses.
@@ -15,6 +16,7 @@ pub(crate) struct Task {
     pub nodes: Nodes,
     pub actions: Actions,
     pub goals: OwnedGoals<'static>,
+    pub invariants: OwnedInvariants<'static>,
 }
 
 /// The shape that all of a verb's actions share.

@@ -30,7 +30,7 @@ pub(super) fn keep_used_nodes(nodes: &Nodes, tables: &mut OwnedTables<'static>) 
     for node in [TRUE, FALSE, ZERO] {
         copier.node(node);
     }
-    let OwnedTables { operators, goals, declared, general, .. } = tables;
+    let OwnedTables { operators, goals, invariants, declared, general, .. } = tables;
     let columns = [
         &mut operators.cost,
         &mut operators.guard,
@@ -38,6 +38,8 @@ pub(super) fn keep_used_nodes(nodes: &Nodes, tables: &mut OwnedTables<'static>) 
         &mut operators.condition,
         &mut goals.condition,
         &mut goals.utility,
+        &mut goals.triggers,
+        &mut invariants.condition,
         &mut declared.tests,
         &mut general.tests,
     ];

@@ -26,6 +26,7 @@ pub(crate) fn prepare(domain: &Domain, level: &Level, mut task: Task) -> OwnedTa
         general: relaxed::relax(&mut task, &mut rules, &for_all),
         facts: task.facts,
         goals: task.goals,
+        invariants: task.invariants,
         operators,
         indexes,
         ..OwnedTables::default()

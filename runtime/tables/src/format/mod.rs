@@ -10,6 +10,7 @@ mod goals;
 mod ids;
 mod indexes;
 mod interval;
+mod invariants;
 mod layout;
 mod lists;
 mod literal;
@@ -25,6 +26,7 @@ pub use goals::*;
 pub use ids::*;
 pub use indexes::*;
 pub use interval::{Interval, Operand};
+pub use invariants::*;
 pub use layout::{Part, Reader, Texts, Writer};
 pub use lists::{Lists, OwnedLists};
 pub use literal::{Bits, Field, Literal, ones};
@@ -66,6 +68,7 @@ enum Section {
     Operators,
     Indexes,
     Goals,
+    Invariants,
     Declared,
     General,
 }
@@ -128,6 +131,12 @@ impl<'a> Tables<'a> {
         self.section(Section::Goals)
     }
 
+    /// What must hold while actions run.
+    #[inline]
+    pub fn invariants(self) -> Invariants<'a> {
+        self.section(Section::Invariants)
+    }
+
     /// The relaxed task for declared goals, or the larger one for goals built at run time.
     #[inline]
     pub fn relaxed(self, declared: bool) -> Relaxed<'a> {
@@ -183,6 +192,8 @@ pub struct OwnedTables<'a> {
     pub indexes: OwnedIndexes<'a>,
     /// Ground goals.
     pub goals: OwnedGoals<'a>,
+    /// What must hold while actions run.
+    pub invariants: OwnedInvariants<'a>,
     /// The relaxed task for declared goals.
     pub declared: OwnedRelaxed<'a>,
     /// The relaxed task for any goal.
@@ -199,6 +210,7 @@ impl OwnedTables<'_> {
         write::<Operators>(&mut writer, Section::Operators, &self.operators);
         write::<Indexes>(&mut writer, Section::Indexes, &self.indexes);
         write::<Goals>(&mut writer, Section::Goals, &self.goals);
+        write::<Invariants>(&mut writer, Section::Invariants, &self.invariants);
         write::<Relaxed>(&mut writer, Section::Declared, &self.declared);
         write::<Relaxed>(&mut writer, Section::General, &self.general);
         writer.finish()
