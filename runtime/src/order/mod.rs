@@ -8,7 +8,6 @@ mod bits;
 mod numbers;
 mod precedence;
 mod trace;
-mod typed;
 
 pub(crate) use precedence::{Link, Supply};
 
@@ -61,7 +60,7 @@ pub struct PartialOrder {
     /// For each step, how many steps it still waits for.
     waiting: Vec<usize>,
     shuffled: Vec<usize>,
-    target: Target,
+    pub(crate) target: Target,
 }
 
 impl PartialOrder {

@@ -12,6 +12,7 @@ mod level;
 mod load;
 mod macros;
 mod object;
+mod order;
 mod plan;
 mod planner;
 pub(crate) mod show;

@@ -1,6 +1,6 @@
 //! From a typed plan to its partial order.
 
-use super::PartialOrder;
+use crate::PartialOrder;
 use crate::engine::Engine;
 use crate::typed::hooks::TypedGame;
 use crate::{AnsweredBy, Domain, Error, ErrorKind, Objective, Plan, State};

@@ -6,7 +6,7 @@ use crate::behavior::tree::Node;
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use std::ptr;
-use syn::{Block, Expr, Path, Stmt};
+use syn::{Block, Expr, Ident, Path, Stmt};
 
 impl<'a> Emitter<'a> {
     pub fn subtree(&mut self, node: &Node, tree: &'a Path, context: &Expr) -> Parts {
@@ -20,7 +20,8 @@ impl<'a> Emitter<'a> {
         );
         let abandon = quote!(#support::abandon(<Self as #support::Tree>::SHAPE, #index, __state, __observer));
         // The three stand in functions that return different types, so a `return` in the context does not compile.
-        let call = |function: TokenStream, observer: &TokenStream, if_gone: TokenStream| {
+        let call = |function: &str, observer: &TokenStream, if_gone: TokenStream| {
+            let function = Ident::new(function, at(tree));
             if !may_be_option(context) {
                 return quote_spanned!(at(tree)=> <#tree>::#function(#state, #observer, __frame_time, #context));
             }
@@ -39,9 +40,9 @@ impl<'a> Emitter<'a> {
                 __result
             }))
         };
-        let ready = call(quote!(__ready), &quote!(&mut #support::Unobserved), quote!(false));
-        let tick = call(quote!(__tick), &observer, quote!(#abandon; #status::Failure));
-        let halt = call(quote!(__halt), &observer, abandon.clone());
+        let ready = call("__ready", &quote!(&mut #support::Unobserved), quote!(false));
+        let tick = call("__tick", &observer, quote!(#abandon; #status::Failure));
+        let halt = call("__halt", &observer, abandon.clone());
         self.locks.push(quote_spanned!(at(tree)=> <#tree as #support::Tree>::is_locked(&__state[#offset..])));
         self.gates.insert(ptr::from_ref(node), Gate::Open(ready));
         Parts { tick, halt: quote!(#halt;), memory: quote!(Subtree(#index)) }
