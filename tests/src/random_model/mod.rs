@@ -55,6 +55,7 @@ pub fn wide_model(seed: u64, language: Language, facts: usize) -> (Domain, Level
     let atom =
         |place: usize| Atom { fact: ring[place % ring.len()], arguments: Vec::new(), span: Span::default() };
     domain.verbs.extend((0..ring.len()).map(|place| Verb {
+        invariant: None,
         name: name("pass", place),
         variables: Vec::new(),
         arity: 0,
@@ -208,7 +209,7 @@ impl Maker {
         let effects = self.effects(2);
         let (cost, utility) = (self.cost(), self.utility());
         let (name, variables) = (name("verb", self.domain.verbs.len()), std::mem::take(&mut self.variables));
-        self.domain.verbs.push(Verb { name, variables, arity, pre, effects, cost, utility });
+        self.domain.verbs.push(Verb { name, variables, arity, pre, invariant: None, effects, cost, utility });
     }
 
     fn add_goal(&mut self) {
@@ -219,7 +220,14 @@ impl Maker {
         wants.extend(self.rng.bool().then(|| self.condition(2)));
         let utility = self.utility();
         let (name, variables) = (name("goal", self.domain.goals.len()), std::mem::take(&mut self.variables));
-        self.domain.goals.push(Goal { name, variables, arity, want: Condition::And(wants), utility });
+        self.domain.goals.push(Goal {
+            name,
+            variables,
+            arity,
+            want: Condition::And(wants),
+            trigger: None,
+            utility,
+        });
     }
 
     fn add_init(&mut self) {

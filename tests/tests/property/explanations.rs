@@ -134,8 +134,14 @@ impl Conditions<'_> {
 
     fn add(&mut self, condition: &Condition, variables: &[Variable], bound: &[Option<ObjectId>]) {
         for (wanted, want) in [(true, condition.clone()), (false, Condition::Not(condition.clone().into()))] {
-            let goal =
-                Goal { name: Name::default(), variables: variables.to_vec(), arity: 0, want, utility: None };
+            let goal = Goal {
+                name: Name::default(),
+                variables: variables.to_vec(),
+                arity: 0,
+                want,
+                trigger: None,
+                utility: None,
+            };
             let arguments = bound.iter().map(|object| object.unwrap_or(ObjectId(0))).collect();
             self.by_text.insert(
                 self.case.replay.show_condition(condition, wanted, variables, bound),

@@ -6,7 +6,6 @@
 mod effects;
 #[cfg(feature = "syntax")]
 mod grounded;
-pub mod lint;
 #[cfg(feature = "syntax")]
 mod module;
 #[cfg(feature = "syntax")]
@@ -21,6 +20,7 @@ pub use module::{compiled, module};
 
 use crate::model::{Domain, Level, Range};
 use crate::report::Diagnostic;
+use crate::report::lint;
 use alloc::format;
 
 /// Checks that every fact that must hold an object has one to hold.

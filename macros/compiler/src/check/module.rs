@@ -19,6 +19,14 @@ pub fn module(module: &Module, report: &mut Report) {
     for goal in &domain.goals {
         let errors = report.diagnostics.len();
         preconditions::contradictions(domain, &format!("`{}`", goal.name), &goal.want, report);
+        if let Some(trigger) = &goal.trigger {
+            preconditions::contradictions(
+                domain,
+                &format!("the `when:` of `{}`", goal.name),
+                trigger,
+                report,
+            );
+        }
         if errors != report.diagnostics.len() || !module.providers_are_known || !has_all_levels(module) {
             continue;
         }
@@ -98,7 +106,7 @@ fn unread_facts(domain: &Domain) -> Vec<Diagnostic> {
         verb.utility.iter().chain([&verb.cost]).for_each(|number| reads.number(number));
     }
     for goal in &domain.goals {
-        reads.condition(&goal.want);
+        goal.trigger.iter().chain([&goal.want]).for_each(|condition| reads.condition(condition));
         goal.utility.iter().for_each(|number| reads.number(number));
     }
     // Without a declared goal, goals are built elsewhere, and may want whatever a verb changes.

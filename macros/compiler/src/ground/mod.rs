@@ -27,7 +27,7 @@ use crate::model::{Domain, Level};
 use crate::report::Diagnostic;
 use action::Action;
 use alloc::vec::Vec;
-use bitplan_tables::{OwnedGoals, OwnedInvariants, OwnedLists};
+use bitplan_tables::{OwnedGoals, OwnedInvariants, OwnedLists, TRUE};
 use join::{Join, Relations};
 use schema::Schema;
 use scope::Scope;
@@ -74,9 +74,9 @@ pub(crate) fn ground(domain: &Domain, level: &Level, limits: &Limits) -> Result<
     grounder.row_of_bit.clone_from(&facts.row_of_bit);
     (grounder.nodes, grounder.settled_nodes) = (Nodes::new(), 0);
     grounder.nodes.fields = fields;
-    let actions = grounder.actions(&verbs)?;
+    let (actions, invariants) = grounder.actions(&verbs)?;
     let goals = grounder.goals(&goals)?;
-    Ok(Task { facts, nodes: grounder.nodes, actions, goals, invariants: OwnedInvariants::default() })
+    Ok(Task { facts, nodes: grounder.nodes, actions, goals, invariants })
 }
 
 impl<'m> Grounder<'m> {
@@ -99,25 +99,36 @@ impl<'m> Grounder<'m> {
         }
     }
 
-    fn actions(&mut self, verbs: &[Schema<'_>]) -> Result<Actions, Diagnostic> {
+    fn actions(&mut self, verbs: &[Schema<'_>]) -> Result<(Actions, OwnedInvariants<'static>), Diagnostic> {
         let bindings = core::mem::take(&mut self.bindings);
         let mut sorted = join::sorted(&bindings).peekable();
         let (mut actions, mut action) = (Actions::default(), Action::default());
+        let mut invariants = OwnedInvariants::default();
         for (index, schema) in verbs.iter().enumerate() {
             actions.begin(schema);
+            invariants.rows.begin(schema.arity);
+            let mut last_arguments = None;
             while let Some(key) = sorted.next_if(|key| key[0] as usize == index) {
                 self.scope.enter(schema, &key[1..]);
                 if self.action(schema, &mut action) {
                     actions.push(schema, &key[1..], &action);
+                    let arguments = &key[1..=schema.arity];
+                    if let Some(invariant) = schema.watched
+                        && last_arguments.replace(arguments) != Some(arguments)
+                    {
+                        invariants.rows.push(arguments);
+                        invariants.condition.push(self.condition(invariant));
+                    }
                 }
                 self.check_limit(schema, verbs)?;
             }
         }
-        Ok(actions)
+        Ok((actions, invariants))
     }
 
     fn goals(&mut self, schemas: &[Schema<'_>]) -> Result<OwnedGoals<'static>, Diagnostic> {
         let (mut goals, mut goal) = (OwnedGoals::default(), Action::default());
+        let has_triggers = schemas.iter().any(|schema| schema.watched.is_some());
         for (index, schema) in schemas.iter().enumerate() {
             goals.rows.begin(schema.arity);
             self.join_all(&mut Join::new(index, schema));
@@ -129,6 +140,10 @@ impl<'m> Grounder<'m> {
                     goals.literals.push_all(goal.needs.iter().map(|literal| literal.0));
                     goals.condition.push(self.nodes.and(&[goal.condition, goal.guard]));
                     goals.utility.push(goal.utility);
+                    if has_triggers {
+                        goals.has_trigger.push(schema.watched.is_some().into());
+                        goals.triggers.push(schema.watched.map_or(TRUE, |trigger| self.condition(trigger)));
+                    }
                 }
                 self.check_limit(schema, schemas)?;
             }

@@ -28,6 +28,8 @@ pub(crate) struct Schema<'m> {
     /// It costs one, though `cost` must still have a value.
     pub unit_cost: bool,
     pub utility: Option<Number>,
+    /// A verb's `while:` or a goal's `when:`. It has no implicit parameters, since it is read as the state changes.
+    pub watched: Option<&'m Condition>,
 }
 
 #[derive(Clone, Copy)]
@@ -64,7 +66,7 @@ impl<'m> Schema<'m> {
         schema.effects.clone_from(&verb.effects);
         schema.utility.clone_from(&verb.utility);
         schema.cost.clone_from(&verb.cost);
-        schema.unit_cost = unit_costs;
+        (schema.unit_cost, schema.watched) = (unit_costs, verb.invariant.as_ref());
         schema.lift(world);
         schema.assign_roles(world);
         schema
@@ -73,6 +75,7 @@ impl<'m> Schema<'m> {
     pub fn goal(goal: &'m Goal, world: &World<'_>) -> Self {
         let mut schema = Self::new("goal", &goal.name, &goal.variables, goal.arity, &goal.want);
         schema.utility.clone_from(&goal.utility);
+        schema.watched = goal.trigger.as_ref();
         schema.assign_roles(world);
         schema
     }
@@ -97,6 +100,7 @@ impl<'m> Schema<'m> {
             cost: Number::Integer(1),
             unit_cost: false,
             utility: None,
+            watched: None,
         };
         schema.require(condition);
         schema

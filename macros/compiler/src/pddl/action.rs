@@ -42,7 +42,16 @@ impl<'a> Reader<'a> {
         }
         let cost = Number::Integer(1);
         let variables = std::mem::take(&mut self.variables);
-        Some(Verb { name: name.name(), variables, arity, pre: pre?, effects, cost, utility: None })
+        Some(Verb {
+            name: name.name(),
+            variables,
+            arity,
+            pre: pre?,
+            invariant: None,
+            effects,
+            cost,
+            utility: None,
+        })
     }
 
     /// The form after each of [`KEYS`].

@@ -79,7 +79,14 @@ impl<'a> Reader<'a> {
         let [condition] = self.operands(section, "(:goal CONDITION)")?;
         let want = self.condition(condition)?;
         let name = Name::new("goal", section.items().next()?.span());
-        Some(Goal { name, variables: std::mem::take(&mut self.variables), arity: 0, want, utility: None })
+        Some(Goal {
+            name,
+            variables: std::mem::take(&mut self.variables),
+            arity: 0,
+            want,
+            trigger: None,
+            utility: None,
+        })
     }
 
     fn warn_of_ignored_costs(&mut self, sections: &Sections<'a>) {

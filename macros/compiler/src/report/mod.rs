@@ -1,5 +1,6 @@
 //! Errors and warnings, gathered so that one build shows them all.
 
+pub mod lint;
 #[cfg(feature = "text")]
 mod sources;
 #[cfg(feature = "text")]

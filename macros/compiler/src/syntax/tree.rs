@@ -69,6 +69,8 @@ pub(super) struct Rule {
     pub name: Name,
     pub parameters: Vec<Parameter>,
     pub conditions: Vec<Expression>,
+    /// A verb's `while:`, or a goal's `when:`.
+    pub watched: Vec<Expression>,
     pub effects: Vec<Effect>,
     pub cost: Option<Expression>,
     pub utility: Option<Expression>,

@@ -153,8 +153,8 @@ structs! {
     Fact { name, parameters, range, fixed, sensed, partial, scale, unbounded }
     Hook { name, parameters, returns }
     Variable { name, ty }
-    Verb { name, variables, arity, pre, effects, cost, utility }
-    Goal { name, variables, arity, want, utility }
+    Verb { name, variables, arity, pre, invariant, effects, cost, utility }
+    Goal { name, variables, arity, want, trigger, utility }
     Assignment { fact, arguments, value, span }
     Atom { fact, arguments, span }
     Call { hook, arguments, span }

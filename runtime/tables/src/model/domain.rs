@@ -206,6 +206,8 @@ pub struct Verb {
     pub arity: usize,
     /// What must hold first.
     pub pre: Condition,
+    /// Its `while:`: the part of `pre` that must go on holding while an agent carries it out.
+    pub invariant: Option<Condition>,
     /// What it changes.
     pub effects: Vec<Effect>,
     /// Read in the state before the verb, and clamped to `0..=u32::MAX`.
@@ -225,6 +227,8 @@ pub struct Goal {
     pub arity: usize,
     /// What must hold.
     pub want: Condition,
+    /// Its `when:`: what must hold for an agent to take it up. A search does not read it.
+    pub trigger: Option<Condition>,
     /// Zero if absent.
     pub utility: Option<Number>,
 }

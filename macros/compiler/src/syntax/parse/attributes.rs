@@ -1,8 +1,8 @@
 //! Doc comments, `#[allow(..)]` and `#[limits(..)]`.
 
 use super::{Kind, Parser};
-use crate::check::lint;
 use crate::model::{Name, Span};
+use crate::report::lint;
 use crate::report::{Diagnostic, nearest};
 use crate::syntax::tree::Form;
 use proc_macro2::{Ident, TokenTree};

@@ -8,14 +8,14 @@ use crate::syntax::tree::{Expression, Level, Rule};
 
 impl Parser<'_> {
     pub(super) fn verb(&mut self, name: Name) -> Option<()> {
-        let verb = self.rule(name, "verb", &["pre", "effect", "cost", "utility"])?;
+        let verb = self.rule(name, "verb", &["pre", "while", "effect", "cost", "utility"])?;
         self.module.verbs.push(verb);
         Some(())
     }
 
     pub(super) fn goal(&mut self, name: Name) -> Option<()> {
         let errors = self.report.diagnostics.len();
-        let goal = self.rule(name, "goal", &["want", "utility"])?;
+        let goal = self.rule(name, "goal", &["want", "when", "utility"])?;
         if goal.conditions.is_empty() && errors == self.report.diagnostics.len() {
             let message = format!("the goal `{}` wants nothing", goal.name);
             self.report.push(Diagnostic::error(
@@ -37,6 +37,7 @@ impl Parser<'_> {
         let mut rule = Rule { name, parameters, ..Rule::default() };
         self.clauses(kind, clauses, |parser, clause| match clause {
             "pre" | "want" => rule.conditions.extend(parser.entries(Self::expression)),
+            "while" | "when" => rule.watched.extend(parser.entries(Self::expression)),
             "effect" => rule.effects.extend(parser.entries(Self::effect)),
             "cost" => parser.only_number(clause, &mut rule.cost),
             _ => parser.only_number(clause, &mut rule.utility),
@@ -174,6 +175,7 @@ impl Parser<'_> {
 
 fn meant_clause(word: &str, names: &[&'static str]) -> Option<&'static str> {
     let synonyms: &[&str] = match word {
+        _ if names.contains(&word) => &[word],
         "precondition" | "preconditions" | "requires" | "condition" | "when" => &["pre", "want"],
         "post" | "eff" => &["effect"],
         "priority" | "score" => &["utility"],

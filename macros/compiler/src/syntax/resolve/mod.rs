@@ -81,7 +81,10 @@ impl Resolver<'_> {
     fn rules(&mut self, tree: &tree::Module) {
         let (mut verbs, mut goals) = (Table::default(), Table::default());
         for rule in &tree.verbs {
-            let verb = self.verb(rule);
+            let mut verb = self.verb(rule);
+            if let (Condition::And(pre), Some(Condition::And(parts))) = (&mut verb.pre, &verb.invariant) {
+                pre.extend_from_slice(parts);
+            }
             if verbs.declare("verb", &rule.name, (), self.report) {
                 self.domain.verbs.push(verb);
             } else {
@@ -89,9 +92,9 @@ impl Resolver<'_> {
             }
         }
         for rule in &tree.goals {
-            let Verb { name, variables, arity, pre: want, utility, .. } = self.verb(rule);
+            let Verb { name, variables, arity, pre: want, invariant: trigger, utility, .. } = self.verb(rule);
             if goals.declare("goal", &name, (), self.report) {
-                self.domain.goals.push(Goal { name, variables, arity, want, utility });
+                self.domain.goals.push(Goal { name, variables, arity, want, trigger, utility });
             }
         }
     }
@@ -99,11 +102,22 @@ impl Resolver<'_> {
     fn verb(&mut self, rule: &tree::Rule) -> Verb {
         self.bind(&rule.parameters, |resolver, parameters| {
             let pre = Condition::And(resolver.conditions(&rule.conditions));
+            let invariant =
+                (!rule.watched.is_empty()).then(|| Condition::And(resolver.conditions(&rule.watched)));
             let effects = resolver.effects(&rule.effects);
             let cost = rule.cost.as_ref().and_then(|cost| resolver.cost(cost)).unwrap_or(Number::Integer(1));
             let utility = rule.utility.as_ref().and_then(|utility| resolver.utility(utility));
             let variables = std::mem::take(&mut resolver.variables);
-            Verb { name: rule.name.clone(), variables, arity: parameters.len(), pre, effects, cost, utility }
+            Verb {
+                name: rule.name.clone(),
+                variables,
+                arity: parameters.len(),
+                pre,
+                invariant,
+                effects,
+                cost,
+                utility,
+            }
         })
     }
 
