@@ -68,12 +68,16 @@ mod order;
 mod random;
 #[cfg(feature = "serde")]
 pub mod save;
+mod scheduler;
 mod search;
+mod simulator;
 mod status;
 pub mod tree;
 mod typed;
 
-pub use agent::{Activity, Actor, Agent, Aim, Claims, Hindrance, Mind, Orders, Setback};
+pub use agent::{
+    Achieve, Activity, Actor, Agent, Aim, Claim, ClaimReason, Claims, Hindrance, Mind, Orders, Setback,
+};
 pub use order::PartialOrder;
 pub use search::Search;
 pub use status::Status;

@@ -1,23 +1,12 @@
-//! The components of a character that plans.
+//! The component of a character that plans.
 
-use crate::{ActionHalted, ActionStarted};
+use crate::{ActionHalted, ActionStarted, HooksOf};
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
-use bitplan::{Activity, Agent, Aim, Claims, Domain, State, Status};
-use std::time::Duration;
+use bitplan::{Achieve, Agent, Claims, Domain, Hindrance, Objective, State, Status};
 
-/// What a character believes: the [`State`] that its [`Brain`] plans from. Only your systems change it.
-#[derive(Component, Clone, Debug, PartialEq, Eq)]
-pub struct Beliefs<D: Domain>(pub State<D>);
-
-impl<D: Domain> From<State<D>> for Beliefs<D> {
-    fn from(state: State<D>) -> Self {
-        Self(state)
-    }
-}
-
-/// A character's [`Agent`], which it dereferences to. The entity needs [`Beliefs`] too.
+/// A character's [`Agent`], which it dereferences to. The entity needs [`Beliefs`](crate::Beliefs) too.
 ///
 /// Despawning the entity, or removing or replacing this component, halts the action and frees the claims.
 /// The plugin marks it as changed only when an action starts or is halted.
@@ -34,12 +23,12 @@ impl<D: Domain> From<State<D>> for Beliefs<D> {
 /// ```
 #[derive(Component, Debug)]
 #[component(on_discard = retire::<D>)]
+#[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
+#[cfg_attr(feature = "bevy_reflect", reflect(opaque, Component, Clone, Debug, type_path = false))]
 pub struct Brain<D: Domain> {
     agent: Agent<D>,
     /// The action that the game has heard start and has not heard end.
     announced: Option<D::Action>,
-    /// The goal of a tree's `achieve`, and how it stood after the last thought.
-    errand: Option<(Aim<D>, Status)>,
     /// Its place in the order of arrival, which decides its planner and who wins a claim.
     pub(crate) ticket: Option<usize>,
 }
@@ -47,7 +36,7 @@ pub struct Brain<D: Domain> {
 impl<D: Domain> Brain<D> {
     /// A character that chooses among its agent's goals, except while a tree's `achieve` sets one.
     pub fn new(agent: Agent<D>) -> Self {
-        Self { agent, announced: None, errand: None, ticket: None }
+        Self { agent, announced: None, ticket: None }
     }
 
     /// A character without goals of its own, which plans only for a tree's `achieve`.
@@ -62,7 +51,7 @@ impl<D: Domain> Brain<D> {
 
     /// Tells how the [action](Self::action) stands. `Running` may be left unsaid.
     ///
-    /// By the next [`Think`](crate::BitplanSystems::Think) after a success, the [`Beliefs`] should show its effects.
+    /// By the next [`Think`](crate::BitplanSystems::Think) after a success, the [`Beliefs`](crate::Beliefs) should show its effects.
     pub fn report(&mut self, status: Status) {
         if status != Status::Running && self.action().is_some() {
             self.announced = None;
@@ -70,20 +59,33 @@ impl<D: Domain> Brain<D> {
         }
     }
 
+    /// As [`report`](Self::report), but only if `action` is the one that runs. Says whether it is.
+    pub fn report_on(&mut self, action: D::Action, status: Status) -> bool {
+        let is_running = self.action() == Some(action);
+        if is_running {
+            self.report(status);
+        }
+        is_running
+    }
+
+    /// As [`Agent::why_no_plan`]. It also takes the hooks that a [`HookSource`](crate::HookSource) gives.
+    pub fn why_no_plan<H: HooksOf<D> + ?Sized>(
+        &self,
+        state: &State<D>,
+        goal: impl Objective<D>,
+        hooks: &mut H,
+        claims: &Claims<D>,
+    ) -> Option<Hindrance<D>> {
+        hooks.__why_no_plan(&self.agent, state, &goal, claims)
+    }
+
     /// Takes claims and announces what has changed since the last call. Says whether anything has.
     pub(crate) fn commit(&mut self, entity: Entity, claims: &mut Claims<D>, commands: &mut Commands) -> bool {
         let orders = self.agent.commit(claims);
-        if let Some((_, status)) = &mut self.errand {
-            *status = match (orders.perform, self.agent.activity()) {
-                (None, Activity::Idle) => Status::Success,
-                (None, Activity::Stuck) => Status::Failure,
-                _ => Status::Running,
-            };
-        }
         // The game may have halted or replaced the agent, so `orders.halt` does not tell all.
         let is_new = orders.start.is_some() || orders.perform != self.announced;
         if is_new {
-            self.announce(entity, orders.perform, commands);
+            self.announce(entity, orders.perform, orders.start.is_none(), commands);
         }
         is_new
     }
@@ -92,41 +94,47 @@ impl<D: Domain> Brain<D> {
     pub(crate) fn suspend(&mut self, entity: Entity, commands: &mut Commands) -> bool {
         let was_acting = self.announced.is_some();
         self.agent.halt();
-        self.announce(entity, None, commands);
+        self.announce(entity, None, false, commands);
         was_acting
     }
 
-    fn announce(&mut self, entity: Entity, next: Option<D::Action>, commands: &mut Commands) {
+    fn announce(
+        &mut self,
+        entity: Entity,
+        next: Option<D::Action>,
+        is_resumed: bool,
+        commands: &mut Commands,
+    ) {
         if let Some(action) = std::mem::replace(&mut self.announced, next) {
             commands.trigger(ActionHalted::<D> { entity, action });
         }
         if let Some(action) = next {
-            commands.trigger(ActionStarted::<D> { entity, action });
+            commands.trigger(ActionStarted::<D> { entity, action, is_resumed });
         }
     }
 }
 
-/// The calls that `achieve` compiles to. They only leave word, so that the search runs on the task pool.
-#[doc(hidden)]
-impl<D: Domain> Brain<D> {
-    pub fn __goal(&mut self) -> Option<Aim<D>> {
-        self.errand.as_ref().map(|(goal, _)| goal.clone())
+/// `achieve` only leaves word, so that the search runs on the task pool.
+impl<D: Domain> Achieve for Brain<D> {
+    type Domain = D;
+
+    fn with_agent<R>(&mut self, borrow: impl FnOnce(&mut Agent<D>) -> R) -> R {
+        borrow(&mut self.agent)
     }
 
-    pub fn __achieve(&mut self, goal: Aim<D>, _frame_time: Duration) -> Status {
-        self.agent.send_on_errand(&goal);
-        self.errand.take_if(|(last, _)| *last != goal);
-        let status = self.errand.get_or_insert((goal, Status::Running)).1;
-        if status != Status::Running {
-            self.__stand_down();
-        }
-        status
+    /// The next commit finds the action gone, and announces that.
+    fn stop_action(&mut self, _action: D::Action) {}
+}
+
+/// The same, without marking the brain as changed at every tick.
+impl<D: Domain> Achieve<Brain<D>> for Mut<'_, Brain<D>> {
+    type Domain = D;
+
+    fn with_agent<R>(&mut self, borrow: impl FnOnce(&mut Agent<D>) -> R) -> R {
+        borrow(&mut self.bypass_change_detection().agent)
     }
 
-    pub fn __stand_down(&mut self) {
-        self.errand = None;
-        self.agent.stand_down();
-    }
+    fn stop_action(&mut self, _action: D::Action) {}
 }
 
 fn retire<D: Domain>(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
@@ -134,7 +142,7 @@ fn retire<D: Domain>(mut world: DeferredWorld, HookContext { entity, .. }: HookC
     let Ok(mut character) = entities.get_mut(entity) else { return };
     if let Some(mut brain) = character.get_mut::<Brain<D>>() {
         brain.suspend(entity, &mut commands);
-        (brain.errand, brain.ticket) = (None, None);
+        brain.ticket = None;
     }
 }
 
@@ -154,4 +162,3 @@ impl<D: Domain> Default for Brain<D> {
 }
 
 crate::wraps!(Brain.agent: Agent);
-crate::wraps!(Beliefs.0: State);

@@ -15,10 +15,13 @@ use std::marker::PhantomData;
 /// app.insert_resource(bitplan_bevy::FrameBudget::<cook::Domain>::new(200));
 /// ```
 #[derive(Resource, Clone, Debug)]
+#[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
+#[cfg_attr(feature = "bevy_reflect", reflect(Resource, Clone, Debug, type_path = false))]
 pub struct FrameBudget<D: Domain> {
     /// The limit, which may change at any time. Zero pauses all searches.
     pub work: u64,
     pub(crate) spent: u64,
+    #[cfg_attr(feature = "bevy_reflect", reflect(ignore, clone))]
     domain: PhantomData<D>,
 }
 

@@ -13,6 +13,9 @@ pub struct ActionStarted<D: Domain> {
     pub entity: Entity,
     /// What it begins.
     pub action: D::Action,
+    /// The action was already running when the brain got its agent, as after a save is loaded. Play its animation,
+    /// but do not pay its price again.
+    pub is_resumed: bool,
 }
 
 /// An action is cut short, because the plan has changed or the [`Brain`](crate::Brain) is gone.

@@ -1,7 +1,7 @@
 //! How a domain's hooks see the game.
 
 use bevy_ecs::prelude::*;
-use bitplan::{Agent, AnsweredBy, Claims, Domain, Planner, State};
+use bitplan::{Agent, AnsweredBy, Claims, Cost, Domain, Error, Hindrance, Objective, Planner, State};
 use std::time::Duration;
 
 /// A read-only system parameter that answers a domain's hooks, for one character at a time.
@@ -55,28 +55,39 @@ impl<D: AnsweredBy<()>> HookSource<D> for () {
     fn hooks(&self, _character: Entity) -> impl HooksOf<D> {}
 }
 
-/// Holds for every type that implements the `Hooks` trait of the domain `D`.
-pub trait HooksOf<D: Domain> {
-    #[doc(hidden)]
-    fn think(
-        &mut self,
-        agent: &mut Agent<D>,
-        state: &State<D>,
-        planner: &mut Planner,
-        claims: &Claims<D>,
-        frame_time: Duration,
-    );
+/// Declares [`HooksOf`] with its one implementation. An `impl HooksOf` hides which type answers the hooks, so each
+/// function that needs to know is called from in here.
+macro_rules! hooks_of {
+    ($(fn $name:ident($hooks:ident $(, $parameter:ident: $ty:ty)*) -> $result:ty $body:block)*) => {
+        /// Holds for every type that implements the `Hooks` trait of the domain `D`.
+        #[diagnostic::on_unimplemented(message = "`{Self}` does not answer the hooks of `{D}`")]
+        pub trait HooksOf<D: Domain> {
+            $(#[doc(hidden)] fn $name(&mut self $(, $parameter: $ty)*) -> $result;)*
+        }
+
+        impl<D: AnsweredBy<H>, H: ?Sized> HooksOf<D> for H {
+            $(fn $name(&mut self $(, $parameter: $ty)*) -> $result {
+                let $hooks = self;
+                $body
+            })*
+        }
+    };
 }
 
-impl<D: AnsweredBy<H>, H> HooksOf<D> for H {
-    fn think(
-        &mut self,
-        agent: &mut Agent<D>,
-        state: &State<D>,
-        planner: &mut Planner,
-        claims: &Claims<D>,
-        frame_time: Duration,
-    ) {
-        agent.think(state, planner, self, claims, frame_time);
+hooks_of! {
+    fn think(hooks, agent: &mut Agent<D>, state: &State<D>, planner: &mut Planner, claims: &Claims<D>, time: Duration) -> () {
+        agent.think(state, planner, hooks, claims, time)
+    }
+    fn __why_no_plan(hooks, agent: &Agent<D>, state: &State<D>, goal: &dyn Objective<D>, claims: &Claims<D>) -> Option<Hindrance<D>> {
+        agent.why_no_plan(state, goal, hooks, claims)
+    }
+    fn __holds(hooks, state: &State<D>, goal: &dyn Objective<D>) -> bool {
+        state.holds(goal, hooks)
+    }
+    fn __is_applicable(hooks, state: &State<D>, action: D::Action) -> bool {
+        state.is_applicable(action, hooks)
+    }
+    fn __apply(hooks, state: &mut State<D>, action: D::Action) -> Result<Cost, Error> {
+        state.apply(action, hooks)
     }
 }

@@ -39,16 +39,20 @@
 //! assert!(app.world().get::<Beliefs<cook::Domain>>(cook).unwrap().get(cook::fed()));
 //! ```
 
+mod beliefs;
 mod brain;
 mod budget;
 mod events;
 mod hooks;
 mod plugin;
+#[cfg(feature = "bevy_reflect")]
+mod reflect;
 mod schedule;
 mod think;
 mod tree;
 
-pub use brain::{Beliefs, Brain};
+pub use beliefs::Beliefs;
+pub use brain::Brain;
 pub use budget::FrameBudget;
 pub use events::{ActionHalted, ActionStarted};
 pub use hooks::{HookSource, HooksOf};

@@ -1,7 +1,7 @@
 //! Adds one domain's agents to an app.
 
 use crate::schedule::{self, Thinking};
-use crate::think::{Planners, commit, think};
+use crate::think::{Planners, commit, restore_claims, think};
 use crate::{FrameBudget, HookSource};
 use bevy_app::{App, Plugin, Update};
 use bevy_ecs::prelude::*;
@@ -73,10 +73,15 @@ where
 {
     fn build(&self, app: &mut App) {
         schedule::configure(app, self.schedule);
+        #[cfg(feature = "bevy_reflect")]
+        crate::reflect::register::<D>(app);
         app.init_resource::<FrameBudget<D>>()
             .init_resource::<SharedClaims<D>>()
             .insert_resource(Planners::<D>::new((0..self.planner_count).map(|_| (self.new_planner)())))
-            .add_systems(self.schedule, (think::<D, P>, commit::<D>).chain().in_set(Thinking::Agents));
+            .add_systems(
+                self.schedule,
+                (restore_claims::<D>, think::<D, P>, commit::<D>).chain().in_set(Thinking::Agents),
+            );
     }
 }
 

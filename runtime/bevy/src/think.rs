@@ -68,6 +68,16 @@ impl<D: Domain> Planners<D> {
     }
 }
 
+/// Brains that come from a save get their claims back before anyone plans.
+pub(crate) fn restore_claims<D: Domain>(
+    mut brains: Query<&mut Brain<D>, With<Beliefs<D>>>,
+    mut claims: ResMut<SharedClaims<D>>,
+) {
+    for mut brain in brains.iter_mut().filter(|brain| brain.ticket.is_none()) {
+        claims.restore(brain.bypass_change_detection());
+    }
+}
+
 pub(crate) fn think<D: Domain, P: ReadOnlySystemParam + 'static>(
     mut characters: Query<(Entity, &mut Brain<D>, &Beliefs<D>)>,
     mut planners: ResMut<Planners<D>>,

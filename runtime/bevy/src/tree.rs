@@ -7,18 +7,23 @@ use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::{Allow, IterQueryData, QueryItem};
 use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
-use bevy_ecs::system::{StaticSystemParam, SystemParam, SystemParamItem};
+use bevy_ecs::system::{StaticSystemParam, SystemParam, SystemParamItem, SystemParamValidationError};
 use bevy_time::Time;
 use bitplan::Status;
+use bitplan::tree::__private::{Tree, forget};
+use std::any::type_name;
+use std::marker::PhantomData;
 use std::time::Duration;
 
 type Tick<T, Q, P> = fn(&mut T, (&mut QueryItem<Q>, &mut SystemParamItem<P>), Duration) -> Status;
 type Halt<T, Q, P> = fn(&mut T, (&mut QueryItem<Q>, &mut SystemParamItem<P>));
+/// A level's resources may go before its entities do.
+type IfPresent<'w, 's, P> = Result<StaticSystemParam<'w, 's, P>, SystemParamValidationError>;
 
 /// Ticks each tree `T` once a frame, and halts it when it is removed, replaced or despawned.
 ///
 /// The tree's context is a pair: the query data `Q` of its own entity, and the system parameter `P` for the rest
-/// of the world. A tree whose entity does not match `Q` is neither ticked nor halted.
+/// of the world. A tree whose entity does not match `Q` is neither ticked nor halted, and no tree is while `P` is missing.
 ///
 /// ```
 /// use bevy_ecs::prelude::*;
@@ -53,12 +58,25 @@ pub struct TreePlugin<T, Q: IterQueryData, P: SystemParam = ()> {
     schedule: InternedScheduleLabel,
     tick: Tick<T, Q, P>,
     halt: Halt<T, Q, P>,
+    watch_clones: fn(&mut App),
 }
 
 impl<T, Q: IterQueryData, P: SystemParam> TreePlugin<T, Q, P> {
     /// Takes the tree's own `tick` and `halt`. It runs in `Update`, and needs Bevy's `TimePlugin`.
     pub fn new(tick: Tick<T, Q, P>, halt: Halt<T, Q, P>) -> Self {
-        Self { schedule: Update.intern(), tick, halt }
+        Self { schedule: Update.intern(), tick, halt, watch_clones: |_| {} }
+    }
+
+    /// Makes the tree of a cloned entity begin idle, as its [`Brain`](crate::Brain) does.
+    ///
+    /// Otherwise the clone goes on where the original stands, and later halts actions that it never started.
+    #[must_use]
+    pub fn with_idle_clones(mut self) -> Self
+    where
+        T: Component<Mutability = Mutable> + Tree,
+    {
+        self.watch_clones = watch_clones::<T>;
+        self
     }
 
     /// Runs in another schedule, such as `FixedUpdate`.
@@ -76,22 +94,59 @@ where
     P: SystemParam + 'static,
 {
     fn build(&self, app: &mut App) {
-        let Self { schedule, tick, halt } = *self;
-        let tick_all =
-            move |mut trees: Query<(&mut T, Q)>, mut world: StaticSystemParam<P>, time: Res<Time>| {
-                for (mut tree, mut own) in &mut trees {
-                    tick(&mut tree, (&mut own, &mut world), time.delta());
+        let Self { schedule, tick, halt, watch_clones } = *self;
+        let tick_all = move |mut trees: Query<(&mut T, Q)>,
+                             world: IfPresent<P>,
+                             time: Res<Time>,
+                             mut has_warned: Local<bool>| {
+            match world {
+                Ok(mut world) => {
+                    for (mut tree, mut own) in &mut trees {
+                        tick(&mut tree, (&mut own, &mut world), time.delta());
+                    }
                 }
-            };
+                Err(error)
+                    if !error.skipped && !trees.is_empty() && !std::mem::replace(&mut *has_warned, true) =>
+                {
+                    log::warn!(
+                        "trees of `{}` wait until their system parameter exists: {error}",
+                        type_name::<T>()
+                    );
+                }
+                Err(_) => {}
+            }
+        };
         // This runs while the entity still has all its components.
         let halt_one = move |discard: On<Discard, T>,
                              mut trees: Query<(&mut T, Q), Allow<Disabled>>,
-                             mut world: StaticSystemParam<P>| {
-            if let Ok((mut tree, mut own)) = trees.get_mut(discard.entity) {
+                             world: IfPresent<P>| {
+            if let (Ok((mut tree, mut own)), Ok(mut world)) = (trees.get_mut(discard.entity), world) {
                 halt(&mut tree, (&mut own, &mut world));
             }
         };
         schedule::configure(app, schedule);
         app.add_systems(schedule, tick_all.in_set(Thinking::Trees)).add_observer(halt_one);
+        watch_clones(app);
     }
+}
+
+/// Stands beside a tree. One that is seen already when it is added has been copied from another entity.
+#[derive(Component)]
+struct Seen<T: Component>(bool, PhantomData<fn(T)>);
+
+impl<T: Component> Clone for Seen<T> {
+    fn clone(&self) -> Self {
+        Self(self.0, PhantomData)
+    }
+}
+
+fn watch_clones<T: Component<Mutability = Mutable> + Tree>(app: &mut App) {
+    let make_idle = |add: On<Add, Seen<T>>, mut trees: Query<(&mut T, &mut Seen<T>), Allow<Disabled>>| {
+        if let Ok((mut tree, mut seen)) = trees.get_mut(add.entity)
+            && std::mem::replace(&mut seen.0, true)
+        {
+            forget(&mut *tree);
+        }
+    };
+    app.register_required_components_with::<T, Seen<T>>(|| Seen(false, PhantomData)).add_observer(make_idle);
 }

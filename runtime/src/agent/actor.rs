@@ -1,7 +1,8 @@
 //! A character that carries out its own agent's orders, alone or under `achieve` in a tree.
 
-use super::{Activity, Agent, Aim, Claims, Orders};
-use crate::{AnsweredBy, Domain, Objective, Planner, State, Status};
+use super::commands::{Command, Driver};
+use super::{Achieve, Activity, Agent, Claims, Orders};
+use crate::{AnsweredBy, Domain, Planner, State, Status};
 use core::time::Duration;
 
 /// What an [`Actor`] lends for one thought. The level is that of the state.
@@ -33,10 +34,25 @@ impl<'a, D: AnsweredBy<H>, H: ?Sized> Mind<'a, D, H> {
     }
 
     fn tick(self, frame_time: Duration) -> (Orders<D>, Activity) {
-        let mut none = Claims::new();
-        let claims = self.claims.unwrap_or(&mut none);
-        self.agent.think(self.state, self.planner, self.hooks, claims, frame_time);
-        (self.agent.commit(claims), self.agent.activity())
+        let orders = match self.claims {
+            None => self.agent.tick(self.state, self.planner, self.hooks, frame_time),
+            Some(claims) => {
+                self.agent.think(self.state, self.planner, self.hooks, claims, frame_time);
+                self.agent.commit(claims)
+            }
+        };
+        (orders, self.agent.activity())
+    }
+
+    /// Ends a command. The agent may not think again for long, so its facts take over from its plan's claims now.
+    fn end(self, end: impl FnOnce(&mut Agent<D>) -> Option<D::Action>) -> Option<D::Action> {
+        let halt = end(self.agent);
+        let has_ended = !self.agent.is_commanded() && self.agent.level.as_ref() == Some(&self.state.level);
+        if let Some(claims) = self.claims.filter(|claims| has_ended && claims.reads_state()) {
+            self.agent.extras.make().holdings.observe(claims, &self.state.level, &self.state.words);
+            self.agent.renew_claims(claims);
+        }
+        halt
     }
 }
 
@@ -121,56 +137,42 @@ fn obey<A: Actor + ?Sized>(actor: &mut A, orders: Orders<A::Domain>) -> Option<S
     Some(status)
 }
 
-/// The goal of an `achieve`, copied only if it is not the `last` one.
-pub fn errand<D: Domain>(last: Option<Aim<D>>, goal: impl Objective<D>) -> Aim<D> {
-    last.filter(|last| last.is(&goal)).unwrap_or_else(|| Aim::new(goal.wanted()))
-}
+/// The node itself makes the agent think, and carries out its orders.
+impl<A: Actor + ?Sized> Achieve for A {
+    type Domain = A::Domain;
 
-/// The calls that `achieve` compiles to.
-pub trait Achieve: Actor {
-    /// The agent's goal.
-    fn __goal(&mut self) -> Option<Aim<Self::Domain>> {
-        self.lend(|mind| mind.agent.goal.clone())
+    fn with_agent<R>(&mut self, borrow: impl FnOnce(&mut Agent<A::Domain>) -> R) -> R {
+        self.lend(|mind| borrow(mind.agent))
     }
 
-    /// One tick of the node.
-    fn __achieve(&mut self, goal: Aim<Self::Domain>, frame_time: Duration) -> Status {
-        let (orders, activity) = self.lend(|mind| {
-            mind.agent.send_on_errand(&goal);
-            mind.tick(frame_time)
+    fn stop_action(&mut self, action: <A::Domain as Domain>::Action) {
+        self.halt_action(action);
+    }
+
+    fn __tick_achieve(&mut self, command: Command<A::Domain>) -> Status {
+        let orders = self.lend(|mind| {
+            mind.agent.take_command(&command, Driver::Tree).then(|| mind.tick(command.frame_time).0)
         });
-        let is_done =
-            |mind: Mind<'_, _, _>| mind.agent.steps.is_empty() && mind.state.holds(&goal, mind.hooks);
-        let status = match (obey(self, orders), activity) {
-            (Some(Status::Success), _) if self.lend(is_done) => Status::Success,
-            (None, Activity::Idle) => Status::Success,
-            (None, Activity::Stuck) => Status::Failure,
-            _ => return Status::Running,
+        let Some(orders) = orders else { return Status::Running };
+        let is_done = |mind: Mind<'_, _, _>| {
+            mind.agent.executor.steps().is_empty() && mind.state.holds(&command.goal, mind.hooks)
         };
-        self.__stand_down();
+        let status = match obey(self, orders) {
+            Some(Status::Success) if self.lend(is_done) => Status::Success,
+            Some(_) => Status::Running,
+            None => self.with_agent(|agent| agent.command_status(&command)),
+        };
+        if status != Status::Running {
+            self.lend(|mind| mind.end(Agent::finish_command))
+                .into_iter()
+                .for_each(|action| self.halt_action(action));
+        }
         status
     }
 
-    /// Ends the errand.
-    fn __stand_down(&mut self) {
-        self.lend(|mind| mind.agent.stand_down()).into_iter().for_each(|action| self.halt_action(action));
-    }
-}
-
-impl<A: Actor + ?Sized> Achieve for A {}
-
-impl<D: Domain> Agent<D> {
-    /// Pursues only this goal until it stands down. For `achieve`, here and in engine plugins.
-    #[doc(hidden)]
-    pub fn send_on_errand(&mut self, goal: &Aim<D>) {
-        if self.goal.as_ref() != Some(goal) {
-            self.goal = Some(goal.clone());
-            self.drop_plan();
-            self.abandon_search();
-            self.unsettle();
-        }
-        if !core::mem::replace(&mut self.flags.on_errand, true) {
-            self.unsettle();
-        }
+    fn __halt_achieve(&mut self, node: u32) {
+        self.lend(|mind| mind.end(|agent| agent.withdraw_command(node)))
+            .into_iter()
+            .for_each(|action| self.halt_action(action));
     }
 }

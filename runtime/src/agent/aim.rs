@@ -1,6 +1,6 @@
 //! A goal of any kind, as an agent keeps it.
 
-use super::lease::Shared;
+use crate::scheduler::Shared;
 use crate::typed::goal::Wanted;
 use crate::typed::show::show_value;
 use crate::{Condition, Domain, Level, Objective};

@@ -1,11 +1,15 @@
 //! Why an agent has no plan for a goal.
 
-use super::referee::{Evidence, Referee};
+use super::claims::{Availability, Holdings};
+use super::filter::{OperatorFilter, Restrictions};
 use super::rules::verb_index;
 use super::{Agent, Claims};
+use crate::engine::Game;
 use crate::explain::Impossibility;
+use crate::scheduler::Dependencies;
 use crate::typed::hooks::TypedGame;
 use crate::{AnsweredBy, Domain, Instance, Level, NoPlan, Objective, Planner, State};
+use alloc::vec::Vec;
 use core::fmt;
 
 /// What keeps an [`Agent`] from a goal. An action here is one that a plan could use, were it open.
@@ -40,12 +44,19 @@ impl<D: Domain> Agent<D> {
         D: AnsweredBy<H>,
     {
         let (mut planner, limit) = (Planner::new(), self.rules().search_limit);
-        if self.has_open_plan(&mut planner, state, &goal, hooks, claims) {
+        let claims = Availability { claims: Some(claims), level: state.level(), owner: &self.owner };
+        if self.has_open_plan(&mut planner, state, &goal, &mut TypedGame::<D, H>::new(hooks), claims) {
             return None;
         }
+        // A verb that is forbidden stays so. Bans and claims end, so a plan that lacks only those comes first.
+        let no_claims = Availability { claims: None, ..claims };
+        let restrictions = Restrictions { rules: self.rules(), bans: None, claims: no_claims };
         planner.start(state, &goal);
+        if !self.finds_plan(&mut planner, &mut TypedGame::<D, H>::new(hooks), restrictions) {
+            planner.start(state, &goal);
+        }
         let hindrance = match planner.resume(state.level(), hooks, limit) {
-            Ok(plan) => plan.iter().find_map(|action| self.closure_of(action, state.level(), claims)),
+            Ok(plan) => plan.iter().find_map(|action| self.closure_of(action, claims)),
             Err(NoPlan::Impossible) => {
                 let budget = planner.work().saturating_mul(10).saturating_add(1_000_000);
                 state.why_impossible(goal, hooks, budget).map(Hindrance::Impossible)
@@ -55,28 +66,45 @@ impl<D: Domain> Agent<D> {
         Some(hindrance.unwrap_or(Hindrance::TooHard))
     }
 
-    fn has_open_plan<H: ?Sized>(
+    fn has_open_plan(
         &self,
         planner: &mut Planner,
         state: &State<D>,
         goal: impl Objective<D>,
-        hooks: &mut H,
-        claims: &Claims<D>,
-    ) -> bool
-    where
-        D: AnsweredBy<H>,
-    {
-        let (tables, game) = (state.level.tables(), &mut TypedGame::<D, H>::new(hooks));
-        let evidence = &mut Evidence { restricts: true, ..Evidence::default() };
-        planner.start(state, goal);
-        let referee = &mut Referee::new(tables, game, self, &claims.ledger, evidence);
-        planner.run(&state.level.storage, referee, self.rules().search_limit).is_ok()
+        game: &mut dyn Game,
+        claims: Availability<'_, D>,
+    ) -> bool {
+        let (none, buffer) = (Holdings::new(), &mut Vec::new());
+        let holdings = self.extras.get().map_or(&none, |extras| &extras.holdings);
+        planner.start(
+            &State { level: state.level.clone(), words: claims.state(holdings, &state.words, buffer).into() },
+            goal,
+        );
+        self.finds_plan(planner, game, Restrictions { rules: self.rules(), bans: self.failures(), claims })
     }
 
-    fn closure_of(&self, action: D::Action, level: &Level<D>, claims: &Claims<D>) -> Option<Hindrance<D>> {
-        let (verb, facts, ledger) = (verb_index(action), level.tables().facts(), &claims.ledger);
-        let is_taken =
-            |object| ledger.is_needed(&facts, verb, object) && ledger.is_taken(object, &self.badge);
+    fn finds_plan(
+        &self,
+        planner: &mut Planner,
+        game: &mut dyn Game,
+        restrictions: Restrictions<'_, D>,
+    ) -> bool {
+        let (level, dependencies) =
+            (restrictions.claims.level, &mut Dependencies { restricts: true, ..Dependencies::default() });
+        planner
+            .run(
+                &level.storage,
+                &mut OperatorFilter::new(game, restrictions, dependencies),
+                self.rules().search_limit,
+            )
+            .is_ok()
+    }
+
+    fn closure_of(&self, action: D::Action, claims: Availability<'_, D>) -> Option<Hindrance<D>> {
+        let (verb, facts) = (verb_index(action), claims.level.tables().facts());
+        let is_taken = |object| {
+            claims.closes(&facts, verb as u32, object) || claims.rations(&facts, verb as u32, object)
+        };
         if self.rules().forbidden.contains(verb) {
             Some(Hindrance::Forbidden(action))
         } else if self.bans().any(|(banned, _)| banned == action) {

@@ -2,46 +2,65 @@
 //!
 //! A tick has two halves. `think` reads the state and may search; it changes nothing that other agents see.
 //! `commit` takes claims and gives the game its orders.
+//!
+//! | Part | Owns |
+//! |---|---|
+//! | `goals` | The goals that it weighs, and the current one |
+//! | `executor` | The running action and the steps after it |
+//! | `decision` | The bits that the last thought rests on |
+//! | `ticket` | Its place in the planner's queue |
+//! | `failures` | Bans, and goals that are put aside |
+//! | `commands` | The goal that a tree has set, and the trees that wait |
+//! | `claims` | What it holds of the shared objects |
+//! | `review` | When to look for a cheaper plan |
+//!
+//! `think`, `search` and `orders` pass between the parts. `snapshot` gathers them for a save.
 
+mod achieve;
 mod actor;
-pub(crate) mod agenda;
 mod aim;
 mod claims;
-mod course;
-mod grounds;
+mod commands;
+mod decision;
+mod executor;
+mod failures;
+mod filter;
+mod goals;
 mod hindrance;
-mod lease;
-pub(crate) mod memory;
+mod lazy;
 mod orders;
-pub(crate) mod outcome;
-mod referee;
 mod relocate;
-mod replay;
-pub(crate) mod rules;
-mod seek;
+mod review;
+mod rules;
+mod search;
+#[cfg(feature = "serde")]
+pub(crate) mod snapshot;
 mod think;
-mod turns;
+mod ticket;
 mod watch;
 
-pub use actor::{Achieve, Actor, Mind, errand};
+pub use achieve::{Achieve, Character, MaybeCharacter, owned_goal};
+pub use actor::{Actor, Mind};
 pub use aim::Aim;
-pub use claims::Claims;
+pub use claims::{Claim, ClaimReason, Claims};
+pub use commands::Command;
+pub use failures::Setback;
 pub use hindrance::Hindrance;
-pub use memory::Setback;
 pub use orders::Orders;
-pub(crate) use think::Desk;
-pub(crate) use turns::Turns;
 
-use crate::typed::domain::instance_at;
+use crate::scheduler::{Owner, Shared};
 use crate::{Domain, Level};
-use agenda::Agenda;
-use alloc::{boxed::Box, vec::Vec};
-use bitplan_tables::OperatorId;
-use core::fmt;
-use lease::{Badge, Shared};
-use memory::Memory;
+use claims::Holdings;
+use commands::Commands;
+use core::{fmt, time::Duration};
+use decision::Decision;
+use executor::Executor;
+use failures::Failures;
+use goals::GoalSelector;
+use lazy::Lazy;
+use review::Review;
 use rules::Rules;
-use watch::Watch;
+use ticket::Ticket;
 
 /// The small part of planning that each character has for itself: its goals, its plan and its allowed verbs.
 ///
@@ -75,56 +94,34 @@ use watch::Watch;
 #[derive(Clone)]
 pub struct Agent<D: Domain> {
     /// The level that operators and bits are numbered by.
-    pub(crate) level: Option<Level<D>>,
-    pub(crate) agenda: Agenda<D>,
-    pub(crate) rules: Option<Shared<Rules>>,
-    pub(crate) goal: Option<Aim<D>>,
-    /// The goal whose search is paused, or waits for its turn.
-    sought: Option<Aim<D>>,
-    pub(crate) running: Option<Running<D>>,
-    /// The operators that have not started.
-    pub(crate) steps: Vec<OperatorId>,
-    /// The bits that the last decision rests on.
-    watch: Watch,
-    pub(crate) memory: Option<Box<Memory<D>>>,
-    badge: Badge,
-    pub(crate) searches: u32,
-    /// The planner's frame in which its last search began.
-    served: u32,
-    /// Bit `n` says that the `n`th action to end needs no thought, if it does as predicted.
-    routine: u32,
-    pub(crate) flags: Flags,
-    activity: Activity,
+    level: Option<Level<D>>,
+    rules: Option<Shared<Rules>>,
+    goals: GoalSelector<D>,
+    executor: Executor<D>,
+    decision: Decision,
+    ticket: Ticket<D>,
+    owner: Owner,
+    extras: Lazy<Extras<D>>,
 }
 
-/// An action that the game has been told to start.
-#[derive(Clone, Copy)]
-pub(crate) struct Running<D: Domain> {
-    pub action: D::Action,
-    /// The operator whose plain effects it will have, or [`NO_OPERATOR`] if its memorized outcome says it all.
-    pub operator: OperatorId,
+/// The parts that an agent can do without for long, so that a plain one stays small.
+#[derive(Clone)]
+struct Extras<D: Domain> {
+    failures: Failures<D>,
+    commands: Commands,
+    holdings: Holdings<D>,
+    review: Review,
 }
 
-pub(crate) const NO_OPERATOR: OperatorId = OperatorId(u32::MAX);
-
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Flags {
-    /// The running action and the steps are meant to reach the goal.
-    pub has_plan: bool,
-    /// The running action is to be halted at the next commit.
-    pub is_halting: bool,
-    /// Only the listed goals count, not all those of the level.
-    pub is_choosy: bool,
-    /// A tree has set the goal, and the agenda does not count.
-    pub on_errand: bool,
-    /// The last decision stands while the watched bits do.
-    is_settled: bool,
-    /// The plan was checked after the last report, so its next step may start.
-    is_checked: bool,
-    /// The claims that it holds are those of its plan.
-    has_claimed: bool,
-    /// Its search has lost a turn on the planner, so it now queues with the long ones.
-    is_slow: bool,
+impl<D: Domain> Default for Extras<D> {
+    fn default() -> Self {
+        Self {
+            failures: Failures::new(),
+            commands: Commands::new(),
+            holdings: Holdings::new(),
+            review: Review::default(),
+        }
+    }
 }
 
 /// What an [`Agent`] was doing when it last thought.
@@ -147,89 +144,76 @@ impl<D: Domain> Agent<D> {
     pub fn new() -> Self {
         Self {
             level: None,
-            agenda: Agenda::default(),
             rules: None,
-            goal: None,
-            sought: None,
-            running: None,
-            steps: Vec::new(),
-            watch: Watch::default(),
-            memory: None,
-            badge: Badge::default(),
-            searches: 0,
-            served: 0,
-            routine: 0,
-            flags: Flags::default(),
-            activity: Activity::Idle,
+            goals: GoalSelector::new(),
+            executor: Executor::new(),
+            decision: Decision::default(),
+            ticket: Ticket::new(0),
+            owner: Owner::default(),
+            extras: Lazy::new(),
         }
     }
 
     /// The goal that it pursues.
     pub fn goal(&self) -> Option<&Aim<D>> {
-        self.goal.as_ref()
+        self.goals.current()
     }
 
     /// The action that has started and not ended.
+    #[inline]
     pub fn action(&self) -> Option<D::Action> {
-        self.running.map(|running| running.action)
+        self.executor.action()
     }
 
     /// The actions of its plan that have not started.
     pub fn upcoming(&self) -> impl Iterator<Item = D::Action> {
-        self.level.iter().flat_map(|level| {
-            let rows = level.tables().operators().rows;
-            self.steps.iter().map(move |operator| instance_at(&rows, operator.0))
-        })
+        self.level.iter().flat_map(|level| self.executor.upcoming(level.tables().operators().rows))
     }
 
     /// What it was doing when it last thought.
     pub fn activity(&self) -> Activity {
-        self.activity
+        self.decision.activity
     }
 
     /// How many searches it has started.
     pub fn searches(&self) -> u32 {
-        self.searches
+        self.ticket.searches()
+    }
+
+    /// The goals that it has put aside for want of a plan, and why.
+    pub fn setbacks(&self) -> impl Iterator<Item = (&Aim<D>, Setback)> {
+        let shelf = self.failures().into_iter().flat_map(Failures::shelf);
+        shelf.filter_map(|shelved| Some((&shelved.goal, shelved.reported()?)))
+    }
+
+    /// The actions that have failed, each with the time for which plans will still avoid it.
+    pub fn bans(&self) -> impl Iterator<Item = (D::Action, Duration)> {
+        self.failures().into_iter().flat_map(Failures::bans)
     }
 
     /// Drops the plan, and forgets which goals had none. Call it when costs change or a slot is bound anew.
     ///
-    /// The running action goes on if the next plan begins with it.
+    /// The running action goes on only if a fresh plan, from the present state, begins with it. One that has
+    /// itself used up its precondition, as eating does the apple, goes on if a plan can follow it.
     pub fn invalidate(&mut self) {
-        self.drop_plan();
+        self.executor.drop_plan();
+        self.executor.doubt_action();
         self.start_over();
     }
 
     /// Forgets what searches have found out, since their rules have changed.
     fn start_over(&mut self) {
         self.abandon_search();
-        self.unsettle();
-        if let Some(memory) = &mut self.memory {
-            memory.forget_setbacks();
-        }
+        self.decision.invalidate();
+        self.extras.get_mut().into_iter().for_each(|extras| extras.failures.forget_setbacks());
     }
 
-    fn drop_plan(&mut self) {
-        self.steps.clear();
-        (self.flags.has_plan, self.flags.has_claimed, self.routine) = (false, false, 0);
+    fn abandon_search(&mut self) {
+        self.ticket.abandon(&mut self.owner);
     }
 
-    fn unsettle(&mut self) {
-        (self.flags.is_settled, self.flags.is_checked) = (false, false);
-    }
-
-    /// The running action, unless it is about to be halted.
-    fn ongoing(&self) -> Option<Running<D>> {
-        self.running.filter(|_| !self.flags.is_halting)
-    }
-
-    fn interrupt(&mut self) {
-        self.flags.is_halting = self.running.is_some();
-        self.flags.has_claimed = false;
-    }
-
-    pub(crate) fn memory(&mut self) -> &mut Memory<D> {
-        self.memory.get_or_insert_default()
+    fn failures(&self) -> Option<&Failures<D>> {
+        self.extras.get().map(|extras| &extras.failures)
     }
 }
 
@@ -242,7 +226,7 @@ impl<D: Domain> Default for Agent<D> {
 impl<D: Domain> fmt::Debug for Agent<D> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("Agent");
-        fields.field("activity", &self.activity);
+        fields.field("activity", &self.activity());
         if let Some(level) = &self.level {
             let upcoming = || self.upcoming().map(|action| level.display(action));
             let setbacks = || self.setbacks().map(|(goal, setback)| (goal.display(level), setback));

@@ -1,16 +1,16 @@
 //! What an agent tells the game, and what the game answers.
 
-use super::lease::Purpose;
-use super::replay::PRUNED_STEPS;
-use super::{Activity, Agent, Claims, Running};
-use crate::typed::domain::instance_at;
+use super::{Activity, Agent, Claims};
+use crate::scheduler::Purpose;
+use crate::simulator::PRUNED_STEPS;
+use crate::typed::hooks::TypedGame;
 use crate::{AnsweredBy, Domain, Planner, State, Status};
 use core::time::Duration;
 
 /// What the game is to do in this frame, in the order of the fields.
 ///
-/// Every action that starts ends exactly once: by a report of success or failure, by `halt` here, or by
-/// [`Agent::halt`].
+/// Every action that starts ends exactly once: by a report of success or failure, by `halt` here, by
+/// [`Agent::cancel`] or by [`Agent::halt`].
 ///
 /// ```
 /// # bitplan::domain! { mod stairs; var height: 0..=9; verb climb { effect: height += 1; } goal landing { want: height == 2; } }
@@ -48,9 +48,8 @@ impl<D: Domain> Agent<D> {
     where
         D: AnsweredBy<H>,
     {
-        let mut claims = Claims::new();
-        self.think(state, planner, hooks, &claims, frame_time);
-        self.commit(&mut claims)
+        self.think_with(state, planner, &mut TypedGame::<D, H>::new(hooks), None, frame_time);
+        self.give_orders()
     }
 
     /// Claims what the plan needs, and gives the orders that [`think`](Self::think) has prepared.
@@ -58,19 +57,38 @@ impl<D: Domain> Agent<D> {
     /// Of two agents that want one object, the first to commit gets it, and the other plans again.
     #[inline]
     pub fn commit(&mut self, claims: &mut Claims<D>) -> Orders<D> {
-        self.renew_claims(&mut claims.ledger);
-        let is_halting = core::mem::take(&mut self.flags.is_halting);
-        let halt = self.running.take_if(|_| is_halting).map(|running| running.action);
-        let is_ready = self.running.is_none() && self.flags.is_checked && !self.steps.is_empty();
-        let start = if is_ready { self.start_next() } else { None };
-        Orders { halt, start, perform: self.action() }
+        if !claims.is_unused() || self.extras.get().is_some() {
+            self.renew_claims(claims);
+        }
+        self.give_orders()
     }
 
-    fn start_next(&mut self) -> Option<D::Action> {
-        let rows = self.level.as_ref()?.tables().operators().rows;
-        let operator = self.steps.remove(0);
-        self.running = Some(Running { action: instance_at(&rows, operator.0), operator });
-        self.action()
+    /// Makes its claims those of its plan and its facts. If another agent was first, it drops the plan.
+    pub(super) fn renew_claims(&mut self, claims: &mut Claims<D>) {
+        let (Some(level), is_committed) = (&self.level, self.is_committed()) else { return };
+        let (holdings, plan_has_changed) =
+            (&mut self.extras.make().holdings, self.executor.take_need_for_claims());
+        let Err(shortage) = holdings.renew(claims, &mut self.owner, level, &self.executor, plan_has_changed)
+        else {
+            return;
+        };
+        if shortage.stops_action && !is_committed {
+            self.executor.interrupt();
+        }
+        self.executor.drop_plan();
+        self.decision.invalidate();
+        self.decision.activity = Activity::Searching;
+    }
+
+    #[inline]
+    pub(super) fn give_orders(&mut self) -> Orders<D> {
+        let (halt, is_checked) = (self.executor.take_halt(), self.decision.is_checked());
+        let level = self.level.as_ref().filter(|_| is_checked && self.executor.can_start());
+        let start = level.map(|level| self.executor.start_next(&level.tables().operators().rows));
+        if is_checked && self.is_commanded() {
+            self.answer_command();
+        }
+        Orders { halt, start, perform: self.action() }
     }
 
     /// Tells how the running action stands, in this frame or a later one. `Running` may be left unsaid.
@@ -79,58 +97,99 @@ impl<D: Domain> Agent<D> {
     /// for a [time](Self::with_ban_time).
     #[inline]
     pub fn report(&mut self, status: Status) {
-        if status != Status::Running {
-            self.end_action(status == Status::Success);
+        match status {
+            Status::Running => {}
+            Status::Success => self.succeed(),
+            Status::Failure => self.fail(),
         }
     }
 
-    fn end_action(&mut self, has_succeeded: bool) {
-        let Some(running) = self.running else { return };
-        if !has_succeeded {
-            self.ban(running.action, self.rules().ban_time);
-            self.drop_plan();
-            self.abandon_search();
-            self.unsettle();
-        } else if self.flags.is_halting {
-            self.unsettle();
+    /// As [`report`](Self::report), but only if `action` is the one that runs. Says whether it is.
+    ///
+    /// Use it where an answer can come late, as from an animation or a path search.
+    pub fn report_on(&mut self, action: D::Action, status: Status) -> bool {
+        let is_running = self.action() == Some(action);
+        if is_running {
+            self.report(status);
+        }
+        is_running
+    }
+
+    fn succeed(&mut self) {
+        let (Some(level), Some(_)) = (&self.level, self.action()) else { return };
+        if self.executor.ongoing().is_none() {
+            self.decision.invalidate();
         } else {
-            self.expect_outcome();
+            let operators = level.tables().operators();
+            self.decision.expect(self.executor.outcome(&operators));
+            if self.executor.steps().len() >= PRUNED_STEPS {
+                self.decision.watch.blur();
+            }
+            if let Some(extras) = self.extras.get_mut() {
+                self.executor.outcome(&operators).for_each(|literal| extras.review.watch.expect(literal));
+            }
         }
-        self.running = None;
-        (self.flags.is_halting, self.flags.is_checked, self.flags.has_claimed) = (false, false, false);
+        self.end_action();
     }
 
-    /// If the state then is as predicted, the rest of the plan needs no new check.
-    fn expect_outcome(&mut self) {
-        let mut watch = core::mem::take(&mut self.watch);
-        if let Some(level) = &self.level {
-            self.outcome(&level.tables().operators()).for_each(|literal| watch.expect(literal));
+    fn end_action(&mut self) -> Option<D::Action> {
+        self.extras.get_mut().into_iter().for_each(|extras| extras.holdings.end_action());
+        self.executor.end_action()
+    }
+
+    fn fail(&mut self) {
+        let (action, time) = (self.cancel(), self.rules().ban_time);
+        if let (Some(action), Some(level)) = (action.filter(|_| !time.is_zero()), &self.level) {
+            self.extras.make().failures.ban(action, time, level.tables());
         }
-        if self.steps.len() >= PRUNED_STEPS {
-            watch.blur();
+    }
+
+    /// Ends the running action without a ban, and gives it for the game to cut short.
+    ///
+    /// The agent keeps its goal, and plans again at the next tick. That plan may begin with the same action.
+    pub fn cancel(&mut self) -> Option<D::Action> {
+        self.action()?;
+        self.executor.drop_plan();
+        self.abandon_search();
+        self.decision.invalidate();
+        self.end_action()
+    }
+
+    /// Lets plans use a banned action again.
+    pub fn lift_ban(&mut self, action: D::Action) {
+        if self.extras.get_mut().is_some_and(|extras| extras.failures.lift_bans(|banned, _| banned == action))
+        {
+            self.decision.invalidate();
         }
-        self.watch = watch;
-        self.flags.is_settled &= self.routine & 1 != 0;
-        self.routine >>= 1;
     }
 
     /// Stops everything at once, as when the character dies, and gives the action that the game must cut short.
     ///
     /// It drops the goal, the plan and any paused search, and frees all claims. The next tick starts afresh.
     pub fn halt(&mut self) -> Option<D::Action> {
-        self.badge.revoke(Purpose::Keep);
+        self.owner.revoke_all();
+        if let Some(extras) = self.extras.get_mut() {
+            extras.holdings.clear();
+            extras.commands.clear();
+        }
         self.stand_down()
     }
 
-    /// Halts, but keeps what the game has claimed for it.
-    #[doc(hidden)]
-    pub fn stand_down(&mut self) -> Option<D::Action> {
-        self.drop_plan();
+    /// Drops the goal and the plan. It keeps the claims that the game and its facts give it.
+    pub(super) fn stand_down(&mut self) -> Option<D::Action> {
+        self.executor.drop_plan();
         self.abandon_search();
-        self.unsettle();
-        self.badge.revoke(Purpose::Plan);
-        (self.goal, self.activity) = (None, Activity::Idle);
-        (self.flags.is_halting, self.flags.on_errand) = (false, false);
-        self.running.take().map(|running| running.action)
+        self.goals.drop_current();
+        self.decision.invalidate();
+        self.decision.activity = Activity::Idle;
+        let action = self.end_action();
+        // An action that has just ended may have put its object in a fact. The next commit will tell.
+        if let Some(extras) =
+            self.extras.get_mut().filter(|extras| action.is_some() || !extras.holdings.watches_facts())
+        {
+            extras.holdings.forget_plan();
+            self.owner.revoke(Purpose::Plan);
+        }
+        action
     }
 }

@@ -1,56 +1,42 @@
 //! Carries an agent over to another level.
 
-use super::memory::Ban;
-use super::{Agent, watch::Watch};
-use crate::typed::domain::rows_of;
+use super::Agent;
+use super::decision::Decision;
+use super::executor::Executor;
+use super::failures::Failures;
+use super::review::Review;
+use crate::scheduler::Purpose;
 use crate::{Domain, Level};
 use alloc::vec::Vec;
-use bitplan_tables::OperatorId;
-use core::time::Duration;
 
 impl<D: Domain> Agent<D> {
     /// Keeps the plan if objects mean the same in `level`, and otherwise starts afresh.
     #[cold]
-    pub(crate) fn relocate(&mut self, level: &Level<D>) {
-        self.start_over();
-        (self.watch, self.routine, self.flags.has_claimed) = (Watch::default(), 0, false);
-        let (steps, bans): (Vec<_>, Vec<_>) = (self.upcoming().collect(), self.bans().collect());
-        self.memory.iter_mut().for_each(|memory| memory.bans.clear());
-        match self.level.replace(level.clone()) {
-            Some(old) if has_same_objects(&old, level) => {
-                if self.ongoing().is_some() {
-                    let outcome = self.outcome_facts(&old);
-                    self.set_outcome_facts(level, &outcome);
-                }
-                self.set_steps(level, steps);
-                bans.into_iter().for_each(|(action, left)| self.ban(action, left));
-            }
-            Some(_) => {
-                self.interrupt();
-                self.drop_plan();
-                self.goal.take_if(|_| !self.flags.on_errand);
-            }
-            None => {}
+    pub(super) fn relocate(&mut self, level: &Level<D>) {
+        let Some(old) = self.level.replace(level.clone()) else { return };
+        self.abandon_search();
+        self.decision = Decision { activity: self.activity(), ..Decision::default() };
+        let mut bans = Vec::new();
+        if has_same_objects(&old, level) {
+            self.executor = Executor::restore(self.executor.snapshot(old.tables()), level.tables());
+            bans.extend(self.bans());
+        } else {
+            self.executor.interrupt();
+            self.executor.drop_plan();
+            self.drop_own_goal();
+            [Purpose::Plan, Purpose::Fact].into_iter().for_each(|purpose| self.owner.revoke(purpose));
+            self.extras.get_mut().into_iter().for_each(|extras| extras.holdings.leave_level());
         }
-    }
-
-    /// Any operator of an action will do, since the next check picks the right one.
-    pub(crate) fn set_steps(&mut self, level: &Level<D>, actions: Vec<D::Action>) {
-        let rows = level.tables().operators().rows;
-        self.steps =
-            actions.into_iter().filter_map(|action| rows_of(&rows, action).next().map(OperatorId)).collect();
-    }
-
-    pub(crate) fn ban(&mut self, action: D::Action, left: Duration) {
-        let Some(level) = self.level.as_ref().filter(|_| !left.is_zero()) else { return };
-        let operators = rows_of(&level.tables().operators().rows, action);
-        self.memory().bans.push(Ban { action, operators, left });
+        if let Some(extras) = self.extras.get_mut() {
+            (extras.failures, extras.review) =
+                (Failures::restore(bans, Vec::new(), level.tables()), Review::default());
+        }
     }
 }
 
 /// Whether one level is the other ground again: it has the same name, and each id that both know names the
 /// same object.
-fn has_same_objects<D: Domain>(a: &Level<D>, b: &Level<D>) -> bool {
+pub(super) fn has_same_objects<D: Domain>(a: &Level<D>, b: &Level<D>) -> bool {
     let [a_objects, b_objects] = [a, b].map(|level| level.tables().names().objects.iter());
-    a.name() == b.name() && a_objects.zip(b_objects).all(|(a, b)| a == b)
+    a == b || a.name() == b.name() && a_objects.zip(b_objects).all(|(a, b)| a == b)
 }

@@ -3,9 +3,9 @@
 use alloc::{boxed::Box, vec};
 use bitplan_tables::Literal;
 
-/// A mask over a state, and then the state as it was seen.
+/// A mask over a state, and then those bits as they were seen.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Watch(Box<[u64]>);
+pub(crate) struct Watch(pub Box<[u64]>);
 
 impl Watch {
     pub fn set(&mut self, mask: &[u64], seen: &[u64]) {
@@ -14,7 +14,7 @@ impl Watch {
         }
         let (own_mask, own_seen) = self.0.split_at_mut(seen.len());
         own_mask.copy_from_slice(mask);
-        own_seen.copy_from_slice(seen);
+        own_seen.iter_mut().zip(mask.iter().zip(seen)).for_each(|(own, (mask, seen))| *own = mask & seen);
     }
 
     /// Makes every state count as changed, if any bit is watched.

@@ -2,7 +2,7 @@
 
 use super::memo::Kind;
 use super::{Engine, NODE_EFFORT, Target};
-use bitplan_tables::{Expressions, Input, Interval, NodeId, OperatorId, TRUE};
+use bitplan_tables::{Expressions, Input, Interval, Node, NodeId, OperatorId, TRUE};
 
 /// Is told of each input, perhaps more than once.
 pub(crate) type Visit<'v> = &'v mut dyn FnMut(&Expressions<'_>, Input);
@@ -36,6 +36,26 @@ impl Engine<'_> {
             return;
         }
         self.behavior_reads(id, visit);
+    }
+
+    /// Whether each part of an operator's precondition that is false in `state` reads a bit of `mask`.
+    pub(crate) fn fails_only_on(&mut self, id: OperatorId, state: &[u64], mask: &[u64]) -> bool {
+        let (operator, children) = (self.operators.get(id), self.expressions.children);
+        let (mut literals, condition) = (operator.pre(), operator.condition());
+        let is_excused = |this: &mut Self, part: NodeId| {
+            let mut is_excused = this.test(part, state);
+            this.reads(part, &mut |expressions, input| {
+                is_excused |= bits(expressions, input).is_some_and(|(word, bits)| mask[word] & bits != 0);
+            });
+            is_excused
+        };
+        literals.all(|literal| literal.holds(state) || mask[literal.word()] & literal.mask() != 0)
+            && self.is_open(id, state)
+            && if let Node::And(list) = self.expressions.node(condition) {
+                children.get(list).all(|part| is_excused(self, part))
+            } else {
+                is_excused(self, condition)
+            }
     }
 
     fn walk(&mut self, id: NodeId, visit: Visit<'_>) {
@@ -82,12 +102,20 @@ impl Reads<'_, '_> {
 /// Adds an input's bits to a mask.
 #[inline]
 pub(crate) fn mark(expressions: &Expressions<'_>, input: Input, mask: &mut [u64]) {
+    if let Some((word, bits)) = bits(expressions, input) {
+        mask[word] |= bits;
+    }
+}
+
+/// The word of a state that holds an input, and its bits there.
+#[inline]
+fn bits(expressions: &Expressions<'_>, input: Input) -> Option<(usize, u64)> {
     match input {
-        Input::Literal(literal) => mask[literal.word()] |= literal.mask(),
+        Input::Literal(literal) => Some((literal.word(), literal.mask())),
         Input::Field(field) => {
             let field = expressions.field(field);
-            mask[field.word()] |= field.mask();
+            Some((field.word(), field.mask()))
         }
-        Input::Hook => {}
+        Input::Hook => None,
     }
 }

@@ -1,22 +1,30 @@
 //! An agent by name.
 
-use super::envelope::{Envelope, record};
+use super::claims::ClaimsRecord;
+use super::conclusions::ConclusionsRecord;
+use super::digest::{code, decode, record};
+use super::envelope::Envelope;
 use super::goal::NamedGoal;
 use super::names::{Named, Resolver, Setting};
+use super::rules::{self, RulesAdditions, RulesRecord};
 use super::{LostKind, Restored};
-use crate::agent::agenda::Entry;
-use crate::agent::rules::{DEFAULT_RULES, Rules};
-use crate::agent::{NO_OPERATOR, Running};
-use crate::{Agent, Domain, Instance, Level};
+use crate::agent::snapshot::{
+    Answer, Commands, ExecutorSnapshot, Fate, GoalsSnapshot, Listed, RunningSnapshot, Scope, Served,
+    Snapshot, Waiting,
+};
+use crate::{Activity, Agent, Domain, Level};
 use alloc::{string::String, vec::Vec};
+use bitplan_tables::Tables;
 use core::time::Duration;
-use fixedbitset::FixedBitSet;
 use serde::{Deserialize, Serialize};
+
+const ACTIVITIES: &[Activity] = &[Activity::Idle, Activity::Searching, Activity::Acting, Activity::Stuck];
+const ANSWERS: &[Answer] = &[Answer::Open, Answer::Met, Answer::Blocked, Answer::NoPlan];
 
 /// An [`Agent`] in the form that is written and read. Deserializing refuses a damaged one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct SavedAgent(#[serde(deserialize_with = "Envelope::open")] Envelope<AgentRecord>);
+pub struct SavedAgent(#[serde(deserialize_with = "Envelope::open")] Envelope<AgentRecord, AgentAdditions>);
 
 record! {
     AgentRecord {
@@ -25,6 +33,7 @@ record! {
         only_listed_goals: bool,
         listed_goals: Vec<ListedGoal>,
         goal: Option<NamedGoal>,
+        /// A tree has set the goal.
         on_errand: bool,
         running: Option<RunningRecord>,
         plan: Option<Vec<Named>>,
@@ -34,15 +43,15 @@ record! {
 }
 
 record! {
-    RulesRecord {
-        forbidden: Vec<String>,
-        uninterruptible: Vec<String>,
-        /// Utilities are stored as their bits, since some formats cannot write infinity.
-        margin: u32,
-        ban_time: Duration,
-        retry_delay: Duration,
-        search_limit: u64,
-        order_seed: Option<u64>,
+    AgentAdditions {
+        rules: RulesAdditions,
+        commitment: Option<u32>,
+        is_action_in_doubt: bool,
+        activity: u8,
+        served: Option<ServedRecord>,
+        waiting: Vec<WaitingRecord>,
+        claims: ClaimsRecord,
+        conclusions: Option<ConclusionsRecord>,
     }
 }
 
@@ -68,121 +77,181 @@ record! {
     }
 }
 
-impl<D: Domain> Agent<D> {
-    /// Its goals, rules, plan, running action and bans, by the names of `level`. It needs the feature `serde`.
-    ///
-    /// A paused search is not saved: it starts again. The claims of its plan are taken again at its first commit.
-    pub fn save(&self, level: &Level<D>) -> SavedAgent {
-        let mut agent = self.clone();
-        if agent.level.as_ref() != Some(level) {
-            agent.relocate(level);
-        }
-        SavedAgent(Envelope::seal(agent.record(level)))
+record! {
+    ServedRecord {
+        node: Option<u32>,
+        left: Duration,
+        answer: u8,
+        blocked_for: Duration,
     }
+}
 
-    fn record(&self, level: &Level<D>) -> AgentRecord {
-        let tables = level.tables();
-        let listed = |entry: &Entry<D>| ListedGoal {
-            goal: NamedGoal::new(tables, &entry.goal),
-            utility: entry.utility.map(f32::to_bits),
-        };
-        let running = |action| RunningRecord {
-            action: Named::new(tables, action),
-            outcome: self.outcome_facts(level).into_iter().map(|fact| Setting::new(tables, fact)).collect(),
-            is_halting: self.flags.is_halting,
-        };
-        AgentRecord {
-            level: level.name().into(),
-            rules: RulesRecord::new::<D>(self.rules()),
-            only_listed_goals: self.flags.is_choosy,
-            listed_goals: self.agenda.listed().iter().map(listed).collect(),
-            goal: self.goal().map(|goal| NamedGoal::new(tables, goal)),
-            on_errand: self.flags.on_errand,
-            running: self.action().map(running),
-            plan: self.flags.has_plan.then(|| self.upcoming().map(|step| Named::new(tables, step)).collect()),
-            bans: self
-                .bans()
-                .map(|(action, left)| BanRecord { action: Named::new(tables, action), left })
-                .collect(),
-            searches: self.searches,
-        }
+record! {
+    WaitingRecord {
+        node: u32,
+        left: Duration,
+        has_asked: bool,
+    }
+}
+
+impl<D: Domain> Agent<D> {
+    /// Its goals, rules, plan, running action, bans, setbacks and claims, by the names of `level`. It needs the feature
+    /// `serde`.
+    ///
+    /// A paused search is not saved: it starts again.
+    pub fn save(&self, level: &Level<D>) -> SavedAgent {
+        let snapshot = self.snapshot(level);
+        let (rules, more_rules) = rules::name::<D>(&snapshot.rules);
+        SavedAgent(Envelope::seal(
+            AgentRecord::new(level, &snapshot, rules),
+            AgentAdditions::new(level.tables(), &snapshot, more_rules),
+        ))
     }
 
     /// The saved agent in `level`. It needs the feature `serde`.
     ///
     /// Its running action goes on without a new start, unless it was lost: see [`action`](Self::action). The next
-    /// tick checks what is left of its plan. Verbs that are new since the save are allowed.
+    /// tick checks what is left of its plan. Verbs that are new since the save are allowed, unless the game had
+    /// [listed](Self::with_verbs) those that are. [`Claims::restore`](crate::Claims::restore) gives it its claims back.
     pub fn restore(saved: &SavedAgent, level: &Level<D>) -> Restored<Self> {
-        let record = &saved.0.contents;
+        let (record, additions) = (&saved.0.contents, saved.0.additions.as_ref());
         let mut resolver = Resolver::new(level.tables(), &record.level);
-        let mut agent = Self::new();
-        (agent.level, agent.searches) = (Some(level.clone()), record.searches);
-        let rules = record.rules.restore::<D>(&mut resolver);
-        if rules != DEFAULT_RULES {
-            *agent.rules_mut() = rules;
-        }
-        agent.restore_goals(record, &mut resolver);
-        agent.restore_actions(record, level, &mut resolver);
-        resolver.finish(agent)
-    }
-
-    fn restore_goals(&mut self, record: &AgentRecord, resolver: &mut Resolver<'_>) {
-        let entry = |listed: &ListedGoal| {
-            Some(Entry { goal: resolver.goal(&listed.goal)?, utility: listed.utility.map(f32::from_bits) })
+        let snapshot = Snapshot {
+            rules: resolver.rules::<D>(&record.rules, additions.map(|additions| &additions.rules)),
+            goals: resolver.goals(record, additions.and_then(|additions| additions.commitment)),
+            executor: resolver
+                .executor(record, additions.is_some_and(|additions| additions.is_action_in_doubt)),
+            bans: record
+                .bans
+                .iter()
+                .filter_map(|ban| Some((resolver.action::<D>(&ban.action)?, ban.left)))
+                .collect(),
+            commands: match additions {
+                Some(additions) => additions.commands(),
+                None => Commands { served: record.on_errand.then(|| Served::new(None)), waiting: Vec::new() },
+            },
+            holdings: resolver
+                .claims(additions.map_or(&ClaimsRecord::default(), |additions| &additions.claims)),
+            searches: record.searches,
+            activity: additions.map_or(Activity::Idle, |additions| decode(ACTIVITIES, additions.activity)),
+            conclusions: additions
+                .and_then(|additions| resolver.conclusions(additions.conclusions.as_ref()?)),
         };
-        self.agenda = record.listed_goals.iter().filter_map(entry).collect::<Vec<_>>().into();
-        self.flags.is_choosy = record.only_listed_goals;
-        self.goal = record.goal.as_ref().and_then(|goal| resolver.goal(goal));
-        self.flags.on_errand = record.on_errand && self.goal.is_some();
-        self.flags.has_plan = record.plan.is_some() && self.goal.is_some();
-    }
-
-    fn restore_actions(&mut self, record: &AgentRecord, level: &Level<D>, resolver: &mut Resolver<'_>) {
-        let rows = level.tables().operators().rows;
-        let mut action = |named: &Named| resolver.instance::<D::Action>(&rows, named, LostKind::Action);
-        let steps = record.plan.iter().flatten().filter_map(&mut action).collect();
-        if self.flags.has_plan {
-            self.set_steps(level, steps);
-        }
-        for ban in &record.bans {
-            action(&ban.action).into_iter().for_each(|action| self.ban(action, ban.left));
-        }
-        let Some(running) = &record.running else { return };
-        let Some(action) = action(&running.action) else { return };
-        self.running = Some(Running { action, operator: NO_OPERATOR });
-        self.flags.is_halting = running.is_halting;
-        let outcome = running.outcome.iter().filter_map(|setting| resolver.setting(setting));
-        let outcome: Vec<_> = outcome.map(|resolved| (resolved.fact, resolved.value)).collect();
-        self.set_outcome_facts(level, &outcome);
+        resolver.finish(Self::from_snapshot(snapshot, level))
     }
 }
 
-impl RulesRecord {
-    fn new<D: Domain>(rules: &Rules) -> Self {
-        let names = |verbs: &FixedBitSet| verbs.ones().map(|verb| D::Verb::NAMES[verb].into()).collect();
+impl AgentRecord {
+    fn new<D: Domain>(level: &Level<D>, snapshot: &Snapshot<D>, rules: RulesRecord) -> Self {
+        let (tables, Snapshot { goals, executor, .. }) = (level.tables(), snapshot);
+        let listed = |entry: &Listed<D>| ListedGoal {
+            goal: NamedGoal::new(tables, &entry.goal),
+            utility: entry.utility.map(f32::to_bits),
+        };
+        let running = |running: &RunningSnapshot<D>| RunningRecord {
+            action: Named::new(tables, running.action),
+            outcome: running.outcome.iter().map(|fact| Setting::new(tables, *fact)).collect(),
+            is_halting: running.fate == Fate::Halting,
+        };
         Self {
-            forbidden: names(&rules.forbidden),
-            uninterruptible: names(&rules.uninterruptible),
-            margin: rules.margin.to_bits(),
-            ban_time: rules.ban_time,
-            retry_delay: rules.retry_delay,
-            search_limit: rules.search_limit,
-            order_seed: rules.order_seed,
+            level: level.name().into(),
+            rules,
+            only_listed_goals: goals.scope == Scope::Listed,
+            listed_goals: goals.listed.iter().map(listed).collect(),
+            goal: goals.current.as_ref().map(|goal| NamedGoal::new(tables, goal)),
+            on_errand: snapshot.commands.served.is_some(),
+            running: executor.running.as_ref().map(running),
+            plan: executor
+                .plan
+                .as_ref()
+                .map(|plan| plan.iter().map(|step| Named::new(tables, *step)).collect()),
+            bans: snapshot
+                .bans
+                .iter()
+                .map(|&(action, left)| BanRecord { action: Named::new(tables, action), left })
+                .collect(),
+            searches: snapshot.searches,
+        }
+    }
+}
+
+impl AgentAdditions {
+    fn new<D: Domain>(tables: Tables<'_>, snapshot: &Snapshot<D>, rules: RulesAdditions) -> Self {
+        let served = |&Served { node, left, answer, blocked_for }| ServedRecord {
+            node,
+            left,
+            answer: code(ANSWERS, answer),
+            blocked_for,
+        };
+        let waiting = |&Waiting { node, left, has_asked }| WaitingRecord { node, left, has_asked };
+        Self {
+            rules,
+            commitment: snapshot.goals.commitment.map(f32::to_bits),
+            is_action_in_doubt: snapshot
+                .executor
+                .running
+                .as_ref()
+                .is_some_and(|running| running.fate == Fate::InDoubt),
+            activity: code(ACTIVITIES, snapshot.activity),
+            served: snapshot.commands.served.as_ref().map(served),
+            waiting: snapshot.commands.waiting.iter().map(waiting).collect(),
+            claims: ClaimsRecord::new(tables, &snapshot.holdings),
+            conclusions: snapshot
+                .conclusions
+                .as_ref()
+                .map(|conclusions| ConclusionsRecord::new(tables, conclusions)),
         }
     }
 
-    fn restore<D: Domain>(&self, resolver: &mut Resolver<'_>) -> Rules {
-        let mut verbs = |names: &[String]| {
-            names.iter().filter_map(|name| resolver.declaration::<D::Verb>(name, LostKind::Action)).collect()
+    fn commands(&self) -> Commands {
+        let served = |&ServedRecord { node, left, answer, blocked_for }| Served {
+            node,
+            left,
+            answer: decode(ANSWERS, answer),
+            blocked_for,
         };
-        Rules {
-            forbidden: verbs(&self.forbidden),
-            uninterruptible: verbs(&self.uninterruptible),
-            margin: f32::from_bits(self.margin).max(0.0),
-            ban_time: self.ban_time,
-            retry_delay: self.retry_delay,
-            search_limit: self.search_limit,
-            order_seed: self.order_seed,
+        let waiting = |&WaitingRecord { node, left, has_asked }| Waiting { node, left, has_asked };
+        Commands {
+            served: self.served.as_ref().map(served),
+            waiting: self.waiting.iter().map(waiting).collect(),
         }
+    }
+}
+
+impl Resolver<'_> {
+    fn goals<D: Domain>(&mut self, record: &AgentRecord, commitment: Option<u32>) -> GoalsSnapshot<D> {
+        let entry = |listed: &ListedGoal| {
+            Some(Listed { goal: self.goal(&listed.goal)?, utility: listed.utility.map(f32::from_bits) })
+        };
+        GoalsSnapshot {
+            listed: record.listed_goals.iter().filter_map(entry).collect(),
+            scope: if record.only_listed_goals { Scope::Listed } else { Scope::All },
+            current: record.goal.as_ref().and_then(|goal| self.goal(goal)),
+            commitment: commitment.map(f32::from_bits),
+        }
+    }
+
+    fn action<D: Domain>(&mut self, named: &Named) -> Option<D::Action> {
+        self.instance(&self.tables.operators().rows, named, LostKind::Action)
+    }
+
+    fn executor<D: Domain>(&mut self, record: &AgentRecord, is_in_doubt: bool) -> ExecutorSnapshot<D> {
+        let plan =
+            record.plan.as_ref().map(|plan| plan.iter().filter_map(|step| self.action::<D>(step)).collect());
+        let running = record.running.as_ref().and_then(|running| {
+            let action = self.action::<D>(&running.action)?;
+            let outcome = running.outcome.iter().filter_map(|setting| self.setting(setting));
+            let fate = match (running.is_halting, is_in_doubt) {
+                (true, _) => Fate::Halting,
+                (false, true) => Fate::InDoubt,
+                (false, false) => Fate::GoesOn,
+            };
+            Some(RunningSnapshot {
+                action,
+                outcome: outcome.map(|resolved| (resolved.fact, resolved.value)).collect(),
+                fate,
+            })
+        });
+        ExecutorSnapshot { running, plan }
     }
 }

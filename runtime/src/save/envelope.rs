@@ -1,127 +1,87 @@
 //! What surrounds every save: its format version and a checksum.
+//!
+//! Version 2 is version 1 with one more field at the end. So a binary format, which has no field names, can
+//! tell from the version whether to read it.
 
-use alloc::{string::String, vec::Vec};
-use core::time::Duration;
-use serde::de::Error;
+use super::digest::{Digest, checksum};
+use core::{fmt, marker::PhantomData};
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Envelope<T> {
+pub(super) struct Envelope<T, A> {
     /// It comes first, so that a newer save is refused before its contents are misread.
     #[serde(deserialize_with = "known_version")]
     version: u32,
     pub contents: T,
     checksum: u32,
+    /// What version 2 adds.
+    #[serde(default = "Option::default", skip_serializing_if = "Option::is_none")]
+    pub additions: Option<A>,
 }
 
 fn known_version<'de, F: Deserializer<'de>>(format: F) -> Result<u32, F::Error> {
-    match u32::deserialize(format)? {
-        VERSION => Ok(VERSION),
-        other => Err(F::Error::custom(format_args!(
-            "the save has format version {other}, and this bitplan reads version {VERSION}; \
+    check_version(u32::deserialize(format)?)
+}
+
+fn check_version<E: Error>(version: u32) -> Result<u32, E> {
+    match version {
+        1..=VERSION => Ok(version),
+        _ => Err(E::custom(format_args!(
+            "the save has format version {version}, and this bitplan reads versions 1 to {VERSION}; \
              load it with the release that wrote it"
         ))),
     }
 }
 
-impl<T: Digest> Envelope<T> {
-    pub fn seal(contents: T) -> Self {
-        Self { version: VERSION, checksum: checksum(&contents), contents }
+impl<T: Digest, A: Digest> Envelope<T, A> {
+    pub fn seal(contents: T, additions: A) -> Self {
+        Self {
+            version: VERSION,
+            checksum: checksum([&contents, &additions]),
+            contents,
+            additions: Some(additions),
+        }
     }
 
     pub fn open<'de, F: Deserializer<'de>>(format: F) -> Result<Self, F::Error>
     where
         T: Deserialize<'de>,
+        A: Deserialize<'de>,
     {
-        let envelope = Self::deserialize(format)?;
-        if envelope.checksum != checksum(&envelope.contents) {
+        let fields = &["version", "contents", "checksum", "additions"];
+        let envelope: Self = format.deserialize_struct("Envelope", fields, Opener(PhantomData))?;
+        let sum =
+            checksum([&envelope.contents, envelope.additions.as_ref().map_or(&(), |additions| additions)]);
+        if envelope.checksum != sum || envelope.additions.is_some() != (envelope.version > 1) {
             return Err(F::Error::custom("the save is damaged: its checksum does not match; load another"));
         }
         Ok(envelope)
     }
 }
 
-fn checksum(contents: &impl Digest) -> u32 {
-    let mut sum = 0x811c_9dc5;
-    contents.digest(&mut sum);
-    sum
-}
+struct Opener<T, A>(PhantomData<(T, A)>);
 
-/// FNV-1a. `Hash` would not do: what it feeds a hasher may differ between platforms and Rust releases.
-pub(super) trait Digest {
-    fn digest(&self, sum: &mut u32);
-}
+impl<'de, T: Deserialize<'de>, A: Deserialize<'de>> Visitor<'de> for Opener<T, A> {
+    type Value = Envelope<T, A>;
 
-impl Digest for u8 {
-    fn digest(&self, sum: &mut u32) {
-        *sum = (*sum ^ u32::from(*self)).wrapping_mul(0x0100_0193);
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a bitplan save")
+    }
+
+    fn visit_map<M: MapAccess<'de>>(self, fields: M) -> Result<Self::Value, M::Error> {
+        Envelope::deserialize(MapAccessDeserializer::new(fields))
+    }
+
+    fn visit_seq<S: SeqAccess<'de>>(self, mut fields: S) -> Result<Self::Value, S::Error> {
+        let missing = |index| S::Error::invalid_length(index, &self);
+        let version = check_version(fields.next_element()?.ok_or_else(|| missing(0))?)?;
+        let contents = fields.next_element()?.ok_or_else(|| missing(1))?;
+        let checksum = fields.next_element()?.ok_or_else(|| missing(2))?;
+        let additions = if version > 1 { fields.next_element()?.ok_or_else(|| missing(3))? } else { None };
+        Ok(Envelope { version, contents, checksum, additions })
     }
 }
-
-impl Digest for bool {
-    fn digest(&self, sum: &mut u32) {
-        u8::from(*self).digest(sum);
-    }
-}
-
-macro_rules! digest_numbers {
-    ($($number:ty),*) => {$(
-        impl Digest for $number {
-            fn digest(&self, sum: &mut u32) {
-                self.to_le_bytes().iter().for_each(|byte| byte.digest(sum));
-            }
-        }
-    )*};
-}
-digest_numbers!(i32, u32, u64, u128);
-
-impl Digest for Duration {
-    fn digest(&self, sum: &mut u32) {
-        self.as_nanos().digest(sum);
-    }
-}
-
-impl<T: Digest> Digest for [T] {
-    fn digest(&self, sum: &mut u32) {
-        (self.len() as u32).digest(sum);
-        self.iter().for_each(|item| item.digest(sum));
-    }
-}
-
-impl<T: Digest> Digest for Vec<T> {
-    fn digest(&self, sum: &mut u32) {
-        self.as_slice().digest(sum);
-    }
-}
-
-impl<T: Digest> Digest for Option<T> {
-    fn digest(&self, sum: &mut u32) {
-        self.as_slice().digest(sum);
-    }
-}
-
-impl Digest for String {
-    fn digest(&self, sum: &mut u32) {
-        self.as_bytes().digest(sum);
-    }
-}
-
-/// Declares a part of a save, all of whose fields count towards the checksum.
-macro_rules! record {
-    ($(#[$doc:meta])* $name:ident { $($(#[$field_doc:meta])* $field:ident: $ty:ty,)* }) => {
-        $(#[$doc])*
-        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-        pub(super) struct $name {
-            $($(#[$field_doc])* pub $field: $ty,)*
-        }
-
-        impl $crate::save::envelope::Digest for $name {
-            fn digest(&self, sum: &mut u32) {
-                $($crate::save::envelope::Digest::digest(&self.$field, sum);)*
-            }
-        }
-    };
-}
-pub(super) use record;

@@ -1,7 +1,7 @@
 //! A goal of any kind by name.
 
 use super::LostKind;
-use super::envelope::{Digest, record};
+use super::digest::{Digest, record};
 use super::names::{Named, Resolved, Resolver, Setting};
 use crate::typed::condition::Clause;
 use crate::typed::goal::{Wanted, level_goal};

@@ -3,12 +3,12 @@
 use alloc::{string::String, vec::Vec};
 use core::fmt;
 
-/// A state or an agent from a save, and what had to be left out of it.
+/// A state, an agent or a tree from a save, and what had to be left out of it.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 #[must_use]
 pub struct Restored<T> {
-    /// The state or the agent.
+    /// The state, the agent or the tree.
     pub value: T,
     /// Each loss once, sorted. It is empty if the save fits the level.
     pub lost: Vec<Lost>,
@@ -40,6 +40,8 @@ pub enum LostKind {
     Action,
     /// A goal, or one instance that can no longer hold.
     Goal,
+    /// The progress of a tree whose nodes have changed.
+    Tree,
 }
 
 impl fmt::Display for Lost {
@@ -48,6 +50,7 @@ impl fmt::Display for Lost {
         let noun = match self.kind {
             LostKind::Level => return write!(f, "the save was made in another level, `{name}`"),
             LostKind::Value => return write!(f, "`{name}` is no longer possible"),
+            LostKind::Tree => return write!(f, "the tree `{name}` has changed, and starts afresh"),
             LostKind::Object => "object",
             LostKind::Fact => "fact",
             LostKind::Action => "action",

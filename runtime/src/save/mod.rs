@@ -1,4 +1,4 @@
-//! Saves of states and agents that outlive a patch. It needs the feature `serde`.
+//! Saves of states, agents and trees that outlive a patch. It needs the feature `serde`.
 //!
 //! A save holds facts, actions and objects by name, and suits any serde format. Deserializing checks its version
 //! and checksum. Restoring fits it to a level, and lists what that level no longer has.
@@ -20,12 +20,18 @@
 //! ```
 
 mod agent;
+mod claims;
+mod conclusions;
+mod digest;
 mod envelope;
 mod goal;
 mod lost;
 mod names;
+mod rules;
 mod state;
+mod tree;
 
 pub use agent::SavedAgent;
 pub use lost::{Lost, LostKind, Restored};
 pub use state::SavedState;
+pub use tree::SavedTree;

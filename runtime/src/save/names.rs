@@ -1,6 +1,6 @@
 //! From instances and values to their names, and back.
 
-use super::envelope::{Digest, record};
+use super::digest::{Digest, record};
 use super::{Lost, LostKind, Restored};
 use crate::typed::domain::instance_at;
 use crate::typed::show::object_name;
@@ -59,19 +59,24 @@ impl Named {
     }
 }
 
-impl Setting {
-    pub fn new(tables: Tables<'_>, (fact, value): (impl Instance, Value)) -> Self {
-        let value = match value {
-            Value::Bool(value) => NamedValue::Bool(value),
-            Value::Integer(value) => NamedValue::Integer(value),
-            Value::Object(Some(object)) => NamedValue::Object(name_of(tables, object.0)),
-            Value::Object(None) => NamedValue::None,
-        };
-        Self { fact: Named::new(tables, fact), value }
+impl NamedValue {
+    pub fn new(tables: Tables<'_>, value: Value) -> Self {
+        match value {
+            Value::Bool(value) => Self::Bool(value),
+            Value::Integer(value) => Self::Integer(value),
+            Value::Object(Some(object)) => Self::Object(name_of(tables, object.0)),
+            Value::Object(None) => Self::None,
+        }
     }
 }
 
-fn name_of(tables: Tables<'_>, id: u32) -> String {
+impl Setting {
+    pub fn new(tables: Tables<'_>, (fact, value): (impl Instance, Value)) -> Self {
+        Self { fact: Named::new(tables, fact), value: NamedValue::new(tables, value) }
+    }
+}
+
+pub(super) fn name_of(tables: Tables<'_>, id: u32) -> String {
     object_name(&tables.names(), id).map_or_else(|| format!("#{id}"), String::from)
 }
 
@@ -136,7 +141,7 @@ impl<'a> Resolver<'a> {
         self.expect(I::NAMES.iter().position(|declared| *declared == name), kind, name)
     }
 
-    fn object(&mut self, name: &str) -> Option<ObjectId> {
+    pub fn object(&mut self, name: &str) -> Option<ObjectId> {
         self.expect(self.objects.get(name).copied(), LostKind::Object, name)
     }
 
@@ -153,18 +158,22 @@ impl<'a> Resolver<'a> {
         self.expect(rows.find(declaration, &arguments).next(), kind, named).map(|row| instance_at(rows, row))
     }
 
-    pub fn setting<F: Instance>(&mut self, setting: &Setting) -> Option<Resolved<F>> {
-        let (declaration, arguments) = self.parts::<F>(&setting.fact, LostKind::Fact)?;
+    pub fn fact<F: Instance>(&mut self, named: &Named) -> Option<(F, Slot)> {
+        let (declaration, arguments) = self.parts::<F>(named, LostKind::Fact)?;
         let (facts, id) = (self.tables.facts(), FactId(declaration));
-        self.expect(facts.is_instance(id, &arguments).then_some(()), LostKind::Fact, &setting.fact)?;
+        self.expect(facts.is_instance(id, &arguments).then_some(()), LostKind::Fact, named)?;
+        let numbers: Vec<_> = arguments.iter().map(|id| u64::from(id.0).to_le_bytes()).collect();
+        Some((F::from_parts(declaration, Items::new(&numbers)), facts.slot(id, &arguments)))
+    }
+
+    pub fn setting<F: Instance>(&mut self, setting: &Setting) -> Option<Resolved<F>> {
+        let (fact, slot) = self.fact(&setting.fact)?;
         let value = match &setting.value {
             NamedValue::Bool(value) => Value::Bool(*value),
             NamedValue::Integer(value) => Value::Integer(*value),
             NamedValue::Object(name) => Value::Object(Some(Id(self.object(name)?.0))),
             NamedValue::None => Value::Object(None),
         };
-        let numbers: Vec<_> = arguments.iter().map(|id| u64::from(id.0).to_le_bytes()).collect();
-        let fact = F::from_parts(declaration, Items::new(&numbers));
-        Some(Resolved { fact, slot: facts.slot(id, &arguments), value })
+        Some(Resolved { fact, slot, value })
     }
 }

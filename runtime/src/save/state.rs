@@ -1,21 +1,47 @@
 //! A state by name.
+//!
+//! A fact that no verb can change any more has no bits, yet its value is progress: a tree that was picked before
+//! its level was ground again. So the save also holds what each such fact stands at.
 
-use super::envelope::{Envelope, record};
-use super::names::{Resolved, Resolver, Setting};
+use super::digest::record;
+use super::envelope::Envelope;
+use super::names::{Named, NamedValue, Resolved, Resolver, Setting, name_of};
 use super::{LostKind, Restored};
-use crate::{Domain, Level, State};
+use crate::typed::domain::instance_at;
+use crate::{Domain, Instance, Level, State, Value};
+use alloc::collections::BTreeSet;
 use alloc::{string::String, vec::Vec};
+use bitplan_tables::Tables;
+use bitplan_tables::model::{FactId, ObjectId};
 use serde::{Deserialize, Serialize};
 
 /// A [`State`] in the form that is written and read. Deserializing refuses a damaged one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct SavedState(#[serde(deserialize_with = "Envelope::open")] Envelope<StateRecord>);
+pub struct SavedState(#[serde(deserialize_with = "Envelope::open")] Envelope<StateRecord, Constants>);
 
 record! {
     StateRecord {
         level: String,
         facts: Vec<Setting>,
+    }
+}
+
+record! {
+    /// The facts that are not `fixed`, and have no bits.
+    Constants {
+        set: Vec<Setting>,
+        unset: Vec<Unset>,
+    }
+}
+
+record! {
+    /// The value of each instance of a fact that the save does not list. There may be too many to name.
+    Unset {
+        fact: String,
+        /// For each parameter, the objects that the level had.
+        objects: Vec<Vec<String>>,
+        value: NamedValue,
     }
 }
 
@@ -27,23 +53,75 @@ impl SavedState {
 }
 
 impl<D: Domain> State<D> {
-    /// Every fact that has bits, by name. It needs the feature `serde`.
+    /// Every fact that is not `fixed`, by name. It needs the feature `serde`.
     pub fn save(&self) -> SavedState {
         let facts = self.facts().map(|fact| Setting::new(self.level.tables(), fact)).collect();
-        SavedState(Envelope::seal(StateRecord { level: self.level.name().into(), facts }))
+        let record = StateRecord { level: self.level.name().into(), facts };
+        SavedState(Envelope::seal(record, Constants::new::<D>(self.level.tables())))
     }
 
-    /// The saved state in `level`. Facts that the save lacks are as the level starts.
+    /// The saved state in `level`. Facts that are new since the save, or about new objects, are as the level starts.
     /// It needs the feature `serde`.
     pub fn restore(saved: &SavedState, level: &Level<D>) -> Restored<Self> {
-        let (mut state, facts) = (level.initial_state(), level.tables().facts());
-        let mut resolver = Resolver::new(level.tables(), saved.level_name());
-        for setting in &saved.0.contents.facts {
+        let (mut state, tables) = (level.initial_state(), level.tables());
+        let mut resolver = Resolver::new(tables, saved.level_name());
+        let Envelope { contents, additions, .. } = &saved.0;
+        let listed = contents.facts.iter().chain(additions.iter().flat_map(|constants| &constants.set));
+        let names = listed.clone().map(|setting| (&setting.fact.name, &setting.fact.arguments)).collect();
+        let unset = additions.iter().flat_map(|constants| &constants.unset);
+        let unset: Vec<Setting> = unset.flat_map(|unset| unset.settings::<D>(tables, &names)).collect();
+        for setting in listed.chain(&unset) {
             if let Some(Resolved { slot, value, .. }) = resolver.setting::<D::Fact>(setting) {
-                let stored = facts.set(slot, value.to_model(), &mut state.words);
+                let stored = tables.facts().set(slot, value.to_model(), &mut state.words);
                 resolver.expect(stored.ok(), LostKind::Value, setting);
             }
         }
         resolver.finish(state)
+    }
+}
+
+impl Constants {
+    fn new<D: Domain>(tables: Tables<'_>) -> Self {
+        let (facts, mut constants) = (tables.facts(), Self { set: Vec::new(), unset: Vec::new() });
+        for (declared, id) in tables.domain().facts.iter().zip(0..).filter(|(declared, _)| !declared.fixed) {
+            let rows = facts.rows.of(id);
+            for row in rows.clone().filter(|row| facts.first_bit.get(*row) == 0) {
+                let value = Value::from_model(facts.get(facts.slot_of_row(FactId(id), row), &[]));
+                constants.set.push(Setting::new(tables, (instance_at::<D::Fact>(&facts.rows, row), value)));
+            }
+            let members = facts.parameters.get(id).map(|ty| facts.members.get(ty));
+            if members.clone().fold(1, |instances: usize, objects| instances.saturating_mul(objects.len()))
+                > rows.len()
+            {
+                let value = facts.range(FactId(id)).unset(|ty| facts.members.get(ty.0).next().map(ObjectId));
+                constants.unset.push(Unset {
+                    fact: declared.name.text.clone(),
+                    objects: members.map(|objects| objects.map(|id| name_of(tables, id)).collect()).collect(),
+                    value: NamedValue::new(tables, Value::from_model(value)),
+                });
+            }
+        }
+        constants
+    }
+}
+
+impl Unset {
+    /// Its instances that may have another value in these tables.
+    fn settings<D: Domain>(
+        &self,
+        tables: Tables<'_>,
+        listed: &BTreeSet<(&String, &Vec<String>)>,
+    ) -> Vec<Setting> {
+        let Some(id) = D::Fact::NAMES.iter().position(|name| *name == self.fact) else { return Vec::new() };
+        let known: Vec<BTreeSet<&String>> =
+            self.objects.iter().map(|objects| objects.iter().collect()).collect();
+        let is_unset = |fact: &Named| {
+            fact.arguments.len() == known.len()
+                && fact.arguments.iter().zip(&known).all(|(object, known)| known.contains(object))
+                && !listed.contains(&(&fact.name, &fact.arguments))
+        };
+        let rows = tables.facts().rows;
+        let instances = rows.of(id as u32).map(|row| Named::new(tables, instance_at::<D::Fact>(&rows, row)));
+        instances.filter(is_unset).map(|fact| Setting { fact, value: self.value.clone() }).collect()
     }
 }

@@ -38,7 +38,7 @@
 /// |---|---|
 /// | `check(bool)` | A condition. |
 /// | `act(Status, bool or ())` | An action. `start:` runs on entry, `halt:` only if it is cut short. |
-/// | `achieve(goal)` | Has the context, an [`Actor`](crate::Actor), plan for the goal and carry the plan out. |
+/// | `achieve(goal)` | Has the context, an [`Actor`](crate::Actor), plan for the goal and carry the plan out. With `wait: d` it waits that long for a claim or a ban to end. |
 /// | `wait(d)` | Runs until `d` has passed. |
 /// | `subtree(Tree, context)` | Another tree. It fails if the context is `None`. |
 /// | `sequence`, `selector` | The children in order, until one fails (or succeeds). |

@@ -4,26 +4,49 @@ use super::shape::Shape;
 use super::validate::is_valid;
 use super::view::View;
 use crate::random::combine;
-use alloc::vec::Vec;
+use alloc::{string::String, vec::Vec};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// Raise it whenever the layout of a state, or the meaning of its bytes, changes.
 const VERSION: u32 = 1;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "Tree", deny_unknown_fields)]
-struct Save<State> {
+pub(crate) struct Save<State> {
     version: u32,
     shape: u64,
     state: State,
     checksum: u64,
 }
 
+impl<State: AsRef<[u8]>> Save<State> {
+    pub fn new(shape: &Shape, state: State) -> Self {
+        let shape = portable(shape.fingerprint);
+        Self { version: VERSION, shape, checksum: checksum(shape, state.as_ref()), state }
+    }
+
+    /// What makes it unfit for any tree.
+    pub fn fault(&self) -> Option<String> {
+        if self.version != VERSION {
+            return Some(alloc::format!("has format version {}, not {VERSION}", self.version));
+        }
+        (self.checksum != checksum(self.shape, self.state.as_ref())).then(|| "is damaged".into())
+    }
+
+    /// Its state, or why that is not one of this tree's.
+    pub fn state_for(&self, shape: &'static Shape) -> Result<&[u8], &'static str> {
+        let state = self.state.as_ref();
+        if self.shape != portable(shape.fingerprint) {
+            return Err("comes from a tree of another shape");
+        }
+        (state.len() == shape.size && is_valid(View::root(shape, state))).then_some(state).ok_or("is damaged")
+    }
+}
+
 /// Writes a state.
 pub fn save<S: Serializer>(shape: &Shape, state: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
-    let shape = portable(shape.fingerprint);
-    Save { version: VERSION, shape, state, checksum: checksum(shape, state) }.serialize(serializer)
+    Save::new(shape, state).serialize(serializer)
 }
 
 /// Reads a state.
@@ -39,19 +62,12 @@ pub fn restore<'de, D: Deserializer<'de>, const SIZE: usize>(
     let refuse = |cause: &str| {
         D::Error::custom(format_args!("the save of tree `{name}` {cause}; start afresh with `{name}::new`"))
     };
-    if save.version != VERSION {
-        return Err(refuse(&alloc::format!("has format version {}, not {VERSION}", save.version)));
+    if let Some(fault) = save.fault() {
+        return Err(refuse(&fault));
     }
-    if save.checksum != checksum(save.shape, &save.state) {
-        return Err(refuse("is damaged"));
-    }
-    if save.shape != portable(shape.fingerprint) {
-        return Err(refuse("comes from a tree of another shape"));
-    }
-    <[u8; SIZE]>::try_from(save.state)
-        .ok()
-        .filter(|state| is_valid(View::root(shape, state)))
-        .ok_or_else(|| refuse("is damaged"))
+    let mut state = [0; SIZE];
+    state.copy_from_slice(save.state_for(shape).map_err(refuse)?);
+    Ok(state)
 }
 
 fn checksum(shape: u64, state: &[u8]) -> u64 {

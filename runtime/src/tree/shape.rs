@@ -21,6 +21,9 @@ pub trait Tree {
     /// Whether an `uninterruptible` is running.
     fn is_locked(state: &[u8]) -> bool;
 
+    /// Its `new`.
+    fn fresh(seed: u64) -> Self;
+
     /// Its bytes.
     fn state(&mut self) -> &mut [u8];
 }
@@ -42,7 +45,7 @@ pub struct Node {
 /// last each subtree's state. Node ids likewise count the tree's own nodes, then each subtree's.
 #[derive(Debug)]
 pub struct Shape {
-    pub(super) name: &'static str,
+    pub(crate) name: &'static str,
     pub(super) nodes: &'static [Node],
     pub(super) subtrees: &'static [&'static Shape],
     generator: Option<usize>,

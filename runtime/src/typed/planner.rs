@@ -3,8 +3,8 @@
 use super::hooks::TypedGame;
 use super::storage::Storage;
 use super::{AnsweredBy, Domain, Level, Objective, Plan, State};
-use crate::agent::{Desk, Turns};
 use crate::engine::Game;
+use crate::scheduler::{Scheduler, Scratch};
 use crate::search::{Progress, Search, Searcher, Settings, Steps};
 use core::fmt;
 
@@ -38,8 +38,8 @@ pub struct Planner {
     pub(crate) settings: Settings,
     /// The level of the search that was started last.
     pub(crate) level: Option<Storage>,
-    pub(crate) turns: Turns,
-    pub(crate) desk: Desk,
+    pub(crate) scheduler: Scheduler,
+    pub(crate) scratch: Scratch,
 }
 
 /// Why a search gave no plan.
@@ -117,7 +117,7 @@ impl Planner {
 
     /// Drops the last search and sets up one from a copy of `state`. [`resume`](Self::resume) does the work.
     pub fn start<D: Domain>(&mut self, state: &State<D>, goal: impl Objective<D>) {
-        self.turns.vacate();
+        self.scheduler.vacate();
         let storage = &state.level.storage;
         if self.level.as_ref() != Some(storage) {
             self.level = Some(storage.clone());
@@ -170,6 +170,18 @@ impl Planner {
         (self.level.as_ref() == Some(&level.storage)).then(|| Plan::new(level, self.searcher.best()))
     }
 
+    /// Starts a frame in which all [`Agent`](crate::Agent)s that use this planner share `budget` units of work.
+    ///
+    /// Once it has been called, call it before every frame. Until then each search runs to its end at once.
+    pub fn begin_frame(&mut self, budget: u64) {
+        self.scheduler.begin_frame(budget, &mut self.searcher);
+    }
+
+    /// What is left of the budget of [`begin_frame`](Self::begin_frame), if that was called.
+    pub fn frame_budget_left(&self) -> Option<u64> {
+        self.scheduler.budget_left()
+    }
+
     /// The units of work that the last search has used.
     pub fn work(&self) -> u64 {
         self.searcher.work()
@@ -177,7 +189,7 @@ impl Planner {
 
     /// The bytes of scratch memory that it holds.
     pub fn scratch_bytes(&self) -> usize {
-        self.searcher.scratch_bytes() + self.turns.scratch_bytes()
+        self.searcher.scratch_bytes() + self.scheduler.scratch_bytes()
     }
 }
 

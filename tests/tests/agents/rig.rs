@@ -1,9 +1,11 @@
 //! One character whose every start and halt is written down.
 
 use bitplan::{
-    Actor, Agent, AnsweredBy, Domain, FactValue, Instance, Key, Level, Mind, Objective, Planner, State,
-    Status,
+    Actor, Agent, AnsweredBy, Claims, Domain, FactValue, Instance, Key, Level, Mind, Objective, Planner,
+    State, Status,
 };
+use std::cell::RefCell;
+use std::rc::Rc;
 use std::time::Duration;
 
 pub const FRAME: Duration = Duration::from_millis(100);
@@ -13,6 +15,7 @@ pub struct Rig<D: Domain, H> {
     pub state: State<D>,
     pub planner: Planner,
     pub hooks: H,
+    pub claims: Option<Rc<RefCell<Claims<D>>>>,
     /// What `perform` answers. A success applies the action.
     pub answer: Status,
     log: Vec<String>,
@@ -21,7 +24,7 @@ pub struct Rig<D: Domain, H> {
 impl<D: AnsweredBy<H>, H: Default> Rig<D, H> {
     pub fn new(level: &Level<D>, agent: Agent<D>) -> Self {
         let (state, planner, hooks) = (level.initial_state(), Planner::new(), H::default());
-        Self { agent, state, planner, hooks, answer: Status::Running, log: Vec::new() }
+        Self { agent, state, planner, hooks, claims: None, answer: Status::Running, log: Vec::new() }
     }
 
     pub fn wanting(level: &Level<D>, goal: impl Objective<D>) -> Self {
@@ -43,9 +46,13 @@ impl<D: AnsweredBy<H>, H: Default> Rig<D, H> {
     }
 
     pub fn play(&mut self, frames: usize, answer: Status) -> String {
+        self.answer_for(frames, answer);
+        self.log()
+    }
+
+    pub fn answer_for(&mut self, frames: usize, answer: Status) {
         self.answer = answer;
         (0..frames).for_each(|_| _ = self.tick_agent(FRAME));
-        self.log()
     }
 
     pub fn log(&mut self) -> String {
@@ -58,7 +65,11 @@ impl<D: AnsweredBy<H>, H> Actor for Rig<D, H> {
     type Hooks = H;
 
     fn lend<R>(&mut self, think: impl FnOnce(Mind<'_, D, H>) -> R) -> R {
-        think(Mind::new(&mut self.agent, &self.state, &mut self.planner, &mut self.hooks))
+        let mind = Mind::new(&mut self.agent, &self.state, &mut self.planner, &mut self.hooks);
+        match &self.claims {
+            Some(claims) => think(mind.with_claims(&mut claims.borrow_mut())),
+            None => think(mind),
+        }
     }
 
     fn perform(&mut self, action: D::Action) -> Status {

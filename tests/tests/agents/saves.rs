@@ -8,6 +8,7 @@ use bitplan::{Agent, State, Status};
 
 type Save = (SavedState, SavedAgent);
 
+/// What version 1 wrote for [`in_mid_plan`].
 const FIXTURE: &str = include_str!("fixtures/castle.json");
 
 bitplan::domain! {
@@ -52,18 +53,16 @@ fn in_mid_plan() -> Save {
 }
 
 #[test]
-fn the_fixture_is_what_this_version_writes() {
-    assert_eq!(serde_json::to_string(&in_mid_plan()).unwrap(), FIXTURE.trim_end());
-}
-
-#[test]
 fn an_agent_goes_on_from_text_and_from_bytes() {
     let from_bytes = postcard::from_bytes(&postcard::to_allocvec(&in_mid_plan()).unwrap()).unwrap();
-    let saves: [Save; 2] = [serde_json::from_str(FIXTURE).unwrap(), from_bytes];
+    let from_value = serde_json::from_value(serde_json::to_value(in_mid_plan()).unwrap()).unwrap();
+    let old: Save = serde_json::from_str(FIXTURE).unwrap();
+    let rewritten = postcard::from_bytes(&postcard::to_allocvec(&old).unwrap()).unwrap();
+    let saves: [Save; 4] = [old, rewritten, from_bytes, from_value];
     for save in saves {
         let (state, agent) = (State::restore(&save.0, &keep::CASTLE), Agent::restore(&save.1, &keep::CASTLE));
         assert_eq!((state.lost, agent.lost), (vec![], vec![]));
-        assert_eq!((state.value.save(), agent.value.save(&keep::CASTLE)), save);
+        assert_eq!(state.value.save(), in_mid_plan().0);
         let mut rig = Rig::<_, ()>::new(&keep::CASTLE, agent.value);
         rig.state = state.value;
         assert_eq!((rig.finish().as_str(), rig.agent.searches()), (REST_OF_THE_PLAN, 1));
@@ -112,7 +111,8 @@ fn a_half_done_number_and_a_ban_survive_a_save() {
 fn damage_gives_an_error() {
     let save = in_mid_plan();
     let is_refused = |read: Option<Save>| read.is_none_or(|read| read == save);
-    let (text, bytes) = (FIXTURE.trim_end().as_bytes(), postcard::to_allocvec(&save).unwrap());
+    let json = serde_json::to_string(&save).unwrap();
+    let (text, bytes) = (json.as_bytes(), postcard::to_allocvec(&save).unwrap());
     let damaged = |bytes: &[u8], place: usize| {
         let mut bytes = bytes.to_vec();
         bytes[place] ^= 1 << (place % 7);
@@ -125,7 +125,68 @@ fn damage_gives_an_error() {
         assert!(is_refused(postcard::from_bytes(&damaged(&bytes, place)).ok()), "byte {place}");
         assert!(postcard::from_bytes::<Save>(&bytes[..place]).is_err());
     }
-    let error = |from, to| serde_json::from_str::<Save>(&FIXTURE.replace(from, to)).unwrap_err().to_string();
-    assert!(error("\"version\":1", "\"version\":2").starts_with("the save has format version 2"));
+    let error = |from, to| serde_json::from_str::<Save>(&json.replace(from, to)).unwrap_err().to_string();
+    assert!(error("\"version\":2", "\"version\":3").starts_with("the save has format version 3"));
+    assert!(error("\"version\":2", "\"version\":1").starts_with("the save is damaged"));
     assert!(error("true", "false").starts_with("the save is damaged"));
+}
+
+#[test]
+fn a_list_of_allowed_verbs_does_not_gain_those_of_a_patch() {
+    let listed = Agent::new().with_verbs([keep::Verb::Walk, keep::Verb::UseKit]);
+    let mut open = Agent::new();
+    open.set_allowed(keep::Verb::Unlock, false);
+    for (agent, may_shout) in [(listed, false), (open, true)] {
+        let agent = Agent::restore(&agent.save(&keep::CASTLE), &patched::CASTLE).value;
+        let verbs = [patched::Verb::Walk, patched::Verb::Unlock, patched::Verb::Shout];
+        assert_eq!(verbs.map(|verb| agent.is_allowed(verb)), [true, false, may_shout]);
+    }
+}
+
+#[test]
+fn a_goal_that_had_no_plan_is_tried_again_after_a_patch() {
+    bitplan::domain! { mod before; sensed key; var out; verb unlock { pre: key; effect: out; } goal flee { want: out; } }
+    bitplan::domain! { mod after; sensed key; var out; verb unlock { pre: !key; effect: out; } goal flee { want: out; } }
+    let mut rig = Rig::<_, ()>::new(&before::DEFAULT, Agent::new());
+    rig.wait(1);
+    let saved = rig.agent.save(&before::DEFAULT);
+    assert_eq!(Agent::restore(&saved, &before::DEFAULT).value.setbacks().count(), 1);
+    assert_eq!(
+        Rig::<_, ()>::new(&after::DEFAULT, Agent::restore(&saved, &after::DEFAULT).value).wait(1),
+        "unlock"
+    );
+}
+
+#[test]
+fn facts_that_have_lost_their_bits_are_saved_too() {
+    bitplan::domain! {
+        mod farm;
+        type Field;
+        var fallow(Field);
+        var sown(Field);
+        var seeds(Field): 0..=3;
+        var crop: Option<Field>;
+        verb sow(field: Field) { pre: fallow(field); effect: !fallow(field), sown(field), seeds(field) = 1, crop = Some(field); }
+        goal work { want: crop != None, any(|field: Field| sown(field) && seeds(field) == 1); }
+    }
+    let map = |names: &[&str]| {
+        let mut builder = farm::LevelBuilder::new("farm");
+        for name in names {
+            let field: farm::Field = builder.add(name).unwrap();
+            builder.set(farm::fallow(field), true).unwrap();
+            builder.set(farm::seeds(field), 3).unwrap();
+        }
+        builder.build().unwrap()
+    };
+    let mut state = map(&["east"]).initial_state();
+    state.apply(farm::Action::Sow { field: state.level().object("east").unwrap() }, &mut ()).unwrap();
+    let ground_again = state.to_builder().build().unwrap().initial_state();
+    assert_eq!(ground_again.facts().count(), 0);
+
+    let restored = State::restore(&ground_again.save(), &map(&["west", "east"]));
+    let facts = "{fallow(west), sown(east), seeds(west) = 3, seeds(east) = 1, crop = east}";
+    assert_eq!((format!("{:?}", restored.value).as_str(), restored.lost), (facts, vec![]));
+    // The other way round, the level cannot hold what was saved, and says so.
+    let lost = State::restore(&map(&["east"]).initial_state().save(), ground_again.level()).lost;
+    assert_eq!(lost.len(), 4, "{lost:?}");
 }

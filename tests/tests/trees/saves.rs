@@ -126,3 +126,23 @@ fn an_impossible_state_is_refused_even_with_the_right_checksum() {
     }
     assert!(refusals > 0);
 }
+
+#[test]
+fn a_changed_tree_is_reset_and_reported_and_the_rest_of_the_save_loads() {
+    use bitplan::save::{LostKind, SavedTree};
+    use std::time::Duration;
+    bitplan::behavior! {
+        tree Brief(_npc: ()) { wait(Duration::from_secs(1)); }
+        tree Lengthy(_npc: ()) { wait(Duration::from_secs(2)); }
+    }
+    let mut tree = Brief::new(0);
+    tree.tick((), Duration::ZERO);
+    // It reads what the tree itself wrote, too.
+    let bytes = postcard::to_allocvec(&(&tree, SavedTree::new(&tree), 7u8)).unwrap();
+    let (plain, wrapped, rest): (SavedTree, SavedTree, u8) = postcard::from_bytes(&bytes).unwrap();
+    let (same, changed) = (plain.restore::<Brief>(0), wrapped.restore::<Lengthy>(0));
+    assert_eq!((same.value, same.lost, rest), (tree.clone(), vec![], 7));
+    assert_eq!((changed.value, changed.lost[0].kind), (Lengthy::new(0), LostKind::Tree));
+    let damaged = serde_json::to_string(&tree).unwrap().replace("[1,", "[0,");
+    assert!(serde_json::from_str::<SavedTree>(&damaged).unwrap_err().to_string().contains("is damaged"));
+}

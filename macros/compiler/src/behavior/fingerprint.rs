@@ -9,15 +9,24 @@ use quote::ToTokens;
 
 /// The fingerprint of a tree's own nodes. The runtime adds those of its subtrees.
 pub fn fingerprint(root: &Node) -> u64 {
-    let mut hash = Fnv(0xCBF2_9CE4_8422_2325);
+    let mut hash = Fnv::EMPTY;
     hash.node(root);
     hash.0
+}
+
+/// The number by which an agent knows an `achieve`, also in a save.
+pub fn node_id(tree: &str, index: usize) -> u32 {
+    let mut hash = Fnv::EMPTY;
+    hash.word(tree);
+    (hash.0 as u32).wrapping_add(index as u32)
 }
 
 /// FNV-1a.
 struct Fnv(u64);
 
 impl Fnv {
+    const EMPTY: Self = Self(0xCBF2_9CE4_8422_2325);
+
     fn word(&mut self, word: &str) {
         for byte in word.bytes().chain([0]) {
             self.0 = (self.0 ^ u64::from(byte)).wrapping_mul(0x0100_0000_01B3);

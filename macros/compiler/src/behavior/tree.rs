@@ -39,11 +39,7 @@ pub enum Kind {
     Stub,
     Check(Expr),
     Act(Box<Action>),
-    /// Without a context, it uses the tree's.
-    Achieve {
-        goal: Expr,
-        context: Option<Expr>,
-    },
+    Achieve(Box<Achieve>),
     Wait(Expr),
     Subtree {
         tree: Path,
@@ -78,6 +74,13 @@ pub struct Action {
     pub tick: Expr,
     pub start: Option<Expr>,
     pub halt: Option<Expr>,
+}
+
+pub struct Achieve {
+    pub goal: Expr,
+    /// Without one, it uses the tree's.
+    pub context: Option<Expr>,
+    pub wait: Option<Expr>,
 }
 
 pub struct Guard {

@@ -42,7 +42,7 @@ pub enum Entry {
 pub struct Log(pub Vec<Entry>);
 
 #[derive(Component, Default)]
-pub struct Progress(u32);
+pub struct Progress(pub u32);
 
 /// All but the agents' plugin. A frame takes 100 ms.
 pub fn app() -> App {

@@ -3,4 +3,8 @@
 mod actions;
 mod crowd;
 mod game;
+mod idiom;
+mod levels;
+mod saves;
+mod squads;
 mod trees;

@@ -167,8 +167,18 @@ const _: () = {
                         {
                             1u64 => {
                                 ::bitplan::tree::__private::value(|| {
-                                    use ::bitplan::tree::__private::Achieve as _;
-                                    (npc).__stand_down()
+                                    #[allow(unused_imports)]
+                                    use ::bitplan::tree::__private::{
+                                        Character as _, MaybeCharacter as _,
+                                    };
+                                    let __result = (npc)
+                                        .__if_present()
+                                        .map(|__character| {
+                                            #[allow(unused_imports)]
+                                            use ::bitplan::tree::__private::Achieve as _;
+                                            __character.__halt_achieve(615462661u32)
+                                        });
+                                    __result
                                 });
                                 ::bitplan::tree::__private::Observer::halted(
                                     __observer,
@@ -312,17 +322,49 @@ const _: () = {
                                                         __resumed,
                                                     );
                                                     let __status = {
-                                                        let __goal = ::bitplan::tree::__private::errand(
+                                                        if let ::core::option::Option::Some(__last) = ::bitplan::tree::__private::value(||
+                                                        {
+                                                            #[allow(unused_imports)]
+                                                            use ::bitplan::tree::__private::{
+                                                                Character as _, MaybeCharacter as _,
+                                                            };
+                                                            let __result = (npc)
+                                                                .__if_present()
+                                                                .map(|__character| {
+                                                                    #[allow(unused_imports)]
+                                                                    use ::bitplan::tree::__private::Achieve as _;
+                                                                    __character.__goal()
+                                                                });
+                                                            __result
+                                                        }) {
+                                                            let __command = ::bitplan::tree::__private::Command {
+                                                                node: 615462661u32,
+                                                                goal: ::bitplan::tree::__private::owned_goal(
+                                                                    __last,
+                                                                    ::bitplan::tree::__private::value(|| Goal::Heal),
+                                                                ),
+                                                                is_resumed: __resumed,
+                                                                wait: ::core::time::Duration::from_nanos(0),
+                                                                frame_time: __frame_time,
+                                                            };
                                                             ::bitplan::tree::__private::value(|| {
-                                                                use ::bitplan::tree::__private::Achieve as _;
-                                                                (npc).__goal()
-                                                            }),
-                                                            ::bitplan::tree::__private::value(|| Goal::Heal),
-                                                        );
-                                                        ::bitplan::tree::__private::value(|| {
-                                                            use ::bitplan::tree::__private::Achieve as _;
-                                                            (npc).__achieve(__goal, __frame_time)
-                                                        })
+                                                                    #[allow(unused_imports)]
+                                                                    use ::bitplan::tree::__private::{
+                                                                        Character as _, MaybeCharacter as _,
+                                                                    };
+                                                                    let __result = (npc)
+                                                                        .__if_present()
+                                                                        .map(|__character| {
+                                                                            #[allow(unused_imports)]
+                                                                            use ::bitplan::tree::__private::Achieve as _;
+                                                                            __character.__tick_achieve(__command)
+                                                                        });
+                                                                    __result
+                                                                })
+                                                                .unwrap_or(::bitplan::Status::Failure)
+                                                        } else {
+                                                            ::bitplan::Status::Failure
+                                                        }
                                                     };
                                                     ::bitplan::tree::__private::Observer::leave(
                                                         __observer,
@@ -352,8 +394,18 @@ const _: () = {
                                     } else {
                                         if __resumed {
                                             ::bitplan::tree::__private::value(|| {
-                                                use ::bitplan::tree::__private::Achieve as _;
-                                                (npc).__stand_down()
+                                                #[allow(unused_imports)]
+                                                use ::bitplan::tree::__private::{
+                                                    Character as _, MaybeCharacter as _,
+                                                };
+                                                let __result = (npc)
+                                                    .__if_present()
+                                                    .map(|__character| {
+                                                        #[allow(unused_imports)]
+                                                        use ::bitplan::tree::__private::Achieve as _;
+                                                        __character.__halt_achieve(615462661u32)
+                                                    });
+                                                __result
                                             });
                                             ::bitplan::tree::__private::Observer::halted(
                                                 __observer,
@@ -712,8 +764,18 @@ const _: () = {
                 match ::bitplan::tree::__private::Cell(1usize, 1usize).get(__state) {
                     1u64 => {
                         ::bitplan::tree::__private::value(|| {
-                            use ::bitplan::tree::__private::Achieve as _;
-                            (npc).__stand_down()
+                            #[allow(unused_imports)]
+                            use ::bitplan::tree::__private::{
+                                Character as _, MaybeCharacter as _,
+                            };
+                            let __result = (npc)
+                                .__if_present()
+                                .map(|__character| {
+                                    #[allow(unused_imports)]
+                                    use ::bitplan::tree::__private::Achieve as _;
+                                    __character.__halt_achieve(615462661u32)
+                                });
+                            __result
                         });
                         ::bitplan::tree::__private::Observer::halted(__observer, 3usize);
                         ::bitplan::tree::__private::Cell(4usize, 8usize)
@@ -959,6 +1021,10 @@ const _: () = {
                             .subtree_offset(0usize)
                     }..],
                 )
+        }
+        #[inline]
+        fn fresh(__seed: ::core::primitive::u64) -> Self {
+            Self::new(__seed)
         }
         #[inline]
         fn state(&mut self) -> &mut [::core::primitive::u8] {
@@ -1318,6 +1384,10 @@ const _: () = {
         #[inline]
         fn is_locked(__state: &[::core::primitive::u8]) -> ::core::primitive::bool {
             false
+        }
+        #[inline]
+        fn fresh(__seed: ::core::primitive::u64) -> Self {
+            Self::new(__seed)
         }
         #[inline]
         fn state(&mut self) -> &mut [::core::primitive::u8] {

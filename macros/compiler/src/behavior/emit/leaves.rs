@@ -2,7 +2,8 @@
 
 use super::node::{Emitter, Parts, at};
 use crate::behavior::error;
-use crate::behavior::tree::Action;
+use crate::behavior::fingerprint::node_id;
+use crate::behavior::tree::{Achieve, Action};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::{Expr, Pat};
 
@@ -27,9 +28,9 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    pub fn achieve(&self, goal: &Expr, context: Option<&Expr>) -> Parts {
+    pub fn achieve(&self, Achieve { goal, context, wait }: &Achieve) -> Parts {
         let (status, support) = (&self.status, &self.support);
-        let actor = match (context, self.context) {
+        let actor = match (context, &self.tree.context.pattern) {
             (Some(context), _) => context.to_token_stream(),
             (None, Pat::Ident(pattern)) => pattern.ident.to_token_stream(),
             _ => {
@@ -43,12 +44,39 @@ impl<'a> Emitter<'a> {
             }
         };
         // Each call borrows the context anew, so that the goal may borrow from it too.
-        let call = |method| quote_spanned!(at(goal)=> #support::value(|| { use #support::Achieve as _; (#actor).#method }));
+        let call = |method| {
+            quote_spanned!(at(goal)=> #support::value(|| {
+                #[allow(unused_imports)]
+                use #support::{Character as _, MaybeCharacter as _};
+                let __result = (#actor).__if_present().map(|__character| {
+                    #[allow(unused_imports)]
+                    use #support::Achieve as _;
+                    __character.#method
+                });
+                __result
+            }))
+        };
+        let node = node_id(&self.tree.name.to_string(), self.descriptions.len());
         let last = call(quote_spanned!(at(goal)=> __goal()));
-        let tick = call(quote_spanned!(at(goal)=> __achieve(__goal, __frame_time)));
-        let halt = call(quote_spanned!(at(goal)=> __stand_down()));
-        let errand = quote_spanned!(at(goal)=> #support::errand(#last, #support::value(|| #goal)));
-        Parts { tick: quote!(let __goal = #errand; #tick), halt: quote!(#halt;), memory: quote!(Stateless) }
+        let tick = call(quote_spanned!(at(goal)=> __tick_achieve(__command)));
+        let halt = call(quote_spanned!(at(goal)=> __halt_achieve(#node)));
+        let goal = quote_spanned!(at(goal)=> #support::owned_goal(__last, #support::value(|| #goal)));
+        let wait = wait.as_ref().map_or(quote!(0), |wait| self.call("duration", wait));
+        let tick = quote! {
+            if let ::core::option::Option::Some(__last) = #last {
+                let __command = #support::Command {
+                    node: #node,
+                    goal: #goal,
+                    is_resumed: __resumed,
+                    wait: ::core::time::Duration::from_nanos(#wait),
+                    frame_time: __frame_time,
+                };
+                #tick.unwrap_or(#status::Failure)
+            } else {
+                #status::Failure
+            }
+        };
+        Parts { tick, halt: quote!(#halt;), memory: quote!(Stateless) }
     }
 
     pub fn wait(&mut self, duration: &Expr) -> Parts {

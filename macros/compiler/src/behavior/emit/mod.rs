@@ -19,7 +19,7 @@ use syn::ext::IdentExt;
 
 /// All items for one tree.
 pub fn tree(runtime: &TokenStream, tree: &Tree) -> TokenStream {
-    let mut emitter = Emitter::new(runtime, &tree.context.pattern);
+    let mut emitter = Emitter::new(runtime, tree);
     let (tick, halt) = emitter.flagged(0, &tree.root);
     let Tree { attributes, visibility, name, .. } = tree;
     let support = &emitter.support;
@@ -129,6 +129,11 @@ fn shape(emitter: &Emitter<'_>, tree: &Tree) -> TokenStream {
             #[inline]
             fn is_locked(__state: &[::core::primitive::u8]) -> ::core::primitive::bool {
                 false #(|| #locks)*
+            }
+
+            #[inline]
+            fn fresh(__seed: ::core::primitive::u64) -> Self {
+                Self::new(__seed)
             }
 
             #[inline]

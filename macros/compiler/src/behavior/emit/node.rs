@@ -6,12 +6,12 @@
 
 use super::ready::Gate;
 use crate::behavior::label::label;
-use crate::behavior::tree::{Count, Kind, Node};
+use crate::behavior::tree::{Count, Kind, Node, Tree};
 use proc_macro2::{Literal, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use std::collections::HashMap;
 use syn::spanned::Spanned;
-use syn::{Expr, Ident, Lifetime, Pat, Path};
+use syn::{Expr, Ident, Lifetime, Path};
 
 /// What one kind of node does.
 pub struct Parts {
@@ -41,8 +41,7 @@ impl Code {
 
 /// Gathers what a tree's nodes need.
 pub struct Emitter<'a> {
-    /// The pattern of the tree's first parameter.
-    pub context: &'a Pat,
+    pub tree: &'a Tree,
     /// The path of the runtime's `Status`.
     pub status: TokenStream,
     /// The path of the runtime's support for trees.
@@ -64,9 +63,9 @@ pub struct Emitter<'a> {
 }
 
 impl<'a> Emitter<'a> {
-    pub fn new(runtime: &TokenStream, context: &'a Pat) -> Self {
+    pub fn new(runtime: &TokenStream, tree: &'a Tree) -> Self {
         Self {
-            context,
+            tree,
             status: quote!(#runtime::Status),
             support: quote!(#runtime::tree::__private),
             descriptions: Vec::new(),
@@ -112,7 +111,7 @@ impl<'a> Emitter<'a> {
             Kind::Stub => self.check(&syn::parse_quote!(false)),
             Kind::Check(condition) => self.check(condition),
             Kind::Act(action) => self.act(action),
-            Kind::Achieve { goal, context } => self.achieve(goal, context.as_ref()),
+            Kind::Achieve(achieve) => self.achieve(achieve),
             Kind::Wait(duration) => self.wait(duration),
             Kind::Subtree { tree, context } => self.subtree(node, tree, context),
             Kind::InOrder(needs) => self.in_order(*needs, children),

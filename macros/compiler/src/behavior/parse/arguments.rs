@@ -2,7 +2,7 @@
 
 use super::node::Written;
 use crate::behavior::error;
-use crate::behavior::tree::{Action, Count, Guard, Kind, Needs};
+use crate::behavior::tree::{Achieve, Action, Count, Guard, Kind, Needs};
 use crate::report::nearest;
 use proc_macro2::Ident;
 use syn::parse::{ParseStream, Parser};
@@ -196,10 +196,14 @@ fn quorum(value: Expr) -> syn::Result<Count> {
 }
 
 fn achieve(written: &Written) -> syn::Result<Kind> {
-    if arguments(written)?.len() < 2 {
-        return positional(written, "goal").map(|[goal]| Kind::Achieve { goal, context: None });
-    }
-    positional(written, "goal, context").map(|[goal, context]| Kind::Achieve { goal, context: Some(context) })
+    let (arguments, wait) = with_option(written, "wait")?;
+    let (goal, context) = match arguments.len() {
+        0 | 1 => exactly(&written.name, arguments, "goal").map(|[goal]| (goal, None))?,
+        _ => {
+            exactly(&written.name, arguments, "goal, context").map(|[goal, context]| (goal, Some(context)))?
+        }
+    };
+    Ok(Kind::Achieve(Box::new(Achieve { goal, context, wait })))
 }
 
 fn subtree([tree, context]: [Expr; 2]) -> syn::Result<Kind> {

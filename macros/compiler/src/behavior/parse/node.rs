@@ -121,7 +121,7 @@ fn check_children(written: &Written, kind: &Kind, children: &[Written]) -> syn::
         Kind::Stub
         | Kind::Check(_)
         | Kind::Act(_)
-        | Kind::Achieve { .. }
+        | Kind::Achieve(_)
         | Kind::Wait(_)
         | Kind::Subtree { .. } => {
             let fix = if name == "check" {

@@ -7,40 +7,38 @@ pub(crate) use alloc::rc::Rc as Shared;
 #[cfg(target_has_atomic = "ptr")]
 pub(crate) use alloc::sync::Arc as Shared;
 
-/// What a lease is for.
-#[derive(Clone, Copy)]
-pub(super) enum Purpose {
+/// What a lease is for. All of an owner's leases of one purpose are revoked together.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Purpose {
     /// A search that is paused in a planner.
     Search,
     /// Objects that the plan uses.
     Plan,
+    /// Objects that a fact holds.
+    Fact,
     /// Objects that the game claimed for the agent.
-    Keep,
+    Game,
 }
 
-/// For each purpose, how often its leases were revoked. Only the owning agent writes them.
-type Counters = Shared<[AtomicU32; 3]>;
+/// For each purpose, how often its leases were revoked. Only the owner writes them.
+type Counters = Shared<[AtomicU32; 4]>;
 
 /// An agent's identity. It takes no memory until it gives a lease.
 #[derive(Default)]
-pub(super) struct Badge(Option<Counters>);
+pub(crate) struct Owner(Option<Counters>);
 
-/// Valid until its badge revokes it.
+/// Valid until its owner revokes it.
 #[derive(Debug)]
-pub(super) struct Lease {
+pub(crate) struct Lease {
     counters: Counters,
-    purpose: usize,
+    purpose: Purpose,
     count: u32,
 }
 
-impl Badge {
-    pub fn issue(&mut self) -> &Counters {
-        self.0.get_or_insert_default()
-    }
-
+impl Owner {
     pub fn lease(&mut self, purpose: Purpose) -> Lease {
-        let (counters, purpose) = (self.issue().clone(), purpose as usize);
-        Lease { count: counters[purpose].load(Relaxed), counters, purpose }
+        let counters = self.0.get_or_insert_default().clone();
+        Lease { count: counters[purpose as usize].load(Relaxed), counters, purpose }
     }
 
     pub fn revoke(&mut self, purpose: Purpose) {
@@ -51,13 +49,9 @@ impl Badge {
     }
 
     pub fn revoke_all(&mut self) {
-        [Purpose::Search, Purpose::Plan, Purpose::Keep].into_iter().for_each(|purpose| self.revoke(purpose));
-    }
-
-    /// Whether it has yet to be issued.
-    #[inline]
-    pub fn is_new(&self) -> bool {
-        self.0.is_none()
+        [Purpose::Search, Purpose::Plan, Purpose::Fact, Purpose::Game]
+            .into_iter()
+            .for_each(|purpose| self.revoke(purpose));
     }
 
     pub fn holds(&self, lease: &Lease) -> bool {
@@ -66,13 +60,13 @@ impl Badge {
 }
 
 /// A clone is another character.
-impl Clone for Badge {
+impl Clone for Owner {
     fn clone(&self) -> Self {
         Self(None)
     }
 }
 
-impl Drop for Badge {
+impl Drop for Owner {
     fn drop(&mut self) {
         self.revoke_all();
     }
@@ -80,6 +74,10 @@ impl Drop for Badge {
 
 impl Lease {
     pub fn is_valid(&self) -> bool {
-        self.counters[self.purpose].load(Relaxed) == self.count
+        self.counters[self.purpose as usize].load(Relaxed) == self.count
+    }
+
+    pub fn has_same_owner(&self, other: &Self) -> bool {
+        Shared::ptr_eq(&self.counters, &other.counters)
     }
 }

@@ -1,0 +1,210 @@
+//! Goals that trees give an agent through `achieve`, and which of several it serves.
+//!
+//! It serves the first, and the others wait. A node is known by a hash of its tree and its place there. Two
+//! instances of one tree share that hash, and are told apart by their goals. A tree can vanish without a word, so a
+//! command that is not repeated lapses.
+
+use super::failures::count_down;
+use super::{Activity, Agent, Aim};
+use crate::{Domain, Status};
+use alloc::vec::Vec;
+use core::time::Duration;
+
+/// A command lapses after this, or after two of its tree's frames if those are longer.
+const PATIENCE: Duration = Duration::from_secs(1);
+
+/// One tick of an `achieve`.
+#[derive(Debug)]
+pub struct Command<D: Domain> {
+    /// Which node it is.
+    pub node: u32,
+    /// What it asks for now.
+    pub goal: Aim<D>,
+    /// It was left running.
+    pub is_resumed: bool,
+    /// How long it waits for a claim or a ban to end.
+    pub wait: Duration,
+    /// The time since the tree's last tick.
+    pub frame_time: Duration,
+}
+
+#[derive(Clone)]
+pub(crate) struct Commands {
+    /// Its goal is the agent's current one.
+    pub served: Option<Served>,
+    pub waiting: Vec<Waiting>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Served {
+    /// `None` stands for any node. Saves of version 1 do not name it.
+    pub node: Option<u32>,
+    /// Until it lapses.
+    pub left: Duration,
+    pub answer: Answer,
+    /// How long the goal has been blocked since the agent last had a plan for it.
+    pub blocked_for: Duration,
+}
+
+#[derive(Clone)]
+pub(crate) struct Waiting {
+    pub node: u32,
+    pub left: Duration,
+    /// It has asked since the served node last did.
+    pub has_asked: bool,
+}
+
+/// How the goal stood at the last commit.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Answer {
+    Open,
+    Met,
+    Blocked,
+    NoPlan,
+}
+
+/// Who makes the agent think.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Driver {
+    /// The served node, as it ticks. If it falls silent the agent stands still, so the next takes over at once.
+    Tree,
+    Plugin,
+}
+
+impl Served {
+    pub fn new(node: Option<u32>) -> Self {
+        Self { node, left: PATIENCE, answer: Answer::Open, blocked_for: Duration::ZERO }
+    }
+}
+
+impl Commands {
+    pub const fn new() -> Self {
+        Self { served: None, waiting: Vec::new() }
+    }
+
+    pub fn clear(&mut self) {
+        self.served = None;
+        self.waiting.clear();
+    }
+
+    /// Lets time pass, and says whether the served command has lapsed.
+    pub fn advance(&mut self, time: Duration) -> bool {
+        // A command outlives the thought that follows it, however long that frame is.
+        let is_over = |left: &mut Duration| left.is_zero() & count_down(left, time);
+        self.waiting.retain_mut(|waiting| !is_over(&mut waiting.left));
+        self.served.take_if(|served| is_over(&mut served.left)).is_some()
+    }
+
+    /// Says whether the command is to be served now.
+    fn admit<D: Domain>(&mut self, command: &Command<D>, is_current_goal: bool, driver: Driver) -> bool {
+        let Command { node, is_resumed, .. } = *command;
+        let left = PATIENCE.max(command.frame_time.saturating_mul(2));
+        let is_waiting = is_resumed && self.waiting.iter().any(|waiting| waiting.node == node);
+        let is_holder = |served: &&mut Served| {
+            served.node.is_none_or(|own| own == node && (is_current_goal || is_resumed && !is_waiting))
+        };
+        if let Some(served) = self.served.as_mut().filter(is_holder) {
+            if !is_current_goal || !is_resumed {
+                *served = Served::new(None);
+            }
+            (served.node, served.left) = (Some(node), left);
+        } else {
+            let unasked = self.waiting.iter().position(|waiting| waiting.node == node && !waiting.has_asked);
+            let own = unasked.or_else(|| self.waiting.iter().position(|waiting| waiting.node == node));
+            own.filter(|_| is_resumed).map(|index| self.waiting.remove(index));
+            let is_silent = driver == Driver::Tree && is_waiting && unasked.is_none();
+            if self.served.is_some() && !is_silent {
+                self.waiting.push(Waiting { node, left, has_asked: true });
+                return false;
+            }
+            self.served = Some(Served { left, ..Served::new(Some(node)) });
+        }
+        self.waiting.iter_mut().for_each(|waiting| waiting.has_asked = false);
+        true
+    }
+
+    /// Says whether it was the served node. If that cannot be told, the served one is left to lapse.
+    fn withdraw(&mut self, node: u32) -> bool {
+        match self.waiting.iter().position(|waiting| waiting.node == node) {
+            Some(index) => {
+                self.waiting.remove(index);
+                false
+            }
+            None => self.served.take_if(|served| served.node.is_none_or(|own| own == node)).is_some(),
+        }
+    }
+}
+
+impl<D: Domain> Agent<D> {
+    /// Whether a tree has set the goal, so that its own goals do not count.
+    #[inline]
+    pub(super) fn is_commanded(&self) -> bool {
+        self.extras.get().is_some_and(|extras| extras.commands.served.is_some())
+    }
+
+    /// Drops the current goal, unless a tree has set it.
+    pub(super) fn drop_own_goal(&mut self) {
+        if !self.is_commanded() {
+            self.goals.drop_current();
+        }
+    }
+
+    /// Takes the goal up, unless it serves another node. Says whether it did.
+    pub(super) fn take_command(&mut self, command: &Command<D>, driver: Driver) -> bool {
+        let (was_commanded, is_current) = (self.is_commanded(), self.goals.is_current(&command.goal));
+        if !self.extras.make().commands.admit(command, is_current, driver) {
+            return false;
+        }
+        if !is_current {
+            self.goals.take_up(&command.goal);
+            self.executor.drop_plan();
+            self.abandon_search();
+        }
+        if !is_current || !was_commanded {
+            self.decision.invalidate();
+        }
+        true
+    }
+
+    pub(super) fn answer_command(&mut self) {
+        let shelved = self.failures().zip(self.goal()).and_then(|(failures, goal)| failures.shelved(goal));
+        let is_blocked =
+            shelved.and_then(|shelved| shelved.setback).is_none_or(|setback| setback.is_blocked());
+        let (action, activity) = (self.action(), self.activity());
+        let Some(served) = &mut self.extras.make().commands.served else { return };
+        served.answer = match (action, activity) {
+            (None, Activity::Idle) => Answer::Met,
+            (None, Activity::Stuck) if is_blocked => Answer::Blocked,
+            (None, Activity::Stuck) => Answer::NoPlan,
+            _ => Answer::Open,
+        };
+        if activity == Activity::Acting {
+            served.blocked_for = Duration::ZERO;
+        }
+    }
+
+    /// What the served node answers, by the last commit.
+    pub(super) fn command_status(&mut self, command: &Command<D>) -> Status {
+        let Some(served) = &mut self.extras.make().commands.served else { return Status::Running };
+        match served.answer {
+            Answer::Open => Status::Running,
+            Answer::Met => Status::Success,
+            Answer::Blocked if served.blocked_for < command.wait => {
+                served.blocked_for = served.blocked_for.saturating_add(command.frame_time);
+                Status::Running
+            }
+            Answer::Blocked | Answer::NoPlan => Status::Failure,
+        }
+    }
+
+    /// Ends a node's command, and gives the action that the game must cut short.
+    pub(super) fn withdraw_command(&mut self, node: u32) -> Option<D::Action> {
+        if self.extras.get_mut()?.commands.withdraw(node) { self.stand_down() } else { None }
+    }
+
+    /// Ends the served command, which has run its course.
+    pub(super) fn finish_command(&mut self) -> Option<D::Action> {
+        self.extras.make().commands.served = None;
+        self.stand_down()
+    }
+}

@@ -1,0 +1,264 @@
+//! Goal selection: the goals that an agent weighs, their order, and the one that it pursues.
+
+use super::lazy::Lazy;
+use super::{Agent, Aim};
+use crate::engine::{Engine, Reads};
+use crate::scheduler::Candidate;
+use crate::typed::domain::instance_at;
+use crate::typed::goal::{Wanted, level_goal};
+use crate::{Domain, Objective, Utility};
+use alloc::vec::Vec;
+use bitplan_tables::Goals;
+
+#[derive(Clone)]
+pub(super) struct GoalSelector<D: Domain> {
+    list: List<D>,
+    scope: Scope,
+    current: Option<Aim<D>>,
+    /// The utility with which it took up the current goal, if that has a `when:`. Otherwise NaN.
+    commitment: Utility,
+}
+
+/// Which goals count.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Scope {
+    /// Those of the level, and the listed ones.
+    All,
+    Listed,
+}
+
+/// The goals that the game gave. A single one, with its declared utility, takes no heap.
+#[derive(Clone)]
+enum List<D: Domain> {
+    One(Aim<D>),
+    Many(Lazy<Vec<Listed<D>>>),
+}
+
+#[derive(Clone)]
+pub(crate) struct Listed<D: Domain> {
+    pub goal: Aim<D>,
+    /// It takes the place of the declared utility.
+    pub utility: Option<Utility>,
+}
+
+pub(crate) struct GoalsSnapshot<D: Domain> {
+    pub listed: Vec<Listed<D>>,
+    pub scope: Scope,
+    pub current: Option<Aim<D>>,
+    pub commitment: Option<Utility>,
+}
+
+impl<D: Domain> From<Vec<Listed<D>>> for List<D> {
+    fn from(listed: Vec<Listed<D>>) -> Self {
+        match listed.as_slice() {
+            [] => Self::Many(Lazy::new()),
+            [Listed { goal, utility: None }] => Self::One(goal.clone()),
+            _ => {
+                let mut many = Lazy::new();
+                *many.make() = listed;
+                Self::Many(many)
+            }
+        }
+    }
+}
+
+impl<D: Domain> GoalSelector<D> {
+    pub fn new() -> Self {
+        Self::restore(GoalsSnapshot {
+            listed: Vec::new(),
+            scope: Scope::All,
+            current: None,
+            commitment: None,
+        })
+    }
+
+    #[cfg(feature = "serde")]
+    pub fn snapshot(&self) -> GoalsSnapshot<D> {
+        let commitment = (!self.commitment.is_nan()).then_some(self.commitment);
+        GoalsSnapshot { listed: self.to_vec(), scope: self.scope, current: self.current.clone(), commitment }
+    }
+
+    pub fn restore(GoalsSnapshot { listed, scope, current, commitment }: GoalsSnapshot<D>) -> Self {
+        let commitment = commitment.filter(|_| current.is_some()).unwrap_or(Utility::NAN);
+        Self { list: listed.into(), scope, current, commitment }
+    }
+
+    pub fn current(&self) -> Option<&Aim<D>> {
+        self.current.as_ref()
+    }
+
+    pub fn is_current(&self, goal: &Aim<D>) -> bool {
+        self.current() == Some(goal)
+    }
+
+    pub fn take_up(&mut self, goal: &Aim<D>) {
+        if !self.is_current(goal) {
+            (self.current, self.commitment) = (Some(goal.clone()), Utility::NAN);
+        }
+    }
+
+    /// Makes the current goal, which is this candidate, independent of its `when:`.
+    pub fn commit_to(&mut self, candidate: Candidate) {
+        if candidate.has_trigger && self.commitment.is_nan() {
+            self.commitment = candidate.utility;
+        }
+    }
+
+    pub fn drop_current(&mut self) {
+        (self.current, self.commitment) = (None, Utility::NAN);
+    }
+
+    /// Each goal with the utility that the game gave it.
+    fn listed(&self) -> impl Iterator<Item = (&Aim<D>, Option<Utility>)> {
+        let (one, many) = match &self.list {
+            List::One(goal) => (Some((goal, None)), None),
+            List::Many(many) => (None, many.get()),
+        };
+        one.into_iter().chain(many.into_iter().flatten().map(|entry| (&entry.goal, entry.utility)))
+    }
+
+    fn to_vec(&self) -> Vec<Listed<D>> {
+        self.listed().map(|(goal, utility)| Listed { goal: goal.clone(), utility }).collect()
+    }
+
+    fn edit(&mut self, edit: impl FnOnce(&mut Vec<Listed<D>>)) {
+        if let List::Many(many) = &mut self.list
+            && let Some(listed) = many.get_mut()
+        {
+            return edit(listed);
+        }
+        let mut listed = self.to_vec();
+        edit(&mut listed);
+        self.list = listed.into();
+    }
+
+    /// Says whether that changed anything, as do `add` and `remove`.
+    fn set<G: Objective<D>>(&mut self, goals: impl IntoIterator<Item = G>) -> bool {
+        let mut goals = goals.into_iter().peekable();
+        let same = self
+            .listed()
+            .take_while(|(own, utility)| utility.is_none() && goals.next_if(|goal| own.is(goal)).is_some())
+            .count();
+        if self.scope == Scope::Listed && same == self.listed().count() && goals.peek().is_none() {
+            return false;
+        }
+        self.edit(|listed| {
+            listed.truncate(same);
+            listed.extend(goals.map(|goal| Listed { goal: Aim::new(goal.wanted()), utility: None }));
+        });
+        self.scope = Scope::Listed;
+        true
+    }
+
+    fn add(&mut self, goal: impl Objective<D>, utility: Option<Utility>) -> bool {
+        let mut has_changed = true;
+        self.edit(|listed| match listed.iter_mut().find(|entry| entry.goal.is(&goal)) {
+            Some(entry) => has_changed = core::mem::replace(&mut entry.utility, utility) != utility,
+            None => listed.push(Listed { goal: Aim::new(goal.wanted()), utility }),
+        });
+        has_changed
+    }
+
+    fn remove(&mut self, goal: impl Objective<D>) -> bool {
+        let is_listed = self.listed().any(|(own, _)| own.is(&goal));
+        if is_listed {
+            self.edit(|listed| listed.retain(|entry| !entry.goal.is(&goal)));
+        }
+        is_listed
+    }
+
+    pub fn goal_of(&self, goals: &Goals<'_>, candidate: Candidate) -> Aim<D> {
+        match candidate.index.checked_sub(goals.rows.count()) {
+            Some(index) => match &self.list {
+                List::One(goal) => goal.clone(),
+                List::Many(many) => many.get().map_or(&[][..], Vec::as_slice)[index as usize].goal.clone(),
+            },
+            None if level_goal::<D>(goals).is_some_and(|own| goals.rows.of(own).start <= candidate.index) => {
+                Aim::new(Wanted::OfLevel)
+            }
+            None => Aim::new(Wanted::Declared(instance_at(&goals.rows, candidate.index))),
+        }
+    }
+
+    /// Lists the goals that are not ruled out, best first, and marks the bits that this has read.
+    pub fn rank(
+        &self,
+        engine: &mut Engine<'_>,
+        state: &[u64],
+        margin: Utility,
+        ranking: &mut Vec<Candidate>,
+        mask: &mut [u64],
+    ) {
+        let goals = engine.tables.goals();
+        let mut weigh = |row: Option<u32>, given: Option<Utility>, is_current: bool, index: u32| {
+            let is_committed = is_current && !self.commitment.is_nan();
+            let trigger = row.and_then(|row| goals.trigger(row));
+            let is_open = trigger.filter(|_| !is_committed).is_none_or(|trigger| {
+                Reads(engine, mask).node(trigger);
+                engine.test(trigger, state)
+            });
+            let utility = match (given, row) {
+                _ if !is_open => Utility::NEG_INFINITY,
+                (Some(given), _) => given,
+                (None, Some(row)) => {
+                    Reads(engine, mask).node(goals.utility.get(row));
+                    engine.real(goals.utility.get(row), state)
+                }
+                (None, None) => 0.0,
+            };
+            // Only the game can rule out a goal that the agent is committed to.
+            let is_raised = is_committed && given.is_none_or(|given| given > Utility::NEG_INFINITY);
+            let utility = if is_raised { utility.max(self.commitment) } else { utility };
+            Candidate { utility, is_current, has_trigger: trigger.is_some(), index }
+        };
+        ranking.clear();
+        if self.scope == Scope::All {
+            let current = self.current.as_ref().and_then(|goal| goal.wanted().row(&goals));
+            ranking
+                .extend((0..goals.rows.count()).map(|row| weigh(Some(row), None, current == Some(row), row)));
+        }
+        for ((goal, utility), index) in self.listed().zip(goals.rows.count()..) {
+            let row = goal.wanted().row(&goals);
+            if let Some(row) = row.filter(|_| self.scope == Scope::All) {
+                ranking[row as usize].utility = Utility::NEG_INFINITY;
+            }
+            ranking.push(weigh(row, utility, self.is_current(goal), index));
+        }
+        ranking.retain(|candidate| candidate.utility > Utility::NEG_INFINITY);
+        // Adding zero makes minus zero tie with zero.
+        let worth = |one: &Candidate| one.utility + if one.is_current { margin } else { 0.0 };
+        ranking.sort_unstable_by(|a, b| {
+            worth(b).total_cmp(&worth(a)).then(b.is_current.cmp(&a.is_current)).then(a.index.cmp(&b.index))
+        });
+    }
+}
+
+impl<D: Domain> Agent<D> {
+    /// Weighs only these goals, by their declared utilities. Of equals, the earlier comes first.
+    #[must_use]
+    pub fn with_goals<G: Objective<D>>(mut self, goals: impl IntoIterator<Item = G>) -> Self {
+        self.set_goals(goals);
+        self
+    }
+
+    /// As [`with_goals`](Self::with_goals). A plan for a goal that stays is kept.
+    pub fn set_goals<G: Objective<D>>(&mut self, goals: impl IntoIterator<Item = G>) {
+        if self.goals.set(goals) {
+            self.decision.invalidate();
+        }
+    }
+
+    /// Weighs a goal of any kind with this utility, in place of any that it had. Minus infinity rules it out.
+    pub fn add_goal(&mut self, goal: impl Objective<D>, utility: Utility) {
+        if self.goals.add(goal, Some(utility)) {
+            self.decision.invalidate();
+        }
+    }
+
+    /// Takes back a goal that [`add_goal`](Self::add_goal) or [`set_goals`](Self::set_goals) gave.
+    pub fn remove_goal(&mut self, goal: impl Objective<D>) {
+        if self.goals.remove(goal) {
+            self.decision.invalidate();
+        }
+    }
+}

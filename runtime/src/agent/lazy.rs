@@ -1,0 +1,27 @@
+//! A part that most agents never need.
+
+use alloc::boxed::Box;
+
+/// It takes one word until it is first written, and then keeps its memory.
+#[derive(Clone)]
+pub(super) struct Lazy<T>(Option<Box<T>>);
+
+impl<T: Default> Lazy<T> {
+    pub const fn new() -> Self {
+        Self(None)
+    }
+
+    #[inline]
+    pub fn get(&self) -> Option<&T> {
+        self.0.as_deref()
+    }
+
+    #[inline]
+    pub fn get_mut(&mut self) -> Option<&mut T> {
+        self.0.as_deref_mut()
+    }
+
+    pub fn make(&mut self) -> &mut T {
+        self.0.get_or_insert_default()
+    }
+}

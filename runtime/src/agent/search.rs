@@ -1,0 +1,285 @@
+//! An agent's search: its turn on the planner, its slices, and what becomes of its result.
+
+use super::claims::Availability;
+use super::filter::{OperatorFilter, Restrictions};
+use super::review::is_clearly_cheaper;
+use super::think::Context;
+use super::ticket::{Question, Request};
+use super::{Agent, Aim, Setback};
+use crate::engine::Engine;
+use crate::random::combine;
+use crate::scheduler::{Dependencies, Lane, Purpose, Turn};
+use crate::search::{Progress, Quality};
+use crate::simulator::Span;
+use crate::{Domain, Objective, Planner, Search};
+use alloc::borrow::ToOwned;
+
+pub(super) enum Sought {
+    Found,
+    /// It is to be asked for again at the next tick.
+    Pending,
+    Shelved,
+}
+
+/// A search that has ended. Its plan, if it has one, is in the scratch memory.
+struct Finished {
+    lane: Lane,
+    question: Question,
+    result: Result<(), Setback>,
+    follows_action: bool,
+    /// It started from another state than the present one.
+    is_stale: bool,
+}
+
+impl<D: Domain> Agent<D> {
+    /// Starts or resumes the search for a goal, which is the scratch memory's target.
+    pub(super) fn seek(&mut self, context: &mut Context<'_, D>, goal: &Aim<D>) -> Sought {
+        let Some(search) = self.take_turn(context, goal, Question::Plan) else { return Sought::Pending };
+        match search.result {
+            _ if search.question == Question::Blocker => self.name_blocker(context, goal, &search),
+            Ok(()) if self.fit(context, &search) => {
+                self.restart_review(context, search.lane);
+                self.adopt(context, goal, search.follows_action);
+                Sought::Found
+            }
+            // The world has moved on. Standing still gives the next search a state that lasts.
+            Ok(()) => {
+                self.executor.drop_plan();
+                self.ticket.wait(Request::new(goal, Question::Plan));
+                Sought::Pending
+            }
+            // The goal may still be in reach if the action is cut short.
+            Err(_) if search.follows_action => {
+                self.executor.interrupt();
+                self.seek(context, goal)
+            }
+            Err(setback) => self.shelve(context, goal, search.lane, setback),
+        }
+    }
+
+    /// Looks for a cheaper plan than its valid one. Says whether the search is still pending.
+    pub(super) fn reconsider(&mut self, context: &mut Context<'_, D>, goal: &Aim<D>) -> bool {
+        let Some(search) = self.take_turn(context, goal, Question::Cheaper) else { return true };
+        self.restart_review(context, search.lane);
+        if search.result.is_ok() && self.fit(context, &search) {
+            let state = context.state;
+            let (mut engine, scratch) = context.open();
+            let old = self.executor.cost(&mut engine, scratch, state);
+            let (from, shared) = match search.follows_action {
+                true => (scratch.projected.as_slice(), self.executor.action_cost(&mut engine, state)),
+                false => (state, 0),
+            };
+            let new = scratch.simulator.price(
+                &mut engine,
+                Span { from, target: &scratch.target },
+                scratch.found.iter(),
+            );
+            if new.zip(old).is_some_and(|(new, old)| is_clearly_cheaper(shared + new, old)) {
+                self.adopt(context, goal, search.follows_action);
+            }
+        }
+        false
+    }
+
+    /// Searches for as long as this frame allows.
+    fn take_turn(
+        &mut self,
+        context: &mut Context<'_, D>,
+        goal: &Aim<D>,
+        question: Question,
+    ) -> Option<Finished> {
+        let mut request = self.ticket.resume(&mut self.owner, goal, question);
+        let lane = context.planner.scheduler.lane_of(&self.owner).or_else(|| {
+            let lane = self.ticket.admit(&mut context.planner.scheduler, request.lane)?;
+            request.question = question;
+            self.begin(context, &request, lane);
+            Some(lane)
+        });
+        let finished = lane.and_then(|lane| self.run(context, lane, request.question));
+        if finished.is_none() {
+            self.ticket.wait(if lane.is_some() { request.paused() } else { request });
+        }
+        finished
+    }
+
+    fn restrictions<'a>(&'a self, claims: Availability<'a, D>, question: Question) -> Restrictions<'a, D> {
+        match question {
+            Question::Blocker => Restrictions {
+                rules: self.rules(),
+                bans: None,
+                claims: Availability { claims: None, ..claims },
+            },
+            Question::Plan | Question::Cheaper => {
+                Restrictions { rules: self.rules(), bans: self.failures(), claims }
+            }
+        }
+    }
+
+    fn begin(&mut self, context: &mut Context<'_, D>, request: &Request<D>, lane: Lane) {
+        // A search of this agent's may still be paused in another planner.
+        self.owner.revoke(Purpose::Search);
+        let (tables, is_blocker) = (context.level.tables(), request.question == Question::Blocker);
+        let state = if is_blocker { context.whole_state } else { context.state };
+        let follows_action = !is_blocker && self.goals.is_current(&request.goal) && {
+            let (mut engine, scratch) = context.open();
+            self.executor.is_past_its_start(&mut engine, state, &mut scratch.spare_mask)
+        };
+        let restricts = self.restrictions(context.availability(&self.owner), request.question).exist();
+        let lacks_amounts = state != context.whole_state;
+        let Planner { searcher, scheduler, scratch, settings, level } = &mut *context.planner;
+        level.take_if(|_| lane == Lane::Quick);
+        let Turn { searcher, dependencies, .. } = scheduler.turn(lane, searcher);
+        dependencies.copy_from(&Dependencies {
+            restricts,
+            follows_action,
+            lacks_amounts,
+            ..Dependencies::default()
+        });
+        if follows_action {
+            self.executor.project(&tables.operators(), state, &mut scratch.projected);
+        }
+        let mut settings = *settings;
+        // Any plan shows that there is one.
+        settings.search =
+            if is_blocker { Search::Fast } else { self.rules().search.unwrap_or(settings.search) };
+        request
+            .goal
+            .wanted()
+            .aim(tables, searcher.start(if follows_action { &scratch.projected } else { state }, settings));
+    }
+
+    fn run(&mut self, context: &mut Context<'_, D>, lane: Lane, question: Question) -> Option<Finished> {
+        let restrictions = self.restrictions(context.availability(&self.owner), question);
+        let Planner { searcher, scheduler, scratch, settings, .. } = &mut *context.planner;
+        let Turn { searcher, dependencies, budget } = scheduler.turn(lane, searcher);
+        let (limit, before, was_volatile) =
+            (self.rules().search_limit, searcher.work(), context.is_volatile.get());
+        let filter = &mut OperatorFilter::new(context.game, restrictions, dependencies);
+        let progress = searcher.run(context.level.tables(), filter, budget.min(limit.saturating_sub(before)));
+        context.is_volatile.set(was_volatile);
+        let (work, has_plan) = (searcher.work(), searcher.best().quality != Quality::Partial);
+        let is_content = has_plan && self.rules().search.unwrap_or(settings.search) == Search::Anytime;
+        let result = match progress {
+            Progress::Paused if work < limit && !is_content => None,
+            _ if has_plan => Some(Ok(())),
+            Progress::Impossible => Some(Err(Setback::Impossible)),
+            Progress::OutOfMemory => Some(Err(Setback::OutOfMemory)),
+            _ => Some(Err(Setback::OverLimit)),
+        };
+        let finished = result.map(|result| {
+            searcher.best().operators.clone_into(&mut scratch.found);
+            let (follows_action, is_stale) =
+                (dependencies.follows_action, searcher.origin() != context.state);
+            Finished { lane, question, result, follows_action, is_stale }
+        });
+        scheduler.end_turn(
+            lane,
+            work - before,
+            finished.is_none().then(|| self.owner.lease(Purpose::Search)),
+        );
+        finished
+    }
+
+    fn fit(&self, context: &mut Context<'_, D>, search: &Finished) -> bool {
+        let state = context.state;
+        let (mut engine, scratch) = context.open();
+        // An action may have failed while the search was paused.
+        let is_banned = |step: &_| self.failures().is_some_and(|failures| failures.is_banned(*step));
+        self.executor.fit(&mut engine, scratch, state, search.follows_action, search.is_stale)
+            && !scratch.found.iter().any(is_banned)
+    }
+
+    fn adopt(&mut self, context: &mut Context<'_, D>, goal: &Aim<D>, follows_action: bool) {
+        let state = context.state;
+        let (mut engine, scratch) = context.open();
+        self.executor.adopt(&mut engine, scratch, state, follows_action);
+        self.goals.take_up(goal);
+        self.extras.get_mut().into_iter().for_each(|extras| extras.failures.unshelve(goal));
+        if let Some(seed) = self.rules().order_seed {
+            self.executor.shuffle(&mut engine, scratch, state, combine(seed, self.searches().into()));
+        }
+    }
+
+    fn restart_review(&mut self, context: &mut Context<'_, D>, lane: Lane) {
+        let Some(period) = self.rules().reconsider_every else { return };
+        let Planner { searcher, scheduler, scratch, .. } = &mut *context.planner;
+        let Turn { searcher, .. } = scheduler.turn(lane, searcher);
+        _ = searcher.relevant(context.level.tables(), context.game, &mut scratch.spare_mask);
+        self.extras.make().review.restart(period, &scratch.spare_mask, searcher.origin());
+    }
+
+    /// Puts the goal aside until something changes that its search relied on.
+    fn shelve(
+        &mut self,
+        context: &mut Context<'_, D>,
+        goal: &Aim<D>,
+        lane: Lane,
+        setback: Setback,
+    ) -> Sought {
+        let (tables, delay, is_proved) =
+            (context.level.tables(), self.rules().retry_delay, setback == Setback::Impossible);
+        let Planner { searcher, scheduler, scratch, .. } = &mut *context.planner;
+        let Turn { searcher, dependencies, .. } = scheduler.turn(lane, searcher);
+        let failures = &mut self.extras.make().failures;
+        let is_retry = failures.shelved(goal).is_some();
+        let shelved = failures.shelve(goal, scratch.ranking.len());
+        if is_proved {
+            let relevant = searcher.relevant(tables, context.game, &mut scratch.spare_mask);
+            dependencies.narrow(&mut Engine::new(tables, context.game, None), &scratch.target, relevant);
+            shelved.watch.set(&scratch.spare_mask, searcher.origin());
+            dependencies.lacks_amounts =
+                dependencies.lacks_amounts && shelved.watch.has_changed(context.whole_state);
+        }
+        (shelved.setback, shelved.is_due) = (Some(setback), true);
+        shelved.left = (!is_proved || dependencies.asked_hooks).then_some(delay);
+        shelved.dependencies.copy_from(dependencies);
+        if is_proved
+            && (dependencies.bans > 0 || dependencies.has_claims())
+            && !self.is_outdated(context, goal)
+        {
+            // It goes on in the same turn. The goal stays due meanwhile, so that it is sought again.
+            let request = Request::new(goal, Question::Blocker);
+            self.begin(context, &request, lane);
+            let Some(search) = self.run(context, lane, Question::Blocker) else {
+                self.ticket.wait(request.paused());
+                return Sought::Pending;
+            };
+            return self.name_blocker(context, goal, &search);
+        }
+        self.leave_on_shelf(context, goal, is_retry)
+    }
+
+    /// A plan that exists without bans and claims shows that they alone block the goal.
+    fn name_blocker(&mut self, context: &mut Context<'_, D>, goal: &Aim<D>, search: &Finished) -> Sought {
+        let (failures, scratch) = (&mut self.extras.make().failures, &context.planner.scratch);
+        if search.result.is_ok() {
+            let uses_ban = scratch.found.iter().any(|step| failures.is_banned(*step));
+            let shelved = failures.shelve(goal, scratch.ranking.len());
+            shelved.setback = Some(if shelved.dependencies.has_claims() && !uses_ban {
+                Setback::Claimed
+            } else {
+                Setback::Banned
+            });
+        }
+        self.leave_on_shelf(context, goal, true)
+    }
+
+    /// Whether the proof that a shelved goal has no plan is about a state that has passed.
+    fn is_outdated(&self, context: &Context<'_, D>, goal: &Aim<D>) -> bool {
+        self.failures().and_then(|failures| failures.shelved(goal)).is_none_or(|shelved| {
+            self.bans().count() < shelved.dependencies.bans
+                || shelved.is_outdated(context.state, context.whole_state, context.availability(&self.owner))
+        })
+    }
+
+    fn leave_on_shelf(&mut self, context: &mut Context<'_, D>, goal: &Aim<D>, is_retry: bool) -> Sought {
+        let is_due = self.is_outdated(context, goal);
+        self.extras.make().failures.shelve(goal, context.planner.scratch.ranking.len()).is_due = is_due;
+        if !is_due {
+            return Sought::Shelved;
+        }
+        // One more try keeps a restless world from stalling the agent.
+        context.is_volatile.set(true);
+        if is_retry { Sought::Shelved } else { Sought::Pending }
+    }
+}
