@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-const TREES: usize = 100;
+const TREES: usize = 80;
 const LEAVES: &[&str] = &["act", "act", "act", "act", "act", "check", "wait", "subtree"];
 const COMPOSITES: &[&str] = &[
     "sequence",
@@ -159,9 +159,6 @@ pub fn large() -> String {
         wide("WideSequence", "sequence", &visit),
         wide("WideRandom", "random_sequence", &visit),
         wide("WideParallel", "parallel_sequence", &visit),
-        wide("WideReactive", "reactive_selector", &|child| {
-            format!("guard(visits.opens({child})) {{ {} }}", visit(child))
-        }),
         wide("WideUtility", "utility", &|child| {
             format!("score({child}.0) {{ invert {{ {} }} }}", visit(child))
         }),

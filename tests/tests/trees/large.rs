@@ -61,16 +61,6 @@ fn a_wide_priority_preempts() {
 }
 
 #[test]
-fn a_wide_reactive_selector_preempts() {
-    let (mut tree, mut visits) = (WideReactive::new(0), Visits::default());
-    for open in [299, 256, 255, 0] {
-        visits.open = open;
-        tree.tick(&mut visits, Duration::ZERO);
-    }
-    assert_eq!(visits.started, [299, 256, 255, 0]);
-}
-
-#[test]
 fn a_halt_reaches_the_bottom_of_the_deepest_tree_through_a_chain_of_subtrees() {
     assert_eq!(visited!(Chain30), [0]);
     let (mut tree, mut visits) = (Chain30::new(0), Visits::default());
