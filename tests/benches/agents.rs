@@ -5,18 +5,15 @@
 use bitplan::{Agent, Instance, Object, Planner, Status};
 use bitplan_compiler::export;
 use bitplan_simplefps::{self as fps, Goal, levels::A10_N100};
-use bitplan_tests::fast_downward::FastDownward;
+use bitplan_tests::fast_downward::{FastDownward, GREEDY};
 use fastrand::Rng;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 const AGENTS: usize = 100;
 const ROUNDS: usize = 101;
-/// From some of these states one of the two takes minutes, so each has a second.
-const GREEDY: [&str; 2] = [
-    "let(h,ff(),lazy_greedy([h],preferred=[h],max_time=1))",
-    "let(h,cea(),lazy_greedy([h],preferred=[h],max_time=1))",
-];
+/// From some of these states one of Fast Downward's two searches takes minutes, so each has a second.
+const PEER_LIMIT: Duration = Duration::from_secs(1);
 const FRAME: Duration = Duration::from_millis(16);
 
 #[derive(Clone)]
@@ -132,7 +129,8 @@ fn report_replanning(soldiers: &[Soldier], planner: &mut Planner) {
             domain.goals.iter().find(|goal| goal.name.text == Goal::G4.name()).expect("it is declared");
         let files = export::pddl(&domain, &tables.level(&domain, state.words()), goal, &[]);
         let files = files.expect("PDDL can express the domain");
-        downward.translate(&files.domain, &files.problem).quickest(&GREEDY, 3).map(|solved| solved.time)
+        let task = downward.translate(&files.domain, &files.problem).with_limit(PEER_LIMIT);
+        task.quickest(GREEDY, 3).map(|solved| solved.time)
     };
     let sample: Vec<_> = soldiers.iter().step_by(20).filter_map(|soldier| search(&soldier.state)).collect();
     let mean = sample.iter().sum::<Duration>() / sample.len().max(1) as u32;

@@ -1,21 +1,21 @@
 //! Runs Fast Downward, if Python has the package `up-fast-downward`.
 
+use crate::process::{number_after, output_within, python_package};
 use std::fs::{self, File};
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
 /// Lazy greedy search with preferred operators, on the FF and the context-enhanced additive heuristic.
+///
+/// Logging is off, and so is Fast Downward's own time limit, since both would slow its search.
 pub const GREEDY: &[&str] = &[
-    "let(h,ff(),lazy_greedy([h],preferred=[h],max_time=5))",
-    "let(h,cea(),lazy_greedy([h],preferred=[h],max_time=5))",
+    "let(h,ff(verbosity=silent),lazy_greedy([h],preferred=[h],verbosity=silent))",
+    "let(h,cea(verbosity=silent),lazy_greedy([h],preferred=[h],verbosity=silent))",
 ];
-/// A* with LM-cut. Like the others, it gives up after five seconds.
-pub const OPTIMAL: &[&str] = &["astar(lmcut(),max_time=5)"];
-
-const FIND_HOME: &str =
-    "import importlib.util as u; print(u.find_spec('up_fast_downward').submodule_search_locations[0])";
+/// A* with LM-cut, as silent as the others.
+pub const OPTIMAL: &[&str] = &["astar(lmcut(verbosity=silent),verbosity=silent)"];
 
 /// An installation.
 #[derive(Debug)]
@@ -26,6 +26,7 @@ pub struct FastDownward(PathBuf);
 pub struct Task {
     program: PathBuf,
     folder: PathBuf,
+    limit: Duration,
 }
 
 /// A search that found a plan.
@@ -42,9 +43,7 @@ pub struct Solved {
 impl FastDownward {
     /// `None` if it is not installed.
     pub fn find() -> Option<Self> {
-        let output = Command::new("python3").args(["-c", FIND_HOME]).output().ok()?;
-        let package = String::from_utf8(output.stdout).ok().filter(|_| output.status.success())?;
-        Some(Self(PathBuf::from(package.trim()).join("downward")))
+        Some(Self(python_package("up_fast_downward")?.join("downward")))
     }
 
     /// Translates the texts of a PDDL domain and problem. Panics if they are refused.
@@ -55,6 +54,7 @@ impl FastDownward {
         let task = Task {
             program: self.0.join("builds/release/bin/downward"),
             folder: std::env::temp_dir().join(name),
+            limit: Duration::from_secs(5),
         };
         fs::create_dir_all(&task.folder).expect("a temporary folder");
         for (name, text) in [("domain.pddl", domain), ("problem.pddl", problem)] {
@@ -69,6 +69,12 @@ impl FastDownward {
 }
 
 impl Task {
+    /// Stops each search after this long, instead of five seconds.
+    pub fn with_limit(mut self, limit: Duration) -> Self {
+        self.limit = limit;
+        self
+    }
+
     /// The quickest of `runs` runs of each configuration. `None` if none finds a plan.
     pub fn quickest(&self, configurations: &[&str], runs: usize) -> Option<Solved> {
         let all = configurations
@@ -80,16 +86,9 @@ impl Task {
     fn search(&self, configuration: &str) -> Option<Solved> {
         let input = File::open(self.folder.join("output.sas")).expect("the translator's output");
         let mut command = Command::new(&self.program);
-        command
-            .args(["--search", configuration])
-            .current_dir(&self.folder)
-            .stdin(input)
-            .stderr(Stdio::null());
-        let log = String::from_utf8(command.output().expect("Fast Downward runs").stdout).ok()?;
-        let number = |label: &str| {
-            let value = log.rsplit_once(label)?.1.split_whitespace().next()?;
-            value.trim_end_matches('s').parse::<f64>().ok()
-        };
+        command.args(["--search", configuration]).current_dir(&self.folder).stdin(input);
+        let log = output_within(&mut command, self.limit)?;
+        let number = |label| number_after(label, &log);
         Some(Solved {
             cost: number("Plan cost:")? as u64,
             time: Duration::from_secs_f64(number("Search time:")?),

@@ -4,6 +4,7 @@ pub mod brute_force;
 pub mod fast_downward;
 pub mod games;
 pub mod problem;
+pub mod process;
 pub mod random_model;
 pub mod report;
 pub mod resource_domain;

@@ -3,6 +3,7 @@
 use bitplan::__private::{DefaultHooks, Progress, Searcher, Settings};
 use bitplan_compiler::driver::{CompiledLevel, Driver};
 use bitplan_compiler::model::{Domain, Goal, Level, ObjectId};
+use bitplan_compiler::pddl::Task;
 use bitplan_tables::replay::{Defaults, Replay};
 use bitplan_tables::{OperatorId, Tables};
 
@@ -33,14 +34,30 @@ impl Problem {
     /// The compiler's messages, if it refuses a text.
     pub fn read(domain: &str, problem: &str) -> Result<Self, String> {
         let mut driver = Driver { expects_problem: true, ..Driver::default() };
-        let mut read = || {
-            let domain = driver.domain_text("domain", domain)?.domain;
-            let source = driver.text("problem.pddl", problem)?;
-            let bitplan_compiler::pddl::Task { domain, level, .. } = driver.problem(&domain, source)?;
-            let compiled = driver.compile(&domain, level)?;
-            Some(Self::new(domain, compiled))
-        };
-        read().ok_or_else(|| driver.render())
+        let input = driver.domain_text("domain", domain);
+        input
+            .and_then(|input| Self::compile(&mut driver, input.domain, problem))
+            .ok_or_else(|| driver.render())
+    }
+
+    /// A PDDL problem for a domain that has been read. Panics if the text is refused.
+    pub fn for_domain(domain: Domain, problem: &str) -> Self {
+        let mut driver = Driver::default();
+        Self::compile(&mut driver, domain, problem).unwrap_or_else(|| panic!("{}", driver.render()))
+    }
+
+    /// A level that is compiled already.
+    pub fn from_tables(tables: Tables<'_>) -> Self {
+        let domain = tables.domain();
+        let level = tables.level(&domain, &Vec::from_iter(tables.facts().initial_state()));
+        Self::new(domain, CompiledLevel { level, tables: tables.bytes().into() })
+    }
+
+    fn compile(driver: &mut Driver, domain: Domain, problem: &str) -> Option<Self> {
+        let source = driver.text("problem.pddl", problem)?;
+        let Task { domain, level, .. } = driver.problem(&domain, source)?;
+        let compiled = driver.compile(&domain, level)?;
+        Some(Self::new(domain, compiled))
     }
 
     fn new(domain: Domain, CompiledLevel { level, tables }: CompiledLevel) -> Self {
@@ -78,16 +95,11 @@ impl Problem {
     /// Replays a plan on the ungrounded model and returns its cost. Panics unless it reaches the goal.
     pub fn validate(&self, operators: &[OperatorId]) -> u64 {
         let rows = self.tables().operators().rows;
-        let actions = operators.iter().map(|operator| rows.get(operator.0));
-        self.validate_actions(actions.map(|(verb, objects)| (verb as usize, objects.map(ObjectId).collect())))
-    }
-
-    /// The same for verbs with their arguments.
-    pub fn validate_actions(&self, actions: impl Iterator<Item = (usize, Vec<ObjectId>)>) -> u64 {
         let (replay, hooks) = (Replay::new(&self.domain, &self.level), &mut Defaults(&self.domain));
         let (mut world, mut cost) = (replay.start(), 0);
-        for (verb, arguments) in actions {
-            let step = replay.apply(&world, &self.domain.verbs[verb], &arguments, hooks);
+        for (verb, objects) in operators.iter().map(|operator| rows.get(operator.0)) {
+            let arguments: Vec<_> = objects.map(ObjectId).collect();
+            let step = replay.apply(&world, &self.domain.verbs[verb as usize], &arguments, hooks);
             let step = step
                 .unwrap_or_else(|refusal| panic!("a plan for {} is invalid: {refusal:?}", self.level.name));
             (world, cost) = (step.world, cost + u64::from(step.cost));

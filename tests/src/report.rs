@@ -50,6 +50,11 @@ impl Report {
         self.edit(name, |old| markdown(header, merged(old, rows)));
     }
 
+    /// Rows of the README's table.
+    pub fn headline(&self, rows: &[String]) {
+        self.rows("headline", "On a 2-core virtual machine | bitplan | Beside a peer in the same run", rows);
+    }
+
     /// Notes a figure for [`finish`](Self::finish).
     pub fn target(&mut self, name: &str, measured: f64, target: Target) {
         let (met, bound) = match target {
@@ -92,9 +97,15 @@ fn marker(name: &str) -> String {
     format!("<!-- {name} -->\n\n")
 }
 
+/// The first column and those that hold sentences are aligned left, and figures right.
 fn markdown(header: &str, rows: impl IntoIterator<Item = String>) -> String {
-    let rows: String = rows.into_iter().map(|row| format!("| {row} |\n")).collect();
-    format!("| {header} |\n|---|{}\n{rows}", "--:|".repeat(header.matches(" | ").count()))
+    let rows = Vec::from_iter(rows);
+    let rule = (0..header.split(" | ").count()).map(|column| {
+        let mut cells = rows.iter().filter_map(|row| row.split(" | ").nth(column));
+        if column == 0 || cells.any(|cell| cell.split(' ').count() > 3) { "---|" } else { "--:|" }
+    });
+    let lines: String = rows.iter().map(|row| format!("| {row} |\n")).collect();
+    format!("| {header} |\n|{}\n{lines}", rule.collect::<String>())
 }
 
 /// The rows of `table`, where each new row replaces the one with its first cell, or else comes last.
@@ -110,10 +121,11 @@ fn merged(table: &str, new: &[String]) -> Vec<String> {
     rows
 }
 
-/// To about three digits.
+/// To about three digits. Infinity stands for a search that met its limit.
 pub fn figure(value: f64) -> String {
     match value {
         _ if value.is_nan() => NONE.into(),
+        f64::INFINITY => "stopped".into(),
         ..9.995 => format!("{value:.2}"),
         ..99.95 => format!("{value:.1}"),
         _ => format!("{value:.0}"),

@@ -1,13 +1,12 @@
 //! What is searched, and how a plan is checked.
 
 use bitplan::__private::{Game, Progress, Searcher, Settings};
-use bitplan_compiler::driver::Driver;
 use bitplan_compiler::export::{self, Files};
-use bitplan_compiler::model::{Domain, Goal, HookId, Level, ObjectId};
+use bitplan_compiler::model::{Domain, Goal, HookId, Number, ObjectId};
 use bitplan_generator::Generator;
 use bitplan_tables::replay::{Hooks, Replay};
-use bitplan_tables::{Items, OperatorId, Tables};
-use std::borrow::Cow;
+use bitplan_tables::{Items, OperatorId};
+use bitplan_tests::problem::Problem;
 use std::sync::LazyLock;
 
 pub static SIMPLEFPS: LazyLock<Domain> =
@@ -24,60 +23,38 @@ pub fn generate(areas: u32, connectivity: f64, points: u32, number: u32) -> Stri
     generator.expect("the size is in range").problem(SEED, number).text
 }
 
-/// A level's tables, beside its ungrounded model.
-pub struct Compiled {
-    pub domain: Domain,
-    pub level: Level,
-    bytes: Cow<'static, [u8]>,
+/// Levels of 10 areas and 100 points, the largest in the authors' study. The first is the static one.
+pub fn largest(count: u32) -> Vec<Problem> {
+    (0..count)
+        .map(|number| Problem::for_domain(SIMPLEFPS.clone(), &generate(10, CONNECTIVITY, 100, number)))
+        .collect()
 }
 
-impl Compiled {
-    pub fn from_static(tables: Tables<'static>) -> Self {
-        let domain = tables.domain();
-        let level = tables.level(&domain, &Vec::from_iter(tables.facts().initial_state()));
-        Self { domain, level, bytes: tables.bytes().into() }
-    }
-
-    pub fn from_problem(domain: Domain, problem: &str) -> Self {
-        let mut driver = Driver::default();
-        let task = driver.text("problem.pddl", problem).and_then(|source| driver.problem(&domain, source));
-        let compiled = task.and_then(|task| Some((driver.compile(&task.domain, task.level)?, task.domain)));
-        let (compiled, domain) = compiled.unwrap_or_else(|| panic!("{}", driver.render()));
-        Self { domain, level: compiled.level, bytes: compiled.tables.into() }
-    }
-
-    pub fn from_pddl(files: &Files) -> Self {
-        let mut driver = Driver::default();
-        let input = driver.domain_text("domain.pddl", &files.domain);
-        Self::from_problem(input.unwrap_or_else(|| panic!("{}", driver.render())).domain, &files.problem)
-    }
-
-    /// Levels of 10 areas and 100 points, the largest in the authors' study. The first is the static one.
-    pub fn largest(count: u32) -> Vec<Self> {
-        let more = (1..count).map(|number| generate(10, CONNECTIVITY, 100, number));
-        let first = Self::from_static(bitplan_simplefps::levels::A10_N100.tables());
-        [first].into_iter().chain(more.map(|text| Self::from_problem(SIMPLEFPS.clone(), &text))).collect()
-    }
-
-    pub fn tables(&self) -> Tables<'_> {
-        Tables::new(&self.bytes)
-    }
-
-    /// The goal with this index, from the level's start. The level's own goal follows the domain's.
-    pub fn case(&self, goal: u32) -> Case<'_> {
-        Case { compiled: self, state: self.tables().facts().initial_state().collect(), goal }
-    }
+pub fn read(files: &Files) -> Problem {
+    Problem::read(&files.domain, &files.problem).unwrap_or_else(|messages| panic!("{messages}"))
 }
 
-/// A start and a goal.
+/// Any start and any goal of a level, with hooks that [`Terrain`] answers.
 #[derive(Clone)]
 pub struct Case<'a> {
-    pub compiled: &'a Compiled,
+    pub compiled: &'a Problem,
     pub state: Vec<u64>,
     pub goal: u32,
+    /// The most work for one search.
+    pub budget: u64,
 }
 
-impl Case<'_> {
+impl<'a> Case<'a> {
+    /// The domain's goal with this index, from the level's start.
+    pub fn new(compiled: &'a Problem, goal: u32) -> Self {
+        Self { compiled, state: compiled.state.clone(), goal, budget: u64::MAX }
+    }
+
+    /// The goal of the level's problem file.
+    pub fn own_goal(compiled: &'a Problem) -> Self {
+        Self::new(compiled, compiled.domain.goals.len() as u32)
+    }
+
     pub fn start(&self, searcher: &mut Searcher, settings: Settings) {
         let goals = self.compiled.tables().goals();
         searcher.start(&self.state, settings).declare(&goals, goals.rows.find(self.goal, &[]).next());
@@ -86,18 +63,21 @@ impl Case<'_> {
     /// What `Planner::plan` does.
     pub fn search(&self, searcher: &mut Searcher, settings: Settings) -> Progress {
         self.start(searcher, settings);
-        searcher.run(self.compiled.tables(), &mut Terrain, u64::MAX)
+        searcher.run(self.compiled.tables(), &mut Terrain, self.budget)
     }
 
     fn declaration(&self) -> &Goal {
-        let Compiled { domain, level, .. } = self.compiled;
+        let Problem { domain, level, .. } = self.compiled;
         domain.goals.iter().chain(&level.goal).nth(self.goal as usize).expect("the goal is declared")
     }
 
     /// The level's start and this goal, for other planners.
     pub fn export(&self) -> Files {
-        let Compiled { domain, level, .. } = self.compiled;
-        export::pddl(domain, level, self.declaration(), &[]).expect("PDDL can express the domain")
+        let Problem { domain, level, .. } = self.compiled;
+        let files = export::pddl(domain, level, self.declaration(), &[]);
+        let files = files.expect("PDDL can express the domain");
+        let unit_costs = domain.verbs.iter().all(|verb| matches!(verb.cost, Number::Integer(1)));
+        if unit_costs { without_costs(files) } else { files }
     }
 
     pub fn validate_operators(&self, operators: &[OperatorId]) -> u64 {
@@ -108,7 +88,7 @@ impl Case<'_> {
 
     /// Replays a plan on the ungrounded model and returns its cost. Panics unless it reaches the goal.
     pub fn validate(&self, actions: impl Iterator<Item = (usize, Vec<ObjectId>)>) -> u64 {
-        let (Compiled { domain, level, .. }, tables) = (self.compiled, self.compiled.tables());
+        let (Problem { domain, level, .. }, tables) = (self.compiled, self.compiled.tables());
         let moved = tables.facts().initial_state().ne(self.state.iter().copied());
         let moved = moved.then(|| tables.level(domain, &self.state));
         let replay = Replay::new(domain, moved.as_ref().unwrap_or(level));
@@ -123,6 +103,24 @@ impl Case<'_> {
         assert!(met, "a plan for {} misses its goal", level.name);
         cost
     }
+}
+
+/// Where each step costs 1, the counter is needless work for a peer, and ferroplan's SAT mode refuses it.
+fn without_costs(Files { domain, problem }: Files) -> Files {
+    const COSTS: [&str; 5] = [
+        ":action-costs",
+        "(:functions\n    (total-cost) - number)",
+        "(increase (total-cost) 1)",
+        "(= (total-cost) 0)",
+        "(:metric minimize (total-cost))",
+    ];
+    let strip = |text| COSTS.iter().fold(text, |text: String, part| text.replace(part, ""));
+    let [domain, problem] = [domain, problem].map(strip);
+    assert!(
+        !domain.contains("total-cost") && !problem.contains("total-cost"),
+        "the export writes costs anew"
+    );
+    Files { domain, problem }
 }
 
 /// Answers cost hooks with a hash of their arguments, from 1 to 9.

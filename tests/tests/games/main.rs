@@ -2,6 +2,7 @@
 
 use bitplan::__private::{Progress, Searcher, Settings};
 use bitplan_tests::games::{self, GAMES, Size};
+use bitplan_tests::problem::Problem;
 
 #[test]
 fn the_suite_has_every_game() {
@@ -11,13 +12,15 @@ fn the_suite_has_every_game() {
     }
 }
 
-/// A change to a domain or its generator would leave the recorded costs stale.
+/// A change to a domain or its generator would leave the recorded costs stale, or the two languages apart.
 #[test]
-fn the_smallest_tasks_have_their_recorded_optima() {
+fn the_smallest_tasks_have_their_recorded_optima_in_both_languages() {
     for task in games::suite().iter().filter(|task| task.step == 1 && task.seed == 1 && task.proved) {
-        let problem = task.game.compile(&task.problem());
-        let least = games::least_cost(&problem, task.best_known + 1, usize::MAX);
-        assert_eq!(least, Some(task.best_known), "{}", task.name());
+        for domain in [task.game.rust, task.game.pddl] {
+            let problem = Problem::read(domain, &task.problem()).unwrap();
+            let least = games::least_cost(&problem, task.best_known + 1, usize::MAX);
+            assert_eq!(least, Some(task.best_known), "{}", task.name());
+        }
     }
 }
 

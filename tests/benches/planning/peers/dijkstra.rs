@@ -4,6 +4,7 @@
 use super::masks::Masks;
 use crate::case::Case;
 use crate::measure::{Run, cold, repeated};
+use bitplan_tables::OperatorId;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::hint::black_box;
@@ -80,7 +81,9 @@ pub fn dijkstra(case: &Case) -> Run {
     let task = Masks::of(case);
     let mut search = Dijkstra::new(&task);
     Run {
-        cost: search.solve(&task).map(|plan| case.validate_operators(plan)),
+        cost: search
+            .solve(&task)
+            .map(|plan| case.validate_operators(&Vec::from_iter(plan.iter().copied().map(OperatorId)))),
         cold: Some(cold(3, || Dijkstra::new(&task).solve(&task).map(<[_]>::len))),
         warm: repeated(|| search.solve(black_box(&task)).map(<[_]>::len)),
         ..Run::default()

@@ -3,6 +3,7 @@
 use super::masks::{Masks, Pattern};
 use crate::case::Case;
 use crate::measure::{Run, cold, repeated};
+use bitplan_tables::OperatorId;
 use dogoap::planner::{get_effects_from_plan, make_plan};
 use dogoap::prelude::{Action, Compare, Datum, Goal, LocalState, Mutator};
 
@@ -28,8 +29,9 @@ pub fn dogoap(case: &Case) -> Run {
     }
     let plan = || make_plan(&start, &actions, &goal);
     let cost = plan().map(|(nodes, _)| {
-        let steps =
-            get_effects_from_plan(nodes).into_iter().map(|step| step.action.parse().expect("an index"));
+        let steps = get_effects_from_plan(nodes)
+            .into_iter()
+            .map(|step| OperatorId(step.action.parse().expect("an index")));
         case.validate_operators(&steps.collect::<Vec<_>>())
     });
     Run { cost, cold: Some(cold(3, plan)), warm: repeated(plan), ..Run::default() }

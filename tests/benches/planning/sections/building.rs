@@ -1,8 +1,9 @@
 //! The time that one more level adds to a game's build, in cargo's default debug profile.
 
 use crate::case::{CONNECTIVITY, generate};
-use crate::measure::{microseconds, quantile};
-use crate::report::{Report, Target, figure, time};
+use crate::measure::microseconds;
+use bitplan_tests::report::{Report, Target, figure, time};
+use bitplan_tests::statistics::quantile;
 use std::path::{Path, PathBuf};
 use std::{fs, process::Command};
 

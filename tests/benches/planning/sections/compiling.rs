@@ -1,12 +1,14 @@
 //! From text to tables: time beside ferroplan, sizes, and how both grow.
 
-use crate::case::{CONNECTIVITY, Compiled, G4, SIMPLEFPS, generate};
-use crate::measure::{geometric_mean, median, repeated, search, settings};
+use crate::case::{CONNECTIVITY, Case, G4, SIMPLEFPS, generate, largest, read};
+use crate::measure::{repeated, search, settings};
 use crate::peers;
-use crate::report::{Report, Target, figure, kibibytes, size, time};
 use bitplan::Search;
 use bitplan_compiler::export::Files;
 use bitplan_compiler::model::Domain;
+use bitplan_tests::problem::Problem;
+use bitplan_tests::report::{Report, Target, figure, kibibytes, size, time};
+use bitplan_tests::statistics::{geometric_mean, median};
 use std::path::Path;
 
 const LEVELS: u32 = 5;
@@ -26,9 +28,10 @@ fn measure(domain: &Domain, scale: u32) -> Figures {
     let texts: Vec<_> = (0..LEVELS)
         .map(|number| generate(10 * scale, CONNECTIVITY / f64::from(scale), 100 * scale, number))
         .collect();
-    let compile = |text: &String| Compiled::from_problem(domain.clone(), text);
+    let compile = |text: &String| Problem::for_domain(domain.clone(), text);
     let levels: Vec<_> = texts.iter().map(compile).collect();
-    let runs = search(&levels.iter().map(|level| level.case(G4)).collect::<Vec<_>>(), settings(Search::Fast));
+    let runs =
+        search(&levels.iter().map(|level| Case::new(level, G4)).collect::<Vec<_>>(), settings(Search::Fast));
     let bytes = levels.iter().map(|level| level.tables().bytes().len());
     Figures {
         operators: median(levels.iter().map(|level| level.tables().operators().rows.count().into())),
@@ -67,7 +70,7 @@ pub fn run(report: &mut Report, published: Option<&Path>) {
 
 /// Both read the same two texts.
 fn beside_ferroplan(report: &mut Report, published: Option<&Path>) {
-    let exported: Vec<_> = Compiled::largest(LEVELS).iter().map(|level| level.case(G4).export()).collect();
+    let exported: Vec<_> = largest(LEVELS).iter().map(|level| Case::new(level, G4).export()).collect();
     let published = published.map(|path| {
         let domain =
             std::fs::read_to_string(path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
@@ -76,18 +79,18 @@ fn beside_ferroplan(report: &mut Report, published: Option<&Path>) {
         ("The published domain, untyped", (0..LEVELS).map(files).collect())
     });
     let race = |files: &Files| {
-        (median(repeated(|| Compiled::from_pddl(files))), median(repeated(|| peers::session(files))))
+        (median(repeated(|| read(files))), median(repeated(|| peers::ferroplan::session(files))))
     };
     let mut rows = Vec::new();
     for (name, files) in published.into_iter().chain([("Our `domain!`, exported with its types", exported)]) {
         let (ours, theirs): (Vec<_>, Vec<_>) = files.iter().map(race).unzip();
-        let ratio = geometric_mean(&theirs) / geometric_mean(&ours);
+        let ratio = geometric_mean(theirs.clone()) / geometric_mean(ours.clone());
         rows.push(format!("{name} | {} | {} | {}×", time(median(ours)), time(median(theirs)), figure(ratio)));
         report.target(&format!("{name}: `Session::new` over text to tables"), ratio, Target::AtLeast(10.0));
     }
-    report.table(
+    report.rows(
         "compiling",
         "From PDDL text to ready to search | bitplan | ferroplan's `Session::new` | Ratio",
-        rows,
+        &rows,
     );
 }

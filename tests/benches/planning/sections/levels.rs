@@ -1,65 +1,70 @@
-//! SimpleFPS from the start of a level, beside ferroplan and Fast Downward.
+//! SimpleFPS from the start of a level: every planner on the static levels, and cheapest plans in the largest.
 
-use super::progress;
-use crate::case::{Case, Compiled, G4};
-use crate::measure::{Run, geometric_mean, quantile, search, settings};
+use super::{Bench, progress};
+use crate::case::{Case, G4, largest};
+use crate::measure::{Run, mean_cost, ratios, search, settings};
 use crate::peers;
-use crate::report::{NONE, Report, TIMING, Target, figure, time, timing};
 use bitplan::Search;
-use bitplan_tests::fast_downward::{FastDownward, GREEDY, OPTIMAL};
+use bitplan_tests::fast_downward::{GREEDY, OPTIMAL, Task};
+use bitplan_tests::problem::Problem;
+use bitplan_tests::report::{NONE, Target, time, times};
+use bitplan_tests::statistics::{geometric_mean, maximum, median};
 use indicatif::ProgressIterator;
 
 const LARGEST_LEVELS: u32 = 12;
-const PLANNERS: [&str; 5] =
-    ["`fast`", "ferroplan", "Fast Downward, greedy", "`cheapest`", "Fast Downward, LM-cut"];
+const OPTIMAL_PLANNERS: [&str; 2] = ["`cheapest`", "Fast Downward, LM-cut"];
 
-/// One run for each of [`PLANNERS`]. They follow each other, so that they meet the same noise.
-fn race(case: Case, downward: Option<&FastDownward>) -> [Run; 5] {
-    let files = case.export();
-    let task = downward.map(|downward| downward.translate(&files.domain, &files.problem));
-    let ours = |kind| search(std::slice::from_ref(&case), settings(kind)).remove(0);
-    let (fast, ferroplan) = (ours(Search::Fast), peers::ferroplan(&case, &files));
-    let greedy = peers::downward(task.as_ref(), GREEDY, 3);
-    let (cheapest, optimal) = (ours(Search::Cheapest), peers::downward(task.as_ref(), OPTIMAL, 1));
+fn ours(case: &Case, kind: Search) -> Run {
+    search(std::slice::from_ref(case), settings(kind)).remove(0)
+}
+
+/// One run for each of [`OPTIMAL_PLANNERS`]. They follow each other, so that they meet the same noise.
+fn optimal_race(case: &Case, task: Option<&Task>) -> [Run; 2] {
+    let (cheapest, optimal) = (ours(case, Search::Cheapest), peers::downward(task, OPTIMAL, 1));
     assert!(cheapest.cost.zip(optimal.cost).is_none_or(|(ours, theirs)| ours == theirs), "the optima differ");
-    [fast, ferroplan, greedy, cheapest, optimal]
+    [cheapest, optimal]
 }
 
-pub fn run(report: &mut Report, downward: Option<&FastDownward>) {
+pub fn run(bench: &mut Bench) {
     let levels = bitplan_simplefps::LEVELS;
+    let levels = &levels[..bench.count(levels.len() as u32) as usize];
     let rows = levels.iter().progress_with(progress("static levels", levels.len())).map(|level| {
-        let runs = race(Compiled::from_static(level.tables()).case(G4), downward);
+        let problem = Problem::from_tables(level.tables());
+        let case = Case::new(&problem, G4);
+        let files = case.export();
+        let task = bench.translate(&files);
+        let (fast, ferroplan) = (ours(&case, Search::Fast), peers::ferroplan::repeatedly(&case, &files));
+        let greedy = peers::downward(task.as_ref(), GREEDY, 3);
+        let [cheapest, optimal] = optimal_race(&case, task.as_ref());
         let cell = |run: Run| run.cost.map_or(NONE.into(), |cost| format!("{} ({cost})", time(run.time())));
-        format!("`{}` | {}", level.name(), runs.map(cell).join(" | "))
+        format!("`{}` | {}", level.name(), [fast, ferroplan, greedy, cheapest, optimal].map(cell).join(" | "))
     });
-    report.table("static levels", &format!("Level | {}", PLANNERS.join(" | ")), rows);
-    largest(report, downward);
+    let header =
+        format!("Level | `fast` | ferroplan | Fast Downward, greedy | {}", OPTIMAL_PLANNERS.join(" | "));
+    bench.report.table("static levels", &header, rows);
+    cheapest_in_the_largest(bench);
 }
 
-fn largest(report: &mut Report, downward: Option<&FastDownward>) {
-    let levels = Compiled::largest(LARGEST_LEVELS);
-    let each = levels.iter().progress_with(progress("largest levels", levels.len()));
-    let races: Vec<_> = each.map(|level| race(level.case(G4), downward)).collect();
-    let ratios = |planner: usize| {
-        let ours = if planner < 3 { 0 } else { 3 };
-        let both = races.iter().filter(|runs| runs[planner].cost.and(runs[ours].cost).is_some());
-        both.map(|runs| runs[planner].time() / runs[ours].time()).collect::<Vec<_>>()
-    };
-    let rows = PLANNERS.iter().enumerate().filter(|(planner, _)| !ratios(*planner).is_empty()).map(
-        |(planner, name)| {
-            let runs: Vec<_> = races.iter().map(|runs| runs[planner].clone()).collect();
-            let solved = runs.iter().filter(|run| run.cost.is_some()).count();
-            format!("{name} | {solved} | {} | {}×", timing(&runs), figure(geometric_mean(&ratios(planner))))
-        },
+fn cheapest_in_the_largest(bench: &mut Bench) {
+    let levels = largest(bench.count(LARGEST_LEVELS));
+    let races = levels.iter().progress_with(progress("cheapest plans", levels.len())).map(|level| {
+        let case = Case::new(level, G4);
+        optimal_race(&case, bench.translate(&case.export()).as_ref()).into()
+    });
+    let (cheapest, optimal): (Vec<_>, Vec<_>) = races.unzip();
+    let rows = OPTIMAL_PLANNERS.into_iter().zip([&cheapest, &optimal]).map(|(name, runs)| {
+        let solved = runs.iter().filter(|run| run.cost.is_some()).map(Run::time);
+        let spread = [median(solved.clone()), maximum(solved.clone())].map(time).join(" | ");
+        let ratio = times(geometric_mean(ratios(runs, &cheapest)));
+        format!("{name} | {} | {} | {spread} | {ratio}", solved.count(), mean_cost(runs))
+    });
+    bench.report.table(
+        "cheapest plans",
+        "Planner | Solved | Cost | Median | Worst | Time over `cheapest`",
+        rows,
     );
-    report.table("largest levels", &format!("Planner | Solved | {TIMING} | Time over ours"), rows);
-    if downward.is_some() {
-        report.target(
-            "Fast Downward's search over `fast`",
-            geometric_mean(&ratios(2)),
-            Target::AtLeast(100.0),
-        );
-        report.target("The same on the worst level", quantile(ratios(2), 0.0), Target::AtLeast(10.0));
-        report.target("A* with LM-cut over `cheapest`", geometric_mean(&ratios(4)), Target::AtLeast(5.0));
+    if bench.downward.is_some() {
+        let ratio = geometric_mean(ratios(&optimal, &cheapest));
+        bench.report.target("A* with LM-cut over `cheapest`", ratio, Target::AtLeast(5.0));
     }
 }

@@ -1,13 +1,15 @@
 //! What a game meets beyond the start of a solvable level.
 
-use super::progress;
-use crate::case::{CONNECTIVITY, Case, Compiled, G4, SIMPLEFPS, Terrain, generate};
-use crate::measure::{median, microseconds, quantile, search, settings};
-use crate::report::{Report, TIMING, size, time, timing};
+use super::{Bench, progress};
+use crate::case::{CONNECTIVITY, Case, G4, SIMPLEFPS, Terrain, generate, largest};
+use crate::measure::{TIMING, microseconds, search, settings, timing};
 use bitplan::__private::{Engine, Progress, Searcher, Settings};
 use bitplan::Search;
 use bitplan_compiler::model::*;
 use bitplan_tables::OperatorId;
+use bitplan_tests::problem::Problem;
+use bitplan_tests::report::{size, time};
+use bitplan_tests::statistics::{median, quantile};
 use fastrand::Rng;
 use indicatif::ProgressIterator;
 
@@ -18,24 +20,25 @@ const WALK: usize = 30;
 const MOST_UNITS: usize = 100_000;
 const UNIT_RUNS: usize = 3;
 
-pub fn run(report: &mut Report) {
-    let (levels, rng) = (Compiled::largest(LEVELS), &mut Rng::with_seed(1));
+pub fn run(bench: &mut Bench) {
+    let (count, report) = (if bench.quick { 10 } else { LEVELS }, &bench.report);
+    let (levels, rng) = (largest(count), &mut Rng::with_seed(1));
     let texts = |count| (0..count).map(|number| generate(10, CONNECTIVITY, 100, number));
-    let hooked: Vec<_> = texts(LEVELS).map(|text| Compiled::from_problem(with_cost_hooks(), &text)).collect();
+    let hooked: Vec<_> = texts(count).map(|text| Problem::for_domain(with_cost_hooks(), &text)).collect();
     let torn = texts(3).map(|text| text.replace("(:goal (and", "(:goal (and (npc-at area0) (npc-at area1)"));
-    let torn: Vec<_> = torn.map(|text| Compiled::from_problem(SIMPLEFPS.clone(), &text)).collect();
+    let torn: Vec<_> = torn.map(|text| Problem::for_domain(SIMPLEFPS.clone(), &text)).collect();
 
     let fast = settings(Search::Fast);
-    let starts: Vec<_> = levels.iter().map(|level| level.case(G4)).collect();
+    let starts: Vec<_> = levels.iter().map(|level| Case::new(level, G4)).collect();
     let solvable = |case: &Case| case.search(&mut Searcher::default(), fast) == Progress::Found;
     let random = starts.iter().cycle().take(RANDOM_STATES * starts.len()).map(|case| scrambled(case, rng));
     let (random, stuck): (Vec<_>, Vec<_>) = random.partition(solvable);
-    let torn: Vec<_> = torn.iter().map(|level| level.case(G4 + 1)).collect();
+    let torn: Vec<_> = torn.iter().map(Case::own_goal).collect();
     let situations = [
         ("The start", starts.clone(), fast),
         ("Mid-plan", starts.iter().flat_map(along_the_plan).step_by(4).collect(), fast),
         ("Random states with a plan", random, fast),
-        ("Cost hooks", hooked.iter().map(|level| level.case(G4)).collect(), fast),
+        ("Cost hooks", hooked.iter().map(|level| Case::new(level, G4)).collect(), fast),
         ("Probes off", starts.clone(), Settings { probes: false, ..fast }),
         ("Random states without a plan", stuck, fast),
         (
