@@ -17,10 +17,27 @@ impl Reachable {
         hooks: &mut dyn Hooks,
         most: usize,
     ) -> Option<Self> {
+        Self::explore_with(domain, replay, start, hooks, most, |_, _| true)
+    }
+
+    /// The same with only the actions that `allows`, given a verb's index and the arguments.
+    pub fn explore_with(
+        domain: &Domain,
+        replay: &Replay,
+        start: &World,
+        hooks: &mut dyn Hooks,
+        most: usize,
+        allows: impl Fn(usize, &[ObjectId]) -> bool,
+    ) -> Option<Self> {
         let mut actions = Vec::new();
-        for verb in &domain.verbs {
+        for (index, verb) in domain.verbs.iter().enumerate() {
             let types = verb.variables[..verb.arity].iter().map(|parameter| parameter.ty);
-            actions.extend(replay.argument_lists(types).map(|arguments| (verb, arguments)));
+            actions.extend(
+                replay
+                    .argument_lists(types)
+                    .filter(|arguments| allows(index, arguments))
+                    .map(|arguments| (verb, arguments)),
+            );
         }
         let mut open = BTreeSet::from([(0, start.clone())]);
         let (mut closed, mut found) = (HashSet::new(), Vec::new());

@@ -9,6 +9,7 @@ pub mod random_model;
 pub mod report;
 pub mod resource_domain;
 pub mod statistics;
+pub mod tuning;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/trees.md")]
@@ -41,3 +42,10 @@ struct Modelling;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/agents.md")]
 struct Agents;
+
+/// The seeds of a property test: the first `usual`, or the range in `BITPLAN_SEEDS`.
+pub fn seeds(usual: u64) -> std::ops::Range<u64> {
+    let Ok(text) = std::env::var("BITPLAN_SEEDS") else { return 0..usual };
+    let (first, end) = text.split_once("..").expect("BITPLAN_SEEDS is a range such as 0..1000");
+    first.parse().unwrap()..end.parse().unwrap()
+}

@@ -1,12 +1,17 @@
 //! What operators and goals mean in a state of plain words. Everything typed stands on this.
 
+mod decoded;
 mod expression;
 mod game;
+mod masks;
 mod memo;
 mod reads;
+mod sum;
 mod target;
 
+pub(crate) use decoded::Decoder;
 pub use game::{Answers, DefaultHooks, Game};
+pub(crate) use masks::Masked;
 pub(crate) use reads::{Reads, mark};
 pub use target::Target;
 
@@ -27,7 +32,7 @@ pub struct Engine<'a> {
     /// Stands in for that of `answers`.
     own_memo: Memo,
     /// About how many instructions have been spent. A search adds its own, and counts its work by this.
-    effort: u64,
+    pub(crate) effort: u64,
 }
 
 impl<'a> Engine<'a> {

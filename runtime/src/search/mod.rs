@@ -1,27 +1,26 @@
 //! Search over states of plain words.
 //!
-//! Every search first finds a fast plan: by a probe, or failing that by greedy search. It is then shortened,
-//! and for `Cheapest` and `Anytime` it becomes the bound that A* has to beat. Only a very small task goes
-//! straight to a search on masks.
+//! A search is a portfolio of solvers, and `portfolio::schedule` says in which order they run. Each first finds a plan,
+//! and then improves it. For `Cheapest` and `Anytime`, that plan becomes the bound that A* has to beat.
 
-mod astar;
-mod greedy;
 mod heuristic;
-mod machine;
-mod pairs;
 mod path;
-mod probe;
+mod portfolio;
 mod registry;
 mod relevance;
 mod scratch;
-mod shorten;
-mod small;
+mod solver;
 mod task;
+mod tour;
+mod tuning;
+mod workspace;
+
+pub use tuning::Tuning;
 
 use crate::engine::{Answers, Engine, Game, Target};
 use alloc::vec::Vec;
 use bitplan_tables::{OperatorId, Tables};
-use machine::Machine;
+use portfolio::Portfolio;
 use scratch::Weigh;
 use task::Task;
 
@@ -45,15 +44,23 @@ pub struct Settings {
     pub search: Search,
     /// The most bytes of scratch memory to hold.
     pub memory_cap: usize,
-    /// Off, the searches take no short cuts: the fast one is its fallback alone.
+    /// Off, the searches take no short cuts: they are greedy search and A* alone.
     pub probes: bool,
-    /// After this much work without a plan, the fallback tries once to prove that there is none.
-    pub patience: u64,
+    /// Off, a plan is left as it was found, unless A* finds a cheaper one.
+    pub improves: bool,
+    /// The thresholds.
+    pub tuning: Tuning,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { search: Search::Fast, memory_cap: 64 << 20, probes: true, patience: 512 }
+        Self {
+            search: Search::Fast,
+            memory_cap: 64 << 20,
+            probes: true,
+            improves: true,
+            tuning: Tuning::default(),
+        }
     }
 }
 
@@ -98,31 +105,43 @@ pub struct Searcher {
     start: Vec<u64>,
     target: Target,
     answers: Answers,
-    machine: Machine,
+    portfolio: Portfolio,
+    /// A hook is being asked. If this is found set, one has panicked, and the scratch memory is in no known state.
+    is_running: bool,
 }
 
 impl Searcher {
     /// Drops the last search and sets up one from `state`. Fill in the goal through the result.
     pub fn start(&mut self, state: &[u64], settings: Settings) -> &mut Target {
-        if self.scratch_bytes() > settings.memory_cap {
+        if self.is_running || self.scratch_bytes() > settings.memory_cap {
             *self = Self::default();
         }
         scratch::copy(&mut self.start, state);
         self.answers.forget();
-        self.machine.reset(settings);
+        self.portfolio.reset(settings);
         self.target.clear();
         &mut self.target
     }
 
     /// Searches for at most `budget` units of work. Every call of one search takes the same tables.
+    ///
+    /// After a hook has panicked, the search starts again.
     pub fn run(&mut self, tables: Tables<'_>, game: &mut dyn Game, budget: u64) -> Progress {
-        let engine = Engine::new(tables, game, Some(&mut self.answers));
-        self.machine.run(&mut Task::new(engine, &self.target, &self.start), budget)
+        if core::mem::replace(&mut self.is_running, true) {
+            let settings = core::mem::take(&mut self.portfolio).settings;
+            self.answers = Answers::default();
+            self.portfolio.reset(settings);
+        }
+        let (engine, tuning) =
+            (Engine::new(tables, game, Some(&mut self.answers)), self.portfolio.settings.tuning);
+        let progress = self.portfolio.run(&mut Task::new(engine, &self.target, &self.start, &tuning), budget);
+        self.is_running = false;
+        progress
     }
 
     /// The best plan so far.
     pub fn best(&self) -> Steps<'_> {
-        self.machine.best()
+        self.portfolio.best()
     }
 
     /// The state that the search started from.
@@ -137,15 +156,24 @@ impl Searcher {
         game: &mut dyn Game,
         mask: &mut Vec<u64>,
     ) -> impl Iterator<Item = OperatorId> + Clone + use<'_> {
-        let mut task = Task::new(Engine::new(tables, game, None), &self.target, &self.start);
-        let relevance = self.machine.relevance(&mut task);
+        let tuning = &self.portfolio.settings.tuning;
+        let mut task =
+            Task::new(Engine::new(tables, game, Some(&mut self.answers)), &self.target, &self.start, tuning);
+        let relevance = &mut self.portfolio.workspace.relevance;
+        while !relevance.advance(&mut task) {}
+        let relevance = &*relevance;
         scratch::copy(mask, &relevance.mask);
         task.engine.operators.ids().filter(|operator| relevance.includes(*operator))
     }
 
+    /// What the admissible heuristics say of the start, if the search has asked them.
+    pub fn lower_bound(&self) -> Option<u64> {
+        self.portfolio.lower_bound()
+    }
+
     /// The units of work that this search has used.
     pub fn work(&self) -> u64 {
-        self.machine.work()
+        self.portfolio.work()
     }
 
     /// The bytes of scratch memory held.
@@ -154,6 +182,6 @@ impl Searcher {
             + self.target.literals.bytes()
             + self.target.bounds.bytes()
             + self.answers.bytes()
-            + self.machine.bytes()
+            + self.portfolio.bytes()
     }
 }

@@ -31,30 +31,45 @@ impl Path {
     }
 }
 
-/// The path to the state that looks nearest to the goal.
+/// What a search has to show.
 #[derive(Debug, Default)]
-pub(super) struct Partial {
+pub(super) struct Best {
+    /// The cheapest plan so far, or until there is one the path to the state that looks nearest to the goal.
     pub path: Path,
+    pub is_plan: bool,
+    /// The plan may have steps that action elimination would take out.
+    pub is_rough: bool,
+    /// What is left to go after the path, if it is no plan.
     estimate: Option<u64>,
     /// The estimate at the start.
     pub first_estimate: u64,
 }
 
-weigh!(Partial: path);
+weigh!(Best: path);
 
-impl Partial {
+impl Best {
     pub fn clear(&mut self) {
         self.path.clear();
-        (self.estimate, self.first_estimate) = (None, 0);
+        (self.is_plan, self.is_rough, self.estimate, self.first_estimate) = (false, false, None, 0);
     }
 
-    pub fn offer(&mut self, estimate: u64, write: impl FnOnce(&mut Path)) {
-        if self.estimate.is_none() {
-            self.first_estimate = estimate;
-        }
-        if self.estimate.is_none_or(|least| estimate < least) {
+    /// The cost to beat.
+    #[inline]
+    pub fn bound(&self) -> u64 {
+        if self.is_plan { self.path.cost } else { u64::MAX }
+    }
+
+    /// Takes the path that `write` gives, if there is no plan yet and it leaves less to go.
+    pub fn offer_partial(&mut self, estimate: u64, write: impl FnOnce(&mut Path)) {
+        if !self.is_plan && self.estimate.is_none_or(|least| estimate < least) {
             self.estimate = Some(estimate);
             write(&mut self.path);
         }
+    }
+
+    /// Takes the plan that `write` gives.
+    pub fn set_plan(&mut self, is_rough: bool, write: impl FnOnce(&mut Path)) {
+        (self.is_plan, self.is_rough) = (true, is_rough);
+        write(&mut self.path);
     }
 }

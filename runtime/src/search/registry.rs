@@ -41,6 +41,14 @@ pub(super) struct Registry {
 weigh!(Registry: mask, words, entries, buckets);
 
 impl Registry {
+    pub fn clear(&mut self) {
+        self.entries.clear();
+    }
+
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
     /// Empties it of all but `start`.
     pub fn begin(&mut self, start: &[u64], mask: &[u64]) {
         copy(&mut self.mask, mask);

@@ -2,12 +2,10 @@
 
 use super::scratch::{reset, weigh};
 use super::task::Task;
-use crate::engine::mark;
+use crate::engine::{Engine, mark};
 use alloc::vec::Vec;
-use bitplan_tables::{Expressions, Indexes, Input, Literal, OperatorId};
+use bitplan_tables::{Effect, Expressions, Indexes, Input, Literal, OperatorId, TRUE};
 use core::ops::Range;
-
-const OPERATORS_PER_UNIT: usize = 512;
 
 #[derive(Debug, Default)]
 pub(super) struct Relevance {
@@ -20,17 +18,28 @@ pub(super) struct Relevance {
     open: Vec<u32>,
     /// What is left of the list being looked at.
     rest: Range<u32>,
+    is_begun: bool,
 }
 
 weigh!(Relevance: mask, operators, wanted, open);
 
 impl Relevance {
-    pub fn begin(&mut self, task: &mut Task<'_>) {
+    /// Forgets the last search.
+    pub fn clear(&mut self) {
+        self.is_begun = false;
+    }
+
+    pub fn is_known(&self) -> bool {
+        self.is_begun && self.open.is_empty() && self.rest.is_empty()
+    }
+
+    fn begin(&mut self, task: &mut Task<'_>) {
         reset(&mut self.mask, task.start.len(), 0);
         reset(&mut self.operators, task.engine.operators.count().div_ceil(64) as usize, 0);
         reset(&mut self.wanted, task.indexes.writers.len() as usize, false);
         self.open.clear();
         self.rest = 0..0;
+        task.spend(300 + self.wanted.len() / 16);
         let Task { engine, indexes, target, .. } = task;
         target.literals.iter().for_each(|literal| self.want_literal(indexes, *literal));
         target
@@ -45,10 +54,15 @@ impl Relevance {
         self.operators[operator.index() / 64] >> (operator.0 % 64) & 1 != 0
     }
 
-    /// Does a unit of work, and says whether it is done.
+    /// Does a slice of work, and says whether it is done.
     pub fn advance(&mut self, task: &mut Task<'_>) -> bool {
+        if !core::mem::replace(&mut self.is_begun, true) {
+            self.begin(task);
+        }
         let writers = task.indexes.writers;
-        for _ in 0..OPERATORS_PER_UNIT {
+        let end = task.slice_end();
+        while task.engine.effort < end {
+            task.spend(30);
             match self.rest.next() {
                 Some(at) => self.include(task, OperatorId(writers.items.get(at))),
                 None => {
@@ -66,8 +80,15 @@ impl Relevance {
             return;
         }
         self.operators[operator.index() / 64] |= 1 << (operator.0 % 64);
+        task.spend(150);
         let Task { engine, indexes, .. } = task;
-        engine.operators.get(operator).pre().for_each(|literal| self.want_literal(indexes, literal));
+        for literal in engine.operators.get(operator).pre() {
+            if !literal.value() && only_sets(engine, operator, literal.negated()) {
+                self.mask[literal.word()] |= literal.mask();
+            } else {
+                self.want_literal(indexes, literal);
+            }
+        }
         engine.operator_reads(operator, &mut |expressions, input| self.want(indexes, expressions, input));
     }
 
@@ -94,5 +115,22 @@ impl Relevance {
             Input::Field(field) => self.want_list(indexes.list_of_field(field)),
             Input::Hook => {}
         }
+    }
+}
+
+/// Whether all that an operator does is to give one fact this value.
+///
+/// Then its need that the value be another, as in `at != to`, is not worth achieving: without it the step is needless.
+fn only_sets(engine: &Engine<'_>, operator: OperatorId, literal: Literal) -> bool {
+    let mut effects = engine.operators.get(operator).effects();
+    effects.clone().any(|effect| effect == Effect::Set(TRUE, literal)) && {
+        let rows = engine.tables.facts().row_of_bit;
+        effects.all(|effect| match effect {
+            Effect::Clear(_, bits) => bits.contains(literal.bit()),
+            Effect::Set(_, set) => {
+                set == literal || !set.value() && rows.get(set.bit()) == rows.get(literal.bit())
+            }
+            Effect::Store(..) => false,
+        })
     }
 }

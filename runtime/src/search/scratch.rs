@@ -1,5 +1,6 @@
 //! Vectors that are reused between searches, and what they weigh.
 
+use crate::engine::Decoder;
 use alloc::{collections::BinaryHeap, vec::Vec};
 
 /// Refills a vector with `len` copies of `value`, without growing it by more than it needs.
@@ -16,6 +17,15 @@ pub(super) fn copy<T: Copy>(vector: &mut Vec<T>, items: &[T]) {
     vector.clear();
     vector.reserve_exact(items.len());
     vector.extend_from_slice(items);
+}
+
+/// Makes a vector at least `len` long. What it holds is left as it is, so the user must be able to tell stale entries.
+#[inline]
+pub(super) fn ensure<T: Clone + Default>(vector: &mut Vec<T>, len: usize) {
+    if vector.len() < len {
+        vector.reserve_exact(len - vector.len());
+        vector.resize(len, T::default());
+    }
 }
 
 /// The most that a vector holds once it has grown to `len` items of `T` by pushing.
@@ -37,6 +47,12 @@ impl<T> Weigh for Vec<T> {
 impl<T> Weigh for BinaryHeap<T> {
     fn bytes(&self) -> usize {
         self.capacity() * size_of::<T>()
+    }
+}
+
+impl Weigh for Decoder {
+    fn bytes(&self) -> usize {
+        Decoder::bytes(self)
     }
 }
 

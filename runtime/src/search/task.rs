@@ -1,25 +1,44 @@
 //! All that one search reads.
 
+use super::tuning::Tuning;
 use crate::engine::{Engine, Target};
-use bitplan_tables::model::Comparison;
-pub(super) use bitplan_tables::ones;
-use bitplan_tables::{Effect, Indexes, Literal, Node, NodeId, OperatorId, Relaxed, ZERO};
+use bitplan_tables::{Effect, Indexes, Literal, OperatorId, Relaxed, Routes, ZERO, ones};
 
 pub(super) struct Task<'a> {
     pub engine: Engine<'a>,
     pub indexes: Indexes<'a>,
     pub relaxed: Relaxed<'a>,
+    pub routes: Routes<'a>,
     pub target: &'a Target,
     pub start: &'a [u64],
+    pub tuning: &'a Tuning,
 }
 
 /// Past this many achievers of a literal, it is quicker to look through the applicable operators.
 const SHORT_LIST: usize = 48;
 
 impl<'a> Task<'a> {
-    pub fn new(engine: Engine<'a>, target: &'a Target, start: &'a [u64]) -> Self {
+    pub fn new(engine: Engine<'a>, target: &'a Target, start: &'a [u64], tuning: &'a Tuning) -> Self {
         let (indexes, relaxed) = (engine.tables.indexes(), engine.tables.relaxed(target.row.is_some()));
-        Self { engine, indexes, relaxed, target, start }
+        Self { routes: engine.tables.routes(), engine, indexes, relaxed, target, start, tuning }
+    }
+
+    /// Counts about this many instructions as spent. All work is measured by this.
+    #[inline(always)]
+    pub fn spend(&mut self, instructions: usize) {
+        self.engine.effort += instructions as u64;
+    }
+
+    /// The effort at which a solver that starts a step now should hand back control.
+    #[inline(always)]
+    pub fn slice_end(&self) -> u64 {
+        self.engine.effort + u64::from(self.tuning.slice.max(1))
+    }
+
+    /// Whether all operators have one constant cost.
+    pub fn is_uniform(&self) -> bool {
+        let mut prices = self.engine.operators.prices();
+        prices.len() == 1 && prices.all(|price| price.plain_cost().is_some())
     }
 
     #[inline]
@@ -41,13 +60,16 @@ impl<'a> Task<'a> {
     pub fn for_candidates(&mut self, state: &[u64], mut visit: impl FnMut(&mut Self, OperatorId)) {
         for (word, index) in state.iter().zip(0..) {
             for bit in ones(word & self.indexes.keys.word(index)) {
-                for operator in self.indexes.keyed.get(64 * index + bit).map(OperatorId) {
+                let keyed = self.indexes.keyed.get(64 * index + bit);
+                self.spend(30 + 50 * keyed.len());
+                for operator in keyed.map(OperatorId) {
                     if self.engine.operators.get(operator).pre().skip(1).all(|literal| literal.holds(state)) {
                         visit(self, operator);
                     }
                 }
             }
         }
+        self.spend(50 * self.indexes.unkeyed.len() as usize + 25 * state.len());
         for operator in self.indexes.unkeyed.iter().map(OperatorId) {
             if self.engine.operators.get(operator).pre().all(|literal| literal.holds(state)) {
                 visit(self, operator);
@@ -65,6 +87,7 @@ impl<'a> Task<'a> {
     ) {
         let achievers = self.achievers(literal);
         if achievers.len() <= SHORT_LIST {
+            self.spend(60 * achievers.len());
             for operator in achievers {
                 if self.engine.applicable(operator, state) {
                     visit(self, operator);
@@ -87,26 +110,6 @@ impl<'a> Task<'a> {
             }
         });
     }
-
-    /// How far a comparison is from true: zero if it holds, and one for a false test of another kind.
-    pub fn gap(&mut self, test: NodeId, state: &[u64]) -> u64 {
-        match self.engine.expressions.node(test) {
-            Node::Compare(comparison, a, b) => {
-                gap(comparison, self.engine.integer(a, state), self.engine.integer(b, state))
-            }
-            _ => u64::from(!self.engine.test(test, state)),
-        }
-    }
-
-    /// The same for one of the target's bounds.
-    pub fn bound_gap(&self, bound: usize, state: &[u64]) -> u64 {
-        let bound = self.target.bounds[bound];
-        gap(bound.comparison, self.engine.expressions.field(bound.field).get(state), bound.value)
-    }
-}
-
-fn gap(comparison: Comparison, a: i64, b: i64) -> u64 {
-    if comparison.holds(a, b) { 0 } else { a.abs_diff(b).saturating_add(u64::from(!comparison.holds(0, 0))) }
 }
 
 /// Whether two states are the same in the bits of a mask.

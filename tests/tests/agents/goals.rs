@@ -111,14 +111,15 @@ fn a_level_s_own_goal_is_pursued() {
 
 #[test]
 fn a_search_that_is_cut_off_is_never_called_impossible() {
-    let first_setback = |mut rig: Home| {
+    let level = &bitplan_simplefps::levels::A5_N10;
+    let first_setback = |mut rig: Rig<_, ()>| {
         assert_eq!(rig.wait(5), "");
         assert_eq!(rig.agent.searches(), 1);
         rig.agent.setbacks().next().map(|(_, setback)| setback)
     };
-    let limited = Home::new(&home::DEFAULT, Agent::new().with_goals([Goal::Rest]).with_search_limit(1));
+    let limited = Rig::new(level, Agent::new().with_goals([level.goal().unwrap()]).with_search_limit(1));
     assert_eq!(first_setback(limited), Some(Setback::OverLimit));
-    let mut cramped = Home::wanting(&home::DEFAULT, Goal::Rest);
+    let mut cramped = Rig::wanting(level, level.goal().unwrap());
     cramped.planner = Planner::new().with_memory_cap(0);
     assert_eq!(first_setback(cramped), Some(Setback::OutOfMemory));
 }

@@ -12,17 +12,11 @@ mod transitions;
 
 use bitplan_compiler::model::{Domain, Level};
 use bitplan_tests::random_model::{Language, random_model, wide_model};
+use bitplan_tests::seeds;
 use case::Case;
-use std::ops::Range;
 
 /// Checks one model, and returns how many comparisons of substance it made.
 type Property = fn(&Case) -> Result<usize, String>;
-
-fn seeds(usual: u64) -> Range<u64> {
-    let Ok(text) = std::env::var("BITPLAN_SEEDS") else { return 0..usual };
-    let (first, end) = text.split_once("..").expect("BITPLAN_SEEDS is a range such as 0..1000");
-    first.parse().unwrap()..end.parse().unwrap()
-}
 
 fn check(property: Property, count: u64, make: impl Fn(u64) -> (Domain, Level)) {
     let mut comparisons = 0;

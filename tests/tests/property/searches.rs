@@ -8,6 +8,7 @@ use bitplan_tables::OperatorId;
 use bitplan_tables::replay::World;
 use bitplan_tests::brute_force::Reachable;
 use bitplan_tests::random_model::random_value;
+use bitplan_tests::tuning::random_tuning;
 use fastrand::Rng;
 
 const STARTS: usize = 3;
@@ -125,14 +126,14 @@ fn all_searches(
     task: &Task,
     optimum: Option<u64>,
 ) -> Result<(), String> {
-    let usual = Settings::default();
+    let (usual, tuning) = (Settings::default(), random_tuning(&mut Rng::with_seed(case.seed)));
     for settings in [
         usual,
         Settings { probes: false, ..usual },
-        Settings { probes: false, patience: 0, ..usual },
+        Settings { tuning, ..usual },
         Settings { search: Search::Cheapest, ..usual },
         Settings { search: Search::Cheapest, probes: false, ..usual },
-        Settings { search: Search::Anytime, ..usual },
+        Settings { search: Search::Anytime, tuning, ..usual },
     ] {
         one_search(case, searcher, task, settings, optimum)
             .map_err(|fault| format!("{settings:?}: {fault}"))?;

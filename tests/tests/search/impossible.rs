@@ -9,7 +9,7 @@ bitplan::domain! {
     var key;
     var gold;
     var gems;
-    var coins: 0..=3;
+    var coins: 0..=7;
     var bought(Room);
     verb light { effect: lit(at); }
     verb go(to: Room) { pre: lit(at); effect: at = to; }
@@ -17,8 +17,9 @@ bitplan::domain! {
     verb open_safe { pre: key, at == F; effect: gems, !key; }
     verb buy { effect: coins -= 2, bought(at); }
     goal both { want: gold, gems; }
-    goal spree { want: bought(B), bought(C); }
-    init: key, coins = 3;
+    // Coins go two at a time, which no bound sees.
+    goal spree { want: bought(B), coins == 2; }
+    init: key, coins = 7;
 }
 
 #[test]

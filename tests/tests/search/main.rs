@@ -3,4 +3,7 @@
 mod costs;
 mod impossible;
 mod numbers;
+mod panics;
+mod portfolio;
+mod sense;
 mod small;

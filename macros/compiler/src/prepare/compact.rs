@@ -30,7 +30,7 @@ pub(super) fn keep_used_nodes(nodes: &Nodes, tables: &mut OwnedTables<'static>) 
     for node in [TRUE, FALSE, ZERO] {
         copier.node(node);
     }
-    let OwnedTables { operators, goals, invariants, declared, general, .. } = tables;
+    let OwnedTables { operators, goals, invariants, declared, general, routes, .. } = tables;
     let columns = [
         &mut operators.cost,
         &mut operators.guard,
@@ -42,6 +42,8 @@ pub(super) fn keep_used_nodes(nodes: &Nodes, tables: &mut OwnedTables<'static>) 
         &mut invariants.condition,
         &mut declared.tests,
         &mut general.tests,
+        &mut declared.quantities.numbers,
+        &mut general.quantities.numbers,
     ];
     let conditions = operators
         .conditional
@@ -52,6 +54,9 @@ pub(super) fn keep_used_nodes(nodes: &Nodes, tables: &mut OwnedTables<'static>) 
     let values = operators.stores.items_mut().iter_mut().skip(1).step_by(2);
     for node in columns.into_iter().flatten().chain(conditions).chain(values) {
         *node = copier.node(*node);
+    }
+    for guard in core::mem::take(&mut routes.guards).iter() {
+        routes.guards.push_all([copier.node(guard[0])].into_iter().chain(guard[1..].iter().copied()));
     }
     copier.kept.fields =
         nodes.fields.iter().flat_map(|field| [field.bit, field.min as u32, field.max as u32]).collect();

@@ -2,6 +2,11 @@
 //!
 //! Rules that agree in all but one parameter become one rule that needs "some value of it fits". Where many
 //! rules come to the same disjunction, "move to p from q" takes 2n rules instead of n².
+//!
+//! Take `move(p, q)`, which needs `at(q)` and `open(p)` and gives `at(p)`. Leave out `q`, and the rows for one `p` differ
+//! only in `at(q)`. They become one row that needs `open(p)` and the helper `at(a) || at(b) || ..`. That helper is the
+//! same node for every `p`, so its n free rules are written once. Costs stay as they were, since a row's price is part
+//! of what must agree, and a helper costs what its cheapest option does.
 
 use super::rules::Rule;
 use crate::ground::{Interner, Nodes, Shape, same};

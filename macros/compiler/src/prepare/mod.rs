@@ -2,11 +2,14 @@
 
 mod compact;
 mod factor;
+mod linear;
 mod merge;
 mod numbers;
 mod operators;
 mod relaxed;
+mod relaxed_table;
 mod relevance;
+mod routes;
 mod rules;
 
 use crate::ground::Task;
@@ -19,7 +22,8 @@ pub(crate) fn prepare(domain: &Domain, level: &Level, mut task: Task) -> OwnedTa
     let (operators, indexes) = operators::index(&task);
     let for_goals = Wanted::by_goals(&task, &indexes);
     let for_all = Wanted::by_any_goal(&task, &for_goals);
-    let mut rules = rules::Rules::new(&mut task, &for_all);
+    let (routes, hops) = routes::chart(domain, &mut task);
+    let mut rules = rules::Rules::new(&mut task, &for_all, &hops);
     let mut tables = OwnedTables {
         names: names(domain, level),
         declared: relaxed::relax(&mut task, &mut rules, &for_goals),
@@ -29,6 +33,7 @@ pub(crate) fn prepare(domain: &Domain, level: &Level, mut task: Task) -> OwnedTa
         invariants: task.invariants,
         operators,
         indexes,
+        routes,
         ..OwnedTables::default()
     };
     compact::keep_used_nodes(&task.nodes, &mut tables);

@@ -1,165 +1,223 @@
-//! Links updates of numbers to the comparisons that they can make true.
-//!
-//! A false comparison turns true only when one of its fields moves the helpful way. So each field has the
-//! facts "it has fallen" and "it has risen", and each update gives those that it can.
+//! Says what each action does to each quantity that some threshold reads.
 
-use super::relaxed::Builder;
-use crate::ground::Nodes;
+use super::linear::{Variable, change, difference, slopes};
+use super::relaxed::{Builder, Flat};
+use super::rules::Gain;
+use crate::ground::Map;
 use alloc::{vec, vec::Vec};
 use bitplan_tables::model::{Arithmetic, Comparison};
-use bitplan_tables::{FALSE, FieldId, Interval, Node, NodeId};
+use bitplan_tables::{
+    FieldId, Interval, Meaning, Node, NodeId, Quantity, Rise, TRUE, Threshold, Yield, ZERO,
+};
 
-/// With more constants than this assigned to a field, they count as steps and are not matched one by one.
-const MOST_CONSTANTS: usize = 64;
+/// How deep an update is followed for the field's old value.
+const DEEPEST_UPDATE: u32 = 6;
 
-/// Falling, then rising.
-type Directions<T> = [T; 2];
-
-struct Movement {
-    moved: Directions<u32>,
-    /// The fact and the value of each update that assigns a constant.
-    constants: Vec<(u32, i64)>,
+/// An action moves a variable.
+#[derive(Clone, Copy)]
+pub(super) struct Movement {
+    action: u32,
+    condition: NodeId,
+    by: Interval,
+    /// A field and its new value.
+    update: Option<(FieldId, NodeId)>,
 }
 
 impl Builder<'_> {
-    /// Adds the rules. For goals built at run time, also returns two facts for each field.
-    pub fn link_numbers(&mut self, any_goal: bool) -> Vec<u32> {
-        let count = self.nodes.fields.len();
-        let movement = |_| Movement { moved: [self.helper(), self.helper()], constants: Vec::new() };
-        let mut fields: Vec<Movement> = (0..count).map(movement).collect();
-        for (fact, field, value) in core::mem::take(&mut self.updates) {
-            let movement = &mut fields[field.index()];
-            match self.nodes.get(value) {
-                Node::Integer(value) if movement.constants.len() < MOST_CONSTANTS => {
-                    movement.constants.push((fact, value))
-                }
-                _ => self.link_step(fact, field, value, movement.moved),
-            }
-        }
-        for (fact, comparison) in core::mem::take(&mut self.comparisons) {
-            self.link_comparison(fact, comparison, &fields);
-        }
-        let each = fields.iter().enumerate().filter(|_| any_goal);
-        each.flat_map(|(field, movement)| [0, 1].map(|rising| self.any_move(field, movement, rising)))
-            .collect()
-    }
-
-    fn link_step(&mut self, fact: u32, field: FieldId, value: NodeId, moved: Directions<u32>) {
-        let change = change(self.nodes, value, field);
-        let old = self.nodes.add(Node::Field(field));
-        // Of `x + step`, it is enough to know the step's sign.
-        let (new, old) = match self.nodes.get(value) {
-            Node::Binary(Arithmetic::Add, base, step) if base == old => (step, bitplan_tables::ZERO),
-            _ => (value, old),
+    /// The facts that together say that two numbers compare so.
+    pub fn comparison(&mut self, comparison: Comparison, a: NodeId, b: NodeId) -> Vec<u32> {
+        let difference = difference(self.nodes, a, b);
+        let number = self.number(difference.number);
+        // `sign * (a - b) >= margin`
+        let mut at_least = |sign: i64, margin: i64| {
+            let (scale, least) = (sign * difference.scale, margin - sign * difference.offset);
+            let (quantity, least) = (Quantity::new(number, scale < 0), -(-least).div_euclid(scale.abs()));
+            self.threshold(Threshold { quantity, least, is_exact: comparison == Comparison::Equal })
         };
-        let ways = [(Comparison::Less, change.low.saturating_neg()), (Comparison::Greater, change.high)];
-        for ((comparison, stride), head) in ways.into_iter().zip(moved) {
-            let moves = self.nodes.compare(comparison, new, old);
-            if stride > 0 && moves != FALSE {
-                let body = [vec![fact], self.facts(&[moves])].concat();
-                self.rule(body, head, stride.min(u32::MAX.into()) as u32);
+        match comparison {
+            Comparison::AtLeast => vec![at_least(1, 0)],
+            Comparison::Greater => vec![at_least(1, 1)],
+            Comparison::AtMost => vec![at_least(-1, 0)],
+            Comparison::Less => vec![at_least(-1, 1)],
+            Comparison::Equal => vec![at_least(1, 0), at_least(-1, 0)],
+            Comparison::Unequal => {
+                let (sides, either) = ([at_least(1, 1), at_least(-1, 1)], self.helper());
+                sides.into_iter().for_each(|side| self.rule(vec![side], either));
+                vec![either]
             }
         }
     }
 
-    fn link_comparison(&mut self, fact: u32, id: NodeId, fields: &[Movement]) {
-        let Node::Compare(comparison, a, b) = self.nodes.get(id) else { return };
-        let helps = [
-            !matches!(comparison, Comparison::AtLeast | Comparison::Greater),
-            !matches!(comparison, Comparison::AtMost | Comparison::Less),
-        ];
-        let mut helpful = Vec::new();
-        list_helpful(self.nodes, a, helps, &mut helpful);
-        list_helpful(self.nodes, b, [helps[1], helps[0]], &mut helpful);
-        helpful.sort_unstable();
-        helpful.dedup();
-        for group in helpful.chunk_by(|a, b| a.0 == b.0) {
-            let (field, movement) = (group[0].0, &fields[group[0].0.index()]);
-            group.iter().for_each(|(_, rising)| self.rule(vec![movement.moved[*rising]], fact, 0));
-            for &(update, value) in &movement.constants {
-                let [a, b] = [a, b].map(|side| interval_given(self.nodes, side, field, value));
-                if a.decides(comparison, b) != Some(false) {
-                    self.rule(vec![update], fact, 0);
+    /// A node's place among the numbers.
+    pub fn number(&mut self, node: NodeId) -> u32 {
+        *self.of_number.entry(node).or_insert_with(|| {
+            self.numbers.push(node);
+            self.numbers.len() as u32 - 1
+        })
+    }
+
+    fn threshold(&mut self, threshold: Threshold) -> u32 {
+        *self.of_threshold.entry(threshold).or_insert_with(|| {
+            self.meanings.push(Meaning::Threshold(threshold));
+            self.meanings.len() as u32 - 1
+        })
+    }
+
+    /// Gives the actions their yields, and returns for each quantity the fact that it has been raised.
+    pub fn link_numbers(
+        &mut self,
+        actions: &mut [Flat],
+        gains: &[(u32, NodeId, Gain)],
+        row_of_bit: &[u32],
+    ) -> Vec<u32> {
+        let (mut moved, mut cleared) =
+            (Map::<Variable, Vec<Movement>>::default(), Map::<u32, Vec<Movement>>::default());
+        for &(action, condition, gain) in gains {
+            let movement = |by: Interval, update| {
+                let by = if condition == TRUE { by } else { by.union(Interval::exactly(0)) };
+                Movement { action, condition, by, update }
+            };
+            let flip =
+                |value| movement(if value { Interval::MAYBE } else { Interval { low: -1, high: 0 } }, None);
+            match gain {
+                Gain::Literal(literal) => {
+                    moved.entry(Variable::Bit(literal.bit())).or_default().push(flip(literal.value()))
+                }
+                Gain::Cleared(first) => {
+                    cleared.entry(row_of_bit[first as usize]).or_default().push(flip(false))
+                }
+                Gain::Update(field, value) => {
+                    let by = change(self.nodes, value, field, DEEPEST_UPDATE);
+                    moved.entry(Variable::Field(field)).or_default().push(movement(by, Some((field, value))));
                 }
             }
         }
-    }
-
-    /// The fact that a field has moved one way, by a step or to a constant.
-    fn any_move(&mut self, field: usize, movement: &Movement, rising: usize) -> u32 {
-        let fact = self.helper();
-        self.rule(vec![movement.moved[rising]], fact, 0);
-        let range = Interval::from(self.nodes.fields[field]);
-        for &(update, value) in &movement.constants {
-            if [value < range.high, value > range.low][rising] {
-                self.rule(vec![update], fact, 0);
+        let mut raised = Vec::new();
+        // A yield's own conditions may add numbers.
+        while let Some(&node) = self.numbers.get(raised.len() / 2) {
+            let number = raised.len() as u32 / 2;
+            raised.extend([self.helper(), self.helper()]);
+            let mut parts = Vec::new();
+            for (variable, slope) in slopes(self.nodes, node) {
+                let cleared = if let Variable::Bit(bit) = variable {
+                    cleared.get(&row_of_bit[bit as usize])
+                } else {
+                    None
+                };
+                parts.extend(
+                    moved
+                        .get(&variable)
+                        .into_iter()
+                        .chain(cleared)
+                        .flatten()
+                        .map(|movement| (*movement, slope)),
+                );
+            }
+            parts.sort_by_key(|(movement, _)| movement.action);
+            for parts in parts.chunk_by(|a, b| a.0.action == b.0.action) {
+                for quantity in [false, true].map(|negated| Quantity::new(number, negated)) {
+                    let is_written = |field| {
+                        let movements = moved.get(&Variable::Field(field)).map_or(&[][..], |list| list);
+                        movements.binary_search_by_key(&parts[0].0.action, |movement| movement.action).is_ok()
+                    };
+                    self.add_yield(
+                        &mut actions[parts[0].0.action as usize],
+                        quantity,
+                        raised[quantity.index()],
+                        parts,
+                        &is_written,
+                    );
+                }
             }
         }
-        fact
+        raised
     }
-}
 
-/// Lists (field, 1 for rising) for each move that can take `number` in one of the `wanted` directions.
-fn list_helpful(
-    nodes: &Nodes,
-    number: NodeId,
-    wanted: Directions<bool>,
-    helpful: &mut Vec<(FieldId, usize)>,
-) {
-    let reversed = [wanted[1], wanted[0]];
-    match nodes.get(number) {
-        Node::Field(field) => {
-            helpful.extend((0..2).filter(|rising| wanted[*rising]).map(|rising| (field, rising)))
+    /// `parts` are an action's movements of what the quantity reads, each with the number's slope.
+    fn add_yield(
+        &mut self,
+        action: &mut Flat,
+        quantity: Quantity,
+        raised: u32,
+        parts: &[(Movement, Interval)],
+        is_written: &dyn Fn(FieldId) -> bool,
+    ) {
+        let highest =
+            |bounds: Interval| quantity.of(if quantity.is_negated() { bounds.low } else { bounds.high });
+        let each = parts.iter().map(|(movement, slope)| movement.by.combine(Arithmetic::Multiply, *slope));
+        let by = each.fold(Interval::exactly(0), |sum, part| sum.combine(Arithmetic::Add, part));
+        let (node, most) = (self.numbers[quantity.number() as usize], highest(by));
+        if most <= 0 {
+            return;
         }
-        Node::Binary(arithmetic, a, b) => {
-            let times = |factor| match nodes.traits(factor).interval {
-                Interval { low: 0.., .. } => wanted,
-                Interval { high: ..=0, .. } => reversed,
-                _ => [true, true],
-            };
-            let (for_a, for_b) = match arithmetic {
-                Arithmetic::Subtract => (wanted, reversed),
-                Arithmetic::Multiply => (times(b), times(a)),
-                Arithmetic::Add | Arithmetic::Min | Arithmetic::Max => (wanted, wanted),
-                Arithmetic::Divide => (times(b), [true, true]),
-                Arithmetic::Remainder => ([true, true], [true, true]),
-            };
-            list_helpful(nodes, a, for_a, helpful);
-            list_helpful(nodes, b, for_b, helpful);
+        let mut rise = if by.low == by.high {
+            Rise::Exact
+        } else if most < i32::MAX.into() {
+            Rise::Capped
+        } else {
+            Rise::Varying
+        };
+        let (mut ceiling, mut conditions) = (highest(self.nodes.traits(node).interval), Vec::new());
+        if let [(Movement { condition, update, .. }, slope)] = *parts {
+            conditions.push(condition);
+            if let Some((field, value)) = update.filter(|_| rise != Rise::Exact) {
+                let is_alone = self.nodes.get(node) == Node::Field(field);
+                if is_alone {
+                    ceiling = ceiling.min(highest(self.nodes.traits(value).interval));
+                }
+                let old = self.nodes.add(Node::Field(field));
+                let step = difference(self.nodes, value, old);
+                rise = match self.nodes.get(value) {
+                    Node::Integer(_) if is_alone => Rise::Reset,
+                    _ if step.number == ZERO => rise,
+                    Node::Binary(Arithmetic::Min | Arithmetic::Max, ..) => rise,
+                    Node::Binary(Arithmetic::Add, base, amount) if base == old => {
+                        // Of `x += amount`, it is enough to know the amount's sign.
+                        let helpful = match (slope.low >= 0, slope.high <= 0, quantity.is_negated()) {
+                            (true, _, false) | (_, true, true) => Comparison::Greater,
+                            (true, _, true) | (_, true, false) => Comparison::Less,
+                            (false, false, _) => Comparison::Unequal,
+                        };
+                        conditions.push(self.nodes.compare(helpful, amount, ZERO));
+                        match (self.nodes.get(step.number), u8::try_from(step.scale.abs())) {
+                            (Node::Field(source), Ok(factor))
+                                if is_alone && source != field && step.offset == 0 =>
+                            {
+                                let negated = (step.scale < 0) != quantity.is_negated();
+                                let from = Quantity::new(self.number(step.number), negated);
+                                if factor == 1 && is_written(source) {
+                                    Rise::Transfer(from)
+                                } else {
+                                    Rise::Rate(from, factor)
+                                }
+                            }
+                            _ => Rise::Varying,
+                        }
+                    }
+                    _ => Rise::Varying,
+                };
+            }
         }
-        _ => {}
-    }
-}
-
-/// Bounds on `value` less the field's present value.
-fn change(nodes: &Nodes, value: NodeId, field: FieldId) -> Interval {
-    let interval = |id| nodes.traits(id).interval;
-    let tighter = |a: Interval, b: Interval| Interval { low: a.low.max(b.low), high: a.high.min(b.high) };
-    let loose = interval(value).combine(Arithmetic::Subtract, nodes.fields[field.index()].into());
-    let Node::Binary(arithmetic, a, b) = nodes.get(value) else {
-        return if nodes.get(value) == Node::Field(field) { Interval::exactly(0) } else { loose };
-    };
-    // Near the ends of `i64`, sums saturate and no longer add up.
-    if [a, b].into_iter().any(|side| interval(side).low < i64::MIN / 4 || interval(side).high > i64::MAX / 4)
-    {
-        return loose;
-    }
-    let (from_a, from_b) = (change(nodes, a, field), change(nodes, b, field));
-    match arithmetic {
-        Arithmetic::Add => {
-            tighter(from_a.combine(arithmetic, interval(b)), from_b.combine(arithmetic, interval(a)))
+        for fact in &action.body {
+            match self.meanings[*fact as usize] {
+                Meaning::Threshold(limit)
+                    if limit.quantity == quantity.opposite() && most < i32::MAX.into() =>
+                {
+                    ceiling = ceiling.min(most.saturating_sub(limit.least));
+                }
+                _ => {}
+            }
         }
-        Arithmetic::Subtract => from_a.combine(arithmetic, interval(b)),
-        Arithmetic::Min | Arithmetic::Max => from_a.combine(arithmetic, from_b),
-        Arithmetic::Multiply | Arithmetic::Divide | Arithmetic::Remainder => loose,
-    }
-}
-
-/// Bounds on a number when one field has a known value.
-fn interval_given(nodes: &Nodes, number: NodeId, field: FieldId, value: i64) -> Interval {
-    match nodes.get(number) {
-        Node::Field(read) if read == field => Interval::exactly(value),
-        _ if !nodes.traits(number).reads_state => nodes.traits(number).interval,
-        node => nodes.interval_with(node, |child| interval_given(nodes, child, field, value)),
+        let gained = Yield { rule: 0, action: parts[0].0.action, quantity, rise, most, ceiling };
+        let mut body = self.facts(&conditions);
+        body.retain(|fact| !action.body.contains(fact));
+        if body.is_empty() {
+            action.heads.push(raised);
+            return action.yields.push(gained);
+        }
+        let taken = self.helper();
+        action.heads.push(taken);
+        body.push(taken);
+        self.free.push(Flat { body, heads: vec![raised], yields: vec![gained] });
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::ground::Task;
 use alloc::vec::Vec;
-use bitplan_tables::{Effect, Input, Literal, NodeId, OwnedIndexes};
+use bitplan_tables::{Effect, Input, Literal, Node, NodeId, OwnedIndexes};
 use fixedbitset::FixedBitSet;
 
 pub(super) struct Wanted {
@@ -12,6 +12,7 @@ pub(super) struct Wanted {
     pub cleared: FixedBitSet,
     /// The goal is not known until run time.
     pub any_goal: bool,
+    /// Two bits for each node: seen in a condition, and seen within a number.
     nodes: FixedBitSet,
     /// Wanted literals and fields whose writers are yet to be looked at.
     fresh: Vec<Input>,
@@ -24,7 +25,7 @@ impl Wanted {
             fields: FixedBitSet::with_capacity(task.nodes.fields.len()),
             cleared: FixedBitSet::with_capacity(task.facts.row_of_bit.len()),
             any_goal,
-            nodes: FixedBitSet::with_capacity(task.nodes.len()),
+            nodes: FixedBitSet::with_capacity(2 * task.nodes.len()),
             fresh: Vec::new(),
         }
     }
@@ -33,7 +34,7 @@ impl Wanted {
     pub fn by_goals(task: &Task, indexes: &OwnedIndexes<'_>) -> Self {
         let mut wanted = Self::nothing(task, false);
         task.goals.literals.items().iter().for_each(|literal| wanted.literal(*literal));
-        task.goals.condition.iter().for_each(|condition| wanted.node(task, *condition));
+        task.goals.condition.iter().for_each(|condition| wanted.node(task, *condition, false));
         let mut seen = FixedBitSet::with_capacity(task.actions.len() as usize);
         let mut seen_lists = FixedBitSet::with_capacity(indexes.writers.len() as usize);
         while let Some(input) = wanted.fresh.pop() {
@@ -91,7 +92,7 @@ impl Wanted {
             .iter()
             .flat_map(|&[condition, _, value]| [condition, value]);
         for node in conditions.chain(updates).chain([actions.condition[action as usize]]) {
-            self.node(task, node);
+            self.node(task, node, false);
         }
     }
 
@@ -101,17 +102,24 @@ impl Wanted {
         }
     }
 
-    fn node(&mut self, task: &Task, id: NodeId) {
-        if self.nodes.put(id as usize) {
+    /// Within a number, a bit may help by turning either way.
+    fn node(&mut self, task: &Task, id: NodeId, in_number: bool) {
+        if self.nodes.put(2 * id as usize + usize::from(in_number)) {
             return;
         }
         let node = task.nodes.get(id);
         match node.input() {
-            Some(Input::Literal(literal)) => self.literal(literal.0),
+            Some(Input::Literal(literal)) => {
+                self.literal(literal.0);
+                self.literal(literal.0 ^ u32::from(in_number));
+            }
             Some(input @ Input::Field(field)) => {
                 self.fresh.extend((!self.fields.put(field.index())).then_some(input))
             }
-            Some(Input::Hook) | None => task.nodes.children_of(node).for_each(|child| self.node(task, child)),
+            Some(Input::Hook) | None => {
+                let in_number = in_number || !matches!(node, Node::And(_) | Node::Or(_));
+                task.nodes.children_of(node).for_each(|child| self.node(task, child, in_number));
+            }
         }
     }
 }

@@ -4,7 +4,7 @@ use super::factor::Table;
 use super::relevance::Wanted;
 use crate::ground::{Actions, Interner, Nodes, Task};
 use alloc::vec::Vec;
-use bitplan_tables::{Effect, FieldId, Literal, NodeId, TRUE};
+use bitplan_tables::{Effect, FieldId, Literal, Node, NodeId, TRUE};
 use core::ops::Range;
 use fixedbitset::FixedBitSet;
 
@@ -18,6 +18,7 @@ pub(super) enum Gain {
     Update(FieldId, NodeId),
 }
 
+#[derive(Clone)]
 pub(super) struct Rule {
     /// An id in [`Rules::outcomes`].
     pub outcome: u32,
@@ -32,6 +33,8 @@ pub(super) struct Rule {
 pub(super) struct Rules {
     /// For each verb, its rules for any goal.
     tables: Vec<Table>,
+    /// The actions that go straight from one place to another. They are not factored.
+    hops: Vec<Rule>,
     /// Lists of three numbers for each effect: its condition, and the effect as [`Rules::effects`] reads it.
     outcomes: Interner,
     /// The disjunctions that factoring has made, which cost nothing to use again.
@@ -48,7 +51,7 @@ const NO_FIELD: u32 = u32::MAX;
 const CLEARED: u32 = u32::MAX - 1;
 
 impl Rules {
-    pub fn new(task: &mut Task, for_all: &Wanted) -> Self {
+    pub fn new(task: &mut Task, for_all: &Wanted, hops: &FixedBitSet) -> Self {
         let ends = &task.actions.rows.ends;
         let starts = [0].into_iter().chain(ends.iter().copied());
         let mut verbs: Vec<(usize, Range<u32>)> =
@@ -59,14 +62,21 @@ impl Rules {
         let abridged = FixedBitSet::with_capacity(task.actions.len() as usize);
         let mut rules = Self { unread, abridged, ..Self::default() };
         for (verb, actions) in verbs {
-            let mut table = rules.tabulate(task, verb, actions, for_all);
+            let mut table = rules.tabulate(task, verb, actions, for_all, hops);
             table.factor(&mut task.nodes, &mut rules.helpers);
             rules.tables.push(table);
         }
         rules
     }
 
-    fn tabulate(&mut self, task: &mut Task, verb: usize, actions: Range<u32>, wanted: &Wanted) -> Table {
+    fn tabulate(
+        &mut self,
+        task: &mut Task,
+        verb: usize,
+        actions: Range<u32>,
+        wanted: &Wanted,
+        hops: &FixedBitSet,
+    ) -> Table {
         let mut table = Table::new(&task.actions.shapes[verb], actions.len());
         let abridge = self.has_too_many_outcomes(task, actions.clone(), wanted);
         let (mut outcome, mut unguarded) = (Vec::new(), Vec::new());
@@ -87,12 +97,45 @@ impl Rules {
             }
             let price = task.actions.price[action as usize];
             let mut conjuncts = task.actions.conjuncts.get(action);
-            if task.actions.prices.get(price)[1] != TRUE {
+            // `at != to` holds for all places but one, so it would have every move give n facts.
+            let is_implied = |conjunct: &NodeId| match task.nodes.get(*conjunct) {
+                Node::Literal(literal) if !literal.value() => {
+                    is_one_of_many(task, literal.bit() as usize)
+                        && task.actions.sets.get(action).contains(&literal.negated().0)
+                }
+                _ => false,
+            };
+            if task.actions.prices.get(price)[1] != TRUE || conjuncts.iter().any(is_implied) {
                 unguarded.clear();
-                unguarded.extend(conjuncts.iter().map(|conjunct| without_guard(&mut task.nodes, *conjunct)));
+                unguarded.extend(
+                    conjuncts.iter().map(|conjunct| if is_implied(conjunct) { TRUE } else { *conjunct }),
+                );
+                if task.actions.prices.get(price)[1] != TRUE {
+                    unguarded
+                        .iter_mut()
+                        .for_each(|conjunct| *conjunct = without_guard(&mut task.nodes, *conjunct));
+                }
                 conjuncts = &unguarded;
             }
-            if !outcome.is_empty() {
+            if outcome.is_empty() {
+                continue;
+            }
+            if hops.contains(action as usize) {
+                let from = task
+                    .actions
+                    .needs
+                    .get(action)
+                    .iter()
+                    .map(|literal| Literal(*literal))
+                    .filter(|literal| literal.value());
+                let body = from.map(|literal| task.nodes.literal(literal)).collect();
+                self.hops.push(Rule {
+                    outcome: self.outcomes.insert(&outcome).0,
+                    price,
+                    body,
+                    members: alloc::vec![action],
+                });
+            } else {
                 table.push(
                     action,
                     self.outcomes.insert(&outcome).0,
@@ -119,8 +162,8 @@ impl Rules {
         actions.len().min(read.saturating_mul(unread)) > 2 * (read + unread)
     }
 
-    /// The rules that give something wanted.
-    pub fn select(&mut self, nodes: &mut Nodes, wanted: &Wanted) -> Vec<Rule> {
+    /// The rules that give something wanted, with the hops apart.
+    pub fn select(&mut self, nodes: &mut Nodes, wanted: &Wanted) -> (Vec<Rule>, Vec<Rule>) {
         let mut narrowed = Vec::new();
         for outcome in (0..self.outcomes.len()).filter(|_| !wanted.any_goal) {
             let is_wanted = |[_, field, value]: &&[u32; 3]| match *field {
@@ -150,7 +193,11 @@ impl Rules {
                 table.list_rules(nodes, &mut rules);
             }
         }
-        rules
+        let narrow = |hop: &Rule| {
+            let outcome = if wanted.any_goal { hop.outcome } else { narrowed[hop.outcome as usize]? };
+            Some(Rule { outcome, ..hop.clone() })
+        };
+        (rules, self.hops.iter().filter_map(narrow).collect())
     }
 
     /// The deletes that a rule's outcome leaves out. Crediting the rule with all its members' is still a relaxation.

@@ -2,16 +2,21 @@
 //!
 //! A landmark is a set of rules of which every plan uses one. A state starts from its parent's landmarks,
 //! less those that the step between them used, so it mostly takes one or two cuts instead of dozens.
+//!
+//! The published cut keeps only the rules that a forward pass reaches from the state. This one keeps every rule that
+//! leads into the goal zone from outside. That is a superset, so it is still a landmark, and its cost is still above zero,
+//! since a free rule would have its critical fact in the zone. It is at times weaker, but spares a pass over all facts.
 
 use super::queue::Queue;
-use super::{Need, UNREACHED, VISITS_PER_UNIT, list_needs};
+use super::stocks::Stocks;
+use super::{Heuristic, Potential, UNREACHED, goal_thresholds, list_needs};
 use crate::search::scratch::{copy, grown, reset, weigh};
 use crate::search::task::Task;
 use alloc::vec::Vec;
-use bitplan_tables::Literal;
+use bitplan_tables::{Literal, Quantity};
 
-/// How many rules are priced in a unit of work.
-const PRICES_PER_UNIT: u32 = 256;
+/// Instructions for each fact or rule that is visited.
+const VISIT: usize = 38;
 /// The critical fact of a rule that has not fired, or whose body is empty.
 const NO_FACT: u32 = u32::MAX;
 
@@ -39,8 +44,9 @@ pub(in crate::search) struct LandmarkCut {
     unconditional: Vec<u32>,
     rules: Vec<Rule>,
     costs: Vec<u32>,
-    needs: Vec<Need>,
+    needs: Vec<u32>,
     queue: Queue,
+    stocks: Stocks,
     /// Costs are being found for the first time, rather than lowered after a cut.
     first_pass: bool,
     /// The facts from which the goal is free.
@@ -54,13 +60,26 @@ pub(in crate::search) struct LandmarkCut {
     sum: u64,
 }
 
-weigh!(LandmarkCut: fresh, unconditional, rules, costs, needs, queue, zone, in_zone, store, lists);
+weigh!(LandmarkCut: fresh, unconditional, rules, costs, needs, queue, stocks, zone, in_zone, store, lists);
+
+impl Heuristic for LandmarkCut {
+    const IS_ADMISSIBLE: bool = true;
+}
 
 impl LandmarkCut {
     /// Forgets the prices of the last search.
-    pub fn forget_prices(&mut self) {
+    pub fn forget_prices(&mut self, task: &mut Task<'_>) {
         self.fresh.clear();
         self.unconditional.clear();
+        reset(&mut self.in_zone, task.relaxed.facts as usize, false);
+        self.stocks.prepare(task);
+    }
+
+    /// Makes its demand that of a new search.
+    pub fn clear(&mut self) {
+        self.fresh.clear();
+        self.current = Landmarks::default();
+        self.forget_landmarks();
     }
 
     pub fn forget_landmarks(&mut self) {
@@ -75,20 +94,26 @@ impl LandmarkCut {
             + grown::<u32>(self.lists.len() + (self.current.end - self.current.start) as usize + 1)
     }
 
-    /// Prices some rules, and says whether all are.
-    pub fn prepare(&mut self, task: &mut Task<'_>) -> bool {
-        let rules = task.relaxed.bodies.len();
+    /// Prices some rules at what the potential leaves of their costs, and says whether all are.
+    pub fn prepare(&mut self, task: &mut Task<'_>, potential: &Potential) -> bool {
+        let (rules, end) = (task.relaxed.bodies.len(), task.slice_end());
         self.fresh.reserve_exact(rules as usize - self.fresh.len());
-        for rule in (self.fresh.len() as u32..rules).take(PRICES_PER_UNIT as usize) {
-            let priced = rule < task.relaxed.price.len();
-            let cost = if priced { task.plain_cost(rule).or_else(|| task.least_cost(rule)) } else { Some(0) };
+        for rule in self.fresh.len() as u32..rules {
+            if task.engine.effort >= end {
+                return false;
+            }
+            task.spend(80);
+            let cost = if task.relaxed.is_action(rule) {
+                task.least_cost(rule).map(|cost| potential.reduced(rule, cost))
+            } else {
+                Some(0)
+            };
             let waiting = task.relaxed.bodies.get(rule).len() as u32 + u32::from(cost.is_none());
             let left = cost.unwrap_or(0);
             self.fresh.push(Rule { waiting, left, critical: NO_FACT });
             self.unconditional.extend((waiting == 0).then_some(rule));
         }
-        reset(&mut self.in_zone, task.relaxed.facts as usize, false);
-        self.fresh.len() == rules as usize
+        true
     }
 
     /// A landmark's cost and rules.
@@ -97,12 +122,14 @@ impl LandmarkCut {
         (landmark[0], &landmark[2..2 + landmark[1] as usize])
     }
 
-    /// Sets `shares` to how much of each action's cost these landmarks took, and returns their sum.
-    pub fn shares(&self, task: &Task<'_>, landmarks: Landmarks, shares: &mut Vec<u32>) -> u64 {
-        reset(shares, task.relaxed.price.len() as usize, 0);
+    /// Adds to `shares` how much of each rule's cost these landmarks took, or takes that off again. Returns their sum.
+    pub fn share(&self, task: &mut Task<'_>, landmarks: Landmarks, shares: &mut [u32], adds: bool) -> u64 {
         let each = self.lists[landmarks.start as usize..landmarks.end as usize].iter().map(|place| {
             let (cost, rules) = Self::landmark(&self.store, *place);
-            rules.iter().for_each(|rule| shares[*rule as usize] += cost);
+            rules.iter().for_each(|rule| {
+                shares[*rule as usize] = if adds { shares[*rule as usize] + cost } else { 0 }
+            });
+            task.spend(25 + 8 * rules.len());
             u64::from(cost)
         });
         each.sum()
@@ -120,11 +147,20 @@ impl LandmarkCut {
                 self.lists.push(place);
                 self.sum += u64::from(cost);
             }
+            task.spend(50 + 8 * rules.len());
         }
         self.current.end = self.lists.len() as u32;
         reset(&mut self.costs, task.relaxed.facts as usize, UNREACHED);
-        list_needs(task, state, &mut self.needs);
+        list_needs(task, &mut self.needs);
         self.queue.clear();
+        task.spend(
+            400 + self.rules.len()
+                + 26 * task.relaxed.literals.len() as usize
+                + 50 * self.unconditional.len(),
+        );
+        if !task.relaxed.quantities.numbers.is_empty() {
+            self.offer_thresholds(task, state);
+        }
         for (literal, fact) in task.relaxed.literals.iter().zip(0..) {
             if Literal(literal).holds(state) {
                 self.offer(fact, 0);
@@ -140,14 +176,30 @@ impl LandmarkCut {
         }
     }
 
-    /// Does a unit of work. Once done, gives the estimate and the landmarks; `u64::MAX` means no plan.
+    /// To this heuristic, one use of any producer meets any threshold.
+    fn offer_thresholds(&mut self, task: &mut Task<'_>, state: &[u64]) {
+        self.stocks.begin(task, state);
+        let (quantities, first) = (&task.relaxed.quantities, task.relaxed.first_threshold());
+        for quantity in (0..quantities.raised.len()).map(Quantity) {
+            let value = self.stocks.value(quantity);
+            let met = quantities
+                .thresholds_of(quantity)
+                .take_while(|index| quantities.threshold(*index).least <= value);
+            met.for_each(|index| self.offer(first + index, 0));
+        }
+        let unmet = goal_thresholds(task).filter(|bound| self.stocks.value(bound.quantity) < bound.least);
+        self.needs.extend(unmet.map(|bound| quantities.raised.get(bound.quantity.0)));
+        task.spend(30 * (quantities.raised.len() + quantities.threshold_count()) as usize);
+    }
+
+    /// Does a slice of work. Once done, gives the estimate and the landmarks; `u64::MAX` means no plan.
     /// It stops early at `enough`.
-    pub fn advance(&mut self, task: &Task<'_>, enough: u64) -> Option<(u64, Landmarks)> {
+    pub fn advance(&mut self, task: &mut Task<'_>, enough: u64) -> Option<(u64, Landmarks)> {
         if !(if self.first_pass { self.find_costs(task) } else { self.lower_costs(task) }) {
             return None;
         }
         self.first_pass = false;
-        match self.needs.iter().map(|need| (self.costs[need.fact as usize], need.fact)).max() {
+        match self.needs.iter().map(|need| (self.costs[*need as usize], *need)).max() {
             Some((UNREACHED, _)) => Some((u64::MAX, self.current)),
             Some((1.., dearest)) => {
                 self.cut(task, dearest);
@@ -171,26 +223,38 @@ impl LandmarkCut {
         task.relaxed.heads.get(rule).for_each(|fact| self.offer(fact, cost));
     }
 
-    /// Empties the queue for up to a unit of work, and says whether it is empty.
+    /// Empties the queue for up to a slice of work, and says whether it is empty.
     #[inline(always)]
-    fn drain(&mut self, task: &Task<'_>, visit: impl Fn(&mut Self, u32, u32, u32)) -> bool {
-        let mut visits = 0;
+    fn drain(&mut self, task: &mut Task<'_>, visit: impl Fn(&mut Self, &Task<'_>, u32, u32, u32)) -> bool {
+        let (mut visits, most) = (0, task.tuning.slice as usize / VISIT);
+        let has_unary = !task.relaxed.unary.items.is_empty();
         while let Some(cost) = self.queue.least() {
             while let Some(fact) = self.queue.pop_at(cost) {
                 visits += 1;
                 if self.costs[fact as usize] == cost {
-                    visits += task.relaxed.triggers.for_each(fact, |rule| visit(self, rule, fact, cost));
+                    visits +=
+                        task.relaxed.triggers.for_each(fact, |rule| visit(self, task, rule, fact, cost));
+                    if has_unary {
+                        visits += task
+                            .relaxed
+                            .unary
+                            .get(fact)
+                            .map(|rule| visit(self, task, rule, fact, cost))
+                            .fold(0, |count, ()| count + 1);
+                    }
                 }
-                if visits >= VISITS_PER_UNIT {
+                if visits >= most {
+                    task.spend(VISIT * visits);
                     return false;
                 }
             }
         }
+        task.spend(100 + VISIT * visits);
         true
     }
 
-    fn find_costs(&mut self, task: &Task<'_>) -> bool {
-        self.drain(task, |this, index, fact, cost| {
+    fn find_costs(&mut self, task: &mut Task<'_>) -> bool {
+        self.drain(task, |this, task, index, fact, cost| {
             let rule = &mut this.rules[index as usize];
             rule.waiting -= 1;
             if rule.waiting == 0 {
@@ -200,8 +264,8 @@ impl LandmarkCut {
         })
     }
 
-    fn lower_costs(&mut self, task: &Task<'_>) -> bool {
-        self.drain(task, |this, rule, fact, _| {
+    fn lower_costs(&mut self, task: &mut Task<'_>) -> bool {
+        self.drain(task, |this, task, rule, fact, _| {
             if this.rules[rule as usize].critical == fact {
                 this.fire_again(task, rule);
             }
@@ -222,7 +286,7 @@ impl LandmarkCut {
     }
 
     /// Makes a landmark of the rules that lead into the zone from which `goal` is free.
-    fn cut(&mut self, task: &Task<'_>, goal: u32) {
+    fn cut(&mut self, task: &mut Task<'_>, goal: u32) {
         let place = self.store.len();
         self.store.extend([0, 0]);
         self.zone.clear();
@@ -231,7 +295,9 @@ impl LandmarkCut {
         let mut next = 0;
         while let Some(&fact) = self.zone.get(next) {
             next += 1;
-            for index in task.relaxed.supporters.get(fact) {
+            let supporters = task.relaxed.supporters.get(fact);
+            task.spend(40 + 25 * supporters.len());
+            for index in supporters {
                 match self.rules[index as usize] {
                     Rule { waiting: 1.., .. } => {}
                     Rule { left: 1.., .. } => self.store.push(index),
@@ -243,6 +309,7 @@ impl LandmarkCut {
                 }
             }
         }
+        task.spend(200 + 130 * (self.store.len() - place));
         let cost = self.keep_crossing_rules(place + 2);
         (self.store[place], self.store[place + 1]) = (cost, (self.store.len() - place - 2) as u32);
         self.lists.push(place as u32);

@@ -1,60 +1,104 @@
-//! Estimates from the relaxed task: a quick one that guides, and a careful one that never overestimates.
+//! Estimates of the cost that is left.
+//!
+//! | Heuristic | Admissible | Knows |
+//! |---|---|---|
+//! | [`Additive`], h_add | No, but a dead end is a proof | Order, places and tools |
+//! | [`RelaxedPlan`], h_FF with counts | No | The same, and how often each step is repeated |
+//! | [`LandmarkCut`], LM-cut | Yes | Order, places and tools |
+//! | [`Potential`], from the state equation | Yes | Counts |
 
 mod additive;
-mod estimate;
 mod landmark_cut;
+mod potential;
 mod prices;
 mod queue;
+mod relaxed_plan;
+mod split;
+mod stocks;
+mod supply;
 
 pub(super) use additive::Additive;
-pub(super) use estimate::Estimate;
 pub(super) use landmark_cut::{LandmarkCut, Landmarks};
+pub(super) use potential::{Potential, Purpose};
 pub(super) use queue::Queue;
+pub(super) use relaxed_plan::{RelaxedPlan, Use};
 
+use super::scratch::weigh;
 use super::task::Task;
 use alloc::vec::Vec;
 use bitplan_tables::model::Comparison;
+use bitplan_tables::{Quantity, Threshold};
 
 /// The cost of a fact that nothing has reached.
 pub(super) const UNREACHED: u32 = u32::MAX;
 
-/// How many facts and rules one unit of work visits, give or take one fact's list.
-const VISITS_PER_UNIT: usize = 2048;
-
-/// A fact that the goal needs.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Need {
-    pub fact: u32,
-    /// The target's bound that it stands for.
-    pub bound: Option<u32>,
+/// What a heuristic guarantees. A solver that proves costs asserts it of those that it uses.
+pub(super) trait Heuristic {
+    /// It never overestimates.
+    const IS_ADMISSIBLE: bool;
 }
 
-/// Lists the facts that the goal needs in `state`.
-fn list_needs(task: &Task<'_>, state: &[u64], needs: &mut Vec<Need>) {
-    let (relaxed, target) = (&task.relaxed, task.target);
-    let plain = |fact| Need { fact, bound: None };
+/// Lists the facts that the goal needs, apart from [its bounds](goal_thresholds).
+fn list_needs(task: &Task<'_>, needs: &mut Vec<u32>) {
     needs.clear();
-    if let Some(row) = target.row {
-        return needs.extend(relaxed.goals.get(row).map(plain));
+    match task.target.row {
+        Some(row) => needs.extend(task.relaxed.goals.get(row)),
+        None => {
+            needs.extend(task.target.literals.iter().filter_map(|literal| task.relaxed.fact_of(*literal)))
+        }
     }
-    needs.extend(
-        target
-            .literals
-            .iter()
-            .filter_map(|literal| relaxed.fact_of_literal.get(literal.0).checked_sub(1))
-            .map(plain),
-    );
-    for (bound, index) in target.bounds.iter().zip(0..) {
-        let value = task.engine.expressions.field(bound.field).get(state);
-        let rising = match bound.comparison {
-            Comparison::Unequal => continue,
-            _ if bound.holds(value) => continue,
-            Comparison::Equal => value < bound.value,
-            comparison => comparison.holds(1, 0),
+}
+
+/// What the bounds of a goal built at run time ask for. Its relaxed task has each field as a number.
+fn goal_thresholds<'a>(task: &Task<'a>) -> impl Iterator<Item = Threshold> + use<'a> {
+    task.target.bounds.iter().flat_map(|bound| {
+        let (least, most) = match bound.comparison {
+            Comparison::AtLeast => (Some(bound.value), None),
+            Comparison::Greater => (Some(bound.value + 1), None),
+            Comparison::AtMost => (None, Some(bound.value)),
+            Comparison::Less => (None, Some(bound.value - 1)),
+            Comparison::Equal => (Some(bound.value), Some(bound.value)),
+            Comparison::Unequal => (None, None),
         };
-        needs.push(Need {
-            fact: relaxed.moved.get(2 * bound.field.0 + u32::from(rising)),
-            bound: Some(index),
-        });
+        let threshold = move |(negated, limit): (bool, Option<i64>)| {
+            let quantity = Quantity::new(bound.field.0, negated);
+            Some(Threshold {
+                quantity,
+                least: quantity.of(limit?),
+                is_exact: bound.comparison == Comparison::Equal,
+            })
+        };
+        [(false, least), (true, most)].into_iter().filter_map(threshold)
+    })
+}
+
+/// h_add and the relaxed plan that is read off it: what guides every search for a first plan.
+#[derive(Debug, Default)]
+pub(super) struct Guide {
+    pub additive: Additive,
+    pub plan: RelaxedPlan,
+    is_extracting: bool,
+}
+
+weigh!(Guide: additive, plan);
+
+impl Guide {
+    /// Starts to evaluate `state`.
+    pub fn begin(&mut self, task: &mut Task<'_>, state: &[u64]) {
+        self.additive.begin(task, state);
+        self.is_extracting = false;
+    }
+
+    /// Does a slice of work. Once done, gives the estimate, or `None` for a proof that the state is a dead end.
+    pub fn advance(&mut self, task: &mut Task<'_>) -> Option<Option<u64>> {
+        if self.is_extracting {
+            return self.plan.advance(task, &mut self.additive).map(Some);
+        }
+        if !self.additive.advance(task)? {
+            return Some(None);
+        }
+        self.plan.begin(task, &self.additive);
+        self.is_extracting = true;
+        None
     }
 }

@@ -2,43 +2,49 @@
 
 use crate::engine::clamp_cost;
 use crate::search::task::Task;
-use bitplan_tables::{Input, Interval, NodeId, OperatorId, PriceId};
+use bitplan_tables::{Input, Interval, NodeId};
 
 impl Task<'_> {
     /// The node of a rule's cost, unless none of its operators may run.
     fn cost_node(&mut self, rule: u32) -> Option<NodeId> {
-        let (engine, price) = (&mut self.engine, PriceId(self.relaxed.price.get(rule)));
-        let is_open = self.relaxed.members.get(rule).any(|operator| engine.allows(OperatorId(operator)))
+        self.spend(120);
+        let (engine, price) = (&mut self.engine, self.relaxed.price(rule));
+        let is_open = self.relaxed.members(rule).any(|operator| engine.allows(operator))
             && engine.test(engine.operators.price(price).guard(), self.start);
         is_open.then(|| engine.operators.price(price).cost())
     }
 
     /// A rule's cost, if the tables alone know it.
     #[inline]
-    pub(super) fn plain_cost(&self, rule: u32) -> Option<u32> {
-        let cost = self.engine.operators.price(PriceId(self.relaxed.price.get(rule))).plain_cost();
+    fn plain_cost(&self, rule: u32) -> Option<u32> {
+        let cost = self.engine.operators.price(self.relaxed.price(rule)).plain_cost();
         cost.filter(|_| !self.engine.is_restricted())
     }
 
     /// What a rule costs at the start.
     pub(super) fn likely_cost(&mut self, rule: u32) -> Option<u32> {
-        let cost = self.cost_node(rule)?;
-        Some(clamp_cost(self.engine.integer(cost, self.start)))
+        self.plain_cost(rule).or_else(|| {
+            let cost = self.cost_node(rule)?;
+            Some(clamp_cost(self.engine.integer(cost, self.start)))
+        })
     }
 
     /// The least that a rule can cost in any state of this search.
     pub(super) fn least_cost(&mut self, rule: u32) -> Option<u32> {
-        let cost = self.cost_node(rule)?;
-        Some(clamp_cost(self.interval(cost).low))
+        self.plain_cost(rule).or_else(|| {
+            let cost = self.cost_node(rule)?;
+            Some(clamp_cost(self.interval(cost).low))
+        })
     }
 
     /// A rule's utility at the start.
     pub(super) fn likely_utility(&mut self, rule: u32) -> f32 {
-        let utility = self.engine.operators.price(PriceId(self.relaxed.price.get(rule))).utility();
+        let utility = self.engine.operators.price(self.relaxed.price(rule)).utility();
         self.engine.real(utility, self.start)
     }
 
-    fn interval(&mut self, number: NodeId) -> Interval {
+    /// Bounds on a number in any state of this search.
+    pub fn interval(&mut self, number: NodeId) -> Interval {
         let (indexes, expressions) = (self.indexes, self.engine.expressions);
         self.engine.interval(number, self.start, &|input| match input {
             Input::Field(field) => (indexes.writers.get(indexes.list_of_field(field)).len() > 0)

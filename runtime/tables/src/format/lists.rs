@@ -129,6 +129,11 @@ impl OwnedLists {
         self.len() == 0
     }
 
+    /// Each list.
+    pub fn iter(&self) -> impl Iterator<Item = &[u32]> {
+        (0..self.len()).map(|index| self.get(index))
+    }
+
     /// All the lists, end to end.
     pub fn items(&self) -> &[u32] {
         &self.items

@@ -15,7 +15,10 @@ mod layout;
 mod lists;
 mod literal;
 mod operators;
+mod quantities;
+mod records;
 mod relaxed;
+mod routes;
 mod rows;
 
 pub use aligned::{Aligned, AlignedLists};
@@ -31,7 +34,10 @@ pub use layout::{Part, Reader, Texts, Writer};
 pub use lists::{Lists, OwnedLists};
 pub use literal::{Bits, Field, Literal, ones};
 pub use operators::*;
+pub use quantities::*;
+pub use records::Records;
 pub use relaxed::*;
+pub use routes::*;
 pub use rows::{OwnedRows, Rows};
 
 use crate::model::{self, Domain, Level, Name, Object, Span, TypeId};
@@ -69,6 +75,7 @@ enum Section {
     Indexes,
     Goals,
     Invariants,
+    Routes,
     Declared,
     General,
 }
@@ -137,6 +144,12 @@ impl<'a> Tables<'a> {
         self.section(Section::Invariants)
     }
 
+    /// The level as a map.
+    #[inline]
+    pub fn routes(self) -> Routes<'a> {
+        self.section(Section::Routes)
+    }
+
     /// The relaxed task for declared goals, or the larger one for goals built at run time.
     #[inline]
     pub fn relaxed(self, declared: bool) -> Relaxed<'a> {
@@ -194,6 +207,8 @@ pub struct OwnedTables<'a> {
     pub goals: OwnedGoals<'a>,
     /// What must hold while actions run.
     pub invariants: OwnedInvariants<'a>,
+    /// The level as a map.
+    pub routes: OwnedRoutes<'a>,
     /// The relaxed task for declared goals.
     pub declared: OwnedRelaxed<'a>,
     /// The relaxed task for any goal.
@@ -211,6 +226,7 @@ impl OwnedTables<'_> {
         write::<Indexes>(&mut writer, Section::Indexes, &self.indexes);
         write::<Goals>(&mut writer, Section::Goals, &self.goals);
         write::<Invariants>(&mut writer, Section::Invariants, &self.invariants);
+        write::<Routes>(&mut writer, Section::Routes, &self.routes);
         write::<Relaxed>(&mut writer, Section::Declared, &self.declared);
         write::<Relaxed>(&mut writer, Section::General, &self.general);
         writer.finish()

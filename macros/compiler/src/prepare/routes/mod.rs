@@ -1,0 +1,26 @@
+//! Charts the level: which bits are a position, how it changes, and where each action is done.
+
+mod alike;
+mod graph;
+mod position;
+
+use crate::ground::Task;
+use crate::model::Domain;
+use alloc::vec;
+use bitplan_tables::{OwnedRoutes, TRUE};
+use fixedbitset::FixedBitSet;
+
+/// The routes, and the actions that are hops of the relaxed task.
+pub(super) fn chart(domain: &Domain, task: &mut Task) -> (OwnedRoutes<'static>, FixedBitSet) {
+    let charted = position::candidates(task).into_iter().find_map(|position| graph::chart(task, &position));
+    let (mut routes, hops) = charted.unwrap_or_else(|| {
+        let none = vec![0; task.actions.len() as usize];
+        let mut routes = OwnedRoutes { is_edge: none.clone(), place: none, ..OwnedRoutes::default() };
+        routes.places.push(&[]);
+        routes.guards.push(&[TRUE]);
+        (routes, FixedBitSet::new())
+    });
+    alike::find_siblings(task, &mut routes);
+    alike::find_variants(domain, task, &mut routes);
+    (routes, hops)
+}

@@ -1,0 +1,161 @@
+//! Keeps closed operators out of h_add, also where they share a rule with open ones.
+//!
+//! "Craft at any bench" is one rule, whose body is the cheapest bench. If that bench is claimed, the rule is split: it
+//! then fires only for an open member whose own literals have been reached. Asking the game about every operator would
+//! cost more than the search, so a rule is looked into only once a relaxed plan leans on it.
+
+use super::{Additive, UNREACHED};
+use crate::search::scratch::{reset, weigh};
+use crate::search::task::Task;
+use alloc::vec::Vec;
+use bitplan_tables::{Input, Interval, OperatorId, TRUE};
+
+#[derive(Debug, Default)]
+pub(in crate::search) struct Splits {
+    /// The rules that are split, each with the member that it last fired for.
+    rules: Vec<(u32, OperatorId)>,
+    /// The rules whose members are all open.
+    whole: Vec<u32>,
+    /// Split rules whose bodies hold, each with that cost, but that no open member can fire yet.
+    pub waiting: Vec<(u32, u64)>,
+    seen: Vec<bool>,
+    open: Vec<u32>,
+}
+
+weigh!(Splits: rules, whole, waiting, seen, open);
+
+impl Splits {
+    pub fn clear(&mut self) {
+        self.rules.clear();
+        self.whole.clear();
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.rules.is_empty()
+    }
+
+    /// The member that a split rule fired for.
+    #[inline]
+    pub fn member(&self, rule: u32) -> Option<OperatorId> {
+        self.rules.iter().find(|(split, _)| *split == rule).map(|(_, member)| *member)
+    }
+
+    /// Puts a rule off if it is split.
+    #[inline]
+    pub fn defers(&mut self, rule: u32, cost: u64) -> bool {
+        self.member(rule).map(|_| self.waiting.push((rule, cost))).is_some()
+    }
+}
+
+impl Additive {
+    /// Visits the facts that a rule rested on when it fired.
+    #[inline]
+    pub fn for_body(&self, task: &Task<'_>, rule: u32, mut visit: impl FnMut(u32)) {
+        let Some(member) = self.splits.member(rule) else {
+            return task.relaxed.bodies.get(rule).for_each(visit);
+        };
+        let first_helper = task.relaxed.first_helper();
+        task.relaxed.bodies.get(rule).filter(|fact| *fact < first_helper).for_each(&mut visit);
+        task.engine
+            .operators
+            .get(member)
+            .pre()
+            .filter_map(|literal| task.relaxed.fact_of(literal))
+            .for_each(visit);
+    }
+
+    /// The member that a rule fired for: an open one whose literals cost the least.
+    pub fn member_of(&self, task: &mut Task<'_>, rule: u32) -> Option<OperatorId> {
+        let members = task.relaxed.members(rule);
+        if members.len() == 1 {
+            return members.last();
+        }
+        self.splits
+            .member(rule)
+            .or_else(|| self.cheapest_member(task, rule, UNREACHED).map(|(_, member)| member))
+    }
+
+    /// The open member whose literals cost the least, among those where each costs at most `limit`.
+    fn cheapest_member(&self, task: &mut Task<'_>, rule: u32, limit: u32) -> Option<(u64, OperatorId)> {
+        let mut best: Option<(u64, OperatorId)> = None;
+        for member in task.relaxed.members(rule) {
+            task.spend(130);
+            let facts =
+                task.engine.operators.get(member).pre().filter_map(|literal| task.relaxed.fact_of(literal));
+            let sum = facts
+                .map(|fact| self.costs[fact as usize])
+                .try_fold(0, |sum, cost| (cost <= limit).then_some(sum + u64::from(cost)));
+            if let Some(sum) = sum.filter(|sum| best.is_none_or(|(least, _)| *sum < least))
+                && task.engine.allows(member)
+                && (limit == UNREACHED || self.may_hold(task, member, limit))
+            {
+                best = Some((sum, member));
+            }
+        }
+        best
+    }
+
+    /// Whether an operator's further condition can hold, by the literals that cost at most `limit`.
+    fn may_hold(&self, task: &mut Task<'_>, operator: OperatorId, limit: u32) -> bool {
+        let (condition, relaxed) = (task.engine.operators.get(operator).condition(), &task.relaxed);
+        let assume = |input| match input {
+            Input::Literal(literal)
+                if relaxed.fact_of(literal).is_some_and(|fact| self.costs[fact as usize] > limit) =>
+            {
+                Some(Interval::exactly(0))
+            }
+            Input::Literal(_) => Some(Interval::MAYBE),
+            Input::Field(_) => Some(Interval::ANY),
+            Input::Hook => None,
+        };
+        condition == TRUE || task.engine.interval(condition, task.start, &assume).high > 0
+    }
+
+    /// Fires a waiting rule for which the facts before `next` in the queue are enough, and says whether one was.
+    pub(super) fn fire_splits(&mut self, task: &mut Task<'_>, next: Option<u32>) -> bool {
+        let limit = next.unwrap_or(UNREACHED - 1);
+        for index in 0..self.splits.waiting.len() {
+            let (rule, cost) = self.splits.waiting[index];
+            let Some((sum, member)) = self.cheapest_member(task, rule, limit) else { continue };
+            self.splits.waiting.swap_remove(index);
+            self.splits.rules.iter_mut().filter(|split| split.0 == rule).for_each(|split| split.1 = member);
+            let weight = self.weight_of(task, rule);
+            let passed = next.unwrap_or_else(|| self.dearest_cost(task));
+            self.give(task, rule, cost.max(sum + weight).max(u64::from(passed) + 1), weight);
+            return true;
+        }
+        false
+    }
+
+    /// Splits each rule on the way to the goal that has a closed member, and says whether there was a new one.
+    pub(super) fn split_closed_supporters(&mut self, task: &mut Task<'_>) -> bool {
+        let (before, mut open) = (self.splits.rules.len(), core::mem::take(&mut self.splits.open));
+        reset(&mut self.splits.seen, self.costs.len(), false);
+        open.clone_from(&self.needs);
+        while let Some(fact) = open.pop() {
+            if self.costs[fact as usize] == 0
+                || core::mem::replace(&mut self.splits.seen[fact as usize], true)
+            {
+                continue;
+            }
+            let rule = self.supporters[fact as usize];
+            task.spend(100);
+            self.for_body(task, rule, |fact| open.push(fact));
+            if rule < task.relaxed.actions
+                && task.relaxed.members(rule).len() > 1
+                && self.splits.member(rule).is_none()
+                && !self.splits.whole.contains(&rule)
+            {
+                let mut members = task.relaxed.members(rule);
+                task.spend(40 * members.len());
+                match members.find(|member| !task.engine.allows(*member)) {
+                    Some(closed) => self.splits.rules.push((rule, closed)),
+                    None => self.splits.whole.push(rule),
+                }
+            }
+        }
+        self.splits.open = open;
+        self.splits.rules.len() > before
+    }
+}

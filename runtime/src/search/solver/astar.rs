@@ -1,0 +1,296 @@
+//! Weighted A* under a bound: finds a plan cheaper than the best known, or proves that there is none.
+//!
+//! Its estimate is the potential of a state plus landmark cuts on the costs that the potential leaves. A new state is
+//! queued with what its parent's landmarks say of it, and evaluated only if it comes first. Where nearly every state
+//! that is met gets expanded all the same, the cuts cost more than they save, and are dropped.
+
+use super::{Solver, Verdict};
+use crate::search::heuristic::{Heuristic, LandmarkCut, Landmarks, Potential, Purpose};
+use crate::search::registry::{Arrival, Registry, StateId};
+use crate::search::scratch::{copy, grown, reset, weigh};
+use crate::search::task::Task;
+use crate::search::workspace::Workspace;
+use alloc::{collections::BinaryHeap, vec::Vec};
+use bitplan_tables::OperatorId;
+use core::cmp::Reverse;
+
+const _: () = assert!(LandmarkCut::IS_ADMISSIBLE && Potential::IS_ADMISSIBLE);
+
+/// The most states that one step adds.
+const MOST_SUCCESSORS: usize = 64;
+/// Weights count in quarters. This one finds the cheapest plan first.
+const EXACT: u64 = 4;
+/// The weights that an anytime search goes through, moving on at each cheaper plan.
+const WEIGHTS: [u64; 3] = [2 * EXACT, EXACT + 1, EXACT];
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Knowledge {
+    /// No plan from the state costs less.
+    estimate: u64,
+    /// Set once the state has been evaluated.
+    landmarks: Option<Landmarks>,
+    /// It has been expanded at its present cost.
+    closed: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Entry {
+    priority: u64,
+    /// Ties go to the state nearer the goal, and then to the newer.
+    estimate: u32,
+    state: Reverse<StateId>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+enum Stage {
+    #[default]
+    FindRelevant,
+    FindPotential,
+    Price,
+    Choose,
+    /// With its potential.
+    Evaluate(StateId, i64),
+    /// With its landmarks and their sum.
+    Expand(StateId, Landmarks, u64),
+}
+
+#[derive(Debug, Default)]
+pub(in crate::search) struct AStar {
+    cut: LandmarkCut,
+    uses_cuts: bool,
+    evaluations: u64,
+    expansions: u64,
+    stage: Stage,
+    /// An index into [`WEIGHTS`].
+    weight: usize,
+    open: BinaryHeap<Reverse<Entry>>,
+    known: Vec<Knowledge>,
+    /// The operators yet to be tried in the state being expanded.
+    operators: Vec<OperatorId>,
+    /// For each rule, how much of its cost that state's landmarks have taken.
+    shares: Vec<u32>,
+    state: Vec<u64>,
+    next: Vec<u64>,
+}
+
+weigh!(AStar: cut, open, known, operators, shares, state, next);
+
+impl Solver for AStar {
+    const IS_COMPLETE: bool = true;
+
+    fn applies(_: &Task<'_>, workspace: &Workspace) -> bool {
+        // Where numbers have foiled the short cuts, its cheap steps beat the dear estimates of greedy search.
+        if workspace.is_hurried {
+            !workspace.best.is_plan && workspace.has_numbers && workspace.takes_shortcuts
+        } else {
+            workspace.best.is_plan
+        }
+    }
+
+    fn begin(&mut self, _: &mut Task<'_>, workspace: &mut Workspace) {
+        (self.stage, self.uses_cuts) = (Stage::FindRelevant, true);
+        self.weight = if workspace.is_exact || !workspace.best.is_plan { WEIGHTS.len() - 1 } else { 0 };
+        self.open.clear();
+        self.known.clear();
+        self.cut.clear();
+        workspace.potential.forget();
+        workspace.registry.clear();
+    }
+
+    fn demand(&self, task: &Task<'_>, workspace: &Workspace) -> usize {
+        let (rules, facts) = (task.relaxed.bodies.len() as usize, task.relaxed.facts as usize);
+        let potential =
+            if task.relaxed.quantities.numbers.is_empty() { 0 } else { workspace.potential.demand() };
+        grown::<Entry>(self.open.len() + MOST_SUCCESSORS)
+            + grown::<Knowledge>(self.known.len() + MOST_SUCCESSORS)
+            + workspace.registry.demand(MOST_SUCCESSORS)
+            + self.cut.demand()
+            + potential
+            + 28 * rules
+            + 24 * facts
+    }
+
+    fn step(&mut self, task: &mut Task<'_>, workspace: &mut Workspace, is_late: bool) -> Option<Verdict> {
+        let bound = workspace.best.bound();
+        match self.stage {
+            // Other solvers leave its lists alone, so it can rest anywhere.
+            _ if is_late => return Some(Verdict::Rest),
+            Stage::FindRelevant => {
+                workspace.relevance.advance(task).then_some(())?;
+                workspace.walker.prepare(task);
+                self.cut.forget_prices(task);
+                self.stage = Stage::Price;
+                if !task.relaxed.quantities.numbers.is_empty() {
+                    workspace.potential.begin(task, Purpose::Bound);
+                    self.stage = Stage::FindPotential;
+                }
+            }
+            Stage::FindPotential => {
+                workspace.potential.advance(task)?;
+                self.stage = Stage::Price;
+            }
+            Stage::Price => {
+                if self.cut.prepare(task, &workspace.potential) {
+                    self.restart(task, workspace);
+                }
+            }
+            Stage::Choose => return self.choose(task, workspace),
+            Stage::Evaluate(id, potential) => {
+                let cost = workspace.registry.arrival(id).cost;
+                let (sum, landmarks) =
+                    self.cut.advance(task, bound.saturating_sub(cost).saturating_add_signed(-potential))?;
+                let estimate = if sum == u64::MAX { sum } else { sum.saturating_add_signed(potential) };
+                let known = &mut self.known[id as usize];
+                (known.estimate, known.landmarks) = (known.estimate.max(estimate), Some(landmarks));
+                if cost.saturating_add(estimate) < bound {
+                    self.enqueue(id, cost);
+                }
+                self.stage = Stage::Choose;
+            }
+            Stage::Expand(id, landmarks, sum) => self.expand(task, workspace, id, landmarks, sum),
+        }
+        None
+    }
+}
+
+impl AStar {
+    /// The sum of its admissible heuristics at the start, once it has evaluated that.
+    pub fn first_estimate(&self) -> Option<u64> {
+        self.known.first().filter(|known| known.landmarks.is_some()).map(|known| known.estimate)
+    }
+
+    fn restart(&mut self, task: &mut Task<'_>, workspace: &mut Workspace) {
+        workspace.registry.begin(task.start, &workspace.relevance.mask);
+        self.cut.forget_landmarks();
+        (self.stage, self.evaluations, self.expansions) = (Stage::Choose, 0, 0);
+        self.open.clear();
+        self.known.clear();
+        self.known.push(Knowledge::default());
+        reset(&mut self.shares, task.relaxed.bodies.len() as usize, 0);
+        copy(&mut self.next, task.start);
+        self.enqueue(0, 0);
+        task.spend(500);
+    }
+
+    fn entry(&self, id: StateId, cost: u64) -> Entry {
+        let estimate = self.known[id as usize].estimate;
+        let priority =
+            cost.saturating_mul(EXACT).saturating_add(estimate.saturating_mul(WEIGHTS[self.weight]));
+        Entry { priority, estimate: estimate.min(u32::MAX.into()) as u32, state: Reverse(id) }
+    }
+
+    fn enqueue(&mut self, id: StateId, cost: u64) {
+        self.open.push(Reverse(self.entry(id, cost)));
+    }
+
+    fn choose(&mut self, task: &mut Task<'_>, workspace: &mut Workspace) -> Option<Verdict> {
+        let Workspace { registry, relevance, potential, best, .. } = workspace;
+        let end = task.slice_end();
+        while task.engine.effort < end {
+            task.spend(100 + 18 * (self.open.len() + 1).ilog2() as usize);
+            let Some(Reverse(entry)) = self.open.pop() else { return Some(Verdict::Proof) };
+            let id = entry.state.0;
+            let (known, arrival) = (self.known[id as usize], *registry.arrival(id));
+            if known.closed || entry != self.entry(id, arrival.cost) {
+                continue;
+            }
+            if arrival.cost.saturating_add(known.estimate) >= best.bound() {
+                if WEIGHTS[self.weight] == EXACT && entry.priority < u64::MAX {
+                    return Some(Verdict::Proof);
+                }
+                continue;
+            }
+            copy(&mut self.state, registry.state(id));
+            if known.landmarks.is_none() && self.cuts_pay(task, registry) {
+                let inherited = self.known[arrival.parent as usize].landmarks.unwrap_or_default();
+                let used = if id == 0 { None } else { task.relaxed.rule_of(arrival.operator) };
+                self.cut.begin(task, &self.state, inherited, used);
+                self.stage = Stage::Evaluate(id, potential.estimate(task, &self.state));
+                return None;
+            }
+            self.known[id as usize].closed = true;
+            self.expansions += 1;
+            self.operators.clear();
+            task.for_candidates(&self.state, |_, operator| {
+                self.operators.extend(relevance.includes(operator).then_some(operator))
+            });
+            let landmarks = known.landmarks.unwrap_or_default();
+            self.stage =
+                Stage::Expand(id, landmarks, self.cut.share(task, landmarks, &mut self.shares, true));
+            return None;
+        }
+        None
+    }
+
+    /// Counts an evaluation. Each time their number has doubled, it looks at how many states they have kept out.
+    fn cuts_pay(&mut self, task: &Task<'_>, registry: &Registry) -> bool {
+        self.evaluations += u64::from(self.uses_cuts);
+        if self.evaluations >= task.tuning.trial_evaluations.into() && self.evaluations.is_power_of_two() {
+            self.uses_cuts &=
+                100 * self.expansions <= u64::from(task.tuning.unpruned_percent) * registry.len() as u64;
+        }
+        self.uses_cuts
+    }
+
+    fn expand(
+        &mut self,
+        task: &mut Task<'_>,
+        workspace: &mut Workspace,
+        parent: StateId,
+        landmarks: Landmarks,
+        sum: u64,
+    ) {
+        let Workspace { registry, potential, walker, best, .. } = workspace;
+        let (so_far, parent_estimate) = (registry.arrival(parent).cost, self.known[parent as usize].estimate);
+        let end = task.slice_end();
+        for _ in 0..MOST_SUCCESSORS {
+            let Some(operator) = self.operators.pop() else {
+                self.cut.share(task, landmarks, &mut self.shares, false);
+                self.stage = Stage::Choose;
+                return;
+            };
+            if walker.passes(task, operator, &self.state) {
+                let step = walker.advance(task, operator, &self.state, &mut self.next);
+                let share = if sum == 0 {
+                    0
+                } else {
+                    task.relaxed.rule_of(operator).map_or(0, |rule| self.shares[rule as usize])
+                };
+                let estimate =
+                    (sum - u64::from(share)).saturating_add_signed(potential.estimate(task, &self.next));
+                let (cost, estimate) =
+                    (so_far + u64::from(step), estimate.max(parent_estimate.saturating_sub(step.into())));
+                if cost.saturating_add(estimate) >= best.bound() {
+                } else if estimate == 0 && walker.is_goal(task, &self.next) {
+                    best.set_plan(true, |path| {
+                        registry.trace(parent, path);
+                        path.push(operator, step);
+                    });
+                    if WEIGHTS[self.weight] != EXACT {
+                        self.weight += 1;
+                        return self.restart(task, workspace);
+                    }
+                } else {
+                    task.spend(220);
+                    self.arrive(registry, Arrival { parent, operator, cost }, estimate);
+                }
+            }
+            if task.engine.effort >= end {
+                return;
+            }
+        }
+    }
+
+    fn arrive(&mut self, registry: &mut Registry, arrival: Arrival, estimate: u64) {
+        let (id, is_new) = registry.insert(&self.next, arrival);
+        if is_new {
+            self.known.push(Knowledge::default());
+        } else if arrival.cost >= registry.arrival(id).cost {
+            return;
+        }
+        *registry.arrival(id) = arrival;
+        let known = &mut self.known[id as usize];
+        (known.estimate, known.closed) = (known.estimate.max(estimate), false);
+        self.enqueue(id, arrival.cost);
+    }
+}

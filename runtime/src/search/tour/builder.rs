@@ -1,0 +1,505 @@
+//! Builds a tour: does the errands of the relaxed plan, nearest first, and draws a new one when none can be done.
+//!
+//! It cannot go round in circles. A round takes a finite list of errands, and ends if a state comes again (by Brent's
+//! method). A new round needs a lower estimate within a few rounds, and the estimate is a function of the state.
+
+use super::stations::Stations;
+use super::{ANYWHERE, Errand, FAR, Later, MOST_USES, VISIT, Walker};
+use crate::random::below;
+use crate::search::heuristic::{Guide, Use};
+use crate::search::scratch::{copy, weigh};
+use crate::search::task::Task;
+use alloc::vec::Vec;
+use bitplan_tables::{Literal, Meaning, Quantity, Rise};
+
+/// A step of the relaxed plan, as it is being done.
+#[derive(Clone, Copy, Debug)]
+struct Chore {
+    /// Its operator, or [`VISIT`] if it is only travel.
+    slot: u32,
+    left: u32,
+    /// It could not be done from here after all.
+    is_blocked: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Stage {
+    #[default]
+    Evaluate,
+    Draw,
+    Walk,
+}
+
+#[derive(Debug, Default)]
+pub(in crate::search) struct Builder {
+    /// The errands so far.
+    pub errands: Vec<Errand>,
+    /// Position bits that the estimate takes to be had for free, since the tour passes there anyway.
+    pub passed: Vec<u64>,
+    /// With a seed, distances are blurred so that each tour comes out differently.
+    pub seed: Option<u64>,
+    /// The estimate of the round that has just begun, until it is taken.
+    pub estimate: Option<u64>,
+    stage: Stage,
+    chores: Vec<Chore>,
+    /// A way could not be walked, perhaps for lack of fuel.
+    is_stranded: bool,
+    /// How many errands there were when the round began.
+    round_start: usize,
+    least_estimate: u64,
+    stale_rounds: u32,
+    /// The states in which those rounds began.
+    stale: Vec<u64>,
+    checkpoint: Vec<u64>,
+    checkpoint_spot: u32,
+    picks: u32,
+    seen: Vec<u64>,
+    stations: Stations,
+}
+
+weigh!(Builder: errands, passed, chores, stale, checkpoint, seen, stations);
+
+impl Builder {
+    /// Starts where the walker is, after the errands that it has. With an `estimate`, the guide has evaluated that state.
+    pub fn begin(
+        &mut self,
+        task: &mut Task<'_>,
+        walker: &mut Walker,
+        guide: &mut Guide,
+        estimate: Option<u64>,
+    ) {
+        (self.least_estimate, self.stale_rounds, self.estimate) = (u64::MAX, 0, None);
+        self.stale.clear();
+        self.stations.clear();
+        match estimate {
+            Some(estimate) => _ = self.open_round(task, walker, estimate),
+            None => self.evaluate(task, walker, guide),
+        }
+    }
+
+    fn evaluate(&mut self, task: &mut Task<'_>, walker: &mut Walker, guide: &mut Guide) {
+        walker.sync(task);
+        copy(&mut self.seen, &walker.state);
+        self.seen.iter_mut().zip(&self.passed).for_each(|(word, passed)| *word |= passed);
+        guide.begin(task, &self.seen);
+        self.stage = Stage::Evaluate;
+    }
+
+    /// Says whether the rounds are still getting somewhere.
+    fn open_round(&mut self, task: &Task<'_>, walker: &Walker, estimate: u64) -> bool {
+        if estimate < self.least_estimate {
+            (self.least_estimate, self.stale_rounds) = (estimate, 0);
+            self.stale.clear();
+        }
+        self.stale_rounds += 1;
+        self.stale.extend_from_slice(&walker.state);
+        self.chores.clear();
+        self.checkpoint.clear();
+        (self.stage, self.round_start, self.picks, self.estimate) =
+            (Stage::Draw, self.errands.len(), 0, Some(estimate));
+        self.stale_rounds <= task.tuning.construction_rounds
+    }
+
+    /// Does a slice of work. Once done, says whether the errands reach the goal.
+    pub fn advance(&mut self, task: &mut Task<'_>, walker: &mut Walker, guide: &mut Guide) -> Option<bool> {
+        match self.stage {
+            Stage::Evaluate => {
+                let is_alive =
+                    guide.advance(task)?.is_some_and(|estimate| self.open_round(task, walker, estimate));
+                (!is_alive).then_some(false)
+            }
+            Stage::Draw => {
+                self.draw(task, walker, guide);
+                None
+            }
+            Stage::Walk => match self.pick(task, walker, guide).ok()? {
+                true if walker.reached(task) => Some(true),
+                true if !self.is_circling(walker) => None,
+                _ => self.close_round(task, walker, guide),
+            },
+        }
+    }
+
+    fn draw(&mut self, task: &mut Task<'_>, walker: &mut Walker, guide: &Guide) {
+        let end = task.slice_end();
+        while let Some(step) = guide.plan.steps.get(self.chores.len()) {
+            if task.engine.effort >= end {
+                return;
+            }
+            task.spend(120);
+            let is_travel = |task: &Task<'_>, operator| {
+                let is_position =
+                    |literal: Literal| task.routes.position.word(literal.word() as u32) & literal.mask() != 0;
+                let gains = matches!(guide.additive.meaning(task, step.fact), Meaning::Literal(literal) if !is_position(literal));
+                task.routes.is_edge(operator) && !gains && step.count == 1
+            };
+            let operator = guide
+                .additive
+                .member_of(task, step.rule)
+                .filter(|operator| !walker.is_folded() || !is_travel(task, *operator));
+            if operator.is_none() && task.routes.has_effects != 0 {
+                self.stations.learn(task, walker, guide, step.rule);
+            }
+            let slot = operator.map_or(VISIT, |operator| walker.slot(task, operator));
+            self.chores.push(Chore {
+                slot,
+                left: if slot == VISIT { 0 } else { step.count },
+                is_blocked: false,
+            });
+        }
+        (self.stage, self.is_stranded) = (Stage::Walk, false);
+    }
+
+    fn is_circling(&mut self, walker: &Walker) -> bool {
+        let is_again = self.checkpoint_spot == walker.mark.spot && self.checkpoint == walker.state;
+        self.picks += 1;
+        if self.picks.is_power_of_two() {
+            copy(&mut self.checkpoint, &walker.state);
+            self.checkpoint_spot = walker.mark.spot;
+        }
+        is_again
+    }
+
+    fn close_round(&mut self, task: &mut Task<'_>, walker: &mut Walker, guide: &mut Guide) -> Option<bool> {
+        if self.finish_with_a_visit(task, walker, guide).ok()? {
+            return Some(true);
+        }
+        if self.errands.len() == self.round_start
+            && self.passed.is_empty()
+            && self.improvise(task, walker, guide).ok()?
+            && walker.reached(task)
+        {
+            return Some(true);
+        }
+        walker.sync(task);
+        if self.stale.chunks(walker.state.len()).any(|state| state == walker.state) {
+            if self.passed.is_empty() {
+                return Some(false);
+            }
+            // The places that were taken for free may not be open from here.
+            self.passed.clear();
+            self.least_estimate = u64::MAX;
+        }
+        self.evaluate(task, walker, guide);
+        None
+    }
+
+    /// Does an errand, and returns how many uses that was.
+    fn run(&mut self, task: &mut Task<'_>, walker: &mut Walker, errand: Errand) -> Result<u32, Later> {
+        let done = walker.run(task, errand)?;
+        self.errands.extend((done.count > 0).then_some(done));
+        Ok(done.count)
+    }
+
+    /// Does the next errand, and says whether there may be more in this round.
+    fn pick(&mut self, task: &mut Task<'_>, walker: &mut Walker, guide: &Guide) -> Result<bool, Later> {
+        let nearest = self.nearest(task, walker, guide, None)?;
+        let is_waiting = |(chore, step): (&Chore, &Use)| step.is_investment && chore.left > 0;
+        let waits = nearest.is_none_or(|(index, _)| !guide.plan.steps[index].is_investment)
+            && self.chores.iter().zip(&guide.plan.steps).any(is_waiting);
+        if waits && self.refill(task, walker, guide, &[Urgency::Investment])? {
+            return Ok(true);
+        }
+        let Some((index, errand)) = nearest else {
+            return self.refill(
+                task,
+                walker,
+                guide,
+                &[Urgency::Chore, Urgency::Goal, Urgency::Way][..2 + usize::from(self.is_stranded)],
+            );
+        };
+        let count = self.uses_before_a_stop(task, walker, guide, index, errand);
+        if !self.call_at_station(task, walker, guide, Errand { count, ..errand })? {
+            let count = self.run(task, walker, Errand { count, ..errand })?;
+            self.note(index, count);
+        }
+        Ok(true)
+    }
+
+    /// Fills up if an errand would leave the character stranded, and says whether it did.
+    fn call_at_station(
+        &mut self,
+        task: &mut Task<'_>,
+        walker: &mut Walker,
+        guide: &Guide,
+        errand: Errand,
+    ) -> Result<bool, Later> {
+        let Some(call) = self.stations.call_before(task, walker, guide, errand)? else { return Ok(false) };
+        Ok(self.run(task, walker, call)? > 0)
+    }
+
+    fn note(&mut self, index: usize, count: u32) {
+        self.chores[index].left = self.chores[index].left.saturating_sub(count);
+        if count == 0 {
+            (self.chores[index].is_blocked, self.is_stranded) = (true, true);
+            self.checkpoint.clear();
+        } else {
+            self.chores.iter_mut().for_each(|chore| chore.is_blocked = false);
+        }
+    }
+
+    /// The nearest chore that can be done: in full if there is one. With an `urgency`, a refill that is so urgent.
+    fn nearest(
+        &mut self,
+        task: &mut Task<'_>,
+        walker: &mut Walker,
+        guide: &Guide,
+        urgency: Option<Urgency>,
+    ) -> Result<Option<(usize, Errand)>, Later> {
+        let mut best: Option<((bool, bool, u64), usize, Errand)> = None;
+        task.spend(60 + 14 * self.chores.len());
+        for (index, (chore, step)) in self.chores.iter().zip(&guide.plan.steps).enumerate() {
+            let is_due = match urgency {
+                _ if chore.slot == VISIT || chore.is_blocked || step.is_refill != urgency.is_some() => false,
+                None => chore.left > 0,
+                Some(urgency) => shortfall(task, walker, guide, &self.chores, step.rule, urgency).is_some(),
+            };
+            let Some(slot) = is_due.then(|| walker.usable(task, chore.slot, None)).flatten() else {
+                continue;
+            };
+            let (distance, spot) = nearest_spot(task, walker, guide, slot)?;
+            let count = chore.left.clamp(1, MOST_USES);
+            let is_linear = walker.decoder.operators[slot as usize].is_linear
+                && walker.decoder.may_apply(slot, &walker.state);
+            let is_partial = urgency.is_none()
+                && count > 1
+                && is_linear
+                && walker.decoder.uses(slot, &walker.state, count) < count;
+            let blur = self.seed.as_mut().map_or(0, |seed| below(seed, 24) as u64);
+            let rank = (
+                !step.is_investment,
+                is_partial && distance > 0,
+                u64::from(distance) * (16 + blur) + u64::from(is_partial),
+            );
+            task.spend(160);
+            if distance != FAR && best.is_none_or(|(least, ..)| rank < least) {
+                best = Some((rank, index, Errand { slot, spot, count: if is_linear { count } else { 1 } }));
+            }
+        }
+        Ok(best.map(|(_, index, errand)| (index, errand)))
+    }
+
+    /// A run stops where it meets an equality that another chore needs, since going on would lose it again.
+    fn uses_before_a_stop(
+        &self,
+        task: &mut Task<'_>,
+        walker: &Walker,
+        guide: &Guide,
+        index: usize,
+        errand: Errand,
+    ) -> u32 {
+        let mut count = errand.count;
+        let stops =
+            guide.plan.thresholds.iter().filter(|(threshold, _)| threshold.is_exact && errand.count > 1);
+        for (threshold, _) in
+            stops.filter(|(_, owner)| self.chores.get(*owner as usize).is_some_and(|chore| chore.left > 0))
+        {
+            let gap = threshold.least.saturating_sub(guide.additive.stocks.read(
+                task,
+                threshold.quantity,
+                &walker.state,
+            ));
+            let mut yields = task
+                .relaxed
+                .quantities
+                .yields_of(guide.plan.steps[index].rule)
+                .map(|at| task.relaxed.quantities.yield_at(at));
+            if let Some(gained) = yields.find(|gained| gained.quantity == threshold.quantity && gap > 0) {
+                count = count.min((gap / gained.most).clamp(1, MOST_USES.into()) as u32);
+            }
+            task.spend(100);
+        }
+        count
+    }
+
+    /// Takes the nearest of the most urgent refills, and says whether there was one.
+    fn refill(
+        &mut self,
+        task: &mut Task<'_>,
+        walker: &mut Walker,
+        guide: &Guide,
+        urgencies: &[Urgency],
+    ) -> Result<bool, Later> {
+        if !guide.plan.steps.iter().any(|step| step.is_refill) {
+            return Ok(false);
+        }
+        walker.sync(task);
+        for &urgency in urgencies {
+            let Some((index, errand)) = self.nearest(task, walker, guide, Some(urgency))? else { continue };
+            let rule = guide.plan.steps[index].rule;
+            let Some((quantity, least)) = shortfall(task, walker, guide, &self.chores, rule, urgency) else {
+                continue;
+            };
+            if !self.stations.is_fuel(quantity)
+                && self.call_at_station(task, walker, guide, Errand { count: 1, ..errand })?
+            {
+                return Ok(true);
+            }
+            let before = guide.additive.stocks.read(task, quantity, &walker.state);
+            let count = self.run(task, walker, Errand { count: 1, ..errand })?;
+            let after = guide.additive.stocks.read(task, quantity, &walker.state);
+            self.note(index, count);
+            self.is_stranded &= urgency != Urgency::Way;
+            self.chores[index].is_blocked = after <= before;
+            let mut yields =
+                task.relaxed.quantities.yields_of(rule).map(|at| task.relaxed.quantities.yield_at(at).rise);
+            if before < after
+                && after < least
+                && !yields.any(|rise| matches!(rise, Rise::Transfer(_) | Rise::Reset))
+            {
+                // Half of the rest goes in one run, as another chore may get ready sooner on what else this yields.
+                let count = ((least - after) / (after - before) / 2).min(MOST_USES.into()) as u32;
+                if count > 0 {
+                    self.run(task, walker, Errand { count, ..errand })?;
+                }
+            }
+            return Ok(true);
+        }
+        Ok(false)
+    }
+
+    /// Goes to the nearest spot where the goal holds, and says whether there is one.
+    fn finish_with_a_visit(
+        &mut self,
+        task: &mut Task<'_>,
+        walker: &mut Walker,
+        guide: &Guide,
+    ) -> Result<bool, Later> {
+        if !walker.goal_reads_position {
+            return Ok(false);
+        }
+        let (here, mut best) = (walker.mark.spot, (FAR, ANYWHERE));
+        let is_position = |literal: &&Literal| {
+            literal.value() && task.routes.position.word(literal.word() as u32) & literal.mask() != 0
+        };
+        let needed = task.target.literals.iter().find(is_position).map(|literal| literal.bit());
+        task.spend(25 * task.routes.spots.len() as usize);
+        for spot in 0..task.routes.spots.len() {
+            if needed.is_some_and(|needed| task.routes.spots.get(spot).all(|bit| bit != needed)) {
+                continue;
+            }
+            walker.mark.spot = spot;
+            let holds = walker.reached(task);
+            walker.mark.spot = here;
+            if holds {
+                best = best.min((walker.distance(task, spot)?, spot));
+            }
+        }
+        let visit = Errand { slot: VISIT, spot: best.1, count: 1 };
+        if best.0 == FAR || self.call_at_station(task, walker, guide, visit)? {
+            return Ok(false);
+        }
+        Ok(self.run(task, walker, visit)? > 0 && walker.reached(task))
+    }
+
+    /// When a round has done nothing: takes any operator that gives a literal of the relaxed plan, moves included.
+    fn improvise(&mut self, task: &mut Task<'_>, walker: &mut Walker, guide: &Guide) -> Result<bool, Later> {
+        walker.sync(task);
+        for step in guide.plan.steps.iter().rev() {
+            let Meaning::Literal(literal) = guide.additive.meaning(task, step.fact) else { continue };
+            let mut best = None;
+            task.for_achievers(literal, &walker.state, |task, operator| {
+                let cost = task.engine.cost(operator, &walker.state);
+                best = best.filter(|(least, _)| *least <= cost).or(Some((cost, operator)));
+            });
+            if let Some((_, operator)) = best {
+                let slot = walker.slot(task, operator);
+                let spot = if walker.needs_spot(task, slot) { walker.mark.spot } else { ANYWHERE };
+                return Ok(self.run(task, walker, Errand { slot, spot, count: 1 })? > 0);
+            }
+        }
+        Ok(false)
+    }
+}
+
+/// Who has to be short of something for a refill to be taken.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Urgency {
+    /// A chore that makes others yield more. It comes before all others.
+    Investment,
+    Chore,
+    /// The goal, a move or another refill.
+    Goal,
+    /// Nobody, but a way could not be walked.
+    Way,
+}
+
+/// A quantity that a rule yields and that is short, with the value that is needed next.
+fn shortfall(
+    task: &mut Task<'_>,
+    walker: &Walker,
+    guide: &Guide,
+    chores: &[Chore],
+    rule: u32,
+    urgency: Urgency,
+) -> Option<(Quantity, i64)> {
+    let is_urgent = |owner: u32| match chores.get(owner as usize) {
+        Some(chore) if chore.slot != VISIT && !guide.plan.steps[owner as usize].is_refill => {
+            chore.left > 0
+                && (urgency != Urgency::Investment || guide.plan.steps[owner as usize].is_investment)
+        }
+        _ => urgency == Urgency::Goal,
+    };
+    let mut refilled =
+        guide.plan.refills.iter().filter(|(refill, _)| *refill == rule).map(|(_, quantity)| *quantity);
+    refilled.find_map(|quantity| {
+        let value = guide.additive.stocks.read(task, quantity, &walker.state);
+        task.spend(30 + 10 * guide.plan.thresholds.len());
+        let short = guide.plan.thresholds.iter().filter(|(threshold, owner)| {
+            threshold.quantity == quantity && value < threshold.least && is_urgent(*owner)
+        });
+        let least = short.map(|(threshold, _)| threshold.least).min();
+        Some((quantity, if urgency == Urgency::Way { value } else { least? }))
+    })
+}
+
+/// The nearest spot where an operator can be done, with its distance.
+fn nearest_spot(
+    task: &mut Task<'_>,
+    walker: &mut Walker,
+    guide: &Guide,
+    slot: u32,
+) -> Result<(u32, u32), Later> {
+    if !walker.needs_spot(task, slot) {
+        return Ok((0, ANYWHERE));
+    }
+    let place = task.routes.place_of(walker.operator(slot));
+    task.spend(40 + 30 * place.len());
+    if place.len() == 0 {
+        return Ok(spot_for_pinned(task, walker, guide, slot)?.unwrap_or((0, walker.mark.spot)));
+    }
+    place
+        .map(|spot| Ok((walker.distance(task, spot)?, spot)))
+        .try_fold((FAR, ANYWHERE), |best, next| Ok(best.min(next?)))
+}
+
+/// An operator whose conditions mix the position with other facts is tried here, and where the relaxed plan goes.
+fn spot_for_pinned(
+    task: &mut Task<'_>,
+    walker: &mut Walker,
+    guide: &Guide,
+    slot: u32,
+) -> Result<Option<(u32, u32)>, Later> {
+    let (here, mut best) = (walker.mark.spot, None);
+    let bits = guide.plan.steps.iter().filter_map(|step| match guide.additive.meaning(task, step.fact) {
+        Meaning::Literal(literal) if literal.value() => task.routes.spot_with(literal.bit()),
+        Meaning::Literal(_) | Meaning::Test(_) | Meaning::Threshold(_) | Meaning::Helper => None,
+    });
+    let mut spots = [here; 8];
+    spots[1..].iter_mut().zip(bits).for_each(|(spot, found)| *spot = found);
+    task.spend(200 * guide.plan.steps.len());
+    for (index, spot) in spots.into_iter().enumerate().filter(|(index, spot)| *index == 0 || *spot != here) {
+        walker.mark.spot = spot;
+        walker.sync(task);
+        let applies = walker.decoder.applicable(&mut task.engine, slot, &walker.state);
+        walker.mark.spot = here;
+        if applies {
+            let distance = walker.distance(task, spot)?;
+            best = best.filter(|(least, _)| *least <= distance).or(Some((distance, spot)));
+            if index == 0 {
+                break;
+            }
+        }
+    }
+    Ok(best)
+}

@@ -1,0 +1,65 @@
+//! What the solvers of one search share.
+
+use super::heuristic::{Guide, Potential};
+use super::path::{Best, Path};
+use super::registry::{Registry, StateId};
+use super::relevance::Relevance;
+use super::scratch::weigh;
+use super::task::Task;
+use super::tour::{Builder, Walker};
+
+/// Where a lookahead is to run from.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Origin {
+    /// A state of the registry, or else the start.
+    pub state: Option<StateId>,
+    /// Its estimate, while the guide still holds its evaluation.
+    pub estimate: Option<u64>,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Workspace {
+    pub best: Best,
+    pub guide: Guide,
+    pub potential: Potential,
+    pub relevance: Relevance,
+    pub registry: Registry,
+    pub walker: Walker,
+    pub builder: Builder,
+    pub origin: Origin,
+    /// A path that a solver is working on.
+    pub draft: Path,
+    /// The first relaxed plan reads a number.
+    pub has_numbers: bool,
+    /// Solvers that take short cuts may be used.
+    pub takes_shortcuts: bool,
+    /// A plan that has been found may be changed for a cheaper one with other steps.
+    pub improves: bool,
+    /// The search is for the cheapest plan alone, and has no use for those on the way.
+    pub is_exact: bool,
+    /// The search does not have its fast plan yet.
+    pub is_hurried: bool,
+}
+
+weigh!(Workspace: best, guide, potential, relevance, registry, walker, builder, draft);
+
+impl Workspace {
+    /// Makes the draft the path to the origin.
+    pub fn draft_origin(&mut self) {
+        match self.origin.state {
+            Some(id) => self.registry.trace(id, &mut self.draft),
+            None => self.draft.clear(),
+        }
+    }
+
+    /// Whether a plan is worth thinking of as a tour: numbers matter, or ways differ in cost.
+    pub fn suits_tours(&self, task: &Task<'_>) -> bool {
+        self.has_numbers || !task.routes.spots.is_empty() && !task.is_uniform()
+    }
+}
+
+impl Origin {
+    pub fn state<'a, 't: 'a>(&self, task: &Task<'t>, registry: &'a Registry) -> &'a [u64] {
+        self.state.map_or(task.start, |id| registry.state(id))
+    }
+}
