@@ -109,6 +109,10 @@ impl Commands {
             }
             (served.node, served.left) = (Some(node), left);
         } else {
+            // Nobody thinks while nodes only come and go, and yet a command that is silent must lapse.
+            if driver == Driver::Tree && !is_resumed {
+                self.advance(command.frame_time);
+            }
             let unasked = self.waiting.iter().position(|waiting| waiting.node == node && !waiting.has_asked);
             let own = unasked.or_else(|| self.waiting.iter().position(|waiting| waiting.node == node));
             own.filter(|_| is_resumed).map(|index| self.waiting.remove(index));

@@ -70,6 +70,14 @@ fn an_agent_whose_tree_has_vanished_goes_back_to_its_own_goals() {
 }
 
 #[test]
+fn a_vanished_tree_does_not_block_one_that_always_starts_afresh() {
+    let mut soldier = soldier();
+    Own::new(0).tick(&mut soldier, FRAME);
+    (0..12).for_each(|_| _ = Order::new(0).tick((&mut soldier, Goal::Rest), FRAME));
+    assert_eq!(soldier.log(), "hide(Cart), halt hide, walk");
+}
+
+#[test]
 fn achieve_can_wait_for_a_claim_which_outlasts_the_holders_node() {
     let claims = Rc::new(RefCell::new(Claims::new().with::<Cover>(Verb::Hide).with_fact(yard::behind())));
     let [mut first, mut second] = [(); 2].map(|()| soldier());

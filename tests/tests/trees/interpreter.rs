@@ -181,8 +181,10 @@ impl Node {
             "repeat" | "retry" | "parallel" => self.count = self.allowed(world),
             "every" => self.deadline = *now,
             "random_selector" if self.children[0].kind == "weight" => {
-                let weight =
-                    |child: &usize| f64::from(world.weight(self.children[*child].id).max(0.0).min(f32::MAX));
+                let weight = |child: &usize| match world.weight(self.children[*child].id) {
+                    weight if weight > 0.0 => f64::from(weight.min(f32::MAX)),
+                    _ => 0.0,
+                };
                 let mut left = std::mem::take(&mut self.queue);
                 while !left.is_empty() {
                     *seed = seed.wrapping_add(GOLDEN);

@@ -11,6 +11,7 @@ bitplan::behavior! {
             every { check(hurt); }
             uninterruptible { check(hurt); check(hurt); }
             reactive_selector(1) { check(hurt); }
+            achieve(hurt, patience: 1);
         }
     }
 }
