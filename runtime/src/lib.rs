@@ -84,8 +84,8 @@ pub use status::Status;
 #[cfg(feature = "load")]
 pub use typed::LevelBuilder;
 pub use typed::{
-    Actions, AnsweredBy, Condition, Cost, Domain, Error, ErrorKind, FactValue, Id, Instance, Key, Level,
-    LevelGoal, NoPlan, Object, Objective, OpenObject, Plan, Planner, State, Utility, Value,
+    Actions, AnsweredBy, Condition, Cost, Domain, Error, ErrorKind, FactRange, FactValue, Id, Instance, Key,
+    Level, LevelGoal, NoPlan, Object, Objective, OpenObject, Plan, Planner, State, Utility, Value,
 };
 
 /// For generated code and bitplan's own crates. It may change in any release.

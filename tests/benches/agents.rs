@@ -127,7 +127,8 @@ fn report_replanning(soldiers: &[Soldier], planner: &mut Planner) {
     let search = |state: &fps::State| {
         let goal =
             domain.goals.iter().find(|goal| goal.name.text == Goal::G4.name()).expect("it is declared");
-        let files = export::pddl(&domain, &tables.level(&domain, state.words()), goal, &[]);
+        let files =
+            export::pddl(&domain, &tables.level(&domain, state.words()), goal, &[], export::Numbers::Tables);
         let files = files.expect("PDDL can express the domain");
         let task = downward.translate(&files.domain, &files.problem).with_limit(PEER_LIMIT);
         task.quickest(GREEDY, 3).map(|solved| solved.time)

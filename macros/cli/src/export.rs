@@ -15,6 +15,9 @@ pub struct Arguments {
     /// The folder for domain.pddl and problem.pddl
     #[arg(short, long, value_name = "DIR")]
     out: PathBuf,
+    /// Write numbers as fluents, for numeric planners, and not as objects and tables
+    #[arg(long)]
+    fluents: bool,
     #[command(flatten)]
     goal: GoalOption,
     #[command(flatten)]
@@ -25,7 +28,8 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let input = Input::read(&arguments.file, arguments.problem.as_deref(), &arguments.input)?;
     let (domain, level) = (&input.domain, input.level()?);
     let goal = arguments.goal.choose(domain, level)?;
-    let files = export::pddl(domain, level, goal.declaration(domain, level), &goal.arguments)
+    let style = if arguments.fluents { export::Numbers::Fluents } else { export::Numbers::Tables };
+    let files = export::pddl(domain, level, goal.declaration(domain, level), &goal.arguments, style)
         .map_err(|errors| Failure::BadInput(input.render(errors)))?;
     let outputs = [("domain.pddl", files.domain), ("problem.pddl", files.problem)];
     if let Some(problem) = arguments.problem.as_ref().and_then(|path| path.canonicalize().ok())

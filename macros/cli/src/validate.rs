@@ -3,11 +3,14 @@
 use crate::goal::GoalOption;
 use crate::input::{self, Input};
 use crate::output::{Failure, counted, print, unscaled};
-use bitplan::__private::tables::replay::{Defaults, FalseCondition, Refusal, Replay};
-use bitplan_compiler::model::Span;
+use bitplan::__private::tables::replay::{Defaults, FalseCondition, Refusal, Replay, World};
+use bitplan_compiler::model::{ObjectId, Span, Verb};
 use bitplan_compiler::pddl::write_step;
 use bitplan_compiler::report::Diagnostic;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
+
+const MOST_READINGS: usize = 1_000;
 
 #[derive(clap::Args)]
 #[command(allow_missing_positional = true)]
@@ -16,7 +19,7 @@ pub struct Arguments {
     domain: PathBuf,
     /// A PDDL problem; leave it out to use a level of the `domain!`
     problem: Option<PathBuf>,
-    /// A file with one `(verb argument ..)` a line
+    /// A plan as the command, the library, FF or LPG prints it
     plan: PathBuf,
     #[command(flatten)]
     goal: GoalOption,
@@ -31,46 +34,90 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let invalid = |error| Failure::NoPlan(input.render(vec![error]));
 
     let (domain, level) = (&input.domain, input.level()?);
-    let (replay, hooks) = (Replay::new(domain, level), &mut Defaults(domain));
-    let (mut world, mut cost) = (replay.start(), 0);
+    let replay = Replay::new(domain, level);
+    // Where actions share a name, a plan has several readings. These are their worlds, each with its least cost.
+    let mut readings = BTreeMap::from([(replay.start(), 0)]);
     for (number, step) in (1..).zip(&steps) {
         let (index, objects) = step.action.as_ref().map_err(|cause| {
             let message = format!("the plan is invalid at step {number}: {cause}");
             invalid(Diagnostic::error(step.span, message, "check that the plan is for this domain and level"))
         })?;
         let verb = &domain.verbs[*index];
-        let next = replay.apply(&world, verb, objects, hooks).map_err(|refusal| {
-            if let Refusal::OutOfRange(instance) = &refusal
-                && domain.facts[instance.0.index()].unbounded
-            {
-                let cause = replay.describe(&refusal, verb);
-                return Failure::OutOfBudget(format!(
-                    "no answer: step {number} cannot be followed, since {cause}"
-                ));
-            }
+        let next = take_step(&replay, &readings, verb, objects);
+        if next.len() > MOST_READINGS {
+            let cause = format!(
+                "after step {number} the plan has over {MOST_READINGS} readings, since actions share names"
+            );
+            return Err(Failure::usage(cause, "give each action a name of its own"));
+        }
+        if let (true, Some(world)) = (next.is_empty(), readings.keys().next()) {
             let place = format!("at step {number}, {}", write_step(domain, level, *index, objects));
-            invalid(if refusal == Refusal::Precondition {
-                false_condition(
-                    step.span,
-                    &place,
-                    &replay.false_preconditions(&world, verb, objects, hooks, 1)[0],
-                )
-            } else {
-                let message = format!("the plan is invalid {place}: {}", replay.describe(&refusal, verb));
-                Diagnostic::error(step.span, message, "change or remove this step")
-            })
-        })?;
-        (world, cost) = (next.world, cost + u64::from(next.cost));
+            return Err(
+                refusal(&replay, world, verb, objects, step.span, &place).map_or_else(|limit| limit, invalid)
+            );
+        }
+        readings = next;
     }
-    if let [unmet] =
-        &replay.false_wants(&world, goal.declaration(domain, level), &goal.arguments, hooks, 1)[..]
-    {
-        let last = steps.last().map_or(unmet.span, |step| step.span);
-        let place = format!("since the goal is not met after {}", counted(steps.len(), "step"));
-        return Err(invalid(false_condition(last, &place, unmet)));
+    let unmet = |world| {
+        replay
+            .false_wants(world, goal.declaration(domain, level), &goal.arguments, &mut Defaults(domain), 1)
+            .pop()
+    };
+    let ends = readings.iter().map(|(world, cost)| (unmet(world), *cost));
+    match ends.min_by_key(|(unmet, cost)| (unmet.is_some(), *cost)).unwrap_or_default() {
+        (Some(unmet), _) => {
+            let last = steps.last().map_or(unmet.span, |step| step.span);
+            let place = format!("since the goal is not met after {}", counted(steps.len(), "step"));
+            Err(invalid(false_condition(last, &place, &unmet)))
+        }
+        (None, cost) => {
+            print(&format!("valid: {}, cost = {}", counted(steps.len(), "step"), unscaled(domain, cost)))
+        }
     }
-    let cost = unscaled(domain, cost);
-    print(&format!("valid: {}, cost = {cost}", counted(steps.len(), "step")))
+}
+
+fn take_step(
+    replay: &Replay<'_>,
+    readings: &BTreeMap<World, u64>,
+    verb: &Verb,
+    objects: &[ObjectId],
+) -> BTreeMap<World, u64> {
+    let (domain, mut next) = (replay.domain(), BTreeMap::new());
+    for namesake in domain.verbs.iter().filter(|other| other.name.text == verb.name.text) {
+        for (world, cost) in readings {
+            let Ok(step) = replay.apply(world, namesake, objects, &mut Defaults(domain)) else { continue };
+            let least = next.entry(step.world).or_insert(u64::MAX);
+            *least = (*least).min(cost + u64::from(step.cost));
+        }
+    }
+    next
+}
+
+/// Why a step cannot be taken. A range that was made up does not make it invalid.
+fn refusal(
+    replay: &Replay<'_>,
+    world: &World,
+    verb: &Verb,
+    objects: &[ObjectId],
+    step: Span,
+    place: &str,
+) -> Result<Diagnostic, Failure> {
+    let hooks = &mut Defaults(replay.domain());
+    match replay.apply(world, verb, objects, hooks).err().unwrap_or(Refusal::Precondition) {
+        Refusal::Precondition => {
+            Ok(false_condition(step, place, &replay.false_preconditions(world, verb, objects, hooks, 1)[0]))
+        }
+        ref cause @ Refusal::OutOfRange((fact, _)) if replay.domain().facts[fact.index()].unbounded => {
+            Err(Failure::OutOfBudget(format!(
+                "no answer: the plan cannot be followed {place}: {}",
+                replay.describe(cause, verb)
+            )))
+        }
+        cause => {
+            let message = format!("the plan is invalid {place}: {}", replay.describe(&cause, verb));
+            Ok(Diagnostic::error(step, message, "change or remove this step"))
+        }
+    }
 }
 
 fn false_condition(step: Span, place: &str, condition: &FalseCondition) -> Diagnostic {

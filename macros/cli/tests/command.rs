@@ -322,3 +322,28 @@ fn ctrl_c_leaves_the_best_plan() {
     assert_eq!((output.status.code(), &output.stdout[..]), (Some(0), &b"(pay)\n; cost = 10\n"[..]));
     assert!(String::from_utf8_lossy(&output.stderr).contains("interrupted"));
 }
+
+#[test]
+fn plans_of_other_printers_validate() {
+    let folder = Folder::new("styles");
+    for plan in [
+        "lift(letter, quay)\nrow(quay,lock)\nrow(Lock, Depot)\ndeliver(letter)",
+        "ff: parsing domain file\nCueing down from goal distance: 4 into depth [1]\n\nstep    0: LIFT LETTER QUAY\r\n        \
+         1: ROW QUAY LOCK\n 2: ROW LOCK DEPOT\n 3: DELIVER LETTER\n 4: REACH-GOAL\nplan cost: 8.0\ntime spent: 0.00 seconds (all)",
+        "; Version LPG-td\n0: (LIFT LETTER QUAY) [1]\n1.0003: (ROW QUAY LOCK) [D:1.00; C:3.00]\n2: (ROW LOCK DEPOT)\n3: (DELIVER LETTER)",
+    ] {
+        folder.write("plan.txt", plan);
+        folder.says("validate domain.pddl problem.pddl plan.txt", 0, "4 steps, cost = 8");
+    }
+}
+
+#[test]
+fn a_step_may_mean_any_action_of_its_name() {
+    let actions =
+        "(:action act :effect (increase (x) 1)) (:action act :precondition (> (x) 1) :effect (done))";
+    let folder = numeric("namesakes", actions, "(done)");
+    folder.write("plan.txt", folder.run("plan d.pddl p.pddl", 0));
+    folder.says("validate d.pddl p.pddl plan.txt", 0, "2 steps");
+    folder.write("plan.txt", "act");
+    folder.says("validate d.pddl p.pddl plan.txt", 1, "declared twice");
+}

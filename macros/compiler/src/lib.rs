@@ -9,6 +9,7 @@ extern crate alloc;
 #[cfg(feature = "syntax")]
 pub mod behavior;
 pub mod check;
+pub mod derivations;
 #[cfg(feature = "syntax")]
 pub mod driver;
 #[cfg(feature = "syntax")]

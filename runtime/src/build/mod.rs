@@ -57,7 +57,7 @@ impl Build {
         self
     }
 
-    /// Adds every `.pddl` file in a folder, except the domain, in the order of their names.
+    /// Adds every `.pddl` file in a folder, except the domain and hidden files, in the order of their names.
     pub fn levels_in(mut self, folder: impl AsRef<Path>) -> Self {
         self.levels.push(LevelSource::Folder(folder.as_ref().into()));
         self
@@ -111,7 +111,7 @@ impl Build {
     /// An input cannot be read or has faults, or the output cannot be written.
     pub fn try_write(&self, name: &str) -> Result<(), Error> {
         let folder = output::folder(self.out_dir.as_deref(), name)?;
-        output::write(&folder, name, &compile::compile(self)?)
+        output::write(&folder, name, &compile::compile(self)?, &self.limits)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Writes a module's source and tables, leaving alone each file that is already right.
 
 use super::Error;
+use bitplan_compiler::Limits;
 use bitplan_compiler::driver::Input;
 use bitplan_compiler::emit::{self, StaticLevel, TableSource};
 use std::path::{Path, PathBuf};
@@ -18,14 +19,19 @@ pub(super) fn folder(out_dir: Option<&Path>, name: &str) -> Result<PathBuf, Erro
     Ok(out_dir.ok_or_else(outside)?.join("bitplan"))
 }
 
-pub(super) fn write(folder: &Path, name: &str, Input { domain, levels }: &Input) -> Result<(), Error> {
+pub(super) fn write(
+    folder: &Path,
+    name: &str,
+    Input { domain, levels }: &Input,
+    limits: &Limits,
+) -> Result<(), Error> {
     let mut statics = Vec::new();
     for (index, compiled) in levels.iter().enumerate() {
         let file = format!("{name}.{index}.tables");
         write_if_changed(folder, &file, &compiled.tables)?;
         statics.push(StaticLevel { level: &compiled.level, tables: TableSource::File(file) });
     }
-    write_if_changed(folder, &format!("{name}.rs"), emit::included(domain, &statics).as_bytes())
+    write_if_changed(folder, &format!("{name}.rs"), emit::included(domain, &statics, limits).as_bytes())
 }
 
 fn write_if_changed(folder: &Path, file: &str, bytes: &[u8]) -> Result<(), Error> {

@@ -172,7 +172,7 @@ impl Decoder {
         self.close(engine, decoded, position)
     }
 
-    /// Decodes a goal as an operator that does nothing.
+    /// Decodes a goal as an operator that does nothing. Its tests of derived facts are left to the engine.
     pub fn decode_goal(&mut self, engine: &mut Engine<'_>, target: &Target) -> u32 {
         let decoded = self.open(OperatorId(u32::MAX));
         target.literals.iter().for_each(|literal| self.need(&decoded, *literal, &[]));

@@ -26,7 +26,7 @@ impl Engine<'_> {
 
     /// A whole number, or a condition as 0 or 1.
     #[inline(always)]
-    fn exact(&mut self, id: NodeId, state: &[u64]) -> i64 {
+    pub(super) fn exact(&mut self, id: NodeId, state: &[u64]) -> i64 {
         match self.memo_slot(id) {
             None => self.compute(id, state),
             Some(slot) => {
@@ -50,6 +50,7 @@ impl Engine<'_> {
                 (answer == u32::from(wanted)).into()
             }
             Node::Allowed(utility) => (self.inexact(utility, state) > f32::NEG_INFINITY).into(),
+            Node::Derived(member, holds, _) => (self.member(member, state) == holds).into(),
             Node::Integer(value) => value,
             Node::Field(field) => self.expressions.field(field).get(state),
             Node::Cost(call) => self.ask(call, |game, hook, arguments| game.cost(hook, arguments)).into(),
@@ -86,6 +87,7 @@ impl Engine<'_> {
             | Node::Or(_)
             | Node::Compare(..)
             | Node::Answer(..)
+            | Node::Derived(..)
             | Node::Allowed(_) => {
                 unreachable!("the compiler puts no condition where a number belongs")
             }

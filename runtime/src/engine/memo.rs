@@ -3,6 +3,7 @@
 //! `next(next(next(at)))` over 100 places is 30,000 nodes as a graph, and a million as a tree.
 
 use super::Engine;
+use super::recursion::Fixpoints;
 use alloc::vec::Vec;
 use bitplan_tables::{Interval, NodeId};
 
@@ -24,6 +25,7 @@ pub(super) struct Memo {
     epoch: u64,
     /// The state that the exact values are for, or nothing.
     state: Vec<u64>,
+    fixpoints: Fixpoints,
 }
 
 impl Memo {
@@ -33,13 +35,21 @@ impl Memo {
     }
 
     pub fn bytes(&self) -> usize {
-        self.values.capacity() * size_of::<(u64, Kind, Interval)>() + self.state.capacity() * size_of::<u64>()
+        self.values.capacity() * size_of::<(u64, Kind, Interval)>()
+            + self.state.capacity() * size_of::<u64>()
+            + self.fixpoints.bytes()
     }
 }
 
 impl Engine<'_> {
     fn memo(&mut self) -> &mut Memo {
         self.answers.as_mut().map_or(&mut self.own_memo, |answers| &mut answers.memo)
+    }
+
+    /// The present epoch, and what is known of recursive conditions.
+    pub(super) fn fixpoints(&mut self) -> (u64, &mut Fixpoints) {
+        let memo = self.memo();
+        (memo.epoch, &mut memo.fixpoints)
     }
 
     /// Drops the kept values unless they are for this state.

@@ -6,6 +6,7 @@ mod game;
 mod masks;
 mod memo;
 mod reads;
+mod recursion;
 mod sum;
 mod target;
 
@@ -135,7 +136,16 @@ impl<'a> Engine<'a> {
     pub fn reached(&mut self, target: &Target, state: &[u64]) -> bool {
         target.literals.iter().all(|literal| literal.holds(state))
             && target.bounds.iter().all(|bound| bound.holds(self.expressions.field(bound.field).get(state)))
-            && (target.condition == TRUE || self.test(target.condition, state))
+            && (target.condition == TRUE || self.passes_tests(target, state))
+    }
+
+    #[inline(never)]
+    fn passes_tests(&mut self, target: &Target, state: &[u64]) -> bool {
+        self.test(target.condition, state)
+            && target
+                .tests
+                .iter()
+                .all(|test| test.comparison.holds(self.integer(test.node, state), test.value))
     }
 }
 

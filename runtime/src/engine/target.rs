@@ -1,8 +1,8 @@
 //! A ground goal, declared or built at run time.
 
 use alloc::vec::Vec;
-use bitplan_tables::model::{Comparison, Value};
-use bitplan_tables::{FALSE, Facts, FieldId, Goals, Literal, NodeId, Slot, TRUE};
+use bitplan_tables::model::{Comparison, FactId, ObjectId, Range, Value};
+use bitplan_tables::{FALSE, Facts, FieldId, Goals, Literal, NodeId, Slot, TRUE, Tables, encode_value};
 
 /// What a search is to make true. The default holds everywhere.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -11,7 +11,17 @@ pub struct Target {
     pub(crate) row: Option<u32>,
     pub(crate) literals: Vec<Literal>,
     pub(crate) bounds: Vec<Bound>,
+    /// Where there are `tests`, it is not `TRUE`, and reads whatever they read.
     pub(crate) condition: NodeId,
+    pub(crate) tests: Vec<Test>,
+}
+
+/// A derived fact compared with a number. A condition counts as 0 or 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Test {
+    pub(crate) node: NodeId,
+    pub(crate) comparison: Comparison,
+    pub(crate) value: i64,
 }
 
 /// A field compared with a number.
@@ -35,6 +45,7 @@ impl Target {
         self.row = None;
         self.literals.clear();
         self.bounds.clear();
+        self.tests.clear();
         self.condition = TRUE;
     }
 
@@ -67,6 +78,28 @@ impl Target {
         };
         if !possible {
             self.condition = FALSE;
+        }
+    }
+
+    /// As [`require`](Self::require), for any instance, derived or not.
+    pub fn require_instance(
+        &mut self,
+        tables: Tables<'_>,
+        fact: FactId,
+        arguments: &[ObjectId],
+        comparison: Comparison,
+        value: Value,
+    ) {
+        let (facts, derived) = (tables.facts(), tables.derived());
+        match (derived.node(fact, arguments), facts.range(fact), value) {
+            (Some(node), Range::Bool, Value::Bool(_))
+            | (Some(node), Range::Integer { .. }, Value::Integer(_)) => {
+                self.tests.push(Test { node, comparison, value: (encode_value(value) as i32).into() });
+                if self.condition == TRUE {
+                    self.condition = derived.inputs.get(0);
+                }
+            }
+            _ => self.require(&facts, facts.slot(fact, arguments), comparison, value),
         }
     }
 

@@ -72,7 +72,7 @@ impl Steps<'_> {
             Number::Sum(variables, body) => {
                 self.binding.ways(self.replay, variables).saturating_mul(self.of_number(body))
             }
-            Number::Integer(_) | Number::Real(_) | Number::Fact(_) | Number::Hook(_) => 1,
+            Number::Integer(_) | Number::Real(_) | Number::Fact(_) | Number::Hook(_) | Number::Of(_) => 1,
         }
     }
 

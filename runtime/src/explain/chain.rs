@@ -104,7 +104,9 @@ impl<'p, 'm> Chains<'p, 'm> {
 
     fn expand(&mut self, need: &Part<'m>, clause: Option<&Clause>, bounded: bool) {
         let (mentions, facts) = (Mentions::of(&need.condition), &self.possible.domain.facts);
-        let alternatives = need.alternatives(self.possible.replay);
+        let definition = self.possible.definition(need);
+        let alternatives = definition.as_ref().unwrap_or(need).alternatives(self.possible.replay);
+        let alternatives = alternatives.or(definition.map(|body| vec![body]));
         if mentions.atoms.iter().all(|atom| facts[atom.fact.index()].fixed) {
             return self.end(if mentions.hooks { Cause::Hook } else { Cause::Fixed });
         }
@@ -112,9 +114,7 @@ impl<'p, 'm> Chains<'p, 'm> {
             Some(clause) => self.possible.patterns(clause),
             None if alternatives.is_some() => Vec::new(),
             None => {
-                let instances =
-                    mentions.atoms.iter().flat_map(|atom| self.possible.instances(atom, &need.binding));
-                let instances: Vec<_> = instances.flatten().flatten().take(LONGEST_CHAIN).collect();
+                let instances = self.possible.inputs(&mentions.atoms, &need.binding, LONGEST_CHAIN);
                 let changes = instances.iter().map(|instance| Change { instance, toward: None });
                 changes.flat_map(|change| change.patterns(self.possible.domain)).collect()
             }

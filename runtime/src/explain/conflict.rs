@@ -29,10 +29,10 @@ impl Prover<'_> {
         game: &mut dyn Game,
         clauses: impl Iterator<Item = &'c Clause>,
     ) -> bool {
-        let facts = self.tables.facts();
+        let tables = self.tables;
         self.budget > 0
             && self.refutes(game, self.budget / 2, |target| {
-                clauses.for_each(|clause| clause.require(&facts, target));
+                clauses.for_each(|clause| clause.require(tables, target));
             })
     }
 

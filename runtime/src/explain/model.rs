@@ -92,11 +92,20 @@ impl<'a> Explainer<'a> {
                     target.declare(&tables.goals(), tables.goals().rows.find(index, arguments).next())
                 }
                 Question::Clauses(clauses) => {
-                    clauses.iter().for_each(|clause| clause.require(&facts, target))
+                    clauses.iter().for_each(|clause| clause.require(tables, target))
                 }
             });
         let reach = Reach::from(&mut Engine::new(tables, game, None), state);
-        let mut possible = Possible { domain, replay, facts, state, reach, hooks: Asking(game), spent: 0 };
+        let mut possible = Possible {
+            domain,
+            replay,
+            facts,
+            state,
+            reach,
+            hooks: Asking(game),
+            spent: 0,
+            within: Vec::new(),
+        };
         let impossible = refuted || !parts.iter().all(|part| possible.allows(part));
         impossible.then(|| Chains::explain(possible, prover, parts))
     }

@@ -2,9 +2,10 @@
 
 use crate::engine::Target;
 use alloc::{vec, vec::Vec};
-use bitplan_tables::Facts;
+use bitplan_tables::Tables;
 use bitplan_tables::model::{
-    Atom, Comparison, Condition, Number, ObjectId, Span, Term, Value, Variable, VariableId,
+    Atom, Comparison, Condition, Derivation, Domain, Formula, Number, ObjectId, Span, Term, Value, Variable,
+    VariableId,
 };
 use bitplan_tables::replay::{Instance, Replay};
 
@@ -58,6 +59,14 @@ impl<'m> Part<'m> {
         }
     }
 
+    /// The body of a derived condition.
+    pub fn definition(domain: &'m Domain, (fact, arguments): &Instance, wanted: bool) -> Option<Self> {
+        let Derivation { variables, body: Formula::Condition(body), .. } = domain.derivation(*fact)? else {
+            return None;
+        };
+        Some(Self::new(body, wanted, &Binding::new(variables, arguments)))
+    }
+
     /// The parts that must all hold.
     pub fn conjuncts(self, replay: &Replay<'_>) -> Vec<Self> {
         let (mut found, mut pending) = (Vec::new(), vec![self]);
@@ -103,8 +112,8 @@ pub struct Clause {
 }
 
 impl Clause {
-    pub(super) fn require(&self, facts: &Facts<'_>, target: &mut Target) {
-        target.require(facts, facts.slot(self.instance.0, &self.instance.1), self.comparison, self.value);
+    pub(super) fn require(&self, tables: Tables<'_>, target: &mut Target) {
+        target.require_instance(tables, self.instance.0, &self.instance.1, self.comparison, self.value);
     }
 
     /// The same as a part of a condition.

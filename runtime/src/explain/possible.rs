@@ -5,13 +5,16 @@ use super::part::{Binding, Clause, Part};
 use super::reach::Reach;
 use alloc::{vec, vec::Vec};
 use bitplan_tables::model::{
-    Arithmetic, Atom, Call, Comparison, Condition, Domain, Number, ObjectId, Range, Term, TypeId, Value,
+    Arithmetic, Atom, Call, Comparison, Condition, Derivation, Domain, Formula, Mentions, Number, ObjectId,
+    Range, Term, TypeId, Value, VariableId,
 };
 use bitplan_tables::replay::{Hooks, Instance, Replay};
 use bitplan_tables::{Facts, Interval, Slot};
 
 /// How many pieces of conditions one explanation may look at.
 const FUEL: u64 = 500_000;
+/// It looks this many derived facts deep.
+const MOST_DEFINITIONS: usize = 48;
 const ANY_NUMBER: Interval = Interval { low: i64::MIN, high: i64::MAX };
 
 pub(super) struct Possible<'a, 'm> {
@@ -23,6 +26,8 @@ pub(super) struct Possible<'a, 'm> {
     pub hooks: Asking<'a>,
     /// How many pieces it has looked at.
     pub spent: u64,
+    /// The derived instances whose bodies it is in.
+    pub within: Vec<Instance>,
 }
 
 impl<'m> Possible<'_, 'm> {
@@ -54,6 +59,13 @@ impl<'m> Possible<'_, 'm> {
             (Condition::Forall(variables, body) | Condition::Exists(variables, body), _) => {
                 binding.extended(self.replay, variables).any(|inner| self.can(body, wanted, &inner))
             }
+            (Condition::Fact(atom), _) if self.domain.derivation(atom.fact).is_some() => {
+                self.instances(atom, binding).is_none_or(|instances| {
+                    instances
+                        .into_iter()
+                        .any(|found| found.map_or(!wanted, |found| self.can_derive(found, wanted)))
+                })
+            }
             (Condition::Fact(atom), _) => {
                 self.values(atom, binding).is_none_or(|values| values.contains(&Value::Bool(wanted)))
             }
@@ -71,6 +83,29 @@ impl<'m> Possible<'_, 'm> {
         }
     }
 
+    /// No derivation needs the instance that it derives, so within its own body an instance counts as false.
+    fn can_derive(&mut self, instance: Instance, wanted: bool) -> bool {
+        if self.within.contains(&instance) {
+            return !wanted;
+        }
+        let Some(body) =
+            Part::definition(self.domain, &instance, wanted).filter(|_| self.within.len() < MOST_DEFINITIONS)
+        else {
+            return true;
+        };
+        self.within.push(instance);
+        let can = self.allows(&body);
+        self.within.pop();
+        can
+    }
+
+    /// The body of a part that is one derived instance.
+    pub fn definition(&mut self, Part { condition, wanted, binding }: &Part<'m>) -> Option<Part<'m>> {
+        let Condition::Fact(atom) = condition else { return None };
+        let [Some(instance)] = &self.instances(atom, binding)?[..] else { return None };
+        Part::definition(self.domain, instance, *wanted)
+    }
+
     /// The part as one instance compared with a constant, if it is that simple.
     pub fn clause(&mut self, Part { condition, wanted, binding }: &Part<'m>) -> Option<Clause> {
         let signed = |comparison: Comparison| if *wanted { comparison } else { comparison.negated() };
@@ -86,6 +121,9 @@ impl<'m> Possible<'_, 'm> {
             }
             _ => return None,
         };
+        if self.domain.derivation(atom.fact).is_some() {
+            return None;
+        }
         let mut instances = self.instances(atom, binding).filter(|instances| instances.len() == 1)?;
         Some(Clause { instance: instances.pop()??, comparison, value })
     }
@@ -97,8 +135,53 @@ impl<'m> Possible<'_, 'm> {
         Some(lists.into_iter().map(|list| list.map(|arguments| (atom.fact, arguments))).collect())
     }
 
+    /// Up to about `most` of the instances that these atoms read, with derived ones replaced by what they read.
+    pub fn inputs(&mut self, atoms: &[&Atom], binding: &Binding<'m>, most: usize) -> Vec<Instance> {
+        let mut found: Vec<_> = atoms
+            .iter()
+            .flat_map(|atom| self.instances(atom, binding))
+            .flatten()
+            .flatten()
+            .take(most)
+            .collect();
+        let mut next = 0;
+        while let Some((fact, arguments)) = found.get(next).filter(|_| next < most).cloned() {
+            next += 1;
+            let Some(Derivation { variables, body, .. }) = self.domain.derivation(fact) else { continue };
+            let mut mentions = Mentions::default();
+            mentions.formula(body);
+            let inner: Vec<_> = (arguments.len()..variables.len()).map(VariableId::new).collect();
+            for binding in Binding::new(variables, &arguments).extended(self.replay, &inner).take(most) {
+                for instance in mentions
+                    .atoms
+                    .iter()
+                    .flat_map(|atom| self.instances(atom, &binding))
+                    .flatten()
+                    .flatten()
+                    .take(most)
+                    .collect::<Vec<_>>()
+                {
+                    if found.len() < most && !found.contains(&instance) {
+                        found.push(instance);
+                    }
+                }
+            }
+        }
+        found.retain(|(fact, _)| self.domain.derivation(*fact).is_none());
+        found
+    }
+
     /// Bounds on an instance of an integer fact.
-    pub fn bounds(&self, (fact, arguments): &Instance) -> Interval {
+    pub fn bounds(&mut self, (fact, arguments): &Instance) -> Interval {
+        if let Some(Derivation { variables, body: Formula::Number(body), .. }) = self.domain.derivation(*fact)
+        {
+            self.spent += 1;
+            return if self.is_exhausted() {
+                ANY_NUMBER
+            } else {
+                self.span(body, &Binding::new(variables, arguments))
+            };
+        }
         match self.facts.slot(*fact, arguments) {
             Slot::Field(_, field) => self.reach.field(field),
             Slot::Constant(Value::Integer(value)) => Interval::exactly(value.into()),
@@ -177,6 +260,9 @@ impl<'m> Possible<'_, 'm> {
         let span = match number {
             Number::Integer(value) => Some(Interval::exactly(*value)),
             Number::Real(_) => None,
+            Number::Of(term) => self.objects(term, binding).and_then(|objects| {
+                Some(Interval::exactly(self.domain.number((*objects.first()?)?)?.into()))
+            }),
             Number::Fact(atom) => self.instances(atom, binding).and_then(|instances| {
                 let unset = self.unset(self.domain.facts[atom.fact.index()].range);
                 let unset =

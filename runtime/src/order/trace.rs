@@ -154,7 +154,17 @@ impl Notes<'_, '_> {
         for bound in &target.bounds {
             self.read(bound.field, Claim::Bound(bound.comparison, bound.value));
         }
-        self.keep_condition(target.condition);
+        if target.tests.is_empty() {
+            self.keep_condition(target.condition);
+        }
+        for test in &target.tests {
+            match self.engine.expressions.node(test.node) {
+                Node::Integer(_) | Node::Field(_) | Node::Cost(_) | Node::Binary(..) | Node::Choose(..) => {
+                    self.claim(Claim::Exact(test.node), test.node)
+                }
+                _ => self.keep_condition(test.node),
+            }
+        }
     }
 
     fn whole_state(&mut self) {
@@ -190,6 +200,10 @@ impl Notes<'_, '_> {
                 self.claim(claim, b);
             }
             Node::Allowed(utility) => self.for_each_field(utility, &mut Self::keep_field),
+            Node::Derived(_, _, inputs) => {
+                let holds = self.engine.test(condition, self.state);
+                self.keep_inputs(inputs, holds);
+            }
             Node::Answer(..) => {}
             Node::Integer(_)
             | Node::Real(_)
@@ -198,6 +212,17 @@ impl Notes<'_, '_> {
             | Node::Utility(_)
             | Node::Binary(..)
             | Node::Choose(..) => unreachable!("the compiler puts no number where a condition belongs"),
+        }
+    }
+
+    /// A recursion is monotone, so it keeps its value while the inputs that have that value do.
+    fn keep_inputs(&mut self, inputs: NodeId, holds: bool) {
+        match self.engine.expressions.node(inputs) {
+            Node::And(list) | Node::Or(list) => {
+                self.engine.expressions.children.get(list).for_each(|part| self.keep_inputs(part, holds));
+            }
+            _ if self.engine.test(inputs, self.state) == holds => self.keep_condition(inputs),
+            _ => {}
         }
     }
 
@@ -233,6 +258,7 @@ impl Notes<'_, '_> {
             | Node::Or(_)
             | Node::Compare(..)
             | Node::Answer(..)
+            | Node::Derived(..)
             | Node::Allowed(_) => unreachable!("the compiler puts no condition where a number belongs"),
         }
     }

@@ -83,7 +83,13 @@ impl<D: Domain> State<D> {
 impl Constants {
     fn new<D: Domain>(tables: Tables<'_>) -> Self {
         let (facts, mut constants) = (tables.facts(), Self { set: Vec::new(), unset: Vec::new() });
-        for (declared, id) in tables.domain().facts.iter().zip(0..).filter(|(declared, _)| !declared.fixed) {
+        for (declared, id) in tables
+            .domain()
+            .facts
+            .iter()
+            .zip(0..)
+            .filter(|(declared, _)| !declared.fixed && declared.derived.is_none())
+        {
             let rows = facts.rows.of(id);
             for row in rows.clone().filter(|row| facts.first_bit.get(*row) == 0) {
                 let value = Value::from_model(facts.get(facts.slot_of_row(FactId(id), row), &[]));

@@ -181,6 +181,7 @@ impl Searcher {
         self.start.bytes()
             + self.target.literals.bytes()
             + self.target.bounds.bytes()
+            + self.target.tests.bytes()
             + self.answers.bytes()
             + self.portfolio.bytes()
     }

@@ -18,12 +18,11 @@ impl<D: Domain> State<D> {
     where
         D: AnsweredBy<H>,
     {
-        let wanted = goal.wanted();
+        let (wanted, game) = (goal.wanted(), &mut TypedGame::<D, H>::new(hooks));
         if let Wanted::Clauses(clauses) = wanted {
-            return clauses.iter().all(|clause| clause.accepts(self.value(clause.fact)));
+            return clauses.iter().all(|clause| clause.accepts(self.value_in(clause.fact, game)));
         }
         let goals = self.level.tables().goals();
-        let game = &mut TypedGame::<D, H>::new(hooks);
         let mut engine = Engine::new(self.level.tables(), game, None);
         wanted.row(&goals).is_some_and(|row| engine.goal_holds(&goals, row, &self.words))
     }

@@ -43,6 +43,18 @@ pub trait Domain: Copy + Debug + Eq + Hash + Send + Sync + Unpin + 'static {
     /// Whether the range of some PDDL fluent was made up, so that a search proves nothing.
     #[doc(hidden)]
     const UNBOUNDED: bool = false;
+    /// The `ground_size` of its `#[limits(..)]`.
+    #[doc(hidden)]
+    const GROUND_SIZE: Option<u32> = None;
+    /// For each fact, whether it is derived. Empty if none is, which leaves their code out of the game.
+    #[doc(hidden)]
+    const DERIVED: &'static [bool] = &[];
+    /// What each hook answers to a derived fact that is read without hooks.
+    #[doc(hidden)]
+    const DEFAULTS: &'static [u32] = &[];
+    /// The last of its objects are whole numbers. These are runs of them: the first, and how many.
+    #[doc(hidden)]
+    const NUMBERS: &'static [(i32, u32)] = &[];
 }
 
 /// A generated enum with one variant for each declaration: `Fact`, `Action`, `Goal` or `Verb`.

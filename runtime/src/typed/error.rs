@@ -36,6 +36,10 @@ pub enum ErrorKind {
     MissingObject,
     /// The level grounds to more than its limit allows.
     TooLarge,
+    /// The fact is derived, so nothing can set it.
+    Derived,
+    /// The domain declares no such fact, verb or goal, or it takes other arguments.
+    UnknownName,
 }
 
 impl Error {

@@ -1,10 +1,12 @@
 //! The three kinds of goal, behind one trait.
 
 use super::condition::Clause;
+use super::derived::is_derived;
 use super::domain::rows_of;
 use super::state::slot;
 use super::{Condition, Domain, Instance};
 use crate::engine::Target;
+use bitplan_tables::model::FactId;
 use bitplan_tables::{Goals, Tables};
 
 /// Something to plan for: a generated `Goal`, a [`Condition`] or a [`LevelGoal`].
@@ -51,7 +53,14 @@ impl<D: Domain> Wanted<'_, D> {
             let facts = tables.facts();
             target.clear();
             for clause in clauses {
-                target.require(&facts, slot(&facts, clause.fact), clause.comparison, clause.value.to_model());
+                let (comparison, value) = (clause.comparison, clause.value.to_model());
+                if is_derived::<D>(clause.fact) {
+                    clause.fact.with_parts(|id, arguments| {
+                        target.require_instance(tables, FactId(id), arguments, comparison, value)
+                    });
+                } else {
+                    target.require(&facts, slot(&facts, clause.fact), comparison, value);
+                }
             }
         } else {
             let goals = tables.goals();

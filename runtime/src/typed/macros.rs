@@ -31,6 +31,7 @@
 /// | Item | Is |
 /// |---|---|
 /// | `Room` | For each type, an enum if it lists its objects, and otherwise a `Copy` id. |
+/// | `LIMIT` | For each `const`, a constant. |
 /// | `locked(room)` | For each fact, a function that returns its [`Key`](crate::Key). |
 /// | `Fact`, `Action`, `Goal` | Enums with one variant for each declaration. |
 /// | `Verb` | The actions without their arguments. |
@@ -55,6 +56,9 @@ macro_rules! domain {
 macro_rules! include_levels {
     ($(#[$attribute:meta])* $visibility:vis mod $name:ident for crate $(:: $segment:ident)+ $(;)?) => {
         $crate::__include! { [$(#[$attribute])*] $visibility mod $name use crate $(:: $segment)+ as __domain; }
+    };
+    ($(#[$attribute:meta])* $visibility:vis mod $name:ident for self $(:: $segment:ident)+ $(;)?) => {
+        $crate::__include! { [$(#[$attribute])*] $visibility mod $name use super $(:: $segment)+ as __domain; }
     };
     ($(#[$attribute:meta])* $visibility:vis mod $name:ident for $(:: $segment:ident)+ $(;)?) => {
         $crate::__include! { [$(#[$attribute])*] $visibility mod $name use $(:: $segment)+ as __domain; }

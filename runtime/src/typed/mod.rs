@@ -2,10 +2,12 @@
 
 mod actions;
 pub(crate) mod condition;
+mod derived;
 pub(crate) mod domain;
 mod error;
 pub(crate) mod goal;
 pub(crate) mod hooks;
+mod inspect;
 mod key;
 mod level;
 #[cfg(feature = "load")]
@@ -25,6 +27,7 @@ pub use domain::{Cost, Domain, Instance, Utility};
 pub use error::{Error, ErrorKind};
 pub use goal::{LevelGoal, Objective};
 pub use hooks::AnsweredBy;
+pub use inspect::FactRange;
 pub use key::{FactValue, Key, Value};
 pub use level::Level;
 #[cfg(feature = "load")]
@@ -37,7 +40,7 @@ pub use state::State;
 /// What the generated module calls.
 pub mod support {
     pub use super::goal::Wanted;
-    pub use super::object::{narrow, next_object, object_id, position};
+    pub use super::object::{narrow, next_number, next_object, number_id, object_id, position};
     pub use super::show::{write_instance, write_object};
     pub use bitplan_tables::{Items, model::ObjectId};
 }

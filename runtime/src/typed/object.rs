@@ -71,6 +71,34 @@ pub fn next_object<T: Object>(arguments: &mut Items<'_>) -> T {
     T::from_id(Id(arguments.next().unwrap_or_default()))
 }
 
+/// Each run of the domain's numbers: its first number, the id of that, and its length.
+fn runs<D: Domain>() -> impl Iterator<Item = (i32, u32, u32)> {
+    D::NUMBERS.iter().rev().scan(D::OBJECTS.len() as u32, |end, &(first, count)| {
+        *end -= count;
+        Some((first, *end, count))
+    })
+}
+
+/// The object for a whole-number argument.
+#[inline]
+pub fn number_id<D: Domain>(number: i32) -> ObjectId {
+    let found = runs::<D>().find(|&(first, _, count)| number >= first && number.abs_diff(first) < count);
+    found.map_or_else(|| ObjectId::stray(number), |(first, id, _)| ObjectId(id + number.abs_diff(first)))
+}
+
+/// The whole number that an argument is, if it is one.
+#[inline]
+pub(crate) fn number_of<D: Domain>(object: ObjectId) -> Option<i32> {
+    let found = runs::<D>().find(|&(_, id, count)| (id..id + count).contains(&object.0));
+    found.map(|(first, id, _)| first + (object.0 - id) as i32).or(object.as_stray())
+}
+
+/// The next argument of a row, which is a whole number.
+#[inline]
+pub fn next_number<D: Domain>(arguments: &mut Items<'_>) -> i32 {
+    arguments.next().and_then(|id| number_of::<D>(ObjectId(id))).unwrap_or_default()
+}
+
 /// Where a closed type's ascending `ids` hold `id`.
 #[inline]
 pub fn position(ids: &[u32], id: Id) -> usize {

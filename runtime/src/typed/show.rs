@@ -63,6 +63,7 @@ pub(crate) fn write_value(f: &mut Formatter<'_>, value: Value, name_of: NameOf) 
 fn write_id(f: &mut Formatter<'_>, id: u32, name_of: NameOf) -> fmt::Result {
     match name_of(id) {
         Some(name) => f.pad(name),
+        None if let Some(number) = ObjectId(id).as_stray() => write!(f, "{number}"),
         None => write!(f, "#{id}"),
     }
 }

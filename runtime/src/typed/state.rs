@@ -1,5 +1,6 @@
 //! What a character believes, and how the game reads and writes it.
 
+use super::derived::{Defaults, check_settable};
 use super::domain::instance_at;
 use super::show::{object_name, show_value};
 use super::write::Write;
@@ -51,6 +52,8 @@ impl<D: Domain> State<D> {
     }
 
     /// What a fact holds. A fact about an object that the level lacks reads as unset.
+    ///
+    /// A derived fact is worked out, and the hooks that it calls give their defaults: see [`get_with`](Self::get_with).
     pub fn get<V: FactValue>(&self, key: Key<D, V>) -> V {
         V::from_value(self.value(key.fact()))
     }
@@ -67,6 +70,10 @@ impl<D: Domain> State<D> {
 
     /// As [`get`](Self::get), for a fact that is chosen at run time.
     pub fn value(&self, fact: D::Fact) -> Value {
+        self.value_in(fact, &mut Defaults(D::DEFAULTS))
+    }
+
+    pub(super) fn stored_value(&self, fact: D::Fact) -> Value {
         let facts = self.level.tables().facts();
         Value::from_model(facts.get(slot(&facts, fact), &self.words))
     }
@@ -77,6 +84,7 @@ impl<D: Domain> State<D> {
     ///
     /// Those of `set`. A value of the wrong kind is out of range.
     pub fn set_value(&mut self, fact: D::Fact, value: impl Into<Value>) -> Result<(), Error> {
+        check_settable::<D>(fact)?;
         let (tables, words) = (self.level.tables(), &mut self.words);
         fact.with_parts(|id, arguments| {
             store(tables, words, FactId(id), fact.name(), arguments, value.into())

@@ -74,7 +74,7 @@ impl<'a> Case<'a> {
     /// The level's start and this goal, for other planners.
     pub fn export(&self) -> Files {
         let Problem { domain, level, .. } = self.compiled;
-        let files = export::pddl(domain, level, self.declaration(), &[]);
+        let files = export::pddl(domain, level, self.declaration(), &[], export::Numbers::Tables);
         let files = files.expect("PDDL can express the domain");
         let unit_costs = domain.verbs.iter().all(|verb| matches!(verb.cost, Number::Integer(1)));
         if unit_costs { without_costs(files) } else { files }

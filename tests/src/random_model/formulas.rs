@@ -16,7 +16,7 @@ impl Maker {
     }
 
     /// Makes `body` with one or two more variables in scope.
-    fn quantified<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> (Vec<VariableId>, T) {
+    pub(super) fn quantified<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> (Vec<VariableId>, T) {
         let outer = self.scope.len();
         for _ in 0..1 + usize::from(self.one_in(5)) {
             let ty = TypeId::new(self.rng.usize(..self.domain.types.len()));
@@ -59,7 +59,7 @@ impl Maker {
         if optional && self.one_in(3) { Term::None } else { self.term(ty, 1) }
     }
 
-    fn atom(&mut self, fact: FactId, depth: usize) -> Atom {
+    pub(super) fn atom(&mut self, fact: FactId, depth: usize) -> Atom {
         let types = self.domain.facts[fact.index()].parameters.clone();
         Atom {
             fact,
@@ -84,7 +84,10 @@ impl Maker {
         Some(Number::Fact(self.atom(fact, 2)))
     }
 
-    fn number(&mut self, depth: usize) -> Number {
+    pub(super) fn number(&mut self, depth: usize) -> Number {
+        if self.language == Language::Derived && self.rng.bool() {
+            return self.compound_number(depth);
+        }
         let constant = Number::Integer(self.rng.i64(-1..=3));
         match self.rng.u8(..10) {
             0..=2 => self.integer_fact().unwrap_or(constant),
@@ -99,7 +102,7 @@ impl Maker {
 
     pub(super) fn cost(&mut self) -> Number {
         let constant = Number::Integer([0, 1, 1, 1, 2, 3, 7][self.rng.usize(..7)]);
-        match (self.language, self.rng.u8(..6)) {
+        match (self.language.min(Language::Whole), self.rng.u8(..6)) {
             (Language::Adl | Language::Whole, 0 | 1) => self.integer_fact().unwrap_or(constant),
             (Language::Whole, 2) => Number::Hook(self.call(COST_HOOK)),
             (Language::Whole, 3) => self.number(2),
@@ -108,7 +111,7 @@ impl Maker {
     }
 
     pub(super) fn utility(&mut self) -> Option<Number> {
-        (self.language == Language::Whole && self.one_in(4)).then(|| {
+        (self.language >= Language::Whole && self.one_in(4)).then(|| {
             let left = if self.one_in(4) { Number::Real(0.5) } else { Number::Hook(self.call(UTILITY_HOOK)) };
             let right = self.number(1);
             if self.rng.bool() { left } else { self.arithmetic(left, right) }
@@ -128,8 +131,8 @@ impl Maker {
             5 if has_types => {
                 Condition::Same(self.term(TypeId(0), 1), self.term(TypeId(0), 1), Span::default())
             }
-            6 if self.language == Language::Whole => Condition::Hook(self.call(CONDITION_HOOK)),
-            7 if self.language == Language::Whole => {
+            6 if self.language >= Language::Whole => Condition::Hook(self.call(CONDITION_HOOK)),
+            7 if self.language >= Language::Whole => {
                 let left = self.number(1);
                 self.comparison(left)
             }
@@ -139,7 +142,7 @@ impl Maker {
     }
 
     fn test_of_fact(&mut self) -> Condition {
-        let whole = self.language == Language::Whole;
+        let whole = self.language >= Language::Whole;
         let fact =
             self.fact_where(|_, range| whole || range == Range::Bool).expect("the first fact can be tested");
         let atom = self.atom(fact, 2);
@@ -152,7 +155,7 @@ impl Maker {
         }
     }
 
-    fn comparison(&mut self, left: Number) -> Condition {
+    pub(super) fn comparison(&mut self, left: Number) -> Condition {
         use Comparison::*;
         let comparison = [Less, AtMost, Equal, Unequal, AtLeast, Greater][self.rng.usize(..6)];
         Condition::Compare(comparison, left, self.number(1), Span::default())

@@ -1,5 +1,6 @@
 //! Small random models over the whole language, for property tests.
 
+mod derived;
 mod formulas;
 mod hooks;
 
@@ -10,7 +11,7 @@ use bitplan_tables::replay::Replay;
 use fastrand::Rng;
 
 /// How much of the language a model uses.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Language {
     /// True-or-false facts, conjunctions of literals, and constant costs.
     Strips,
@@ -18,6 +19,8 @@ pub enum Language {
     Adl,
     /// Also object-valued and integer facts, hooks and utilities.
     Whole,
+    /// Also derived facts, recursive ones too, sums, `if`, division and whole-number parameters.
+    Derived,
 }
 
 /// A domain with at least one goal, and a level for it. The same seed gives the same model.
@@ -117,21 +120,24 @@ impl Maker {
         let count = self.rng.usize(1..=3);
         for index in 0..count {
             let parents = (0..index).filter(|_| self.one_in(3)).map(TypeId::new).collect();
-            self.domain.types.push(Type { name: name("Type", index), parents, closed: false });
+            self.domain.types.push(Type::open(name("Type", index), parents));
             self.domain.objects.push(Object { name: name("Shared", index), ty: Some(TypeId::new(index)) });
         }
         for index in 0..self.rng.usize(1..=2) {
             let ty = Some(TypeId::new(self.rng.usize(..count)));
             self.level.objects.push(Object { name: name("Own", index), ty });
         }
+        if self.language == Language::Derived {
+            self.add_numbers();
+        }
         if self.one_in(6) {
-            self.domain.types.push(Type { name: name("Empty", 0), parents: vec![TypeId(0)], closed: false });
+            self.domain.types.push(Type::open(name("Empty", 0), vec![TypeId(0)]));
         }
     }
 
     /// Up to `most` types that have objects.
     fn types(&mut self, most: usize) -> Vec<TypeId> {
-        let inhabited = self.domain.objects.len();
+        let inhabited = self.domain.named_objects().len() + usize::from(self.language == Language::Derived);
         let count = if inhabited == 0 { 0 } else { self.rng.usize(..=most) };
         (0..count).map(|_| TypeId::new(self.rng.usize(..inhabited))).collect()
     }
@@ -144,9 +150,9 @@ impl Maker {
     fn add_fact(&mut self) {
         let id = FactId::new(self.domain.facts.len());
         let fixed = id.index() > 1 && self.one_in(3);
-        let range = match (self.language, self.rng.u8(..5)) {
+        let range = match (self.language.min(Language::Whole), self.rng.u8(..5)) {
             (Language::Whole, 0) => Range::Object {
-                ty: TypeId::new(self.rng.usize(..self.domain.objects.len())),
+                ty: TypeId::new(self.rng.usize(..self.domain.named_objects().len())),
                 optional: self.rng.bool(),
             },
             (Language::Whole, 1) => {
@@ -174,7 +180,7 @@ impl Maker {
     }
 
     fn finish(mut self) -> (Domain, Level) {
-        if self.language == Language::Whole {
+        if self.language >= Language::Whole {
             for returns in [Returns::Bool(Some(true)), Returns::Cost(Some(2)), Returns::Utility(Some(1.0))] {
                 let types = self.types(2).into_iter().enumerate();
                 let parameters = types.map(|(index, ty)| Variable { name: name("x", index), ty }).collect();
@@ -184,6 +190,9 @@ impl Maker {
                     returns,
                 });
             }
+        }
+        if self.language == Language::Derived {
+            self.add_derived_facts();
         }
         for _ in 0..self.rng.usize(3..=7) {
             self.add_verb();
@@ -217,6 +226,9 @@ impl Maker {
         let readable = std::mem::replace(&mut self.readable, self.writable.clone());
         let mut wants = vec![self.condition(0), self.condition(0)];
         self.readable = readable;
+        if self.language == Language::Derived {
+            wants[0] = self.test_of_derived();
+        }
         wants.extend(self.rng.bool().then(|| self.condition(2)));
         let utility = self.utility();
         let (name, variables) = (name("goal", self.domain.goals.len()), std::mem::take(&mut self.variables));
@@ -234,7 +246,7 @@ impl Maker {
         let replay = Replay::new(&self.domain, &self.level);
         let (mut shared, mut own) = (Vec::new(), Vec::new());
         let is_shared = |object: &ObjectId| object.index() < self.domain.objects.len();
-        for (index, fact) in self.domain.facts.iter().enumerate() {
+        for (index, fact) in self.domain.facts.iter().enumerate().filter(|(_, fact)| fact.derived.is_none()) {
             for arguments in replay.argument_lists(fact.parameters.iter().copied()) {
                 for (list, of_domain) in [(&mut shared, true), (&mut own, false)] {
                     let value = random_value(&mut self.rng, &replay, fact.range);

@@ -67,3 +67,14 @@ fn limits_and_the_modules_name_are_checked() {
     assert!(build.try_write("maps.rs").unwrap_err().to_string().contains("not a module's name"));
     build.try_write("maps").unwrap();
 }
+
+#[test]
+fn hidden_files_are_no_levels() {
+    let (build, out) = fresh("hidden");
+    let folder = out.with_file_name("levels");
+    fs::create_dir_all(&folder).unwrap();
+    fs::write(folder.join("hut.pddl"), HUT).unwrap();
+    fs::write(folder.join("._hut.pddl"), b"\0\x05\x16\x07").unwrap();
+    build.levels_in(folder).try_write("maps").unwrap();
+    assert!(out.join("maps.0.tables").exists() && !out.join("maps.1.tables").exists());
+}

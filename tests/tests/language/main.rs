@@ -2,6 +2,7 @@
 
 mod export;
 mod files;
+mod grounding;
 mod meaning;
 mod mutation;
 mod refusals;

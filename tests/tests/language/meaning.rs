@@ -113,8 +113,8 @@ fn an_object_that_a_type_and_its_subtype_list_has_the_subtype() {
 
 #[test]
 fn an_unknown_parameter_type_is_one_error() {
-    let text = crate::file("sensed n: 0..=9; hook price(n: i32) -> Cost; verb buy { cost: price(n); }");
-    assert_eq!(crate::messages(&text), ["unknown type `i32`"]);
+    let text = crate::file("sensed n: 0..=9; hook price(n: u8) -> Cost; verb buy { cost: price(n); }");
+    assert_eq!(crate::messages(&text), ["unknown type `u8`"]);
 }
 
 #[test]

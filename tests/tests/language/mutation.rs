@@ -49,7 +49,9 @@ fn mutated_domains_are_compiled_or_refused() {
         if let ([level, ..], Some(goal)) =
             (&input.levels[..], input.domain.goals.iter().find(|goal| goal.arity == 0))
         {
-            _ = export::pddl(&input.domain, &level.level, goal, &[]);
+            for style in [export::Numbers::Tables, export::Numbers::Fluents] {
+                _ = export::pddl(&input.domain, &level.level, goal, &[], style);
+            }
         }
     }
     assert!(accepted > 10, "only {accepted} mutants reach the grounder");

@@ -22,12 +22,15 @@ const FAULTS: &[(&str, &str, &str, &str)] = &[
     ("(?c - cargo)", "(?c- cargo)", "domain:22:22", "spaces around the dash"),
     ("(canal ?from ?to) (not", "(dock ?from) (not", "domain:13:44", "it is a type"),
     (":precondition (and (courier-at depot)", ":vars (?x) :precondition (and (courier-at depot)", "domain:23:5", "`:vars` is not supported"),
-    ("(:action deliver", "(:action lift", "domain:21:12", "first declared here"),
     ("(wet ?c - cargo)", "(wet ?c - cargo) (WET ?c)", "domain:9:23", "declared twice"),
     ("(wet ?c - cargo)", "(wet c - cargo)", "domain:9:10", "expected a variable"),
     ("barrel - cargo", "barrel - cargo cargo - barrel", "domain:4:", "its own parent"),
     (":precondition (and (courier-at depot)", ":precondtion (and (courier-at depot)", "domain:23:5", "`:precondition`?"),
-    ("(:constants", "(:derived (a) (b)) (:constants", "domain:5:4", "derived predicates"),
+    ("(:constants", "(:derived (a) (not (a))) (:constants", "domain:5:22", "through the negation of `a`"),
+    ("(:constants", "(:derived (wet ?c) (and)) (:constants", "domain:15:79", "is derived, so nothing can set it"),
+    ("(:constants", "(:derived (flooded ?d) (and)) (:constants", "problem:6:60", "is derived, so nothing can set it"),
+    ("(courier-at depot)", "(courier-at dpot)", "domain:23:", "did you mean `depot`?"),
+    ("(courier-at depot)", "(courier-at letter)", "domain:23:", "the problem gives `letter` the type `parcel`"),
     ("(:constants", "(:durative-action a) (:constants", "domain:5:4", "durative actions"),
     ("(:constants", "(:constraints (and)) (:constants", "domain:5:4", "constraints"),
     ("(not (= ?from ?to))", "(> (/ 1 (total-cost)) 2)", "domain:13:61", "by a fluent that actions change"),
@@ -79,8 +82,10 @@ fn each_fault_gets_one_error() {
 
 #[test]
 fn independent_errors_come_together() {
-    let domain =
-        DOMAIN.replace("(wet ?p)", "(damp ?p)").replace("depot)", "store)").replace("cost) 1", "cost) one");
+    let domain = DOMAIN
+        .replace("(wet ?p)", "(damp ?p)")
+        .replace("at depot)", "at ?store)")
+        .replace("cost) 1", "cost) one");
     let said = refusal(&domain, PROBLEM);
     assert_eq!(said.matches("error:").count(), 3, "{said}");
 }

@@ -74,3 +74,20 @@ fn only_what_no_action_changes_is_fixed() {
     let fixed: Vec<_> = domain.facts.iter().filter(|fact| fact.fixed).map(|fact| &fact.name.text).collect();
     assert_eq!(fixed, ["canal", "flooded", "toll"]);
 }
+
+#[test]
+fn derived_predicates_mean_their_least_fixpoint() {
+    let domain = "(define (domain d) (:types pole lamp) (:predicates (source ?n) (wired ?a ?b) (live ?n))
+        (:derived (live ?n) (source ?n))
+        (:derived (live ?n - pole) (exists (?m) (and (wired ?m ?n) (live ?m))))
+        (:derived (dark) (not (live b)))
+        (:action wire :parameters (?a ?b) :precondition (and (dark) (source ?a)) :effect (wired ?a ?b)))";
+    for (goal, expected) in [("(dark)", Some(0)), ("(and (live a) (live b))", Some(1)), ("(live bulb)", None)]
+    {
+        let problem = format!(
+            "(define (problem p) (:objects a b - pole bulb sun - lamp) (:init (source sun) (wired a b) (wired b a)) (:goal {goal}))"
+        );
+        assert_eq!(cost(domain, &problem), expected, "{goal}");
+        assert!(read_within(domain, &problem, &Limits::default()).1.contains("names the object `b`"));
+    }
+}

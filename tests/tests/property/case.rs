@@ -38,7 +38,7 @@ impl<'a> Case<'a> {
                 .map_err(|error| error.message)?;
             let replay = Replay::new(domain, level);
             let mut instances = Vec::new();
-            for (index, fact) in domain.facts.iter().enumerate() {
+            for (index, fact) in domain.facts.iter().enumerate().filter(|(_, fact)| fact.derived.is_none()) {
                 let lists = replay.argument_lists(fact.parameters.iter().copied());
                 instances.extend(lists.map(|arguments| (FactId::new(index), arguments)));
             }

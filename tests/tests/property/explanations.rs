@@ -78,6 +78,11 @@ fn goals(case: &Case, explainer: &Explainer, rng: &mut Rng, reachable: &Reachabl
     for verb in &case.domain.verbs {
         conditions.add_all(&verb.pre, &verb.variables, verb.arity);
     }
+    for fact in &case.domain.facts {
+        if let Some(Derivation { variables, body: Formula::Condition(body), .. }) = &fact.derived {
+            conditions.add_all(body, variables, fact.parameters.len());
+        }
+    }
     let mut check = |goal: &Goal, arguments: &[ObjectId], question: Question| {
         let why = explainer.goal(&mut case.game(), question, false, BUDGET);
         let optimum = reachable.optimum(&case.replay, goal, arguments, &mut case.hooks());

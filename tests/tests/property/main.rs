@@ -36,7 +36,7 @@ fn check(property: Property, count: u64, make: impl Fn(u64) -> (Domain, Level)) 
 
 #[test]
 fn tables_step_as_the_model_does() {
-    for language in [Language::Strips, Language::Adl, Language::Whole] {
+    for language in [Language::Strips, Language::Adl, Language::Whole, Language::Derived] {
         check(transitions::agree, 300, |seed| random_model(seed, language));
     }
 }
@@ -57,6 +57,11 @@ fn searches_are_right_on_the_whole_language() {
 }
 
 #[test]
+fn searches_are_right_with_derived_facts() {
+    check(searches::agree, 120, |seed| random_model(seed, Language::Derived));
+}
+
+#[test]
 fn searches_are_right_at_the_edges_of_words() {
     let languages = [Language::Strips, Language::Adl, Language::Whole];
     check(searches::agree, 12, |seed| {
@@ -66,14 +71,18 @@ fn searches_are_right_at_the_edges_of_words() {
 
 #[test]
 fn every_allowed_order_is_valid() {
-    for (language, count) in [(Language::Strips, 15), (Language::Adl, 15), (Language::Whole, 60)] {
+    for (language, count) in
+        [(Language::Strips, 15), (Language::Adl, 15), (Language::Whole, 60), (Language::Derived, 40)]
+    {
         check(orders::agree, count, |seed| random_model(seed, language));
     }
 }
 
 #[test]
 fn explanations_are_true() {
-    for (language, count) in [(Language::Strips, 20), (Language::Adl, 20), (Language::Whole, 60)] {
+    for (language, count) in
+        [(Language::Strips, 20), (Language::Adl, 20), (Language::Whole, 60), (Language::Derived, 40)]
+    {
         check(explanations::agree, count, |seed| random_model(seed, language));
     }
 }

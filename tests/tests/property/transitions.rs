@@ -2,7 +2,7 @@
 
 use crate::case::{Case, ensure};
 use bitplan::__private::Engine;
-use bitplan_compiler::model::ObjectId;
+use bitplan_compiler::model::{FactId, ObjectId};
 use bitplan_tables::OperatorId;
 use bitplan_tables::replay::World;
 use fastrand::Rng;
@@ -21,6 +21,7 @@ pub fn agree(case: &Case) -> Result<usize, String> {
         for _ in 0..WALK {
             let next = successors(case, engine, &here.0, &here.1).and_then(|next| {
                 same_goals(case, engine, &here.0, &here.1)?;
+                same_derived(case, engine, &here.0, &here.1)?;
                 Ok(next)
             });
             let next = next.map_err(|fault| format!("{fault}\nin {}", case.show(&here.1)))?;
@@ -41,8 +42,25 @@ fn same_values(case: &Case, state: &[u64], world: &World) -> Result<(), String> 
     Ok(())
 }
 
+fn same_derived(case: &Case, engine: &mut Engine, state: &[u64], world: &World) -> Result<(), String> {
+    for (index, fact) in case.domain.facts.iter().enumerate().filter(|(_, fact)| fact.derived.is_some()) {
+        for arguments in case.replay.argument_lists(fact.parameters.iter().copied()) {
+            let instance = (FactId::new(index), arguments);
+            let ours = case
+                .tables
+                .derived()
+                .node(instance.0, &instance.1)
+                .map_or(0, |node| engine.integer(node, state));
+            let right = case.replay.derive(world, &instance, &mut case.hooks());
+            ensure!(ours == right, "{} is {ours}, not {right}", case.replay.show_instance(&instance));
+        }
+    }
+    Ok(())
+}
+
 fn same_utility(ours: f32, right: f32) -> bool {
-    ours == right || ours.is_nan() && right.is_nan()
+    // The terms of a sum may be added in another order.
+    ours == right || (ours - right).abs() <= 1e-5 * right.abs().min(1e12) || ours.is_nan() && right.is_nan()
 }
 
 fn same_goals(case: &Case, engine: &mut Engine, state: &[u64], world: &World) -> Result<(), String> {

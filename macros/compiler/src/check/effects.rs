@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 pub(super) fn on_fixed_facts(domain: &Domain, verb: &Verb, report: &mut Report) {
     walk::changes(&verb.effects, &mut |atom, _| {
         let fact = &domain.facts[atom.fact.index()];
-        if fact.fixed {
+        if fact.fixed && fact.derived.is_none() {
             let message = format!("`{}` is `fixed`, so no verb can change it", fact.name);
             report.push(Diagnostic::error(atom.span, message, "declare it with `var` instead"));
         }

@@ -69,8 +69,10 @@ fn has_all_levels(module: &Module) -> bool {
 fn awaits_a_map(module: &Module) -> bool {
     let Domain { facts, init, .. } = &module.domain;
     let is_filled = |index| init.iter().any(|entry| entry.fact.index() == index);
-    let mut relations =
-        facts.iter().enumerate().filter(|(_, fact)| fact.fixed && !fact.parameters.is_empty());
+    let mut relations = facts
+        .iter()
+        .enumerate()
+        .filter(|(_, fact)| fact.fixed && fact.derived.is_none() && !fact.parameters.is_empty());
     !module.declares_levels && relations.any(|(index, fact)| fact.range == Range::Bool && !is_filled(index))
 }
 
@@ -109,13 +111,15 @@ fn unread_facts(domain: &Domain) -> Vec<Diagnostic> {
         goal.trigger.iter().chain([&goal.want]).for_each(|condition| reads.condition(condition));
         goal.utility.iter().for_each(|number| reads.number(number));
     }
+    domain.facts.iter().flat_map(|fact| &fact.derived).for_each(|derivation| reads.formula(&derivation.body));
     // Without a declared goal, goals are built elsewhere, and may want whatever a verb changes.
     for verb in domain.verbs.iter().filter(|_| domain.goals.is_empty()) {
         walk::changes(&verb.effects, &mut |atom, _| reads.atoms.push(atom));
     }
     let mut is_read = vec![false; domain.facts.len()];
     reads.atoms.iter().for_each(|atom| is_read[atom.fact.index()] = true);
-    let unread = domain.facts.iter().zip(is_read).filter(|(_, is_read)| !is_read);
+    let unread =
+        domain.facts.iter().zip(is_read).filter(|(fact, is_read)| !is_read && fact.derived.is_none());
     unread
         .map(|(fact, _)| {
             let message = format!("no verb or goal reads `{}`", fact.name);

@@ -81,7 +81,12 @@ pub(super) fn contradictions(domain: &Domain, owner: &str, condition: &Condition
             Some(constraint) => {
                 let fact = &domain.facts[constraint.atom.fact.index()];
                 let bounds = match fact.range {
-                    Range::Integer { min, max } => [min.into(), max.into()],
+                    // A derived number may be too large for its range to say.
+                    Range::Integer { min, max }
+                        if fact.derived.is_none() || min > i32::MIN && max < i32::MAX =>
+                    {
+                        [min.into(), max.into()]
+                    }
                     _ => [i64::MIN, i64::MAX],
                 };
                 if !constraint.agrees_with(&constraint, bounds) {

@@ -50,7 +50,8 @@ impl<'a> Providers<'a> {
         let is_sensed = |types: &Vec<TypeId>| {
             need.atom.arguments.iter().zip(types).all(|(term, ty)| self.may_be_of(term, &goal.variables, *ty))
         };
-        fact.sensed.iter().any(is_sensed)
+        fact.derived.is_some()
+            || fact.sensed.iter().any(is_sensed)
             || self.levels.iter().any(|level| self.level_provides(level, goal, need))
             || self.verb_provides(goal, need)
     }

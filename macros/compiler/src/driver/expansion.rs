@@ -1,7 +1,7 @@
 //! The driver as the macro uses it.
 
 use super::{CompiledLevel, compile_module};
-use crate::emit::{self, StaticLevel, TableSource};
+use crate::emit::{self, Places, StaticLevel, TableSource};
 use crate::model::Span;
 use crate::report::{Diagnostic, Report, Severity};
 use crate::syntax::Module;
@@ -13,13 +13,14 @@ use quote::{quote, quote_spanned};
 ///
 /// After errors the module is still written, without tables, so that uses of it cause no more.
 pub fn expand(input: TokenStream) -> TokenStream {
-    let Expansion { runtime, module, levels, diagnostics } = Expansion::new(input);
+    let Expansion { runtime, module, levels, diagnostics, places } = Expansion::new(input);
     let tables = |index: usize| levels.as_ref().map_or(&[][..], |levels| &levels[index].tables);
     let levels = module.levels.iter().enumerate();
     let levels: Vec<_> = levels
         .map(|(index, level)| StaticLevel { level, tables: TableSource::Bytes(tables(index)) })
         .collect();
-    let module = (!module.domain.name.text.is_empty()).then(|| emit::module(&runtime, &module, &levels));
+    let module = (!module.domain.name.text.is_empty())
+        .then(|| emit::module(&runtime, &module, &levels, Places(&places)));
     quote!(#diagnostics #module)
 }
 
@@ -33,6 +34,8 @@ pub struct Expansion {
     pub levels: Option<Vec<CompiledLevel>>,
     /// Items that make rustc show the errors and warnings.
     pub diagnostics: TokenStream,
+    /// Where rustc has each token.
+    pub places: Vec<proc_macro2::Span>,
 }
 
 impl Expansion {
@@ -44,7 +47,7 @@ impl Expansion {
         let levels = compile_module(&module, &mut report);
         let diagnostics =
             report.diagnostics.iter().map(|diagnostic| for_rustc(diagnostic, &places)).collect();
-        Self { runtime, module, levels, diagnostics }
+        Self { runtime, module, levels, diagnostics, places }
     }
 }
 

@@ -26,7 +26,9 @@ pub struct CompiledLevel {
 
 /// Checks a `domain!` that has been read into `report`, and compiles its levels. `None` after errors.
 pub fn compile_module(module: &Module, report: &mut Report) -> Option<Vec<CompiledLevel>> {
-    report.diagnostics.append(&mut emit::names(&module.domain, &module.levels).collisions);
+    report.diagnostics.append(
+        &mut emit::names(&module.domain, &module.extras, &module.levels, emit::Places::default()).collisions,
+    );
     check::module(module, report);
     let levels = compile_levels(module, report);
     if let Some(levels) = &levels {

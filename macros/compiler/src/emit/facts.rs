@@ -14,9 +14,11 @@ impl Emitter<'_> {
     fn key_function(&self, index: usize, fact: &Fact) -> TokenStream {
         let (runtime, marker) = (self.runtime, &self.names.marker);
         let (function, variant) = (&self.names.fact_functions[index], &self.names.fact_variants[index]);
-        let parameters =
-            parameter_names(fact.parameters.iter().map(|ty| &self.domain.types[ty.index()].name));
-        let types = fact.parameters.iter().map(|ty| self.type_name(*ty));
+        let parameters = parameter_names(fact.parameters.iter().map(|ty| &self.domain.types[ty.index()]));
+        let types = fact.parameters.iter().map(|ty| match self.type_name(*ty) {
+            name if self.domain.types[ty.index()].numeric => quote!(#name),
+            name => quote!(impl ::core::convert::Into<#name>),
+        });
         let arguments =
             (!parameters.is_empty()).then(|| quote!((#(::core::convert::Into::into(#parameters)),*)));
         let value = self.value_type(fact.range);
@@ -24,7 +26,7 @@ impl Emitter<'_> {
         quote! {
             #docs
             #[inline]
-            pub fn #function(#(#parameters: impl ::core::convert::Into<#types>),*) -> #runtime::Key<#marker, #value> {
+            pub fn #function(#(#parameters: #types),*) -> #runtime::Key<#marker, #value> {
                 #runtime::Key::__new(Fact::#variant #arguments)
             }
         }

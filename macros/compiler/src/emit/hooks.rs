@@ -29,6 +29,15 @@ impl Emitter<'_> {
         }
     }
 
+    /// What each hook answers where there is no game to ask.
+    pub(super) fn hook_defaults(&self) -> impl Iterator<Item = u32> {
+        self.domain.hooks.iter().map(|hook| match hook.returns {
+            Returns::Bool(default) => default.unwrap_or(true).into(),
+            Returns::Cost(default) => default.unwrap_or(1),
+            Returns::Utility(default) => default.unwrap_or(0.0).to_bits(),
+        })
+    }
+
     fn method(&self, hook: &Hook, Signature { name, parameters }: &Signature) -> TokenStream {
         let runtime = self.runtime;
         let docs = docs(&hook.name, || format!("The hook `{}`.", hook.name));
@@ -42,9 +51,8 @@ impl Emitter<'_> {
         quote!(#docs fn #name(&mut self #(, #parameters: #types)*) -> #returns #body)
     }
 
-    fn answer(&self, hook: &Hook, Signature { name, parameters }: &Signature) -> TokenStream {
-        let runtime = self.runtime;
-        let arguments = parameters.iter().map(|_| quote!(#runtime::__private::next_object(&mut arguments)));
+    fn answer(&self, hook: &Hook, Signature { name, .. }: &Signature) -> TokenStream {
+        let arguments = hook.parameters.iter().map(|parameter| self.next_argument(parameter.ty));
         let call = quote!(<__H as Hooks>::#name(hooks #(, #arguments)*));
         match hook.returns {
             Returns::Bool(_) => quote!(#call as u32),

@@ -2,7 +2,7 @@
 
 use super::names::Signature;
 use super::spelling::identifier;
-use super::{Emitter, derives, docs, format_impl};
+use super::{Emitter, docs, format_impl};
 use crate::model::{Name, TypeId, Variable};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote};
@@ -102,15 +102,16 @@ impl Emitter<'_> {
         kind: &str,
         variants: impl Iterator<Item = Variant<'a>>,
     ) -> TokenStream {
-        let (runtime, marker, derives) = (self.runtime, &self.names.marker, derives());
+        let (runtime, marker, derives) = (self.runtime, &self.names.marker, self.derives(None));
         let variants: Vec<_> = variants.collect();
         let definitions = variants.iter().map(|variant| self.variant_definition(variant, kind));
+        let default = self.default_mark(None).filter(|_| !variants.is_empty());
         let display = quote!(#runtime::__private::write_instance::<#marker>(formatter, *self));
         let (display, parts) = (format_impl("Display", name, &display), self.parts_impl(name, &variants));
         quote! {
             #derives
             #[derive(Debug)]
-            pub enum #name { #(#definitions),* }
+            pub enum #name { #default #(#definitions),* }
 
             #display #parts
         }
@@ -131,11 +132,13 @@ impl Emitter<'_> {
         let private = quote!(#runtime::__private);
         let binding = |index: usize| format_ident!("__{index}").into_token_stream();
         let taking_apart = variants.iter().zip(0u32..).map(|(variant, index)| {
-            let (pattern, bindings) = (variant.filled(binding), (0..variant.types.len()).map(binding));
-            quote!(#pattern => visit(#index, &[#(#private::object_id(#bindings)),*]))
+            let ids =
+                variant.types.iter().enumerate().map(|(place, ty)| self.argument_id(*ty, &binding(place)));
+            let pattern = variant.filled(binding);
+            quote!(#pattern => visit(#index, &[#(#ids),*]))
         });
         let making =
-            variants.iter().map(|variant| variant.filled(|_| quote!(#private::next_object(&mut arguments))));
+            variants.iter().map(|variant| variant.filled(|place| self.next_argument(variant.types[place])));
         let (texts, indexes) =
             (variants.iter().map(|variant| &variant.declared.text), 0..variants.len() as u32);
         quote! {

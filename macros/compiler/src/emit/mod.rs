@@ -3,27 +3,36 @@
 //! This stage cannot fail. Every path in its output is absolute and every local name is its own, so the user
 //! may name things anything.
 
+mod derives;
 mod facts;
 mod hooks;
 mod instances;
 mod levels;
 mod names;
+mod numbers;
+mod references;
 mod spelling;
 mod types;
 
 pub use levels::{StaticLevel, TableSource};
-pub use names::{Names, names};
+pub use names::{Names, Places, names};
 
+use crate::Limits;
 use crate::model::{self, Domain, Name, Origin, TypeId};
-use crate::syntax::Module;
+use crate::syntax::{Extras, Module};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
 /// The module that `domain!` becomes.
-pub fn module(runtime: &TokenStream, module: &Module, levels: &[StaticLevel<'_>]) -> TokenStream {
-    let Module { attributes, visibility, domain, .. } = module;
-    let items = domain_items(runtime, domain, levels);
-    let name = spelling::identifier(&domain.name.text);
+pub fn module(
+    runtime: &TokenStream,
+    module: &Module,
+    levels: &[StaticLevel<'_>],
+    places: Places<'_>,
+) -> TokenStream {
+    let Module { attributes, visibility, domain, extras, limits, .. } = module;
+    let items = Emitter::new(runtime, domain, extras, levels, places).domain_items(levels, limits);
+    let name = places.locate(spelling::identifier(&domain.name.text), domain.name.span);
     let docs = docs(&domain.name, || format!("The `{}` domain.", domain.name));
     quote! {
         #docs
@@ -34,23 +43,19 @@ pub fn module(runtime: &TokenStream, module: &Module, levels: &[StaticLevel<'_>]
 }
 
 /// The source that build.rs writes. The include macro imports the runtime as `__bitplan`.
-pub fn included(domain: &Domain, levels: &[StaticLevel<'_>]) -> String {
-    let items = if domain.origin == Origin::Rust { level_items } else { domain_items };
-    items(&quote!(__bitplan), domain, levels).to_string()
-}
-
-/// The inside of a domain's module.
-fn domain_items(runtime: &TokenStream, domain: &Domain, levels: &[StaticLevel<'_>]) -> TokenStream {
-    let names = names(domain, levels.iter().map(|one| one.level));
-    let emitter = Emitter { runtime, domain, names, home: quote!(self) };
-    let parts = [emitter.marker(), emitter.types(), emitter.facts(), emitter.instances(), emitter.hooks()];
-    parts.into_iter().chain([emitter.levels(levels)]).collect()
+pub fn included(domain: &Domain, levels: &[StaticLevel<'_>], limits: &Limits) -> String {
+    let (runtime, extras) = (quote!(__bitplan), Extras::default());
+    let emitter = Emitter::new(&runtime, domain, &extras, levels, Places::default());
+    match domain.origin {
+        Origin::Rust => level_items(Emitter { home: quote!(__domain), ..emitter }, levels),
+        _ => emitter.domain_items(levels, limits),
+    }
+    .to_string()
 }
 
 /// The inside of a module of further levels. It imports the domain's module as `__domain`.
-fn level_items(runtime: &TokenStream, domain: &Domain, levels: &[StaticLevel<'_>]) -> TokenStream {
-    let names = names(domain, levels.iter().map(|one| one.level));
-    let emitter = Emitter { runtime, domain, names, home: quote!(__domain) };
+fn level_items(emitter: Emitter<'_>, levels: &[StaticLevel<'_>]) -> TokenStream {
+    let Emitter { runtime, domain, .. } = emitter;
     let (marker, fingerprint, levels) = (&emitter.names.marker, fingerprint(domain), emitter.levels(levels));
     let mismatch = format!(
         "these levels were compiled for another domain: give build.rs the file that holds this `domain!`, \
@@ -72,27 +77,46 @@ fn fingerprint(domain: &Domain) -> u64 {
 struct Emitter<'a> {
     runtime: &'a TokenStream,
     domain: &'a Domain,
+    extras: &'a Extras,
+    places: Places<'a>,
     names: Names,
     /// The path of the domain's module, from the module that is being written.
     home: TokenStream,
 }
 
-impl Emitter<'_> {
+impl<'a> Emitter<'a> {
+    fn new(
+        runtime: &'a TokenStream,
+        domain: &'a Domain,
+        extras: &'a Extras,
+        levels: &[StaticLevel<'a>],
+        places: Places<'a>,
+    ) -> Self {
+        let names = names(domain, extras, levels.iter().map(|one| one.level), places);
+        Self { runtime, domain, extras, places, names, home: quote!(self) }
+    }
+
+    /// The inside of a domain's module.
+    fn domain_items(&self, levels: &[StaticLevel<'_>], limits: &Limits) -> TokenStream {
+        let declarations = [self.types(), self.constants(), self.facts(), self.instances(), self.hooks()];
+        [self.derive_imports(), self.marker(limits)]
+            .into_iter()
+            .chain(declarations)
+            .chain([self.levels(levels), self.references()])
+            .collect()
+    }
+
     fn type_name(&self, ty: TypeId) -> &Ident {
         &self.names.types[ty.index()]
     }
 
-    fn marker(&self) -> TokenStream {
+    fn marker(&self, limits: &Limits) -> TokenStream {
         let Self { runtime, domain, names, .. } = self;
         let (marker, verb) = (&names.marker, &names.verb_enum);
         let objects = domain.objects.iter().map(|object| &object.name.text);
         let (model, fingerprint) = (Literal::byte_string(&model::encode(*domain)), fingerprint(domain));
         let aliases = self.aliases();
-        let unbounded = domain.facts.iter().any(|fact| fact.unbounded).then(|| {
-            quote!(
-                const UNBOUNDED: bool = true;
-            )
-        });
+        let settings = self.settings(limits);
         quote! {
             /// Stands for this domain in the types of bitplan, as in `State<Domain>`.
             #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -106,11 +130,31 @@ impl Emitter<'_> {
                 const OBJECTS: &'static [&'static str] = &[#(#objects),*];
                 const MODEL: &'static [u8] = #model;
                 const FINGERPRINT: u64 = #fingerprint;
-                #unbounded
+                #settings
             }
 
             #aliases
         }
+    }
+
+    /// The constants of the `Domain` trait that differ from their defaults.
+    fn settings(&self, limits: &Limits) -> TokenStream {
+        let (facts, size) = (&self.domain.facts, limits.ground_size);
+        let unbounded = facts.iter().any(|fact| fact.unbounded).then(|| {
+            quote!(
+                const UNBOUNDED: bool = true;
+            )
+        });
+        let ground_size = (size != Limits::default().ground_size).then(|| {
+            let size = u32::try_from(size).unwrap_or(u32::MAX);
+            quote!(const GROUND_SIZE: ::core::option::Option<u32> = ::core::option::Option::Some(#size);)
+        });
+        let derived = facts.iter().any(|fact| fact.derived.is_some()).then(|| {
+            let (flags, defaults) = (facts.iter().map(|fact| fact.derived.is_some()), self.hook_defaults());
+            quote!(const DERIVED: &'static [bool] = &[#(#flags),*]; const DEFAULTS: &'static [u32] = &[#(#defaults),*];)
+        });
+        let numbers = self.numbers();
+        quote!(#unbounded #ground_size #derived #numbers)
     }
 
     fn aliases(&self) -> TokenStream {
@@ -134,11 +178,6 @@ fn docs(name: &Name, otherwise: impl FnOnce() -> String) -> TokenStream {
     let text = if name.docs.trim().is_empty() { otherwise() } else { name.docs.clone() };
     let lines = text.lines();
     quote!(#(#[doc = #lines])*)
-}
-
-/// What every generated enum and id derives, besides `Debug`.
-fn derives() -> TokenStream {
-    quote!(#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)])
 }
 
 /// An implementation of `Display` or `Debug`, whose body writes to `formatter`.

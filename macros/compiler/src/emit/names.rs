@@ -1,10 +1,25 @@
 //! The Rust name of each item. Names that would be the same get a number, and are listed as collisions.
 
 use super::spelling::{Case, identifier, spell};
-use crate::model::{Domain, Level, Name, Variable};
+use crate::model::{Domain, Level, Name, Span, Type, Variable};
 use crate::report::Diagnostic;
+use crate::syntax::Extras;
 use proc_macro2::Ident;
 use std::collections::BTreeMap;
+
+/// Where rustc has each token of a macro's input. Empty outside a macro.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Places<'a>(pub &'a [proc_macro2::Span]);
+
+impl Places<'_> {
+    /// Puts a generated name where the user wrote it, so that an editor can go there and rename it.
+    pub(super) fn locate(self, mut name: Ident, written: Span) -> Ident {
+        if let Some(place) = self.0.get(written.start as usize).filter(|_| written.source != 0) {
+            name.set_span(*place);
+        }
+        name
+    }
+}
 
 /// Each list has one entry for each item of the model, in its order.
 #[derive(Debug)]
@@ -14,7 +29,9 @@ pub struct Names {
     pub(super) marker: Ident,
     pub(super) verb_enum: Ident,
     pub(super) types: Vec<Ident>,
+    /// Numbers have none.
     pub(super) objects: Vec<Ident>,
+    pub(super) constants: Vec<Ident>,
     pub(super) fact_functions: Vec<Ident>,
     pub(super) fact_variants: Vec<Ident>,
     pub(super) hooks: Vec<Signature>,
@@ -37,17 +54,31 @@ pub(super) struct LevelNames {
 }
 
 /// Names every item of a domain and its levels.
-pub fn names<'a>(domain: &'a Domain, levels: impl IntoIterator<Item = &'a Level>) -> Names {
-    let mut namer = Namer::default();
+pub fn names<'a>(
+    domain: &'a Domain,
+    extras: &'a Extras,
+    levels: impl IntoIterator<Item = &'a Level>,
+    places: Places<'a>,
+) -> Names {
+    let mut namer = Namer { collisions: Vec::new(), places };
     let mut type_scope = Scope::reserving(&["Fact", "Action", "Goal", "Hooks"]);
     let mut value_scope = Scope::reserving(&["LEVELS"]);
     let facts = || domain.facts.iter().map(|fact| &fact.name);
-    let objects = domain.objects.iter().map(|object| &object.name);
+    let objects = domain.named_objects().iter().map(|object| &object.name);
     let hooks = domain.hooks.iter().map(|hook| (&hook.name, &hook.parameters[..]));
     let verbs = domain.verbs.iter().map(|verb| (&verb.name, &verb.variables[..verb.arity]));
     let goals = domain.goals.iter().map(|goal| (&goal.name, &goal.variables[..goal.arity]));
     Names {
-        types: namer.all(&mut type_scope, domain.types.iter().map(|ty| &ty.name), Case::Camel),
+        types: (domain.types.iter())
+            .map(|ty| {
+                if ty.numeric { identifier("i32") } else { namer.one(&mut type_scope, &ty.name, Case::Camel) }
+            })
+            .collect(),
+        constants: namer.all(
+            &mut value_scope,
+            extras.constants.iter().map(|constant| &constant.name),
+            Case::Screaming,
+        ),
         marker: type_scope.claim("Domain".into(), None),
         verb_enum: type_scope.claim("Verb".into(), None),
         objects: namer.all(&mut Scope::reserving(&["ALL"]), objects, Case::Camel),
@@ -65,8 +96,13 @@ pub fn names<'a>(domain: &'a Domain, levels: impl IntoIterator<Item = &'a Level>
 }
 
 /// Distinct names for parameters that have none of their own.
-pub(super) fn parameter_names<'a>(types: impl Iterator<Item = &'a Name>) -> Vec<Ident> {
-    Namer::default().all(&mut Scope::default(), types, Case::Snake)
+pub(super) fn parameter_names<'a>(types: impl Iterator<Item = &'a Type>) -> Vec<Ident> {
+    let mut scope = Scope::default();
+    types
+        .map(|ty| {
+            scope.claim(if ty.numeric { "number".into() } else { spell(&ty.name.text, Case::Snake) }, None)
+        })
+        .collect()
 }
 
 /// The Rust names that are taken, each with the declaration that took it.
@@ -92,17 +128,18 @@ impl<'a> Scope<'a> {
 }
 
 #[derive(Default)]
-struct Namer {
+struct Namer<'p> {
     collisions: Vec<Diagnostic>,
+    places: Places<'p>,
 }
 
-impl Namer {
+impl Namer<'_> {
     fn one<'a>(&mut self, scope: &mut Scope<'a>, name: &'a Name, case: Case) -> Ident {
         let wanted = spell(&name.text, case);
         if let Some(first) = scope.0.get(&wanted) {
             self.collide(name, &wanted, *first);
         }
-        scope.claim(wanted, Some(name))
+        self.places.locate(scope.claim(wanted, Some(name)), name.span)
     }
 
     fn collide(&mut self, name: &Name, rust: &str, first: Option<&Name>) {

@@ -1,6 +1,6 @@
 //! Closed types as enums, open types as ids, and the conversions between them.
 
-use super::{Emitter, derives, docs, format_impl};
+use super::{Emitter, docs, format_impl};
 use crate::model::{Level, ObjectId, TypeId};
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -11,6 +11,7 @@ impl Emitter<'_> {
         members
             .iter()
             .enumerate()
+            .filter(|(index, _)| !self.domain.types[*index].numeric)
             .map(|(index, members)| self.one_type(TypeId::new(index), members))
             .collect()
     }
@@ -23,14 +24,18 @@ impl Emitter<'_> {
             let from_id = quote!(Self::ALL[#runtime::__private::position(Self::__IDS, id)]);
             (self.closed(ty, members), quote!(#runtime::Id::__new(Self::__IDS[self as usize])), from_id)
         } else {
-            (self.open(ty, members), quote!(self.id), quote!(Self { id }))
+            (
+                self.open(ty, members),
+                quote!(#runtime::Id::__new(self.id)),
+                quote!(Self { id: id.index() as u32 }),
+            )
         };
         let show =
             quote!(#runtime::__private::write_object::<#marker>(formatter, #runtime::Object::id(*self)));
         let formats = ["Debug", "Display"].map(|format| format_impl(format, name, &show));
         let conversions =
             self.domain.ancestors(ty).into_iter().skip(1).map(|wide| self.conversions(ty, wide));
-        let (derives, index) = (derives(), ty.0);
+        let (derives, index) = (self.derives(Some(ty)), ty.0);
         quote! {
             #docs #derives #definition
 
@@ -52,8 +57,9 @@ impl Emitter<'_> {
         let variants: Vec<_> = members.iter().map(|object| &self.names.objects[object.index()]).collect();
         let docs = members.iter().map(|object| self.object_docs(*object));
         let ids = members.iter().map(|object| object.0);
+        let default = self.default_mark(Some(ty));
         quote! {
-            pub enum #name { #(#docs #variants),* }
+            pub enum #name { #default #(#docs #variants),* }
 
             impl #name {
                 /// Every object of this type, in order.
@@ -71,13 +77,13 @@ impl Emitter<'_> {
             quote!(#docs pub const #constant: Self = Self::__new(#id);)
         });
         quote! {
-            pub struct #name { id: #runtime::Id }
+            pub struct #name { id: u32 }
 
             impl #name {
                 #(#constants)*
 
                 #[doc(hidden)]
-                pub const fn __new(id: u32) -> Self { Self { id: #runtime::Id::__new(id) } }
+                pub const fn __new(id: u32) -> Self { Self { id } }
             }
 
             impl #runtime::OpenObject for #name {}

@@ -56,22 +56,21 @@ impl Exporter<'_> {
         }
     }
 
-    pub(super) fn may_be_none(&self, term: &Term) -> bool {
-        matches!(term, Term::Fact(atom) if matches!(self.domain.facts[atom.fact.index()].range, Range::Object { optional: true, .. }))
-    }
-
     /// That none of `terms` is `None`.
     pub(super) fn are_objects(&self, terms: &[Term]) -> Condition {
         let is_object = |term: &Term| {
             Condition::Not(Box::new(Condition::Same(term.clone(), Term::None, Default::default())))
         };
-        Condition::And(terms.iter().filter(|term| self.may_be_none(term)).map(is_object).collect())
+        Condition::And(terms.iter().filter(|term| may_be_none(self.domain, term)).map(is_object).collect())
     }
 
     pub(super) fn term(&self, term: &Term, scope: &mut Scope, local: &mut Bindings) -> String {
         match term {
             Term::Variable(id) => scope.spelt[id.index()].clone(),
-            Term::Object(id) => self.names.objects[id.index()].clone(),
+            Term::Object(id) => {
+                self.names_level_objects.update(|known| known || id.index() >= self.domain.objects.len());
+                self.names.objects[id.index()].clone()
+            }
             Term::None => "none".into(),
             Term::Fact(atom) => self.read(atom, scope, local),
         }
@@ -161,4 +160,8 @@ impl Exporter<'_> {
         );
         T::default()
     }
+}
+
+pub(super) fn may_be_none(domain: &Domain, term: &Term) -> bool {
+    matches!(term, Term::Fact(atom) if matches!(domain.facts[atom.fact.index()].range, Range::Object { optional: true, .. }))
 }

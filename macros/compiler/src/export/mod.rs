@@ -1,9 +1,11 @@
 //! Writes a `domain!`, one level and one goal as PDDL for other planners.
 //!
-//! A fact that holds a value becomes a predicate with that value as its last argument. Numbers become objects,
-//! and each sum or comparison becomes a table of them. Hooks take their defaults.
+//! A fact that holds a value becomes a predicate with that value as its last argument. Numbers become
+//! fluents, or else objects with a table for each sum or comparison. Hooks take their defaults.
 
+mod fluents;
 mod formulas;
+mod lower;
 mod names;
 mod numbers;
 mod text;
@@ -13,6 +15,7 @@ mod writes;
 use crate::model::{Domain, Goal, Level, ObjectId, Origin, Span};
 use crate::report::Diagnostic;
 use names::Names;
+use std::cell::Cell;
 use std::collections::BTreeSet;
 
 /// The texts of `domain.pddl` and `problem.pddl`.
@@ -24,6 +27,15 @@ pub struct Files {
     pub problem: String,
 }
 
+/// How whole numbers are written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Numbers {
+    /// As objects and tables, for classical planners.
+    Tables,
+    /// As numeric fluents.
+    Fluents,
+}
+
 /// Exports `goal`, with one of `arguments` for each of its parameters.
 ///
 /// # Errors
@@ -33,10 +45,22 @@ pub fn pddl(
     level: &Level,
     goal: &Goal,
     arguments: &[ObjectId],
+    style: Numbers,
 ) -> Result<Files, Vec<Diagnostic>> {
+    let whole = |what: &str, help: &str| {
+        vec![Diagnostic::error(domain.name.span, format!("the export cannot express {what}"), help)]
+    };
+    if domain.origin != Origin::Rust {
+        return Err(whole("a domain that is PDDL already", "give other planners the files as they are"));
+    }
+    let too_long =
+        || whole(&format!("sums and derived numbers of over {MOST_ROWS} terms"), "export a smaller level");
+    let (domain, goal) = &lower::lower(domain, level, goal).ok_or_else(too_long)?;
     let mut exporter = Exporter {
         domain,
         level,
+        style,
+        names_level_objects: false.into(),
         names: Names::new(domain, level),
         members: level.members(domain),
         numbers: BTreeSet::new(),
@@ -45,16 +69,10 @@ pub fn pddl(
         init: Vec::new(),
         errors: Vec::new(),
     };
-    if domain.origin != Origin::Rust {
-        exporter.refuse(
-            domain.name.span,
-            "a domain that is PDDL already",
-            "give other planners the files as they are",
-        );
-        return Err(exporter.errors);
-    }
     exporter.facts();
-    let actions: Vec<String> = (0..domain.verbs.len()).map(|verb| exporter.action(verb)).collect();
+    let mut actions: Vec<String> =
+        (0..domain.facts.len()).filter_map(|fact| exporter.derived(fact)).collect();
+    actions.extend((0..domain.verbs.len()).map(|verb| exporter.action(verb)));
     let goal = exporter.goal(goal, arguments);
     let files = Files { domain: exporter.domain_text(&actions), problem: exporter.problem_text(&goal) };
     if exporter.errors.is_empty() { Ok(files) } else { Err(exporter.errors) }
@@ -64,6 +82,9 @@ pub fn pddl(
 struct Exporter<'a> {
     domain: &'a Domain,
     level: &'a Level,
+    style: Numbers,
+    /// A sum that was written out names objects of the level, which the domain must then declare.
+    names_level_objects: Cell<bool>,
     names: Names,
     members: Vec<Vec<ObjectId>>,
     /// The numbers that need an object.

@@ -1,8 +1,8 @@
 //! Arithmetic as tables over the values of the facts that it reads.
 
-use super::formulas::{Bindings, Scope};
-use super::{Exporter, MOST_ROWS, form, names, product};
-use crate::model::{Atom, Comparison, FactId, Number, Range, Returns, Span, Value};
+use super::formulas::{Bindings, Scope, may_be_none};
+use super::{Exporter, MOST_ROWS, Numbers, form, names, product};
+use crate::model::{Comparison, Condition, FactId, Number, Range, Returns, Span, Value};
 use std::collections::BTreeSet;
 
 /// Some formulas, worked out for every combination of what they read.
@@ -37,36 +37,61 @@ impl Exporter<'_> {
         names::number(value)
     }
 
+    /// A variable that is 1 where a condition holds, and else 0.
+    fn truth(
+        &mut self,
+        condition: &Condition,
+        is_outermost: bool,
+        scope: &mut Scope,
+        local: &mut Bindings,
+    ) -> String {
+        let (test, variable) = (self.condition(condition, scope), format!("?{}", scope.taken.fresh("case")));
+        let [no, yes] = [0, 1].map(|value| self.number_object(value));
+        let bindings = scope.parameters.as_mut().filter(|_| is_outermost).unwrap_or(local);
+        bindings.declarations.push(format!("{variable} - amount"));
+        bindings
+            .conditions
+            .push(format!("(or (and (= {variable} {yes}) {test}) (and (= {variable} {no}) (not {test})))"));
+        variable
+    }
+
+    /// `is_outermost` says that no quantifier or `when` stands around the formulas.
     pub(super) fn tabulate(
         &mut self,
         formulas: &[&Number],
         span: Span,
+        is_outermost: bool,
         scope: &mut Scope,
         local: &mut Bindings,
     ) -> Table {
-        let mut atoms = Vec::new();
-        formulas.iter().for_each(|formula| leaves(formula, &mut atoms));
-        let atoms: Vec<&Atom> = atoms
-            .into_iter()
-            .filter_map(|leaf| if let Number::Fact(atom) = leaf { Some(atom) } else { None })
-            .collect();
-        let (mut variables, mut choices, mut columns) = (Vec::new(), Vec::new(), Vec::new());
-        for atom in &atoms {
-            let variable = self.read(atom, scope, local);
+        let mut reads = Vec::new();
+        formulas.iter().for_each(|formula| leaves(formula, &mut reads));
+        let (mut variables, mut choices, mut columns, mut names) =
+            (Vec::new(), Vec::new(), Vec::new(), BTreeSet::new());
+        for read in reads {
+            let (variable, values) = match read {
+                Number::Fact(atom) => {
+                    names.insert(&*self.domain.facts[atom.fact.index()].name.text);
+                    (self.read(atom, scope, local), self.values(atom.fact))
+                }
+                Number::If(condition, ..) => {
+                    names.insert("if");
+                    (self.truth(condition, is_outermost, scope, local), vec![0, 1])
+                }
+                _ => continue,
+            };
             columns.push(variables.iter().position(|known| *known == variable).unwrap_or_else(|| {
                 variables.push(variable);
-                choices.push(self.values(atom.fact));
+                choices.push(values);
                 variables.len() - 1
             }));
         }
         let combinations = product(&choices).unwrap_or_else(|| {
-            let names: BTreeSet<&str> =
-                atoms.iter().map(|atom| &*self.domain.facts[atom.fact.index()].name.text).collect();
             let names = Vec::from_iter(names).join("`, `");
             self.refuse(
                 span,
                 &format!("arithmetic on `{names}`: it has over {MOST_ROWS} cases"),
-                "narrow the ranges",
+                "narrow the ranges, or export with `--fluents`",
             );
             Vec::new()
         });
@@ -88,8 +113,12 @@ impl Exporter<'_> {
                 Returns::Cost(Some(default)) => default.into(),
                 _ => self.lacks_default(call),
             },
-            Number::If(..) | Number::Sum(..) => {
-                unreachable!("only a PDDL domain has these, and it is refused")
+            Number::Of(_) => unreachable!("lowering leaves none"),
+            Number::Sum(_, body) => self.evaluate(body, reads),
+            Number::If(_, a, b) => {
+                let (holds, a, b) =
+                    (reads.next() == Some(1), self.evaluate(a, reads), self.evaluate(b, reads));
+                if holds { a } else { b }
             }
             Number::Binary(operation, a, b) => {
                 operation.integer(self.evaluate(a, reads), self.evaluate(b, reads))
@@ -103,7 +132,7 @@ impl Exporter<'_> {
         leaves(number, &mut found);
         for leaf in found {
             if let Number::Hook(call) = leaf
-                && call.arguments.iter().any(|argument| self.may_be_none(argument))
+                && call.arguments.iter().any(|argument| may_be_none(self.domain, argument))
             {
                 let what = format!(
                     "the hook `{}` with an optional argument here",
@@ -123,7 +152,10 @@ impl Exporter<'_> {
         local: &mut Bindings,
     ) -> String {
         sides.iter().for_each(|side| self.refuse_optional_hooks(side));
-        let Table { variables, rows } = self.tabulate(&sides, span, scope, local);
+        if self.style == Numbers::Fluents {
+            return self.fluent_comparison(comparison, sides, span, scope, local);
+        }
+        let Table { variables, rows } = self.tabulate(&sides, span, false, scope, local);
         let holding = rows.into_iter().filter(|(_, sides)| comparison.holds(sides[0], sides[1]));
         self.relation("comparison", &variables, holding.map(|(objects, _)| objects))
     }
@@ -147,9 +179,22 @@ pub(super) fn signature(name: &str, variables: &[String]) -> String {
     form(name, &variables.iter().map(|variable| format!("{variable} - amount")).collect::<Vec<_>>())
 }
 
+/// The operands of plain arithmetic.
+pub(super) fn operands<'a>(number: &'a Number, found: &mut Vec<&'a Number>) {
+    match number {
+        Number::Binary(_, a, b) => [a, b].into_iter().for_each(|side| operands(side, found)),
+        operand => found.push(operand),
+    }
+}
+
+/// The same at any depth. An `if` comes before its branches.
 pub(super) fn leaves<'a>(number: &'a Number, found: &mut Vec<&'a Number>) {
     match number {
-        Number::Binary(_, a, b) => [a, b].into_iter().for_each(|side| leaves(side, found)),
+        Number::Binary(_, a, b) | Number::If(_, a, b) => {
+            found.extend(matches!(number, Number::If(..)).then_some(number));
+            [a, b].into_iter().for_each(|side| leaves(side, found));
+        }
+        Number::Sum(_, body) => leaves(body, found),
         leaf => found.push(leaf),
     }
 }

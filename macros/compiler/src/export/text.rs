@@ -1,6 +1,6 @@
 //! Declarations, the starting state and the two files.
 
-use super::{Exporter, MOST_ROWS, form, names, product};
+use super::{Exporter, MOST_ROWS, Numbers, form, names, product};
 use crate::model::{Fact, ObjectId, Range, TypeId, Value};
 use std::collections::BTreeMap;
 
@@ -19,6 +19,9 @@ impl Exporter<'_> {
                 .insert(entry.arguments.iter().copied().map(Some).collect(), entry.value);
         }
         for (index, (fact, mut values)) in self.domain.facts.iter().zip(values).enumerate() {
+            if fact.derived.is_some() && fact.range != Range::Bool {
+                continue;
+            }
             self.declare_fact(index);
             self.fill_unset(fact, &mut values);
             for (arguments, value) in values {
@@ -28,6 +31,10 @@ impl Exporter<'_> {
                     Value::Bool(false) => continue,
                     Value::Bool(true) => {}
                     Value::Object(object) => objects.push(self.object(object)),
+                    Value::Integer(value) if self.style == Numbers::Fluents => {
+                        self.init.push(format!("(= {} {value})", form(&self.names.facts[index], &objects)));
+                        continue;
+                    }
                     Value::Integer(value) => objects.push(self.number_object(value.into())),
                 }
                 self.init.push(form(&self.names.facts[index], &objects));
@@ -38,14 +45,20 @@ impl Exporter<'_> {
     fn declare_fact(&mut self, index: usize) {
         let fact = &self.domain.facts[index];
         let ty = |ty: &TypeId| if self.admits_none(*ty) { "object" } else { &self.names.types[ty.index()] };
+        let is_fluent = self.style == Numbers::Fluents && matches!(fact.range, Range::Integer { .. });
         let types = fact
             .parameters
             .iter()
             .map(ty)
-            .chain((fact.range != Range::Bool).then(|| self.value_type(fact.range)));
+            .chain((fact.range != Range::Bool && !is_fluent).then(|| self.value_type(fact.range)));
         let parameters: Vec<String> =
             types.zip(1..).map(|(ty, number)| format!("?x{number} - {ty}")).collect();
-        self.predicates.push(form(&self.names.facts[index], &parameters));
+        let declaration = form(&self.names.facts[index], &parameters);
+        if is_fluent {
+            self.functions.push(declaration + " - number")
+        } else {
+            self.predicates.push(declaration)
+        }
     }
 
     /// Every instance that holds a value needs one atom.
@@ -78,9 +91,14 @@ impl Exporter<'_> {
         objects.map(|(object, name)| Some(format!("{name} - {}", self.names.types[object.ty?.index()])))
     }
 
+    /// How many of the objects the domain's file declares.
+    fn constants(&self) -> usize {
+        if self.names_level_objects.get() { self.names.objects.len() } else { self.domain.objects.len() }
+    }
+
     pub(super) fn domain_text(&mut self, actions: &[String]) -> String {
         let mut types = Vec::from_iter((!self.numbers.is_empty()).then(|| "amount - object".to_owned()));
-        for (index, ty) in self.domain.types.iter().enumerate() {
+        for (index, ty) in self.domain.types.iter().enumerate().filter(|(_, ty)| !ty.numeric) {
             if ty.parents.len() > 1 {
                 self.refuse(
                     ty.name.span,
@@ -92,7 +110,7 @@ impl Exporter<'_> {
             types.push(format!("{} - {parent}", self.names.types[index]));
         }
         let has_none = (0..self.domain.types.len()).any(|ty| self.admits_none(TypeId::new(ty)));
-        let constants = (self.typed_objects().take(self.domain.objects.len()).flatten())
+        let constants = (self.typed_objects().take(self.constants()).flatten())
             .chain(has_none.then(|| "none - object".into()))
             .chain(self.numbers.iter().map(|value| names::number(*value) + " - amount"));
         let functions = ["(total-cost) - number".to_owned()].into_iter().chain(self.functions.clone());
@@ -104,14 +122,16 @@ impl Exporter<'_> {
         ];
         let actions: String = actions.iter().map(|action| format!("\n  {action}")).collect();
         let name = &self.names.domain;
+        let fluents = if self.style == Numbers::Fluents { " :numeric-fluents" } else { "" };
+        let derived = if actions.contains("(:derived") { " :derived-predicates" } else { "" };
         format!(
-            "(define (domain {name})\n  (:requirements :adl :action-costs){}{actions})\n",
+            "(define (domain {name})\n  (:requirements :adl :action-costs{fluents}{derived}){}{actions})\n",
             sections.concat()
         )
     }
 
     pub(super) fn problem_text(&self, goal: &str) -> String {
-        let objects = section(":objects", self.typed_objects().skip(self.domain.objects.len()).flatten());
+        let objects = section(":objects", self.typed_objects().skip(self.constants()).flatten());
         let init = section(":init", ["(= (total-cost) 0)".to_owned()].into_iter().chain(self.init.clone()));
         let (name, domain) = (&self.names.level, &self.names.domain);
         format!(

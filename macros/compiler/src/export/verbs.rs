@@ -1,11 +1,11 @@
 //! Actions and the goal.
 
 use super::formulas::{Bindings, Scope};
-use super::numbers::{Table, leaves, signature};
+use super::numbers::{Table, leaves, operands, signature};
 use super::writes::{self, Write, Written, binary};
-use super::{Exporter, and, form};
+use super::{Exporter, Numbers, and, form};
 use crate::model::{
-    Arithmetic, Comparison, Condition, Goal, Number, ObjectId, Range, Returns, VariableId, Verb,
+    Arithmetic, Comparison, Condition, Formula, Goal, Number, ObjectId, Range, Returns, VariableId, Verb,
 };
 use std::collections::BTreeMap;
 
@@ -18,6 +18,22 @@ impl Exporter<'_> {
         self.condition(&goal.want, &mut scope)
     }
 
+    /// The rule of a derived condition.
+    pub(super) fn derived(&mut self, index: usize) -> Option<String> {
+        let fact = &self.domain.facts[index];
+        let (variables, Formula::Condition(body)) =
+            fact.derived.as_ref().map(|own| (&own.variables, &own.body))?
+        else {
+            return None;
+        };
+        let mut scope = Scope::new(self.domain, variables, fact.parameters.len());
+        let head = form(
+            &self.names.facts[index],
+            &self.declare(&scope, (0..fact.parameters.len()).map(VariableId::new)),
+        );
+        Some(format!("(:derived {head}\n    {})", self.condition(body, &mut scope)))
+    }
+
     pub(super) fn action(&mut self, index: usize) -> String {
         let verb = &self.domain.verbs[index];
         let mut scope = Scope::new(self.domain, &verb.variables, verb.arity);
@@ -28,7 +44,7 @@ impl Exporter<'_> {
             pre.push(self.validity(&write));
             effects.push(self.effect(&write, &mut scope));
         }
-        effects.push(format!("(increase (total-cost) {})", self.cost(index, &mut pre, &mut scope)));
+        effects.push(self.cost(index, &mut pre, &mut scope));
         let pre = self.condition(&Condition::And(pre), &mut scope);
         let mut implicit = scope.parameters.take().unwrap_or_default();
         implicit.conditions.push(pre);
@@ -83,7 +99,9 @@ impl Exporter<'_> {
             (Written::Object(term), Range::Object { optional: false, .. }) => {
                 demands.push(self.are_objects(std::slice::from_ref(term)));
             }
-            (Written::Number(value), Range::Integer { min, max }) if !is_certain(write) => {
+            (Written::Number(value), Range::Integer { min, max })
+                if !is_certain(write) || self.style == Numbers::Fluents =>
+            {
                 let bound = |comparison, bound: i32| {
                     Condition::Compare(
                         comparison,
@@ -110,19 +128,23 @@ impl Exporter<'_> {
     fn effect(&mut self, write: &Write, scope: &mut Scope) -> String {
         let mut local = Bindings::default();
         local.declarations = self.declare(scope, write.variables.iter().copied());
-        let value = match &write.value {
-            Written::Flag(_) => None,
-            Written::Object(term) => Some(self.term(term, scope, &mut local)),
-            Written::Number(number) => Some(self.new_number(write, number, scope, &mut local)),
+        let mut text = match &write.value {
+            Written::Flag(true) => self.atom(&write.target, None, scope, &mut local),
+            Written::Flag(false) => form("not", [&self.atom(&write.target, None, scope, &mut local)]),
+            Written::Object(term) => {
+                let value = self.term(term, scope, &mut local);
+                self.replace(write, &value, scope, &mut local)
+            }
+            Written::Number(number) if self.style == Numbers::Fluents => {
+                self.refuse_optional_hooks(number);
+                self.fluent_update(&write.target, number, scope, &mut local)
+            }
+            Written::Number(number) => {
+                let value = self.new_number(write, number, scope, &mut local);
+                self.replace(write, &value, scope, &mut local)
+            }
             Written::Added(_) | Written::Conflict => return String::new(),
         };
-        let mut text = self.atom(&write.target, value.as_ref(), scope, &mut local);
-        if value.is_some() {
-            let old = self.read(&write.target, scope, &mut local);
-            text = format!("(and (not {}) {text})", self.atom(&write.target, Some(&old), scope, &mut local));
-        } else if matches!(write.value, Written::Flag(false)) {
-            text = form("not", [&text]);
-        }
         local.conditions.extend(write.conditions.iter().map(|condition| self.condition(condition, scope)));
         if !local.conditions.is_empty() {
             text = format!("(when {} {text})", and(&local.conditions));
@@ -132,6 +154,13 @@ impl Exporter<'_> {
         } else {
             format!("(forall ({}) {text})", local.declarations.join(" "))
         }
+    }
+
+    /// Deletes the atom of the old value, and adds that of the new.
+    fn replace(&self, write: &Write, value: &String, scope: &mut Scope, local: &mut Bindings) -> String {
+        let new = self.atom(&write.target, Some(value), scope, local);
+        let old = self.read(&write.target, scope, local);
+        format!("(and (not {}) {new})", self.atom(&write.target, Some(&old), scope, local))
     }
 
     /// A variable for the number's new value. No value fits it if the result is out of range.
@@ -145,7 +174,8 @@ impl Exporter<'_> {
         let fact = write.target.fact.index();
         let Range::Integer { min, max } = self.domain.facts[fact].range else { return String::new() };
         self.refuse_optional_hooks(number);
-        let Table { mut variables, mut rows } = self.tabulate(&[number], write.target.span, scope, local);
+        let Table { mut variables, mut rows } =
+            self.tabulate(&[number], write.target.span, is_certain(write), scope, local);
         rows.retain(|(_, results)| (min.into()..=max.into()).contains(&results[0]));
         rows.iter_mut().for_each(|(objects, results)| objects.push(self.number_object(results[0])));
         let name = format!("next-{}", self.names.facts[fact]);
@@ -160,15 +190,25 @@ impl Exporter<'_> {
 
     fn cost(&mut self, index: usize, pre: &mut Vec<Condition>, scope: &mut Scope) -> String {
         let verb = &self.domain.verbs[index];
-        let mut operands = Vec::new();
-        leaves(&verb.cost, &mut operands);
-        pre.extend(operands.into_iter().filter_map(|operand| match operand {
-            Number::Fact(atom) => Some(self.are_objects(&atom.arguments)),
-            Number::Hook(call) => Some(self.are_objects(&call.arguments)),
-            _ => None,
-        }));
+        let mut parts = Vec::new();
+        operands(&verb.cost, &mut parts);
+        for operand in parts {
+            match operand {
+                Number::Fact(atom) => pre.push(self.are_objects(&atom.arguments)),
+                Number::Hook(call) => pre.push(self.are_objects(&call.arguments)),
+                other => self.refuse_optional_hooks(other),
+            }
+        }
+        match self.style {
+            Numbers::Fluents => self.fluent_cost(&verb.cost, verb.name.span, scope),
+            Numbers::Tables => format!("(increase (total-cost) {})", self.cost_table(index, scope)),
+        }
+    }
+
+    fn cost_table(&mut self, index: usize, scope: &mut Scope) -> String {
+        let verb = &self.domain.verbs[index];
         let Table { variables, rows } =
-            self.tabulate(&[&verb.cost], verb.name.span, scope, &mut Bindings::default());
+            self.tabulate(&[&verb.cost], verb.name.span, true, scope, &mut Bindings::default());
         let clamped = |results: &[i64]| results[0].clamp(0, u32::MAX.into());
         if let ([], [(_, results)]) = (variables.as_slice(), rows.as_slice()) {
             return clamped(results).to_string();

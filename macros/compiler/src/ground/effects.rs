@@ -2,6 +2,7 @@
 
 use super::Grounder;
 use super::formula::Purpose;
+use super::limit::Excess;
 use alloc::vec::Vec;
 use bitplan_tables::model::{Atom, Effect, Update};
 use bitplan_tables::{FALSE, NodeId};
@@ -90,7 +91,7 @@ impl Grounder<'_> {
     fn write_key(&mut self, condition: NodeId, change: Change, writes: &mut Writes) {
         if self.world.is_instance(&self.key) {
             writes.list.push(Write { condition, instance: self.world.intern(&self.key), change });
-            self.over_limit |= writes.list.len() > self.limit;
+            self.exceed(writes.list.len() > self.limit, Excess::Effects);
         } else {
             writes.faults.push(condition);
         }

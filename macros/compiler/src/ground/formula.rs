@@ -1,11 +1,18 @@
 //! Grounds terms, conditions and numbers under a binding. Instances that cannot change fold away.
 
 use super::Grounder;
+use super::interner::Map;
+use super::limit::Excess;
 use super::nodes::truth;
 use super::world::{Instance, NONE, object_of};
 use alloc::{vec, vec::Vec};
-use bitplan_tables::model::{Arithmetic, Atom, Call, Condition, FactId, Number, Returns, Term, Value};
+use bitplan_tables::model::{
+    Arithmetic, Atom, Call, Condition, FactId, Number, ObjectId, Returns, Term, Value,
+};
 use bitplan_tables::{FALSE, FieldId, Literal, Node, NodeId, TRUE, ZERO};
+
+/// Up to this many values of the facts that stand as arguments are always tried one by one.
+const FEW_CASES: usize = 16;
 
 /// Alternatives of which exactly one holds in any state.
 type Cases<T> = Vec<(NodeId, T)>;
@@ -41,7 +48,7 @@ impl Grounder<'_> {
                         keys.push((self.nodes.and(&[condition, case]), [&key[..], &[object]].concat()));
                     }
                 }
-                self.over_limit |= keys.len() > self.limit;
+                self.exceed(keys.len() > self.limit, Excess::Cases);
             }
         }
         keys
@@ -158,12 +165,11 @@ impl Grounder<'_> {
 
     pub(super) fn condition(&mut self, condition: &Condition) -> NodeId {
         match condition {
-            Condition::Fact(atom) => {
-                self.condition_on(atom.fact.0, &atom.arguments, |this| match this.read() {
-                    Instance { place: Some(bit), .. } => this.nodes.literal(Literal::new(bit, true)),
-                    Instance { value, .. } => truth(value == Value::Bool(true)),
-                })
+            Condition::Fact(atom) if self.world.domain.derivation(atom.fact).is_some() => {
+                self.condition_on(atom.fact.0, &atom.arguments, Self::derived)
             }
+            Condition::Fact(atom) if self.plain_key(atom.fact.0, &atom.arguments) => self.flag(),
+            Condition::Fact(atom) => self.lookup(atom),
             Condition::Hook(call) => self.condition_on(call.hook.0, &call.arguments, |this| {
                 this.call().map_or(FALSE, |call| this.nodes.add(Node::Answer(call, true)))
             }),
@@ -191,6 +197,46 @@ impl Grounder<'_> {
         }
     }
 
+    /// The true-or-false instance that `self.key` names.
+    #[inline]
+    fn flag(&mut self) -> NodeId {
+        match self.read() {
+            Instance { place: Some(bit), .. } => self.nodes.literal(Literal::new(bit, true)),
+            Instance { value, .. } => truth(value == Value::Bool(true)),
+        }
+    }
+
+    /// An atom with facts for arguments. It goes through the tuples that can be true, where those are fewer.
+    fn lookup(&mut self, atom: &Atom) -> NodeId {
+        let is_growing = self.exploring && !self.world.domain.facts[atom.fact.index()].fixed;
+        if is_growing && self.world.is_large_lookup(atom) {
+            return self.unknown();
+        }
+        let known =
+            atom.arguments.iter().enumerate().filter_map(|(at, term)| Some((at, self.scope.object(term)?)));
+        let tuples = self.relations.narrowest(atom.fact, known);
+        if is_growing || self.world.cases(atom).1 <= tuples.len().max(FEW_CASES) as u64 {
+            return self.condition_on(atom.fact.0, &atom.arguments, Self::flag);
+        }
+        let mut cases = Vec::new();
+        for tuple in tuples.to_vec() {
+            let key = self.relations.tuples.get(tuple).to_vec();
+            self.key.clone_from(&key);
+            let mut parts = vec![self.flag()];
+            for (term, object) in atom.arguments.iter().zip(&key[1..]) {
+                parts.push(match term {
+                    Term::Fact(inner) => self.holds_object(inner, *object),
+                    _ => truth(self.scope.object(term) == Some(*object)),
+                });
+            }
+            cases.push(self.nodes.and(&parts));
+            if !self.spend() {
+                break;
+            }
+        }
+        self.nodes.or(&cases)
+    }
+
     /// Adds a part to a junction, and returns whether further parts still matter.
     fn gather(&mut self, all: bool, part: &Condition, ground: &mut Vec<NodeId>) -> bool {
         let part = self.condition(part);
@@ -214,6 +260,19 @@ impl Grounder<'_> {
         match number {
             Number::Integer(value) => self.nodes.integer(*value),
             Number::Real(value) => self.nodes.real(*value),
+            Number::Of(term) => {
+                let value =
+                    self.scope.object(term).and_then(|object| self.world.domain.number(ObjectId(object)));
+                self.nodes.integer(value.unwrap_or(0).into())
+            }
+            Number::Fact(atom) if self.world.domain.derivation(atom.fact).is_some() => {
+                let whole = self.number_on(atom.fact.0, &atom.arguments, Self::derived);
+                if purpose == Purpose::Utility {
+                    self.nodes.rounded(whole, &mut Map::default())
+                } else {
+                    whole
+                }
+            }
             Number::Fact(atom) => self.number_on(atom.fact.0, &atom.arguments, |this| match this.read() {
                 Instance { place: Some(field), .. } => this.nodes.add(Node::Field(FieldId(field))),
                 Instance { value: Value::Integer(value), .. } => this.nodes.integer(value.into()),
@@ -274,7 +333,7 @@ impl Grounder<'_> {
     /// Whether a cost has a value. Its arguments were all made parameters.
     pub(super) fn is_defined(&mut self, cost: &Number) -> bool {
         match cost {
-            Number::Integer(_) | Number::Real(_) | Number::If(..) | Number::Sum(..) => true,
+            Number::Integer(_) | Number::Real(_) | Number::Of(_) | Number::If(..) | Number::Sum(..) => true,
             Number::Fact(atom) => {
                 self.plain_key(atom.fact.0, &atom.arguments)
                     && self.world.is_instance(&self.key)

@@ -2,6 +2,7 @@
 
 use super::Grounder;
 use super::interner::Interner;
+use super::limit::Excess;
 use super::schema::{Parameters, Pattern, Role, Schema};
 use super::world::NONE;
 use alloc::vec::Vec;
@@ -86,11 +87,22 @@ pub(super) struct Join<'s, 'm> {
     pub schema: &'s Schema<'m>,
     /// The schema's index and then each parameter's object: the key of a binding.
     pub key: Vec<u32>,
+    /// The steps that had been spent when it began.
+    first_step: u64,
+    /// The part of its tree that is done, and the part that lies below the present binding, if siblings are alike.
+    done: f64,
+    share: f64,
 }
 
 impl<'s, 'm> Join<'s, 'm> {
     pub fn new(index: usize, schema: &'s Schema<'m>) -> Self {
-        Self { schema, key: alloc::vec![index as u32; 1 + schema.parameters.len()] }
+        Self {
+            schema,
+            key: alloc::vec![index as u32; 1 + schema.parameters.len()],
+            first_step: 0,
+            done: 0.0,
+            share: 1.0,
+        }
     }
 
     fn known(&self, pattern: Pattern, bound: Parameters) -> Option<u32> {
@@ -104,12 +116,14 @@ impl<'s, 'm> Join<'s, 'm> {
 impl Grounder<'_> {
     /// Records every binding.
     pub(super) fn join_all(&mut self, join: &mut Join<'_, '_>) {
+        (join.first_step, join.done, join.share) = (self.steps, 0.0, 1.0);
         self.extend(join, None, 0, &[]);
     }
 
     /// Records every binding in which `patterns` match `tuple`.
     pub(super) fn join_from(&mut self, join: &mut Join<'_, '_>, patterns: &[Pattern], tuple: u32) {
         if let Some(bound) = self.unify(join, patterns, tuple, 0) {
+            (join.first_step, join.done, join.share) = (self.steps, 0.0, 1.0);
             self.extend(join, None, bound, patterns);
         }
     }
@@ -151,7 +165,7 @@ impl Grounder<'_> {
         }
         if bound.count_ones() as usize == join.schema.parameters.len() {
             self.bindings.push(&join.key);
-            self.over_limit |= self.bindings.len() as usize > self.limit;
+            self.exceed(self.bindings.len() as usize > self.limit, Excess::Bindings);
             return;
         }
         let schema = join.schema;
@@ -164,16 +178,77 @@ impl Grounder<'_> {
                 .filter_map(|(at, pattern)| Some((at, join.known(*pattern, bound)?)));
             Some((patterns, self.relations.narrowest(*fact, known)))
         });
-        let Some((patterns, tuples)) = candidates.min_by_key(|(_, tuples)| tuples.len()) else {
-            return self.extend_by_type(join, bound);
-        };
         // Copied, since the rest of the join needs the whole grounder.
-        let tuples = tuples.to_vec();
-        for tuple in tuples {
-            if let Some(wider) = self.unify(join, patterns, tuple, bound) {
-                self.extend(join, Some(bound), wider, patterns);
+        let best = candidates
+            .min_by_key(|(_, tuples)| tuples.len())
+            .map(|(patterns, tuples)| (patterns, tuples.to_vec()));
+        if schema.has_alternatives
+            && let Some((at, objects)) =
+                self.narrowest_parameter(join, bound, best.as_ref().map(|(_, tuples)| tuples.len()))
+        {
+            return self.try_objects(join, bound, at, &objects);
+        }
+        let Some((patterns, tuples)) = best else { return self.extend_by_type(join, bound) };
+        self.branch(join, &tuples, |this, join, tuple| {
+            if let Some(wider) = this.unify(join, patterns, tuple, bound) {
+                this.extend(join, Some(bound), wider, patterns);
+            }
+        });
+    }
+
+    /// Visits each choice, and gives up early on a join whose pace shows that it cannot end within the limit.
+    #[inline]
+    fn branch(
+        &mut self,
+        join: &mut Join<'_, '_>,
+        choices: &[u32],
+        mut visit: impl FnMut(&mut Self, &mut Join<'_, '_>, u32),
+    ) {
+        let (mut done, share) = (join.done, join.share / choices.len() as f64);
+        for choice in choices {
+            (join.done, join.share) = (done, share);
+            visit(self, join, *choice);
+            done += share;
+            if self.excess.is_some() {
+                return;
             }
         }
+        self.check_pace(self.steps - join.first_step, done);
+    }
+
+    fn try_objects(&mut self, join: &mut Join<'_, '_>, bound: Parameters, at: usize, objects: &[u32]) {
+        self.branch(join, objects, |this, join, object| {
+            join.key[1 + at] = object;
+            this.extend(join, Some(bound), bound | 1 << at, &[]);
+        });
+    }
+
+    /// The parameter that a conjunct other than an atom narrows to the fewest objects, if those beat `rival`.
+    fn narrowest_parameter(
+        &mut self,
+        join: &Join<'_, '_>,
+        bound: Parameters,
+        rival: Option<usize>,
+    ) -> Option<(usize, Vec<u32>)> {
+        self.scope.enter_partly(join.schema, &join.key[1..], bound);
+        let (mut fewest, mut best) = (rival.unwrap_or(usize::MAX), None);
+        for conjunct in
+            join.schema.conjuncts.iter().filter(|conjunct| !matches!(conjunct.role, Role::Join(..)))
+        {
+            let open = join
+                .schema
+                .parameters
+                .iter()
+                .enumerate()
+                .filter(|(at, _)| (conjunct.mentions & !bound) >> at & 1 != 0);
+            for (at, parameter) in open {
+                let found = self.sources(parameter.variable, &conjunct.condition, true);
+                if let Some((count, sources)) = found.filter(|(count, _)| *count < fewest) {
+                    (fewest, best) = (count, Some((at, sources)));
+                }
+            }
+        }
+        best.map(|(at, sources)| (at, self.drawn_from(&sources, join.schema.parameters[at].ty)))
     }
 
     /// Tries each object for a parameter that no atom binds.
@@ -185,16 +260,16 @@ impl Grounder<'_> {
             // Nothing can prune the rest, so a product past the limit is refused without making it.
             let free = schema.parameters.iter().enumerate().filter(|(at, _)| bound >> at & 1 == 0);
             let types: Vec<_> = free.map(|(_, parameter)| parameter.ty).collect();
-            self.over_limit |= self.world.combinations(&types) > self.limit as u64;
+            self.exceed(self.world.combinations(&types) > self.limit as u64, Excess::Product);
         }
         let at = if filtered == 0 { bound.trailing_ones() } else { filtered.trailing_zeros() } as usize;
         let parameter = schema.parameters[at];
-        for object in
-            parameter.optional.then_some(NONE).into_iter().chain(self.world.members(parameter.ty).to_vec())
-        {
-            join.key[1 + at] = object;
-            self.extend(join, Some(bound), bound | 1 << at, &[]);
-        }
+        let objects = parameter
+            .optional
+            .then_some(NONE)
+            .into_iter()
+            .chain(self.world.members(parameter.ty).iter().copied());
+        self.try_objects(join, bound, at, &objects.collect::<Vec<_>>());
     }
 
     /// Checks the atoms and filters whose last parameter was just bound.

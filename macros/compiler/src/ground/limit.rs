@@ -12,7 +12,50 @@ const STEPS_PER_ITEM: u64 = 24;
 /// One action or goal may have this part of the limit in nodes.
 const SHARE_OF_ONE: usize = 8;
 
+/// Past this, a level could outgrow the table format.
+pub(super) const HIGHEST_LIMIT: usize = 10_000_000;
+
+/// What ran out.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Excess {
+    /// The bindings of all schemas together.
+    Bindings,
+    /// The bindings of one, foreseen.
+    Product,
+    Facts,
+    Steps,
+    Nodes,
+    NodesOfOne,
+    Effects,
+    Cases,
+    Variables,
+}
+
 impl Grounder<'_> {
+    /// Notes the first limit that is passed.
+    #[inline]
+    pub(super) fn exceed(&mut self, is_passed: bool, excess: Excess) {
+        if is_passed && self.excess.is_none() {
+            self.excess = Some(excess);
+        }
+    }
+
+    fn most_steps(&self) -> u64 {
+        self.limit as u64 * STEPS_PER_ITEM
+    }
+
+    fn most_nodes_of_one(&self) -> usize {
+        (self.limit / SHARE_OF_ONE).max(1024)
+    }
+
+    /// A join has spent `steps` on the part `done` of its tree. The less it has spent, the further past the limit
+    /// its forecast must be: ten times, after a tenth of the limit.
+    #[inline]
+    pub(super) fn check_pace(&mut self, steps: u64, done: f64) {
+        let spent = steps as f64 / self.most_steps() as f64;
+        self.exceed(steps > (self.limit as u64).max(1 << 20) && spent * spent > done, Excess::Steps);
+    }
+
     /// Counts one step, and returns whether to go on.
     #[inline]
     pub(super) fn spend(&mut self) -> bool {
@@ -22,10 +65,14 @@ impl Grounder<'_> {
     #[inline]
     pub(super) fn spend_on(&mut self, steps: u64) -> bool {
         self.steps += steps;
-        self.over_limit |= self.steps / STEPS_PER_ITEM > self.limit as u64
-            || self.nodes.len().max(self.world.instances.len()) / 2 > self.limit
-            || self.nodes.len().saturating_sub(self.settled_nodes) > (self.limit / SHARE_OF_ONE).max(1024);
-        !self.over_limit
+        self.exceed(self.steps > self.most_steps(), Excess::Steps);
+        self.exceed(self.world.instances.len() / 2 > self.limit, Excess::Facts);
+        self.exceed(self.nodes.len() / 2 > self.limit, Excess::Nodes);
+        self.exceed(
+            self.nodes.len().saturating_sub(self.settled_nodes) > self.most_nodes_of_one(),
+            Excess::NodesOfOne,
+        );
+        self.excess.is_none()
     }
 
     /// `current` was being ground. If bindings are what ran out, the schema with the most is blamed instead.
@@ -36,12 +83,12 @@ impl Grounder<'_> {
         schemas: &[Schema<'_>],
     ) -> Result<(), Diagnostic> {
         self.settled_nodes = self.nodes.len();
-        if self.over_limit { Err(self.too_large(current, schemas)) } else { Ok(()) }
+        self.excess.map_or(Ok(()), |excess| Err(self.too_large(excess, current, schemas)))
     }
 
-    fn too_large(&self, current: &Schema<'_>, schemas: &[Schema<'_>]) -> Diagnostic {
+    fn too_large(&self, excess: Excess, current: &Schema<'_>, schemas: &[Schema<'_>]) -> Diagnostic {
         let mut schema = current;
-        if self.bindings.len() as usize > self.limit {
+        if excess == Excess::Bindings && !schemas.is_empty() {
             let mut counts = vec![0u32; schemas.len()];
             (0..self.bindings.len()).for_each(|binding| counts[self.bindings.get(binding)[0] as usize] += 1);
             schema = schemas
@@ -56,18 +103,46 @@ impl Grounder<'_> {
             .map(|variable| format!("`{}`: {}", variable.name, size(variable.ty, &self.world)));
         let sizes = sizes.collect::<Vec<_>>().join(" × ");
         let over = if sizes.is_empty() { sizes } else { format!(": it ranges over {sizes}") };
+        let (limit, tie) = (self.limit, "tie its parameters together with a `fixed` fact, split it in two");
+        let shorten = "range over fewer objects, split it in two";
+        let (what, fix) = match excess {
+            Excess::Bindings | Excess::Product => (format!("{limit} instances"), tie),
+            Excess::Facts => {
+                (format!("{limit} fact instances"), "give the facts that it changes narrower types")
+            }
+            Excess::Steps => {
+                (format!("{} steps ({STEPS_PER_ITEM} for each of `ground_size`)", self.most_steps()), tie)
+            }
+            Excess::Nodes => (format!("{} nodes of formulas (twice `ground_size`)", 2 * limit), shorten),
+            Excess::NodesOfOne => (
+                format!("{} nodes in one formula (`ground_size` / {SHARE_OF_ONE})", self.most_nodes_of_one()),
+                shorten,
+            ),
+            Excess::Effects => (format!("{limit} effects of one action"), shorten),
+            Excess::Cases => (
+                format!("{limit} cases of one lookup"),
+                "make a parameter of a fact that stands as an argument",
+            ),
+            Excess::Variables => (format!("{MOST_PARAMETERS} variables in one quantifier"), "use fewer"),
+        };
+        let message =
+            format!("grounding {} `{}` goes past the limit of {what}{over}", schema.kind, schema.name);
         Diagnostic::error(
             schema.name.span,
-            format!(
-                "grounding {} `{}` goes past the limit of {}{over}",
-                schema.kind, schema.name, self.limit
-            ),
-            format!("tie its parameters together with a `fixed` fact, split it in two, or {RAISE}"),
+            message,
+            if excess == Excess::Variables { fix.into() } else { help(fix, limit) },
         )
     }
 }
 
-const RAISE: &str = "raise the `ground_size` limit";
+fn help(fix: &str, limit: usize) -> String {
+    match limit {
+        HIGHEST_LIMIT => {
+            format!("{fix}; tables hold no more, so a `ground_size` above {HIGHEST_LIMIT} counts as that")
+        }
+        _ => format!("{fix}, or raise the `ground_size` limit"),
+    }
+}
 
 fn size(ty: TypeId, world: &World<'_>) -> String {
     format!("{} of `{}`", world.members(ty).len(), world.domain.types[ty.index()].name)
@@ -82,7 +157,7 @@ pub(super) fn fact_too_large(fact: &Fact, types: &[TypeId], world: &World<'_>, l
             fact.name,
             sizes.join(" × ")
         ),
-        format!("give it narrower types, or {RAISE}"),
+        help("give it narrower types", limit),
     )
 }
 

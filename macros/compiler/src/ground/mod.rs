@@ -4,6 +4,8 @@
 //! each binding with everything else folded away.
 
 mod action;
+mod candidates;
+mod derived;
 mod effects;
 mod formula;
 mod interner;
@@ -12,10 +14,11 @@ mod layout;
 mod limit;
 mod nodes;
 mod reach;
+mod recursion;
 mod schema;
 mod scope;
 mod task;
-mod walk;
+pub(crate) mod walk;
 mod world;
 
 pub(crate) use interner::{Interner, Map, same};
@@ -23,7 +26,7 @@ pub(crate) use nodes::Nodes;
 pub(crate) use task::{Actions, Shape, Task};
 
 use crate::Limits;
-use crate::model::{Domain, Level};
+use crate::model::{Domain, FactId, Level};
 use crate::report::Diagnostic;
 use action::Action;
 use alloc::vec::Vec;
@@ -33,13 +36,11 @@ use schema::Schema;
 use scope::Scope;
 use world::World;
 
-/// Past this, a level could outgrow the table format.
-const HIGHEST_LIMIT: usize = 10_000_000;
-
 struct Grounder<'m> {
     world: World<'m>,
     relations: Relations,
     nodes: Nodes,
+    derived: derived::Instances,
     scope: Scope,
     /// A schema's index and then its parameters' objects, for each binding that a join found.
     bindings: OwnedLists,
@@ -57,7 +58,7 @@ struct Grounder<'m> {
     /// How many nodes there were before the action or goal being ground.
     settled_nodes: usize,
     /// Once set, every loop ends early and its result is not used.
-    over_limit: bool,
+    excess: Option<limit::Excess>,
 }
 
 pub(crate) fn ground(domain: &Domain, level: &Level, limits: &Limits) -> Result<Task, Diagnostic> {
@@ -66,17 +67,23 @@ pub(crate) fn ground(domain: &Domain, level: &Level, limits: &Limits) -> Result<
         domain.verbs.iter().map(|verb| Schema::verb(verb, level.unit_costs, &world)).collect();
     let goals: Vec<_> =
         domain.goals.iter().chain(&level.goal).map(|goal| Schema::goal(goal, &world)).collect();
-    verbs.iter().chain(&goals).try_for_each(limit::check_parameters)?;
+    let readable = |(index, fact)| Some((FactId::new(index), Schema::derived(fact, &world)?));
+    let derived: Vec<_> = domain.facts.iter().enumerate().filter_map(readable).collect();
+    let others = goals.iter().chain(derived.iter().map(|(_, schema)| schema));
+    verbs.iter().chain(others.clone()).try_for_each(limit::check_parameters)?;
     let mut grounder = Grounder::new(world, limits);
-    grounder.explore(&verbs, &goals)?;
+    grounder.explore(&verbs, others)?;
     let (facts, fields) = layout::lay_out(&mut grounder.world);
     grounder.exploring = false;
     grounder.row_of_bit.clone_from(&facts.row_of_bit);
     (grounder.nodes, grounder.settled_nodes) = (Nodes::new(), 0);
     grounder.nodes.fields = fields;
+    grounder.derived = derived::Instances::default();
+    let mut derived = grounder.readable(&derived)?;
     let (actions, invariants) = grounder.actions(&verbs)?;
     let goals = grounder.goals(&goals)?;
-    Ok(Task { facts, nodes: grounder.nodes, actions, goals, invariants })
+    grounder.nodes.recursion.write(&mut derived);
+    Ok(Task { facts, derived, nodes: grounder.nodes, actions, goals, invariants })
 }
 
 impl<'m> Grounder<'m> {
@@ -85,6 +92,7 @@ impl<'m> Grounder<'m> {
             relations: Relations::new(world.domain.facts.len()),
             world,
             nodes: Nodes::new(),
+            derived: derived::Instances::default(),
             scope: Scope::default(),
             bindings: OwnedLists::default(),
             key: Vec::new(),
@@ -92,10 +100,10 @@ impl<'m> Grounder<'m> {
             assumed: Vec::new(),
             bits: 0,
             row_of_bit: Vec::new(),
-            limit: limits.ground_size.min(HIGHEST_LIMIT),
+            limit: limits.ground_size.min(limit::HIGHEST_LIMIT),
             steps: 0,
             settled_nodes: 0,
-            over_limit: false,
+            excess: None,
         }
     }
 

@@ -1,6 +1,7 @@
 //! Builds ground expressions, sharing equal ones and folding what is known.
 
 use super::interner::{Interner, Map};
+use super::recursion::Recursion;
 use alloc::vec::Vec;
 use bitplan_tables::model::{Arithmetic, Comparison};
 use bitplan_tables::{FALSE, Field, Input, Interval, Literal, Node, NodeId, Operand, TRUE, ZERO};
@@ -24,6 +25,9 @@ pub(crate) struct Nodes {
     pub children: Interner,
     pub calls: Interner,
     pub fields: Vec<Field>,
+    pub recursion: Recursion,
+    /// The opposites of junctions, which a graph would otherwise make once for each path.
+    negations: Map<NodeId, NodeId>,
     spare: Vec<NodeId>,
 }
 
@@ -36,6 +40,8 @@ impl Nodes {
             children: Interner::default(),
             calls: Interner::default(),
             fields: Vec::new(),
+            recursion: Recursion::default(),
+            negations: Map::default(),
             spare: Vec::new(),
         };
         let (empty, _) = nodes.children.insert(&[]);
@@ -173,10 +179,17 @@ impl Nodes {
         match self.get(id) {
             _ if id == TRUE || id == FALSE => truth(id == FALSE),
             Node::Literal(literal) => self.literal(literal.negated()),
+            Node::And(_) | Node::Or(_) if let Some(known) = self.negations.get(&id) => *known,
             node @ (Node::And(list) | Node::Or(list)) => {
                 let mut parts = self.children.get(list).to_vec();
                 parts.iter_mut().for_each(|part| *part = self.not(*part));
-                self.junction(matches!(node, Node::Or(_)), &parts)
+                let opposite = self.junction(matches!(node, Node::Or(_)), &parts);
+                self.negations.insert(id, opposite);
+                opposite
+            }
+            Node::Derived(member, holds, inputs) => {
+                let inputs = self.not(inputs);
+                self.add(Node::Derived(member, !holds, inputs))
             }
             Node::Compare(comparison, a, b) => self.add(Node::Compare(comparison.negated(), a, b)),
             Node::Answer(call, answer) => self.add(Node::Answer(call, !answer)),
@@ -258,6 +271,30 @@ impl Nodes {
             (Some(a), Some(b)) => self.real(arithmetic.real(a, b)),
             _ => self.add(Node::Binary(arithmetic, a, b)),
         }
+    }
+
+    /// A whole number for use within a utility, where a division would not round by itself.
+    pub fn rounded(&mut self, id: NodeId, done: &mut Map<NodeId, NodeId>) -> NodeId {
+        if let Some(known) = done.get(&id) {
+            return *known;
+        }
+        let new = match self.get(id) {
+            Node::Binary(arithmetic, a, b) => {
+                let (mut a, b) = (self.rounded(a, done), self.rounded(b, done));
+                if arithmetic == Arithmetic::Divide {
+                    let remainder = self.real_binary(Arithmetic::Remainder, a, b);
+                    a = self.real_binary(Arithmetic::Subtract, a, remainder);
+                }
+                self.real_binary(arithmetic, a, b)
+            }
+            Node::Choose(condition, a, b) => {
+                let (a, b) = (self.rounded(a, done), self.rounded(b, done));
+                self.choose(condition, a, b)
+            }
+            _ => id,
+        };
+        done.insert(id, new);
+        new
     }
 
     pub fn real(&mut self, value: f32) -> NodeId {

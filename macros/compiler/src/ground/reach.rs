@@ -24,9 +24,14 @@ struct Agenda {
 }
 
 impl Grounder<'_> {
-    pub(super) fn explore(&mut self, verbs: &[Schema<'_>], goals: &[Schema<'_>]) -> Result<(), Diagnostic> {
+    /// `others` are the schemas that change nothing.
+    pub(super) fn explore<'s>(
+        &mut self,
+        verbs: &'s [Schema<'s>],
+        others: impl Iterator<Item = &'s Schema<'s>>,
+    ) -> Result<(), Diagnostic> {
         let mut agenda = Agenda::default();
-        self.seed(verbs.iter().chain(goals), &mut agenda)?;
+        self.seed(verbs.iter().chain(others), &mut agenda)?;
         let mut triggers: Vec<Vec<(usize, &[Pattern])>> = vec![Vec::new(); self.world.domain.facts.len()];
         for (index, schema) in verbs.iter().enumerate() {
             for conjunct in &schema.conjuncts {
@@ -114,13 +119,13 @@ impl Grounder<'_> {
         let range = self.world.range(instance);
         if self.world.instances[instance as usize].place.is_some()
             || self.world.bits(range) == 0
-            || self.over_limit
+            || self.excess.is_some()
         {
             return;
         }
         let mut place = self.bits;
         self.bits = self.bits.saturating_add(self.world.bits(range));
-        self.over_limit |= self.bits as usize > self.limit;
+        self.exceed(self.bits as usize > self.limit, limit::Excess::Facts);
         match range {
             Range::Bool => self.add_tuple(instance, None),
             Range::Object { .. } => {

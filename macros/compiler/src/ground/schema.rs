@@ -13,7 +13,7 @@ pub(crate) type Parameters = u64;
 pub(crate) const MOST_PARAMETERS: usize = Parameters::BITS as usize;
 
 pub(crate) struct Schema<'m> {
-    /// "verb" or "goal".
+    /// "verb", "goal" or "derived fact".
     pub kind: &'static str,
     pub name: &'m Name,
     /// The declared variables, then the implicit parameters.
@@ -23,6 +23,8 @@ pub(crate) struct Schema<'m> {
     /// The explicit parameters, then the implicit ones.
     pub parameters: Vec<Parameter>,
     pub conjuncts: Vec<Conjunct>,
+    /// Some conjunct is no atom and may still need one, as an "or" of atoms does.
+    pub has_alternatives: bool,
     pub effects: Vec<Effect>,
     pub cost: Number,
     /// It costs one, though `cost` must still have a value.
@@ -80,6 +82,17 @@ impl<'m> Schema<'m> {
         schema
     }
 
+    /// Its bindings are the instances that can be true. `None` unless the game may read it.
+    pub fn derived(fact: &'m Fact, world: &World<'_>) -> Option<Self> {
+        let Derivation { variables, body, .. } =
+            fact.derived.as_ref().filter(|derivation| derivation.readable)?;
+        let condition =
+            if let Formula::Condition(condition) = body { condition } else { &Condition::And(Vec::new()) };
+        let mut schema = Self::new("derived fact", &fact.name, variables, fact.parameters.len(), condition);
+        schema.assign_roles(world);
+        Some(schema)
+    }
+
     fn new(
         kind: &'static str,
         name: &'m Name,
@@ -96,6 +109,7 @@ impl<'m> Schema<'m> {
             arity,
             parameters: (0..arity).map(parameter).collect(),
             conjuncts: Vec::new(),
+            has_alternatives: false,
             effects: Vec::new(),
             cost: Number::Integer(1),
             unit_cost: false,
@@ -133,7 +147,7 @@ impl<'m> Schema<'m> {
                             atom.arguments.iter_mut().for_each(&mut replace);
                         }
                     }),
-                    _ if create && !is_plain(condition) => {}
+                    _ if create && (!is_plain(condition) || is_large_exclusion(condition, world)) => {}
                     _ => super::walk::condition(condition, depth, &mut replace),
                 }
             }
@@ -192,6 +206,8 @@ impl<'m> Schema<'m> {
             });
             let otherwise = if all_fixed { Role::Filter } else { Role::Deferred };
             conjunct.role = self.join(&conjunct.condition, world).unwrap_or(otherwise);
+            self.has_alternatives |=
+                !matches!(conjunct.role, Role::Join(..)) && may_need_an_atom(&conjunct.condition, true);
         }
         self.conjuncts = conjuncts;
     }
@@ -210,7 +226,7 @@ impl<'m> Schema<'m> {
 
     fn join(&self, condition: &Condition, world: &World<'_>) -> Option<Role> {
         let (atom, value) = match condition {
-            Condition::Fact(atom) => (atom, None),
+            Condition::Fact(atom) if world.domain.derivation(atom.fact).is_none() => (atom, None),
             Condition::Same(Term::Fact(atom), value, _) | Condition::Same(value, Term::Fact(atom), _) => {
                 (atom, Some(value))
             }
@@ -240,5 +256,22 @@ fn is_plain(condition: &Condition) -> bool {
         Condition::Fact(_) | Condition::Hook(_) | Condition::Compare(..) => true,
         Condition::Not(part) => is_plain(part),
         _ => false,
+    }
+}
+
+/// As parameters, the two facts of `!sees(player, at)` would make an action of nearly every pair of places.
+fn is_large_exclusion(condition: &Condition, world: &World<'_>) -> bool {
+    matches!(condition, Condition::Not(part) if matches!(&**part, Condition::Fact(atom) if world.is_large_lookup(atom)))
+}
+
+fn may_need_an_atom(condition: &Condition, value: bool) -> bool {
+    match condition {
+        Condition::Fact(_) => value,
+        Condition::Not(part) => may_need_an_atom(part, !value),
+        Condition::Exists(_, body) | Condition::Forall(_, body) => may_need_an_atom(body, value),
+        Condition::And(parts) | Condition::Or(parts) => {
+            parts.iter().any(|part| may_need_an_atom(part, value))
+        }
+        Condition::Hook(_) | Condition::Same(..) | Condition::Compare(..) => false,
     }
 }

@@ -1,12 +1,13 @@
 //! The objects that variables stand for, and loops over them.
 
 use super::Grounder;
-use super::schema::Schema;
+use super::limit::Excess;
+use super::schema::{Parameters, Schema};
 use super::world::NONE;
 use alloc::vec::Vec;
-use bitplan_tables::model::{Atom, Condition, Term, TypeId, VariableId};
+use bitplan_tables::model::{Condition, Term, TypeId, Variable, VariableId};
 
-const UNBOUND: u32 = NONE - 1;
+pub(super) const UNBOUND: u32 = NONE - 1;
 
 #[derive(Default)]
 pub(super) struct Scope {
@@ -14,6 +15,23 @@ pub(super) struct Scope {
 }
 
 impl Scope {
+    /// Binds the first variables.
+    pub fn new(variables: &[Variable], objects: &[u32]) -> Self {
+        let objects = objects.iter().copied().chain(core::iter::repeat(UNBOUND));
+        Self { variables: variables.iter().map(|variable| variable.ty).zip(objects).collect() }
+    }
+
+    /// As [`enter`](Self::enter), for the parameters in `bound` alone.
+    pub fn enter_partly(&mut self, schema: &Schema<'_>, objects: &[u32], bound: Parameters) {
+        self.enter(schema, objects);
+        let free = schema.parameters.iter().enumerate().filter(|(at, _)| bound >> at & 1 == 0);
+        free.for_each(|(_, parameter)| self.variables[parameter.variable.index()].1 = UNBOUND);
+    }
+
+    pub fn variable(&self, variable: VariableId) -> u32 {
+        self.variables[variable.index()].1
+    }
+
     /// Binds a schema's parameters, and nothing else.
     #[inline]
     pub fn enter(&mut self, schema: &Schema<'_>, objects: &[u32]) {
@@ -49,7 +67,7 @@ impl Grounder<'_> {
     ) -> bool {
         let Some((variable, rest)) = variables.split_first() else { return visit(self) };
         if rest.len() >= super::schema::MOST_PARAMETERS {
-            self.over_limit = true;
+            self.exceed(true, Excess::Variables);
             return false;
         }
         let finished = self.candidates(*variable, interest).into_iter().all(|object| {
@@ -63,45 +81,9 @@ impl Grounder<'_> {
     /// The objects of the variable's type, narrowed through the index where an atom must hold.
     fn candidates(&self, variable: VariableId, interest: Interest<'_>) -> Vec<u32> {
         let ty = self.scope.variables[variable.index()].0;
-        let (mut best, mut fewest) = (None, self.world.members(ty).len());
-        let mut consider = |atom: &Atom| {
-            let Some(position) = atom.arguments.iter().position(|term| *term == Term::Variable(variable))
-            else {
-                return;
-            };
-            let objects = atom.arguments.iter().map(|term| self.scope.object(term).unwrap_or(UNBOUND));
-            let tuples = self
-                .relations
-                .narrowest(atom.fact, objects.enumerate().filter(|(_, object)| *object != UNBOUND));
-            // While exploring, the tuples of a fact that can change are still growing.
-            if tuples.len() < fewest && (!self.exploring || self.world.domain.facts[atom.fact.index()].fixed)
-            {
-                (best, fewest) = (Some((position, tuples)), tuples.len());
-            }
-        };
-        if let Some((condition, value)) = interest {
-            required_atoms(condition, value, &mut consider);
+        match interest.and_then(|(condition, value)| self.sources(variable, condition, value)) {
+            Some((count, sources)) if count < self.world.members(ty).len() => self.drawn_from(&sources, ty),
+            _ => self.world.members(ty).to_vec(),
         }
-        let Some((position, tuples)) = best else { return self.world.members(ty).to_vec() };
-        let objects = tuples.iter().map(|tuple| self.relations.tuples.get(*tuple)[1 + position]);
-        let mut objects: Vec<u32> = objects.filter(|object| self.world.is_member(ty, *object)).collect();
-        objects.sort_unstable();
-        objects.dedup();
-        objects
-    }
-}
-
-/// Visits atoms that are true whenever `condition` has `value`.
-fn required_atoms(condition: &Condition, value: bool, visit: &mut dyn FnMut(&Atom)) {
-    match (condition, value) {
-        (Condition::Fact(atom), true) => visit(atom),
-        (Condition::Not(part), _) => required_atoms(part, !value, visit),
-        (Condition::Exists(_, body), true) | (Condition::Forall(_, body), false) => {
-            required_atoms(body, value, visit)
-        }
-        (Condition::And(parts), true) | (Condition::Or(parts), false) => {
-            parts.iter().for_each(|part| required_atoms(part, value, visit));
-        }
-        _ => {}
     }
 }

@@ -6,13 +6,14 @@ use super::nodes::Nodes;
 use super::schema::{Parameters, Schema};
 use alloc::vec::Vec;
 use bitplan_tables::{
-    Bits, Effect, FieldId, Literal, NodeId, OwnedFacts, OwnedGoals, OwnedInvariants, OwnedLists, OwnedRows,
-    TRUE,
+    Bits, Effect, FieldId, Literal, NodeId, OwnedDerived, OwnedFacts, OwnedGoals, OwnedInvariants,
+    OwnedLists, OwnedRows, TRUE,
 };
 
 /// A level, ground. Node ids refer to `nodes`, which also holds many that nothing uses.
 pub(crate) struct Task {
     pub facts: OwnedFacts<'static>,
+    pub derived: OwnedDerived<'static>,
     pub nodes: Nodes,
     pub actions: Actions,
     pub goals: OwnedGoals<'static>,

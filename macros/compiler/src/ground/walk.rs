@@ -4,7 +4,7 @@ use bitplan_tables::model::{Atom, Condition, Effect, FactId, Number, Term};
 
 /// Whether to look into the numbers `if` and `sum`, whose parts may not be read, or be read many times.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Depth {
+pub(crate) enum Depth {
     Certain,
     Whole,
 }
@@ -55,19 +55,20 @@ fn number_leaves(number: &mut Number, depth: Depth, visit: &mut dyn FnMut(Leaf<'
             condition_leaves(test, depth, visit);
             [a, b].into_iter().for_each(|part| number_leaves(part, depth, visit));
         }
+        Number::Of(term) => visit(Leaf::Terms(core::slice::from_mut(term))),
         Number::Sum(_, body) => number_leaves(body, depth, visit),
     }
 }
 
-pub(super) fn condition(condition: &mut Condition, depth: Depth, visit: Visit<'_>) {
+pub(crate) fn condition(condition: &mut Condition, depth: Depth, visit: Visit<'_>) {
     condition_leaves(condition, depth, &mut |leaf| leaf.terms().for_each(&mut *visit));
 }
 
-pub(super) fn number(number: &mut Number, depth: Depth, visit: Visit<'_>) {
+pub(crate) fn number(number: &mut Number, depth: Depth, visit: Visit<'_>) {
     number_leaves(number, depth, &mut |leaf| leaf.terms().for_each(&mut *visit));
 }
 
-pub(super) fn effect(whole: &mut Effect, depth: Depth, visit: Visit<'_>) {
+pub(crate) fn effect(whole: &mut Effect, depth: Depth, visit: Visit<'_>) {
     if let Effect::Set(atom, _) | Effect::Assign(atom, _) | Effect::Update(atom, ..) = whole {
         atom.arguments.iter_mut().for_each(&mut *visit);
     }
@@ -82,7 +83,7 @@ pub(super) fn effect(whole: &mut Effect, depth: Depth, visit: Visit<'_>) {
     }
 }
 
-pub(super) fn facts(condition: &mut Condition, visit: &mut dyn FnMut(FactId)) {
+pub(crate) fn facts(condition: &mut Condition, visit: &mut dyn FnMut(FactId)) {
     fn within(leaf: Leaf<'_>, visit: &mut dyn FnMut(FactId)) {
         if let Leaf::Atom(atom) = &leaf {
             visit(atom.fact);

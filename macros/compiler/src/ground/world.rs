@@ -2,7 +2,7 @@
 
 use super::interner::Interner;
 use alloc::vec::Vec;
-use bitplan_tables::model::{Domain, FactId, Level, ObjectId, Range, TypeId, Value};
+use bitplan_tables::model::{Atom, Domain, FactId, Level, ObjectId, Range, Term, TypeId, Value};
 use fixedbitset::FixedBitSet;
 
 /// Stands where an object id would, for `None`.
@@ -108,6 +108,20 @@ impl<'m> World<'m> {
             Range::Object { ty, optional } => self.members(ty).len() as u32 + u32::from(optional),
             _ => 1,
         }
+    }
+
+    /// How many of an atom's arguments are facts, and in how many ways their values combine.
+    pub fn cases(&self, atom: &Atom) -> (usize, u64) {
+        let choices = atom.arguments.iter().filter_map(|term| match term {
+            Term::Fact(inner) => Some(u64::from(self.bits(self.domain.facts[inner.fact.index()].range))),
+            _ => None,
+        });
+        (choices.clone().count(), choices.fold(1, u64::saturating_mul))
+    }
+
+    /// Whether several facts stand as arguments of an atom, with too many combinations to try one by one.
+    pub fn is_large_lookup(&self, atom: &Atom) -> bool {
+        matches!(self.cases(atom), (2.., 1025..))
     }
 
     /// How many lists of objects have these types.

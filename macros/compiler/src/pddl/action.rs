@@ -7,6 +7,7 @@ use super::reader::Reader;
 use super::types::ROOT;
 use crate::ground::Map;
 use crate::model::{Arithmetic, Atom, Condition, Effect, Number, Origin, Term, Update, Verb};
+use crate::report::Diagnostic;
 
 const KEYS: [&str; 3] = [":parameters", ":precondition", ":effect"];
 
@@ -19,7 +20,11 @@ impl<'a> Reader<'a> {
             let name = items.next().unwrap_or(action);
             let Some(word) = self.new_name(name, "the action's name") else { continue };
             if let Some(first) = declared.insert(word, name.span()) {
-                self.faults.duplicate("action", name, first);
+                let message =
+                    format!("the action `{word}` is declared twice, so a plan does not say which it means");
+                let warning =
+                    Diagnostic::warning("duplicate_action", name.span(), message, "rename one of them");
+                self.faults.warn(warning.also(first, "first declared here"));
             }
             if let Some(verb) = self.action(name, items) {
                 self.domain.to_mut().verbs.push(verb);
@@ -161,6 +166,7 @@ impl<'a> Reader<'a> {
             _ => {}
         }
         let (fact, arguments) = self.predicate(form)?;
+        self.check_settable(form, fact)?;
         let atom = self.atom(form, fact, arguments)?;
         Some(Effect::Set(self.target(atom), value))
     }

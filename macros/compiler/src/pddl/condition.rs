@@ -127,7 +127,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn has_type(&mut self, term: Term, ty: TypeId, place: Form<'a>) -> Condition {
+    pub fn has_type(&mut self, term: Term, ty: TypeId, place: Form<'a>) -> Condition {
         let member = self.new_variable(place, ty);
         self.variables[member.index()].name.text = format!("some_{}", member.index());
         Condition::Exists(vec![member], Box::new(Condition::Same(term, Term::Variable(member), place.span())))

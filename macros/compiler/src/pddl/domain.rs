@@ -5,7 +5,8 @@ use super::number::TOTAL_COST;
 use super::reader::Reader;
 use crate::model::{Domain, Fact, Name, Origin, Range, Span};
 
-const KEYWORDS: [&str; 6] = [":requirements", ":types", ":constants", ":predicates", ":functions", ":action"];
+const KEYWORDS: [&str; 7] =
+    [":requirements", ":types", ":constants", ":predicates", ":functions", ":derived", ":action"];
 const ANY_NUMBER: Range = Range::Integer { min: i32::MIN, max: i32::MAX };
 
 impl<'a> Reader<'a> {
@@ -23,9 +24,11 @@ impl<'a> Reader<'a> {
         for body in sections.bodies(":functions") {
             self.declare_functions(body);
         }
+        self.declare_derived(sections.named(":derived"));
         self.declare_total_cost();
         self.declare_actions(sections.named(":action"));
         self.widen_predicates();
+        self.define_derived(sections.named(":derived"));
 
         let mut domain = self.domain.into_owned();
         domain.objects = self.new_objects;
@@ -59,7 +62,7 @@ impl<'a> Reader<'a> {
         self.domain.to_mut().facts.push(Fact { fixed: true, ..fact });
     }
 
-    fn declare_fact(&mut self, form: Form<'a>, range: Range) -> Option<()> {
+    pub fn declare_fact(&mut self, form: Form<'a>, range: Range) -> Option<()> {
         let kind = if range == Range::Bool { "predicate" } else { "function" };
         let Some((name, rest)) = form.split() else {
             return self.faults.expected(&format!("a {kind}"), form, "write `(name ?x - type ..)`");

@@ -100,6 +100,7 @@ impl<'a> Reader<'a> {
         arguments: Items<'a>,
         value: Option<Value>,
     ) -> Option<Assignment> {
+        self.check_settable(form, fact)?;
         let arguments = self.arguments(form, fact, arguments, Self::named_object)?;
         Some(Assignment { fact, arguments, value: value?, span: form.span() })
     }

@@ -8,11 +8,13 @@
 
 mod action;
 mod condition;
+mod derived;
 mod domain;
 mod faults;
 mod fluents;
 mod forms;
 mod init;
+mod lent;
 mod metric;
 mod names;
 mod number;
@@ -26,6 +28,7 @@ mod types;
 
 pub use fluents::{Fitted, Overflow, Ranges, Task, fit};
 pub use names::{object_spelling, spelling};
+pub(crate) use number::combine;
 pub use plan::{Step, find_action, find_goal, write_step};
 pub use problem::Problem;
 
@@ -56,7 +59,7 @@ pub fn read_problem(
     Reader::for_domain(domain, faults, limits).read_problem(&forms)
 }
 
-/// Reads a plan, one `(verb argument ..)` after another. Returns `None` after adding errors to `report`.
+/// Reads a plan. Returns `None` after adding errors to `report`.
 ///
 /// A step that names no action of this level is well formed: see [`Step::action`].
 pub fn read_plan(
@@ -68,6 +71,6 @@ pub fn read_plan(
     report: &mut Report,
 ) -> Option<Vec<Step>> {
     let mut faults = Faults::new(report);
-    let forms = Forms::split(source, text, limits, &mut faults)?;
+    let forms = Forms::split(source, plan::from_ff(text).as_deref().unwrap_or(text), limits, &mut faults)?;
     plan::read(domain, level, &forms, &mut faults)
 }

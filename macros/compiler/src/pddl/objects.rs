@@ -42,6 +42,10 @@ impl<'a> Reader<'a> {
     fn redeclare(&mut self, id: ObjectId, name: Form<'a>, ty: Option<Option<TypeId>>) {
         let Object { name: first, ty: known } = self.object(id).clone();
         let from_domain = id.index() < self.domain.objects.len();
+        if from_domain && known.is_none() {
+            self.lent.insert(id, Object { name: first, ty: Some(ty.flatten().unwrap_or(ROOT)) });
+            return;
+        }
         let agrees = match (known, ty) {
             (Some(known), Some(Some(ty))) => known == ty || from_domain && self.fits(known, ty),
             (Some(known), None) => from_domain || known == ROOT && !self.is_rust(),
@@ -63,7 +67,7 @@ impl<'a> Reader<'a> {
     pub fn object(&self, id: ObjectId) -> &Object {
         let shared = &self.domain.objects;
         if id.index() < shared.len() {
-            &shared[id.index()]
+            self.lent.get(&id).unwrap_or(&shared[id.index()])
         } else {
             &self.new_objects[id.index() - shared.len()]
         }
@@ -71,13 +75,13 @@ impl<'a> Reader<'a> {
 
     /// The object that `form` names, in a place that calls for the type `wanted`.
     pub fn named_object(&mut self, form: Form<'a>, wanted: Option<TypeId>) -> Option<ObjectId> {
-        let Some(index) = self.objects.get(form.text()) else { return self.not_an_object(form) };
+        let Some(index) = self.objects.get(form.text()) else { return self.borrow_object(form) };
         let id = ObjectId::new(index);
         match (self.object(id).ty, wanted) {
             (Some(ty), Some(wanted)) if !self.fits(ty, wanted) => {
                 return self.wrong_type(form, ty, wanted, self.object(id).name.span);
             }
-            (None, Some(wanted)) if index >= self.domain.objects.len() => {
+            (None, Some(wanted)) if index >= self.domain.objects.len() && self.is_rust() => {
                 let demands = &mut self.demands[index - self.domain.objects.len()];
                 if !demands.iter().any(|(known, _)| known.0 == wanted.0) {
                     demands.push((wanted, form.span()));
@@ -86,6 +90,46 @@ impl<'a> Reader<'a> {
             _ => {}
         }
         Some(id)
+    }
+
+    /// Many domains name an object that only their problems declare. It has no type until then.
+    fn borrow_object(&mut self, form: Form<'a>) -> Option<ObjectId> {
+        let is_variable = self.scope.iter().any(|(word, _)| word[1..] == *form.text());
+        let is_name = form.text().starts_with(char::is_alphabetic)
+            && form.text().chars().all(|letter| letter.is_alphanumeric() || "-_".contains(letter));
+        if self.in_problem() || is_variable || !is_name {
+            return self.not_an_object(form);
+        }
+        let message =
+            format!("the domain names the object `{}`, which only a problem can now declare", form.text());
+        self.faults.warn(Diagnostic::warning(
+            "undeclared_constant",
+            form.span(),
+            message,
+            "declare it under `:constants`",
+        ));
+        self.objects.insert(form.text(), self.new_objects.len());
+        self.new_objects.push(Object { name: form.name(), ty: None });
+        Some(ObjectId::new(self.new_objects.len() - 1))
+    }
+
+    /// Checks that the problem has declared each object that the domain borrows.
+    pub fn check_borrowed(&mut self) {
+        let missing =
+            self.domain.objects.iter().enumerate().filter(|(index, object)| {
+                object.ty.is_none() && !self.lent.contains_key(&ObjectId::new(*index))
+            });
+        for (_, Object { name, .. }) in missing {
+            let others = self.objects.spellings().filter(|known| *known != name.text);
+            let help = suggestion(&name.text, others).unwrap_or_else(|| {
+                "declare it under `:constants`, or start it with `?` if it is a parameter".into()
+            });
+            self.faults.error(
+                name.span,
+                format!("unknown object `{name}`: neither the domain nor the problem declares it"),
+                help,
+            );
+        }
     }
 
     fn not_an_object<T>(&mut self, form: Form<'a>) -> Option<T> {

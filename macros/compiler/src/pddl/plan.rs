@@ -1,7 +1,7 @@
-//! Plans as text: one `(verb argument ..)` a line.
+//! Plans as text: `(verb argument ..)`, `verb(argument, ..)` as the library prints it, or as FF and LPG do.
 
 use super::faults::{Faults, suggestion, wrong_count};
-use super::forms::{Form, Forms};
+use super::forms::{Form, Forms, Items};
 use super::names::{Names, object_spelling, spelling};
 use crate::model::{Domain, Level, Name, ObjectId, Span};
 
@@ -10,7 +10,8 @@ use crate::model::{Domain, Level, Name, ObjectId, Span};
 pub struct Step {
     /// Where it was written.
     pub span: Span,
-    /// The verb's index and its arguments, or why the step names no action of this level.
+    /// The verb's index and its arguments, or why the step names no action of this level. Of verbs that share
+    /// a name and an arity, it is the first.
     pub action: Result<(usize, Vec<ObjectId>), String>,
 }
 
@@ -55,28 +56,66 @@ pub fn find_action(domain: &Domain, level: &Level, text: &str) -> Result<(usize,
 pub(super) fn read(domain: &Domain, level: &Level, forms: &Forms, faults: &mut Faults) -> Option<Vec<Step>> {
     let mut names = Vocabulary::of_actions(domain, level);
     let mut steps = Vec::new();
-    for form in forms.top().filter(|form| !is_timing(form.text())) {
-        let Some((verb, arguments)) = form.split().filter(|_| !form.items().any(Form::is_list)) else {
+    let mut forms = forms.top().filter(|form| !is_timing(form.text())).peekable();
+    while let Some(form) = forms.next() {
+        // The library writes `verb` or `verb(A, B)`.
+        let list =
+            forms.next_if(|next| !form.is_list() && next.is_list() && next.span().start == form.span().end);
+        let call = if form.is_list() { form.split() } else { Some((form, list.unwrap_or(form).items())) };
+        let is_step = |(verb, arguments): &(Form, Items)| {
+            (form.is_list() || list.is_some() || names.heads.get(verb.text()).is_some())
+                && !arguments.clone().any(Form::is_list)
+        };
+        let Some((verb, arguments)) = call.filter(is_step) else {
             faults.expected::<()>("a step", form, "write `(verb argument ..)`; a comment starts with `;`");
             continue;
         };
-        let action = names.call(verb.text(), &arguments.map(Form::text).collect::<Vec<_>>());
-        steps.push(Step { span: form.span(), action });
+        let words = arguments.flat_map(|word| word.text().split(',')).filter(|word| !word.is_empty());
+        let action = names.call(verb.text(), &words.collect::<Vec<_>>());
+        steps.push(Step { span: Span { end: list.unwrap_or(form).span().end, ..form.span() }, action });
     }
     faults.unless_any(steps)
 }
 
-/// Many planners print `3: (step) [1]`.
+/// Many planners print `3: (step) [1]`, and LPG `[D:1.0; C:1.0]`, whose end reads as a comment.
 fn is_timing(word: &str) -> bool {
-    let number = word.strip_suffix(':').or_else(|| word.strip_prefix('[')?.strip_suffix(']'));
-    number.is_some_and(|number| number.parse::<f64>().is_ok())
+    let duration =
+        || word.strip_prefix("[d:").or_else(|| word.strip_prefix('[')).map(|rest| rest.trim_end_matches(']'));
+    word.strip_suffix(':').or_else(duration).is_some_and(|number| number.parse::<f64>().is_ok())
+}
+
+/// FF prints `step 0: PICK BALL` and then `1: DROP BALL`, amid its log. If that is what `text` holds, this
+/// puts brackets around the steps and blanks the rest, with every word where it was.
+pub(super) fn from_ff(text: &str) -> Option<String> {
+    let (mut plan, mut is_ff) = (String::new(), false);
+    for line in text.split('\n') {
+        let step = line.split_once(':').filter(|(label, words)| {
+            let number = label.trim_start_matches('\u{feff}').trim().trim_start_matches("step").trim();
+            number.parse::<f64>().is_ok()
+                && words.trim().starts_with(char::is_alphabetic)
+                && !words.contains('(')
+        });
+        is_ff |= step.is_some();
+        match step.filter(|(_, words)| words.trim() != "REACH-GOAL") {
+            // The closing bracket takes the place of the line's end, or of a comment.
+            Some((label, words)) => {
+                let kept = words.split([';', '[']).next().unwrap_or_default();
+                plan +=
+                    &format!("{}({kept}){}", " ".repeat(label.len()), " ".repeat(words.len() - kept.len()));
+            }
+            None if line.trim_start().starts_with('(') => return None,
+            None => plan += &" ".repeat(line.len() + 1),
+        }
+    }
+    is_ff.then_some(plan)
 }
 
 /// Verbs or goals, and the objects that they take.
 struct Vocabulary<'a> {
     kind: &'static str,
     heads: Names<'a>,
-    arities: Vec<usize>,
+    /// The name and the arity of each.
+    declared: Vec<(&'a Name, usize)>,
     objects: Names<'a>,
     /// Only the first unknown name gets a suggestion, since a replay stops there.
     suggest: bool,
@@ -89,9 +128,10 @@ impl<'a> Vocabulary<'a> {
         kind: &'static str,
         declared: impl Iterator<Item = (&'a Name, usize)>,
     ) -> Self {
-        let (heads, arities): (Vec<_>, _) = declared.unzip();
+        let declared: Vec<_> = declared.collect();
+        let heads = Names::of(domain, declared.iter().map(|(name, _)| *name));
         let objects = Names::of(domain, level.all_objects(domain).map(|object| &object.name));
-        Self { kind, heads: Names::of(domain, heads), arities, objects, suggest: true }
+        Self { kind, heads, declared, objects, suggest: true }
     }
 
     fn of_actions(domain: &'a Domain, level: &'a Level) -> Self {
@@ -105,10 +145,11 @@ impl<'a> Vocabulary<'a> {
     }
 
     fn call(&mut self, head: &str, arguments: &[&str]) -> Result<(usize, Vec<ObjectId>), String> {
-        let index = find(&self.heads, self.kind, head, &mut self.suggest)?;
-        if self.arities[index] != arguments.len() {
-            return Err(wrong_count(head, self.arities[index], arguments.len()));
-        }
+        let (name, arity) = self.declared[find(&self.heads, self.kind, head, &mut self.suggest)?];
+        // PDDL actions may share a name.
+        let fits = |(other, arity): &(&Name, usize)| other.text == name.text && *arity == arguments.len();
+        let index =
+            self.declared.iter().position(fits).ok_or_else(|| wrong_count(head, arity, arguments.len()))?;
         let objects = arguments.iter().map(|name| find(&self.objects, "object", name, &mut self.suggest));
         Ok((index, objects.map(|index| index.map(ObjectId::new)).collect::<Result<_, _>>()?))
     }

@@ -4,8 +4,9 @@ use super::forms::Forms;
 use super::metric::Metric;
 use super::reader::Reader;
 use super::sections::Sections;
-use crate::model::{Goal, Level, Name, Origin};
+use crate::model::{Goal, Level, Name, Object, ObjectId, Origin};
 use crate::report::Diagnostic;
+use std::collections::BTreeMap;
 
 const KEYWORDS: [&str; 7] = [":domain", ":requirements", ":objects", ":init", ":goal", ":metric", ":length"];
 
@@ -17,6 +18,8 @@ pub struct Problem {
     /// One for each entry of `init`.
     pub(super) denominators: Vec<i64>,
     pub(super) metric: Option<Metric>,
+    /// The objects that the domain names and this problem declares.
+    pub(super) lent: BTreeMap<ObjectId, Object>,
 }
 
 impl Problem {
@@ -41,6 +44,7 @@ impl<'a> Reader<'a> {
         for body in sections.bodies(":objects") {
             self.declare_objects(body);
         }
+        self.check_borrowed();
         let init = self.init(sections.bodies(":init").flatten());
         let goal = self.goal(&sections);
         let metric = self.only(&sections, ":metric").and_then(|metric| self.metric(metric, &init));
@@ -49,7 +53,7 @@ impl<'a> Reader<'a> {
             self.infer_types();
         }
         let level = Level { name: sections.name, objects: self.new_objects, init, goal, unit_costs: false };
-        self.faults.unless_any(Problem { level, denominators: self.denominators, metric })
+        self.faults.unless_any(Problem { level, denominators: self.denominators, metric, lent: self.lent })
     }
 
     /// A `domain!` is named as a Rust module is, so it takes problems whatever domain they name.

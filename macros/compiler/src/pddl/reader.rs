@@ -6,8 +6,11 @@ use super::names::Names;
 use super::types::ROOT;
 use crate::Limits;
 use crate::ground::Map;
-use crate::model::{Domain, FactId, Name, Object, Origin, Span, Type, TypeId, Variable, VariableId};
+use crate::model::{
+    Domain, FactId, Name, Object, ObjectId, Origin, Span, Type, TypeId, Variable, VariableId,
+};
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 pub struct Reader<'a> {
     pub faults: Faults<'a>,
@@ -19,6 +22,8 @@ pub struct Reader<'a> {
     pub objects: Names<'a>,
     /// The objects that this file declares.
     pub new_objects: Vec<Object>,
+    /// The objects that a domain names and this problem declares.
+    pub lent: BTreeMap<ObjectId, Object>,
     /// For each new object, the types that its uses call for. Only untyped objects have any.
     pub demands: Vec<Vec<(TypeId, Span)>>,
     /// For each type, the sorted types at or above it, filled on demand.
@@ -45,7 +50,7 @@ pub struct Group<'a> {
 
 impl<'a> Reader<'a> {
     pub fn for_new_domain(faults: Faults<'a>, limits: &Limits) -> Self {
-        let root = Type { name: Name::new("object", Span::default()), parents: Vec::new(), closed: false };
+        let root = Type::open(Name::new("object", Span::default()), Vec::new());
         let domain = Domain { types: vec![root], origin: Origin::Pddl, ..Domain::default() };
         let mut reader = Self::new(Cow::Owned(domain), faults, limits);
         reader.types.insert("object", ROOT.index());
@@ -70,6 +75,7 @@ impl<'a> Reader<'a> {
             facts: Names::default(),
             objects: Names::default(),
             new_objects: Vec::new(),
+            lent: BTreeMap::new(),
             demands: Vec::new(),
             ancestors: Vec::new(),
             overlaps: Map::default(),

@@ -6,10 +6,9 @@ use super::reader::Reader;
 use crate::model::Name;
 
 /// Sections of PDDL that are refused, with the feature's name and what to do instead.
-const UNSUPPORTED: [(&str, &str, &str); 6] = [
+const UNSUPPORTED: [(&str, &str, &str); 5] = [
     (":durative-action", "durative actions", "write an `:action` whose cost is its duration"),
-    (":derived", "derived predicates", "write the formula out wherever the predicate is used"),
-    (":axiom", "derived predicates (axioms)", "write the formula out wherever the predicate is used"),
+    (":axiom", "axioms", "write it as `(:derived (predicate ..) CONDITION)`"),
     (":constraints", "trajectory constraints", "move the constraint into preconditions or the goal"),
     (":process", "processes", "describe the change as an `:action`"),
     (":event", "events", "describe the change as an `:action`"),

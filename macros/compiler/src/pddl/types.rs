@@ -46,7 +46,7 @@ impl<'a> Reader<'a> {
 
     fn add_type(&mut self, name: Name, parents: Vec<TypeId>) -> TypeId {
         let types = &mut self.domain.to_mut().types;
-        types.push(Type { name, parents, closed: false });
+        types.push(Type::open(name, parents));
         TypeId::new(types.len() - 1)
     }
 

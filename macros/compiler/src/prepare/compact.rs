@@ -30,8 +30,11 @@ pub(super) fn keep_used_nodes(nodes: &Nodes, tables: &mut OwnedTables<'static>) 
     for node in [TRUE, FALSE, ZERO] {
         copier.node(node);
     }
-    let OwnedTables { operators, goals, invariants, declared, general, routes, .. } = tables;
+    let OwnedTables { derived, operators, goals, invariants, declared, general, routes, .. } = tables;
     let columns = [
+        &mut derived.value,
+        &mut derived.inputs,
+        &mut derived.input,
         &mut operators.cost,
         &mut operators.guard,
         &mut operators.utility,
@@ -65,6 +68,8 @@ pub(super) fn keep_used_nodes(nodes: &Nodes, tables: &mut OwnedTables<'static>) 
         copier.kept.memos += u32::from(is_kept);
         copier.kept.memo.push(if is_kept { copier.kept.memos } else { 0 });
     }
+    // A fixpoint is kept for a state too, so the engine must tell states apart.
+    copier.kept.memos += u32::from(!tables.derived.group.is_empty());
     tables.expressions = copier.kept;
 }
 
@@ -80,6 +85,7 @@ impl Copier<'_> {
             Node::Compare(comparison, a, b) => Node::Compare(comparison, self.node(a), self.node(b)),
             Node::Answer(call, answer) => Node::Answer(self.call(call), answer),
             Node::Allowed(utility) => Node::Allowed(self.node(utility)),
+            Node::Derived(member, holds, inputs) => Node::Derived(member, holds, self.node(inputs)),
             Node::Cost(call) => Node::Cost(self.call(call)),
             Node::Utility(call) => Node::Utility(self.call(call)),
             Node::Binary(arithmetic, a, b) => Node::Binary(arithmetic, self.node(a), self.node(b)),

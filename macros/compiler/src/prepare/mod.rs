@@ -29,6 +29,7 @@ pub(crate) fn prepare(domain: &Domain, level: &Level, mut task: Task) -> OwnedTa
         declared: relaxed::relax(&mut task, &mut rules, &for_goals),
         general: relaxed::relax(&mut task, &mut rules, &for_all),
         facts: task.facts,
+        derived: task.derived,
         goals: task.goals,
         invariants: task.invariants,
         operators,

@@ -31,6 +31,8 @@ pub(super) struct Builder<'t> {
     of_effect: Map<(NodeId, Gain), u32>,
     /// The fact and the first bit of each object-valued fact that an action clears.
     cleared: Vec<(u32, u32)>,
+    /// The fact, the id and the truth of each member of a recursion that is being defined.
+    members: Vec<(u32, u32, bool)>,
 }
 
 pub(super) fn relax(task: &mut Task, rules: &mut Rules, wanted: &Wanted) -> OwnedRelaxed<'static> {
@@ -94,6 +96,7 @@ impl<'t> Builder<'t> {
             of_comparison,
             of_effect,
             cleared,
+            members: Vec::new(),
         }
     }
 
@@ -181,9 +184,12 @@ impl<'t> Builder<'t> {
                 }
                 // It can turn true in ways that the rules do not track, so it is taken to be true.
                 Node::Allowed(_) if reads_state => {}
-                Node::Literal(_) | Node::Or(_) | Node::Compare(..) | Node::Answer(..) | Node::Allowed(_) => {
-                    facts.push(self.fact(part))
-                }
+                Node::Literal(_)
+                | Node::Or(_)
+                | Node::Compare(..)
+                | Node::Answer(..)
+                | Node::Allowed(_)
+                | Node::Derived(..) => facts.push(self.fact(part)),
                 Node::And(_)
                 | Node::Integer(_)
                 | Node::Real(_)
@@ -212,6 +218,22 @@ impl<'t> Builder<'t> {
         self.of_node.get(id as usize).copied().flatten().unwrap_or_else(|| self.new_fact(id))
     }
 
+    /// Members wait in a queue, since a recursion can be far deeper than the stack.
+    fn define_member(&mut self, fact: u32, member: u32, holds: bool) {
+        self.members.push((fact, member, holds));
+        let mut next = self.members.len() - 1;
+        if next == 0 {
+            while let Some(&(fact, member, holds)) = self.members.get(next) {
+                for option in self.nodes.supports(member, holds) {
+                    let body = self.facts(&[option]);
+                    self.rule(body, fact);
+                }
+                next += 1;
+            }
+            self.members.clear();
+        }
+    }
+
     fn new_fact(&mut self, id: NodeId) -> u32 {
         let fact = self.helper();
         self.of_node.resize(self.nodes.len(), None);
@@ -224,6 +246,7 @@ impl<'t> Builder<'t> {
                     self.rule(body, fact);
                 }
             }
+            Node::Derived(member, holds, _) => self.define_member(fact, member, holds),
             _ => self.meanings[fact as usize] = Meaning::Test(id),
         }
         fact

@@ -7,7 +7,7 @@ mod tokens;
 mod tree;
 
 use crate::Limits;
-use crate::model::{Domain, Level, Span};
+use crate::model::{Domain, FactId, HookId, Level, Name, ObjectId, Span, TypeId};
 use crate::report::Report;
 use proc_macro2::{TokenStream, TokenTree};
 
@@ -20,6 +20,8 @@ pub struct Module {
     pub visibility: TokenStream,
     /// The declarations. The name is empty if the `mod` line is missing.
     pub domain: Domain,
+    /// What only the Rust module has.
+    pub extras: Extras,
     /// The declared levels, or else one named `default` if every type has objects.
     pub levels: Vec<Level>,
     /// Whether the levels were written by the user.
@@ -30,6 +32,54 @@ pub struct Module {
     pub allowed: Vec<(&'static str, Span)>,
     /// No error has cost a declaration, an effect or an `init:` entry.
     pub providers_are_known: bool,
+}
+
+/// What a `domain!` declares for Rust alone.
+#[derive(Clone, Debug, Default)]
+pub struct Extras {
+    /// Each `const`.
+    pub constants: Vec<Constant>,
+    /// For every generated enum and id.
+    pub derives: Derives,
+    /// For single types.
+    pub type_derives: Vec<(TypeId, Derives)>,
+    /// Each place that names a declaration, for editors.
+    pub references: Vec<(Span, Reference)>,
+}
+
+/// A named whole number.
+#[derive(Clone, Debug)]
+pub struct Constant {
+    /// Its name.
+    pub name: Name,
+    /// Its Rust type.
+    pub ty: &'static str,
+    /// Its value.
+    pub value: i64,
+}
+
+/// `#[derive(..)]`, and the attributes that go with it.
+#[derive(Clone, Debug, Default)]
+pub struct Derives {
+    /// The name and the whole path of each derive macro.
+    pub paths: Vec<(String, TokenStream)>,
+    /// Whole attributes, such as `#[serde(..)]`.
+    pub attributes: TokenStream,
+}
+
+/// A declaration that a formula names.
+#[derive(Clone, Copy, Debug)]
+pub enum Reference {
+    /// A type.
+    Type(TypeId),
+    /// An object of the domain.
+    Object(ObjectId),
+    /// A fact.
+    Fact(FactId),
+    /// A hook.
+    Hook(HookId),
+    /// The constant with this index.
+    Constant(usize),
 }
 
 /// Splits a macro's input into the path to the runtime, which a `;` ends, and the user's tokens.

@@ -100,6 +100,6 @@ fn is_operation(group: &Group) -> bool {
         })
         .collect();
     let is_range_or_type = outline.contains("..") || outline.contains("O<");
-    let operators = ["x+", "x-", "x*", "x<", "x>", "x==", "x!=", "x&&", "x||"];
+    let operators = ["x+", "x-", "x*", "x/", "x%", "x<", "x>", "x==", "x!=", "x&&", "x||"];
     !is_range_or_type && operators.iter().any(|operator| outline.contains(operator))
 }

@@ -1,5 +1,6 @@
 //! A `domain!` as it was written, before names are resolved. Parts that could not be parsed are left out.
 
+use super::Derives;
 use crate::Limits;
 use crate::model::{Arithmetic, Comparison, Name, Span, Update};
 use proc_macro2::TokenStream;
@@ -8,11 +9,14 @@ use proc_macro2::TokenStream;
 pub(super) struct Module {
     pub attributes: TokenStream,
     pub visibility: TokenStream,
+    pub derives: Derives,
     pub name: Name,
     pub limits: Limits,
     pub allowed: Vec<(&'static str, Span)>,
     pub types: Vec<Type>,
+    pub constants: Vec<Constant>,
     pub facts: Vec<Fact>,
+    pub derived: Vec<Derived>,
     pub hooks: Vec<Hook>,
     pub verbs: Vec<Rule>,
     pub goals: Vec<Rule>,
@@ -27,6 +31,20 @@ pub(super) struct Type {
     pub name: Name,
     pub parents: Vec<Name>,
     pub objects: Option<Vec<Name>>,
+    pub derives: Derives,
+}
+
+pub(super) struct Constant {
+    pub name: Name,
+    /// The Rust type, if one is written.
+    pub ty: Option<Name>,
+    pub value: Expression,
+}
+
+pub(super) struct Derived {
+    pub name: Name,
+    pub parameters: Vec<Parameter>,
+    pub body: Expression,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,7 +71,17 @@ pub(super) enum Range {
 pub(super) struct Parameter {
     /// Facts and hooks may give just the type.
     pub name: Option<Name>,
-    pub ty: Name,
+    /// A type's name, or a range of whole numbers.
+    pub ty: Range,
+}
+
+impl Range {
+    pub fn span(&self) -> Span {
+        match self {
+            Self::Named(name) | Self::Optional(name) => name.span,
+            Self::Integer { bounds, .. } => super::join(bounds[0].span, bounds[1].span),
+        }
+    }
 }
 
 pub(super) struct Hook {
@@ -102,6 +130,10 @@ pub(super) enum Form {
     Or(Vec<Expression>),
     Any(Vec<Parameter>, Box<Expression>),
     All(Vec<Parameter>, Box<Expression>),
+    Sum(Vec<Parameter>, Box<Expression>),
+    Count(Vec<Parameter>, Box<Expression>),
+    /// A condition and two numbers.
+    If(Box<[Expression; 3]>),
 }
 
 /// `name`, `name(a, b)` or `Type::name`.

@@ -151,12 +151,14 @@ impl Walker {
         }
         task.spend(40);
         self.decoder.applicable(&mut task.engine, self.goal, &self.state)
+            && (task.target.tests.is_empty() || task.reached(&self.state))
     }
 
     /// Whether the goal holds in a real state.
     #[inline]
     pub fn is_goal(&self, task: &mut Task<'_>, state: &[u64]) -> bool {
         self.decoder.applicable(&mut task.engine, self.goal, state)
+            && (task.target.tests.is_empty() || task.reached(state))
     }
 
     /// Whether an operator whose literals hold applies in a real state. One with numbers is decoded, which is quicker.

@@ -61,7 +61,13 @@ impl<D: Domain> LevelBuilder<D> {
     /// A level that has only the domain's own objects and `init:`.
     pub fn new(name: &str) -> Self {
         let level = model::Level { name: Name::new(name, Span::default()), ..model::Level::default() };
-        Self { draft: Draft::new(model::decode(D::MODEL), level), domain: PhantomData }
+        Self::from_model(model::decode(D::MODEL), level)
+    }
+
+    fn from_model(domain: model::Domain, level: model::Level) -> Self {
+        let mut builder = Self { draft: Draft::new(domain, level), domain: PhantomData };
+        D::GROUND_SIZE.into_iter().for_each(|size| builder.set_ground_limit(size as usize));
+        builder
     }
 
     /// Adds an object whose narrowest type is `T`.
@@ -100,10 +106,13 @@ impl<D: Domain> LevelBuilder<D> {
     ///
     /// Those of `set`. A value of the wrong kind is out of range.
     pub fn set_value(&mut self, fact: D::Fact, value: impl Into<Value>) -> Result<(), Error> {
+        super::derived::check_settable::<D>(fact)?;
         fact.with_parts(|id, arguments| self.draft.set(FactId(id), arguments, value.into()))
     }
 
-    /// Sets how many ground actions, goals and facts the level may have, each. The default is a million.
+    /// Sets how many ground actions, goals and facts the level may have, each.
+    ///
+    /// The default is the `ground_size` of the domain's `#[limits(..)]`, or else a million.
     pub fn set_ground_limit(&mut self, ground_size: usize) {
         self.draft.limits.ground_size = ground_size;
     }

@@ -5,7 +5,7 @@ use crate::typed::show::write_call;
 use crate::typed::{Domain, Error, ErrorKind, Instance, Level, State, Value};
 use alloc::{format, vec, vec::Vec};
 use bitplan_tables::model::{self, FactId, Mentions, ObjectId, Range};
-use core::{fmt, marker::PhantomData};
+use core::fmt;
 
 impl<D: Domain> State<D> {
     /// A builder for a level that has the same objects, with the same ids, and starts in this state.
@@ -14,7 +14,7 @@ impl<D: Domain> State<D> {
         let tables = self.level.tables();
         let domain = tables.domain();
         let level = tables.level(&domain, &self.words);
-        LevelBuilder { draft: Draft::new(domain, level), domain: PhantomData }
+        LevelBuilder::from_model(domain, level)
     }
 
     /// This state in a level that was built from its own by [`to_builder`](Self::to_builder).

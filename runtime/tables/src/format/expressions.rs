@@ -35,6 +35,8 @@ pub enum Node {
     Answer(u32, bool),
     /// This utility is neither minus infinity nor NaN.
     Allowed(NodeId),
+    /// This [member](super::Derived) of a recursion has this truth. It can turn true only if a leaf of the child does.
+    Derived(u32, bool, NodeId),
     /// A whole number.
     Integer(i64),
     /// The bits of an `f32`.
@@ -76,7 +78,7 @@ impl Node {
     ) -> impl Iterator<Item = NodeId> {
         let (listed, parts, count) = match self {
             Self::And(index) | Self::Or(index) => (Some(list(index)), [0; 3], 0),
-            Self::Allowed(part) => (None, [part, 0, 0], 1),
+            Self::Allowed(part) | Self::Derived(_, _, part) => (None, [part, 0, 0], 1),
             Self::Compare(_, a, b) | Self::Binary(_, a, b) => (None, [a, b, 0], 2),
             Self::Choose(condition, a, b) => (None, [condition, a, b], 3),
             Self::Literal(_) | Self::Field(_) | Self::Integer(_) | Self::Real(_) => (None, [0; 3], 0),
@@ -93,7 +95,7 @@ impl Node {
             Self::Field(field) => Some(Input::Field(field)),
             Self::Answer(..) | Self::Cost(_) | Self::Utility(_) => Some(Input::Hook),
             Self::Integer(_) | Self::Real(_) | Self::And(_) | Self::Or(_) | Self::Allowed(_) => None,
-            Self::Compare(..) | Self::Binary(..) | Self::Choose(..) => None,
+            Self::Compare(..) | Self::Binary(..) | Self::Choose(..) | Self::Derived(..) => None,
         }
     }
 
@@ -111,6 +113,7 @@ impl Node {
                 let size = value.unsigned_abs();
                 [6, size as u32, (size >> 32) as u32, u32::from(value < 0)]
             }
+            Self::Derived(member, holds, inputs) => [13, member, inputs, u32::from(holds)],
             Self::Real(bits) => [7, bits & 0xffff, bits >> 16, 0],
             Self::Field(field) => [8, field.0, 0, 0],
             Self::Cost(call) => [9, call, 0, 0],
@@ -160,6 +163,7 @@ impl Expressions<'_> {
             8 => Node::Field(FieldId(a)),
             9 => Node::Cost(a),
             10 => Node::Utility(a),
+            13 => Node::Derived(a, part(3) != 0, part(2)),
             11 => Node::Binary(ARITHMETIC[part(3) as usize], a, part(2)),
             _ => Node::Choose(a, part(2), part(3)),
         }

@@ -98,7 +98,7 @@ impl Node {
         match self {
             Self::Integer(value) => Interval::exactly(value),
             Self::Real(_) | Self::Utility(_) => Interval::ANY,
-            Self::Allowed(_) => Interval::MAYBE,
+            Self::Allowed(_) | Self::Derived(..) => Interval::MAYBE,
             Self::Literal(literal) => bounds(Operand::Input(Input::Literal(literal))),
             Self::Field(field) => bounds(Operand::Input(Input::Field(field))),
             Self::Answer(..) | Self::Cost(_) => bounds(Operand::Input(Input::Hook)),

@@ -4,6 +4,7 @@
 
 mod aligned;
 mod column;
+mod derived;
 mod expressions;
 mod facts;
 mod goals;
@@ -23,6 +24,7 @@ mod rows;
 
 pub use aligned::{Aligned, AlignedLists};
 pub use column::{Column, Items, halves};
+pub use derived::*;
 pub use expressions::*;
 pub use facts::*;
 pub use goals::*;
@@ -71,6 +73,7 @@ enum Section {
     Names,
     Facts,
     Expressions,
+    Derived,
     Operators,
     Indexes,
     Goals,
@@ -118,6 +121,12 @@ impl<'a> Tables<'a> {
     #[inline]
     pub fn expressions(self) -> Expressions<'a> {
         self.section(Section::Expressions)
+    }
+
+    /// Derived facts.
+    #[inline]
+    pub fn derived(self) -> Derived<'a> {
+        self.section(Section::Derived)
     }
 
     /// Ground actions.
@@ -199,6 +208,8 @@ pub struct OwnedTables<'a> {
     pub facts: OwnedFacts<'a>,
     /// Ground conditions and numbers.
     pub expressions: OwnedExpressions<'a>,
+    /// Derived facts.
+    pub derived: OwnedDerived<'a>,
     /// Ground actions.
     pub operators: OwnedOperators<'a>,
     /// Ways to find operators.
@@ -222,6 +233,7 @@ impl OwnedTables<'_> {
         write::<Names>(&mut writer, Section::Names, &self.names);
         write::<Facts>(&mut writer, Section::Facts, &self.facts);
         write::<Expressions>(&mut writer, Section::Expressions, &self.expressions);
+        write::<Derived>(&mut writer, Section::Derived, &self.derived);
         write::<Operators>(&mut writer, Section::Operators, &self.operators);
         write::<Indexes>(&mut writer, Section::Indexes, &self.indexes);
         write::<Goals>(&mut writer, Section::Goals, &self.goals);

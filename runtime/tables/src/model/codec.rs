@@ -147,10 +147,11 @@ macro_rules! structs {
 }
 
 structs! {
-    Domain { name, types, objects, facts, hooks, verbs, goals, init, origin, cost_scale }
-    Type { name, parents, closed }
+    Domain { name, types, objects, numbers, facts, hooks, verbs, goals, init, origin, cost_scale }
+    Type { name, parents, closed, numeric }
     Object { name, ty }
-    Fact { name, parameters, range, fixed, sensed, partial, scale, unbounded }
+    Fact { name, parameters, range, fixed, sensed, partial, scale, unbounded, derived }
+    Derivation { variables, body, cycle, readable }
     Hook { name, parameters, returns }
     Variable { name, ty }
     Verb { name, variables, arity, pre, invariant, effects, cost, utility }
@@ -193,8 +194,9 @@ enums! {
     Term { 0 Variable(id), 1 Object(id), 2 None, 3 Fact(atom) }
     Number {
         0 Integer(value), 1 Real(value), 2 Fact(atom), 3 Hook(call), 4 Binary(arithmetic, a, b),
-        5 If(condition, a, b), 6 Sum(variables, body)
+        5 If(condition, a, b), 6 Sum(variables, body), 7 Of(term)
     }
+    Formula { 0 Condition(condition), 1 Number(number) }
     Arithmetic { 0 Add, 1 Subtract, 2 Multiply, 3 Min, 4 Max, 5 Divide, 6 Remainder }
     Comparison { 0 Less, 1 AtMost, 2 Equal, 3 Unequal, 4 AtLeast, 5 Greater }
     Update { 0 Assign, 1 Increase, 2 Decrease }

@@ -1,6 +1,6 @@
 //! Declarations: what is the same in every level.
 
-use super::{Condition, Effect, Name, Number, TypeId, Value};
+use super::{Condition, Effect, FactId, Name, Number, ObjectId, TypeId, Value};
 use alloc::{vec, vec::Vec};
 
 /// What characters can do and want.
@@ -12,6 +12,8 @@ pub struct Domain {
     pub types: Vec<Type>,
     /// The objects that every level has.
     pub objects: Vec<Object>,
+    /// What the last of those stand for: each whole number that can be an argument is an object.
+    pub numbers: Vec<i32>,
     /// Fact declarations.
     pub facts: Vec<Fact>,
     /// Questions that the game answers.
@@ -61,6 +63,21 @@ pub enum Origin {
 }
 
 impl Domain {
+    /// The objects that are no numbers.
+    pub fn named_objects(&self) -> &[Object] {
+        &self.objects[..self.objects.len() - self.numbers.len()]
+    }
+
+    /// The whole number that an object stands for.
+    pub fn number(&self, object: ObjectId) -> Option<i32> {
+        self.numbers.get(object.index().checked_sub(self.named_objects().len())?).copied()
+    }
+
+    /// How a fact is defined, if it is derived.
+    pub fn derivation(&self, fact: FactId) -> Option<&Derivation> {
+        self.facts[fact.index()].derived.as_ref()
+    }
+
     /// `ty` and every type above it, each once.
     pub fn ancestors(&self, ty: TypeId) -> Vec<TypeId> {
         let mut found = vec![ty];
@@ -91,6 +108,15 @@ pub struct Type {
     pub parents: Vec<TypeId>,
     /// The domain lists all of its objects, so it is a Rust enum.
     pub closed: bool,
+    /// Its objects are whole numbers, so it is `i32` in Rust.
+    pub numeric: bool,
+}
+
+impl Type {
+    /// A type to which levels can add objects.
+    pub fn open(name: Name, parents: Vec<TypeId>) -> Self {
+        Self { name, parents, closed: false, numeric: false }
+    }
 }
 
 /// A thing in the world.
@@ -121,13 +147,47 @@ pub struct Fact {
     pub scale: Scale,
     /// A PDDL fluent that actions may take past its range, which then only says what fits a state.
     pub unbounded: bool,
+    /// Its definition, if it has no bits and follows from other facts. It is `fixed` if all of those are.
+    pub derived: Option<Derivation>,
+}
+
+/// The definition of a derived fact.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Derivation {
+    /// The fact's parameters, then one variable for each binding in the body.
+    pub variables: Vec<Variable>,
+    /// What an instance holds.
+    pub body: Formula,
+    /// The same for conditions that are defined through each other. They mean their least fixpoint.
+    pub cycle: Option<u32>,
+    /// The game may read any instance, so all are ground.
+    pub readable: bool,
+}
+
+/// The body of a derived fact.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Formula {
+    /// True or false.
+    Condition(Condition),
+    /// A whole number, also where a utility reads it.
+    Number(Number),
 }
 
 impl Fact {
     /// A fact that verbs change and the game does not sense.
     pub fn new(name: Name, parameters: Vec<TypeId>, range: Range) -> Self {
         let (sensed, scale) = (Vec::new(), Scale::ONE);
-        Self { name, parameters, range, fixed: false, sensed, partial: false, scale, unbounded: false }
+        Self {
+            name,
+            parameters,
+            range,
+            fixed: false,
+            sensed,
+            partial: false,
+            scale,
+            unbounded: false,
+            derived: None,
+        }
     }
 }
 
@@ -154,7 +214,7 @@ pub enum Range {
 
 impl Range {
     /// The value of an instance that `init` leaves out, given the first object of a type.
-    pub fn unset(self, first: impl FnOnce(TypeId) -> Option<super::ObjectId>) -> Value {
+    pub fn unset(self, first: impl FnOnce(TypeId) -> Option<ObjectId>) -> Value {
         match self {
             Self::Bool => Value::Bool(false),
             Self::Object { optional: true, .. } => Value::Object(None),

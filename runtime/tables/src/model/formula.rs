@@ -59,6 +59,8 @@ pub enum Number {
     If(Box<Condition>, Box<Number>, Box<Number>),
     /// The total over all objects. A count is a sum of ones and zeros.
     Sum(Vec<VariableId>, Box<Number>),
+    /// The value of a whole-number parameter.
+    Of(Term),
 }
 
 impl Number {

@@ -1,6 +1,6 @@
 //! What formulas refer to.
 
-use super::{Atom, Call, Condition, Number, ObjectId, Term, VariableId};
+use super::{Atom, Call, Condition, Formula, Number, ObjectId, Term, VariableId};
 use alloc::vec::Vec;
 
 /// All that the formulas added so far name, at any depth.
@@ -58,7 +58,16 @@ impl<'f> Mentions<'f> {
                 [a, b].into_iter().for_each(|number| self.number(number));
             }
             Number::Sum(_, body) => self.number(body),
+            Number::Of(term) => self.terms([term]),
             Number::Integer(_) | Number::Real(_) => {}
+        }
+    }
+
+    /// Adds the body of a derived fact.
+    pub fn formula(&mut self, formula: &'f Formula) {
+        match formula {
+            Formula::Condition(condition) => self.condition(condition),
+            Formula::Number(number) => self.number(number),
         }
     }
 

@@ -50,6 +50,20 @@ ids! {
     VariableId;
 }
 
+impl ObjectId {
+    const STRAY: u32 = 3 << 30;
+
+    /// An id that no level has, for a number outside every parameter's range. It keeps the number for messages.
+    pub fn stray(number: i32) -> Self {
+        Self(Self::STRAY | (number.clamp(-(1 << 29), (1 << 29) - 2) + (1 << 29)) as u32)
+    }
+
+    /// Undoes [`stray`](Self::stray).
+    pub fn as_stray(self) -> Option<i32> {
+        (Self::STRAY..u32::MAX).contains(&self.0).then(|| (self.0 - Self::STRAY) as i32 - (1 << 29))
+    }
+}
+
 /// A stretch of input. The default is no place at all.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span {

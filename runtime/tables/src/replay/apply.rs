@@ -123,7 +123,7 @@ impl Replay<'_> {
 impl Scope<'_> {
     fn check_cost(&self, cost: &Number) -> Result<(), Refusal> {
         match cost {
-            Number::Integer(_) | Number::Real(_) | Number::If(..) | Number::Sum(..) => Ok(()),
+            Number::Integer(_) | Number::Real(_) | Number::Of(_) | Number::If(..) | Number::Sum(..) => Ok(()),
             Number::Fact(atom) => {
                 let instance = self.instance(atom).ok_or(Refusal::NoObject(atom.span))?;
                 let partial = self.replay.domain.facts[atom.fact.index()].partial;

@@ -1,5 +1,6 @@
 //! The values of terms, numbers and conditions.
 
+use super::derive::Derived;
 use super::{Hooks, Instance, Replay, World};
 use crate::model::{
     Atom, Call, Condition, Number, ObjectId, Returns, Term, TypeId, Value, Variable, VariableId,
@@ -14,6 +15,7 @@ pub(super) struct Scope<'a> {
     /// `None` outside the variable's quantifier.
     pub bound: Vec<Option<ObjectId>>,
     pub hooks: &'a mut dyn Hooks,
+    pub derived: Derived,
 }
 
 impl Scope<'_> {
@@ -57,10 +59,10 @@ impl Scope<'_> {
         match number {
             Number::Integer(value) => *value,
             Number::Real(value) => *value as i64,
-            Number::Fact(atom) => match self.read(atom) {
-                Value::Integer(value) => value.into(),
-                _ => 0,
-            },
+            Number::Fact(atom) => self.value(atom),
+            Number::Of(term) => {
+                self.term(term).and_then(|id| self.replay.domain.number(id)).map_or(0, i64::from)
+            }
             Number::Hook(call) => {
                 self.call_arguments(call).map_or(0, |arguments| self.hooks.cost(call.hook, &arguments).into())
             }
@@ -110,7 +112,7 @@ impl Scope<'_> {
 
     pub fn holds(&mut self, condition: &Condition) -> bool {
         match condition {
-            Condition::Fact(atom) => self.read(atom) == Value::Bool(true),
+            Condition::Fact(atom) => self.value(atom) != 0,
             Condition::Hook(call) => {
                 self.call_arguments(call).is_some_and(|arguments| self.hooks.condition(call.hook, &arguments))
             }

@@ -53,7 +53,12 @@ impl Replay<'_> {
             Refusal::Argument(place) => match verb.variables[..verb.arity].get(*place) {
                 Some(parameter) => {
                     let ty = &self.domain.types[parameter.ty.index()].name;
-                    format!("argument {} must have the type `{ty}`", place + 1)
+                    let must = if self.domain.types[parameter.ty.index()].numeric {
+                        "be in"
+                    } else {
+                        "have the type"
+                    };
+                    format!("argument {} must {must} `{ty}`", place + 1)
                 }
                 None => "it has too many arguments".into(),
             },
@@ -115,7 +120,7 @@ impl Scope<'_> {
         }
     }
 
-    fn values_in(&self, condition: &Condition) -> Vec<String> {
+    fn values_in(&mut self, condition: &Condition) -> Vec<String> {
         let mut atoms = Vec::new();
         let mut numbers = Vec::new();
         let mut terms = Vec::new();
@@ -140,8 +145,8 @@ impl Scope<'_> {
             let value = match self.read(atom) {
                 Value::Bool(value) => format!("{value}"),
                 Value::Object(object) => self.replay.show_object(object),
-                Value::Integer(value) => {
-                    format!("{}", self.replay.domain.facts[atom.fact.index()].scale.undo(value.into()))
+                Value::Integer(_) => {
+                    format!("{}", self.replay.domain.facts[atom.fact.index()].scale.undo(self.value(atom)))
                 }
             };
             format!("{} is {value}", self.show_atom(atom))

@@ -4,6 +4,7 @@
 //! user's own names, why an action is not applicable.
 
 mod apply;
+mod derive;
 mod evaluate;
 mod explain;
 mod hooks;
@@ -13,7 +14,7 @@ pub use apply::{Refusal, Step};
 pub use explain::FalseCondition;
 pub use hooks::{Defaults, Hooks};
 
-use crate::model::{Domain, FactId, Goal, Level, ObjectId, TypeId, Value, Variable, Verb};
+use crate::model::{Atom, Domain, FactId, Goal, Level, ObjectId, Span, Term, TypeId, Value, Variable, Verb};
 use alloc::{collections::BTreeMap, vec::Vec};
 use evaluate::Scope;
 
@@ -53,6 +54,17 @@ impl<'a> Replay<'a> {
     /// What an instance holds.
     pub fn get(&self, world: &World, instance: &Instance) -> Value {
         world.values.get(instance).copied().unwrap_or_else(|| self.unset(instance.0))
+    }
+
+    /// What a derived instance comes to, with a condition as 0 or 1.
+    pub fn derive(&self, world: &World, (fact, arguments): &Instance, hooks: &mut dyn Hooks) -> i64 {
+        let arguments = arguments.iter().copied().map(Term::Object).collect();
+        self.scope(world, &[], &[], hooks).value(&Atom { fact: *fact, arguments, span: Span::default() })
+    }
+
+    /// The domain.
+    pub fn domain(&self) -> &'a Domain {
+        self.domain
     }
 
     /// Changes what an instance holds. The value is not checked.
@@ -125,6 +137,6 @@ impl<'a> Replay<'a> {
         hooks: &'s mut dyn Hooks,
     ) -> Scope<'s> {
         let bound = (0..variables.len()).map(|index| arguments.get(index).copied()).collect();
-        Scope { replay: self, world, variables, bound, hooks }
+        Scope { replay: self, world, variables, bound, hooks, derived: Default::default() }
     }
 }

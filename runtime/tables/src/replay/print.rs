@@ -41,13 +41,21 @@ impl Replay<'_> {
         bound: &[Option<ObjectId>],
     ) -> String {
         let (world, hooks) = (&World::default(), &mut Defaults(self.domain));
-        let scope = Scope { replay: self, world, variables, bound: bound.to_vec(), hooks };
+        let scope = Scope {
+            replay: self,
+            world,
+            variables,
+            bound: bound.to_vec(),
+            hooks,
+            derived: Default::default(),
+        };
         if wanted { scope.show(condition) } else { scope.show_negated(condition) }
     }
 
     pub(super) fn show_object(&self, object: Option<ObjectId>) -> String {
         match object {
             None => "None".into(),
+            Some(id) if let Some(number) = id.as_stray() => number.to_string(),
             Some(id) if id.index() >= self.domain.objects.len() + self.level.objects.len() => {
                 format!("#{}", id.0)
             }
@@ -146,6 +154,7 @@ impl Scope<'_> {
             Number::Real(value) => format!("{value:?}"),
             Number::Fact(atom) => self.replay.scaled(atom.fact, self.show_atom(atom)),
             Number::Hook(call) => self.show_call(call),
+            Number::Of(term) => self.show_term(term),
             Number::Binary(operation, a, b) => match operation {
                 Arithmetic::Add => self.infix("+", "+", [self.show_number(a), operand(b)]),
                 Arithmetic::Subtract => self.infix("-", "-", [self.show_number(a), operand(b)]),

@@ -78,14 +78,12 @@ pub mod heist {
     ///The type `Item`.
     #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
     pub struct Item {
-        id: ::bitplan::Id,
+        id: u32,
     }
     impl Item {
         #[doc(hidden)]
         pub const fn __new(id: u32) -> Self {
-            Self {
-                id: ::bitplan::Id::__new(id),
-            }
+            Self { id }
         }
     }
     impl ::bitplan::OpenObject for Item {}
@@ -94,11 +92,11 @@ pub mod heist {
         const TYPE: u32 = 1u32;
         #[inline]
         fn id(self) -> ::bitplan::Id {
-            self.id
+            ::bitplan::Id::__new(self.id)
         }
         #[inline]
         fn from_id(id: ::bitplan::Id) -> Self {
-            Self { id }
+            Self { id: id.index() as u32 }
         }
     }
     impl ::core::fmt::Debug for Item {
@@ -124,14 +122,12 @@ pub mod heist {
     ///The type `Key`.
     #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
     pub struct Key {
-        id: ::bitplan::Id,
+        id: u32,
     }
     impl Key {
         #[doc(hidden)]
         pub const fn __new(id: u32) -> Self {
-            Self {
-                id: ::bitplan::Id::__new(id),
-            }
+            Self { id }
         }
     }
     impl ::bitplan::OpenObject for Key {}
@@ -140,11 +136,11 @@ pub mod heist {
         const TYPE: u32 = 2u32;
         #[inline]
         fn id(self) -> ::bitplan::Id {
-            self.id
+            ::bitplan::Id::__new(self.id)
         }
         #[inline]
         fn from_id(id: ::bitplan::Id) -> Self {
-            Self { id }
+            Self { id: id.index() as u32 }
         }
     }
     impl ::core::fmt::Debug for Key {
@@ -557,4 +553,42 @@ pub mod heist {
     }
     /// Every level of this module, in order.
     pub static LEVELS: [&::bitplan::Level<self::Domain>; 1usize] = [&BANK];
+    #[allow(unexpected_cfgs)]
+    const _: () = {
+        #[cfg(rust_analyzer)]
+        fn references() {
+            let _: Item;
+            let _: Key;
+            let _: Room;
+            let _: Room;
+            let _: Room;
+            let _: Item;
+            let _: Room;
+            let _: Room;
+            let _: Room;
+            let _ = locked;
+            let _ = <dyn Hooks>::is_watched;
+            let _ = location;
+            let _ = <dyn Hooks>::distance;
+            let _: Item;
+            let _ = held;
+            let _: Room;
+            let _: Key;
+            let _ = held;
+            let _ = opens;
+            let _ = locked;
+            let _ = location;
+            let _ = Room::Vault;
+            let _ = coins;
+            let _ = coins;
+            let _ = <dyn Hooks>::greed;
+            let _: Room;
+            let _ = location;
+            let _: Key;
+            let _ = locked;
+            let _ = Room::Vault;
+            let _ = opens;
+            let _ = Room::Vault;
+        }
+    };
 }

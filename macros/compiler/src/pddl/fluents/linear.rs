@@ -10,11 +10,16 @@ pub fn interval(number: &Number, bounds: &[Interval]) -> Interval {
         Number::Integer(value) => Interval::exactly(*value),
         Number::Fact(atom) => bounds[atom.fact.index()],
         Number::Binary(arithmetic, a, b) => interval(a, bounds).combine(*arithmetic, interval(b, bounds)),
-        Number::If(_, a, b) => interval(a, bounds).union(interval(b, bounds)),
+        Number::If(condition, a, b) => {
+            let then = interval(a, bounds);
+            let low =
+                if then.low < 0 { Floor::new(a, &[condition]).value(bounds).max(then.low) } else { then.low };
+            Interval { low, high: then.high.max(low) }.union(interval(b, bounds))
+        }
         Number::Sum(_, body) => {
             interval(body, bounds).combine(Arithmetic::Multiply, Interval { low: 0, high: i64::MAX })
         }
-        Number::Real(_) | Number::Hook(_) => Interval { low: i64::MIN, high: i64::MAX },
+        Number::Real(_) | Number::Hook(_) | Number::Of(_) => Interval::ANY,
     }
 }
 

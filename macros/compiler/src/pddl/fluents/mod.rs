@@ -17,6 +17,7 @@ mod undefined;
 mod walk;
 
 pub use overflow::Overflow;
+pub(super) use walk::atoms;
 
 use super::Problem;
 use super::faults::Faults;
@@ -69,6 +70,12 @@ pub fn fit(
         return Some(Fitted { tasks: problems.into_iter().map(task).collect(), domain });
     }
     let faults = &mut Faults::new(report);
+    super::lent::adopt(&mut domain, &problems, faults)?;
+    domain
+        .facts
+        .iter_mut()
+        .flat_map(|fact| &mut fact.derived)
+        .for_each(|derivation| derivation.readable = ranges == Ranges::Roomy);
     let total_cost = FactId::new(domain.facts.len() - 1);
     let prices = Metric::of(Atom { fact: total_cost, arguments: Vec::new(), span: Span::default() });
     for problem in &mut problems {

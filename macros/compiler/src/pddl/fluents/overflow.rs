@@ -78,7 +78,7 @@ impl Overflow {
 
 /// What decides more than whether an action can run. If that is uncounted, anything may follow.
 fn consequences(domain: &Domain) -> Mentions<'_> {
-    let mut mentions = Mentions::default();
+    let mut mentions = walk::definitions(domain);
     for verb in &domain.verbs {
         mentions.number(&verb.cost);
         walk::triggers(&verb.effects, &mut mentions);

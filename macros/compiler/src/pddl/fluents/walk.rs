@@ -1,6 +1,6 @@
 //! Visits the numeric parts of a PDDL domain.
 
-use crate::model::{Atom, Condition, Domain, Effect, Goal, Mentions, Number, Update, VariableId};
+use crate::model::{Atom, Condition, Domain, Effect, Formula, Goal, Mentions, Number, Update, VariableId};
 
 /// Calls `visit` on each comparison, with whether it stands under an even number of negations.
 pub fn comparisons(condition: &mut Condition, positive: bool, visit: &mut dyn FnMut(&mut Condition, bool)) {
@@ -36,6 +36,11 @@ pub fn all_comparisons<'g>(
 ) {
     let mut within = |condition: &mut Condition| comparisons(condition, true, &mut |found, _| visit(found));
     goals.for_each(|goal| within(&mut goal.want));
+    for derivation in domain.facts.iter_mut().flat_map(|fact| &mut fact.derived) {
+        if let Formula::Condition(body) = &mut derivation.body {
+            within(body);
+        }
+    }
     for verb in &mut domain.verbs {
         within(&mut verb.pre);
         retain_effects(&mut verb.effects, &mut |effect| {
@@ -112,7 +117,7 @@ pub fn triggers<'e>(effects: &'e [Effect], mentions: &mut Mentions<'e>) {
 
 /// What the conditions of a domain and of these goals read.
 pub fn tests<'d>(domain: &'d Domain, goals: impl Iterator<Item = &'d Goal>) -> Mentions<'d> {
-    let mut mentions = Mentions::default();
+    let mut mentions = definitions(domain);
     goals.for_each(|goal| mentions.condition(&goal.want));
     for verb in &domain.verbs {
         mentions.condition(&verb.pre);
@@ -126,4 +131,28 @@ pub fn reads<'d>(domain: &'d Domain, goals: impl Iterator<Item = &'d Goal>) -> M
     let mut mentions = tests(domain, goals);
     domain.verbs.iter().flat_map(|verb| writes(&verb.effects)).for_each(|write| mentions.number(write.value));
     mentions
+}
+
+/// What the derived facts read.
+pub fn definitions(domain: &Domain) -> Mentions<'_> {
+    let mut mentions = Mentions::default();
+    domain
+        .facts
+        .iter()
+        .flat_map(|fact| &fact.derived)
+        .for_each(|derivation| mentions.formula(&derivation.body));
+    mentions
+}
+
+/// Every atom of a domain.
+pub fn atoms(domain: &Domain) -> Vec<&Atom> {
+    let mut atoms = reads(domain, [].iter()).atoms;
+    let mut effects: Vec<_> = domain.verbs.iter().flat_map(|verb| &verb.effects).collect();
+    while let Some(effect) = effects.pop() {
+        match effect {
+            Effect::Set(atom, _) | Effect::Assign(atom, _) | Effect::Update(atom, ..) => atoms.push(atom),
+            Effect::If(_, body) | Effect::For(_, body) => effects.extend(body),
+        }
+    }
+    atoms
 }

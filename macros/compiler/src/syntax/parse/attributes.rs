@@ -4,9 +4,12 @@ use super::{Kind, Parser};
 use crate::model::{Name, Span};
 use crate::report::lint;
 use crate::report::{Diagnostic, nearest};
+use crate::syntax::Derives;
 use crate::syntax::tree::Form;
-use proc_macro2::{Ident, TokenTree};
+use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::quote;
+use syn::parse::Parser as _;
+use syn::punctuated::Punctuated;
 
 /// The macro runs on rustc's stack, which a user cannot enlarge.
 const GREATEST_NESTING: usize = 256;
@@ -14,6 +17,7 @@ const GREATEST_NESTING: usize = 256;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Owner {
     Module,
+    Type,
     Item,
 }
 
@@ -21,6 +25,7 @@ pub(super) enum Owner {
 pub(super) struct Attributes {
     docs: Vec<String>,
     allowed: Vec<&'static str>,
+    pub derives: Derives,
 }
 
 impl Attributes {
@@ -74,19 +79,68 @@ impl Parser<'_> {
                     let help = "write `#[limits(ground_size = 2_000_000)]`";
                     parser.inside("(", help, |parser| parser.list(|parser| parser.limit(help)))?;
                 }
+                ("derive", Owner::Module | Owner::Type) => attributes.derives.paths.extend(parser.derives()?),
+                // The helpers of a derive, and a derive that depends on a feature.
+                (word, Owner::Module | Owner::Type)
+                    if ["serde", "reflect"].contains(&word)
+                        || word == "cfg_attr" && parser.mentions(&["derive", "serde", "reflect"])
+                        || owner == Owner::Type && word != "doc" && word != "cfg" && !attributes.derives.paths.is_empty() =>
+                {
+                    attributes.derives.attributes.extend(quote!(# #original));
+                    parser.skip_until(|_| false);
+                }
                 (_, Owner::Module) => {
                     parser.module.attributes.extend(quote!(# #original));
                     parser.skip_until(|_| false);
                 }
-                ("doc", Owner::Item) => parser.skip_until(|_| false),
-                (_, Owner::Item) => parser.fail(
+                ("doc", _) => parser.skip_until(|_| false),
+                _ => parser.fail(
                     name.span,
                     format!("the attribute `{name}` cannot stand on an item of a domain"),
-                    "items take doc comments and `#[allow(..)]`; other attributes go above `mod`",
+                    "items take doc comments and `#[allow(..)]`, and types `#[derive(..)]`; other attributes go above `mod`",
                 )?,
             }
             Some(())
         })
+    }
+
+    fn derives(&mut self) -> Option<Vec<(String, TokenStream)>> {
+        let token = self.skip();
+        // Paths with arguments nest, and syn would follow them to any depth.
+        let is_plain = |tree: TokenTree| match tree {
+            TokenTree::Punct(mark) => [':', ','].contains(&mark.as_char()),
+            tree => matches!(tree, TokenTree::Ident(_)),
+        };
+        let paths = match &token.tree {
+            Some(TokenTree::Group(group)) if group.stream().into_iter().all(is_plain) => {
+                Punctuated::<syn::Path, syn::Token![,]>::parse_terminated.parse2(group.stream()).ok()
+            }
+            _ => None,
+        };
+        let help = "write `#[derive(serde::Serialize, serde::Deserialize)]`";
+        let named = |path: syn::Path| Some((path.segments.last()?.ident.to_string(), quote!(#path)));
+        paths
+            .and_then(|paths| paths.into_iter().map(named).collect())
+            .or_else(|| self.fail(token.span, "expected a list of derive macros", help))
+    }
+
+    /// Whether the brackets that come next hold one of these words.
+    fn mentions(&self, words: &[&str]) -> bool {
+        let Kind::Open(close) = self.next().kind else { return false };
+        self.tokens[self.position..close].iter().any(|token| words.contains(&token.text.as_str()))
+    }
+
+    /// Whether the item that starts here, after its attributes and visibility, is a type.
+    pub(super) fn at_type(&self) -> bool {
+        let mut position = self.position;
+        loop {
+            let token = &self.tokens[position];
+            position = match (token.kind, token.text.as_str()) {
+                (Kind::Open(close), _) => close + 1,
+                (_, "#" | "!" | "pub") => position + 1,
+                (_, word) => return word == "type",
+            };
+        }
     }
 
     fn string(&mut self) -> Option<String> {

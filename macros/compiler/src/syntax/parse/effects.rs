@@ -34,6 +34,7 @@ impl Parser<'_> {
             "&&" => return self.expected("`,`", "commas separate effects; `&&` is for conditions"),
             "==" => return self.expected("`=`", "`=` sets a value; `==` compares, and is for conditions"),
             "*=" => return self.expected("`=`, `+=` or `-=`", "multiply with `f = f * n`"),
+            "/=" => return self.expected("`=`, `+=` or `-=`", "divide with `f = f / n`"),
             "," | ";" => return Some(Change::Set(target, value)),
             _ if self.next().kind == Kind::Operator => return self.expected("`,` or `;`", HELP),
             _ => return Some(Change::Set(target, value)),
@@ -76,7 +77,7 @@ impl Parser<'_> {
         self.skip();
         let name = self.name("a name", help)?;
         self.expect("in", help)?;
-        let ty = self.name("a type", help)?;
+        let ty = self.range()?;
         Some(Change::For(Parameter { name: Some(name), ty }, self.block()?))
     }
 

@@ -64,9 +64,6 @@ impl Parser<'_> {
         let help = match operator.text.as_str() {
             "=" => "compare with `==`; only `effect:` and `init:` set values",
             "+=" | "-=" => "only `effect:` changes values",
-            "/" | "%" => {
-                "numbers have `+`, `-`, `*`, `min` and `max`; multiply the other side, or in a utility write `x * 0.5`"
-            }
             "&" | "and" => "write `&&`",
             "|" | "or" => "write `||`",
             "=>" => "write \"a implies b\" as `!a || b`",
@@ -88,9 +85,11 @@ impl Parser<'_> {
 
     fn product(&mut self) -> Option<Expression> {
         let mut left = self.nested(Self::signed)?;
-        while self.eat("*") {
+        let operations =
+            [("*", Arithmetic::Multiply), ("/", Arithmetic::Divide), ("%", Arithmetic::Remainder)];
+        while let Some((_, operation)) = operations.into_iter().find(|(symbol, _)| self.eat(symbol)) {
             let right = self.nested(Self::signed)?;
-            left = self.arithmetic(Arithmetic::Multiply, left, right)?;
+            left = self.arithmetic(operation, left, right)?;
         }
         Some(left)
     }
@@ -132,6 +131,8 @@ impl Parser<'_> {
             Form::Integer(_) | Form::Real(_) => 0,
             Form::Path(path) => above(path.arguments.as_deref().unwrap_or_default()),
             Form::Not(inner) | Form::Any(_, inner) | Form::All(_, inner) => inner.height + 1,
+            Form::Sum(_, inner) | Form::Count(_, inner) => inner.height + 1,
+            Form::If(parts) => above(parts.as_slice()),
             Form::Arithmetic(_, sides) | Form::Compare(_, sides) => above(sides.as_slice()),
             Form::And(parts) | Form::Or(parts) => above(parts),
         };

@@ -4,10 +4,11 @@ use super::attributes::{Attributes, Owner};
 use super::{Kind, Parser};
 use crate::model::{Name, Span};
 use crate::report::nearest;
-use crate::syntax::tree::{Fact, Hook, Mutability, Parameter, Range, Type};
+use crate::syntax::tree::{Constant, Derived, Fact, Hook, Mutability, Parameter, Range, Type};
 use proc_macro2::TokenStream;
 
-const KEYWORDS: [&str; 9] = ["type", "fixed", "var", "sensed", "hook", "verb", "goal", "level", "init"];
+const KEYWORDS: [&str; 11] =
+    ["type", "const", "fixed", "var", "sensed", "derived", "hook", "verb", "goal", "level", "init"];
 const HEADER_HELP: &str = "a domain starts with the name of its module, as in `pub mod guard;`";
 const RANGE_HELP: &str =
     "a fact holds an object (`: Room`, `: Option<Room>`) or a number in a range (`: 0..=9`)";
@@ -33,6 +34,7 @@ impl Parser<'_> {
         }
         body(self);
         self.allow(&attributes, Span { start: 0, end: u32::MAX, ..self.next().span });
+        self.module.derives = attributes.derives.clone();
         self.module.name = attributes.document(name.unwrap_or_default());
     }
 
@@ -59,7 +61,7 @@ impl Parser<'_> {
         if self.eat(";") || self.eat(",") {
             return;
         }
-        let attributes = self.attributes(Owner::Item);
+        let attributes = self.attributes(if self.at_type() { Owner::Type } else { Owner::Item });
         self.visibility();
         let (start, span) = (self.position, self.next().span);
         if self.declaration(&attributes).is_none() {
@@ -82,7 +84,9 @@ impl Parser<'_> {
         }
         let name = attributes.document(self.name("a name", &format!("a name follows `{keyword}`"))?);
         match keyword {
-            "type" => self.type_declaration(name),
+            "type" => self.type_declaration(name, attributes),
+            "const" => self.constant(name),
+            "derived" => self.derived(name),
             "fixed" => self.fact(Mutability::Fixed, name),
             "var" => self.fact(Mutability::Var, name),
             "sensed" => self.fact(Mutability::Sensed, name),
@@ -100,7 +104,7 @@ impl Parser<'_> {
             "action" | "fn" => Some("verb"),
             "enum" | "struct" => Some("type"),
             "fact" | "let" => Some("var"),
-            "const" | "static" => Some("fixed"),
+            "static" => Some("const"),
             "sensor" => Some("sensed"),
             _ => nearest(word, KEYWORDS),
         };
@@ -129,14 +133,14 @@ impl Parser<'_> {
         Some(())
     }
 
-    fn type_declaration(&mut self, name: Name) -> Option<()> {
+    fn type_declaration(&mut self, name: Name, attributes: &Attributes) -> Option<()> {
         let mut parents = Vec::new();
         while self.eat(if parents.is_empty() { ":" } else { "+" }) {
             parents.push(self.name("a type", "write a subtype as `type Key: Item;`")?);
         }
         let objects = if self.eat("=") || self.at("{") { Some(self.objects()?) } else { None };
         self.end_item()?;
-        self.module.types.push(Type { name, parents, objects });
+        self.module.types.push(Type { name, parents, objects, derives: attributes.derives.clone() });
         Some(())
     }
 
@@ -151,6 +155,32 @@ impl Parser<'_> {
         })
     }
 
+    fn constant(&mut self, name: Name) -> Option<()> {
+        let help = "write a constant as `const LIMIT = 20;`";
+        let ty = if self.eat(":") { Some(self.name("a type", help)?) } else { None };
+        self.expect("=", help)?;
+        let value = self.expression()?;
+        self.end_item()?;
+        self.module.constants.push(Constant { name, ty, value });
+        Some(())
+    }
+
+    fn derived(&mut self, name: Name) -> Option<()> {
+        let parameters = self.parameters(true)?;
+        self.expect(
+            "=",
+            "write `derived armed(who: Npc) = any(|gun: Gun| holds(who, gun));`, with no type after the name",
+        )?;
+        let mut parts = vec![self.expression()?];
+        while self.eat(",") && !self.at(";") {
+            parts.push(self.expression()?);
+        }
+        let body = self.conjunction(parts)?;
+        self.end_item()?;
+        self.module.derived.push(Derived { name, parameters, body });
+        Some(())
+    }
+
     fn fact(&mut self, mutability: Mutability, name: Name) -> Option<()> {
         let parameters = self.parameters(false)?;
         let range = if self.eat(":") { Some(self.range()?) } else { None };
@@ -162,20 +192,20 @@ impl Parser<'_> {
         Some(())
     }
 
-    fn range(&mut self) -> Option<Range> {
+    pub(super) fn range(&mut self) -> Option<Range> {
         if self.at("Option") && self.ahead(1).text == "<" {
             self.position += 2;
             let ty = self.name("a type", RANGE_HELP)?;
             self.expect(">", RANGE_HELP)?;
             return Some(Range::Optional(ty));
         }
-        if self.next().kind == Kind::Word && !matches!(self.ahead(1).text.as_str(), ".." | "..=" | "::") {
+        if self.next().kind == Kind::Word && !self.at_bound() {
             return self.name("a type", RANGE_HELP).map(Range::Named);
         }
         if !self.at_operand() {
             return self.expected("a type or a range", RANGE_HELP);
         }
-        let low = self.expression()?;
+        let low = self.sum()?;
         let inclusive = !self.eat("..");
         if inclusive {
             self.expect("..=", RANGE_HELP)?;
@@ -184,6 +214,12 @@ impl Parser<'_> {
             return self.expected("the end of the range", "a number needs both bounds, as in `0..=9`");
         }
         Some(Range::Integer { bounds: Box::new([low, self.sum()?]), inclusive })
+    }
+
+    /// Whether the word here starts a range, as a constant does.
+    fn at_bound(&self) -> bool {
+        let is_call = ["min", "max"].contains(&self.next().text.as_str()) && self.ahead(1).text == "(";
+        is_call || matches!(self.ahead(1).text.as_str(), ".." | "..=" | "::" | "+" | "-" | "*" | "/" | "%")
     }
 
     fn hook(&mut self, name: Name) -> Option<()> {
@@ -211,21 +247,19 @@ impl Parser<'_> {
     pub(super) fn parameter(&mut self, needs_name: bool) -> Option<Parameter> {
         let help = "write a parameter as a name and a type, as in `door: Door`";
         self.attributes(Owner::Item);
-        let first = self.name("a parameter", help)?;
-        if !self.eat(":") {
-            return match needs_name {
-                true => self.fail(
-                    first.span,
-                    format!("the parameter `{first}` needs both a name and a type"),
-                    help,
-                ),
-                false => Some(Parameter { name: None, ty: first }),
-            };
+        let is_named = self.next().kind == Kind::Word && self.ahead(1).text == ":";
+        let name = if is_named || needs_name { Some(self.name("a parameter", help)?) } else { None };
+        if let Some(name) = name.as_ref().filter(|_| !self.eat(":")) {
+            return self.fail(
+                name.span,
+                format!("the parameter `{name}` needs both a name and a type"),
+                help,
+            );
         }
-        if self.next().kind != Kind::Word || self.ahead(1).text == "<" {
-            return self
-                .expected("the name of a type", "a parameter stands for an object of a declared `type`");
+        if !self.at_operand() || self.ahead(1).text == "<" {
+            let help = "a parameter stands for an object of a declared `type`, or for a number in a range such as `1..=5`";
+            return self.expected("the name of a type", help);
         }
-        Some(Parameter { name: Some(first), ty: self.name("a type", help)? })
+        Some(Parameter { name, ty: self.range()? })
     }
 }

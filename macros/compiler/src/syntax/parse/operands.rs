@@ -28,15 +28,19 @@ impl Parser<'_> {
                 return Some(Expression { span: self.since(start), ..inner });
             }
             (Kind::Literal, _) => self.literal()?,
-            (_, "any" | "all") if self.ahead(1).text == "(" && self.ahead(2).text == "|" => {
+            (_, "any" | "all" | "sum" | "count")
+                if self.ahead(1).text == "(" && self.ahead(2).text == "|" =>
+            {
                 self.quantifier()?
             }
             (_, "|") => {
-                return self.expected("a condition", "a closure stands only in `any(..)` and `all(..)`");
+                return self
+                    .expected("a condition", "a closure stands only in `any`, `all`, `sum` and `count`");
             }
-            (_, "if" | "for" | "match") if self.ahead(1).kind == Kind::Word => {
-                let help = "`if` and `for` are effects; in a condition write `!a || b` or `all(|x: T| ..)`, \
-                            and for a number that depends on a condition, write two verbs or a hook";
+            (_, "if") if self.at_choice() => self.choice()?,
+            (_, "for" | "match") if self.ahead(1).kind == Kind::Word => {
+                let help =
+                    "write `all(|x: T| ..)` for a condition, and `sum(|x: T| ..)` or `if` for a number";
                 return self.expected("a condition or a number", help);
             }
             (_, "not") if self.ahead(1).kind == Kind::Word => {
@@ -94,7 +98,12 @@ impl Parser<'_> {
 
     fn quantifier(&mut self) -> Option<Form> {
         let help = "write `any(|door: Door| locked(door))`";
-        let form = if self.skip().text == "any" { Form::Any } else { Form::All };
+        let form = match self.skip().text.as_str() {
+            "any" => Form::Any,
+            "all" => Form::All,
+            "sum" => Form::Sum,
+            _ => Form::Count,
+        };
         self.inside("(", help, |parser| {
             parser.skip();
             let mut parameters = vec![parser.parameter(true)?];
@@ -104,6 +113,38 @@ impl Parser<'_> {
             parser.expect("|", help)?;
             Some(form(parameters, Box::new(parser.conditions()?)))
         })
+    }
+
+    /// Whether this `if` starts a number. It may also be the name of a fact, as in `if(x)` or `if - 1`.
+    fn at_choice(&self) -> bool {
+        let mut position = self.position + 1;
+        if !["(", "-"].contains(&self.tokens[position].text.as_str()) {
+            return matches!(self.tokens[position].kind, Kind::Word | Kind::Literal)
+                || self.ahead(1).text == "!";
+        }
+        loop {
+            let token = &self.tokens[position];
+            position = match (token.kind, token.text.as_str()) {
+                (Kind::Open(close), "{") => return self.tokens[close + 1].text == "else",
+                (Kind::Open(close), _) => close + 1,
+                (Kind::Close, _) | (_, "," | ";") => return false,
+                _ => position + 1,
+            };
+        }
+    }
+
+    fn choice(&mut self) -> Option<Form> {
+        let help = "a number that depends on a condition is `if c { a } else { b }`; for \"c implies d\", write `!c || d`";
+        self.skip();
+        let condition = self.expression()?;
+        let then = self.inside("{", help, Self::expression)?;
+        self.expect("else", help)?;
+        let otherwise = if self.at("if") {
+            self.nested(Self::operand)?
+        } else {
+            self.inside("{", help, Self::expression)?
+        };
+        Some(Form::If(Box::new([condition, then, otherwise])))
     }
 
     fn path(&mut self) -> Option<Form> {

@@ -23,7 +23,7 @@ impl Resolver<'_> {
     }
 
     fn parameter_types(&mut self, fact: &tree::Fact) -> Vec<TypeId> {
-        fact.parameters.iter().map(|parameter| self.ty(&parameter.ty)).collect()
+        fact.parameters.iter().map(|parameter| self.parameter_type(&parameter.ty, false)).collect()
     }
 
     fn fact(&mut self, fact: &tree::Fact) {
@@ -44,8 +44,10 @@ impl Resolver<'_> {
         }
     }
 
-    fn declare_callable(&mut self, kind: &str, name: &Name, callable: Callable) -> bool {
-        let is_new = self.names.callables.declare(kind, name, callable, self.report);
+    pub(super) fn declare_callable(&mut self, kind: &str, name: &Name, callable: Callable) -> bool {
+        let is_new = (self.names.constants.get(&name.text).is_none()
+            || self.names.constants.declare("name", name, 0, self.report))
+            && self.names.callables.declare(kind, name, callable, self.report);
         if !is_new {
             self.names.ambiguous.insert(name.text.clone());
         }
@@ -65,8 +67,8 @@ impl Resolver<'_> {
             }
             Some(index) => {
                 let (written, declared) =
-                    (&line.parameters[index].ty, self.type_name(fact.parameters[index]));
-                (written.span, format!("`{written}` is not a subtype of `{declared}`"))
+                    (self.type_name(types[index]), self.type_name(fact.parameters[index]));
+                (line.parameters[index].ty.span(), format!("`{written}` is not a subtype of `{declared}`"))
             }
             None if range.is_some_and(|range| range != fact.range) => {
                 (line.name.span, "the values differ".into())
@@ -83,7 +85,7 @@ impl Resolver<'_> {
         None
     }
 
-    fn range(&mut self, range: &tree::Range) -> Option<Range> {
+    pub(super) fn range(&mut self, range: &tree::Range) -> Option<Range> {
         let (low, high, inclusive) = match range {
             tree::Range::Named(name) if name.text == "bool" => return Some(Range::Bool),
             tree::Range::Named(name) | tree::Range::Optional(name) => {
@@ -120,12 +122,12 @@ impl Resolver<'_> {
         self.fail(
             expression.span,
             "this must be a constant",
-            "write the value itself, without facts or hooks",
+            "write the value itself or a `const`, without facts or hooks",
         )
     }
 
     pub(super) fn hook(&mut self, hook: &tree::Hook) {
-        let parameters = self.parameters(&hook.parameters);
+        let parameters = self.parameters(&hook.parameters, true);
         let default = hook.default.as_ref();
         let returns = match hook.returns.text.as_str() {
             "bool" => Returns::Bool(default.and_then(|value| self.bool_constant(value))),

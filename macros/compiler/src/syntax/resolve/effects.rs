@@ -33,6 +33,14 @@ impl Resolver<'_> {
 
     pub(super) fn target(&mut self, target: &Target) -> Option<(Atom, Range)> {
         let Some(fact) = self.fact_named(&target.name) else { return self.check_alone(&target.arguments) };
+        if self.domain.derivation(fact).is_some() {
+            let message = format!("`{}` is `derived`, so nothing can set it", target.name);
+            return self.fail(
+                target.span,
+                message,
+                "set the facts that it is defined by, or declare it with `var`",
+            );
+        }
         Some((self.atom(fact, &target.arguments, target.span)?, self.domain.facts[fact.index()].range))
     }
 

@@ -1,6 +1,7 @@
 //! Conditions, numbers and terms.
 
 use super::Resolver;
+use super::divisors::Divisor;
 use crate::model::{Arithmetic, Comparison, Condition, Number, Span, Term, TypeId, VariableId};
 use crate::syntax::tree::{Expression, Form, Parameter};
 
@@ -42,7 +43,7 @@ impl Resolver<'_> {
     }
 
     pub(super) fn condition(&mut self, expression: &Expression) -> Option<Condition> {
-        let help = match self.typed(expression, Wanted::NoObject)? {
+        let help = match self.whole(|resolver| resolver.typed(expression, Wanted::NoObject))? {
             Typed::Condition(condition) => return Some(condition),
             found @ Typed::Number(_) => (found, "compare it with a number, as in `.. > 0`"),
             found => (found, "compare it with `==` or `!=`"),
@@ -54,7 +55,12 @@ impl Resolver<'_> {
         match self.typed(expression, Wanted::NoObject)? {
             Typed::Number(number) => Some(number),
             found => {
-                let help = "write a number, a hook, or a fact that has a range such as `: 0..=9`";
+                let help = match found {
+                    Typed::Condition(_) => {
+                        "give the fact a range such as `: 0..=9`, or write `if condition { 1 } else { 0 }`"
+                    }
+                    _ => "write a number, a hook, or a fact that has a range such as `: 0..=9`",
+                };
                 self.mismatch(expression.span, "a number", &found, help)
             }
         }
@@ -75,6 +81,14 @@ impl Resolver<'_> {
         let utility = self.number(expression);
         self.in_utility = false;
         utility
+    }
+
+    /// Within a utility too, conditions and arguments are on whole numbers.
+    pub(super) fn whole<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
+        let in_utility = std::mem::take(&mut self.in_utility);
+        let result = read(self);
+        self.in_utility = in_utility;
+        result
     }
 
     /// An object of type `wanted`.
@@ -133,6 +147,16 @@ impl Resolver<'_> {
             }
             Form::Path(path) => return self.path(path, span, wanted),
             Form::Arithmetic(operation, sides) => return self.arithmetic(*operation, sides.as_slice()),
+            Form::If(parts) => return self.choice(parts).map(Typed::Number),
+            Form::Sum(parameters, body) | Form::Count(parameters, body) => {
+                return self.bind(parameters, |resolver, ids| {
+                    let term = match expression.form {
+                        Form::Sum(..) => resolver.number(body)?,
+                        _ => Number::Integer(1).only_if(resolver.condition(body)?),
+                    };
+                    Some(Typed::Number(Number::Sum(ids, Box::new(term))))
+                });
+            }
             Form::Not(inner) => self.condition(inner).map(negate),
             Form::Compare(comparison, sides) => self.compare(*comparison, sides, span),
             Form::And(parts) => self.every_condition(parts).map(Condition::And),
@@ -141,6 +165,23 @@ impl Resolver<'_> {
             Form::All(parameters, body) => self.quantified(parameters, body, Condition::Forall),
         };
         condition.map(Typed::Condition)
+    }
+
+    fn choice(&mut self, [condition, then, otherwise]: &[Expression; 3]) -> Option<Number> {
+        let (condition, then, otherwise) =
+            (self.condition(condition), self.number(then), self.number(otherwise));
+        let (condition, then, otherwise) = (condition?, then?, otherwise?);
+        let known = match &condition {
+            Condition::Compare(comparison, Number::Integer(a), Number::Integer(b), _) => {
+                Some(comparison.holds(*a, *b))
+            }
+            other => as_constant(other),
+        };
+        Some(match known {
+            Some(true) => then,
+            Some(false) => otherwise,
+            None => Number::If(Box::new(condition), Box::new(then), Box::new(otherwise)),
+        })
     }
 
     fn every_condition(&mut self, parts: &[Expression]) -> Option<Vec<Condition>> {
@@ -168,6 +209,15 @@ impl Resolver<'_> {
         let (left, right) = operands.split_at(operands.len() / 2);
         let (left, right) = (self.combine(operation, left), self.combine(operation, right));
         let (left, right) = (left?, right?);
+        if let (Arithmetic::Divide | Arithmetic::Remainder, [_, divisor]) = (operation, operands) {
+            let (number, variables) = (right.clone(), self.variables.clone());
+            self.divisors.push(Divisor {
+                number,
+                variables,
+                in_utility: self.in_utility,
+                span: divisor.span,
+            });
+        }
         let real = |number: &Number| match *number {
             Number::Integer(value) => Some(value as f32),
             Number::Real(value) => Some(value),

@@ -12,7 +12,11 @@ impl Resolver<'_> {
     pub(super) fn levels(&mut self, levels: &[tree::Level]) -> Vec<Level> {
         if levels.is_empty() {
             let default = Level { name: Name::new("default", self.domain.name.span), ..Level::default() };
-            let lacks_objects = default.members(&self.domain).iter().any(Vec::is_empty);
+            let lacks_objects = default
+                .members(&self.domain)
+                .iter()
+                .zip(&self.domain.types)
+                .any(|(objects, ty)| objects.is_empty() && !ty.numeric);
             return if lacks_objects { Vec::new() } else { vec![default] };
         }
         let (mut names, mut resolved) = (Table::default(), Vec::new());

@@ -2,15 +2,20 @@
 //!
 //! A part with an error is left out or replaced by something harmless, so that the rest can still be checked.
 
+mod constants;
 mod declarations;
+mod derived;
+mod divisors;
 mod effects;
 mod formulas;
 mod levels;
 mod names;
+mod numbers;
+mod order;
 mod paths;
 mod types;
 
-use super::{Module, tree};
+use super::{Extras, Module, Reference, tree};
 use crate::model::{
     Condition, Domain, Goal, Name, Number, Object, ObjectId, Span, TypeId, Variable, VariableId, Verb,
 };
@@ -26,20 +31,29 @@ pub(super) fn module(tree: tree::Module, report: &mut Report) -> Module {
         variables: Vec::new(),
         scope: Vec::new(),
         in_utility: false,
+        extras: Extras { derives: tree.derives.clone(), ..Extras::default() },
+        numbers: numbers::Numbers::default(),
+        divisors: Vec::new(),
+        nesting: tree.limits.nesting,
         providers_are_known: !tree.has_errors,
         report,
     };
     resolver.types(&tree.types);
+    resolver.constants(&tree.constants);
     resolver.facts(&tree.facts);
     tree.hooks.iter().for_each(|hook| resolver.hook(hook));
+    resolver.derived_facts(&tree.derived);
     resolver.providers_are_known &= errors == resolver.report.diagnostics.len();
     resolver.rules(&tree);
+    resolver.check_divisors();
+    resolver.give_numbers_types();
     resolver.domain.init = resolver.init(&tree.init);
     let levels = resolver.levels(&tree.levels);
     Module {
         attributes: tree.attributes,
         visibility: tree.visibility,
         domain: resolver.domain,
+        extras: resolver.extras,
         levels,
         declares_levels: !tree.levels.is_empty(),
         limits: tree.limits,
@@ -59,6 +73,11 @@ struct Resolver<'a> {
     /// The variables that can be named here, innermost last.
     scope: Vec<VariableId>,
     in_utility: bool,
+    extras: Extras,
+    numbers: numbers::Numbers,
+    /// They are checked last, where an error in one cannot cost the formula around it.
+    divisors: Vec<divisors::Divisor>,
+    nesting: usize,
     providers_are_known: bool,
     report: &'a mut Report,
 }
@@ -67,6 +86,10 @@ impl Resolver<'_> {
     fn fail<T>(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) -> Option<T> {
         self.report.push(Diagnostic::error(span, message, help));
         None
+    }
+
+    fn refer(&mut self, name: &Name, reference: Reference) {
+        self.extras.references.push((name.span, reference));
     }
 
     fn type_name(&self, ty: TypeId) -> &Name {
@@ -128,7 +151,7 @@ impl Resolver<'_> {
         body: impl FnOnce(&mut Self, Vec<VariableId>) -> T,
     ) -> T {
         let (first, outer) = (self.variables.len(), self.scope.len());
-        let variables = self.parameters(parameters);
+        let variables = self.parameters(parameters, false);
         self.variables.extend(variables);
         let ids: Vec<_> = (first..self.variables.len()).map(VariableId::new).collect();
         self.scope.extend(&ids);
@@ -138,13 +161,13 @@ impl Resolver<'_> {
     }
 
     /// A parameter without a name of its own is named after its position.
-    fn parameters(&mut self, parameters: &[tree::Parameter]) -> Vec<Variable> {
+    fn parameters(&mut self, parameters: &[tree::Parameter], of_hook: bool) -> Vec<Variable> {
         let mut seen = Table::default();
         let variable = |(index, parameter): (usize, &tree::Parameter)| {
             let name = (parameter.name.clone())
                 .filter(|name| name.text != "_" && seen.declare("parameter", name, (), self.report))
-                .unwrap_or_else(|| Name::new(format!("argument_{index}"), parameter.ty.span));
-            Variable { name, ty: self.ty(&parameter.ty) }
+                .unwrap_or_else(|| Name::new(format!("argument_{index}"), parameter.ty.span()));
+            Variable { name, ty: self.parameter_type(&parameter.ty, of_hook) }
         };
         parameters.iter().enumerate().map(variable).collect()
     }

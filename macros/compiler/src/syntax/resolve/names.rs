@@ -55,8 +55,11 @@ pub(super) struct Names {
     pub types: Table<TypeId>,
     pub objects: Table<ObjectId>,
     pub callables: Table<Callable>,
+    pub constants: Table<usize>,
     /// Stand-ins for types that are unknown. They agree with every type.
     pub unknown_types: BTreeMap<String, TypeId>,
+    /// Types were nested too deep, and have lost their parents.
+    pub types_are_cut: bool,
     /// Names whose declaration is broken. A use of one is not another error.
     pub excused: BTreeSet<String>,
     /// Names declared twice. Which of the two a use means cannot be known.
@@ -72,6 +75,10 @@ impl Names {
             |name: &Name, what: &str| elsewhere.insert(name.text.clone(), format!("`{name}` is {what}"));
         for rule in tree.verbs.iter().chain(&tree.goals) {
             note(&rule.name, "a verb or goal, which cannot be used here; use the facts that it is about");
+        }
+        for name in tree.facts.iter().map(|fact| &fact.name).chain(tree.derived.iter().map(|fact| &fact.name))
+        {
+            note(name, "a fact, and only a constant can stand here");
         }
         for ty in &tree.types {
             note(&ty.name, "a type; name one of its objects, or a parameter of that type");
@@ -105,14 +112,17 @@ impl Resolver<'_> {
         }
         let variables = self.scope.iter().map(|id| self.variables[id.index()].name.text.as_str());
         let objects = variables.chain(self.names.objects.names()).chain(["None"]).filter(|_| may_be_object);
-        let suggestion = self.suggestion(name, objects.chain(self.names.callables.names()));
+        let suggestion = self.suggestion(
+            name,
+            objects.chain(self.names.callables.names()).chain(self.names.constants.names()),
+        );
         let help =
             suggestion.or_else(|| self.names.elsewhere.get(&name.text).cloned()).unwrap_or_else(|| {
                 match (may_be_object, name.text.starts_with(char::is_uppercase)) {
                     (true, true) => format!("list `{name}` among the objects of its type"),
                     (true, false) => format!("declare `{name}` as a parameter or as a fact"),
                     (false, true) => {
-                        "a domain cannot see Rust's constants: write the value, or declare a fact".into()
+                        format!("a domain cannot see Rust's constants: declare `const {name} = ..;` in it, which Rust sees too")
                     }
                     (false, false) => format!("declare `{name}` with `var`, `sensed`, `fixed` or `hook`"),
                 }

@@ -3,9 +3,12 @@
 use super::Resolver;
 use super::formulas::{Typed, Wanted, constant};
 use super::names::Callable;
+use super::numbers::Computed;
 use crate::model::{
     Arithmetic, Atom, Call, Condition, FactId, HookId, Name, Number, ObjectId, Range, Returns, Span, Term,
+    Value,
 };
+use crate::syntax::Reference;
 use crate::syntax::tree::{Expression, Path};
 
 impl Resolver<'_> {
@@ -21,27 +24,48 @@ impl Resolver<'_> {
         };
         let callable = self.names.callables.get(&name.text).filter(|callable| !is_built_in(callable));
         let may_be_object = path.arguments.is_none() && (wanted == Wanted::MaybeObject || callable.is_none());
-        if may_be_object && let Some(variable) = self.variable(name) {
+        // A number may stand wherever a fact of the same name could.
+        let is_meant = |variable: &Typed| {
+            may_be_object || path.arguments.is_none() && matches!(variable, Typed::Number(_))
+        };
+        if let Some(variable) = self.variable(name).filter(is_meant) {
             return Some(variable);
         }
         if self.names.ambiguous.contains(&name.text) {
             return None;
         }
         let object = self.names.objects.get(&name.text).filter(|_| may_be_object && name.text != "None");
+        if path.arguments.is_none()
+            && object.is_none()
+            && let Some(value) = self.named_constant(name)
+        {
+            return Some(Typed::Number(Number::Integer(value)));
+        }
         match (object, callable) {
-            (Some(id), _) => self.named_object(id),
-            (_, Some(Callable::Fact(id))) => self.fact_value(id, arguments, span),
-            (_, Some(Callable::Hook(id))) => self.hook_value(id, arguments, span),
+            (Some(id), _) => self.named_object(name, id),
+            (_, Some(Callable::Fact(id))) => {
+                self.refer(name, Reference::Fact(id));
+                self.fact_value(id, arguments, span)
+            }
+            (_, Some(Callable::Hook(id))) => {
+                self.refer(name, Reference::Hook(id));
+                self.hook_value(id, arguments, span)
+            }
             _ => self.built_in(path, span, wanted),
         }
     }
 
     fn variable(&self, name: &Name) -> Option<Typed> {
         let id = *self.scope.iter().rfind(|id| self.variables[id.index()].name.text == name.text)?;
-        Some(Typed::Object { term: Term::Variable(id), ty: self.variables[id.index()].ty, optional: false })
+        let (term, ty) = (Term::Variable(id), self.variables[id.index()].ty);
+        Some(match self.domain.types[ty.index()].numeric {
+            true => Typed::Number(Number::Of(term)),
+            false => Typed::Object { term, ty, optional: false },
+        })
     }
 
-    fn named_object(&self, id: ObjectId) -> Option<Typed> {
+    fn named_object(&mut self, name: &Name, id: ObjectId) -> Option<Typed> {
+        self.refer(name, Reference::Object(id));
         Some(Typed::Object { term: Term::Object(id), ty: self.object(id).ty?, optional: false })
     }
 
@@ -53,7 +77,7 @@ impl Resolver<'_> {
         let object = self.names.objects.get(&name.text).or_else(|| self.unknown(name, true))?;
         let actual = self.object(object).ty?;
         if self.fits(actual, id) && path.arguments.is_none() {
-            return self.named_object(object);
+            return self.named_object(name, object);
         }
         let help = format!("write `{}::{name}`", self.type_name(actual));
         self.fail(span, format!("this is not an object of type `{ty}`"), help)
@@ -75,10 +99,13 @@ impl Resolver<'_> {
                 format!("`{name}` takes two or more numbers"),
                 format!("write `{name}(a, b)`"),
             ),
-            ("any" | "all", Some(_)) => self.fail(
+            ("any" | "all" | "sum" | "count", Some(_)) => self.fail(
                 span,
                 format!("`{name}` takes a closure"),
-                format!("write `{name}(|x: Type| condition)`"),
+                format!(
+                    "write `{name}(|x: Type| {})`",
+                    if name.text == "sum" { "number" } else { "condition" }
+                ),
             ),
             ("_", None) => {
                 self.fail(span, "`_` cannot stand for an object", "write `any(|x: Type| ..)` and use `x`")
@@ -101,7 +128,13 @@ impl Resolver<'_> {
     pub(super) fn fact_named(&mut self, name: &Name) -> Option<FactId> {
         let help = match self.names.callables.get(&name.text) {
             _ if self.names.ambiguous.contains(&name.text) => return None,
-            Some(Callable::Fact(id)) => return Some(id),
+            Some(Callable::Fact(id)) => {
+                self.refer(name, Reference::Fact(id));
+                return Some(id);
+            }
+            None if self.names.constants.get(&name.text).is_some() => {
+                "it is a constant; declare a `var` with a range instead"
+            }
             Some(Callable::Hook(_)) => {
                 "only the game answers a hook; to set it, declare it with `var` or `sensed`"
             }
@@ -113,34 +146,54 @@ impl Resolver<'_> {
         self.fail(name.span, format!("`{name}` is not a fact, so it cannot be set"), help)
     }
 
+    /// An atom whose arguments need no working out.
     pub(super) fn atom(&mut self, fact: FactId, arguments: &[Expression], span: Span) -> Option<Atom> {
-        Some(Atom { fact, arguments: self.arguments(Callable::Fact(fact), arguments, span)?, span })
+        let (arguments, computed) = self.arguments(Callable::Fact(fact), arguments, span)?;
+        if !computed.is_empty() {
+            let help = "add a parameter with that range, and require in `pre:` that it equals the number";
+            return self.fail(
+                span,
+                "here a number argument must be a constant, or a parameter within its range",
+                help,
+            );
+        }
+        Some(Atom { fact, arguments, span })
     }
 
-    fn fact_value(&mut self, id: FactId, arguments: &[Expression], span: Span) -> Option<Typed> {
-        let atom = self.atom(id, arguments, span)?;
-        Some(match self.domain.facts[id.index()].range {
-            Range::Bool => Typed::Condition(Condition::Fact(atom)),
-            Range::Integer { .. } => Typed::Number(Number::Fact(atom)),
-            Range::Object { ty, optional } => Typed::Object { term: Term::Fact(atom), ty, optional },
+    fn fact_value(&mut self, fact: FactId, arguments: &[Expression], span: Span) -> Option<Typed> {
+        let range = self.domain.facts[fact.index()].range;
+        if let Range::Object { ty, optional } = range {
+            return Some(Typed::Object { term: Term::Fact(self.atom(fact, arguments, span)?), ty, optional });
+        }
+        let (arguments, computed) = self.arguments(Callable::Fact(fact), arguments, span)?;
+        let atom = Atom { fact, arguments, span };
+        Some(match range.unset(|_| None) {
+            Value::Integer(unset) => Typed::Number(computed.number(Number::Fact(atom), unset.into())),
+            _ => Typed::Condition(computed.condition(Condition::Fact(atom))),
         })
     }
 
     fn hook_value(&mut self, id: HookId, arguments: &[Expression], span: Span) -> Option<Typed> {
-        let call = Call { hook: id, arguments: self.arguments(Callable::Hook(id), arguments, span)?, span };
+        let (arguments, computed) = self.arguments(Callable::Hook(id), arguments, span)?;
+        let call = Call { hook: id, arguments, span };
         let hook = &self.domain.hooks[id.index()];
         match hook.returns {
-            Returns::Bool(_) => Some(Typed::Condition(Condition::Hook(call))),
+            Returns::Bool(_) => Some(Typed::Condition(computed.condition(Condition::Hook(call)))),
             Returns::Utility(_) if !self.in_utility => self.fail(
                 span,
                 format!("`{}` returns a `Utility`, which can stand only in `utility:`", hook.name),
                 "declare the hook `-> Cost` for a whole number, or `-> bool` for a condition",
             ),
-            _ => Some(Typed::Number(Number::Hook(call))),
+            _ => Some(Typed::Number(computed.number(Number::Hook(call), 0))),
         }
     }
 
-    fn arguments(&mut self, callable: Callable, arguments: &[Expression], span: Span) -> Option<Vec<Term>> {
+    fn arguments(
+        &mut self,
+        callable: Callable,
+        arguments: &[Expression],
+        span: Span,
+    ) -> Option<(Vec<Term>, Computed)> {
         let (name, types) = self.signature(callable);
         if types.len() != arguments.len() {
             let count = |count: usize| format!("{count} argument{}", if count == 1 { "" } else { "s" });
@@ -153,8 +206,12 @@ impl Resolver<'_> {
             self.fail::<()>(span, message, help);
             return self.check_alone(arguments);
         }
-        let terms: Vec<_> =
-            arguments.iter().zip(types).map(|(argument, ty)| self.term(argument, ty, false)).collect();
-        terms.into_iter().collect()
+        let mut computed = Computed::default();
+        let term = |(argument, ty)| match self.numbers.range(ty) {
+            Some(range) => self.number_argument(argument, range, &mut computed),
+            None => self.term(argument, ty, false),
+        };
+        let terms: Vec<_> = arguments.iter().zip(types).map(term).collect();
+        Some((terms.into_iter().collect::<Option<_>>()?, computed))
     }
 }

@@ -1,9 +1,10 @@
 //! Types and their objects.
 
 use super::Resolver;
-use crate::model::{Name, Object, ObjectId, Type, TypeId};
+use crate::model::{Name, Object, ObjectId, Span, Type, TypeId};
 use crate::report::Diagnostic;
-use crate::syntax::tree;
+use crate::syntax::{Reference, tree};
+use std::collections::BTreeSet;
 
 impl Resolver<'_> {
     pub(super) fn types(&mut self, declarations: &[tree::Type]) {
@@ -12,6 +13,7 @@ impl Resolver<'_> {
         for (declaration, &id) in declarations.iter().zip(&ids) {
             declaration.parents.iter().for_each(|parent| self.add_parent(id, parent));
         }
+        self.limit_depth();
         self.listed_objects(declarations, &ids);
         for (_, &id) in declarations.iter().zip(&ids).filter(|(declaration, _)| declaration.objects.is_none())
         {
@@ -46,14 +48,55 @@ impl Resolver<'_> {
         let id = TypeId::new(self.domain.types.len());
         if self.names.types.declare("type", name, id, self.report) {
             let closed = declaration.objects.as_ref().is_some_and(|objects| !objects.is_empty());
-            self.domain.types.push(Type { name: name.clone(), parents: Vec::new(), closed });
+            self.domain.types.push(Type { closed, ..Type::open(name.clone(), Vec::new()) });
+            self.extras.type_derives.push((id, declaration.derives.clone()));
         }
         self.names.types.get(&name.text).unwrap_or(id)
     }
 
+    /// Types that are declared from the bottom up pass the limit only once all have their parents.
+    fn limit_depth(&mut self) {
+        for ty in (0..self.domain.types.len()).map(TypeId::new) {
+            if self.ancestors_within_limit(ty).is_none() {
+                return self.too_deep(self.type_name(ty).span);
+            }
+        }
+    }
+
+    fn ancestors_within_limit(&self, ty: TypeId) -> Option<BTreeSet<TypeId>> {
+        let (mut all, mut layer) = (BTreeSet::from([ty]), vec![ty]);
+        for _ in 0..self.nesting {
+            layer = layer
+                .iter()
+                .flat_map(|ty| &self.domain.types[ty.index()].parents)
+                .copied()
+                .filter(|ty| all.insert(*ty))
+                .collect();
+            if layer.is_empty() {
+                return Some(all);
+            }
+        }
+        None
+    }
+
+    /// Cuts every type loose, and lets each agree with all others, so that nothing follows from this error.
+    fn too_deep(&mut self, span: Span) {
+        let message = format!("types are nested past the limit of {}", self.nesting);
+        self.fail::<()>(span, message, "flatten the types, or write `#[limits(nesting = ..)]` above `mod`");
+        for (index, ty) in self.domain.types.iter_mut().enumerate() {
+            ty.parents.clear();
+            self.names.unknown_types.insert(ty.name.text.clone(), TypeId::new(index));
+        }
+        self.names.types_are_cut = true;
+    }
+
     fn add_parent(&mut self, child: TypeId, name: &Name) {
         let parent = self.ty(name);
-        if self.domain.is_subtype(parent, child) {
+        if self.names.types_are_cut {
+            return;
+        }
+        let Some(above) = self.ancestors_within_limit(parent) else { return self.too_deep(name.span) };
+        if above.contains(&child) {
             let message = format!("the type `{}` is a subtype of itself", self.type_name(child));
             let mut error =
                 Diagnostic::error(name.span, message, format!("break the cycle: remove `: {name}`"));
@@ -109,13 +152,14 @@ impl Resolver<'_> {
     /// The type with this name. An unknown one is reported and gets a stand-in.
     pub(super) fn ty(&mut self, name: &Name) -> TypeId {
         if let Some(id) = self.names.types.get(&name.text) {
+            self.refer(name, Reference::Type(id));
             return id;
         }
         if !self.names.excused.contains(&name.text) {
             let help = match name.text.as_str() {
                 "u8" | "u16" | "u32" | "u64" | "usize" | "i8" | "i16" | "i32" | "i64" | "f32" | "f64"
                 | "int" => {
-                    "a number is a fact with a range, as in `var ammo: 0..=99;`, and cannot be a parameter"
+                    "give a number its range, as in `var ammo: 0..=99;` or `verb take(n: 1..=5)`; only a hook takes `i32`"
                         .into()
                 }
                 _ if self.names.objects.get(&name.text).is_some() => {
@@ -127,8 +171,13 @@ impl Resolver<'_> {
             };
             self.fail::<()>(name.span, format!("unknown type `{name}`"), help);
         }
+        self.stand_in(name)
+    }
+
+    /// A type that agrees with every other.
+    pub(super) fn stand_in(&mut self, name: &Name) -> TypeId {
         *self.names.unknown_types.entry(name.text.clone()).or_insert_with(|| {
-            self.domain.types.push(Type { name: name.clone(), parents: Vec::new(), closed: false });
+            self.domain.types.push(Type::open(name.clone(), Vec::new()));
             TypeId::new(self.domain.types.len() - 1)
         })
     }
