@@ -308,6 +308,12 @@ impl Additive {
             let counter = table_counter(task, rule);
             if is_quick && counter.head() < Counter::MANY_HEADS {
                 self.offer(counter.head(), counter.cost() as u32, rule);
+            } else if is_quick && counter.head() == Counter::MANY_HEADS {
+                task.relaxed
+                    .heads
+                    .get(rule)
+                    .for_each(|head| _ = self.offer(head, counter.cost() as u32, rule));
+                task.spend(50);
             } else if let Some(weight) = task.likely_cost(rule).map(Counter::weight) {
                 self.give(task, rule, (u64::from(cost) + weight).max(floor.into()), weight);
             }

@@ -9,6 +9,8 @@ use fixedbitset::FixedBitSet;
 
 /// A position with more spots than this for each of its bits is taken for something else.
 const SPOTS_PER_BIT: usize = 4;
+/// This many are allowed in any case, so that a rider and a horse can each be in any of thirty places.
+const SPARE_SPOTS: usize = 1024;
 /// How many spots may be tried against actions, for each action, before the position is given up.
 const TRIES_PER_ACTION: usize = 32;
 const SPARE_TRIES: usize = 1 << 16;
@@ -160,7 +162,8 @@ impl Chart<'_> {
                 bits.len() + 1,
                 &writers.map(|action| (last_need(action), action)).collect::<Vec<_>>(),
             );
-            let (mut done, mut next, most) = (0, Vec::new(), SPOTS_PER_BIT * bits.count_ones(..));
+            let (mut done, mut next, most) =
+                (0, Vec::new(), SPARE_SPOTS.max(SPOTS_PER_BIT * bits.count_ones(..)));
             while done < found.len() {
                 let spot = found.get(done).to_vec();
                 for &action in spot.iter().chain([&(bits.len() as u32)]).flat_map(|bit| keyed.get(*bit)) {

@@ -136,7 +136,7 @@ impl Steps {
             return first;
         }
         let is_listed = |literal: Literal| {
-            relaxed.fact_of(literal).is_some_and(|fact| self.listed_by[fact as usize] == self.listings)
+            relaxed.fact_of(literal).is_none_or(|fact| self.listed_by[fact as usize] == self.listings)
         };
         let mut tried = 0;
         let chosen = members
