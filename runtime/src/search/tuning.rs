@@ -87,10 +87,14 @@ tuning! {
     siblings = 32;
     /// How many errands may be put off before a changed tour is given up. On games.
     owed = 4;
-    /// The units that any fast plan may be improved for. On games.
-    improvement_units = 24;
-    /// Further units, as a percentage of those that its first plan took. On games.
-    improvement_percent = 480;
+    /// The units that a fast plan may be improved for, besides as many as its first plan took. On games.
+    improvement_units = 18;
+    /// Further units, as a percentage of those that its first plan took, up to `cheap_units` of them. On games.
+    improvement_percent = 400;
+    /// A first plan that takes more units than this is dear by itself, and is not multiplied as much. On games.
+    cheap_units = 12;
+    /// Each cheaper plan starts that allowance anew, up to this many times the first in all. On games.
+    extensions = 3;
     /// How many perturbations in a row may fail, for each errand, before a fast search ends. On games.
     failures = 1;
     /// At first, how many times A*'s work the local search of an anytime search gets. On games.

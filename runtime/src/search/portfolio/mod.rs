@@ -80,6 +80,8 @@ struct Record {
     /// The solver whose turn it is, and the effort at which that is late.
     active: Option<(Kind, u64)>,
     is_glance: bool,
+    /// How far each cheaper plan puts off that deadline, and the latest that it can be.
+    extension: (u64, u64),
     /// The turn that a detour has put off, with what came after it.
     suspended: Option<((Kind, u64), &'static [Turn])>,
     /// For each solver, whether its next turn goes on from its last.
@@ -177,7 +179,13 @@ impl Portfolio {
             if (record.bytes + workspace.walker.demand()).saturating_add(more) <= self.settings.memory_cap {
                 (record.bytes, record.demands[kind as usize]) =
                     (record.bytes + more, record.demands[kind as usize] + more);
-                self.solvers.step(kind, task, workspace, task.engine.effort >= deadline)?
+                let bound = workspace.best.bound();
+                let verdict = self.solvers.step(kind, task, workspace, task.engine.effort >= deadline);
+                if workspace.best.bound() < bound {
+                    let (extension, latest) = record.extension;
+                    record.active = Some((kind, deadline.max((task.engine.effort + extension).min(latest))));
+                }
+                verdict?
             } else if Solvers::is_complete(kind) && !record.is_glance {
                 return Some(Progress::OutOfMemory);
             } else {
@@ -214,6 +222,13 @@ impl Portfolio {
                 if Solvers::applies(kind, task, workspace) {
                     record.active =
                         Some((kind, task.engine.effort.saturating_add(record.effort_for(allowance, task))));
+                    let extension = if allowance == Allowance::Improvement {
+                        record.effort_for(allowance, task)
+                    } else {
+                        0
+                    };
+                    record.extension =
+                        (extension, task.engine.effort + extension * u64::from(task.tuning.extensions));
                     record.is_glance = allowance == Allowance::Glance;
                     if !record.is_resting[kind as usize] {
                         self.solvers.begin(kind, task, workspace);
@@ -272,8 +287,10 @@ impl Record {
             Allowance::Glance => u64::from(tuning.glance) * UNIT,
             Allowance::Patience => u64::from(tuning.patience) * UNIT,
             Allowance::Improvement => {
+                let cheap_part = task.engine.effort.min(u64::from(tuning.cheap_units) * UNIT);
                 u64::from(tuning.improvement_units) * UNIT
-                    + task.engine.effort / 100 * u64::from(tuning.improvement_percent)
+                    + task.engine.effort
+                    + cheap_part / 100 * u64::from(tuning.improvement_percent)
             }
             Allowance::Exploring => share,
             Allowance::Proving => (self.fast_effort + UNIT).saturating_mul(1 << self.stale_parts.min(8)),

@@ -14,7 +14,7 @@ pub(super) enum Allowance {
     Glance,
     /// A fixed amount, after which something else is worth a try.
     Patience,
-    /// A little, and a multiple of what the first plan took.
+    /// A little, and a multiple of what the first plan took. It is renewed while the plan gets cheaper.
     Improvement,
     /// What the fast plan took, times a share that shrinks while the plan gets no better.
     Exploring,

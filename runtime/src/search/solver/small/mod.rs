@@ -174,9 +174,9 @@ impl Small {
     fn conclude(&mut self, task: &mut Task<'_>, workspace: &mut Workspace) -> Verdict {
         let Some(best) = self.best else { return Verdict::Proof };
         self.trace(best, &mut workspace.draft);
-        if !task.engine.operators.are_plain()
-            && self.replay(task, &workspace.draft) != Some(workspace.draft.cost)
-        {
+        let operators = &task.engine.operators;
+        let is_exact = operators.are_plain() && operators.prices().all(|price| price.plain_cost().is_some());
+        if !is_exact && self.replay(task, &workspace.draft) != Some(workspace.draft.cost) {
             return Verdict::Done;
         }
         workspace.best.set_plan(false, |path| path.copy_from(&workspace.draft));

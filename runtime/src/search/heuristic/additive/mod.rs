@@ -3,6 +3,9 @@
 //! A threshold costs its producer's body once, and its weight for each use that the gap takes (Scala's subgoaling).
 //! So ten logs cost 100 by punching at 10 each, and 30 by chopping at 2 each with an axe that costs 10.
 
+mod fire;
+mod image;
+
 use super::queue::Queue;
 use super::split::Splits;
 use super::stocks::Stocks;
@@ -165,58 +168,6 @@ impl Additive {
         task.spend(300 + self.counters.len() / 2 + self.costs.len() / 4);
     }
 
-    fn update_literals(&mut self, task: &mut Task<'_>, state: &[u64]) {
-        let bits = task.indexes.keyed.len();
-        for (index, word) in state.iter().enumerate() {
-            let changed = word ^ core::mem::replace(&mut self.state[index], *word);
-            for bit in ones(changed).map(|bit| 64 * index as u32 + bit).take_while(|bit| *bit < bits) {
-                for literal in [Literal::new(bit, true), Literal::new(bit, false)] {
-                    if let Some(fact) = task.relaxed.fact_of(literal) {
-                        self.set_in_image(task, fact, literal.holds(state));
-                    }
-                }
-            }
-        }
-        for (test, fact) in task.relaxed.tests.iter().zip(task.relaxed.literals.len()..) {
-            let holds = task.engine.test(test, state);
-            if holds != (self.image_costs[fact as usize] == 0) {
-                self.set_in_image(task, fact, holds);
-            }
-        }
-    }
-
-    /// A quantity's thresholds are sorted, so only the border between the true and the false moves.
-    fn update_thresholds(&mut self, task: &mut Task<'_>) {
-        self.stocks.begin(task, &self.state);
-        let first = task.relaxed.first_threshold();
-        for quantity in (0..self.stocks.unmet.len() as u32).map(Quantity) {
-            let (all, value) = (task.relaxed.quantities.thresholds_of(quantity), self.stocks.value(quantity));
-            let mut unmet = self.stocks.unmet[quantity.index()];
-            while unmet < all.end && task.relaxed.quantities.threshold(unmet).least <= value {
-                self.set_in_image(task, first + unmet, true);
-                unmet += 1;
-            }
-            while unmet > all.start && task.relaxed.quantities.threshold(unmet - 1).least > value {
-                unmet -= 1;
-                self.set_in_image(task, first + unmet, false);
-            }
-            self.stocks.unmet[quantity.index()] = unmet;
-        }
-        for (bound, cost) in self.bounds.iter().zip(&mut self.image_costs[task.relaxed.facts as usize..]) {
-            *cost = if self.stocks.value(bound.quantity) >= bound.least { 0 } else { UNREACHED };
-        }
-        task.spend(55 * self.stocks.unmet.len());
-    }
-
-    fn set_in_image(&mut self, task: &mut Task<'_>, fact: u32, holds: bool) {
-        self.image_costs[fact as usize] = if holds { 0 } else { UNREACHED };
-        let rules = task
-            .relaxed
-            .triggers
-            .for_each(fact, |rule| self.change_waiting(rule, if holds { -1 } else { 1 }));
-        task.spend(80 + 25 * rules);
-    }
-
     /// Does a slice of work. Once done, says whether the rules reach the goal.
     pub fn advance(&mut self, task: &mut Task<'_>) -> Option<bool> {
         let is_reached = self.run(task, false)?;
@@ -264,66 +215,6 @@ impl Additive {
             self.awkward.clear();
         }
         None
-    }
-
-    /// Fires the rules that the state itself makes ready, and gives `None` if the slice ends first.
-    fn fire_ready(&mut self, task: &mut Task<'_>, end: u64) -> Option<()> {
-        while self.words_fired < self.ready.len() {
-            for bit in ones(self.ready[self.words_fired]) {
-                let rule = 64 * self.words_fired as u32 + bit;
-                self.fire(task, rule, self.counters[rule as usize]);
-            }
-            self.words_fired += 1;
-            (task.engine.effort < end).then_some(())?;
-        }
-        while self.hubs_fired < task.relaxed.hubs.len() {
-            self.hubs_fired += 1;
-            task.spend(20);
-            if self.image_costs[task.relaxed.hubs.get(self.hubs_fired - 1) as usize] == 0 {
-                self.fire_hops(task, self.hubs_fired - 1);
-                (task.engine.effort < end).then_some(())?;
-            }
-        }
-        Some(())
-    }
-
-    /// Every place is one hop away, so the n² hops from the others are needed only if the game has closed some.
-    fn fire_late_hops(&mut self, task: &mut Task<'_>) -> bool {
-        let hubs = task.relaxed.hubs;
-        task.spend(15 * hubs.len() as usize);
-        let hub = (0..hubs.len())
-            .find(|hub| !self.hopped[*hub as usize] && self.costs[hubs.get(*hub) as usize] != UNREACHED);
-        hub.map(|hub| self.fire_hops(task, hub)).is_some()
-    }
-
-    fn fire_hops(&mut self, task: &mut Task<'_>, hub: u32) {
-        let fact = task.relaxed.hubs.get(hub);
-        let (cost, is_late) = (self.costs[fact as usize], self.image_costs[fact as usize] != 0);
-        self.hopped[hub as usize] = true;
-        let is_quick = self.merits.is_empty() && !task.engine.is_restricted() && !is_late;
-        let floor = if is_late { self.dearest_cost(task) } else { 0 };
-        let hops = task.relaxed.unary.get(fact);
-        task.spend(60 * hops.len());
-        for rule in hops {
-            let counter = table_counter(task, rule);
-            if is_quick && counter.head() < Counter::MANY_HEADS {
-                self.offer(counter.head(), counter.cost() as u32, rule);
-            } else if is_quick && counter.head() == Counter::MANY_HEADS {
-                task.relaxed
-                    .heads
-                    .get(rule)
-                    .for_each(|head| _ = self.offer(head, counter.cost() as u32, rule));
-                task.spend(50);
-            } else if let Some(weight) = task.likely_cost(rule).map(Counter::weight) {
-                self.give(task, rule, (u64::from(cost) + weight).max(floor.into()), weight);
-            }
-        }
-    }
-
-    /// What comes late is offered at no less than this, since a fact that has been passed on must not come again.
-    pub(super) fn dearest_cost(&self, task: &mut Task<'_>) -> u32 {
-        task.spend(2 * self.costs.len());
-        self.costs.iter().copied().filter(|cost| *cost != UNREACHED).max().unwrap_or(0)
     }
 
     /// The hot loop: passes the facts of one cost on to their rules. Returns how many it visited.
@@ -399,88 +290,5 @@ impl Additive {
             self.queue.push(cost, fact);
         }
         is_better
-    }
-
-    /// Fires any rule, also one that has no price yet, or closed members.
-    fn fire(&mut self, task: &mut Task<'_>, rule: u32, counter: Counter) {
-        let mut cost = counter.cost();
-        if counter.head() >= Counter::UNPRICED {
-            let Some(weight) = task.likely_cost(rule).map(Counter::weight) else {
-                // It waits for one more fact, which never comes.
-                return self.change_waiting(rule, 1);
-            };
-            let image = &mut self.image_counters[rule as usize];
-            let head =
-                if counter.head() == Counter::UNPRICED { Counter::MANY_HEADS } else { Counter::YIELDS };
-            *image = Counter::new(image.waiting(), head, weight);
-            cost += weight;
-        }
-        if !self.splits.defers(rule, cost) {
-            self.give(task, rule, cost, self.image_counters[rule as usize].cost());
-        }
-    }
-
-    /// Offers what a rule gives, also at a cost that saturates or with a utility to break ties.
-    pub(super) fn give(&mut self, task: &mut Task<'_>, rule: u32, cost: u64, weight: u64) {
-        let cost = cost.min((UNREACHED - 1).into()) as u32;
-        let is_action = task.relaxed.is_action(rule);
-        let mut merit = 0.0;
-        if !self.merits.is_empty() {
-            let earned = task.relaxed.bodies.get(rule).filter(|fact| self.costs[*fact as usize] > 0);
-            merit = earned.map(|fact| self.merits[fact as usize]).sum();
-            merit += if is_action { task.likely_utility(rule) } else { 0.0 };
-            task.spend(120);
-        }
-        let heads = task.relaxed.heads.get(rule);
-        task.spend(130 + 30 * heads.len());
-        for fact in heads {
-            // An action costs more than its body, so a tie cannot make a fact support itself.
-            let ties = is_action && cost == self.costs[fact as usize] && cost < UNREACHED - 1;
-            let is_better = self.offer(fact, cost, rule);
-            if let Some(best) =
-                self.merits.get_mut(fact as usize).filter(|best| is_better || ties && merit > **best)
-            {
-                (*best, self.supporters[fact as usize]) = (merit, rule);
-            }
-        }
-        for index in task.relaxed.quantities.yields_of(rule) {
-            self.give_thresholds(task, index, cost, weight);
-        }
-    }
-
-    /// Offers each false threshold that a yield can meet, at the cost of as many uses as that takes.
-    #[inline]
-    fn give_thresholds(&mut self, task: &mut Task<'_>, index: u32, cost: u32, weight: u64) {
-        let gained = task.relaxed.quantities.yield_at(index);
-        let unmet = self.stocks.unmet[gained.quantity.index()]
-            ..task.relaxed.quantities.thresholds_of(gained.quantity).end;
-        self.stocks.entries[index as usize] = cost;
-        task.spend(90 + 70 * unmet.len());
-        if unmet.is_empty() && self.bounds.is_empty() {
-            return;
-        }
-        let weight = if gained.action == gained.rule { weight } else { self.weight_of(task, gained.action) };
-        let (value, amount) =
-            (self.stocks.value(gained.quantity), self.stocks.amount(task, index, &gained, &self.state));
-        let price = |threshold: Threshold| {
-            let repeats = (threshold.least.saturating_sub(value) - 1) as u64 / amount as u64;
-            // Setting a number to the wrong value leaves more to do.
-            let misses =
-                threshold.is_exact && gained.rise == Rise::Reset && gained.ceiling != threshold.least;
-            let extra = weight.saturating_mul(if misses { 8 } else { repeats });
-            extra.saturating_add(cost.into()).min((UNREACHED - 1).into()) as u32
-        };
-        let (first, quantities) = (task.relaxed.first_threshold(), &task.relaxed.quantities);
-        let thresholds = unmet.map(|at| (first + at, quantities.threshold(at)));
-        for (fact, threshold) in thresholds.take_while(|(_, threshold)| threshold.least <= gained.ceiling) {
-            self.offer(fact, price(threshold), gained.rule);
-        }
-        for (bound, fact) in self.bounds.iter().zip(task.relaxed.facts as usize..) {
-            let can_meet =
-                bound.quantity == gained.quantity && value < bound.least && bound.least <= gained.ceiling;
-            if can_meet && price(*bound) < self.costs[fact] {
-                (self.costs[fact], self.supporters[fact]) = (price(*bound), gained.rule);
-            }
-        }
     }
 }

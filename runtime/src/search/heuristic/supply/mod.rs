@@ -1,5 +1,7 @@
 //! The accounts of a relaxed plan, and the choice of a producer for one that is short.
 
+mod offer;
+
 use super::{Additive, RelaxedPlan, UNREACHED};
 use crate::search::scratch::reset;
 use crate::search::task::Task;
@@ -257,7 +259,7 @@ impl RelaxedPlan {
             };
             let uses = demand as f32 / (rate as f32 * f32::from(factor)) * task.tuning.payback_percent as f32
                 / 100.0;
-            if uses * weight * more.amount as f32 / (rate + more.amount) as f32 <= more.price {
+            if uses * weight * more.amount as f32 / (rate as f32 + more.amount as f32) <= more.price {
                 break;
             }
             self.accept(task, additive, more, 1, task.relaxed.quantities.raised.get(source.0));
@@ -268,175 +270,6 @@ impl RelaxedPlan {
         offer.amount = self.accounts[source.index()].net.max(1).saturating_mul(factor.into());
         offer.uses = ((gap - 1) / offer.amount + 1).min(i32::MAX.into()) as u32;
         additive.stocks.amounts[offer.index as usize] = offer.amount;
-    }
-
-    /// The producer that closes a gap at the least price for each unit. For a threshold, one that can run before it holds.
-    fn best_offer(
-        &mut self,
-        task: &mut Task<'_>,
-        additive: &mut Additive,
-        quantity: Quantity,
-        gap: i64,
-        before: Option<(Threshold, u32)>,
-    ) -> Option<Offer> {
-        let (mut best, mut left): (Option<Offer>, _) = (None, task.tuning.producers.max(1));
-        for index in task.relaxed.quantities.producers.get(quantity.0) {
-            task.spend(35);
-            if additive.stocks.entries[index as usize] == UNREACHED {
-                continue;
-            }
-            let gained = task.relaxed.quantities.yield_at(index);
-            let body_cost = body_cost(task, additive, index, &gained);
-            let account = &self.accounts[quantity.index()];
-            let least = before.map_or(account.wanted, |(threshold, _)| threshold.least);
-            if before.is_some_and(|(_, cost)| body_cost >= cost) || gained.ceiling < least {
-                continue;
-            }
-            let mut amount = additive.stocks.amount(task, index, &gained, &additive.state);
-            if gained.rise == Rise::Reset && before.is_none() {
-                // It comes after the spending that it makes up for.
-                amount = gained
-                    .ceiling
-                    .saturating_sub(account.net.max(account.floor.min(gained.ceiling.saturating_sub(gap))))
-                    .max(1);
-            }
-            let is_exact = before.is_some_and(|(threshold, _)| threshold.is_exact);
-            let uses = if is_exact { (gap / amount).max(1) } else { (gap - 1) / amount + 1 };
-            let mut offer = Offer {
-                index,
-                gained,
-                uses: uses.min(i32::MAX.into()) as u32,
-                amount,
-                body_cost,
-                price: 0.0,
-            };
-            if self.appraise(task, additive, &mut offer, gap) {
-                offer.price *=
-                    if is_exact && amount > gap && gained.rise != Rise::Capped { 8.0 } else { 1.0 };
-                best = best.filter(|best| best.price <= offer.price).or(Some(offer));
-            }
-            left -= 1;
-            if left == 0 {
-                break;
-            }
-        }
-        best
-    }
-
-    /// Cuts an offer down to what its sources hold, and prices it. Says whether anything is left.
-    fn appraise(
-        &mut self,
-        task: &mut Task<'_>,
-        additive: &mut Additive,
-        offer: &mut Offer,
-        gap: i64,
-    ) -> bool {
-        let Yield { action, quantity, .. } = offer.gained;
-        let (is_planned, mut each) =
-            (self.step_of(action).is_some(), additive.weight_of(task, action) as f32);
-        let mut once = 0.0;
-        for fact in spends(task, action) {
-            match restorer(task, additive, fact, offer.uses) {
-                Some(rule) => {
-                    let again = additive.weight_of(task, rule) as f32;
-                    (each, once) = (each + again, if is_planned { once } else { once - again });
-                }
-                None => offer.uses = offer.uses.min((!is_planned).into()),
-            }
-        }
-        let others = task.relaxed.quantities.yields_of(action);
-        task.spend(400 + 200 * others.len());
-        for index in others.clone() {
-            let other = task.relaxed.quantities.yield_at(index);
-            let (spent, floor) = (other.quantity.opposite(), other.ceiling.saturating_neg());
-            let short =
-                self.accounts[spent.index()].shortfall(other.most.saturating_mul(offer.uses.into()), floor);
-            if other.rise == Rise::Exact
-                && short > 0
-                && other.quantity != quantity
-                && self.price(task, additive, spent, 0).is_infinite()
-            {
-                offer.uses = (i64::from(offer.uses) - ((short - 1) / other.most + 1)).max(0) as u32;
-            }
-        }
-        if offer.uses == 0 {
-            return false;
-        }
-        for index in others {
-            let other = task.relaxed.quantities.yield_at(index);
-            if other.rise != Rise::Exact || other.quantity == quantity {
-                continue;
-            }
-            let (spent, amount) = (other.quantity.opposite(), other.most.saturating_mul(offer.uses.into()));
-            let account = &self.accounts[spent.index()];
-            let owed =
-                account.shortfall(amount, other.ceiling.saturating_neg()) - account.shortfall(0, i64::MAX);
-            let repaid = self.accounts[other.quantity.index()].shortfall(0, i64::MAX).min(amount);
-            for (quantity, amount) in
-                [(spent, owed), (other.quantity, -repaid)].into_iter().filter(|(_, amount)| *amount != 0)
-            {
-                let price = self.price(task, additive, quantity, 0);
-                once += amount as f32 * if price.is_finite() { price } else { 0.0 };
-            }
-        }
-        if !is_planned {
-            let mut setup = offer.body_cost;
-            additive.for_body(task, action, |fact| {
-                // The way to a producer that is in the plan has been paid for.
-                let is_paid = self.supported[fact as usize]
-                    || matches!(task.relaxed.meaning(fact), Meaning::Threshold(needed) if self.accounts[needed.quantity.index()].earliest != UNREACHED);
-                setup = setup.saturating_sub(if is_paid { additive.costs[fact as usize] } else { 0 });
-            });
-            once += setup as f32;
-        }
-        offer.price = (once + each * offer.uses as f32)
-            / offer.amount.saturating_mul(offer.uses.into()).min(gap) as f32;
-        true
-    }
-
-    /// What one more of a quantity costs, with what its cheapest producer spends, but with no travel or tools.
-    fn price(&mut self, task: &mut Task<'_>, additive: &mut Additive, quantity: Quantity, depth: u32) -> f32 {
-        if !self.accounts[quantity.index()].price.is_nan() {
-            return self.accounts[quantity.index()].price;
-        }
-        // What goes into its own making counts as free.
-        self.accounts[quantity.index()].price = 0.0;
-        let (mut least, mut left) = (f32::INFINITY, task.tuning.producers.max(1));
-        for index in task.relaxed.quantities.producers.get(quantity.0) {
-            task.spend(35);
-            if additive.stocks.entries[index as usize] == UNREACHED || left == 0 {
-                continue;
-            }
-            left -= 1;
-            let gained = task.relaxed.quantities.yield_at(index);
-            let amount = if gained.rise == Rise::Reset {
-                gained.most
-            } else {
-                additive.stocks.amount(task, index, &gained, &additive.state)
-            } as f32;
-            let mut each = additive.weight_of(task, gained.action) as f32;
-            task.spend(70);
-            if each / amount >= least {
-                continue;
-            }
-            for other in task
-                .relaxed
-                .quantities
-                .yields_of(gained.action)
-                .filter(|other| *other != index && depth < DEEPEST_PRICE)
-            {
-                let other = task.relaxed.quantities.yield_at(other);
-                let room = other.ceiling.saturating_sub(additive.stocks.value(other.quantity));
-                task.spend(45);
-                if other.rise == Rise::Exact && room / 2 < other.most {
-                    let price = self.price(task, additive, other.quantity.opposite(), depth + 1);
-                    each += other.most as f32 * if price.is_finite() { price } else { 0.0 };
-                }
-            }
-            least = least.min(each / amount);
-        }
-        self.accounts[quantity.index()].price = least;
-        least
     }
 }
 
@@ -459,9 +292,9 @@ fn restorer(task: &mut Task<'_>, additive: &Additive, fact: u32, times: u32) -> 
     actions
         .filter(|(counter, _)| counter.waiting() == 0)
         .min_by_key(|(counter, rule)| {
-            counter
-                .cost()
-                .saturating_add(additive.weight_of(task, *rule).saturating_mul(u64::from(times) - 1))
+            counter.cost().saturating_add(
+                additive.weight_of(task, *rule).saturating_mul(times.saturating_sub(1).into()),
+            )
         })
         .map(|(_, rule)| rule)
 }

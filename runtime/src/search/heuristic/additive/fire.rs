@@ -1,0 +1,148 @@
+//! Fires the rules that the hot loop leaves: those with prices, yields or utilities, and hops.
+
+use super::*;
+
+impl Additive {
+    /// Fires the rules that the state itself makes ready, and gives `None` if the slice ends first.
+    pub(super) fn fire_ready(&mut self, task: &mut Task<'_>, end: u64) -> Option<()> {
+        while self.words_fired < self.ready.len() {
+            for bit in ones(self.ready[self.words_fired]) {
+                let rule = 64 * self.words_fired as u32 + bit;
+                self.fire(task, rule, self.counters[rule as usize]);
+            }
+            self.words_fired += 1;
+            (task.engine.effort < end).then_some(())?;
+        }
+        while self.hubs_fired < task.relaxed.hubs.len() {
+            self.hubs_fired += 1;
+            task.spend(20);
+            if self.image_costs[task.relaxed.hubs.get(self.hubs_fired - 1) as usize] == 0 {
+                self.fire_hops(task, self.hubs_fired - 1);
+                (task.engine.effort < end).then_some(())?;
+            }
+        }
+        Some(())
+    }
+
+    /// Every place is one hop away, so the n² hops from the others are needed only if the game has closed some.
+    pub(super) fn fire_late_hops(&mut self, task: &mut Task<'_>) -> bool {
+        let hubs = task.relaxed.hubs;
+        task.spend(15 * hubs.len() as usize);
+        let hub = (0..hubs.len())
+            .find(|hub| !self.hopped[*hub as usize] && self.costs[hubs.get(*hub) as usize] != UNREACHED);
+        hub.map(|hub| self.fire_hops(task, hub)).is_some()
+    }
+
+    fn fire_hops(&mut self, task: &mut Task<'_>, hub: u32) {
+        let fact = task.relaxed.hubs.get(hub);
+        let (cost, is_late) = (self.costs[fact as usize], self.image_costs[fact as usize] != 0);
+        self.hopped[hub as usize] = true;
+        let is_quick = self.merits.is_empty() && !task.engine.is_restricted() && !is_late;
+        let floor = if is_late { self.dearest_cost(task) } else { 0 };
+        let hops = task.relaxed.unary.get(fact);
+        task.spend(60 * hops.len());
+        for rule in hops {
+            let counter = table_counter(task, rule);
+            if is_quick && counter.head() < Counter::MANY_HEADS {
+                self.offer(counter.head(), counter.cost() as u32, rule);
+            } else if is_quick && counter.head() == Counter::MANY_HEADS {
+                task.relaxed
+                    .heads
+                    .get(rule)
+                    .for_each(|head| _ = self.offer(head, counter.cost() as u32, rule));
+                task.spend(50);
+            } else if let Some(weight) = task.likely_cost(rule).map(Counter::weight) {
+                self.give(task, rule, (u64::from(cost) + weight).max(floor.into()), weight);
+            }
+        }
+    }
+
+    /// What comes late is offered at no less than this, since a fact that has been passed on must not come again.
+    pub(in super::super) fn dearest_cost(&self, task: &mut Task<'_>) -> u32 {
+        task.spend(2 * self.costs.len());
+        self.costs.iter().copied().filter(|cost| *cost != UNREACHED).max().unwrap_or(0)
+    }
+
+    /// Fires any rule, also one that has no price yet, or closed members.
+    pub(super) fn fire(&mut self, task: &mut Task<'_>, rule: u32, counter: Counter) {
+        let mut cost = counter.cost();
+        if counter.head() >= Counter::UNPRICED {
+            let Some(weight) = task.likely_cost(rule).map(Counter::weight) else {
+                // It waits for one more fact, which never comes.
+                return self.change_waiting(rule, 1);
+            };
+            let image = &mut self.image_counters[rule as usize];
+            let head =
+                if counter.head() == Counter::UNPRICED { Counter::MANY_HEADS } else { Counter::YIELDS };
+            *image = Counter::new(image.waiting(), head, weight);
+            cost += weight;
+        }
+        if !self.splits.defers(rule, cost) {
+            self.give(task, rule, cost, self.image_counters[rule as usize].cost());
+        }
+    }
+
+    /// Offers what a rule gives, also at a cost that saturates or with a utility to break ties.
+    pub(in super::super) fn give(&mut self, task: &mut Task<'_>, rule: u32, cost: u64, weight: u64) {
+        let cost = cost.min((UNREACHED - 1).into()) as u32;
+        let is_action = task.relaxed.is_action(rule);
+        let mut merit = 0.0;
+        if !self.merits.is_empty() {
+            let earned = task.relaxed.bodies.get(rule).filter(|fact| self.costs[*fact as usize] > 0);
+            merit = earned.map(|fact| self.merits[fact as usize]).sum();
+            merit += if is_action { task.likely_utility(rule) } else { 0.0 };
+            task.spend(120);
+        }
+        let heads = task.relaxed.heads.get(rule);
+        task.spend(130 + 30 * heads.len());
+        for fact in heads {
+            // An action costs more than its body, so a tie cannot make a fact support itself.
+            let ties = is_action && cost == self.costs[fact as usize] && cost < UNREACHED - 1;
+            let is_better = self.offer(fact, cost, rule);
+            if let Some(best) =
+                self.merits.get_mut(fact as usize).filter(|best| is_better || ties && merit > **best)
+            {
+                (*best, self.supporters[fact as usize]) = (merit, rule);
+            }
+        }
+        for index in task.relaxed.quantities.yields_of(rule) {
+            self.give_thresholds(task, index, cost, weight);
+        }
+    }
+
+    /// Offers each false threshold that a yield can meet, at the cost of as many uses as that takes.
+    #[inline]
+    fn give_thresholds(&mut self, task: &mut Task<'_>, index: u32, cost: u32, weight: u64) {
+        let gained = task.relaxed.quantities.yield_at(index);
+        let unmet = self.stocks.unmet[gained.quantity.index()]
+            ..task.relaxed.quantities.thresholds_of(gained.quantity).end;
+        self.stocks.entries[index as usize] = cost;
+        task.spend(90 + 70 * unmet.len());
+        if unmet.is_empty() && self.bounds.is_empty() {
+            return;
+        }
+        let weight = if gained.action == gained.rule { weight } else { self.weight_of(task, gained.action) };
+        let (value, amount) =
+            (self.stocks.value(gained.quantity), self.stocks.amount(task, index, &gained, &self.state));
+        let price = |threshold: Threshold| {
+            let repeats = (threshold.least.saturating_sub(value) - 1) as u64 / amount as u64;
+            // Setting a number to the wrong value leaves more to do.
+            let misses =
+                threshold.is_exact && gained.rise == Rise::Reset && gained.ceiling != threshold.least;
+            let extra = weight.saturating_mul(if misses { 8 } else { repeats });
+            extra.saturating_add(cost.into()).min((UNREACHED - 1).into()) as u32
+        };
+        let (first, quantities) = (task.relaxed.first_threshold(), &task.relaxed.quantities);
+        let thresholds = unmet.map(|at| (first + at, quantities.threshold(at)));
+        for (fact, threshold) in thresholds.take_while(|(_, threshold)| threshold.least <= gained.ceiling) {
+            self.offer(fact, price(threshold), gained.rule);
+        }
+        for (bound, fact) in self.bounds.iter().zip(task.relaxed.facts as usize..) {
+            let can_meet =
+                bound.quantity == gained.quantity && value < bound.least && bound.least <= gained.ceiling;
+            if can_meet && price(*bound) < self.costs[fact] {
+                (self.costs[fact], self.supporters[fact]) = (price(*bound), gained.rule);
+            }
+        }
+    }
+}

@@ -1,0 +1,248 @@
+//! Builds a tour: does the errands of the relaxed plan, nearest first, and draws a new one when none can be done.
+//!
+//! It cannot go round in circles. A round takes a finite list of errands, and ends if a state comes again (by Brent's
+//! method). A new round needs a lower estimate within a few rounds, and the estimate is a function of the state.
+
+mod choose;
+
+use super::stations::Stations;
+use super::{ANYWHERE, Errand, FAR, Later, MOST_USES, VISIT, Walker};
+use crate::random::below;
+use crate::search::heuristic::{Guide, Use};
+use crate::search::scratch::{copy, weigh};
+use crate::search::task::Task;
+use alloc::vec::Vec;
+use bitplan_tables::{Literal, Meaning, Quantity, Rise};
+
+/// A step of the relaxed plan, as it is being done.
+#[derive(Clone, Copy, Debug)]
+struct Chore {
+    /// Its operator, or [`VISIT`] if it is only travel.
+    slot: u32,
+    left: u32,
+    /// It could not be done from here after all.
+    is_blocked: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Stage {
+    #[default]
+    Evaluate,
+    Draw,
+    Walk,
+}
+
+#[derive(Debug, Default)]
+pub(in crate::search) struct Builder {
+    /// The errands so far.
+    pub errands: Vec<Errand>,
+    /// Position bits that the estimate takes to be had for free, since the tour passes there anyway.
+    pub passed: Vec<u64>,
+    /// With a seed, distances are blurred so that each tour comes out differently.
+    pub seed: Option<u64>,
+    /// The estimate of the round that has just begun, until it is taken.
+    pub estimate: Option<u64>,
+    stage: Stage,
+    chores: Vec<Chore>,
+    /// A way could not be walked, perhaps for lack of fuel.
+    is_stranded: bool,
+    /// How many errands there were when the round began.
+    round_start: usize,
+    least_estimate: u64,
+    stale_rounds: u32,
+    /// The states in which those rounds began.
+    stale: Vec<u64>,
+    checkpoint: Vec<u64>,
+    checkpoint_spot: u32,
+    picks: u32,
+    seen: Vec<u64>,
+    stations: Stations,
+}
+
+weigh!(Builder: errands, passed, chores, stale, checkpoint, seen, stations);
+
+impl Builder {
+    /// Starts where the walker is, after the errands that it has. With an `estimate`, the guide has evaluated that state.
+    pub fn begin(
+        &mut self,
+        task: &mut Task<'_>,
+        walker: &mut Walker,
+        guide: &mut Guide,
+        estimate: Option<u64>,
+    ) {
+        (self.least_estimate, self.stale_rounds, self.estimate) = (u64::MAX, 0, None);
+        self.stale.clear();
+        self.stations.clear();
+        match estimate {
+            Some(estimate) => _ = self.open_round(task, walker, estimate),
+            None => self.evaluate(task, walker, guide),
+        }
+    }
+
+    fn evaluate(&mut self, task: &mut Task<'_>, walker: &mut Walker, guide: &mut Guide) {
+        walker.sync(task);
+        copy(&mut self.seen, &walker.state);
+        self.seen.iter_mut().zip(&self.passed).for_each(|(word, passed)| *word |= passed);
+        guide.begin(task, &self.seen);
+        self.stage = Stage::Evaluate;
+    }
+
+    /// Says whether the rounds are still getting somewhere.
+    fn open_round(&mut self, task: &Task<'_>, walker: &Walker, estimate: u64) -> bool {
+        if estimate < self.least_estimate {
+            (self.least_estimate, self.stale_rounds) = (estimate, 0);
+            self.stale.clear();
+        }
+        self.stale_rounds += 1;
+        self.stale.extend_from_slice(&walker.state);
+        self.chores.clear();
+        self.checkpoint.clear();
+        (self.stage, self.round_start, self.picks, self.estimate) =
+            (Stage::Draw, self.errands.len(), 0, Some(estimate));
+        self.stale_rounds <= task.tuning.construction_rounds
+    }
+
+    /// Does a slice of work. Once done, says whether the errands reach the goal.
+    pub fn advance(&mut self, task: &mut Task<'_>, walker: &mut Walker, guide: &mut Guide) -> Option<bool> {
+        match self.stage {
+            Stage::Evaluate => {
+                let is_alive =
+                    guide.advance(task)?.is_some_and(|estimate| self.open_round(task, walker, estimate));
+                (!is_alive).then_some(false)
+            }
+            Stage::Draw => {
+                self.draw(task, walker, guide);
+                None
+            }
+            Stage::Walk => match self.pick(task, walker, guide).ok()? {
+                true if walker.reached(task) => Some(true),
+                true if !self.is_circling(walker) => None,
+                _ => self.close_round(task, walker, guide),
+            },
+        }
+    }
+
+    fn draw(&mut self, task: &mut Task<'_>, walker: &mut Walker, guide: &Guide) {
+        let end = task.slice_end();
+        while let Some(step) = guide.plan.steps.get(self.chores.len()) {
+            if task.engine.effort >= end {
+                return;
+            }
+            task.spend(120);
+            let is_travel = |task: &Task<'_>, operator| {
+                let is_position =
+                    |literal: Literal| task.routes.position.word(literal.word() as u32) & literal.mask() != 0;
+                let gains = matches!(guide.additive.meaning(task, step.fact), Meaning::Literal(literal) if !is_position(literal));
+                task.routes.is_edge(operator) && !gains && step.count == 1
+            };
+            let operator = guide
+                .additive
+                .member_of(task, step.rule)
+                .filter(|operator| !walker.is_folded() || !is_travel(task, *operator));
+            if operator.is_none() && task.routes.has_effects != 0 {
+                self.stations.learn(task, walker, guide, step.rule);
+            }
+            let slot = operator.map_or(VISIT, |operator| walker.slot(task, operator));
+            self.chores.push(Chore {
+                slot,
+                left: if slot == VISIT { 0 } else { step.count },
+                is_blocked: false,
+            });
+        }
+        (self.stage, self.is_stranded) = (Stage::Walk, false);
+    }
+
+    fn is_circling(&mut self, walker: &Walker) -> bool {
+        let is_again = self.checkpoint_spot == walker.mark.spot && self.checkpoint == walker.state;
+        self.picks += 1;
+        if self.picks.is_power_of_two() {
+            copy(&mut self.checkpoint, &walker.state);
+            self.checkpoint_spot = walker.mark.spot;
+        }
+        is_again
+    }
+
+    fn close_round(&mut self, task: &mut Task<'_>, walker: &mut Walker, guide: &mut Guide) -> Option<bool> {
+        if self.finish_with_a_visit(task, walker, guide).ok()? {
+            return Some(true);
+        }
+        if self.errands.len() == self.round_start
+            && self.passed.is_empty()
+            && self.improvise(task, walker, guide).ok()?
+            && walker.reached(task)
+        {
+            return Some(true);
+        }
+        walker.sync(task);
+        if self.stale.chunks(walker.state.len()).any(|state| state == walker.state) {
+            if self.passed.is_empty() {
+                return Some(false);
+            }
+            // The places that were taken for free may not be open from here.
+            self.passed.clear();
+            self.least_estimate = u64::MAX;
+        }
+        self.evaluate(task, walker, guide);
+        None
+    }
+
+    /// Does an errand, and returns how many uses that was.
+    fn run(&mut self, task: &mut Task<'_>, walker: &mut Walker, errand: Errand) -> Result<u32, Later> {
+        let done = walker.run(task, errand)?;
+        self.errands.extend((done.count > 0).then_some(done));
+        Ok(done.count)
+    }
+
+    /// Goes to the nearest spot where the goal holds, and says whether there is one.
+    fn finish_with_a_visit(
+        &mut self,
+        task: &mut Task<'_>,
+        walker: &mut Walker,
+        guide: &Guide,
+    ) -> Result<bool, Later> {
+        if !walker.goal_reads_position {
+            return Ok(false);
+        }
+        let (here, mut best) = (walker.mark.spot, (FAR, ANYWHERE));
+        let is_position = |literal: &&Literal| {
+            literal.value() && task.routes.position.word(literal.word() as u32) & literal.mask() != 0
+        };
+        let needed = task.target.literals.iter().find(is_position).map(|literal| literal.bit());
+        task.spend(25 * task.routes.spots.len() as usize);
+        for spot in 0..task.routes.spots.len() {
+            if needed.is_some_and(|needed| task.routes.spots.get(spot).all(|bit| bit != needed)) {
+                continue;
+            }
+            walker.mark.spot = spot;
+            let holds = walker.reached(task);
+            walker.mark.spot = here;
+            if holds {
+                best = best.min((walker.distance(task, spot)?, spot));
+            }
+        }
+        let visit = Errand { slot: VISIT, spot: best.1, count: 1 };
+        if best.0 == FAR || self.call_at_station(task, walker, guide, visit)? {
+            return Ok(false);
+        }
+        Ok(self.run(task, walker, visit)? > 0 && walker.reached(task))
+    }
+
+    /// When a round has done nothing: takes any operator that gives a literal of the relaxed plan, moves included.
+    fn improvise(&mut self, task: &mut Task<'_>, walker: &mut Walker, guide: &Guide) -> Result<bool, Later> {
+        walker.sync(task);
+        for step in guide.plan.steps.iter().rev() {
+            let Meaning::Literal(literal) = guide.additive.meaning(task, step.fact) else { continue };
+            let mut best = None;
+            task.for_achievers(literal, &walker.state, |task, operator| {
+                let cost = task.engine.cost(operator, &walker.state);
+                best = best.filter(|(least, _)| *least <= cost).or(Some((cost, operator)));
+            });
+            if let Some((_, operator)) = best {
+                let slot = walker.slot(task, operator);
+                let spot = if walker.needs_spot(task, slot) { walker.mark.spot } else { ANYWHERE };
+                return Ok(self.run(task, walker, Errand { slot, spot, count: 1 })? > 0);
+            }
+        }
+        Ok(false)
+    }
+}
