@@ -1,5 +1,7 @@
 //! The game domains that plan quality is measured on.
 
+mod searches;
+
 use bitplan::__private::{Progress, Searcher, Settings};
 use bitplan_tests::games::{self, GAMES, Size};
 use bitplan_tests::problem::Problem;

@@ -51,3 +51,31 @@ fn a_step_saturates_and_a_plan_does_not() {
         assert_eq!(cross(search, Traveller(0, 0.0)).unwrap().1, 0);
     }
 }
+
+bitplan::domain! {
+    mod post;
+    type House = [H0, H1, H2, H3, H4, H5, H6, H7, H8, H9, H10, H11, H12, H13];
+    var at: House;
+    var served(House);
+    hook distance(from: House, to: House) -> Cost;
+    verb walk(to: House) { pre: at != to; effect: at = to; cost: distance(at, to); }
+    verb deliver { effect: served(at); }
+    goal round { want: all(|house: House| served(house)), at == H0; }
+}
+
+/// The houses stand around a green, out of the order of their numbers.
+struct Green;
+
+impl post::Hooks for Green {
+    fn distance(&mut self, from: post::House, to: post::House) -> Cost {
+        let apart = (from as Cost * 5 % 14).abs_diff(to as Cost * 5 % 14);
+        10 * apart.min(14 - apart)
+    }
+}
+
+#[test]
+fn a_fast_route_minds_distances_that_hooks_give() {
+    let planner = &mut Planner::new();
+    let plan = planner.plan(&post::DEFAULT.initial_state(), post::Goal::Round, &mut Green).unwrap();
+    assert_eq!(plan.cost(), 14 * 10 + 14);
+}
