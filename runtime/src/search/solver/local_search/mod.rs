@@ -121,7 +121,7 @@ impl LocalSearch {
         workspace.guide.additive.lift_bans();
         self.tour.errands.clone_from(&self.incumbent);
         self.failures += 1;
-        if !workspace.is_hurried && self.failures % 8 == 0 {
+        if !workspace.is_hurried && self.failures.is_multiple_of(8) {
             self.descent.unsettle();
         }
         self.rerun(task, workspace, Stage::Restore);
