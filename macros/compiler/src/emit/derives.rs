@@ -40,12 +40,12 @@ impl Emitter<'_> {
             .into_iter()
             .chain(self.extras.type_derives.iter().map(|(_, derives)| derives));
         let is_needed = all.any(|derives| !derives.paths.is_empty() || !derives.attributes.is_empty());
-        is_needed
-            .then(|| {
-                quote!(
-                    use super::*;
-                )
-            })
-            .unwrap_or_default()
+        if is_needed {
+            quote!(
+                use super::*;
+            )
+        } else {
+            TokenStream::new()
+        }
     }
 }

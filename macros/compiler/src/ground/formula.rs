@@ -218,8 +218,9 @@ impl Grounder<'_> {
         if is_growing || self.world.cases(atom).1 <= tuples.len().max(FEW_CASES) as u64 {
             return self.condition_on(atom.fact.0, &atom.arguments, Self::flag);
         }
-        let mut cases = Vec::new();
-        for tuple in tuples.to_vec() {
+        // Copied, since the rest needs the whole grounder.
+        let (tuples, mut cases) = (tuples.to_vec(), Vec::new());
+        for tuple in tuples {
             let key = self.relations.tuples.get(tuple).to_vec();
             self.key.clone_from(&key);
             let mut parts = vec![self.flag()];
