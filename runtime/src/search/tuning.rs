@@ -39,6 +39,8 @@ tuning! {
     lookahead_rounds = 4;
     /// The same for building a tour. On games.
     construction_rounds = 8;
+    /// How many errands a round of that may take for each step of its relaxed plan, and for 16 more. On games.
+    round_errands = 8;
     /// How often a relaxed plan may top up one quantity. On games and numeric IPC.
     supplies = 8;
     /// The percentage of a producer's uses that a higher rate is taken to come in time for. On games.

@@ -1,7 +1,7 @@
 //! Builds a tour: does the errands of the relaxed plan, nearest first, and draws a new one when none can be done.
 //!
-//! It cannot go round in circles. A round takes a finite list of errands, and ends if a state comes again (by Brent's
-//! method). A new round needs a lower estimate within a few rounds, and the estimate is a function of the state.
+//! It cannot go round in circles. A round takes a bounded number of errands, and ends if a state comes again (by
+//! Brent's method). A new round needs a lower estimate within a few rounds, and the estimate is a function of the state.
 
 mod choose;
 
@@ -116,7 +116,7 @@ impl Builder {
             }
             Stage::Walk => match self.pick(task, walker, guide).ok()? {
                 true if walker.reached(task) => Some(true),
-                true if !self.is_circling(walker) => None,
+                true if !self.is_circling(walker) && !self.is_overlong(task) => None,
                 _ => self.close_round(task, walker, guide),
             },
         }
@@ -160,6 +160,11 @@ impl Builder {
             self.checkpoint_spot = walker.mark.spot;
         }
         is_again
+    }
+
+    /// Two refills can undo each other without a state ever coming again, as when both sides of an equality grow.
+    fn is_overlong(&self, task: &Task<'_>) -> bool {
+        self.picks as usize >= task.tuning.round_errands as usize * (16 + self.chores.len())
     }
 
     fn close_round(&mut self, task: &mut Task<'_>, walker: &mut Walker, guide: &mut Guide) -> Option<bool> {
