@@ -94,6 +94,21 @@ fn the_cheapest_plan_of_a_long_recipe_is_proved_by_its_counts() {
 }
 
 #[test]
+fn numbers_that_chase_each_other_do_not_hide_a_plan_of_one_step() {
+    let scales = domain(
+        "var left: 1..=1_000_000 = 1; var right: 1..=1_000_000 = 1; var done;
+         verb load_left { effect: left += 2; cost: 0; }
+         verb load_right { effect: right += 2; cost: 0; }
+         verb balance { pre: left * left == 2 * right * right; effect: done; }
+         verb bribe { effect: done; cost: 10; }
+         goal pass { want: done; }",
+    );
+    let searcher = &mut Searcher::default();
+    assert_eq!(scales.search(searcher, Settings::default(), 1000), Progress::Found);
+    assert_eq!((scales.validate(searcher.best().operators), searcher.best().operators.len()), (10, 1));
+}
+
+#[test]
 fn a_step_that_undoes_the_last_does_not_go_on_for_ever() {
     let pump = domain(
         "var primed; var water: 0..=4;

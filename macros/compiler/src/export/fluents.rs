@@ -5,6 +5,8 @@ use super::{Exporter, and, form};
 use crate::model::{Arithmetic, Atom, Comparison, Condition, Number, Range, Returns, Span};
 
 const MOST_CASES: usize = 1024;
+/// A case's conditions may have cases of their own, which multiply.
+const MOST_CASE_BYTES: usize = 1 << 20;
 
 /// Plain arithmetic, and when it applies. The cases of one number exclude each other.
 type Cases = Vec<(Vec<Condition>, Number)>;
@@ -91,6 +93,9 @@ impl Exporter<'_> {
         let (left, right) = (self.cases(a, span), self.cases(b, span));
         let mut options = Vec::new();
         for (a, b) in left.iter().flat_map(|a| right.iter().map(move |b| (a, b))) {
+            if self.case_bytes > MOST_CASE_BYTES {
+                break;
+            }
             let sides = [&a.1, &b.1].map(|side| self.expression(side, span, scope, local));
             let test = match comparison {
                 Comparison::Equal => form("=", &sides),
@@ -98,7 +103,16 @@ impl Exporter<'_> {
                 ordered => form(ordered.symbol(), &sides),
             };
             let conditions = a.0.iter().chain(&b.0).map(|condition| self.condition(condition, scope));
-            options.push(and(&conditions.chain([test]).collect::<Vec<_>>()));
+            let option = and(&conditions.chain([test]).collect::<Vec<_>>());
+            self.case_bytes += if left.len() * right.len() > 1 { option.len() } else { 0 };
+            options.push(option);
+            if self.case_bytes > MOST_CASE_BYTES {
+                self.refuse(
+                    span,
+                    "this comparison as fluents: the domain's cases take over 1 MiB",
+                    "use fewer of `if`, `count`, `min` and `max` within each other",
+                );
+            }
         }
         if options.len() == 1 { options.remove(0) } else { form("or", &options) }
     }

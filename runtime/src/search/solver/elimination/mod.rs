@@ -37,6 +37,8 @@ pub(in crate::search) struct Elimination {
     sweeps: u32,
     /// How many steps have been tried for leaving out, and kept.
     kept: usize,
+    /// How many equal steps are being left out together.
+    omitted: usize,
     is_ranked: bool,
     /// All operators have one constant cost, so none is better than another.
     is_uniform: bool,
@@ -142,12 +144,18 @@ impl Elimination {
         if step >= steps || steps > task.tuning.longest_eliminated as usize || plan.cost <= self.good_enough {
             return true;
         }
+        // Local search has no reason to shorten a run of free steps, so all of it is tried, then half, and so on.
+        let is_free = self.costs[step + 1] == self.costs[step];
+        self.omit(task, plan, step, if is_free { run_length(plan, step) } else { 1 });
+        false
+    }
+
+    fn omit(&mut self, task: &mut Task<'_>, plan: &Path, step: usize, count: usize) {
         copy(&mut self.trial, &self.states[step * self.words..][..self.words]);
         copy(&mut self.shorter.operators, &plan.operators[..step]);
-        (self.shorter.cost, self.kept, self.stage) =
-            (self.costs[step], step, Stage::LeaveOut(step, step + 1));
+        (self.shorter.cost, self.kept, self.omitted) = (self.costs[step], step, count);
+        self.stage = Stage::LeaveOut(step, step + count);
         task.spend(150);
-        false
     }
 
     /// Runs on what can run, and takes the result if it works and costs no more.
@@ -168,8 +176,15 @@ impl Elimination {
         if self.shorter.cost <= plan.cost && task.reached(&self.trial) {
             return self.adopt(task, plan);
         }
+        if self.omitted > 1 {
+            self.omit(task, plan, step, self.omitted / 2);
+            return false;
+        }
         // Leaving out any one of a run of equal steps comes to the same.
-        let run = plan.operators[step..].iter().take_while(|next| **next == plan.operators[step]).count();
-        self.leave_out(task, plan, step + run)
+        self.leave_out(task, plan, step + run_length(plan, step))
     }
+}
+
+fn run_length(plan: &Path, step: usize) -> usize {
+    plan.operators[step..].iter().take_while(|next| **next == plan.operators[step]).count()
 }
