@@ -69,7 +69,9 @@ impl Best {
 
     /// Takes the plan that `write` gives.
     pub fn set_plan(&mut self, is_rough: bool, write: impl FnOnce(&mut Path)) {
-        (self.is_plan, self.is_rough) = (true, is_rough);
         write(&mut self.path);
+        // A solver that goes by cost alone may leave needless free steps.
+        let has_free_steps = self.path.cost < self.path.operators.len() as u64;
+        (self.is_plan, self.is_rough) = (true, is_rough || has_free_steps);
     }
 }
