@@ -6,13 +6,30 @@ use crate::model::{Arithmetic, Atom, Comparison, Condition, Number, Range, Retur
 
 const MOST_CASES: usize = 1024;
 /// A case's conditions may have cases of their own, which multiply.
-const MOST_CASE_BYTES: usize = 1 << 20;
+const MOST_CONDITIONS: usize = 50_000;
 
 /// Plain arithmetic, and when it applies. The cases of one number exclude each other.
 type Cases = Vec<(Vec<Condition>, Number)>;
 
 impl Exporter<'_> {
+    /// Counts some conditions, and says whether the export has room for them. It is refused only once.
+    fn has_room(&mut self, conditions: usize, span: Span) -> bool {
+        let had_room = self.case_conditions <= MOST_CONDITIONS;
+        self.case_conditions += conditions;
+        if had_room && self.case_conditions > MOST_CONDITIONS {
+            self.refuse(
+                span,
+                &format!("this number as fluents: the domain's cases have over {MOST_CONDITIONS} conditions"),
+                "use fewer of `if`, `count`, `min` and `max` within each other",
+            );
+        }
+        self.case_conditions <= MOST_CONDITIONS
+    }
+
     fn cases(&mut self, number: &Number, span: Span) -> Cases {
+        if !self.has_room(0, span) {
+            return Vec::new();
+        }
         let under = |condition: Condition, (conditions, number): (Vec<Condition>, Number)| {
             ([conditions, vec![condition]].concat(), number)
         };
@@ -58,9 +75,9 @@ impl Exporter<'_> {
                 &format!("this number as fluents: it has over {MOST_CASES} cases"),
                 "use fewer of `if`, `count`, `min` and `max` in it",
             );
-            return Vec::new();
         }
-        cases
+        let has_room = self.has_room(cases.iter().map(|case| case.0.len()).sum(), span);
+        if has_room && cases.len() <= MOST_CASES { cases } else { Vec::new() }
     }
 
     fn expression(&mut self, number: &Number, span: Span, scope: &mut Scope, local: &mut Bindings) -> String {
@@ -93,7 +110,7 @@ impl Exporter<'_> {
         let (left, right) = (self.cases(a, span), self.cases(b, span));
         let mut options = Vec::new();
         for (a, b) in left.iter().flat_map(|a| right.iter().map(move |b| (a, b))) {
-            if self.case_bytes > MOST_CASE_BYTES {
+            if !self.has_room(a.0.len() + b.0.len(), span) {
                 break;
             }
             let sides = [&a.1, &b.1].map(|side| self.expression(side, span, scope, local));
@@ -103,16 +120,7 @@ impl Exporter<'_> {
                 ordered => form(ordered.symbol(), &sides),
             };
             let conditions = a.0.iter().chain(&b.0).map(|condition| self.condition(condition, scope));
-            let option = and(&conditions.chain([test]).collect::<Vec<_>>());
-            self.case_bytes += if left.len() * right.len() > 1 { option.len() } else { 0 };
-            options.push(option);
-            if self.case_bytes > MOST_CASE_BYTES {
-                self.refuse(
-                    span,
-                    "this comparison as fluents: the domain's cases take over 1 MiB",
-                    "use fewer of `if`, `count`, `min` and `max` within each other",
-                );
-            }
+            options.push(and(&conditions.chain([test]).collect::<Vec<_>>()));
         }
         if options.len() == 1 { options.remove(0) } else { form("or", &options) }
     }

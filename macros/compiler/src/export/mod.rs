@@ -64,7 +64,7 @@ pub fn pddl(
         names: Names::new(domain, level),
         members: level.members(domain),
         numbers: BTreeSet::new(),
-        case_bytes: 0,
+        case_conditions: 0,
         predicates: Vec::new(),
         functions: Vec::new(),
         init: Vec::new(),
@@ -90,8 +90,8 @@ struct Exporter<'a> {
     members: Vec<Vec<ObjectId>>,
     /// The numbers that need an object.
     numbers: BTreeSet<i64>,
-    /// The text that comparisons with several cases have taken.
-    case_bytes: usize,
+    /// How many conditions the cases of numbers have taken.
+    case_conditions: usize,
     predicates: Vec<String>,
     functions: Vec<String>,
     init: Vec<String>,
