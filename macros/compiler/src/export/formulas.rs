@@ -4,6 +4,7 @@ use super::names::Namespace;
 use super::{Exporter, and, form};
 use crate::model::{Atom, Call, Condition, Domain, Range, Returns, Term, Variable, VariableId};
 use crate::pddl::spelling;
+use std::collections::BTreeSet;
 
 /// PDDL variables, with the conditions that give each its one value.
 #[derive(Default)]
@@ -22,7 +23,7 @@ pub(super) struct Scope<'a> {
     /// An action's parameters, which gain a variable for each read that no quantifier affects.
     pub parameters: Option<Bindings>,
     /// The variables that quantifiers bind, and the reads that depend on them.
-    pub quantified: Vec<String>,
+    pub quantified: BTreeSet<String>,
 }
 
 impl<'a> Scope<'a> {
@@ -32,7 +33,13 @@ impl<'a> Scope<'a> {
             .iter()
             .map(|variable| format!("?{}", taken.fresh(&spelling(domain, &variable.name))))
             .collect();
-        Self { variables, quantified: spelt[arity..].to_vec(), spelt, taken, parameters: None }
+        Self {
+            variables,
+            quantified: spelt[arity..].iter().cloned().collect(),
+            spelt,
+            taken,
+            parameters: None,
+        }
     }
 }
 

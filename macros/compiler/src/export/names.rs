@@ -2,17 +2,17 @@
 
 use crate::model::{Domain, Level, Name};
 use crate::pddl::{object_spelling, spelling};
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 const RESERVED: &str = "and or not imply exists forall when either increase decrease assign scale-up scale-down \
                         object number preference total-cost amount none";
 
-/// The names that are taken.
-pub(super) struct Namespace(BTreeSet<String>);
+/// The names that are taken, each with the last number that was appended to it.
+pub(super) struct Namespace(BTreeMap<String, usize>);
 
 impl Default for Namespace {
     fn default() -> Self {
-        Self(RESERVED.split(' ').map(String::from).collect())
+        Self(RESERVED.split(' ').map(|word| (word.into(), 1)).collect())
     }
 }
 
@@ -28,11 +28,12 @@ impl Namespace {
         if !stem.starts_with(|first: char| first.is_ascii_alphabetic()) || looks_like_number {
             stem.insert(0, 'x');
         }
-        let (mut name, mut count) = (stem.clone(), 1);
-        while !self.0.insert(name.clone()) {
+        let (mut name, mut count) = (stem.clone(), self.0.get(&stem).copied().unwrap_or(1));
+        while self.0.contains_key(&name) {
             count += 1;
             name = format!("{stem}-{count}");
         }
+        self.0.extend([(name.clone(), 1), (stem, count)]);
         name
     }
 
