@@ -96,7 +96,7 @@ fn the_cheapest_plan_of_a_long_recipe_is_proved_by_its_counts() {
 #[test]
 fn numbers_that_chase_each_other_do_not_hide_a_plan_of_one_step() {
     let scales = domain(
-        "var left: 1..=1_000_000 = 1; var right: 1..=1_000_000 = 1; var done;
+        "var left: 1..=1_000_000; var right: 1..=1_000_000; var done;
          verb load_left { effect: left += 2; cost: 0; }
          verb load_right { effect: right += 2; cost: 0; }
          verb balance { pre: left * left == 2 * right * right; effect: done; }
