@@ -60,6 +60,8 @@ pub(in crate::search) struct AStar {
     uses_cuts: bool,
     evaluations: u64,
     expansions: u64,
+    /// How many successors the bound has ruled out only thanks to their estimates. They are never stored.
+    kept_out: u64,
     stage: Stage,
     /// An index into [`WEIGHTS`].
     weight: usize,
@@ -162,7 +164,7 @@ impl AStar {
     fn restart(&mut self, task: &mut Task<'_>, workspace: &mut Workspace) {
         workspace.registry.begin(task.start, &workspace.relevance.mask);
         self.cut.forget_landmarks();
-        (self.stage, self.evaluations, self.expansions) = (Stage::Choose, 0, 0);
+        (self.stage, self.evaluations, self.expansions, self.kept_out) = (Stage::Choose, 0, 0, 0);
         self.open.clear();
         self.known.clear();
         self.known.push(Knowledge::default());
@@ -226,8 +228,8 @@ impl AStar {
     fn cuts_pay(&mut self, task: &Task<'_>, registry: &Registry) -> bool {
         self.evaluations += u64::from(self.uses_cuts);
         if self.evaluations >= task.tuning.trial_evaluations.into() && self.evaluations.is_power_of_two() {
-            self.uses_cuts &=
-                100 * self.expansions <= u64::from(task.tuning.unpruned_percent) * registry.len() as u64;
+            let met = registry.len() as u64 + self.kept_out;
+            self.uses_cuts &= 100 * self.expansions <= u64::from(task.tuning.unpruned_percent) * met;
         }
         self.uses_cuts
     }
@@ -261,6 +263,7 @@ impl AStar {
                 let (cost, estimate) =
                     (so_far + u64::from(step), estimate.max(parent_estimate.saturating_sub(step.into())));
                 if cost.saturating_add(estimate) >= best.bound() {
+                    self.kept_out += u64::from(cost < best.bound());
                 } else if estimate == 0 && walker.is_goal(task, &self.next) {
                     best.set_plan(true, |path| {
                         registry.trace(parent, path);
