@@ -36,6 +36,7 @@
 //! | Compile levels in build.rs | The module `build`, and [`include_levels!`] or [`include_domain!`] |
 //! | Make a level in the running game | `LevelBuilder` |
 //! | Say what a character believes | [`Level`], [`State`], [`Key`] |
+//! | Keep what all characters share | [`World`] |
 //! | Find a plan | [`Planner`], [`Search`], [`Condition`], [`Plan`] |
 //! | Choose goals, carry out plans and replan | [`Agent`], [`Actor`], [`Claims`] |
 //! | Script a character, with plans as leaves | [`behavior!`], [`Status`], [`tree`] |
@@ -81,12 +82,12 @@ pub use agent::{
 pub use order::PartialOrder;
 pub use search::Search;
 pub use status::Status;
-#[cfg(feature = "load")]
-pub use typed::LevelBuilder;
 pub use typed::{
     Actions, AnsweredBy, Condition, Cost, Domain, Error, ErrorKind, FactRange, FactValue, Id, Instance, Key,
-    Level, LevelGoal, NoPlan, Object, Objective, OpenObject, Plan, Planner, State, Utility, Value,
+    Level, LevelGoal, NoPlan, Object, Objective, OpenObject, Plan, Planner, State, Utility, Value, World,
 };
+#[cfg(feature = "load")]
+pub use typed::{Grounding, LevelBuilder};
 
 /// For generated code and bitplan's own crates. It may change in any release.
 #[doc(hidden)]

@@ -1,19 +1,36 @@
 //! Runs steps in the imagination, to see whether they still reach the goal and which are needless.
 
 use crate::engine::{Engine, Target};
+use crate::random::below;
 use alloc::borrow::ToOwned;
 use alloc::vec::Vec;
 use bitplan_tables::{OperatorId, Rows};
 
-/// Only this many steps ahead are tried for removal, which keeps the work linear in a long plan.
-pub(crate) const PRUNED_STEPS: usize = 64;
+/// The most steps that are tried for removal at a time.
+const PRUNED_STEPS: usize = 64;
+/// Each try replays the plan, so a long one gets only as many as make this many steps in all.
+const REPLAYED_STEPS: usize = 8192;
+/// How many of a long plan's first steps are stirred, and how often.
+const STIRRED_STEPS: usize = 512;
+const STIRRINGS: usize = 4;
+/// About how many instructions a step takes, besides its expressions.
+const STEP_EFFORT: u64 = 350;
 
 #[derive(Debug, Default)]
 pub(crate) struct Simulator {
     state: Vec<u64>,
-    next: Vec<u64>,
+    /// A copy of the state for those who look at each step, which is brought up to date after they have.
+    before: Vec<u64>,
+    /// Where the first of two orders ends.
+    end: Vec<u64>,
+    /// What a step writes: a word, a mask and the bits within it. A state can be far larger.
+    writes: Vec<(usize, u64, u64)>,
     /// The operators that the last run took.
     pub taken: Vec<OperatorId>,
+    /// How many of those came before the first step that could not run.
+    pub unbroken: usize,
+    /// About how many instructions its runs have taken.
+    pub effort: u64,
 }
 
 /// Where a run starts, and what it must reach.
@@ -26,7 +43,7 @@ pub(crate) struct Span<'a> {
 impl Simulator {
     /// Takes each step that can run and skips the others. Says whether that reaches the target.
     pub fn reaches(&mut self, engine: &mut Engine<'_>, span: Span<'_>, steps: &[OperatorId]) -> bool {
-        self.run(engine, span, steps.iter(), |_, _, _, _| {})
+        self.run(engine, span, steps.iter(), |_, _, _| {})
     }
 
     /// As [`reaches`](Self::reaches), and gives the cost. Only this asks cost hooks.
@@ -37,7 +54,7 @@ impl Simulator {
         steps: impl Iterator<Item = &'s OperatorId>,
     ) -> Option<u64> {
         let mut cost = 0;
-        let add = |engine: &mut Engine<'_>, operator, state: &[u64], _: &[u64]| {
+        let add = |engine: &mut Engine<'_>, operator, state: &[u64]| {
             cost += u64::from(engine.cost(operator, state))
         };
         self.run(engine, span, steps, add).then_some(cost)
@@ -51,15 +68,35 @@ impl Simulator {
         steps: &[OperatorId],
         mut visit: impl FnMut(OperatorId, &[u64], &[u64]),
     ) {
-        let span = Span { from, target: &Target::default() };
-        self.run(engine, span, steps.iter(), |_, operator, before, after| visit(operator, before, after));
+        from.clone_into(&mut self.state);
+        from.clone_into(&mut self.before);
+        for step in steps {
+            let Some(operator) = applicable_row(engine, *step, &self.state) else { continue };
+            self.apply(engine, operator);
+            visit(operator, &self.before, &self.state);
+            if engine.operators.get(operator).plain_effects().is_none() {
+                self.writes.iter().for_each(|(word, ..)| self.before[*word] = self.state[*word]);
+            }
+            let plain = engine.operators.get(operator).plain_effects();
+            plain.into_iter().flatten().for_each(|literal| literal.set(&mut self.before));
+        }
+        self.effort += STEP_EFFORT * steps.len() as u64 + from.len() as u64;
     }
 
     /// Action elimination: drops each step that the goal can do without, with those that depend on it, unless that costs more.
-    pub fn prune(&mut self, engine: &mut Engine<'_>, span: Span<'_>, steps: &mut Vec<OperatorId>) {
-        let Some(mut cost) = self.price(engine, span, steps.iter()) else { return };
-        let mut index = 0;
-        while index < steps.len().min(PRUNED_STEPS) {
+    ///
+    /// It stops after about `effort` instructions, and gives how many of the first steps it has found to be needed.
+    pub fn prune(
+        &mut self,
+        engine: &mut Engine<'_>,
+        span: Span<'_>,
+        steps: &mut Vec<OperatorId>,
+        effort: u64,
+    ) -> usize {
+        let end = self.effort.saturating_add(effort);
+        let Some(mut cost) = self.price(engine, span, steps.iter()) else { return steps.len() };
+        let (mut index, tries) = (0, (REPLAYED_STEPS / steps.len().max(1)).clamp(2, PRUNED_STEPS));
+        while index < steps.len().min(tries) {
             match self.price(engine, span, steps[..index].iter().chain(&steps[index + 1..])) {
                 Some(lower) if lower <= cost => {
                     steps.clone_from(&self.taken);
@@ -67,7 +104,37 @@ impl Simulator {
                 }
                 _ => index += 1,
             }
+            if self.effort >= end {
+                break;
+            }
         }
+        index
+    }
+
+    /// Swaps neighbours at random wherever both orders cost the same and end in the same state. Unlike a partial order, it
+    /// takes no memory, and no more time for a long plan than for one of a few thousand steps.
+    pub fn stir(&mut self, engine: &mut Engine<'_>, from: &[u64], steps: &mut [OperatorId], mut seed: u64) {
+        let (mut state, mut end) = (core::mem::take(&mut self.before), core::mem::take(&mut self.end));
+        let (length, target) = (steps.len().min(STIRRED_STEPS), &Target::default());
+        for _ in 0..STIRRINGS {
+            from.clone_into(&mut state);
+            for index in 1..length {
+                let (span, pair) = (Span { from: &state, target }, &mut steps[index - 1..=index]);
+                if below(&mut seed, 2) == 0 {
+                    let cost = self.price(engine, span, pair.iter());
+                    end.clone_from(&self.state);
+                    if self.price(engine, span, pair.iter().rev()) == cost
+                        && self.unbroken == 2
+                        && self.state == end
+                    {
+                        pair.copy_from_slice(&self.taken);
+                    }
+                }
+                self.reaches(engine, span, &pair[..1]);
+                state.clone_from(&self.state);
+            }
+        }
+        (self.before, self.end) = (state, end);
     }
 
     fn run<'s>(
@@ -75,19 +142,31 @@ impl Simulator {
         engine: &mut Engine<'_>,
         span: Span<'_>,
         steps: impl Iterator<Item = &'s OperatorId>,
-        mut visit: impl FnMut(&mut Engine<'_>, OperatorId, &[u64], &[u64]),
+        mut visit: impl FnMut(&mut Engine<'_>, OperatorId, &[u64]),
     ) -> bool {
+        let before = engine.effort;
         span.from.clone_into(&mut self.state);
-        self.next.resize(span.from.len(), 0);
         self.taken.clear();
-        for step in steps {
+        self.unbroken = 0;
+        for (index, step) in steps.enumerate() {
+            engine.effort += STEP_EFFORT;
             let Some(operator) = applicable_row(engine, *step, &self.state) else { continue };
-            engine.apply(operator, &self.state, &mut self.next);
-            visit(engine, operator, &self.state, &self.next);
-            core::mem::swap(&mut self.state, &mut self.next);
+            visit(engine, operator, &self.state);
+            self.apply(engine, operator);
+            self.unbroken += usize::from(self.unbroken == index);
             self.taken.push(operator);
         }
+        self.effort += core::mem::replace(&mut engine.effort, before) - before + span.from.len() as u64 / 2;
         engine.reached(span.target, &self.state)
+    }
+
+    fn apply(&mut self, engine: &mut Engine<'_>, operator: OperatorId) {
+        if let Some(literals) = engine.operators.get(operator).plain_effects() {
+            return literals.for_each(|literal| literal.set(&mut self.state));
+        }
+        self.writes.clear();
+        engine.writes(operator, &self.state, &mut |word, mask, bits| self.writes.push((word, mask, bits)));
+        self.writes.iter().for_each(|&(word, mask, bits)| self.state[word] = self.state[word] & !mask | bits);
     }
 }
 
@@ -101,9 +180,10 @@ pub(crate) fn applicable_row(
     if engine.applicable(operator, state) {
         return Some(operator);
     }
-    siblings(engine.operators.rows, operator.0)
-        .map(OperatorId)
-        .find(|sibling| engine.applicable(*sibling, state))
+    siblings(engine.operators.rows, operator.0).map(OperatorId).find(|sibling| {
+        engine.effort += STEP_EFFORT / 2;
+        engine.applicable(*sibling, state)
+    })
 }
 
 /// The action's operators for the other values of its implicit parameters.

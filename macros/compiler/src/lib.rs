@@ -18,6 +18,7 @@ pub mod emit;
 pub mod export;
 mod ground;
 mod limits;
+mod pace;
 #[cfg(feature = "pddl")]
 pub mod pddl;
 mod prepare;
@@ -27,6 +28,7 @@ pub mod syntax;
 
 pub use bitplan_tables::model;
 pub use limits::Limits;
+pub use pace::Pace;
 
 /// Compiles a checked domain and level to the bytes of their tables.
 ///
@@ -37,6 +39,21 @@ pub fn compile(
     level: &model::Level,
     limits: &Limits,
 ) -> Result<alloc::vec::Vec<u8>, report::Diagnostic> {
+    let pace = Pace::new();
+    pace.finish(compile_at(&pace, domain, level, limits))
+}
+
+/// As [`compile`], stopping whenever `pace` is used up.
+///
+/// # Errors
+/// Those of `compile`.
+pub async fn compile_at(
+    pace: &Pace,
+    domain: &model::Domain,
+    level: &model::Level,
+    limits: &Limits,
+) -> Result<alloc::vec::Vec<u8>, report::Diagnostic> {
     let task = ground::ground(domain, level, limits)?;
+    pace.spend(1).await;
     Ok(prepare::prepare(domain, level, task).to_bytes())
 }

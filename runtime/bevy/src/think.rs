@@ -1,7 +1,7 @@
 //! The systems that run agents.
 //!
-//! Results never depend on threads. Each agent keeps to one planner, each planner's budget is fixed before any
-//! runs, thinking changes nothing that is shared, and agents then commit one by one in their order of arrival.
+//! Results never depend on threads. Each agent keeps to one planner, budgets are fixed before each pass over the
+//! planners, thinking changes nothing that is shared, and agents then commit one by one in their order of arrival.
 
 use crate::budget::shares;
 use crate::{Beliefs, Brain, FrameBudget, HookSource, HooksOf, SharedClaims};
@@ -10,10 +10,12 @@ use bevy_ecs::system::{ReadOnlySystemParam, StaticSystemParam};
 use bevy_tasks::{ComputeTaskPool, TaskPool};
 use bevy_time::Time;
 use bitplan::{Activity, Domain, Planner, State};
-use std::marker::PhantomData;
+use std::{marker::PhantomData, time::Duration};
 
 /// How much more of the budget a planner gets if agents are waiting for it.
 const BUSY_WEIGHT: u64 = 16;
+/// How often in a frame the budget that some planners have left is passed on to the others.
+const EXTRA_PASSES: usize = 2;
 
 #[derive(Resource)]
 pub(crate) struct Planners<D: Domain> {
@@ -63,6 +65,14 @@ impl<D: Domain> Planners<D> {
         }
     }
 
+    /// Gives what is left of the frame's budget to the planners whose agents still wait.
+    fn pass_on(&mut self, work: u64, groups: &[Group<D>]) {
+        let weights: Vec<u64> = groups.iter().map(|group| (!group.is_empty()).into()).collect();
+        for (planner, share) in self.planners.iter_mut().zip(shares(work, &weights, self.frame)) {
+            planner.__renew_frame(share);
+        }
+    }
+
     fn budget_left(&self) -> u64 {
         self.planners.iter().filter_map(Planner::frame_budget_left).sum()
     }
@@ -89,25 +99,38 @@ pub(crate) fn think<D: Domain, P: ReadOnlySystemParam + 'static>(
     for<'w, 's> P::Item<'w, 's>: HookSource<D>,
 {
     let mut characters: Vec<_> = characters.iter_mut().collect();
-    let groups = planners.group(characters.iter_mut().map(|(entity, brain, beliefs)| Thinker {
+    let mut groups = planners.group(characters.iter_mut().map(|(entity, brain, beliefs)| Thinker {
         entity: *entity,
         brain: brain.bypass_change_detection(),
         state: beliefs,
     }));
     planners.begin_frame(budget.work, &groups);
-    let (granted, game, claims, frame_time) = (planners.budget_left(), &*game, &claims.0, time.delta());
-    ComputeTaskPool::get_or_init(TaskPool::default).scope(|scope| {
-        for (planner, group) in
-            planners.planners.iter_mut().zip(groups).filter(|(_, group)| !group.is_empty())
-        {
-            scope.spawn(async move {
-                for Thinker { entity, brain, state } in group {
-                    game.hooks(entity).think(brain, state, planner, claims, frame_time);
-                }
-            });
+    let (game, claims) = (&*game, &claims.0);
+    let run = |planners: &mut Planners<D>, groups: &mut [Group<D>], frame_time: Duration| {
+        let before = planners.budget_left();
+        ComputeTaskPool::get_or_init(TaskPool::default).scope(|scope| {
+            for (planner, group) in
+                planners.planners.iter_mut().zip(groups).filter(|(_, group)| !group.is_empty())
+            {
+                scope.spawn(async move {
+                    for Thinker { entity, brain, state } in group {
+                        game.hooks(*entity).think(brain, state, planner, claims, frame_time);
+                    }
+                });
+            }
+        });
+        before - planners.budget_left()
+    };
+    let mut spent = run(&mut planners, &mut groups, time.delta());
+    for _ in 0..EXTRA_PASSES {
+        groups.iter_mut().for_each(|group| group.retain(|thinker| thinker.brain.__is_waiting()));
+        if spent >= budget.work || groups.iter().all(Vec::is_empty) {
+            break;
         }
-    });
-    budget.bypass_change_detection().spent = granted - planners.budget_left();
+        planners.pass_on(budget.work - spent, &groups);
+        spent += run(&mut planners, &mut groups, Duration::ZERO);
+    }
+    budget.bypass_change_detection().spent = spent;
 }
 
 pub(crate) fn commit<D: Domain>(

@@ -49,7 +49,7 @@ impl<'a, D: AnsweredBy<H>, H: ?Sized> Mind<'a, D, H> {
         let halt = end(self.agent);
         let has_ended = !self.agent.is_commanded() && self.agent.level.as_ref() == Some(&self.state.level);
         if let Some(claims) = self.claims.filter(|claims| has_ended && claims.reads_state()) {
-            self.agent.extras.make().holdings.observe(claims, &self.state.level, &self.state.words);
+            self.agent.extras.make().holdings.observe(claims, self.state);
             self.agent.renew_claims(claims);
         }
         halt

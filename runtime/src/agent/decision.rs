@@ -1,67 +1,103 @@
 //! Whether an agent's last decision still stands, so that most ticks need no thought.
+//!
+//! It has two parts, which rest on different bits: the choice of a goal, and the plan for it.
 
 use super::Activity;
-use super::watch::Watch;
+use super::watch::{Part, Watch};
+use crate::scheduler::View;
 use bitplan_tables::Literal;
 
 #[derive(Clone, Default)]
 pub(crate) struct Decision {
-    /// The bits that it rests on.
+    /// The bits that the plan reads, and as its second part those that the choice has read.
     pub watch: Watch,
-    /// Bit `n` says that the `n`th action to end needs no thought, if it does as predicted.
-    pub routine: u32,
-    pub standing: Standing,
+    /// After so many more starts, the plan is looked over for needless steps. Zero means never.
+    pub starts_to_pruning: u16,
+    pub choice: Standing,
+    pub plan: Standing,
     pub activity: Activity,
+    /// The last tick has made or confirmed the choice.
+    pub is_checked: bool,
+    /// The last tick has found that the next step can start.
+    pub may_start: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Standing {
-    /// Something has changed. No action starts before the next thought.
+    /// Something has changed.
     #[default]
     Stale,
-    /// It holds for this frame alone, as when it rests on a hook.
+    /// It may have changed unseen, as when it rests on a hook.
     Volatile,
     /// It holds while the watched bits do.
     Settled,
-    /// It holds if the next state is as expected, as after a routine action.
-    Predicted,
+}
+
+impl Standing {
+    pub fn settled_unless(is_volatile: bool) -> Self {
+        if is_volatile { Self::Volatile } else { Self::Settled }
+    }
 }
 
 impl Decision {
+    /// The choice is to be made again, and no action starts before the next tick.
     pub fn invalidate(&mut self) {
-        self.standing = Standing::Stale;
+        self.choice = Standing::Stale;
+        self.await_state();
     }
 
-    /// No action is to start before a thought has seen the state.
-    #[cfg(feature = "serde")]
+    /// No action is to start before a tick has seen the state.
+    #[inline]
     pub fn await_state(&mut self) {
-        self.standing = match self.standing {
-            Standing::Stale | Standing::Volatile => Standing::Stale,
-            Standing::Settled | Standing::Predicted => Standing::Predicted,
-        };
+        (self.is_checked, self.may_start) = (false, false);
     }
 
-    /// Says whether it holds in this state.
+    /// Says whether both parts hold in this state.
     #[inline]
-    pub fn confirm(&mut self, state: &[u64]) -> bool {
-        let holds = matches!(self.standing, Standing::Settled | Standing::Predicted)
-            && !self.watch.has_changed(state);
-        self.standing = if holds { Standing::Settled } else { Standing::Stale };
-        holds
+    pub fn holds(&self, state: View<'_>) -> bool {
+        self.is_settled() && !self.watch.has_changed(state)
     }
 
-    /// Whether it was made or confirmed since the last change, so that the agent may act on it.
     #[inline]
-    pub fn is_checked(&self) -> bool {
-        matches!(self.standing, Standing::Volatile | Standing::Settled)
+    pub fn is_settled(&self) -> bool {
+        (self.choice, self.plan) == (Standing::Settled, Standing::Settled)
+    }
+
+    /// Marks the parts whose bits have changed.
+    #[inline]
+    pub fn notice(&mut self, state: View<'_>) {
+        for (standing, has_changed) in
+            [&mut self.plan, &mut self.choice].into_iter().zip(self.watch.changes(state))
+        {
+            if has_changed {
+                *standing = Standing::Stale;
+            }
+        }
+    }
+
+    /// The choice must be settled after this.
+    pub fn settle_plan(&mut self, mask: &[u64], state: &[u64], is_volatile: bool) {
+        self.watch.set(mask, state);
+        self.plan = Standing::settled_unless(is_volatile);
+    }
+
+    pub fn settle_choice(&mut self, mask: &[u64], state: &[u64], is_volatile: bool) {
+        self.watch.set_part(Part::Second, mask, state);
+        (self.choice, self.is_checked) = (Standing::settled_unless(is_volatile), true);
     }
 
     /// The running action has succeeded. If the next state shows its outcome, the plan needs no new check.
     pub fn expect(&mut self, outcome: impl Iterator<Item = Literal>) {
         outcome.for_each(|literal| self.watch.expect(literal));
-        let is_routine =
-            matches!(self.standing, Standing::Settled | Standing::Predicted) && self.routine & 1 != 0;
-        self.standing = if is_routine { Standing::Predicted } else { Standing::Stale };
-        self.routine >>= 1;
+        self.await_state();
+    }
+
+    /// The next step starts.
+    #[inline]
+    pub fn start_step(&mut self) {
+        if self.starts_to_pruning == 1 {
+            self.plan = Standing::Stale;
+        }
+        (self.starts_to_pruning, self.may_start) = (self.starts_to_pruning.saturating_sub(1), false);
     }
 }

@@ -12,11 +12,22 @@ use core::{fmt, ops::Range, time::Duration};
 
 /// How many setbacks it keeps beyond one for each goal that it weighs. Trees can ask for any number of goals.
 const SPARE_SETBACKS: usize = 16;
+/// About how many instructions it takes to look over one record.
+const RECORD_EFFORT: u64 = 150;
 
 #[derive(Clone)]
 pub(super) struct Failures<D: Domain> {
     bans: Vec<Ban<D>>,
     shelf: Vec<Shelved<D>>,
+    /// Places on the shelf, sorted by declared goal. The other kinds of goal come first.
+    index: Vec<u32>,
+    /// The place that is given to another goal next, once the shelf is full.
+    oldest: usize,
+    /// The time since the shelf was last reviewed, which its records do not show yet.
+    elapsed: Duration,
+    /// How much of it makes a goal due.
+    shortest_rest: Option<Duration>,
+    waits_for_claims: bool,
 }
 
 /// An action that failed.
@@ -70,24 +81,69 @@ impl Setback {
 
 impl<D: Domain> Failures<D> {
     pub const fn new() -> Self {
-        Self { bans: Vec::new(), shelf: Vec::new() }
+        Self {
+            bans: Vec::new(),
+            shelf: Vec::new(),
+            index: Vec::new(),
+            oldest: 0,
+            elapsed: Duration::ZERO,
+            shortest_rest: None,
+            waits_for_claims: false,
+        }
     }
 
-    /// Lets time pass, and says whether a shelved goal has become worth another search.
-    pub fn advance(
-        &mut self,
-        time: Duration,
-        state: &[u64],
-        whole_state: &[u64],
-        claims: Availability<'_, D>,
-    ) -> bool {
-        let mut any_due = self.lift_bans(|_, left| count_down(left, time));
+    /// Lets time pass, and says whether that has made a shelved goal worth another search.
+    #[inline]
+    pub fn advance(&mut self, time: Duration) -> bool {
+        let has_rested = self.shortest_rest.is_some_and(|rest| {
+            self.elapsed = self.elapsed.saturating_add(time);
+            self.elapsed >= rest
+        });
+        has_rested | (!self.bans.is_empty() && self.lift_bans(|_, left| count_down(left, time)))
+    }
+
+    /// Whether a goal is shelved until another agent's claim ends, which no bit shows.
+    #[inline]
+    pub fn waits_for_claims(&self) -> bool {
+        self.waits_for_claims
+    }
+
+    pub fn has_shelf(&self) -> bool {
+        !self.shelf.is_empty()
+    }
+
+    /// Whether some goal is shelved until a fact changes.
+    pub fn has_proofs(&self) -> bool {
+        self.shelf.iter().any(|shelved| !shelved.is_due && shelved.is_proved())
+    }
+
+    /// Writes the time that has passed into the records.
+    pub fn count_time(&mut self) {
+        let elapsed = core::mem::take(&mut self.elapsed);
         for shelved in self.shelf.iter_mut().filter(|shelved| !shelved.is_due) {
-            let is_late = shelved.left.as_mut().is_some_and(|left| count_down(left, time));
-            shelved.is_due = is_late || shelved.is_outdated(state, whole_state, claims);
-            any_due |= shelved.is_due;
+            shelved.left.iter_mut().for_each(|left| _ = count_down(left, elapsed));
         }
-        any_due
+    }
+
+    /// Begins a thought: marks the goals that are worth another search. Gives about how many instructions that took.
+    pub fn review(&mut self, state: &[u64], whole_state: &[u64], claims: Availability<'_, D>) -> u64 {
+        self.count_time();
+        for shelved in self.shelf.iter_mut().filter(|shelved| !shelved.is_due) {
+            shelved.is_due =
+                shelved.left == Some(Duration::ZERO) || shelved.is_outdated(state, whole_state, claims);
+        }
+        RECORD_EFFORT * self.shelf.len() as u64
+    }
+
+    /// Ends a thought: adds to a mask the bits that can make a goal due, and notes what else can.
+    pub fn settle(&mut self, mask: &mut [u64]) {
+        let resting = self.shelf.iter().filter(|shelved| !shelved.is_due);
+        self.shortest_rest = resting.clone().filter_map(|shelved| shelved.left).min();
+        self.waits_for_claims = false;
+        for shelved in resting.filter(|shelved| shelved.is_proved()) {
+            shelved.watch.mark(mask);
+            self.waits_for_claims |= shelved.dependencies.has_claims();
+        }
     }
 
     pub fn ban(&mut self, action: D::Action, left: Duration, tables: Tables<'_>) {
@@ -119,19 +175,27 @@ impl<D: Domain> Failures<D> {
         self.shelf.iter().filter(|shelved| shelved.setback.is_some())
     }
 
-    pub fn shelved(&self, goal: &Aim<D>) -> Option<&Shelved<D>> {
-        self.shelf().find(|shelved| shelved.goal == *goal)
+    /// Where a goal's record is in the index, or where it belongs.
+    fn find(&self, goal: &Aim<D>) -> Result<usize, usize> {
+        let goal_at = |place: &u32| &self.shelf[*place as usize].goal;
+        let first = self.index.partition_point(|place| goal_at(place).declared() < goal.declared());
+        let mut alike =
+            self.index[first..].iter().take_while(|place| goal_at(place).declared() == goal.declared());
+        alike.position(|place| goal_at(place) == goal).map(|offset| first + offset).ok_or(first)
     }
 
-    /// The record to fill in for a goal: its own, a spare one, or a new one.
+    pub fn shelved(&self, goal: &Aim<D>) -> Option<&Shelved<D>> {
+        Some(&self.shelf[self.index[self.find(goal).ok()?] as usize])
+            .filter(|shelved| shelved.setback.is_some())
+    }
+
+    /// The record to fill in for a goal: its own, a new one, or that of another goal if there are far more than `goals`.
     pub fn shelve(&mut self, goal: &Aim<D>, goals: usize) -> &mut Shelved<D> {
-        if self.shelf.len() >= goals + SPARE_SETBACKS && self.shelf.iter().all(|other| other.goal != *goal) {
-            self.shelf.rotate_left(1);
-            self.shelf.last_mut().into_iter().for_each(Shelved::clear);
+        if let Ok(entry) = self.find(goal) {
+            return &mut self.shelf[self.index[entry] as usize];
         }
-        let own = self.shelf.iter().position(|shelved| shelved.goal == *goal);
-        let index = own.or_else(|| self.shelf.iter().position(|shelved| shelved.setback.is_none()));
-        let index = index.unwrap_or_else(|| {
+        let mut place = self.shelf.len();
+        if place < goals + SPARE_SETBACKS {
             let (watch, dependencies) = Default::default();
             self.shelf.push(Shelved {
                 goal: goal.clone(),
@@ -141,23 +205,42 @@ impl<D: Domain> Failures<D> {
                 watch,
                 dependencies,
             });
-            self.shelf.len() - 1
-        });
-        self.shelf[index].goal = goal.clone();
-        &mut self.shelf[index]
+        } else {
+            place = self.shelf.iter().position(|shelved| shelved.setback.is_none()).unwrap_or_else(|| {
+                self.oldest = (self.oldest + 1) % place;
+                (self.oldest + place - 1) % place
+            });
+            self.index.retain(|other| *other as usize != place);
+            self.shelf[place].clear();
+            self.shelf[place].goal = goal.clone();
+        }
+        let (Ok(entry) | Err(entry)) = self.find(goal);
+        self.index.insert(entry, place as u32);
+        &mut self.shelf[place]
+    }
+
+    /// The record of a goal that has just been shelved.
+    pub fn record(&mut self, goal: &Aim<D>) -> &mut Shelved<D> {
+        self.shelve(goal, self.shelf.len())
     }
 
     pub fn unshelve(&mut self, goal: &Aim<D>) {
-        self.shelf.iter_mut().filter(|shelved| shelved.goal == *goal).for_each(Shelved::clear);
+        self.find(goal).into_iter().for_each(|entry| self.shelf[self.index[entry] as usize].clear());
     }
 
     pub fn forget_setbacks(&mut self) {
         self.shelf.iter_mut().for_each(Shelved::clear);
+        self.settle(&mut []);
     }
 
     /// The shelf must have been filled in these tables.
     pub fn restore(bans: Vec<(D::Action, Duration)>, shelf: Vec<Shelved<D>>, tables: Tables<'_>) -> Self {
-        let mut failures = Self { bans: Vec::new(), shelf };
+        let (mut failures, count) = (Self::new(), shelf.len());
+        for shelved in shelf {
+            let goal = shelved.goal.clone();
+            *failures.shelve(&goal, count) = shelved;
+        }
+        failures.settle(&mut []);
         bans.into_iter().for_each(|(action, left)| failures.ban(action, left, tables));
         failures
     }
@@ -174,6 +257,10 @@ impl<D: Domain> Shelved<D> {
         (self.setback, self.is_due) = (None, true);
     }
 
+    fn is_proved(&self) -> bool {
+        self.setback.is_some_and(|setback| setback == Setback::Impossible || setback.is_blocked())
+    }
+
     /// Whether the proof that there is no plan rested on a fact or a claim that has changed.
     pub(super) fn is_outdated(
         &self,
@@ -181,7 +268,7 @@ impl<D: Domain> Shelved<D> {
         whole_state: &[u64],
         claims: Availability<'_, D>,
     ) -> bool {
-        self.setback.is_some_and(|setback| setback == Setback::Impossible || setback.is_blocked())
+        self.is_proved()
             && (self.watch.has_changed(state)
                 // Others have used up their amounts, so the goal is no longer merely blocked.
                 || self.dependencies.lacks_amounts && !self.watch.has_changed(whole_state)

@@ -5,34 +5,44 @@ use super::failures::Failures;
 use super::rules::Rules;
 use crate::Domain;
 use crate::engine::Game;
-use crate::scheduler::Dependencies;
+use crate::scheduler::{Dependencies, HookAnswers};
 use bitplan_tables::{Facts, Items, OperatorId, Rows};
 use core::{cell::Cell, ops::Range};
 
-/// Forwards the three kinds of hook to `self.game`, after `note`.
+/// Forwards the three kinds of hook to `self.game`.
 macro_rules! forward_hooks {
     ($($kind:ident -> $answer:ty),*) => {$(
         fn $kind(&mut self, hook: u32, arguments: Items<'_>) -> $answer {
-            self.note();
             self.game.$kind(hook, arguments)
         }
     )*};
 }
 
-/// A game that notes when a hook is asked. Whatever asks none is decided by the state alone.
+/// A game that is asked each question once in a tick. Whatever reads no answer is decided by the state alone.
 pub(super) struct HookTracker<'a> {
-    pub game: &'a mut dyn Game,
-    pub asked: &'a Cell<bool>,
+    game: &'a mut dyn Game,
+    answers: &'a mut HookAnswers,
+    reads: &'a Cell<u32>,
 }
 
-impl HookTracker<'_> {
-    fn note(&self) {
-        self.asked.set(true);
+impl<'a> HookTracker<'a> {
+    pub fn new(game: &'a mut dyn Game, answers: &'a mut HookAnswers, reads: &'a Cell<u32>) -> Self {
+        answers.forget();
+        Self { game, answers, reads }
     }
 }
 
 impl Game for HookTracker<'_> {
     forward_hooks!(condition -> bool, cost -> u32, utility -> f32);
+
+    fn recall(&mut self, call: u32) -> Option<u32> {
+        self.reads.set(self.reads.get().wrapping_add(1));
+        self.answers.get(call)
+    }
+
+    fn keep(&mut self, call: u32, answer: u32) {
+        self.answers.insert(call, answer);
+    }
 }
 
 /// What closes actions to one agent.
@@ -78,14 +88,19 @@ impl<'a, D: Domain> OperatorFilter<'a, D> {
             open: 0..0,
         }
     }
-
-    fn note(&mut self) {
-        self.dependencies.asked_hooks = true;
-    }
 }
 
 impl<D: Domain> Game for OperatorFilter<'_, D> {
     forward_hooks!(condition -> bool, cost -> u32, utility -> f32);
+
+    fn recall(&mut self, call: u32) -> Option<u32> {
+        self.dependencies.asked_hooks = true;
+        self.game.recall(call)
+    }
+
+    fn keep(&mut self, call: u32, answer: u32) {
+        self.game.keep(call, answer);
+    }
 
     fn restricts(&self) -> bool {
         self.dependencies.restricts

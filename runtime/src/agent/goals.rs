@@ -1,14 +1,18 @@
 //! Goal selection: the goals that an agent weighs, their order, and the one that it pursues.
 
+use super::jobs::{JobView, as_job, is_job};
 use super::lazy::Lazy;
+use super::scales::Scales;
 use super::{Agent, Aim};
-use crate::engine::{Engine, Reads};
 use crate::scheduler::Candidate;
 use crate::typed::domain::instance_at;
 use crate::typed::goal::{Wanted, level_goal};
 use crate::{Domain, Objective, Utility};
 use alloc::vec::Vec;
 use bitplan_tables::Goals;
+
+/// About how many instructions it takes to find a goal's row.
+const LOOKUP_EFFORT: u64 = 500;
 
 #[derive(Clone)]
 pub(super) struct GoalSelector<D: Domain> {
@@ -180,56 +184,84 @@ impl<D: Domain> GoalSelector<D> {
         }
     }
 
-    /// Lists the goals that are not ruled out, best first, and marks the bits that this has read.
+    /// Whether it weighs the level's goals, and not only the listed ones.
+    pub fn weighs_all(&self) -> bool {
+        self.scope == Scope::All
+    }
+
+    pub fn lists(&self, goal: D::Goal) -> bool {
+        self.listed().any(|(listed, _)| listed.declared() == Some(goal))
+    }
+
+    /// How many goals it may weigh.
+    pub fn count(&self, goals: &Goals<'_>) -> usize {
+        goals.rows.count() as usize + self.listed().count()
+    }
+
+    /// Lists the goals that are neither met nor ruled out, and the current one even if it is met. Says whether it is.
+    ///
+    /// Where jobs are shared out, it lists of the level's jobs only its own.
     pub fn rank(
         &self,
-        engine: &mut Engine<'_>,
-        state: &[u64],
-        margin: Utility,
+        scales: &mut Scales<'_, '_>,
+        jobs: Option<&JobView<'_, D>>,
         ranking: &mut Vec<Candidate>,
-        mask: &mut [u64],
-    ) {
-        let goals = engine.tables.goals();
+    ) -> bool {
+        let (goals, commitment) = (scales.goals, (!self.commitment.is_nan()).then_some(self.commitment));
+        let mut is_current_met = false;
         let mut weigh = |row: Option<u32>, given: Option<Utility>, is_current: bool, index: u32| {
-            let is_committed = is_current && !self.commitment.is_nan();
-            let trigger = row.and_then(|row| goals.trigger(row));
-            let is_open = trigger.filter(|_| !is_committed).is_none_or(|trigger| {
-                Reads(engine, mask).node(trigger);
-                engine.test(trigger, state)
-            });
-            let utility = match (given, row) {
-                _ if !is_open => Utility::NEG_INFINITY,
-                (Some(given), _) => given,
-                (None, Some(row)) => {
-                    Reads(engine, mask).node(goals.utility.get(row));
-                    engine.real(goals.utility.get(row), state)
+            let is_met = row.is_some_and(|row| scales.is_met(row));
+            is_current_met |= is_met && is_current;
+            let utility = match (row, commitment.filter(|_| is_current)) {
+                _ if is_met && !is_current => Utility::NEG_INFINITY,
+                (Some(row), None) if !scales.is_triggered(row) => Utility::NEG_INFINITY,
+                (_, commitment) => {
+                    let utility = given.unwrap_or_else(|| row.map_or(0.0, |row| scales.utility(row)));
+                    // Only the game can rule out a goal that the agent is committed to.
+                    let floor =
+                        commitment.filter(|_| given.is_none_or(|given| given > Utility::NEG_INFINITY));
+                    floor.map_or(utility, |floor| utility.max(floor))
                 }
-                (None, None) => 0.0,
             };
-            // Only the game can rule out a goal that the agent is committed to.
-            let is_raised = is_committed && given.is_none_or(|given| given > Utility::NEG_INFINITY);
-            let utility = if is_raised { utility.max(self.commitment) } else { utility };
-            Candidate { utility, is_current, has_trigger: trigger.is_some(), index }
+            let has_trigger = row.is_some_and(|row| goals.trigger(row).is_some());
+            Candidate { utility, is_current, has_trigger, is_free_job: false, index }
         };
-        ranking.clear();
         if self.scope == Scope::All {
             let current = self.current.as_ref().and_then(|goal| goal.wanted().row(&goals));
-            ranking
-                .extend((0..goals.rows.count()).map(|row| weigh(Some(row), None, current == Some(row), row)));
+            let own_job = jobs.and_then(|jobs| Wanted::<D>::Declared(jobs.own?).row(&goals));
+            for declaration in 0..goals.rows.ends.len() {
+                let mut rows = goals.rows.of(declaration);
+                let uncounted = jobs
+                    .filter(|_| is_job::<D>(declaration))
+                    .map(|jobs| (jobs.hook_reads, jobs.hook_reads.get()));
+                if uncounted.is_some() {
+                    rows = own_job.filter(|row| rows.contains(row)).map_or(0..0, |row| row..row + 1);
+                }
+                ranking.extend(rows.map(|row| weigh(Some(row), None, current == Some(row), row)));
+                uncounted.into_iter().for_each(|(reads, before)| reads.set(before));
+            }
         }
+        let (declared, mut lists_taken_job) = (ranking.len(), false);
         for ((goal, utility), index) in self.listed().zip(goals.rows.count()..) {
             let row = goal.wanted().row(&goals);
-            if let Some(row) = row.filter(|_| self.scope == Scope::All) {
-                ranking[row as usize].utility = Utility::NEG_INFINITY;
+            if let Some(Ok(place)) =
+                row.map(|row| ranking[..declared].binary_search_by_key(&row, |one| one.index))
+            {
+                ranking[place].utility = Utility::NEG_INFINITY;
             }
-            ranking.push(weigh(row, utility, self.is_current(goal), index));
+            let (mut candidate, job) = (weigh(row, utility, self.is_current(goal), index), as_job(goal));
+            if let Some((jobs, job)) = jobs.zip(job).filter(|(jobs, job)| jobs.own != Some(*job)) {
+                let is_taken =
+                    candidate.utility > Utility::NEG_INFINITY && candidate.utility <= jobs.price(job);
+                lists_taken_job |= is_taken;
+                candidate.utility = if is_taken { Utility::NEG_INFINITY } else { candidate.utility };
+            }
+            ranking.push(candidate);
         }
+        scales.waits_for_job = lists_taken_job;
+        scales.engine.effort += LOOKUP_EFFORT * (ranking.len() - declared + 1) as u64;
         ranking.retain(|candidate| candidate.utility > Utility::NEG_INFINITY);
-        // Adding zero makes minus zero tie with zero.
-        let worth = |one: &Candidate| one.utility + if one.is_current { margin } else { 0.0 };
-        ranking.sort_unstable_by(|a, b| {
-            worth(b).total_cmp(&worth(a)).then(b.is_current.cmp(&a.is_current)).then(a.index.cmp(&b.index))
-        });
+        is_current_met
     }
 }
 

@@ -8,6 +8,7 @@ use crate::engine::Game;
 use crate::explain::Impossibility;
 use crate::scheduler::Dependencies;
 use crate::typed::hooks::TypedGame;
+use crate::typed::words::Words;
 use crate::{AnsweredBy, Domain, Instance, Level, NoPlan, Objective, Planner, State};
 use alloc::vec::Vec;
 use core::fmt;
@@ -77,7 +78,10 @@ impl<D: Domain> Agent<D> {
         let (none, buffer) = (Holdings::new(), &mut Vec::new());
         let holdings = self.extras.get().map_or(&none, |extras| &extras.holdings);
         planner.start(
-            &State { level: state.level.clone(), words: claims.state(holdings, &state.words, buffer).into() },
+            &State {
+                level: state.level.clone(),
+                words: Words::Whole(claims.state(holdings, &state.whole(), None, buffer, &mut 0).into()),
+            },
             goal,
         );
         self.finds_plan(planner, game, Restrictions { rules: self.rules(), bans: self.failures(), claims })

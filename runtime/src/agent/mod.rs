@@ -12,30 +12,35 @@
 //! | `failures` | Bans, and goals that are put aside |
 //! | `commands` | The goal that a tree has set, and the trees that wait |
 //! | `claims` | What it holds of the shared objects |
+//! | `jobs` | The job that it has or bids for, and where it looks for one |
 //! | `review` | When to look for a cheaper plan |
 //!
-//! `think`, `search` and `orders` pass between the parts. `snapshot` gathers them for a save.
+//! `tick`, `think`, `search` and `orders` pass between the parts. `snapshot` gathers them for a save.
 
 mod achieve;
 mod actor;
 mod aim;
 mod claims;
 mod commands;
+mod context;
 mod decision;
 mod executor;
 mod failures;
 mod filter;
 mod goals;
 mod hindrance;
+mod jobs;
 mod lazy;
 mod orders;
 mod relocate;
 mod review;
 mod rules;
+mod scales;
 mod search;
 #[cfg(feature = "serde")]
 pub(crate) mod snapshot;
 mod think;
+mod tick;
 mod ticket;
 mod watch;
 
@@ -57,6 +62,7 @@ use decision::Decision;
 use executor::Executor;
 use failures::Failures;
 use goals::GoalSelector;
+use jobs::JobSeeker;
 use lazy::Lazy;
 use review::Review;
 use rules::Rules;
@@ -111,6 +117,7 @@ struct Extras<D: Domain> {
     commands: Commands,
     holdings: Holdings<D>,
     review: Review,
+    jobs: JobSeeker<D>,
 }
 
 impl<D: Domain> Default for Extras<D> {
@@ -120,6 +127,7 @@ impl<D: Domain> Default for Extras<D> {
             commands: Commands::new(),
             holdings: Holdings::new(),
             review: Review::default(),
+            jobs: JobSeeker::new(),
         }
     }
 }
@@ -131,7 +139,7 @@ pub enum Activity {
     /// Every goal is met or ruled out.
     #[default]
     Idle,
-    /// It has no plan yet: its search is paused, or waits for the planner.
+    /// It has no plan yet: it waits for its turn or for a job, or its search is paused.
     Searching,
     /// It carries out a plan.
     Acting,
@@ -195,7 +203,12 @@ impl<D: Domain> Agent<D> {
     ///
     /// The running action goes on only if a fresh plan, from the present state, begins with it. One that has
     /// itself used up its precondition, as eating does the apple, goes on if a plan can follow it.
+    ///
+    /// Of several calls during one wait for a search, the first starts that search again, and the others take effect after it.
     pub fn invalidate(&mut self) {
+        if self.ticket.defers_refresh() {
+            return;
+        }
         self.executor.drop_plan();
         self.executor.doubt_action();
         self.start_over();
@@ -206,6 +219,12 @@ impl<D: Domain> Agent<D> {
         self.abandon_search();
         self.decision.invalidate();
         self.extras.get_mut().into_iter().for_each(|extras| extras.failures.forget_setbacks());
+    }
+
+    /// Whether it waits for a share of the frame's budget.
+    #[doc(hidden)]
+    pub fn __is_waiting(&self) -> bool {
+        !self.decision.is_checked || self.ticket.pending().is_some()
     }
 
     fn abandon_search(&mut self) {

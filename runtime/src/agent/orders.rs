@@ -1,8 +1,8 @@
 //! What an agent tells the game, and what the game answers.
 
+use super::decision::Standing;
 use super::{Activity, Agent, Claims};
 use crate::scheduler::Purpose;
-use crate::simulator::PRUNED_STEPS;
 use crate::typed::hooks::TypedGame;
 use crate::{AnsweredBy, Domain, Planner, State, Status};
 use core::time::Duration;
@@ -57,6 +57,9 @@ impl<D: Domain> Agent<D> {
     /// Of two agents that want one object, the first to commit gets it, and the other plans again.
     #[inline]
     pub fn commit(&mut self, claims: &mut Claims<D>) -> Orders<D> {
+        if !D::JOBS.is_empty() {
+            self.renew_job(&mut claims.board);
+        }
         if !claims.is_unused() || self.extras.get().is_some() {
             self.renew_claims(claims);
         }
@@ -66,6 +69,7 @@ impl<D: Domain> Agent<D> {
     /// Makes its claims those of its plan and its facts. If another agent was first, it drops the plan.
     pub(super) fn renew_claims(&mut self, claims: &mut Claims<D>) {
         let (Some(level), is_committed) = (&self.level, self.is_committed()) else { return };
+        claims.sweep(level);
         let (holdings, plan_has_changed) =
             (&mut self.extras.make().holdings, self.executor.take_need_for_claims());
         let Err(shortage) = holdings.renew(claims, &mut self.owner, level, &self.executor, plan_has_changed)
@@ -82,9 +86,12 @@ impl<D: Domain> Agent<D> {
 
     #[inline]
     pub(super) fn give_orders(&mut self) -> Orders<D> {
-        let (halt, is_checked) = (self.executor.take_halt(), self.decision.is_checked());
-        let level = self.level.as_ref().filter(|_| is_checked && self.executor.can_start());
-        let start = level.map(|level| self.executor.start_next(&level.tables().operators().rows));
+        let (halt, is_checked) = (self.executor.take_halt(), self.decision.is_checked);
+        let level = self.level.as_ref().filter(|_| self.decision.may_start && self.executor.has_next());
+        let start = level.map(|level| {
+            self.decision.start_step();
+            self.executor.start_next(&level.tables().operators().rows)
+        });
         if is_checked && self.is_commanded() {
             self.answer_command();
         }
@@ -119,11 +126,12 @@ impl<D: Domain> Agent<D> {
         let (Some(level), Some(_)) = (&self.level, self.action()) else { return };
         if self.executor.ongoing().is_none() {
             self.decision.invalidate();
+            self.decision.plan = Standing::Stale;
         } else {
             let operators = level.tables().operators();
             self.decision.expect(self.executor.outcome(&operators));
-            if self.executor.steps().len() >= PRUNED_STEPS {
-                self.decision.watch.blur();
+            if self.executor.steps().is_empty() {
+                self.decision.invalidate();
             }
             if let Some(extras) = self.extras.get_mut() {
                 self.executor.outcome(&operators).for_each(|literal| extras.review.watch.expect(literal));
@@ -171,7 +179,9 @@ impl<D: Domain> Agent<D> {
         if let Some(extras) = self.extras.get_mut() {
             extras.holdings.clear();
             extras.commands.clear();
+            extras.jobs.clear();
         }
+        self.ticket.clear();
         self.stand_down()
     }
 

@@ -9,7 +9,21 @@ use crate::scheduler::Purpose;
 use crate::{Domain, Level};
 use alloc::vec::Vec;
 
+/// About how many instructions it takes to find an action in other tables.
+const ACTION_EFFORT: u64 = 1200;
+
 impl<D: Domain> Agent<D> {
+    /// Whether its plan is numbered by other tables.
+    #[inline]
+    pub(super) fn is_behind(&self, level: &Level<D>) -> bool {
+        self.level.as_ref() != Some(level)
+    }
+
+    /// About how many instructions [`relocate`](Self::relocate) takes.
+    pub(super) fn relocation_effort(&self) -> u64 {
+        ACTION_EFFORT * (8 + self.executor.steps().len() as u64)
+    }
+
     /// Keeps the plan if objects mean the same in `level`, and otherwise starts afresh.
     #[cold]
     pub(super) fn relocate(&mut self, level: &Level<D>) {
@@ -17,26 +31,24 @@ impl<D: Domain> Agent<D> {
         self.abandon_search();
         self.decision = Decision { activity: self.activity(), ..Decision::default() };
         let mut bans = Vec::new();
-        if has_same_objects(&old, level) {
+        if old.has_same_objects(level) {
             self.executor = Executor::restore(self.executor.snapshot(old.tables()), level.tables());
             bans.extend(self.bans());
         } else {
             self.executor.interrupt();
             self.executor.drop_plan();
             self.drop_own_goal();
-            [Purpose::Plan, Purpose::Fact].into_iter().for_each(|purpose| self.owner.revoke(purpose));
-            self.extras.get_mut().into_iter().for_each(|extras| extras.holdings.leave_level());
+            [Purpose::Plan, Purpose::Fact, Purpose::Job]
+                .into_iter()
+                .for_each(|purpose| self.owner.revoke(purpose));
+            self.extras.get_mut().into_iter().for_each(|extras| {
+                extras.holdings.leave_level();
+                extras.jobs.clear();
+            });
         }
         if let Some(extras) = self.extras.get_mut() {
             (extras.failures, extras.review) =
-                (Failures::restore(bans, Vec::new(), level.tables()), Review::default());
+                (Failures::restore(bans, Vec::new(), level.tables()), Review::due());
         }
     }
-}
-
-/// Whether one level is the other ground again: it has the same name, and each id that both know names the
-/// same object.
-pub(super) fn has_same_objects<D: Domain>(a: &Level<D>, b: &Level<D>) -> bool {
-    let [a_objects, b_objects] = [a, b].map(|level| level.tables().names().objects.iter());
-    a == b || a.name() == b.name() && a_objects.zip(b_objects).all(|(a, b)| a == b)
 }

@@ -2,6 +2,7 @@
 
 use super::failures::count_down;
 use super::watch::Watch;
+use crate::scheduler::View;
 use bitplan_tables::Literal;
 use core::time::Duration;
 
@@ -21,17 +22,23 @@ pub(super) fn is_clearly_cheaper(new: u64, old: u64) -> bool {
 }
 
 impl Review {
+    /// That of an agent whose plan was not made for these tables.
+    pub fn due() -> Self {
+        Self { has_news: true, ..Self::default() }
+    }
+
     /// Lets time pass. `outcome` gives what the running action writes, which is no news.
     pub fn advance<I: Iterator<Item = Literal>>(
         &mut self,
         time: Duration,
-        state: &[u64],
+        state: View<'_>,
         outcome: impl FnOnce() -> I,
     ) {
         count_down(&mut self.left, time);
         if !self.has_news && self.watch.has_changed(state) {
             outcome().for_each(|literal| {
-                self.watch.expect(Literal::new(literal.bit(), Literal::new(literal.bit(), true).holds(state)))
+                self.watch
+                    .expect(Literal::new(literal.bit(), state.word(literal.word()) & literal.mask() != 0))
             });
             self.has_news = self.watch.has_changed(state);
         }

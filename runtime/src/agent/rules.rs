@@ -170,8 +170,15 @@ impl<D: Domain> Agent<D> {
     fn prepare_review(&mut self) {
         if let Some(period) = self.rules().reconsider_every {
             let review = &mut self.extras.make().review;
-            review.left = review.left.min(period);
+            (review.left, review.has_news) =
+                (review.left.min(period), review.has_news || review.watch.0.is_empty());
         }
+    }
+
+    pub(super) fn is_review_due(&self) -> bool {
+        self.extras.get().is_some_and(|extras| extras.review.is_due())
+            && self.rules().reconsider_every.is_some()
+            && self.executor.has_plan()
     }
 
     pub(super) fn rules(&self) -> &Rules {

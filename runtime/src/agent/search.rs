@@ -1,18 +1,23 @@
 //! An agent's search: its turn on the planner, its slices, and what becomes of its result.
 
 use super::claims::Availability;
+use super::context::Context;
+use super::decision::Standing;
 use super::filter::{OperatorFilter, Restrictions};
 use super::review::is_clearly_cheaper;
-use super::think::Context;
 use super::ticket::{Question, Request};
 use super::{Agent, Aim, Setback};
 use crate::engine::Engine;
 use crate::random::combine;
-use crate::scheduler::{Dependencies, Lane, Purpose, Turn};
+use crate::scheduler::{Bid, Dependencies, Lane, Purpose, Turn};
 use crate::search::{Progress, Quality};
 use crate::simulator::Span;
 use crate::{Domain, Objective, Planner, Search};
 use alloc::borrow::ToOwned;
+
+/// About how many instructions it takes to set a search up and take its result, and to see what an operator bears on.
+const SEARCH_EFFORT: u64 = 3000;
+const RELEVANCE_EFFORT: u64 = 60;
 
 pub(super) enum Sought {
     Found,
@@ -45,11 +50,13 @@ impl<D: Domain> Agent<D> {
             // The world has moved on. Standing still gives the next search a state that lasts.
             Ok(()) => {
                 self.executor.drop_plan();
-                self.ticket.wait(Request::new(goal, Question::Plan));
+                let bid = self.ticket.bid(&context.planner.scheduler, context.urgency);
+                self.ticket.wait(Request::new(goal, Question::Plan), bid);
                 Sought::Pending
             }
             // The goal may still be in reach if the action is cut short.
             Err(_) if search.follows_action => {
+                self.executor.drop_plan();
                 self.executor.interrupt();
                 self.seek(context, goal)
             }
@@ -89,17 +96,26 @@ impl<D: Domain> Agent<D> {
         question: Question,
     ) -> Option<Finished> {
         let mut request = self.ticket.resume(&mut self.owner, goal, question);
-        let lane = context.planner.scheduler.lane_of(&self.owner).or_else(|| {
-            let lane = self.ticket.admit(&mut context.planner.scheduler, request.lane)?;
+        let scheduler = &context.planner.scheduler;
+        let bid = self.ticket.bid(scheduler, context.urgency);
+        let lane = scheduler.lane_of(&self.owner).or_else(|| {
+            let lane = context.planner.scheduler.free_lane(request.account, &bid)?;
             request.question = question;
+            self.ticket.count_search();
             self.begin(context, &request, lane);
             Some(lane)
         });
-        let finished = lane.and_then(|lane| self.run(context, lane, request.question));
+        let finished = lane.and_then(|lane| self.finish(context, lane, request.question, bid));
         if finished.is_none() {
-            self.ticket.wait(if lane.is_some() { request.paused() } else { request });
+            self.ticket.wait(if lane.is_some() { request.paused() } else { request }, bid);
         }
         finished
+    }
+
+    /// Goes on with its paused search, without a thought. Says whether that has ended, so that a thought can take the result.
+    pub(super) fn resume(&mut self, context: &mut Context<'_, D>, lane: Lane, bid: Bid) -> bool {
+        let question = self.ticket.pending().map_or(Question::Plan, |request| request.question);
+        self.run(context, lane, question, bid, true).is_some()
     }
 
     fn restrictions<'a>(&'a self, claims: Availability<'a, D>, question: Question) -> Restrictions<'a, D> {
@@ -125,9 +141,10 @@ impl<D: Domain> Agent<D> {
             self.executor.is_past_its_start(&mut engine, state, &mut scratch.spare_mask)
         };
         let restricts = self.restrictions(context.availability(&self.owner), request.question).exist();
-        let lacks_amounts = state != context.whole_state;
-        let Planner { searcher, scheduler, scratch, settings, level } = &mut *context.planner;
-        level.take_if(|_| lane == Lane::Quick);
+        let lacks_amounts = !core::ptr::eq(state, context.whole_state) && state != context.whole_state;
+        let Planner { searcher, scheduler, scratch, settings, level, .. } = &mut *context.planner;
+        level.take_if(|_| lane == Lane::FIRST);
+        let is_hurried = scheduler.is_congested() && request.question == Question::Plan;
         let Turn { searcher, dependencies, .. } = scheduler.turn(lane, searcher);
         dependencies.copy_from(&Dependencies {
             restricts,
@@ -142,21 +159,30 @@ impl<D: Domain> Agent<D> {
         // Any plan shows that there is one.
         settings.search =
             if is_blocker { Search::Fast } else { self.rules().search.unwrap_or(settings.search) };
+        // While others wait, a plan gets its routes and its order mended, but no other means are tried.
+        settings.tuning.failures *= u32::from(!is_hurried);
         request
             .goal
             .wanted()
             .aim(tables, searcher.start(if follows_action { &scratch.projected } else { state }, settings));
     }
 
-    fn run(&mut self, context: &mut Context<'_, D>, lane: Lane, question: Question) -> Option<Finished> {
+    /// Searches, and gives the result if there is one. With `keeps_lane` it will be there to take again.
+    fn run(
+        &mut self,
+        context: &mut Context<'_, D>,
+        lane: Lane,
+        question: Question,
+        bid: Bid,
+        keeps_lane: bool,
+    ) -> Option<Result<(), Setback>> {
         let restrictions = self.restrictions(context.availability(&self.owner), question);
-        let Planner { searcher, scheduler, scratch, settings, .. } = &mut *context.planner;
-        let Turn { searcher, dependencies, budget } = scheduler.turn(lane, searcher);
-        let (limit, before, was_volatile) =
-            (self.rules().search_limit, searcher.work(), context.is_volatile.get());
+        let Planner { searcher, scheduler, settings, .. } = &mut *context.planner;
+        let budget = scheduler.allowance(lane.account(), &bid);
+        let Turn { searcher, dependencies } = scheduler.turn(lane, searcher);
+        let (limit, before) = (self.rules().search_limit, searcher.work());
         let filter = &mut OperatorFilter::new(context.game, restrictions, dependencies);
         let progress = searcher.run(context.level.tables(), filter, budget.min(limit.saturating_sub(before)));
-        context.is_volatile.set(was_volatile);
         let (work, has_plan) = (searcher.work(), searcher.best().quality != Quality::Partial);
         let is_content = has_plan && self.rules().search.unwrap_or(settings.search) == Search::Anytime;
         let result = match progress {
@@ -166,26 +192,37 @@ impl<D: Domain> Agent<D> {
             Progress::OutOfMemory => Some(Err(Setback::OutOfMemory)),
             _ => Some(Err(Setback::OverLimit)),
         };
-        let finished = result.map(|result| {
-            searcher.best().operators.clone_into(&mut scratch.found);
-            let (follows_action, is_stale) =
-                (dependencies.follows_action, searcher.origin() != context.state);
-            Finished { lane, question, result, follows_action, is_stale }
-        });
-        scheduler.end_turn(
-            lane,
-            work - before,
-            finished.is_none().then(|| self.owner.lease(Purpose::Search)),
-        );
-        finished
+        let holder = (keeps_lane || result.is_none()).then(|| self.owner.lease(Purpose::Search));
+        scheduler.end_turn(lane, work - before, holder);
+        result
+    }
+
+    /// Searches, and takes the result if there is one.
+    fn finish(
+        &mut self,
+        context: &mut Context<'_, D>,
+        lane: Lane,
+        question: Question,
+        bid: Bid,
+    ) -> Option<Finished> {
+        let result = self.run(context, lane, question, bid, false)?;
+        let Planner { searcher, scheduler, scratch, .. } = &mut *context.planner;
+        let Turn { searcher, dependencies } = scheduler.turn(lane, searcher);
+        searcher.best().operators.clone_into(&mut scratch.found);
+        let (follows_action, is_stale, work) =
+            (dependencies.follows_action, searcher.origin() != context.state, searcher.work());
+        scratch.effort += SEARCH_EFFORT + 2 * context.state.len() as u64;
+        scheduler.end_search(lane, work);
+        self.ticket.leave(scheduler);
+        Some(Finished { lane, question, result, follows_action, is_stale })
     }
 
     fn fit(&self, context: &mut Context<'_, D>, search: &Finished) -> bool {
-        let state = context.state;
+        let (state, pruning) = (context.state, search.is_stale.then(|| context.planner.scheduler.leisure()));
         let (mut engine, scratch) = context.open();
         // An action may have failed while the search was paused.
         let is_banned = |step: &_| self.failures().is_some_and(|failures| failures.is_banned(*step));
-        self.executor.fit(&mut engine, scratch, state, search.follows_action, search.is_stale)
+        self.executor.fit(&mut engine, scratch, state, search.follows_action, pruning)
             && !scratch.found.iter().any(is_banned)
     }
 
@@ -194,6 +231,7 @@ impl<D: Domain> Agent<D> {
         let (mut engine, scratch) = context.open();
         self.executor.adopt(&mut engine, scratch, state, follows_action);
         self.goals.take_up(goal);
+        (self.decision.plan, self.decision.starts_to_pruning) = (Standing::Stale, 0);
         self.extras.get_mut().into_iter().for_each(|extras| extras.failures.unshelve(goal));
         if let Some(seed) = self.rules().order_seed {
             self.executor.shuffle(&mut engine, scratch, state, combine(seed, self.searches().into()));
@@ -204,7 +242,12 @@ impl<D: Domain> Agent<D> {
         let Some(period) = self.rules().reconsider_every else { return };
         let Planner { searcher, scheduler, scratch, .. } = &mut *context.planner;
         let Turn { searcher, .. } = scheduler.turn(lane, searcher);
-        _ = searcher.relevant(context.level.tables(), context.game, &mut scratch.spare_mask);
+        _ = searcher.relevant(
+            context.level.tables(),
+            context.game,
+            &mut scratch.spare_mask,
+            &mut scratch.effort,
+        );
         self.extras.make().review.restart(period, &scratch.spare_mask, searcher.origin());
     }
 
@@ -222,9 +265,13 @@ impl<D: Domain> Agent<D> {
         let Turn { searcher, dependencies, .. } = scheduler.turn(lane, searcher);
         let failures = &mut self.extras.make().failures;
         let is_retry = failures.shelved(goal).is_some();
-        let shelved = failures.shelve(goal, scratch.ranking.len());
+        let shelved = failures.shelve(goal, self.goals.count(&tables.goals()));
         if is_proved {
-            let relevant = searcher.relevant(tables, context.game, &mut scratch.spare_mask);
+            let relevant =
+                searcher.relevant(tables, context.game, &mut scratch.spare_mask, &mut scratch.effort);
+            if dependencies.asked_hooks || !dependencies.claimed.is_empty() {
+                scratch.effort += RELEVANCE_EFFORT * u64::from(tables.operators().count());
+            }
             dependencies.narrow(&mut Engine::new(tables, context.game, None), &scratch.target, relevant);
             shelved.watch.set(&scratch.spare_mask, searcher.origin());
             dependencies.lacks_amounts =
@@ -240,8 +287,9 @@ impl<D: Domain> Agent<D> {
             // It goes on in the same turn. The goal stays due meanwhile, so that it is sought again.
             let request = Request::new(goal, Question::Blocker);
             self.begin(context, &request, lane);
-            let Some(search) = self.run(context, lane, Question::Blocker) else {
-                self.ticket.wait(request.paused());
+            let bid = self.ticket.bid(&context.planner.scheduler, context.urgency);
+            let Some(search) = self.finish(context, lane, Question::Blocker, bid) else {
+                self.ticket.wait(request.paused(), bid);
                 return Sought::Pending;
             };
             return self.name_blocker(context, goal, &search);
@@ -254,7 +302,7 @@ impl<D: Domain> Agent<D> {
         let (failures, scratch) = (&mut self.extras.make().failures, &context.planner.scratch);
         if search.result.is_ok() {
             let uses_ban = scratch.found.iter().any(|step| failures.is_banned(*step));
-            let shelved = failures.shelve(goal, scratch.ranking.len());
+            let shelved = failures.record(goal);
             shelved.setback = Some(if shelved.dependencies.has_claims() && !uses_ban {
                 Setback::Claimed
             } else {
@@ -274,12 +322,12 @@ impl<D: Domain> Agent<D> {
 
     fn leave_on_shelf(&mut self, context: &mut Context<'_, D>, goal: &Aim<D>, is_retry: bool) -> Sought {
         let is_due = self.is_outdated(context, goal);
-        self.extras.make().failures.shelve(goal, context.planner.scratch.ranking.len()).is_due = is_due;
+        self.extras.make().failures.record(goal).is_due = is_due;
         if !is_due {
             return Sought::Shelved;
         }
         // One more try keeps a restless world from stalling the agent.
-        context.is_volatile.set(true);
+        context.is_volatile = true;
         if is_retry { Sought::Shelved } else { Sought::Pending }
     }
 }

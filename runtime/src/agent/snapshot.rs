@@ -6,6 +6,7 @@ pub(crate) use super::decision::{Decision, Standing};
 pub(crate) use super::executor::{ExecutorNumbers, ExecutorSnapshot, Fate, RunningSnapshot};
 pub(crate) use super::failures::Shelved;
 pub(crate) use super::goals::{GoalsSnapshot, Listed, Scope};
+pub(crate) use super::jobs::{JobBid, JobRecord};
 pub(crate) use super::review::Review;
 pub(crate) use super::rules::Rules;
 pub(crate) use super::watch::Watch;
@@ -14,7 +15,7 @@ use super::claims::Holdings;
 use super::executor::Executor;
 use super::failures::Failures;
 use super::goals::GoalSelector;
-use super::relocate::has_same_objects;
+use super::jobs::JobSeeker;
 use super::ticket::Ticket;
 use super::{Activity, Agent, Extras};
 use crate::{Domain, Level};
@@ -39,20 +40,28 @@ pub(crate) struct Conclusions<D: Domain> {
     pub decision: Decision,
     pub shelf: Vec<Shelved<D>>,
     pub review: Review,
+    pub jobs: Option<JobRecord<D>>,
 }
 
 impl<D: Domain> Agent<D> {
     pub(crate) fn snapshot(&self, level: &Level<D>) -> Snapshot<D> {
         let holdings =
             self.extras.get().map_or_else(|| Holdings::new().snapshot(), |extras| extras.holdings.snapshot());
-        let is_elsewhere = self.level.as_ref().is_some_and(|own| !has_same_objects(own, level));
+        let is_elsewhere = self.level.as_ref().is_some_and(|own| !own.has_same_objects(level));
         let mut agent = self.clone();
         if agent.level.as_ref() != Some(level) {
             agent.relocate(level);
         }
-        let Extras { failures, commands, review, .. } = core::mem::take(agent.extras.make());
         // A paused search will start again, and is not to count twice.
         let is_paused = agent.ticket.pending().is_some_and(|request| request.has_begun);
+        if !agent.ticket.is_clear() {
+            (agent.decision.choice, agent.decision.plan) = (Standing::Stale, Standing::Stale);
+        }
+        if agent.ticket.clear() {
+            agent.invalidate();
+        }
+        let Extras { mut failures, commands, review, jobs, .. } = core::mem::take(agent.extras.make());
+        failures.count_time();
         Snapshot {
             rules: agent.rules().clone(),
             goals: agent.goals.snapshot(),
@@ -67,6 +76,7 @@ impl<D: Domain> Agent<D> {
                 decision: agent.decision,
                 shelf: failures.shelf().cloned().collect(),
                 review,
+                jobs: (!D::JOBS.is_empty()).then_some(jobs.record),
             }),
         }
     }
@@ -81,12 +91,12 @@ impl<D: Domain> Agent<D> {
         (agent.level, agent.ticket) = (Some(level.clone()), Ticket::new(snapshot.searches));
         agent.goals = GoalSelector::restore(snapshot.goals);
         agent.executor = Executor::restore(snapshot.executor, level.tables());
-        let (mut shelf, mut review) = Default::default();
+        let (mut shelf, mut review, mut jobs) = (Vec::new(), Review::due(), None);
         if let Some(conclusions) = snapshot.conclusions
             && agent.executor.restore_numbers(conclusions.executor, level.tables())
         {
             (agent.decision, shelf, review) = (conclusions.decision, conclusions.shelf, conclusions.review);
-            agent.decision.await_state();
+            jobs = conclusions.jobs;
         }
         agent.decision.activity = snapshot.activity;
         let (failures, commands) =
@@ -94,10 +104,12 @@ impl<D: Domain> Agent<D> {
         let has_extras = failures.bans().len() + failures.shelf().count() + commands.waiting.len() > 0
             || commands.served.is_some()
             || !snapshot.holdings.is_empty()
+            || jobs.is_some()
             || agent.extras.get().is_some();
         if has_extras {
-            *agent.extras.make() =
-                Extras { failures, commands, holdings: Holdings::restore(snapshot.holdings), review };
+            let (holdings, jobs) =
+                (Holdings::restore(snapshot.holdings), jobs.map_or_else(JobSeeker::new, JobSeeker::restore));
+            *agent.extras.make() = Extras { failures, commands, holdings, review, jobs };
         }
         agent
     }

@@ -1,47 +1,24 @@
 //! One thought: picks the goal to pursue, and makes sure of a plan for it.
 
-use super::claims::Availability;
+use super::context::Context;
 use super::decision::Standing;
-use super::filter::HookTracker;
+use super::scales::{Scales, sort};
 use super::search::Sought;
 use super::ticket::Question;
-use super::{Activity, Agent, Aim, Claims};
-use crate::engine::{Engine, Game, Reads};
-use crate::scheduler::{Owner, Scratch};
-use crate::typed::hooks::TypedGame;
-use crate::{AnsweredBy, Domain, Level, Objective, Planner, State};
-use core::{cell::Cell, time::Duration};
+use super::{Activity, Agent, Aim};
+use crate::engine::Reads;
+use crate::{Domain, Objective};
 
-/// All that an agent is lent for one thought.
-pub(super) struct Context<'a, D: Domain> {
-    pub level: &'a Level<D>,
-    /// What it plans from: the observed state, less the amounts that others have claimed.
-    pub state: &'a [u64],
-    pub whole_state: &'a [u64],
-    pub game: &'a mut dyn Game,
-    /// The decision rests on a hook, or is otherwise to be made again at the next tick.
-    pub is_volatile: &'a Cell<bool>,
-    pub planner: &'a mut Planner,
-    pub claims: Option<&'a Claims<D>>,
-}
-
-impl<'a, D: Domain> Context<'a, D> {
-    pub fn open(&mut self) -> (Engine<'_>, &mut Scratch) {
-        (Engine::new(self.level.tables(), self.game, None), &mut self.planner.scratch)
-    }
-
-    pub fn availability<'o>(&self, owner: &'o Owner) -> Availability<'o, D>
-    where
-        'a: 'o,
-    {
-        Availability { claims: self.claims, level: self.level, owner }
-    }
-}
+/// About how many instructions a thought takes besides those that its parts count, and how many more for each word of a state.
+const THOUGHT_EFFORT: u64 = 1200;
+const WORD_EFFORT: u64 = 8;
+/// The same for a look at one goal of the ranking.
+const PURSUIT_EFFORT: u64 = 500;
 
 /// What a thought has come across.
 #[derive(Default)]
 struct Findings {
-    /// A goal waits for a search, so no other may start one.
+    /// A goal waits for a search or a job, so no other may start a search.
     is_waiting: bool,
     /// The search for a cheaper plan is pending.
     is_reconsidering: bool,
@@ -49,164 +26,170 @@ struct Findings {
 }
 
 impl<D: Domain> Agent<D> {
-    /// Picks a goal, checks the plan against `state`, and searches if it must. `frame_time` is the time since
-    /// the last call.
+    /// Unless `is_thorough`, a plan for the goal that is still the best goes on unchecked.
     ///
-    /// It changes nothing that other agents see, so agents can think on several threads, with a planner for each.
-    /// Call [`commit`](Self::commit) next.
-    #[inline]
-    pub fn think<H: ?Sized>(
-        &mut self,
-        state: &State<D>,
-        planner: &mut Planner,
-        hooks: &mut H,
-        claims: &Claims<D>,
-        frame_time: Duration,
-    ) where
-        D: AnsweredBy<H>,
-    {
-        self.think_with(state, planner, &mut TypedGame::<D, H>::new(hooks), Some(claims), frame_time);
+    /// The choice is stale until this returns, so a hook that panics leaves it to be made again.
+    pub(super) fn deliberate(&mut self, context: &mut Context<'_, D>, is_thorough: bool) {
+        let is_stuck = self.decision.plan == Standing::Stale && self.executor.ongoing().is_none();
+        let needs_check =
+            is_stuck || is_thorough && (self.decision.plan != Standing::Settled || self.is_review_due());
+        self.decision.invalidate();
+        let scratch = &mut context.planner.scratch;
+        scratch.effort += THOUGHT_EFFORT + WORD_EFFORT * context.state.len() as u64;
+        scratch.mask.clear();
+        scratch.mask.resize(context.state.len(), 0);
+        scratch.ranking.clear();
+        self.review_shelf(context);
+        let is_current_met = !self.is_commanded() && self.rank(context);
+        if needs_check || is_current_met || !self.keeps_course(context) {
+            if self.is_behind(context.level) {
+                self.relocate(context.level);
+                context.planner.scratch.effort += self.relocation_effort();
+            }
+            self.reconsider_all(context);
+        }
+        if self.ticket.pending().is_none() {
+            self.ticket.leave(&mut context.planner.scheduler);
+        }
+        let (mask, is_behind) = (&mut context.planner.scratch.mask, self.is_behind(context.level));
+        self.extras
+            .get_mut()
+            .filter(|_| !is_behind)
+            .into_iter()
+            .for_each(|extras| extras.failures.settle(mask));
+        self.decision.settle_choice(mask, context.whole_state, context.is_volatile);
+        self.follow_up_jobs();
     }
 
-    #[inline]
-    pub(super) fn think_with(
-        &mut self,
-        state: &State<D>,
-        planner: &mut Planner,
-        game: &mut dyn Game,
-        claims: Option<&Claims<D>>,
-        frame_time: Duration,
-    ) {
-        if self.level.as_ref() != Some(&state.level) {
-            self.relocate(&state.level);
+    fn review_shelf(&mut self, context: &mut Context<'_, D>) {
+        let is_behind = self.is_behind(context.level);
+        let Some(extras) = self.extras.get_mut().filter(|_| !is_behind) else { return };
+        if extras.failures.has_proofs() {
+            context.ration(&self.owner, &extras.holdings, None);
         }
-        let is_plain = self.extras.get().is_none() && claims.is_none_or(|claims| !claims.reads_state());
-        if !is_plain || !self.decision.confirm(&state.words) {
-            self.think_in_full(state, planner, game, claims, frame_time);
-        }
+        let availability = context.availability(&self.owner);
+        context.planner.scratch.effort +=
+            extras.failures.review(context.state, context.whole_state, availability);
     }
 
-    fn think_in_full(
-        &mut self,
-        state: &State<D>,
-        planner: &mut Planner,
-        game: &mut dyn Game,
-        claims: Option<&Claims<D>>,
-        frame_time: Duration,
-    ) {
-        let (level, whole_state) = (&state.level, &*state.words);
-        let mut available = core::mem::take(&mut planner.scratch.available);
-        let mut state = whole_state;
-        if let Some(claims) = claims.filter(|claims| claims.reads_state()) {
-            let holdings = &mut self.extras.make().holdings;
-            holdings.observe(claims, level, whole_state);
-            state = Availability { claims: Some(claims), level, owner: &self.owner }.state(
-                holdings,
-                whole_state,
-                &mut available,
-            );
+    /// Lists the goals that are worth pursuing, best first. Says whether the current one is met.
+    fn rank(&mut self, context: &mut Context<'_, D>) -> bool {
+        let (state, jobs) = (context.whole_state, self.job_view(context));
+        let is_current_met = context.choosing(|context| {
+            let (mut engine, scratch) = context.open();
+            let scales = &mut Scales::new(&mut engine, state, Some(&mut scratch.mask));
+            let is_current_met = self.goals.rank(scales, jobs.as_ref(), &mut scratch.ranking);
+            let waits_for_job = scales.waits_for_job;
+            scratch.effort += engine.effort;
+            context.is_volatile |= waits_for_job;
+            is_current_met
+        });
+        self.sort_ranking(context);
+        if let Some(jobs) = jobs {
+            self.rank_jobs(context, jobs, is_current_met);
         }
-        self.advance(frame_time, state, whole_state, claims, level);
-        if !self.decision.confirm(state) {
-            let is_volatile = &Cell::new(false);
-            let game = &mut HookTracker { game, asked: is_volatile };
-            self.deliberate(&mut Context { level, state, whole_state, game, is_volatile, planner, claims });
-        }
-        planner.scratch.available = available;
+        is_current_met
     }
 
-    /// Lets time pass for bans, setbacks, commands and the review.
-    fn advance(
-        &mut self,
-        time: Duration,
-        state: &[u64],
-        whole_state: &[u64],
-        claims: Option<&Claims<D>>,
-        level: &Level<D>,
-    ) {
-        let reconsiders = self.executor.has_plan() && self.rules().reconsider_every.is_some();
-        let Some(extras) = self.extras.get_mut() else { return };
-        let is_retry_due = extras.failures.advance(
-            time,
-            state,
-            whole_state,
-            Availability { claims, level, owner: &self.owner },
-        );
-        let has_lapsed = extras.commands.advance(time);
-        if reconsiders {
-            extras.review.advance(time, state, || self.executor.outcome(&level.tables().operators()));
-        }
-        if is_retry_due || has_lapsed || reconsiders && extras.review.is_due() {
-            self.decision.invalidate();
-        }
+    pub(super) fn sort_ranking(&self, context: &mut Context<'_, D>) {
+        let scratch = &mut context.planner.scratch;
+        scratch.effort += sort(&mut scratch.ranking, self.rules().margin);
     }
 
-    /// The decision is stale until this returns, so a hook that panics leaves it to be made again.
-    fn deliberate(&mut self, context: &mut Context<'_, D>) {
-        let (state, findings) = (context.state, &mut Findings::default());
-        let invariant = self.executor.invariant(context.level.tables());
-        if invariant.is_some_and(|invariant| !context.open().0.test(invariant, state)) {
-            self.executor.interrupt();
-            self.executor.drop_plan();
-            self.abandon_search();
+    /// The place in the ranking of the best goal that is not shelved.
+    pub(super) fn favourite(&self, context: &mut Context<'_, D>) -> Option<usize> {
+        let (goals, scratch) = (context.level.tables().goals(), &mut context.planner.scratch);
+        let Some(failures) = self.failures().filter(|failures| failures.has_shelf()) else {
+            return (!scratch.ranking.is_empty()).then_some(0);
+        };
+        scratch.ranking.iter().position(|candidate| {
+            scratch.effort += PURSUIT_EFFORT;
+            failures.shelved(&self.goals.goal_of(&goals, *candidate)).is_none_or(|shelved| shelved.is_due)
+        })
+    }
+
+    /// Whether it has a plan for the goal that is still the best.
+    fn keeps_course(&self, context: &mut Context<'_, D>) -> bool {
+        let has_course =
+            self.executor.has_plan() && (self.executor.ongoing().is_some() || self.executor.has_next());
+        has_course
+            && self.ticket.pending().is_none()
+            && !self.has_job_bid()
+            && self.goals.current().is_some_and(|goal| goal.declared().is_some())
+            && context.planner.scratch.ranking.iter().any(|candidate| candidate.is_current)
+            && self.favourite(context).is_some_and(|place| context.planner.scratch.ranking[place].is_current)
+    }
+
+    fn reconsider_all(&mut self, context: &mut Context<'_, D>) {
+        let findings = &mut Findings::default();
+        self.doubt_job_bid();
+        if context.available.is_some() && (self.is_commanded() || !context.planner.scratch.ranking.is_empty())
+        {
+            context.ration(&self.owner, &self.extras.make().holdings, None);
         }
-        if self.is_committed() {
-            self.abandon_search();
-            self.decision.standing = Standing::Volatile;
-            return;
-        }
-        let mask = &mut context.planner.scratch.mask;
-        mask.clear();
-        mask.resize(state.len(), 0);
         let is_acting = match self.goals.current().filter(|_| self.is_commanded()).cloned() {
-            Some(goal) => self.pursue(context, &goal, findings),
+            Some(goal) => self.pursue(context, &goal, None, findings),
             None => self.pursue_best(context, findings),
         };
         self.conclude(is_acting, findings);
-        self.settle(context);
-        let is_volatile = context.is_volatile.get() || findings.is_waiting || findings.is_reconsidering;
-        self.decision.standing = if is_volatile { Standing::Volatile } else { Standing::Settled };
+        if self.decision.plan != Standing::Settled || !is_acting {
+            self.settle_plan(context, is_acting);
+        }
     }
 
     fn pursue_best(&mut self, context: &mut Context<'_, D>, findings: &mut Findings) -> bool {
-        let (goals, state) = (context.level.tables().goals(), context.state);
-        let (mut engine, scratch) = context.open();
-        self.goals.rank(&mut engine, state, self.rules().margin, &mut scratch.ranking, &mut scratch.mask);
-        for place in 0..scratch.ranking.len() {
+        let goals = context.level.tables().goals();
+        let current = context.planner.scratch.ranking.iter().position(|candidate| candidate.is_current);
+        for place in 0..context.planner.scratch.ranking.len() {
+            // While one goal waits, all that matters is whether the current one can go on.
+            if findings.is_waiting && Some(place) != current {
+                continue;
+            }
             let candidate = context.planner.scratch.ranking[place];
-            if self.pursue(context, &self.goals.goal_of(&goals, candidate), findings) {
+            context.urgency = candidate.utility;
+            if self.pursue(context, &self.goals.goal_of(&goals, candidate), Some(place), findings) {
                 self.goals.commit_to(candidate);
                 return true;
             }
         }
         // The current goal may be one that is now ruled out.
-        if !context.planner.scratch.ranking.iter().any(|candidate| candidate.is_current) {
+        if current.is_none() {
             self.goals.drop_current();
+            self.executor.drop_plan();
         }
         false
     }
 
-    /// Says whether the agent has a valid plan for this goal, after a search if need be.
-    fn pursue(&mut self, context: &mut Context<'_, D>, goal: &Aim<D>, findings: &mut Findings) -> bool {
-        let is_current = self.goals.is_current(goal);
+    /// Says whether the agent has a valid plan for this goal, after a search if need be. `place` is that in the ranking.
+    fn pursue(
+        &mut self,
+        context: &mut Context<'_, D>,
+        goal: &Aim<D>,
+        place: Option<usize>,
+        findings: &mut Findings,
+    ) -> bool {
+        context.planner.scratch.effort += PURSUIT_EFFORT;
+        let (is_current, is_resting) = (self.goals.is_current(goal), self.is_resting(context, goal));
+        // The ranking holds no declared goal that is met, but for the current one.
+        if is_resting && !is_current && goal.declared().is_some() {
+            findings.has_setback = true;
+            return false;
+        }
         if self.is_done(context, goal, is_current, findings) {
             self.give_up(goal);
             return false;
         }
-        if is_current && self.executor.has_plan() {
-            if self.check_plan(context) {
-                let is_due = self
-                    .rules()
-                    .reconsider_every
-                    .and(self.extras.get())
-                    .is_some_and(|extras| extras.review.is_due());
-                findings.is_reconsidering = is_due && !findings.is_waiting && self.reconsider(context, goal);
-                return true;
-            }
-            self.executor.drop_plan();
+        if is_current && self.executor.has_plan() && self.check_plan(context) {
+            findings.is_reconsidering =
+                self.is_review_due() && !findings.is_waiting && self.reconsider(context, goal);
+            return true;
         }
-        if findings.is_waiting || self.is_resting(context, goal) {
+        if findings.is_waiting || is_resting {
             findings.has_setback |= !findings.is_waiting;
+            return false;
+        }
+        if place.is_some_and(|place| !is_current && self.must_bid(context, goal, place)) {
+            findings.is_waiting = true;
             return false;
         }
         match self.seek(context, goal) {
@@ -228,54 +211,58 @@ impl<D: Domain> Agent<D> {
         is_current: bool,
         findings: &mut Findings,
     ) -> bool {
-        let Context { state, whole_state, is_volatile, .. } = *context;
-        let (mut engine, scratch) = context.open();
-        goal.wanted().aim(engine.tables, &mut scratch.target);
-        Reads(&mut engine, &mut scratch.mask).target(&scratch.target);
-        let is_met = engine.reached(&scratch.target, whole_state);
-        let is_left_to_others = state != whole_state && engine.reached(&scratch.target, state) && !is_met;
-        // The watch sees only what is available, and would miss what others do with their amounts.
-        if is_left_to_others || is_met && state != whole_state {
-            is_volatile.set(true);
-        }
+        let Context { state, whole_state, .. } = *context;
+        let (is_met, is_left_to_others) = context.choosing(|context| {
+            let (mut engine, scratch) = context.open();
+            goal.wanted().aim(engine.tables, &mut scratch.target);
+            Reads(&mut engine, &mut scratch.mask).target(&scratch.target);
+            let is_met = engine.reached(&scratch.target, whole_state);
+            (is_met, !is_met && !core::ptr::eq(state, whole_state) && engine.reached(&scratch.target, state))
+        });
         findings.has_setback |= is_left_to_others;
         // An action that has brought the goal about may finish.
-        (is_met || is_left_to_others)
-            && !(is_current
-                && self.executor.feeds(&mut engine, &scratch.target, &[], state, &mut scratch.spare_mask))
+        let is_finishing =
+            (is_met || is_left_to_others) && is_current && self.executor.ongoing().is_some() && {
+                let (mut engine, scratch) = context.open();
+                self.executor.feeds(&mut engine, &scratch.target, &[], state, &mut scratch.spare_mask)
+            };
+        // The watch shows neither what others have claimed nor the end of an action.
+        context.is_volatile |= is_left_to_others || is_finishing;
+        (is_met || is_left_to_others) && !is_finishing
     }
 
-    /// Says whether the plan still reaches the target, once the steps that it can do without are dropped.
+    /// Says whether the plan still reaches the target, once the steps that it can do without are dropped. If it does not, the
+    /// steps before its first fault are kept, to go on with until there is another.
     fn check_plan(&mut self, context: &mut Context<'_, D>) -> bool {
-        let (state, is_volatile, length) = (context.state, context.is_volatile, self.executor.steps().len());
+        if self.decision.plan == Standing::Settled {
+            return true;
+        }
+        let (state, leisure) = (context.state, context.planner.scheduler.leisure());
         let (mut engine, scratch) = context.open();
         if !self.executor.check(&mut engine, scratch, state) {
             return false;
         }
-        if self.decision.watch.has_changed(state) {
-            // What cost hooks say here does not bear on whether the plan is valid.
-            let was_volatile = is_volatile.get() || self.executor.steps().len() != length;
-            let has_skipped = self.executor.skip_needless(&mut engine, scratch, state);
-            is_volatile.set(was_volatile || has_skipped);
+        if self.decision.plan == Standing::Stale {
+            self.decision.starts_to_pruning =
+                self.executor.skip_needless(&mut engine, scratch, state, leisure);
         }
         true
     }
 
     /// Whether the goal is shelved. One that is due still waits for a search that is under way, which it would
     /// otherwise cut off again and again.
-    fn is_resting(&self, context: &Context<'_, D>, goal: &Aim<D>) -> bool {
+    fn is_resting(&self, context: &mut Context<'_, D>, goal: &Aim<D>) -> bool {
         let Some(shelved) = self.failures().and_then(|failures| failures.shelved(goal)) else { return false };
         let must_wait = self
             .ticket
             .pending()
             .is_some_and(|request| request.goal != *goal && request.question != Question::Cheaper);
-        if shelved.is_due && must_wait {
-            context.is_volatile.set(true);
-        }
+        context.is_volatile |= shelved.is_due && must_wait;
         !shelved.is_due || must_wait
     }
 
     fn give_up(&mut self, goal: &Aim<D>) {
+        self.drop_job_bid(goal);
         if self.goals.is_current(goal) {
             self.drop_own_goal();
             self.executor.drop_plan();
@@ -289,25 +276,31 @@ impl<D: Domain> Agent<D> {
             Findings { has_setback: true, .. } => Activity::Stuck,
             _ => Activity::Idle,
         };
-        if !is_acting {
-            self.executor.drop_plan();
-        }
         // While a search is pending the running action goes on, since the new plan may begin with it.
         if !findings.is_waiting && !findings.is_reconsidering {
             self.abandon_search();
             if !is_acting {
+                self.executor.drop_plan();
                 self.executor.interrupt();
                 self.drop_own_goal();
             }
         }
     }
 
-    /// Prepares the next step and its claims, and notes which bits the decision rests on.
-    fn settle(&mut self, context: &mut Context<'_, D>) {
+    /// Notes which bits the plan rests on, and what amounts it needs.
+    fn settle_plan(&mut self, context: &mut Context<'_, D>, is_acting: bool) {
         let Context { state, whole_state, claims, .. } = *context;
         let (mut engine, scratch) = context.open();
-        self.decision.routine = self.executor.prepare(&mut engine, scratch, state);
-        if let Some(claims) = claims.filter(|claims| claims.has_amounts()) {
+        let asks_hooks = self.executor.mark_reads(
+            &mut engine,
+            is_acting.then_some(&scratch.target),
+            &mut scratch.spare_mask,
+            state.len(),
+        );
+        self.decision.settle_plan(&scratch.spare_mask, whole_state, asks_hooks);
+        scratch.effort += engine.effort + WORD_EFFORT * state.len() as u64;
+        // If a step is about to start, they are measured then.
+        if let Some(claims) = claims.filter(|claims| claims.has_amounts() && !self.executor.has_next()) {
             self.extras.make().holdings.measure(
                 claims,
                 &self.executor,
@@ -316,9 +309,6 @@ impl<D: Domain> Agent<D> {
                 state,
                 whole_state,
             );
-            // An amount may come into view with any step.
-            self.decision.routine = 0;
         }
-        self.decision.watch.set(&scratch.mask, state);
     }
 }

@@ -17,6 +17,14 @@ pub trait Game {
     /// A `Utility` hook.
     fn utility(&mut self, hook: u32, arguments: Items<'_>) -> f32;
 
+    /// What was [kept](Self::keep) for a call, which is a hook with its arguments.
+    fn recall(&mut self, _call: u32) -> Option<u32> {
+        None
+    }
+
+    /// Offers the answer to a call, so that other engines need not ask for it.
+    fn keep(&mut self, _call: u32, _answer: u32) {}
+
     /// Whether [`allows`](Self::allows) is to be asked at all. It must not change during a search.
     fn restricts(&self) -> bool {
         false
@@ -79,8 +87,12 @@ impl Engine<'_> {
     pub(super) fn ask(&mut self, call: u32, ask: impl FnOnce(&mut dyn Game, u32, Items<'_>) -> u32) -> u32 {
         let (calls, game) = (self.expressions.calls, &mut *self.game);
         let ask = || {
-            let mut items = calls.get(call);
-            ask(game, items.next().unwrap_or(0), items)
+            game.recall(call).unwrap_or_else(|| {
+                let mut items = calls.get(call);
+                let answer = ask(game, items.next().unwrap_or(0), items);
+                game.keep(call, answer);
+                answer
+            })
         };
         let Some(answers) = &mut self.answers else { return ask() };
         if answers.calls.is_empty() {

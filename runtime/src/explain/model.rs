@@ -10,6 +10,7 @@ use super::{action, purpose};
 use crate::engine::{Engine, Game};
 use crate::order::PartialOrder;
 use crate::search::Searcher;
+use alloc::borrow::Cow;
 use alloc::vec::Vec;
 use bitplan_tables::model::{Domain, HookId, Level, ObjectId};
 use bitplan_tables::replay::{Hooks, Replay};
@@ -28,16 +29,16 @@ pub enum Question<'a> {
 #[derive(Debug)]
 pub struct Explainer<'a> {
     tables: Tables<'a>,
-    state: &'a [u64],
+    state: Cow<'a, [u64]>,
     domain: Domain,
     level: Level,
 }
 
 impl<'a> Explainer<'a> {
     /// Decodes the model.
-    pub fn new(tables: Tables<'a>, state: &'a [u64]) -> Self {
-        let domain = tables.domain();
-        Self { tables, state, level: tables.level(&domain, state), domain }
+    pub fn new(tables: Tables<'a>, state: impl Into<Cow<'a, [u64]>>) -> Self {
+        let (domain, state) = (tables.domain(), state.into());
+        Self { tables, level: tables.level(&domain, &state), state, domain }
     }
 
     /// `None` if the action can run.
@@ -47,7 +48,7 @@ impl<'a> Explainer<'a> {
             .operators
             .rows
             .find(verb, arguments)
-            .any(|operator| engine.applicable(OperatorId(operator), self.state))
+            .any(|operator| engine.applicable(OperatorId(operator), &self.state))
         {
             return None;
         }
@@ -65,7 +66,7 @@ impl<'a> Explainer<'a> {
         proved: bool,
         budget: u64,
     ) -> Option<Impossibility> {
-        let Self { tables, state, ref domain, .. } = *self;
+        let (tables, state, domain) = (self.tables, &*self.state, &self.domain);
         let (replay, facts) = (&self.replay(), tables.facts());
         let parts: Vec<_> = match question {
             Question::Declared(index, arguments) => {

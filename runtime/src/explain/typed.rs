@@ -82,7 +82,7 @@ impl<D: Domain> State<D> {
     }
 
     fn explainer(&self) -> Explainer<'_> {
-        Explainer::new(self.level.tables(), &self.words)
+        Explainer::new(self.level.tables(), self.whole())
     }
 }
 

@@ -6,15 +6,18 @@
 use super::digest::{code, decode, record};
 use super::goal::NamedGoal;
 use super::names::Resolver;
-use crate::agent::snapshot::{Conclusions, Decision, ExecutorNumbers, Review, Shelved, Standing, Watch};
+use crate::agent::snapshot::{
+    Conclusions, Decision, ExecutorNumbers, JobBid, JobRecord, Review, Shelved, Standing, Watch,
+};
 use crate::random::combine;
 use crate::scheduler::Dependencies;
+use crate::typed::domain::{instance_at, rows_of};
 use crate::{Domain, Setback};
 use alloc::vec::Vec;
 use bitplan_tables::{Literal, OperatorId, Tables, halves};
 use core::time::Duration;
 
-const STANDINGS: &[Standing] = &[Standing::Stale, Standing::Volatile, Standing::Settled, Standing::Predicted];
+const STANDINGS: &[Standing] = &[Standing::Stale, Standing::Volatile, Standing::Settled];
 const SETBACKS: &[Setback] =
     &[Setback::OverLimit, Setback::OutOfMemory, Setback::Impossible, Setback::Claimed, Setback::Banned];
 
@@ -26,12 +29,26 @@ record! {
         steps: Vec<u32>,
         writes: Vec<u32>,
         watch: Vec<u32>,
-        routine: u32,
-        standing: u8,
+        starts_to_pruning: u32,
+        choice: u8,
+        plan: u8,
         shelf: Vec<ShelvedRecord>,
         review_watch: Vec<u32>,
         review_left: Duration,
         review_has_news: bool,
+        jobs: Option<JobsRecord>,
+    }
+}
+
+record! {
+    JobsRecord {
+        /// The row of the job that it bids for.
+        bid: Option<u32>,
+        utility: u32,
+        is_announced: bool,
+        cursor: Option<u32>,
+        ticks_to_glance: u8,
+        wants_survey: bool,
     }
 }
 
@@ -51,14 +68,14 @@ record! {
 impl ConclusionsRecord {
     pub fn new<D: Domain>(
         tables: Tables<'_>,
-        Conclusions { executor, decision, shelf, review }: &Conclusions<D>,
+        Conclusions { executor, decision, shelf, review, jobs }: &Conclusions<D>,
     ) -> Self {
         let shelved = |shelved: &Shelved<D>| ShelvedRecord {
             goal: NamedGoal::new(tables, &shelved.goal),
             setback: shelved.setback.map(|setback| code(SETBACKS, setback)),
             is_due: shelved.is_due,
             left: shelved.left,
-            watch: halves(&shelved.watch.0),
+            watch: numbers(&shelved.watch),
             bans: shelved.dependencies.bans as u32,
             lacks_amounts: shelved.dependencies.lacks_amounts,
             claimed: shelved.dependencies.claimed.clone(),
@@ -68,13 +85,22 @@ impl ConclusionsRecord {
             running: executor.running.map(|operator| operator.0),
             steps: executor.steps.iter().map(|operator| operator.0).collect(),
             writes: executor.writes.iter().map(|literal| literal.0).collect(),
-            watch: halves(&decision.watch.0),
-            routine: decision.routine,
-            standing: code(STANDINGS, decision.standing),
+            watch: numbers(&decision.watch),
+            starts_to_pruning: decision.starts_to_pruning.into(),
+            choice: code(STANDINGS, decision.choice),
+            plan: code(STANDINGS, decision.plan),
             shelf: shelf.iter().map(shelved).collect(),
-            review_watch: halves(&review.watch.0),
+            review_watch: numbers(&review.watch),
             review_left: review.left,
             review_has_news: review.has_news,
+            jobs: jobs.as_ref().map(|&JobRecord { bid, cursor, ticks_to_glance, wants_survey }| JobsRecord {
+                bid: bid.and_then(|bid| rows_of(&tables.goals().rows, bid.goal).next()),
+                utility: bid.map_or(0, |bid| bid.utility.to_bits()),
+                is_announced: bid.is_some_and(|bid| bid.is_announced),
+                cursor,
+                ticks_to_glance,
+                wants_survey,
+            }),
         }
     }
 }
@@ -85,6 +111,12 @@ impl Resolver<'_> {
         if record.tables != hash(self.tables) {
             return None;
         }
+        let goals = self.tables.goals().rows;
+        let jobs = |&JobsRecord { bid, utility, is_announced, cursor, ticks_to_glance, wants_survey }| {
+            let goal = bid.filter(|row| *row < goals.count()).map(|row| instance_at(&goals, row));
+            let bid = goal.map(|goal| JobBid { goal, utility: f32::from_bits(utility), is_announced });
+            JobRecord { bid, cursor, ticks_to_glance, wants_survey }
+        };
         let shelved = |record: &ShelvedRecord| {
             Some(Shelved {
                 goal: self.goal(&record.goal)?,
@@ -108,8 +140,9 @@ impl Resolver<'_> {
             },
             decision: Decision {
                 watch: watch(&record.watch),
-                routine: record.routine,
-                standing: decode(STANDINGS, record.standing),
+                starts_to_pruning: record.starts_to_pruning as u16,
+                choice: decode(STANDINGS, record.choice),
+                plan: decode(STANDINGS, record.plan),
                 ..Decision::default()
             },
             shelf: record.shelf.iter().filter_map(shelved).collect(),
@@ -118,11 +151,16 @@ impl Resolver<'_> {
                 left: record.review_left,
                 has_news: record.review_has_news,
             },
+            jobs: record.jobs.as_ref().map(jobs),
         })
     }
 }
 
 /// Words are saved in halves, which survive tools that hold every number as an `f64`.
+fn numbers(watch: &Watch) -> Vec<u32> {
+    halves(watch.windows())
+}
+
 fn watch(halves: &[u32]) -> Watch {
     Watch(halves.as_chunks().0.iter().map(|&[low, high]| u64::from(high) << 32 | u64::from(low)).collect())
 }

@@ -1,4 +1,4 @@
-//! Saves of states, agents and trees that outlive a patch. It needs the feature `serde`.
+//! Saves of states, agents, trees and levels that outlive a patch. It needs the feature `serde`.
 //!
 //! A save holds facts, actions and objects by name, and suits any serde format. Deserializing checks its version
 //! and checksum. Restoring fits it to a level, and lists what that level no longer has.
@@ -25,6 +25,8 @@ mod conclusions;
 mod digest;
 mod envelope;
 mod goal;
+#[cfg(feature = "load")]
+mod level;
 mod lost;
 mod names;
 mod rules;
@@ -32,6 +34,8 @@ mod state;
 mod tree;
 
 pub use agent::SavedAgent;
+#[cfg(feature = "load")]
+pub use level::SavedLevel;
 pub use lost::{Lost, LostKind, Restored};
 pub use state::SavedState;
 pub use tree::SavedTree;

@@ -3,7 +3,6 @@
 use super::digest::{Digest, record};
 use super::{Lost, LostKind, Restored};
 use crate::typed::domain::instance_at;
-use crate::typed::show::object_name;
 use crate::{Id, Instance, Value};
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::string::{String, ToString};
@@ -77,7 +76,7 @@ impl Setting {
 }
 
 pub(super) fn name_of(tables: Tables<'_>, id: u32) -> String {
-    object_name(&tables.names(), id).map_or_else(|| format!("#{id}"), String::from)
+    tables.names().name_of(id).map_or_else(|| format!("#{id}"), String::from)
 }
 
 impl fmt::Display for Named {
@@ -118,8 +117,7 @@ pub(super) struct Resolved<F> {
 impl<'a> Resolver<'a> {
     pub fn new(tables: Tables<'a>, saved_level: &str) -> Self {
         let names = tables.names();
-        let present = names.objects.iter().zip(0..).filter(|(_, id)| names.object_types.get(*id) != 0);
-        let objects = present.map(|(name, id)| (name, ObjectId(id))).collect();
+        let objects = names.objects().map(|(id, name)| (name, ObjectId(id))).collect();
         let mut resolver = Self { tables, objects, lost: BTreeSet::new() };
         resolver.expect((saved_level == names.level.get(0)).then_some(()), LostKind::Level, saved_level);
         resolver

@@ -8,7 +8,8 @@ use super::envelope::Envelope;
 use super::names::{Named, NamedValue, Resolved, Resolver, Setting, name_of};
 use super::{LostKind, Restored};
 use crate::typed::domain::instance_at;
-use crate::{Domain, Instance, Level, State, Value};
+use crate::typed::world::is_shared;
+use crate::{Domain, Instance, Level, State, Value, World};
 use alloc::collections::BTreeSet;
 use alloc::{string::String, vec::Vec};
 use bitplan_tables::Tables;
@@ -54,10 +55,21 @@ impl SavedState {
 
 impl<D: Domain> State<D> {
     /// Every fact that is not `fixed`, by name. It needs the feature `serde`.
+    ///
+    /// A state that has joined a [`World`] leaves the `shared` facts to [`World::save`].
     pub fn save(&self) -> SavedState {
-        let facts = self.facts().map(|fact| Setting::new(self.level.tables(), fact)).collect();
-        let record = StateRecord { level: self.level.name().into(), facts };
-        SavedState(Envelope::seal(record, Constants::new::<D>(self.level.tables())))
+        self.save_part(&|fact| self.view().world.is_none() || !is_shared::<D>(fact))
+    }
+
+    fn save_part(&self, is_saved: &dyn Fn(u32) -> bool) -> SavedState {
+        let (tables, declarations) =
+            (self.level.tables(), (0..D::Fact::NAMES.len() as u32).filter(|fact| is_saved(*fact)));
+        let facts = declarations.flat_map(|fact| self.facts_in(tables.facts().rows.of(fact)));
+        let record = StateRecord {
+            level: self.level.name().into(),
+            facts: facts.map(|fact| Setting::new(tables, fact)).collect(),
+        };
+        SavedState(Envelope::seal(record, Constants::new::<D>(tables, is_saved)))
     }
 
     /// The saved state in `level`. Facts that are new since the save, or about new objects, are as the level starts.
@@ -72,7 +84,7 @@ impl<D: Domain> State<D> {
         let unset: Vec<Setting> = unset.flat_map(|unset| unset.settings::<D>(tables, &names)).collect();
         for setting in listed.chain(&unset) {
             if let Some(Resolved { slot, value, .. }) = resolver.setting::<D::Fact>(setting) {
-                let stored = tables.facts().set(slot, value.to_model(), &mut state.words);
+                let stored = tables.facts().set(slot, value.to_model(), state.words.parts_mut().0);
                 resolver.expect(stored.ok(), LostKind::Value, setting);
             }
         }
@@ -80,15 +92,24 @@ impl<D: Domain> State<D> {
     }
 }
 
+impl<D: Domain> World<D> {
+    /// Every `shared` fact, by name. It needs the feature `serde`.
+    ///
+    /// To load it, pass what [`State::restore`] gives to [`World::new`].
+    pub fn save(&self) -> SavedState {
+        self.state.save_part(&is_shared::<D>)
+    }
+}
+
 impl Constants {
-    fn new<D: Domain>(tables: Tables<'_>) -> Self {
+    fn new<D: Domain>(tables: Tables<'_>, is_saved: &dyn Fn(u32) -> bool) -> Self {
         let (facts, mut constants) = (tables.facts(), Self { set: Vec::new(), unset: Vec::new() });
         for (declared, id) in tables
             .domain()
             .facts
             .iter()
             .zip(0..)
-            .filter(|(declared, _)| !declared.fixed && declared.derived.is_none())
+            .filter(|(declared, id)| is_saved(*id) && !declared.fixed && declared.derived.is_none())
         {
             let rows = facts.rows.of(id);
             for row in rows.clone().filter(|row| facts.first_bit.get(*row) == 0) {

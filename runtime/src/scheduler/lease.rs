@@ -18,10 +18,12 @@ pub(crate) enum Purpose {
     Fact,
     /// Objects that the game claimed for the agent.
     Game,
+    /// The job that it has, or bids for.
+    Job,
 }
 
 /// For each purpose, how often its leases were revoked. Only the owner writes them.
-type Counters = Shared<[AtomicU32; 4]>;
+type Counters = Shared<[AtomicU32; 5]>;
 
 /// An agent's identity. It takes no memory until it gives a lease.
 #[derive(Default)]
@@ -49,7 +51,7 @@ impl Owner {
     }
 
     pub fn revoke_all(&mut self) {
-        [Purpose::Search, Purpose::Plan, Purpose::Fact, Purpose::Game]
+        [Purpose::Search, Purpose::Plan, Purpose::Fact, Purpose::Game, Purpose::Job]
             .into_iter()
             .for_each(|purpose| self.revoke(purpose));
     }

@@ -1,9 +1,10 @@
 //! The memory that an agent needs only while it thinks. The planner holds it, so that agents stay small.
 
+use super::world::Mirror;
 use crate::engine::Target;
 use crate::order::PartialOrder;
 use crate::simulator::Simulator;
-use alloc::vec::Vec;
+use alloc::{boxed::Box, vec::Vec};
 use bitplan_tables::{Literal, OperatorId};
 
 #[derive(Default)]
@@ -14,8 +15,6 @@ pub(crate) struct Scratch {
     /// The bits that the choice of a goal has read.
     pub mask: Vec<u64>,
     pub spare_mask: Vec<u64>,
-    /// The state without the amounts that others have claimed.
-    pub available: Vec<u64>,
     /// The state that the running action will leave.
     pub projected: Vec<u64>,
     /// What an action writes, while that is being worked out.
@@ -24,6 +23,49 @@ pub(crate) struct Scratch {
     pub found: Vec<OperatorId>,
     pub simulator: Simulator,
     pub order: PartialOrder,
+    /// About how many instructions the thought in hand has taken, outside searches and the simulator.
+    pub effort: u64,
+    /// `None` while it is lent.
+    pub loan: Option<Box<Loan>>,
+}
+
+/// The part that is read while the rest is written, and so is taken out for a tick.
+#[derive(Default)]
+pub(crate) struct Loan {
+    pub mirror: Mirror,
+    /// The state without the amounts that others have claimed.
+    pub available: Vec<u64>,
+    pub answers: HookAnswers,
+}
+
+/// What hooks have said in one tick.
+#[derive(Default)]
+pub(crate) struct HookAnswers {
+    /// For each call, the tick in which it was last asked, and its answer.
+    calls: Vec<(u32, u32)>,
+    tick: u32,
+}
+
+impl HookAnswers {
+    pub fn forget(&mut self) {
+        self.tick = self.tick.checked_add(1).unwrap_or_else(|| {
+            self.calls.clear();
+            1
+        });
+    }
+
+    #[inline]
+    pub fn get(&self, call: u32) -> Option<u32> {
+        self.calls.get(call as usize).filter(|(tick, _)| *tick == self.tick).map(|(_, answer)| *answer)
+    }
+
+    #[inline]
+    pub fn insert(&mut self, call: u32, answer: u32) {
+        if self.calls.len() <= call as usize {
+            self.calls.resize(call as usize + 1, (0, 0));
+        }
+        self.calls[call as usize] = (self.tick, answer);
+    }
 }
 
 /// A goal that is not ruled out.
@@ -33,6 +75,8 @@ pub(crate) struct Candidate {
     pub is_current: bool,
     /// It has a `when:`, so an agent that takes it up is committed to it.
     pub has_trigger: bool,
+    /// It is a job that the agent does not have.
+    pub is_free_job: bool,
     /// The level's goal rows, then the listed goals.
     pub index: u32,
 }

@@ -16,6 +16,7 @@ mod tuning;
 mod workspace;
 
 pub use tuning::Tuning;
+pub(crate) use tuning::UNIT;
 
 use crate::engine::{Answers, Engine, Game, Target};
 use alloc::vec::Vec;
@@ -150,11 +151,13 @@ impl Searcher {
     }
 
     /// After the search is over: the bits of a state, and the operators, that decide whether its goal has a plan.
+    /// It adds the instructions that it spends to `effort`.
     pub(crate) fn relevant(
         &mut self,
         tables: Tables<'_>,
         game: &mut dyn Game,
         mask: &mut Vec<u64>,
+        effort: &mut u64,
     ) -> impl Iterator<Item = OperatorId> + Clone + use<'_> {
         let tuning = &self.portfolio.settings.tuning;
         let mut task =
@@ -162,6 +165,7 @@ impl Searcher {
         let relevance = &mut self.portfolio.workspace.relevance;
         while !relevance.advance(&mut task) {}
         let relevance = &*relevance;
+        *effort += task.engine.effort;
         scratch::copy(mask, &relevance.mask);
         task.engine.operators.ids().filter(|operator| relevance.includes(*operator))
     }

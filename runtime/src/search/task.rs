@@ -2,7 +2,7 @@
 
 use super::tuning::Tuning;
 use crate::engine::{Engine, Target};
-use bitplan_tables::{Effect, Indexes, Literal, OperatorId, Relaxed, Routes, ZERO, ones};
+use bitplan_tables::{Effect, Indexes, Literal, OperatorId, Relaxed, Routes, ones};
 
 pub(super) struct Task<'a> {
     pub engine: Engine<'a>,
@@ -48,7 +48,7 @@ impl<'a> Task<'a> {
 
     /// Whether some verb has a utility.
     pub fn is_ranked(&self) -> bool {
-        self.engine.operators.prices().any(|price| price.utility() != ZERO)
+        self.indexes.is_ranked != 0
     }
 
     pub fn achievers(&self, literal: Literal) -> impl ExactSizeIterator<Item = OperatorId> + use<'a> {

@@ -4,7 +4,7 @@
 //! set them at random to hold us to that.
 
 /// About how many instructions make a unit of work: what one took on the SimpleFPS levels of the first release.
-pub(super) const UNIT: u64 = 12_000;
+pub(crate) const UNIT: u64 = 12_000;
 
 macro_rules! tuning {
     ($($(#[$doc:meta])* $name:ident = $value:expr;)*) => {
@@ -35,6 +35,12 @@ tuning! {
     slice = 6000;
     /// How many states the search on masks opens before it gives up. On domains of 14 verbs, it ends within that.
     small_states = 480;
+    /// With so many goals and so many rules in its table, h_add keeps to the cone of its goal. On a colony.
+    cone_goals = 16;
+    /// See above.
+    cone_rules = 1024;
+    /// There, a stock that is fewer than this above what a step needs gets its producers looked at. On a colony.
+    cone_slack = 6;
     /// How many rounds of lookahead may pass without a better estimate. On SimpleFPS and IPC.
     lookahead_rounds = 4;
     /// The same for building a tour. On games.
@@ -59,8 +65,10 @@ tuning! {
     equation_rows = 256;
     /// How many states A* evaluates before it asks whether landmark cuts pay. On games and IPC.
     trial_evaluations = 256;
-    /// Cuts are dropped if more than this percentage of the states met are expanded all the same. On games and IPC.
+    /// A search without cuts gets turns while more than this percentage of the states met are expanded. On games and IPC.
     unpruned_percent = 40;
+    /// It then gets this many times the work of the search with cuts. On games and SimpleFPS.
+    blind_share = 4;
     /// The most steps that one operator can replace. On SimpleFPS.
     replaced_steps = 4;
     /// The most steps that can be dropped as a detour. On SimpleFPS and IPC.

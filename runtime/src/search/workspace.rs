@@ -39,6 +39,7 @@ pub(super) struct Workspace {
     pub is_exact: bool,
     /// The search does not have its fast plan yet.
     pub is_hurried: bool,
+    pub memory_cap: usize,
 }
 
 weigh!(Workspace: best, guide, potential, relevance, registry, walker, builder, draft);

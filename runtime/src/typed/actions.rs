@@ -5,7 +5,7 @@ use super::goal::Wanted;
 use super::hooks::TypedGame;
 use super::{AnsweredBy, Cost, Domain, Error, ErrorKind, Objective, State};
 use crate::engine::Engine;
-use alloc::format;
+use alloc::{borrow::Cow, format};
 use bitplan_tables::OperatorId;
 use core::ops::Range;
 
@@ -24,7 +24,7 @@ impl<D: Domain> State<D> {
         }
         let goals = self.level.tables().goals();
         let mut engine = Engine::new(self.level.tables(), game, None);
-        wanted.row(&goals).is_some_and(|row| engine.goal_holds(&goals, row, &self.words))
+        wanted.row(&goals).is_some_and(|row| engine.goal_holds(&goals, row, &self.whole()))
     }
 
     /// Whether an action can run.
@@ -35,7 +35,18 @@ impl<D: Domain> State<D> {
         let game = &mut TypedGame::<D, H>::new(hooks);
         let mut engine = Engine::new(self.level.tables(), game, None);
         let mut rows = rows_of(&engine.operators.rows, action);
-        next_applicable(&mut engine, &mut rows, &self.words).is_some()
+        next_applicable(&mut engine, &mut rows, &self.whole()).is_some()
+    }
+
+    /// What an action costs, if it can run.
+    pub fn cost_of<H: ?Sized>(&self, action: D::Action, hooks: &mut H) -> Option<Cost>
+    where
+        D: AnsweredBy<H>,
+    {
+        let (game, words) = (&mut TypedGame::<D, H>::new(hooks), self.whole());
+        let mut engine = Engine::new(self.level.tables(), game, None);
+        let mut rows = rows_of(&engine.operators.rows, action);
+        next_applicable(&mut engine, &mut rows, &words).map(|operator| engine.cost(operator, &words))
     }
 
     /// Changes the state as the action's `effect:` predicts, and returns the action's cost.
@@ -50,12 +61,19 @@ impl<D: Domain> State<D> {
         let game = &mut TypedGame::<D, H>::new(hooks);
         let mut engine = Engine::new(self.level.tables(), game, None);
         let mut rows = rows_of(&engine.operators.rows, action);
-        let Some(operator) = next_applicable(&mut engine, &mut rows, &self.words) else {
+        let before = self.whole();
+        let Some(operator) = next_applicable(&mut engine, &mut rows, &before) else {
             let message = format!("`{}` is not applicable in this state", self.level.display(action));
             return Err(Error::new(ErrorKind::NotApplicable, message));
         };
-        let cost = engine.cost(operator, &self.words);
-        apply_in_place(&mut engine, operator, &mut self.words);
+        let cost = engine.cost(operator, &before);
+        let copy = if let Cow::Owned(before) = before { Some(before) } else { None };
+        match (copy, self.words.parts_mut()) {
+            (Some(before), (own, Some(world))) => {
+                engine.writes(operator, &before, &mut |word, mask, bits| world.write(own, word, mask, bits))
+            }
+            (_, (words, _)) => apply_in_place(&mut engine, operator, words),
+        }
         Ok(cost)
     }
 
@@ -66,10 +84,10 @@ impl<D: Domain> State<D> {
     {
         let tables = self.level.tables();
         let mut game = TypedGame::<D, H>::new(hooks);
-        let mut rows = 0..tables.operators().rows.count();
+        let (mut rows, words) = (0..tables.operators().rows.count(), self.whole());
         core::iter::from_fn(move || {
             let mut engine = Engine::new(tables, &mut game, None);
-            let operator = next_applicable(&mut engine, &mut rows, &self.words)?;
+            let operator = next_applicable(&mut engine, &mut rows, &words)?;
             Some(instance_at(&engine.operators.rows, operator.0))
         })
     }
@@ -81,7 +99,7 @@ impl<D: Domain> State<D> {
     {
         let game = &mut TypedGame::<D, H>::new(hooks);
         let mut engine = Engine::new(self.level.tables(), game, None);
-        best_operator(&mut engine, &self.words)
+        best_operator(&mut engine, &self.whole())
             .map(|operator| instance_at(&engine.operators.rows, operator.0))
     }
 }

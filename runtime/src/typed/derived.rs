@@ -43,7 +43,7 @@ impl<D: Domain> State<D> {
             fact.with_parts(|id, arguments| Some((FactId(id), tables.derived().node(FactId(id), arguments)?)))
         });
         let Some((fact, node)) = node.flatten() else { return self.stored_value(fact) };
-        let value = Engine::new(tables, game, None).integer(node, &self.words);
+        let value = Engine::new(tables, game, None).integer(node, &self.whole());
         match tables.facts().range(fact) {
             Range::Bool => Value::Bool(value != 0),
             _ => Value::Integer(value.clamp(i32::MIN.into(), i32::MAX.into()) as i32),

@@ -49,6 +49,12 @@ pub trait Domain: Copy + Debug + Eq + Hash + Send + Sync + Unpin + 'static {
     /// For each fact, whether it is derived. Empty if none is, which leaves their code out of the game.
     #[doc(hidden)]
     const DERIVED: &'static [bool] = &[];
+    /// For each fact, whether it is `shared`. Empty if none is.
+    #[doc(hidden)]
+    const SHARED: &'static [bool] = &[];
+    /// For each goal, whether it is a `job`. Empty if none is.
+    #[doc(hidden)]
+    const JOBS: &'static [bool] = &[];
     /// What each hook answers to a derived fact that is read without hooks.
     #[doc(hidden)]
     const DEFAULTS: &'static [u32] = &[];

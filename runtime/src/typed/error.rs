@@ -40,6 +40,8 @@ pub enum ErrorKind {
     Derived,
     /// The domain declares no such fact, verb or goal, or it takes other arguments.
     UnknownName,
+    /// The fact is not `shared`, so a world does not hold it.
+    NotShared,
 }
 
 impl Error {

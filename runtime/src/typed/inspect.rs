@@ -131,8 +131,7 @@ impl<D: Domain> Level<D> {
         }
         let names = self.tables().names();
         let object = |word: &str| {
-            let mut objects = names.objects.iter().zip(names.object_types.iter());
-            let found = objects.position(|(name, ty)| name == word && ty != 0).map(ObjectId::new);
+            let found = names.objects().find(|(_, name)| *name == word).map(|(id, _)| ObjectId(id));
             found.ok_or_else(|| {
                 Error::new(
                     ErrorKind::UnknownObject,

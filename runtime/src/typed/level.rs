@@ -2,8 +2,9 @@
 
 use super::domain::instance_at;
 use super::goal::level_goal;
-use super::show::{object_name, show_instance};
+use super::show::show_instance;
 use super::storage::Storage;
+use super::words::Words;
 use super::{Domain, Id, Instance, LevelGoal, Object, State};
 use bitplan_tables::Tables;
 use bitplan_tables::model::{ObjectId, TypeId};
@@ -60,7 +61,7 @@ impl<D: Domain> Level<D> {
 
     /// The state that its `init:` describes.
     pub fn initial_state(&self) -> State<D> {
-        State { level: self.clone(), words: self.tables().facts().initial_state().collect() }
+        State { level: self.clone(), words: Words::Whole(self.tables().facts().initial_state().collect()) }
     }
 
     /// Its own goal, if it was made from a PDDL problem.
@@ -82,14 +83,13 @@ impl<D: Domain> Level<D> {
 
     /// The `T` with this name. It compares names one by one, so keep the result.
     pub fn object<T: Object<Domain = D>>(&self, name: &str) -> Option<T> {
-        let names = self.tables().names().objects;
-        self.objects::<T>().find(|object| names.get(object.id().0) == name)
+        let names = self.tables().names();
+        self.objects::<T>().find(|object| names.name_of(object.id().0) == Some(name))
     }
 
     /// An object's name, if this level has the object.
     pub fn name_of(&self, object: impl Into<Id>) -> Option<&str> {
-        let (names, id) = (self.tables().names(), object.into().0);
-        object_name(&names, id).filter(|_| names.object_types.get(id) != 0)
+        self.tables().names().name_of(object.into().0)
     }
 
     /// The object as a `T`, if it is one in this level.

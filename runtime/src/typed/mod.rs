@@ -10,6 +10,7 @@ pub(crate) mod hooks;
 mod inspect;
 mod key;
 mod level;
+mod lineage;
 #[cfg(feature = "load")]
 mod load;
 mod macros;
@@ -20,6 +21,8 @@ mod planner;
 pub(crate) mod show;
 pub(crate) mod state;
 mod storage;
+pub(crate) mod words;
+pub(crate) mod world;
 mod write;
 
 pub use condition::Condition;
@@ -31,11 +34,12 @@ pub use inspect::FactRange;
 pub use key::{FactValue, Key, Value};
 pub use level::Level;
 #[cfg(feature = "load")]
-pub use load::LevelBuilder;
+pub use load::{Grounding, LevelBuilder};
 pub use object::{Id, Object, OpenObject};
 pub use plan::{Actions, Plan};
 pub use planner::{NoPlan, Planner};
 pub use state::State;
+pub use world::World;
 
 /// What the generated module calls.
 pub mod support {

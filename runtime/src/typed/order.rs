@@ -50,7 +50,7 @@ impl PartialOrder {
         goal.wanted().aim(tables, &mut target);
         let game = &mut TypedGame::<D, H>::new(hooks);
         let result =
-            self.analyze(&mut Engine::new(tables, game, None), &state.words, &plan.operators, &target);
+            self.analyze(&mut Engine::new(tables, game, None), &state.whole(), &plan.operators, &target);
         self.target = target;
         result.map_err(|step| {
             let action = plan.iter().skip(step).map(|action| state.level.display(action)).next();

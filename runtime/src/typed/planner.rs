@@ -4,7 +4,7 @@ use super::hooks::TypedGame;
 use super::storage::Storage;
 use super::{AnsweredBy, Domain, Level, Objective, Plan, State};
 use crate::engine::Game;
-use crate::scheduler::{Scheduler, Scratch};
+use crate::scheduler::{Mirror, Scheduler, Scratch};
 use crate::search::{Progress, Search, Searcher, Settings, Steps};
 use core::fmt;
 
@@ -40,6 +40,7 @@ pub struct Planner {
     pub(crate) level: Option<Storage>,
     pub(crate) scheduler: Scheduler,
     pub(crate) scratch: Scratch,
+    mirror: Mirror,
 }
 
 /// Why a search gave no plan.
@@ -122,7 +123,8 @@ impl Planner {
         if self.level.as_ref() != Some(storage) {
             self.level = Some(storage.clone());
         }
-        goal.wanted().aim(storage.tables(), self.searcher.start(&state.words, self.settings));
+        let words = state.view().whole(&mut self.mirror);
+        goal.wanted().aim(storage.tables(), self.searcher.start(words, self.settings));
     }
 
     /// Goes on with the search for at most `budget` units of work.
@@ -172,9 +174,16 @@ impl Planner {
 
     /// Starts a frame in which all [`Agent`](crate::Agent)s that use this planner share `budget` units of work.
     ///
-    /// Once it has been called, call it before every frame. Until then each search runs to its end at once.
+    /// The budget covers all their thinking. Once this has been called, call it before every frame. Until then every thought
+    /// runs to its end at once.
     pub fn begin_frame(&mut self, budget: u64) {
         self.scheduler.begin_frame(budget, &mut self.searcher);
+    }
+
+    /// Sets what is left of the budget of the frame that is under way, for a second tick of the agents that wait.
+    #[doc(hidden)]
+    pub fn __renew_frame(&mut self, budget: u64) {
+        self.scheduler.renew_frame(budget);
     }
 
     /// What is left of the budget of [`begin_frame`](Self::begin_frame), if that was called.

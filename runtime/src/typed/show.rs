@@ -1,23 +1,19 @@
 //! Instances and values as text, as in `walk(Gate, Yard)`.
 
 use super::{Domain, Id, Instance, Value};
+use bitplan_tables::Tables;
 use bitplan_tables::model::ObjectId;
-use bitplan_tables::{Names, Tables};
 use core::fmt::{self, Debug, Display, Formatter};
 
 /// Gives the name of an object, if it is known.
 pub(crate) type NameOf<'a, 'n> = &'a dyn Fn(u32) -> Option<&'n str>;
 
-pub(crate) fn object_name<'a>(names: &Names<'a>, id: u32) -> Option<&'a str> {
-    (id < names.object_types.len()).then(|| names.objects.get(id))
-}
-
 pub(crate) fn show_instance(tables: Tables<'_>, instance: impl Instance) -> impl Display + Debug {
-    fmt::from_fn(move |f| write_named(f, instance, &|id| object_name(&tables.names(), id)))
+    fmt::from_fn(move |f| write_named(f, instance, &|id| tables.names().name_of(id)))
 }
 
 pub(crate) fn show_value(tables: Tables<'_>, value: Value) -> impl Display + Debug {
-    fmt::from_fn(move |f| write_value(f, value, &|id| object_name(&tables.names(), id)))
+    fmt::from_fn(move |f| write_value(f, value, &|id| tables.names().name_of(id)))
 }
 
 /// Writes an instance with the names that the domain knows.

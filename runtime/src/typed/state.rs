@@ -2,18 +2,22 @@
 
 use super::derived::{Defaults, check_settable};
 use super::domain::instance_at;
-use super::show::{object_name, show_value};
+use super::show::show_value;
+use super::words::Words;
 use super::write::Write;
 use super::{Domain, Error, FactValue, Instance, Key, Level, Value};
-use alloc::boxed::Box;
+use crate::scheduler::View;
+use alloc::borrow::Cow;
 use bitplan_tables::model::{FactId, ObjectId, TypeId};
-use bitplan_tables::{Facts, Slot, Tables};
+use bitplan_tables::{Facts, Refusal, Slot, Tables};
 use core::fmt;
 use core::hash::{Hash, Hasher};
+use core::ops::Range;
 
 /// The value of every fact in one level: a few words of bits, and a handle to that level.
 ///
-/// [`Level::initial_state`] makes one. `clone_from` within a level allocates nothing.
+/// [`Level::initial_state`] makes one. `clone_from` within a level allocates nothing. One that has [joined](Self::join) a
+/// [`World`](crate::World) keeps its `shared` facts there.
 ///
 /// ```
 /// bitplan::domain! {
@@ -37,7 +41,7 @@ use core::hash::{Hash, Hasher};
 #[derive(PartialEq, Eq)]
 pub struct State<D: Domain> {
     pub(crate) level: Level<D>,
-    pub(crate) words: Box<[u64]>,
+    pub(crate) words: Words,
 }
 
 impl<D: Domain> State<D> {
@@ -48,7 +52,20 @@ impl<D: Domain> State<D> {
 
     #[doc(hidden)]
     pub fn words(&self) -> &[u64] {
-        &self.words
+        self.view().words
+    }
+
+    #[inline]
+    pub(crate) fn view(&self) -> View<'_> {
+        let view = self.words.view();
+        // This leaves the code of worlds out of a game that has none.
+        View { world: view.world.filter(|_| !D::SHARED.is_empty()), ..view }
+    }
+
+    /// All its words. In a world that takes a copy.
+    #[inline]
+    pub(crate) fn whole(&self) -> Cow<'_, [u64]> {
+        if self.view().world.is_some() { self.view().to_vec().into() } else { Cow::Borrowed(self.words()) }
     }
 
     /// What a fact holds. A fact about an object that the level lacks reads as unset.
@@ -73,9 +90,9 @@ impl<D: Domain> State<D> {
         self.value_in(fact, &mut Defaults(D::DEFAULTS))
     }
 
-    pub(super) fn stored_value(&self, fact: D::Fact) -> Value {
+    pub(crate) fn stored_value(&self, fact: D::Fact) -> Value {
         let facts = self.level.tables().facts();
-        Value::from_model(facts.get(slot(&facts, fact), &self.words))
+        Value::from_model(self.view().get(&facts, slot(&facts, fact)))
     }
 
     /// As [`set`](Self::set), for a fact that is chosen at run time.
@@ -85,10 +102,13 @@ impl<D: Domain> State<D> {
     /// Those of `set`. A value of the wrong kind is out of range.
     pub fn set_value(&mut self, fact: D::Fact, value: impl Into<Value>) -> Result<(), Error> {
         check_settable::<D>(fact)?;
-        let (tables, words) = (self.level.tables(), &mut self.words);
-        fact.with_parts(|id, arguments| {
-            store(tables, words, FactId(id), fact.name(), arguments, value.into())
-        })
+        let (tables, (words, world), value) = (self.level.tables(), self.words.parts_mut(), value.into());
+        let world = world.filter(|_| !D::SHARED.is_empty());
+        let set = &mut |facts: &Facts<'_>, slot| match world {
+            None => facts.set(slot, value.to_model(), words),
+            Some(world) => world.set(words, facts, slot, value.to_model()),
+        };
+        fact.with_parts(|id, arguments| store(tables, set, FactId(id), fact.name(), arguments, value))
     }
 
     /// Whether the fact has bits in this level, so that [`set`](Self::set) takes any value in its range.
@@ -98,10 +118,14 @@ impl<D: Domain> State<D> {
 
     /// Every fact that has bits in this level, with its value.
     pub fn facts(&self) -> impl Iterator<Item = (D::Fact, Value)> {
+        self.facts_in(0..self.level.tables().facts().rows.count())
+    }
+
+    pub(crate) fn facts_in(&self, rows: Range<u32>) -> impl Iterator<Item = (D::Fact, Value)> {
         let facts = self.level.tables().facts();
-        (0..facts.rows.count()).filter(move |row| facts.first_bit.get(*row) != 0).map(move |row| {
+        rows.filter(move |row| facts.first_bit.get(*row) != 0).map(move |row| {
             let slot = facts.slot_of_row(FactId(facts.rows.get(row).0), row);
-            (instance_at(&facts.rows, row), Value::from_model(facts.get(slot, &self.words)))
+            (instance_at(&facts.rows, row), Value::from_model(self.view().get(&facts, slot)))
         })
     }
 }
@@ -112,7 +136,7 @@ pub(crate) fn slot(facts: &Facts<'_>, fact: impl Instance) -> Slot {
 
 fn store(
     tables: Tables<'_>,
-    words: &mut [u64],
+    set: &mut dyn FnMut(&Facts<'_>, Slot) -> Result<(), Refusal>,
     fact: FactId,
     name: &str,
     arguments: &[ObjectId],
@@ -120,14 +144,17 @@ fn store(
 ) -> Result<(), Error> {
     let facts = tables.facts();
     let slot = facts.slot(fact, arguments);
-    let stored = facts.set(slot, value.to_model(), words).is_ok();
+    let stored = set(&facts, slot).is_ok();
     if stored && !matches!(slot, Slot::Constant(_)) {
         return Ok(());
     }
-    let write = Write { name, arguments, value, name_of: &|id| object_name(&tables.names(), id) };
+    let write = Write { name, arguments, value, name_of: &|id| tables.names().name_of(id) };
     let parameters = facts.parameters.get(fact.0).map(TypeId);
     write.check(parameters, facts.range(fact), |ty, object| facts.is_member(ty, object))?;
-    if stored { Ok(()) } else { Err(write.not_sensed(Value::from_model(facts.get(slot, words)))) }
+    match slot {
+        Slot::Constant(constant) if !stored => Err(write.not_sensed(Value::from_model(constant))),
+        _ => Ok(()),
+    }
 }
 
 impl<D: Domain> Clone for State<D> {
@@ -145,15 +172,25 @@ impl<D: Domain> Clone for State<D> {
 
 impl<D: Domain> Hash for State<D> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.words.hash(hasher);
+        self.words().hash(hasher);
     }
 }
 
 /// Lists the facts that have bits, except the false ones: `{location = Hall, locked(Hatch)}`.
 impl<D: Domain> fmt::Debug for State<D> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write_facts(f, self.facts())
+    }
+}
+
+impl<D: Domain> State<D> {
+    pub(super) fn write_facts(
+        &self,
+        f: &mut fmt::Formatter<'_>,
+        facts: impl Iterator<Item = (D::Fact, Value)>,
+    ) -> fmt::Result {
         let mut set = f.debug_set();
-        for (fact, value) in self.facts() {
+        for (fact, value) in facts {
             let fact = self.level.display(fact);
             match value {
                 Value::Bool(false) => continue,

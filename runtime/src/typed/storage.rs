@@ -1,5 +1,9 @@
 //! Who holds a level's bytes.
 
+#[cfg(feature = "load")]
+use super::load::Migration;
+#[cfg(feature = "load")]
+use alloc::{sync::Arc, sync::Weak, vec::Vec};
 use bitplan_tables::Tables;
 
 /// A cheap handle to tables. Two are equal if they are the same bytes in memory.
@@ -8,7 +12,21 @@ use bitplan_tables::Tables;
 pub(crate) enum Storage {
     Static(&'static &'static [u8]),
     #[cfg(feature = "load")]
-    Shared(alloc::sync::Arc<alloc::vec::Vec<u8>>),
+    Shared(Arc<Made>),
+}
+
+/// A level that was made in play.
+#[cfg(feature = "load")]
+pub(crate) struct Made {
+    pub bytes: Vec<u8>,
+    pub migration: Option<Migration>,
+}
+
+/// Tells one level from all others, and does not keep its tables in memory.
+#[cfg(feature = "load")]
+pub(crate) enum Identity {
+    Static(&'static [u8]),
+    Shared(Weak<Made>),
 }
 
 impl Storage {
@@ -17,7 +35,38 @@ impl Storage {
         Tables::new(match self {
             Self::Static(bytes) => bytes,
             #[cfg(feature = "load")]
-            Self::Shared(bytes) => bytes,
+            Self::Shared(made) => &made.bytes,
+        })
+    }
+
+    #[cfg(not(feature = "load"))]
+    pub(super) fn follows(&self, _source: &Self) -> bool {
+        false
+    }
+
+    #[cfg(feature = "load")]
+    #[inline]
+    pub(super) fn follows(&self, source: &Self) -> bool {
+        self.migration_from(source).is_some()
+    }
+
+    #[cfg(feature = "load")]
+    pub(super) fn identity(&self) -> Identity {
+        match self {
+            Self::Static(bytes) => Identity::Static(bytes),
+            Self::Shared(made) => Identity::Shared(Arc::downgrade(made)),
+        }
+    }
+
+    /// How states come over from `source`, if these tables were ground from it.
+    #[cfg(feature = "load")]
+    #[inline]
+    pub(super) fn migration_from(&self, source: &Self) -> Option<&Migration> {
+        let Self::Shared(made) = self else { return None };
+        made.migration.as_ref().filter(|migration| match (&migration.source, source) {
+            (Identity::Static(own), Self::Static(bytes)) => core::ptr::eq(*own, **bytes),
+            (Identity::Shared(own), Self::Shared(made)) => core::ptr::eq(own.as_ptr(), Arc::as_ptr(made)),
+            _ => false,
         })
     }
 }

@@ -238,6 +238,7 @@ impl Maker {
             arity,
             want: Condition::And(wants),
             trigger: None,
+            is_job: false,
             utility,
         });
     }

@@ -158,7 +158,7 @@ fn a_goal_that_had_no_plan_is_tried_again_after_a_patch() {
 }
 
 #[test]
-fn facts_that_have_lost_their_bits_are_saved_too() {
+fn facts_that_have_no_bits_are_saved_too() {
     bitplan::domain! {
         mod farm;
         type Field;
@@ -178,9 +178,12 @@ fn facts_that_have_lost_their_bits_are_saved_too() {
         }
         builder.build().unwrap()
     };
-    let mut state = map(&["east"]).initial_state();
-    state.apply(farm::Action::Sow { field: state.level().object("east").unwrap() }, &mut ()).unwrap();
-    let ground_again = state.to_builder().build().unwrap().initial_state();
+    let mut builder = farm::LevelBuilder::new("farm");
+    let east: farm::Field = builder.add("east").unwrap();
+    builder.set(farm::sown(east), true).unwrap();
+    builder.set(farm::seeds(east), 1).unwrap();
+    builder.set(farm::crop(), Some(east)).unwrap();
+    let ground_again = builder.build().unwrap().initial_state();
     assert_eq!(ground_again.facts().count(), 0);
 
     let restored = State::restore(&ground_again.save(), &map(&["west", "east"]));

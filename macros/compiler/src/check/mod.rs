@@ -20,6 +20,7 @@ pub use module::{compiled, module};
 
 use crate::model::{Domain, Level, Range};
 use crate::report::Diagnostic;
+#[cfg(feature = "syntax")]
 use crate::report::lint;
 use alloc::format;
 

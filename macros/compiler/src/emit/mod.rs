@@ -153,8 +153,10 @@ impl<'a> Emitter<'a> {
             let (flags, defaults) = (facts.iter().map(|fact| fact.derived.is_some()), self.hook_defaults());
             quote!(const DERIVED: &'static [bool] = &[#(#flags),*]; const DEFAULTS: &'static [u32] = &[#(#defaults),*];)
         });
+        let shared = flags("SHARED", facts.iter().map(|fact| fact.shared));
+        let jobs = flags("JOBS", self.domain.goals.iter().map(|goal| goal.is_job));
         let numbers = self.numbers();
-        quote!(#unbounded #ground_size #derived #numbers)
+        quote!(#unbounded #ground_size #derived #shared #jobs #numbers)
     }
 
     fn aliases(&self) -> TokenStream {
@@ -171,6 +173,12 @@ impl<'a> Emitter<'a> {
         let plan = alias("Plan", quote!('a,));
         quote!(#state #level #plan #runtime::__if_load! { #builder })
     }
+}
+
+/// A constant with a flag for each declaration, unless none is set.
+fn flags(name: &str, flags: impl Iterator<Item = bool> + Clone) -> Option<TokenStream> {
+    let name = spelling::identifier(name);
+    flags.clone().any(|flag| flag).then(|| quote!(const #name: &'static [bool] = &[#(#flags),*];))
 }
 
 /// The user's doc comment, or else a plain one, so that `missing_docs` has nothing to say.

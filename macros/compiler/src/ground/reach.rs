@@ -98,6 +98,9 @@ impl Grounder<'_> {
                 }
             }
         }
+        for instance in core::mem::take(&mut self.world.open) {
+            self.open(instance, agenda);
+        }
         for instance in 0..self.world.keys.len() {
             match self.world.instances[instance as usize].value {
                 Value::Bool(true) => self.add_tuple(instance, None),

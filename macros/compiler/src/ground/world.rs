@@ -25,6 +25,8 @@ pub(crate) struct World<'m> {
     /// The fact and then the arguments of each instance met so far.
     pub keys: Interner,
     pub instances: Vec<Instance>,
+    /// The instances that are to have bits in any case.
+    pub open: Vec<u32>,
 }
 
 impl<'m> World<'m> {
@@ -34,7 +36,7 @@ impl<'m> World<'m> {
         let membership =
             members.iter().map(|objects| objects.iter().map(|object| *object as usize).collect()).collect();
         let keys = Interner::with_capacity(2 * level.init.len());
-        let mut world = Self { domain, members, membership, keys, instances: Vec::new() };
+        let mut world = Self { domain, members, membership, keys, instances: Vec::new(), open: Vec::new() };
         let mut key = Vec::new();
         for assignment in domain.init.iter().chain(&level.init) {
             key.clear();
@@ -45,6 +47,13 @@ impl<'m> World<'m> {
                 world.instances[instance as usize] =
                     Instance { value: assignment.value, place: None, stated: true };
             }
+        }
+        for assignment in level.open.iter().map(|entry| &level.init[*entry as usize]) {
+            key.clear();
+            key.push(assignment.fact.0);
+            key.extend(assignment.arguments.iter().map(|object| object.0));
+            let instance = world.intern(&key);
+            world.open.push(instance);
         }
         world
     }

@@ -52,7 +52,7 @@ impl<'a> Reader<'a> {
         if self.is_rust() {
             self.infer_types();
         }
-        let level = Level { name: sections.name, objects: self.new_objects, init, goal, unit_costs: false };
+        let level = Level { name: sections.name, objects: self.new_objects, init, goal, ..Level::default() };
         self.faults.unless_any(Problem { level, denominators: self.denominators, metric, lent: self.lent })
     }
 
@@ -89,6 +89,7 @@ impl<'a> Reader<'a> {
             arity: 0,
             want,
             trigger: None,
+            is_job: false,
             utility: None,
         })
     }

@@ -49,6 +49,7 @@ fn names(domain: &Domain, level: &Level) -> OwnedNames<'static> {
         level: vec![level.name.text.clone()],
         objects: texts(level.all_objects(domain).map(|object| &object.name)),
         object_types: level.all_objects(domain).map(|object| object.ty.map_or(0, |ty| ty.0 + 1)).collect(),
+        ids: level.ids.clone(),
         facts: texts(domain.facts.iter().map(|fact| &fact.name)),
         verbs: texts(domain.verbs.iter().map(|verb| &verb.name)),
         goals: texts(domain.goals.iter().chain(&level.goal).map(|goal| &goal.name)),

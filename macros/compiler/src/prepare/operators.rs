@@ -3,7 +3,7 @@
 use crate::ground::{Interner, Task};
 use alloc::{vec, vec::Vec};
 use bitplan_tables::{
-    Effect, Literal, Node, OwnedFacts, OwnedIndexes, OwnedLists, OwnedOperators, TRUE, halves,
+    Effect, Literal, Node, OwnedFacts, OwnedIndexes, OwnedLists, OwnedOperators, TRUE, ZERO, halves,
 };
 
 /// An operator does not achieve what it needs anyway. Only this many of its needs are looked at for that.
@@ -89,6 +89,7 @@ fn likelihoods(facts: &OwnedFacts<'_>) -> Vec<u64> {
 fn indexes(task: &Task, operators: &OwnedOperators<'_>) -> OwnedIndexes<'static> {
     let (actions, bits) = (&task.actions, task.facts.row_of_bit.len());
     let mut indexes = OwnedIndexes { shared: vec![0; bits], ..OwnedIndexes::default() };
+    indexes.is_ranked = operators.utility.iter().any(|utility| *utility != ZERO).into();
     let mut lists = (2 * bits + task.nodes.fields.len()) as u32;
     for &[_, first, end] in actions.clears.items().as_chunks().0 {
         if indexes.shared[first as usize] == 0 {

@@ -5,7 +5,9 @@ use super::relaxed::Flat;
 use super::rules::Rule;
 use crate::ground::Task;
 use alloc::{vec, vec::Vec};
-use bitplan_tables::{Counter, Effect, Literal, Meaning, OwnedLists, OwnedRelaxed, TRUE, Yield};
+use bitplan_tables::{
+    Counter, Effect, Field, Literal, Meaning, Node, NodeId, OwnedLists, OwnedRelaxed, TRUE, Yield,
+};
 
 /// The rules of a relaxed task, by kind.
 pub(super) struct Layers {
@@ -50,6 +52,13 @@ pub(super) fn write(
         let body = rule.body.iter().filter(|_| !table.quantities.numbers.is_empty());
         table.quantities.spends.push_all(body.filter(is_spent).map(|fact| numbers[*fact as usize]));
     }
+    let field = |node: &NodeId| match task.nodes.get(*node) {
+        Node::Field(field) => task.nodes.fields.get(field.index()),
+        _ => None,
+    };
+    let record = |field: &Field| [field.bit + 1, field.min as u32, field.max as u32];
+    table.quantities.fields =
+        table.quantities.numbers.iter().map(|node| field(node).map_or([0; 3], record)).collect();
     start_counters(&mut table, task, &rules);
     table
 }

@@ -52,6 +52,7 @@ pub(super) enum Mutability {
     Fixed,
     Var,
     Sensed,
+    Shared,
 }
 
 pub(super) struct Fact {
@@ -102,6 +103,7 @@ pub(super) struct Rule {
     pub effects: Vec<Effect>,
     pub cost: Option<Expression>,
     pub utility: Option<Expression>,
+    pub is_job: bool,
 }
 
 #[derive(Default)]

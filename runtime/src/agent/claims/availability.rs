@@ -1,13 +1,16 @@
 //! What the claims of others leave to one agent.
 
 use super::record::Kind;
-use super::{Claim, Claims, Holdings};
+use super::{Claim, Claims, Holdings, Places};
 use crate::scheduler::Owner;
 use crate::typed::state::slot;
 use crate::{Domain, Id, Level};
-use alloc::borrow::ToOwned;
 use alloc::vec::Vec;
 use bitplan_tables::{Facts, Field, Slot};
+
+/// About how many instructions it takes to look at an object, and at each of its claims.
+const OBJECT_EFFORT: u64 = 15;
+const CLAIM_EFFORT: u64 = 90;
 
 #[derive(Clone, Copy)]
 pub(in crate::agent) struct Availability<'a, D: Domain> {
@@ -19,7 +22,11 @@ pub(in crate::agent) struct Availability<'a, D: Domain> {
 impl<D: Domain> Claims<D> {
     /// Whether others hold all the places at an object, and this owner none.
     pub(super) fn is_full(&self, level: Option<&Level<D>>, owner: &Owner, object: u32) -> bool {
-        let claims = self.places_of(object).filter(|claim| claim.counts_in(level));
+        let Some(entry) = self.entry(object) else { return false };
+        let claims = entry
+            .claims
+            .iter()
+            .filter(|claim| claim.amount().is_none() && claim.is_valid() && claim.counts_in(level));
         let is_first = |(index, claim): &(usize, &Claim<D>)| {
             !claims.clone().take(*index).any(|earlier| earlier.lease.has_same_owner(&claim.lease))
         };
@@ -32,7 +39,7 @@ impl<D: Domain> Claims<D> {
 
     /// For an agent whose level is not yet known.
     fn most_places(&self, object: u32) -> u32 {
-        let counts = self.objects.get(object as usize).into_iter().flat_map(|places| &places.counts);
+        let counts = self.entry(object).into_iter().flat_map(|places| &places.counts);
         counts.map(|(_, places)| *places).max().unwrap_or(1)
     }
 }
@@ -44,9 +51,13 @@ impl<'a, D: Domain> Availability<'a, D> {
 
     /// Whether some action may be closed.
     pub fn restricts(self) -> bool {
-        let objects =
-            self.claims.filter(|claims| !claims.rules.is_empty()).map_or(0, |claims| claims.objects.len());
-        (0..objects as u32).any(|object| self.is_taken(object))
+        let claims = self.claims.filter(|claims| claims.rules.iter().any(|rule| rule.amount.is_none()));
+        let may_be_taken = |places: &&Places<D>| {
+            !places.counts.is_empty() || places.claims.iter().any(|claim| claim.amount().is_none())
+        };
+        claims.is_some_and(|claims| {
+            claims.objects.iter().filter(may_be_taken).any(|places| self.is_taken(places.object))
+        })
     }
 
     /// Whether the actions of a verb claim places.
@@ -64,11 +75,20 @@ impl<'a, D: Domain> Availability<'a, D> {
     pub fn rations(self, facts: &Facts<'_>, verb: u32, object: u32) -> bool {
         self.claims
             .is_some_and(|claims| claims.rules_for(facts, verb, object).any(|rule| rule.amount.is_some()))
-            && self.amounts_of_others().any(|(claim, ..)| claim.object == object)
+            && self.amounts_of_others(object).next().is_some()
     }
 
-    pub(super) fn amounts_of_others(self) -> impl Iterator<Item = (&'a Claim<D>, D::Fact, Field, u32)> {
-        self.claims.into_iter().flat_map(|claims| &claims.amounts).filter_map(move |claim| {
+    pub(super) fn amounts_of_others(
+        self,
+        object: u32,
+    ) -> impl Iterator<Item = (&'a Claim<D>, D::Fact, Field, u32)> {
+        self.amounts_in(
+            self.claims.and_then(|claims| claims.entry(object)).map_or(&[], |places| &places.claims),
+        )
+    }
+
+    fn amounts_in(self, claims: &'a [Claim<D>]) -> impl Iterator<Item = (&'a Claim<D>, D::Fact, Field, u32)> {
+        claims.iter().filter_map(move |claim| {
             let Kind::Amount { fact, field, amount } = claim.kind else { return None };
             let counts =
                 claim.is_valid() && !self.owner.holds(&claim.lease) && claim.counts_in(Some(self.level));
@@ -76,24 +96,39 @@ impl<'a, D: Domain> Availability<'a, D> {
         })
     }
 
-    /// The state less the amounts that others have claimed.
+    /// The state less the amounts that others have claimed of some objects, or else of all. It adds its instructions to `effort`.
     ///
     /// What the agent has claimed itself stays in view. Another may have taken its share and not yet committed,
     /// and would otherwise count twice.
-    pub fn state<'s>(self, own: &Holdings<D>, whole: &'s [u64], buffer: &'s mut Vec<u64>) -> &'s [u64] {
-        let mut amounts = self.amounts_of_others().peekable();
-        if amounts.peek().is_none() {
-            return whole;
-        }
-        whole.clone_into(buffer);
-        for (claim, fact, mut field, amount) in amounts {
-            if claim.level() != Some(self.level) {
-                let Slot::Field(here, _) = slot(&self.level.tables().facts(), fact) else { continue };
-                field = here;
+    pub fn state<'s>(
+        self,
+        own: &Holdings<D>,
+        whole: &'s [u64],
+        objects: Option<&mut dyn Iterator<Item = u32>>,
+        buffer: &'s mut Vec<u64>,
+        effort: &mut u64,
+    ) -> &'s [u64] {
+        let Some(claims) = self.claims else { return whole };
+        buffer.clear();
+        let mut take = |places: &'a Places<D>| {
+            *effort += OBJECT_EFFORT + CLAIM_EFFORT * places.claims.len() as u64;
+            for (claim, fact, mut field, amount) in self.amounts_in(&places.claims) {
+                if buffer.is_empty() {
+                    buffer.extend_from_slice(whole);
+                }
+                if claim.level() != Some(self.level) {
+                    *effort += 15 * CLAIM_EFFORT;
+                    let Slot::Field(here, _) = slot(&self.level.tables().facts(), fact) else { continue };
+                    field = here;
+                }
+                let (value, kept) = (field.get(buffer), i64::from(field.min) + own.held_amount(fact));
+                field.set(buffer, (value - i64::from(amount)).max(kept.min(value)));
             }
-            let (value, kept) = (field.get(buffer), i64::from(field.min) + own.held_amount(fact));
-            field.set(buffer, (value - i64::from(amount)).max(kept.min(value)));
+        };
+        match objects {
+            Some(objects) => objects.filter_map(|object| claims.entry(object)).for_each(take),
+            None => claims.objects.iter().for_each(&mut take),
         }
-        buffer
+        if buffer.is_empty() { whole } else { buffer }
     }
 }

@@ -1,16 +1,16 @@
 //! The claims of one agent: what it needs, and what it has got.
 
 use super::record::{Kind, Tie};
-use super::{Availability, Claim, Claims};
+use super::{Availability, Claim, Claims, Rule};
 use crate::agent::executor::Executor;
 use crate::engine::Engine;
 use crate::scheduler::{Owner, Purpose, Scratch};
 use crate::typed::domain::instance_at;
 use crate::typed::state::slot;
-use crate::{Domain, Id, Instance, Level};
+use crate::{Domain, Id, Instance, Level, State, Value};
 use alloc::vec::Vec;
-use bitplan_tables::model::{ObjectId, Value};
-use bitplan_tables::{Facts, Slot};
+use bitplan_tables::model::ObjectId;
+use bitplan_tables::{Facts, OperatorId, Slot};
 use core::mem::take;
 
 pub(in crate::agent) struct Holdings<D: Domain> {
@@ -171,12 +171,11 @@ impl<D: Domain> Holdings<D> {
     }
 
     /// Notes the objects that the claiming facts hold.
-    pub fn observe(&mut self, claims: &Claims<D>, level: &Level<D>, state: &[u64]) {
+    pub fn observe(&mut self, claims: &Claims<D>, state: &State<D>) {
         self.watches_facts = !claims.facts.is_empty();
         self.occupied.clear();
         for fact in &claims.facts {
-            let facts = level.tables().facts();
-            if let Value::Object(Some(object)) = facts.get(slot(&facts, *fact), state) {
+            if let Value::Object(Some(object)) = state.stored_value(*fact) {
                 self.occupied.push(object.0);
             }
         }
@@ -198,7 +197,18 @@ impl<D: Domain> Holdings<D> {
         self.needed.retain(|(amount, _)| amount.stage == Stage::First && running == 1);
         executor.project(&engine.operators, state, &mut scratch.projected);
         let (facts, rows, mut position) = (engine.tables.facts(), engine.operators.rows, running);
-        scratch.simulator.trace(engine, &scratch.projected, executor.steps(), |operator, before, after| {
+        let takes = |(step, position): (&OperatorId, usize)| {
+            let is_taker = |rule: &Rule<D>| {
+                rule.amount.is_some()
+                    && rows.of(rule.verb).contains(&step.0)
+                    && claims.is_in_view(rule.verb, position)
+            };
+            claims.rules.iter().any(is_taker)
+        };
+        let steps = &executor.steps()[..executor.steps().len().min(claims.horizon())];
+        let steps = &steps
+            [..steps.iter().zip(running..running + steps.len()).rposition(takes).map_or(0, |last| last + 1)];
+        scratch.simulator.trace(engine, &scratch.projected, steps, |operator, before, after| {
             let (verb, arguments) = rows.get(operator.0);
             for object in arguments.filter(|_| claims.is_in_view(verb, position)) {
                 for fact in claims
@@ -288,12 +298,13 @@ impl<D: Domain> Holdings<D> {
             return Ok(());
         }
         let tables = level.tables();
-        let (facts, rows) = (tables.facts(), tables.operators().rows);
+        let (facts, rows, horizon) = (tables.facts(), tables.operators().rows, claims.horizon());
         let actions = || {
             executor
                 .ongoing()
                 .into_iter()
                 .chain(executor.steps().iter().map(|step| instance_at(&rows, step.0)))
+                .take(horizon)
         };
         if self.take_plan(claims, owner, level, &facts, actions()) {
             return Ok(());
@@ -357,10 +368,10 @@ impl<D: Domain> Holdings<D> {
     }
 
     fn has_enough(&self, availability: Availability<'_, D>) -> bool {
-        self.needed.iter().all(|(Amount { fact, .. }, stock)| {
+        self.needed.iter().all(|(Amount { object, fact, .. }, stock)| {
             let own = self.needed.iter().filter(|(other, _)| other.fact == *fact);
             let own: i64 = own.map(|(other, _)| i64::from(other.amount)).sum();
-            let others = availability.amounts_of_others().filter(|(_, other, ..)| other == fact);
+            let others = availability.amounts_of_others(object.0).filter(|(_, other, ..)| other == fact);
             // With nobody to share with, a plan may also take what it has brought itself.
             let others: i64 = others.map(|(.., amount)| i64::from(amount)).sum();
             others == 0 || own <= self.held_amount(*fact) || own + others <= *stock
@@ -372,7 +383,7 @@ impl Kept {
     /// Ties a new claim to the level in which the agent has turned out to be.
     fn settle_in<D: Domain>(&mut self, claims: &mut Claims<D>, owner: &mut Owner, level: &Level<D>) {
         self.is_new = false;
-        let Some(places) = claims.objects.get_mut(self.object as usize) else { return };
+        let Some(places) = claims.entry_mut(self.object) else { return };
         let is_astray = |claim: &Claim<D>| {
             matches!(&claim.kind, Kind::Game(tie) if tie.is(&self.tie)) && claim.level() != Some(level)
         };
@@ -410,9 +421,10 @@ impl<D: Domain> Claims<D> {
         Amount { object, fact, amount, .. }: Amount<D>,
     ) {
         let Slot::Field(field, _) = slot(&level.tables().facts(), fact) else { return };
-        self.amounts.retain(Claim::is_valid);
+        let claims = &mut self.places_mut(object.0).claims;
+        claims.retain(Claim::is_valid);
         let (kind, lease) = (Kind::Amount { fact, field, amount }, owner.lease(Purpose::Plan));
-        self.amounts.push(Claim { object: object.0, level: Some(level.clone()), lease, kind });
+        claims.push(Claim { object: object.0, level: Some(level.clone()), lease, kind });
     }
 }
 

@@ -11,6 +11,7 @@ pub(crate) use holdings::{Amount, HoldingsSnapshot, Stage};
 pub use record::{Claim, ClaimReason};
 
 use super::Agent;
+use super::jobs::Board;
 use super::rules::verb_index;
 use crate::{Domain, FactValue, Id, Key, Level, Object};
 use alloc::{boxed::Box, vec::Vec};
@@ -54,9 +55,10 @@ pub struct Claims<D: Domain> {
     lookaheads: Vec<(u32, usize)>,
     /// The facts whose objects are claimed.
     facts: Vec<D::Fact>,
-    /// By object id. Claims that have ended are swept out when another is added.
+    /// Sorted by id. Claims that have ended are swept out when another is added, and at each commit those of one object.
     objects: Vec<Places<D>>,
-    amounts: Vec<Claim<D>>,
+    swept: usize,
+    pub(super) board: Board<D>,
 }
 
 /// The actions of a verb claim their arguments of a type.
@@ -71,6 +73,7 @@ type AmountOf<D> = Box<dyn Fn(Id) -> <D as Domain>::Fact + Send + Sync + UnwindS
 
 /// The objects of one id, which differ from level to level.
 struct Places<D: Domain> {
+    object: u32,
     counts: Vec<(Level<D>, u32)>,
     claims: Vec<Claim<D>>,
 }
@@ -83,7 +86,8 @@ impl<D: Domain> Claims<D> {
             lookaheads: Vec::new(),
             facts: Vec::new(),
             objects: Vec::new(),
-            amounts: Vec::new(),
+            swept: 0,
+            board: Board::new(),
         }
     }
 
@@ -141,17 +145,13 @@ impl<D: Domain> Claims<D> {
     /// How many agents can hold an object of this level at once.
     pub fn places(&self, level: &Level<D>, object: impl Into<Id>) -> u32 {
         let object = object.into().0;
-        let mut counts = self.objects.get(object as usize).into_iter().flat_map(|places| &places.counts);
+        let mut counts = self.entry(object).into_iter().flat_map(|places| &places.counts);
         counts.find(|(other, _)| is_same_object(other, level, object)).map_or(1, |(_, places)| *places)
     }
 
     /// Every claim, in every level. An agent may hold one object for several reasons.
     pub fn iter(&self) -> impl Iterator<Item = &Claim<D>> {
-        self.objects
-            .iter()
-            .flat_map(|places| &places.claims)
-            .chain(&self.amounts)
-            .filter(|claim| claim.is_valid())
+        self.objects.iter().flat_map(|places| &places.claims).filter(|claim| claim.is_valid())
     }
 
     /// Whether some agent, in any level, holds the object or an amount of it.
@@ -171,25 +171,26 @@ impl<D: Domain> Claims<D> {
 
     /// Ends every claim that [`claim`](Self::claim) made on the object, in every level.
     pub fn release(&mut self, object: impl Into<Id>) {
-        if let Some(places) = self.objects.get_mut(object.into().index()) {
+        if let Some(places) = self.entry_mut(object.into().0) {
             places.claims.retain(|claim| claim.reason() != ClaimReason::Game);
         }
     }
 
     /// Ends the claim that [`claim`](Self::claim) made on the object for this agent alone.
     pub fn release_for(&mut self, agent: &Agent<D>, object: impl Into<Id>) {
-        if let Some(places) = self.objects.get_mut(object.into().index()) {
+        if let Some(places) = self.entry_mut(object.into().0) {
             places.claims.retain(|claim| claim.reason() != ClaimReason::Game || !claim.is_held_by(agent));
         }
     }
 
-    /// Gives an agent that was just restored from a save the claims that it held. Says whether all were free.
+    /// Gives an agent that was just restored from a save the claims and the job that it held. Says whether all were free.
     ///
     /// Call it for every such agent before any thinks. Otherwise each takes its claims at its first commit, by
     /// when another may have planned for them.
     pub fn restore(&mut self, agent: &mut Agent<D>) -> bool {
-        let (Some(extras), Some(level)) = (agent.extras.get_mut(), &agent.level) else { return true };
-        extras.holdings.take_saved(self, &mut agent.owner, level)
+        let has_job = D::JOBS.is_empty() || agent.restore_job(&mut self.board);
+        let (Some(extras), Some(level)) = (agent.extras.get_mut(), &agent.level) else { return has_job };
+        extras.holdings.take_saved(self, &mut agent.owner, level) && has_job
     }
 
     #[inline]
@@ -200,32 +201,60 @@ impl<D: Domain> Claims<D> {
     /// Whether an agent's claims depend on its state, and not only on its plan.
     #[inline]
     pub(super) fn reads_state(&self) -> bool {
-        !self.facts.is_empty() || !self.amounts.is_empty()
+        !self.facts.is_empty()
     }
 
     pub(super) fn has_amounts(&self) -> bool {
         self.rules.iter().any(|rule| rule.amount.is_some())
     }
 
-    fn of(&self, object: u32) -> impl Iterator<Item = &Claim<D>> {
-        self.places_of(object)
-            .chain(self.amounts.iter().filter(move |claim| claim.object().0 == object && claim.is_valid()))
+    fn entry(&self, object: u32) -> Option<&Places<D>> {
+        Some(&self.objects[self.objects.binary_search_by_key(&object, |places| places.object).ok()?])
     }
 
-    fn places_of(&self, object: u32) -> impl Iterator<Item = &Claim<D>> + Clone {
-        self.objects
-            .get(object as usize)
-            .into_iter()
-            .flat_map(|places| &places.claims)
-            .filter(|claim| claim.is_valid())
+    fn entry_mut(&mut self, object: u32) -> Option<&mut Places<D>> {
+        let index = self.objects.binary_search_by_key(&object, |places| places.object).ok()?;
+        Some(&mut self.objects[index])
+    }
+
+    fn of(&self, object: u32) -> impl Iterator<Item = &Claim<D>> + Clone {
+        self.entry(object).into_iter().flat_map(|places| &places.claims).filter(|claim| claim.is_valid())
     }
 
     fn places_mut(&mut self, object: u32) -> &mut Places<D> {
-        if self.objects.len() <= object as usize {
-            self.objects
-                .resize_with(object as usize + 1, || Places { counts: Vec::new(), claims: Vec::new() });
+        let index =
+            self.objects.binary_search_by_key(&object, |places| places.object).unwrap_or_else(|index| {
+                self.objects.insert(index, Places { object, counts: Vec::new(), claims: Vec::new() });
+                index
+            });
+        &mut self.objects[index]
+    }
+
+    /// Tidies the next object, so that neither one that `level` has lost nor an older grounding of that level stays in memory.
+    pub(super) fn sweep(&mut self, level: &Level<D>) {
+        self.swept = if self.swept + 1 < self.objects.len() { self.swept + 1 } else { 0 };
+        let Some(Places { object, counts, claims }) = self.objects.get_mut(self.swept) else { return };
+        claims.retain(Claim::is_valid);
+        if !level.is_made_in_play() {
+            return;
         }
-        &mut self.objects[object as usize]
+        let is_older = |other: &Level<D>| {
+            other != level && other.name() == level.name() && other.next_id() <= level.next_id()
+        };
+        let is_lost = level.has_removed(*object);
+        counts.retain(|(other, _)| !(is_lost && is_older(other)));
+        let lasting = claims
+            .iter_mut()
+            .filter(|claim| claim.amount().is_none())
+            .filter_map(|claim| claim.level.as_mut());
+        for other in counts.iter_mut().map(|(other, _)| other).chain(lasting) {
+            if is_older(other) && is_same_object(other, level, *object) {
+                other.clone_from(level);
+            }
+        }
+        if is_lost && counts.is_empty() && claims.is_empty() {
+            self.objects.remove(self.swept);
+        }
     }
 
     /// The rules by which a verb claims this argument.
@@ -240,6 +269,16 @@ impl<D: Domain> Claims<D> {
 
     fn needs_place(&self, facts: &Facts<'_>, verb: u32, object: u32) -> bool {
         self.rules_for(facts, verb, object).any(|rule| rule.amount.is_none())
+    }
+
+    /// How many of a plan's first actions can claim anything.
+    fn horizon(&self) -> usize {
+        let lookahead = |rule: &Rule<D>| self.lookaheads.iter().find(|(verb, _)| *verb == rule.verb);
+        self.rules
+            .iter()
+            .map(|rule| lookahead(rule).map_or(usize::MAX, |(_, steps)| steps.saturating_add(1)))
+            .max()
+            .unwrap_or(0)
     }
 
     /// Whether an action with so many others before it is near enough to claim what it needs.

@@ -1,7 +1,6 @@
 //! One claim.
 
 use crate::scheduler::{Lease, Shared};
-use crate::typed::show::object_name;
 use crate::{Agent, Domain, Id, Level};
 use bitplan_tables::Field;
 use core::fmt;
@@ -95,8 +94,8 @@ impl<D: Domain> Claim<D> {
 /// Whether an id names one object in both levels, as when one is the other ground again.
 pub(super) fn is_same_object<D: Domain>(a: &Level<D>, b: &Level<D>, object: u32) -> bool {
     a == b
-        || a.name() == b.name()
-            && object_name(&a.tables().names(), object) == object_name(&b.tables().names(), object)
+        || (a.follows(b) || b.follows(a)) && object < a.next_id().min(b.next_id())
+        || a.name() == b.name() && a.tables().names().name_of(object) == b.tables().names().name_of(object)
 }
 
 impl<D: Domain> fmt::Debug for Claim<D> {

@@ -12,10 +12,12 @@ pub(crate) use snapshot::{ExecutorNumbers, ExecutorSnapshot, RunningSnapshot};
 use super::lazy::Lazy;
 use crate::Domain;
 use crate::engine::Engine;
+use crate::scheduler::Scratch;
+use crate::simulator::applicable_row;
 use crate::typed::domain::instance_at;
 use alloc::borrow::ToOwned;
 use alloc::vec::Vec;
-use bitplan_tables::{Literal, OperatorId, Operators, Rows, ones};
+use bitplan_tables::{Literal, OperatorId, Operators, Rows, Tables, ones};
 
 #[derive(Clone)]
 pub(super) struct Executor<D: Domain> {
@@ -24,7 +26,7 @@ pub(super) struct Executor<D: Domain> {
     fate: Fate,
     /// The operators that have not started.
     steps: Vec<OperatorId>,
-    /// The running action and the steps are meant to reach the goal.
+    /// The running action and the steps are meant to reach the goal. If not, any steps are what is left of a broken plan.
     has_plan: bool,
     /// The actions have changed since claims were taken for them.
     needs_claims: bool,
@@ -128,9 +130,25 @@ impl<D: Domain> Executor<D> {
         if self.fate == Fate::Halting { self.end_action() } else { None }
     }
 
+    /// Whether a step is to start at the next commit.
     #[inline]
-    pub fn can_start(&self) -> bool {
-        self.running.is_none() && !self.steps.is_empty()
+    pub fn has_next(&self) -> bool {
+        !self.steps.is_empty() && self.ongoing().is_none()
+    }
+
+    /// Readies the next step, which is known to be applicable, if masks say all about it.
+    #[inline]
+    pub fn ready_plain(&mut self, tables: Tables<'_>) -> bool {
+        self.writes.get_mut().into_iter().for_each(Vec::clear);
+        tables.operators().get(self.steps[0]).plain_effects().is_some()
+    }
+
+    /// Readies the next step, if it is applicable.
+    pub fn ready(&mut self, engine: &mut Engine<'_>, scratch: &mut Scratch, state: &[u64]) -> bool {
+        let Some(operator) = applicable_row(engine, self.steps[0], state) else { return false };
+        self.steps[0] = operator;
+        self.predict(engine, operator, state, &mut scratch.writes);
+        true
     }
 
     pub fn start_next(&mut self, rows: &Rows<'_>) -> D::Action {

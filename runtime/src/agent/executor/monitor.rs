@@ -2,13 +2,17 @@
 
 use super::{Executor, Fate};
 use crate::agent::watch::covers;
-use crate::engine::{Engine, Reads, Target};
+use crate::engine::{Engine, Reads, Target, mark};
 use crate::scheduler::Scratch;
-use crate::simulator::{Span, applicable_row};
+use crate::simulator::{Simulator, Span, applicable_row};
 use crate::typed::domain::{instance_at, rows_of};
 use crate::{Domain, Instance};
-use alloc::vec::Vec;
-use bitplan_tables::{NodeId, OperatorId, Tables};
+use alloc::{borrow::ToOwned, vec::Vec};
+use bitplan_tables::{Input, NodeId, OperatorId, TRUE, Tables};
+
+const MOST_PRUNINGS: usize = 64;
+/// A partial order takes time and memory in the square of a plan's length. Longer plans are only stirred.
+const MOST_ORDERED_STEPS: usize = 128;
 
 impl<D: Domain> Executor<D> {
     /// The `while:` of the ongoing action, if it has one.
@@ -16,33 +20,42 @@ impl<D: Domain> Executor<D> {
         self.ongoing()?.with_parts(|verb, arguments| tables.invariants().of(verb, arguments))
     }
 
-    /// Says whether the plan still reaches the target, once the steps that cannot run are dropped.
+    /// Says whether the plan still reaches the target, once the steps that cannot run are dropped. If it does not, only
+    /// those before its first fault are kept.
     pub fn check(&mut self, engine: &mut Engine<'_>, scratch: &mut Scratch, state: &[u64]) -> bool {
         self.project(&engine.operators, state, &mut scratch.projected);
         let span = Span { from: &scratch.projected, target: &scratch.target };
         let is_valid = scratch.simulator.reaches(engine, span, &self.steps);
-        if is_valid {
-            self.needs_claims |= scratch.simulator.taken.len() != self.steps.len();
-            self.steps.clone_from(&scratch.simulator.taken);
-        }
+        let Simulator { taken, unbroken, .. } = &scratch.simulator;
+        let kept = &taken[..if is_valid { taken.len() } else { *unbroken }];
+        (self.has_plan, self.needs_claims) = (is_valid, self.needs_claims || kept.len() != self.steps.len());
+        kept.clone_into(&mut self.steps);
         is_valid
     }
 
-    /// After [`check`](Self::check): drops the actions that the world has made needless. Says whether there were any.
-    pub fn skip_needless(&mut self, engine: &mut Engine<'_>, scratch: &mut Scratch, state: &[u64]) -> bool {
+    /// After [`check`](Self::check): drops the actions that the world has made needless. It stops after about `effort`
+    /// instructions, and gives how many steps may start before it is to go on, or zero if it is done.
+    pub fn skip_needless(
+        &mut self,
+        engine: &mut Engine<'_>,
+        scratch: &mut Scratch,
+        state: &[u64],
+        effort: u64,
+    ) -> u16 {
         let (length, needed_claims) = (self.steps.len(), core::mem::replace(&mut self.needs_claims, true));
         let Scratch { simulator, target, projected, .. } = scratch;
-        simulator.prune(engine, Span { from: projected, target }, &mut self.steps);
+        let mut needed = simulator.prune(engine, Span { from: projected, target }, &mut self.steps, effort);
         if self.is_action_needless(engine, scratch, state) {
             let (simulator, span) = (&mut scratch.simulator, Span { from: state, target: &scratch.target });
             self.interrupt();
             simulator.reaches(engine, span, &self.steps);
             self.steps.clone_from(&simulator.taken);
-            simulator.prune(engine, span, &mut self.steps);
+            needed = simulator.prune(engine, span, &mut self.steps, effort);
         }
-        let has_changed = self.steps.len() != length || self.fate == Fate::Halting;
-        self.needs_claims = needed_claims || has_changed;
-        has_changed
+        self.needs_claims = needed_claims || self.steps.len() != length || self.fate == Fate::Halting;
+        // Each look replays the whole plan, so a very long one is looked at only so often.
+        let starts = needed.max(self.steps.len().div_ceil(MOST_PRUNINGS));
+        if needed < self.steps.len() { starts.try_into().unwrap_or(u16::MAX) } else { 0 }
     }
 
     fn is_action_needless(&self, engine: &mut Engine<'_>, scratch: &mut Scratch, state: &[u64]) -> bool {
@@ -105,13 +118,14 @@ impl<D: Domain> Executor<D> {
     }
 
     /// Says whether the plan that a search has found is valid in the present state, and fits it to that state.
+    /// One that was made for another state gets `pruning` instructions to lose its needless steps.
     pub fn fit(
         &self,
         engine: &mut Engine<'_>,
         scratch: &mut Scratch,
         state: &[u64],
         follows_action: bool,
-        is_stale: bool,
+        pruning: Option<u64>,
     ) -> bool {
         let Scratch { simulator, target, projected, found, .. } = scratch;
         self.project(&engine.operators, state, projected);
@@ -120,8 +134,8 @@ impl<D: Domain> Executor<D> {
             return false;
         }
         found.clone_from(&simulator.taken);
-        if is_stale {
-            simulator.prune(engine, span, found);
+        if let Some(effort) = pruning {
+            simulator.prune(engine, span, found, effort);
         }
         true
     }
@@ -153,38 +167,52 @@ impl<D: Domain> Executor<D> {
     /// Puts the steps in a random valid order.
     pub fn shuffle(&mut self, engine: &mut Engine<'_>, scratch: &mut Scratch, state: &[u64], seed: u64) {
         self.project(&engine.operators, state, &mut scratch.projected);
+        let length = self.steps.len() as u64;
+        if self.steps.len() > MOST_ORDERED_STEPS {
+            return scratch.simulator.stir(engine, &scratch.projected, &mut self.steps, seed);
+        }
+        scratch.effort += length * (3000 + 60 * length);
         if scratch.order.analyze(engine, &scratch.projected, &self.steps, &scratch.target).is_ok() {
             scratch.order.shuffle(&mut self.steps, seed);
         }
     }
 
-    /// Prepares the next step, and adds what the plan reads to the mask of what the choice of its goal has read.
-    /// Gives a bit for each action that is routine.
-    pub fn prepare(&mut self, engine: &mut Engine<'_>, scratch: &mut Scratch, state: &[u64]) -> u32 {
-        if let Some(&next) = self.steps.first().filter(|_| self.ongoing().is_none()) {
-            self.predict(engine, next, state, &mut scratch.writes);
+    /// Makes a mask of `words` words, of the bits that the actions and the target read. Says whether they also read a hook,
+    /// other than for a cost.
+    pub fn mark_reads(
+        &self,
+        engine: &mut Engine<'_>,
+        target: Option<&Target>,
+        mask: &mut Vec<u64>,
+        words: usize,
+    ) -> bool {
+        mask.clear();
+        mask.resize(words, 0);
+        target.into_iter().for_each(|target| Reads(engine, mask).target(target));
+        let mut reads_hook = false;
+        for id in self.ongoing_operator().iter().chain(&self.steps) {
+            let operator = engine.operators.get(*id);
+            operator.pre().for_each(|literal| mask[literal.word()] |= literal.mask());
+            let cost =
+                Some(operator.price()).filter(|price| price.plain_cost().is_none()).map(|price| price.cost());
+            let is_plain = operator.plain_effects().is_some()
+                && operator.price().guard() == TRUE
+                && operator.condition() == TRUE;
+            cost.into_iter().for_each(|cost| Reads(engine, mask).node(cost));
+            if !is_plain {
+                engine.behavior_reads(*id, &mut |expressions, input| {
+                    reads_hook |= input == Input::Hook;
+                    mark(expressions, input, mask);
+                });
+            }
+            engine.effort += 200;
         }
-        let (routine, invariant) = (self.routine_steps(engine, &scratch.mask), self.invariant(engine.tables));
-        let mut reads = Reads(engine, &mut scratch.mask);
-        invariant.into_iter().for_each(|invariant| reads.node(invariant));
-        self.ongoing_operator().iter().chain(&self.steps).for_each(|operator| reads.operator(*operator));
-        routine
-    }
-
-    /// A step is routine if masks say all about it and the next, and it writes no bit that the choice has read.
-    fn routine_steps(&self, engine: &Engine<'_>, choice: &[u64]) -> u32 {
-        let plain = |operator: Option<OperatorId>| engine.operators.get(operator?).plain_effects();
-        let all = || {
-            self.ongoing()
-                .map(|_| self.ongoing_operator())
-                .into_iter()
-                .chain(self.steps.iter().copied().map(Some))
-        };
-        let is_routine = |(step, next)| {
-            plain(next).is_some()
-                && plain(step).is_some_and(|mut effects| !effects.any(|literal| covers(choice, literal)))
-        };
-        let marks = all().zip(all().skip(1)).map(is_routine).zip(0..u32::BITS);
-        marks.fold(0, |routine, (is_routine, place)| routine | u32::from(is_routine) << place)
+        for node in target.map(|target| target.condition).into_iter().chain(self.invariant(engine.tables)) {
+            engine.reads(node, &mut |expressions, input| {
+                reads_hook |= input == Input::Hook;
+                mark(expressions, input, mask);
+            });
+        }
+        reads_hook
     }
 }

@@ -6,7 +6,7 @@ use crate::typed::state::slot;
 use crate::{Domain, Value};
 use alloc::{vec, vec::Vec};
 use bitplan_tables::model::FactId;
-use bitplan_tables::{Literal, OperatorId, Tables};
+use bitplan_tables::{Bits, Literal, OperatorId, Tables};
 
 pub(crate) struct ExecutorSnapshot<D: Domain> {
     pub running: Option<RunningSnapshot<D>>,
@@ -31,7 +31,8 @@ impl<D: Domain> Executor<D> {
     pub fn snapshot(&self, tables: Tables<'_>) -> ExecutorSnapshot<D> {
         let running =
             |action| RunningSnapshot { action, outcome: self.outcome_facts(tables), fate: self.fate };
-        let plan = self.has_plan.then(|| self.upcoming(tables.operators().rows).collect());
+        let plan = (self.has_plan || !self.steps.is_empty())
+            .then(|| self.upcoming(tables.operators().rows).collect());
         ExecutorSnapshot { running: self.action().map(running), plan }
     }
 
@@ -76,14 +77,18 @@ impl<D: Domain> Executor<D> {
     fn outcome_facts(&self, tables: Tables<'_>) -> Vec<(D::Fact, Value)> {
         let facts = tables.facts();
         let mut state = vec![0; facts.words as usize];
-        let mut rows = Vec::new();
+        let (mut rows, mut known) = (Vec::new(), Bits { first: 0, end: 0 });
         for literal in self.outcome(&tables.operators()) {
             literal.set(&mut state);
-            rows.push(if literal.bit() < facts.row_of_bit.len() {
-                facts.row_of_bit.get(literal.bit())
-            } else {
-                facts.row_of_field.get(tables.expressions().field_at(literal.bit()).0)
-            });
+            if !known.contains(literal.bit()) {
+                let row = if literal.bit() < facts.row_of_bit.len() {
+                    facts.row_of_bit.get(literal.bit())
+                } else {
+                    facts.row_of_field.get(tables.expressions().field_at(literal.bit()).0)
+                };
+                known = facts.bits(facts.slot_of_row(FactId(facts.rows.get(row).0), row));
+                rows.push(row);
+            }
         }
         rows.sort_unstable();
         rows.dedup();
@@ -95,13 +100,13 @@ impl<D: Domain> Executor<D> {
 /// The literals that give facts these values.
 fn literals<D: Domain>(tables: Tables<'_>, settings: &[(D::Fact, Value)]) -> Vec<Literal> {
     let facts = tables.facts();
-    let mut states = [0, u64::MAX].map(|word| vec![word; facts.words as usize]);
+    let (mut state, mut literals) = (vec![0; facts.words as usize], Vec::new());
     for (fact, value) in settings {
-        states.iter_mut().for_each(|state| _ = facts.set(slot(&facts, *fact), value.to_model(), state));
+        let slot = slot(&facts, *fact);
+        if facts.set(slot, value.to_model(), &mut state).is_ok() {
+            let Bits { first, end } = facts.bits(slot);
+            literals.extend((first..end).map(|bit| Literal::new(bit, Literal::new(bit, true).holds(&state))));
+        }
     }
-    // A bit was written if it has come to agree in both.
-    (0..128 * facts.words)
-        .map(Literal)
-        .filter(|literal| states.iter().all(|state| literal.holds(state)))
-        .collect()
+    literals
 }

@@ -4,12 +4,10 @@ use super::UNREACHED;
 use crate::search::scratch::{copy, reset, weigh};
 use crate::search::task::Task;
 use alloc::vec::Vec;
-use bitplan_tables::{Effect, Field, Node, Quantity, Rise, TRUE, Yield};
+use bitplan_tables::{Effect, Field, Quantity, Rise, TRUE, Yield};
 
 #[derive(Debug, Default)]
 pub(in crate::search) struct Stocks {
-    /// For each number, its field if it is one.
-    fields: Vec<Option<Field>>,
     /// For each number, its value.
     pub values: Vec<i64>,
     /// For each quantity, the first of its thresholds that does not hold.
@@ -21,36 +19,33 @@ pub(in crate::search) struct Stocks {
     spare: Vec<u64>,
 }
 
-weigh!(Stocks: fields, values, unmet, entries, amounts, spare);
+weigh!(Stocks: values, unmet, entries, amounts, spare);
+
+#[inline(always)]
+fn as_field([bit, min, max]: [u32; 3]) -> Option<Field> {
+    Some(Field { bit: bit.checked_sub(1)?, min: min as i32, max: max as i32 })
+}
 
 impl Stocks {
     pub fn prepare(&mut self, task: &mut Task<'_>) {
-        let (quantities, expressions) = (&task.relaxed.quantities, &task.engine.expressions);
-        let field = |node| {
-            if let Node::Field(field) = expressions.node(node) {
-                Some(expressions.field(field))
-            } else {
-                None
-            }
-        };
-        self.fields.clear();
-        self.fields.extend(quantities.numbers.iter().map(field));
+        let quantities = &task.relaxed.quantities;
         self.unmet.clear();
-        let each = (0..quantities.raised.len()).map(Quantity);
-        self.unmet.extend(each.map(|quantity| quantities.thresholds_of(quantity).start));
-        task.spend(140 * self.fields.len());
+        self.unmet.extend(quantities.threshold_starts().take(quantities.raised.len() as usize));
+        task.spend(12 * self.unmet.len());
     }
 
     /// Reads the numbers of a state, and forgets which rules have fired.
     pub fn begin(&mut self, task: &mut Task<'_>, state: &[u64]) {
         self.values.clear();
-        for number in 0..self.fields.len() {
-            self.values.push(self.read(task, Quantity::new(number as u32, false), state));
-        }
+        let (numbers, fields) = (task.relaxed.quantities.numbers, task.relaxed.quantities.fields);
+        self.values.extend(fields.iter().zip(0..).map(|(field, number)| match as_field(field) {
+            Some(field) => field.get(state),
+            None => task.engine.integer(numbers.get(number), state),
+        }));
         let yields = task.relaxed.quantities.producers.items.len() as usize;
         reset(&mut self.entries, yields, UNREACHED);
         reset(&mut self.amounts, yields, 0);
-        task.spend(35 * self.values.len() + yields);
+        task.spend(25 * self.values.len() + yields);
     }
 
     /// A quantity's value in the state being evaluated.
@@ -62,7 +57,7 @@ impl Stocks {
     /// A quantity's value in any state.
     #[inline]
     pub fn read(&self, task: &mut Task<'_>, quantity: Quantity, state: &[u64]) -> i64 {
-        quantity.of(match self.fields[quantity.number() as usize] {
+        quantity.of(match as_field(task.relaxed.quantities.fields.get(quantity.number())) {
             Some(field) => field.get(state),
             None => task.engine.integer(task.relaxed.quantities.numbers.get(quantity.number()), state),
         })

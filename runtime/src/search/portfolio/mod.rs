@@ -129,6 +129,7 @@ impl Portfolio {
         workspace.walker.clear();
         workspace.builder.errands.clear();
         workspace.draft.clear();
+        workspace.memory_cap = settings.memory_cap;
         (workspace.takes_shortcuts, workspace.improves) = (settings.probes, settings.improves);
         (workspace.is_exact, workspace.is_hurried, workspace.has_numbers) =
             (settings.search == Search::Cheapest, true, false);

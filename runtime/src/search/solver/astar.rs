@@ -1,8 +1,9 @@
 //! Weighted A* under a bound: finds a plan cheaper than the best known, or proves that there is none.
 //!
 //! Its estimate is the potential of a state plus landmark cuts on the costs that the potential leaves. A new state is
-//! queued with what its parent's landmarks say of it, and evaluated only if it comes first. Where nearly every state
-//! that is met gets expanded all the same, the cuts cost more than they save, and are dropped.
+//! queued with what its parent's landmarks say of it, and evaluated only if it comes first. Where many of the states
+//! that are met get expanded all the same, the cuts may cost more than they save. Nothing tells that for sure, so a second
+//! search without them then gets turns, and whichever ends first has the answer.
 
 use super::{Solver, Verdict};
 use crate::search::heuristic::{Heuristic, LandmarkCut, Landmarks, Potential, Purpose};
@@ -12,7 +13,7 @@ use crate::search::task::Task;
 use crate::search::workspace::Workspace;
 use alloc::{collections::BinaryHeap, vec::Vec};
 use bitplan_tables::OperatorId;
-use core::cmp::Reverse;
+use core::{cmp::Reverse, mem::swap};
 
 const _: () = assert!(LandmarkCut::IS_ADMISSIBLE && Potential::IS_ADMISSIBLE);
 
@@ -54,14 +55,26 @@ enum Stage {
     Expand(StateId, Landmarks, u64),
 }
 
+/// The lists of the search whose turn it is not.
+#[derive(Debug, Default)]
+struct Rival {
+    registry: Registry,
+    open: BinaryHeap<Reverse<Entry>>,
+    known: Vec<Knowledge>,
+}
+
+weigh!(Rival: registry, open, known);
+
 #[derive(Debug, Default)]
 pub(in crate::search) struct AStar {
     cut: LandmarkCut,
-    uses_cuts: bool,
+    rival: Rival,
+    /// While the search without cuts runs, the effort that is left of its turn.
+    blind_turn: Option<u64>,
+    /// The effort that the search with cuts has had since they were last judged, and how many evaluations bring on the next time.
+    trial: (u64, u64),
     evaluations: u64,
     expansions: u64,
-    /// How many successors the bound has ruled out only thanks to their estimates. They are never stored.
-    kept_out: u64,
     stage: Stage,
     /// An index into [`WEIGHTS`].
     weight: usize,
@@ -75,7 +88,7 @@ pub(in crate::search) struct AStar {
     next: Vec<u64>,
 }
 
-weigh!(AStar: cut, open, known, operators, shares, state, next);
+weigh!(AStar: cut, rival, open, known, operators, shares, state, next);
 
 impl Solver for AStar {
     const IS_COMPLETE: bool = true;
@@ -90,7 +103,8 @@ impl Solver for AStar {
     }
 
     fn begin(&mut self, _: &mut Task<'_>, workspace: &mut Workspace) {
-        (self.stage, self.uses_cuts) = (Stage::FindRelevant, true);
+        self.stage = Stage::FindRelevant;
+        self.forget_rival(workspace);
         self.weight = if workspace.is_exact || !workspace.best.is_plan { WEIGHTS.len() - 1 } else { 0 };
         self.open.clear();
         self.known.clear();
@@ -106,6 +120,7 @@ impl Solver for AStar {
         grown::<Entry>(self.open.len() + MOST_SUCCESSORS)
             + grown::<Knowledge>(self.known.len() + MOST_SUCCESSORS)
             + workspace.registry.demand(MOST_SUCCESSORS)
+            + self.rival.demand()
             + self.cut.demand()
             + potential
             + 28 * rules
@@ -113,10 +128,31 @@ impl Solver for AStar {
     }
 
     fn step(&mut self, task: &mut Task<'_>, workspace: &mut Workspace, is_late: bool) -> Option<Verdict> {
+        // Other solvers leave its lists alone, so it can rest anywhere.
+        if is_late {
+            return Some(Verdict::Rest);
+        }
+        let before = task.engine.effort;
+        let verdict = self.advance(task, workspace);
+        match &mut self.blind_turn {
+            Some(left) => *left = left.saturating_sub(task.engine.effort - before),
+            None => self.trial.0 += task.engine.effort - before,
+        }
+        verdict
+    }
+}
+
+impl Rival {
+    fn demand(&self) -> usize {
+        let lists = grown::<Entry>(self.open.len()) + grown::<Knowledge>(self.known.len());
+        if self.known.is_empty() { 0 } else { lists + self.registry.demand(0) }
+    }
+}
+
+impl AStar {
+    fn advance(&mut self, task: &mut Task<'_>, workspace: &mut Workspace) -> Option<Verdict> {
         let bound = workspace.best.bound();
         match self.stage {
-            // Other solvers leave its lists alone, so it can rest anywhere.
-            _ if is_late => return Some(Verdict::Rest),
             Stage::FindRelevant => {
                 workspace.relevance.advance(task).then_some(())?;
                 workspace.walker.prepare(task);
@@ -136,7 +172,10 @@ impl Solver for AStar {
                     self.restart(task, workspace);
                 }
             }
-            Stage::Choose => return self.choose(task, workspace),
+            Stage::Choose => {
+                self.share_turns(task, workspace);
+                return self.choose(task, workspace);
+            }
             Stage::Evaluate(id, potential) => {
                 let cost = workspace.registry.arrival(id).cost;
                 let (sum, landmarks) =
@@ -153,25 +192,69 @@ impl Solver for AStar {
         }
         None
     }
-}
 
-impl AStar {
     /// The sum of its admissible heuristics at the start, once it has evaluated that.
     pub fn first_estimate(&self) -> Option<u64> {
-        self.known.first().filter(|known| known.landmarks.is_some()).map(|known| known.estimate)
+        let known = if self.blind_turn.is_some() { &self.rival.known } else { &self.known };
+        known.first().filter(|known| known.landmarks.is_some()).map(|known| known.estimate)
     }
 
     fn restart(&mut self, task: &mut Task<'_>, workspace: &mut Workspace) {
-        workspace.registry.begin(task.start, &workspace.relevance.mask);
+        self.forget_rival(workspace);
         self.cut.forget_landmarks();
-        (self.stage, self.evaluations, self.expansions, self.kept_out) = (Stage::Choose, 0, 0, 0);
+        (self.stage, self.evaluations, self.expansions) = (Stage::Choose, 0, 0);
+        self.trial = (0, task.tuning.trial_evaluations.max(1).into());
+        reset(&mut self.shares, task.relaxed.bodies.len() as usize, 0);
+        copy(&mut self.next, task.start);
+        self.open_start(task, workspace);
+    }
+
+    fn open_start(&mut self, task: &mut Task<'_>, workspace: &mut Workspace) {
+        workspace.registry.begin(task.start, &workspace.relevance.mask);
         self.open.clear();
         self.known.clear();
         self.known.push(Knowledge::default());
-        reset(&mut self.shares, task.relaxed.bodies.len() as usize, 0);
-        copy(&mut self.next, task.start);
         self.enqueue(0, 0);
         task.spend(500);
+    }
+
+    fn swap_lists(&mut self, workspace: &mut Workspace) {
+        swap(&mut self.rival.registry, &mut workspace.registry);
+        swap(&mut self.rival.open, &mut self.open);
+        swap(&mut self.rival.known, &mut self.known);
+    }
+
+    fn forget_rival(&mut self, workspace: &mut Workspace) {
+        if self.blind_turn.take().is_some() {
+            self.swap_lists(workspace);
+        }
+        self.rival.known.clear();
+    }
+
+    /// Each time the evaluations have doubled, it looks at how many states they have kept out, and may give the search
+    /// without cuts a turn. That one stops for good at a quarter of the memory cap.
+    fn share_turns(&mut self, task: &mut Task<'_>, workspace: &mut Workspace) {
+        let (effort, due) = self.trial;
+        if self.blind_turn.is_none() && self.evaluations >= due {
+            self.trial = (0, 2 * due);
+            if 100 * self.expansions
+                > u64::from(task.tuning.unpruned_percent) * workspace.registry.len() as u64
+            {
+                self.blind_turn = Some(effort.saturating_mul(task.tuning.blind_share.into()));
+                self.swap_lists(workspace);
+                if self.known.is_empty() {
+                    self.open_start(task, workspace);
+                }
+            }
+        }
+        let is_full = || {
+            let lists = grown::<Entry>(self.open.len()) + grown::<Knowledge>(self.known.len());
+            lists + workspace.registry.demand(0) > workspace.memory_cap / 4
+        };
+        if self.blind_turn.is_some_and(|left| left == 0 || is_full()) {
+            self.blind_turn = None;
+            self.swap_lists(workspace);
+        }
     }
 
     fn entry(&self, id: StateId, cost: u64) -> Entry {
@@ -203,7 +286,8 @@ impl AStar {
                 continue;
             }
             copy(&mut self.state, registry.state(id));
-            if known.landmarks.is_none() && self.cuts_pay(task, registry) {
+            if known.landmarks.is_none() && self.blind_turn.is_none() {
+                self.evaluations += 1;
                 let inherited = self.known[arrival.parent as usize].landmarks.unwrap_or_default();
                 let used = if id == 0 { None } else { task.relaxed.rule_of(arrival.operator) };
                 self.cut.begin(task, &self.state, inherited, used);
@@ -211,7 +295,7 @@ impl AStar {
                 return None;
             }
             self.known[id as usize].closed = true;
-            self.expansions += 1;
+            self.expansions += u64::from(self.blind_turn.is_none());
             self.operators.clear();
             task.for_candidates(&self.state, |_, operator| {
                 self.operators.extend(relevance.includes(operator).then_some(operator))
@@ -222,16 +306,6 @@ impl AStar {
             return None;
         }
         None
-    }
-
-    /// Counts an evaluation. Each time their number has doubled, it looks at how many states they have kept out.
-    fn cuts_pay(&mut self, task: &Task<'_>, registry: &Registry) -> bool {
-        self.evaluations += u64::from(self.uses_cuts);
-        if self.evaluations >= task.tuning.trial_evaluations.into() && self.evaluations.is_power_of_two() {
-            let met = registry.len() as u64 + self.kept_out;
-            self.uses_cuts &= 100 * self.expansions <= u64::from(task.tuning.unpruned_percent) * met;
-        }
-        self.uses_cuts
     }
 
     fn expand(
@@ -263,7 +337,6 @@ impl AStar {
                 let (cost, estimate) =
                     (so_far + u64::from(step), estimate.max(parent_estimate.saturating_sub(step.into())));
                 if cost.saturating_add(estimate) >= best.bound() {
-                    self.kept_out += u64::from(cost < best.bound());
                 } else if estimate == 0 && walker.is_goal(task, &self.next) {
                     best.set_plan(true, |path| {
                         registry.trace(parent, path);

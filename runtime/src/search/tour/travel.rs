@@ -65,6 +65,7 @@ pub(in crate::search) struct Travel {
     /// In a complete graph, only the source's edges and each spot's few cheapest are followed.
     uses_relays: bool,
     has_guards: bool,
+    has_one_gate: bool,
 }
 
 weigh!(Travel: gate_mask, gates, rows, distances, arrivals, listed, edges, queue);
@@ -75,6 +76,7 @@ impl Travel {
         self.spots = routes.spots.len() as usize;
         self.gate_mask.clear();
         self.gate_mask.extend((0..routes.gates.len() / 2).map(|index| routes.gates.word(index)));
+        self.has_one_gate = self.gate_mask.iter().all(|word| *word == 0);
         (self.uses_relays, self.has_guards) = (routes.is_complete != 0, routes.guards.len() > 1);
         reset(&mut self.listed, 2 * (self.spots + 1), NONE..NONE);
         self.edges.clear();
@@ -113,6 +115,9 @@ impl Travel {
 
     /// The gate of a state.
     pub fn gate(&mut self, task: &mut Task<'_>, state: &[u64]) -> u32 {
+        if self.has_one_gate && !self.gates.is_empty() {
+            return 0;
+        }
         let count = self.gates.len() / state.len();
         let known =
             self.gates.chunks_exact(state.len()).rposition(|other| agree(other, state, &self.gate_mask));

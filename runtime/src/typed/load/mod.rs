@@ -1,15 +1,17 @@
 //! The feature `load`: levels made in the running game.
 
+mod draft;
+mod grounding;
+mod migration;
 mod reground;
 
-use super::storage::Storage;
-use super::write::Write;
-use super::{Domain, Error, ErrorKind, FactValue, Id, Instance, Key, Level, Object, OpenObject, Value};
-use alloc::collections::BTreeMap;
-use alloc::{format, string::String, vec::Vec};
-use bitplan_compiler::Limits;
-use bitplan_tables::model::{self, Assignment, FactId, Name, ObjectId, Span, TypeId};
+pub use grounding::Grounding;
+pub(super) use migration::Migration;
+
+use super::{Domain, Error, FactValue, Id, Instance, Key, Level, Object, OpenObject, Value};
+use bitplan_tables::model::{self, FactId, Name, ObjectId, Span, TypeId};
 use core::{fmt, marker::PhantomData};
+use draft::Draft;
 
 /// Makes a [`Level`] in the running game, with nothing parsed. It needs the feature `load`.
 ///
@@ -41,31 +43,19 @@ use core::{fmt, marker::PhantomData};
 /// ```
 #[derive(Clone)]
 pub struct LevelBuilder<D: Domain> {
-    draft: Draft,
+    pub(crate) draft: Draft,
     domain: PhantomData<D>,
-}
-
-/// A builder without its types.
-#[derive(Clone)]
-struct Draft {
-    domain: model::Domain,
-    /// Its `init` is kept in `values`.
-    level: model::Level,
-    values: BTreeMap<(FactId, Vec<ObjectId>), model::Value>,
-    /// The objects that are present.
-    by_name: BTreeMap<String, ObjectId>,
-    limits: Limits,
 }
 
 impl<D: Domain> LevelBuilder<D> {
     /// A level that has only the domain's own objects and `init:`.
     pub fn new(name: &str) -> Self {
         let level = model::Level { name: Name::new(name, Span::default()), ..model::Level::default() };
-        Self::from_model(model::decode(D::MODEL), level)
+        Self::from_draft(Draft::new(model::decode(D::MODEL), level, None))
     }
 
-    fn from_model(domain: model::Domain, level: model::Level) -> Self {
-        let mut builder = Self { draft: Draft::new(domain, level), domain: PhantomData };
+    fn from_draft(draft: Draft) -> Self {
+        let mut builder = Self { draft, domain: PhantomData };
         D::GROUND_SIZE.into_iter().for_each(|size| builder.set_ground_limit(size as usize));
         builder
     }
@@ -107,7 +97,7 @@ impl<D: Domain> LevelBuilder<D> {
     /// Those of `set`. A value of the wrong kind is out of range.
     pub fn set_value(&mut self, fact: D::Fact, value: impl Into<Value>) -> Result<(), Error> {
         super::derived::check_settable::<D>(fact)?;
-        fact.with_parts(|id, arguments| self.draft.set(FactId(id), arguments, value.into()))
+        fact.with_parts(|id, arguments| self.draft.set(FactId(id), arguments, value.into(), false))
     }
 
     /// Sets how many ground actions, goals and facts the level may have, each.
@@ -123,94 +113,22 @@ impl<D: Domain> LevelBuilder<D> {
     ///
     /// A fact that must hold an object has none, or the level is past its limit.
     pub fn build(&self) -> Result<Level<D>, Error> {
-        let mut bytes = self.draft.compile()?;
-        bytes.shrink_to_fit();
-        Ok(Level::new(Storage::Shared(bytes.into())))
+        let mut grounding = self.clone().start();
+        loop {
+            if let Some(level) = grounding.resume(u64::MAX)? {
+                return Ok(level);
+            }
+        }
+    }
+
+    /// As [`build`](Self::build), but does none of the work yet, so that it can be spread over frames.
+    pub fn start(self) -> Grounding<D> {
+        Grounding::new(self.draft)
     }
 }
 
 impl<D: Domain> fmt::Debug for LevelBuilder<D> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("LevelBuilder").field("name", &self.draft.level.name.text).finish_non_exhaustive()
-    }
-}
-
-impl Draft {
-    fn new(domain: model::Domain, mut level: model::Level) -> Self {
-        let init = core::mem::take(&mut level.init);
-        let present = level.all_objects(&domain).enumerate().filter(|(_, object)| object.ty.is_some());
-        Self {
-            by_name: present
-                .map(|(index, object)| (object.name.text.clone(), ObjectId::new(index)))
-                .collect(),
-            values: init.into_iter().map(|entry| ((entry.fact, entry.arguments), entry.value)).collect(),
-            limits: Limits::default(),
-            domain,
-            level,
-        }
-    }
-
-    fn object(&self, id: ObjectId) -> Option<&model::Object> {
-        (id.index() < self.object_count()).then(|| self.level.object(&self.domain, id))
-    }
-
-    fn object_count(&self) -> usize {
-        self.domain.objects.len() + self.level.objects.len()
-    }
-
-    fn name_of(&self, id: u32) -> Option<&str> {
-        self.object(ObjectId(id)).map(|object| object.name.text.as_str())
-    }
-
-    fn type_of(&self, id: ObjectId) -> Option<TypeId> {
-        self.object(id)?.ty
-    }
-
-    fn add(&mut self, name: &str, ty: TypeId) -> Result<ObjectId, Error> {
-        if self.by_name.contains_key(name) {
-            let message = format!("the level already has an object named `{name}`; choose another name");
-            return Err(Error::new(ErrorKind::DuplicateName, message));
-        }
-        let id = ObjectId::new(self.object_count());
-        self.by_name.insert(name.into(), id);
-        self.level.objects.push(model::Object { name: Name::new(name, Span::default()), ty: Some(ty) });
-        Ok(id)
-    }
-
-    fn set(&mut self, fact: FactId, arguments: &[ObjectId], value: Value) -> Result<(), Error> {
-        let declared = &self.domain.facts[fact.index()];
-        let is_member =
-            |wide, object| self.type_of(object).is_some_and(|ty| self.domain.is_subtype(ty, wide));
-        let write = Write { name: &declared.name.text, arguments, value, name_of: &|id| self.name_of(id) };
-        write.check(declared.parameters.iter().copied(), declared.range, is_member)?;
-        self.values.insert((fact, arguments.into()), value.to_model());
-        Ok(())
-    }
-
-    fn compile(&self) -> Result<Vec<u8>, Error> {
-        bitplan_compiler::check::level(&self.domain, &self.level).map_err(|fault| {
-            Error::new(ErrorKind::MissingObject, format!("{}; {}", fault.message, fault.help))
-        })?;
-        let level = model::Level { init: self.init()?, ..self.level.clone() };
-        bitplan_compiler::compile(&self.domain, &level, &self.limits).map_err(|fault| {
-            let fix = "narrow the types, use fewer objects, or raise the limit with `set_ground_limit`";
-            Error::new(ErrorKind::TooLarge, format!("{}; {fix}", fault.message))
-        })
-    }
-
-    /// The values, without those about removed objects.
-    fn init(&self) -> Result<Vec<Assignment>, Error> {
-        let is_present = |object: &ObjectId| self.type_of(*object).is_some();
-        let kept = self.values.iter().filter(|((_, arguments), _)| arguments.iter().all(is_present));
-        kept.map(|((fact, arguments), &value)| {
-            let value = match value {
-                model::Value::Object(Some(held)) if !is_present(&held) => {
-                    self.without(*fact, arguments, held)?
-                }
-                _ => value,
-            };
-            Ok(Assignment { fact: *fact, arguments: arguments.clone(), value, span: Span::default() })
-        })
-        .collect()
     }
 }

@@ -1,34 +1,38 @@
 //! Grounding a running level again, with objects added or removed.
 
 use super::{Draft, LevelBuilder};
-use crate::typed::show::write_call;
-use crate::typed::{Domain, Error, ErrorKind, Instance, Level, State, Value};
-use alloc::{format, vec, vec::Vec};
-use bitplan_tables::model::{self, FactId, Mentions, ObjectId, Range};
-use core::fmt;
+use crate::typed::{Domain, Error, Instance, Level, State, Value, World};
+use alloc::boxed::Box;
 
 impl<D: Domain> State<D> {
     /// A builder for a level that has the same objects, with the same ids, and starts in this state.
     /// It needs the feature `load`.
+    ///
+    /// Every fact that has bits here has bits there, so any state of this level can be [carried over](Self::carry_over).
     pub fn to_builder(&self) -> LevelBuilder<D> {
-        let tables = self.level.tables();
+        let (tables, base) = (self.level.tables(), (self.level.storage.clone(), self.view().to_vec()));
         let domain = tables.domain();
-        let level = tables.level(&domain, &self.words);
-        LevelBuilder::from_model(domain, level)
+        let level = tables.objects(&domain);
+        LevelBuilder::from_draft(Draft::new(domain, level, Some(base)))
     }
 
     /// This state in a level that was built from its own by [`to_builder`](Self::to_builder).
     /// It needs the feature `load`.
     ///
     /// Each fact that has bits here keeps its value. The other facts, and those that hold a removed object,
-    /// are as `level` starts.
+    /// are as `level` starts. The new state is in no [`World`]: to move to one, [`join`](Self::join) it instead.
     ///
     /// # Errors
     ///
-    /// A fact has no bits in `level`, and another value there. That happens to a `var` that no verb can
-    /// change from the state in which `level` starts.
+    /// A fact has no bits in `level`, and another value there. That cannot happen if `level` comes from `to_builder`.
     pub fn carry_over(&self, level: &Level<D>) -> Result<Self, Error> {
         let mut state = level.initial_state();
+        if let Some(migration) = level.storage.migration_from(&self.level.storage) {
+            for part in [&migration.own, &migration.shared] {
+                part.apply(self.view(), &level.tables().facts(), state.words.parts_mut().0, &|word| word);
+            }
+            return Ok(state);
+        }
         let is_present = |id: u32| level.name_of(crate::Id(id)).is_some();
         for (fact, value) in self.facts() {
             let holds_removed = matches!(value, Value::Object(Some(held)) if !is_present(held.0));
@@ -38,62 +42,41 @@ impl<D: Domain> State<D> {
         }
         Ok(state)
     }
+
+    /// The words of its own facts in a world whose level was ground from its own.
+    pub(in crate::typed) fn own_part_in(&self, world: &World<D>) -> Result<Box<[u64]>, Error> {
+        let level = world.level();
+        match (world.state.view().world, level.storage.migration_from(&self.level.storage)) {
+            (Some(shared), Some(migration)) => {
+                let mut words: Box<[u64]> = world.state.words().into();
+                migration
+                    .own
+                    .apply(self.view(), &level.tables().facts(), &mut words, &|word| shared.place(word));
+                Ok(words)
+            }
+            (Some(shared), None) => {
+                self.carry_over(level).map(|state| shared.own_part(|word| state.words()[word]))
+            }
+            (None, _) => self.carry_over(level).map(|state| state.words().into()),
+        }
+    }
 }
 
-impl Draft {
-    pub(super) fn remove(&mut self, id: ObjectId) -> Result<(), Error> {
-        let Some(name) = self.name_of(id.0).filter(|_| self.type_of(id).is_some()) else {
-            let message = format!("cannot remove the object #{}: the level does not have it", id.0);
-            return Err(Error::new(ErrorKind::UnknownObject, message));
-        };
-        let Some(index) = id.index().checked_sub(self.domain.objects.len()) else {
-            let message =
-                format!("cannot remove `{name}`, which the domain lists; let levels add it instead");
-            return Err(Error::new(ErrorKind::NotRemovable, message));
-        };
-        self.write_out_unset_values(id);
-        let object = &mut self.level.objects[index];
-        object.ty = None;
-        self.by_name.remove(&object.name.text);
-        self.level.goal.take_if(|goal| Mentions::of(&goal.want).objects.contains(&id));
-        Ok(())
+impl<D: Domain> World<D> {
+    /// A builder for a level that has the same objects, and whose `shared` facts start as they are now.
+    /// It needs the feature `load`.
+    pub fn to_builder(&self) -> LevelBuilder<D> {
+        self.state.to_builder()
     }
 
-    /// An unset fact holds its type's first object, and must not slip to the next when that one is removed.
-    fn write_out_unset_values(&mut self, removed: ObjectId) {
-        let members = self.level.members(&self.domain);
-        for (index, fact) in self.domain.facts.iter().enumerate() {
-            let Range::Object { ty, optional: false } = fact.range else { continue };
-            if members[ty.index()].first() != Some(&removed) {
-                continue;
-            }
-            let lists = fact.parameters.iter().fold(vec![Vec::new()], |lists, ty| {
-                let longer =
-                    |list: Vec<_>| members[ty.index()].iter().map(move |id| [&list[..], &[*id]].concat());
-                lists.into_iter().flat_map(longer).collect()
-            });
-            for arguments in lists {
-                self.values
-                    .entry((FactId::new(index), arguments))
-                    .or_insert(model::Value::Object(Some(removed)));
-            }
-        }
-    }
-
-    /// The value of a fact whose object was removed.
-    pub(super) fn without(
-        &self,
-        fact: FactId,
-        arguments: &[ObjectId],
-        held: ObjectId,
-    ) -> Result<model::Value, Error> {
-        let fact = &self.domain.facts[fact.index()];
-        if matches!(fact.range, Range::Object { optional: true, .. }) {
-            return Ok(model::Value::Object(None));
-        }
-        let fact = fmt::from_fn(|f| write_call(f, &fact.name.text, arguments, &|id| self.name_of(id)));
-        let held = self.name_of(held.0).unwrap_or_default();
-        let message = format!("`{fact}` holds `{held}`, which was removed; set it to another object");
-        Err(Error::new(ErrorKind::MissingObject, message))
+    /// This world in a level that was built from its own by [`to_builder`](Self::to_builder). It needs the feature `load`.
+    ///
+    /// Have every state [`join`](State::join) the new world before any thinks or acts again.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`State::carry_over`].
+    pub fn carry_over(&self, level: &Level<D>) -> Result<Self, Error> {
+        Ok(Self::from_words(level, self.state.carry_over(level)?.words()))
     }
 }

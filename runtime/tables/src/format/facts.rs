@@ -4,9 +4,9 @@ use super::column::Column;
 use super::ids::FieldId;
 use super::layout::parts;
 use super::lists::Lists;
-use super::literal::{Field, Literal};
+use super::literal::{Bits, Field, Literal, ones};
 use super::rows::Rows;
-use crate::model::{FactId, ObjectId, Range, TypeId, Value};
+use crate::model::{Assignment, FactId, ObjectId, Range, Span, TypeId, Value};
 
 parts! {
     /// The layout of a state. True-or-false facts take one bit, and object-valued facts one bit for each
@@ -141,6 +141,19 @@ impl<'a> Facts<'a> {
         }
     }
 
+    /// The bits of a slot.
+    pub fn bits(&self, slot: Slot) -> Bits {
+        let (first, count) = match slot {
+            Slot::Constant(_) => (0, 0),
+            Slot::Bit(bit) => (bit, 1),
+            Slot::Choice { first, ty, optional } => {
+                (first, self.members.get(ty.0).len() as u32 + u32::from(optional))
+            }
+            Slot::Field(field, _) => (field.bit, field.width()),
+        };
+        Bits { first, end: first + count }
+    }
+
     /// The value in a slot.
     pub fn get(&self, slot: Slot, state: &[u64]) -> Value {
         match slot {
@@ -148,10 +161,26 @@ impl<'a> Facts<'a> {
             Slot::Bit(bit) => Value::Bool(Literal::new(bit, true).holds(state)),
             Slot::Field(field, _) => Value::Integer(field.get(state) as i32),
             Slot::Choice { first, ty, optional } => {
-                let mut objects = self.members.get(ty.0).zip(first + u32::from(optional)..);
-                let chosen = objects.find(|(_, bit)| Literal::new(*bit, true).holds(state));
-                Value::Object(chosen.map(|(object, _)| ObjectId(object)))
+                let is_set =
+                    |(word, mask): (usize, u64)| Some(64 * word as u32 + ones(state[word] & mask).next()?);
+                let chosen = self.bits(slot).masks().find_map(is_set);
+                let place = chosen.and_then(|bit| bit.checked_sub(first + u32::from(optional)));
+                Value::Object(
+                    place.and_then(|place| self.members.get(ty.0).nth(place as usize)).map(ObjectId),
+                )
             }
+        }
+    }
+
+    /// The instance in a row, with its value.
+    pub fn assignment(&self, row: u32, state: &[u64]) -> Assignment {
+        let (fact, arguments) = self.rows.get(row);
+        let value = self.get(self.slot_of_row(FactId(fact), row), state);
+        Assignment {
+            fact: FactId(fact),
+            arguments: arguments.map(ObjectId).collect(),
+            value,
+            span: Span::default(),
         }
     }
 
@@ -182,10 +211,7 @@ impl<'a> Facts<'a> {
             }
             _ => {
                 let literal = self.literal(slot, value).ok_or(Refusal::Range)?;
-                if let Slot::Choice { first, ty, optional } = slot {
-                    let values = self.members.get(ty.0).len() as u32 + u32::from(optional);
-                    (first..first + values).for_each(|bit| Literal::new(bit, false).set(state));
-                }
+                self.bits(slot).masks().for_each(|(word, mask)| state[word] &= !mask);
                 literal.set(state);
             }
         }

@@ -9,6 +9,8 @@ use super::literal::Literal;
 parts! {
     /// Ways to find operators. Those that change nothing are left out.
     Indexes / OwnedIndexes {
+        /// Whether some operator has a utility.
+        is_ranked: u32,
         /// For each bit, the operators whose first precondition is that it is set.
         keyed: Lists<'a>,
         /// As words, the bits that some operator is keyed by.

@@ -53,8 +53,10 @@ parts! {
         level: Texts<'a>,
         /// For each object, its name.
         objects: Texts<'a>,
-        /// For each object: one more than its narrowest type, or zero if it was removed.
+        /// For each object, one more than its narrowest type.
         object_types: Column<'a>,
+        /// If objects were removed: for each object its id, and then the next that is free. Otherwise ids count up.
+        ids: Column<'a>,
         /// For each fact declaration, its name.
         facts: Texts<'a>,
         /// For each verb, its name.
@@ -65,6 +67,31 @@ parts! {
         domain: &'a [u8],
         /// The level's own goal, if any, and whether it has unit costs, encoded.
         problem: &'a [u8],
+    }
+}
+
+impl<'a> Names<'a> {
+    /// Each object's id and name.
+    pub fn objects(&self) -> impl Iterator<Item = (u32, &'a str)> + use<'a> {
+        let Self { objects, object_types, ids, .. } = *self;
+        (0..object_types.len())
+            .map(move |index| (if ids.is_empty() { index } else { ids.get(index) }, objects.get(index)))
+    }
+
+    /// The name of an object, if the level has it.
+    pub fn name_of(&self, id: u32) -> Option<&'a str> {
+        let count = self.object_types.len();
+        let index = if self.ids.is_empty() {
+            id
+        } else {
+            column::partition_point(0..count, |at| self.ids.get(at) < id)
+        };
+        (index < count && (self.ids.is_empty() || self.ids.get(index) == id)).then(|| self.objects.get(index))
+    }
+
+    /// The id that the next object would get.
+    pub fn next_id(&self) -> u32 {
+        if self.ids.is_empty() { self.object_types.len() } else { self.ids.get(self.object_types.len()) }
     }
 }
 
@@ -172,29 +199,27 @@ impl<'a> Tables<'a> {
 
     /// The ungrounded level that has these objects and starts in `state`.
     pub fn level(self, domain: &Domain, state: &[u64]) -> Level {
-        let (names, facts) = (self.names(), self.facts());
-        let name = |text: &str| Name::new(text, Span::default());
+        let facts = self.facts();
+        Level {
+            init: (0..facts.rows.count()).map(|row| facts.assignment(row, state)).collect(),
+            ..self.objects(domain)
+        }
+    }
+
+    /// The same without its `init`.
+    pub fn objects(self, domain: &Domain) -> Level {
+        let (names, name) = (self.names(), |text: &str| Name::new(text, Span::default()));
         let objects = names.objects.iter().zip(names.object_types.iter()).skip(domain.objects.len());
-        let init = (0..facts.rows.count()).map(|row| {
-            let (fact, arguments) = facts.rows.get(row);
-            let fact = model::FactId(fact);
-            let value = facts.get(facts.slot_of_row(fact, row), state);
-            model::Assignment {
-                fact,
-                arguments: arguments.map(model::ObjectId).collect(),
-                value,
-                span: Span::default(),
-            }
-        });
         let (goal, unit_costs) = model::decode(names.problem);
         Level {
             name: name(names.level.get(0)),
             objects: objects
                 .map(|(text, ty)| Object { name: name(text), ty: ty.checked_sub(1).map(TypeId) })
                 .collect(),
-            init: init.collect(),
+            ids: names.ids.iter().collect(),
             goal,
             unit_costs,
+            ..Level::default()
         }
     }
 }

@@ -124,6 +124,8 @@ parts! {
     Quantities / OwnedQuantities {
         /// For each number, its node.
         numbers: Column<'a>,
+        /// For each number that is a field: one more than its bit, and its range. Otherwise zeros.
+        fields: Records<'a, 3>,
         /// For each quantity, the fact that some rule has raised it.
         raised: Column<'a>,
         /// For each quantity, the yields that raise it.
@@ -144,6 +146,12 @@ parts! {
 }
 
 impl Quantities<'_> {
+    /// For each quantity where its thresholds start, and then where the last end.
+    #[inline]
+    pub fn threshold_starts(&self) -> impl Iterator<Item = u32> {
+        self.first_threshold.iter()
+    }
+
     /// How many thresholds there are.
     #[inline]
     pub fn threshold_count(&self) -> u32 {

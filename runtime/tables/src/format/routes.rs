@@ -13,6 +13,10 @@ use core::cmp::Ordering;
 parts! {
     /// Spots, the edges between them, and which operators can stand in for each other.
     Routes / OwnedRoutes {
+        /// The first word of a state that holds a bit of the position.
+        first_word: u32,
+        /// The word after the last that does.
+        end_word: u32,
         /// As words, the bits that say where the character is.
         position: Column<'a>,
         /// As words, the other bits that decide whether an edge is open.
@@ -93,7 +97,7 @@ impl<'a> Routes<'a> {
     /// The spot of a state. A game can set the position to what is no spot.
     pub fn spot_of(&self, state: &[u64]) -> Option<u32> {
         let order = |spot| {
-            let words = state.iter().zip(0..).take(self.position.len() as usize / 2);
+            let words = (self.first_word..self.end_word).map(|index| (state[index as usize], index));
             let bits = words.flat_map(|(word, index)| {
                 ones(word & self.position.word(index)).map(move |bit| 64 * index + bit)
             });

@@ -150,12 +150,12 @@ structs! {
     Domain { name, types, objects, numbers, facts, hooks, verbs, goals, init, origin, cost_scale }
     Type { name, parents, closed, numeric }
     Object { name, ty }
-    Fact { name, parameters, range, fixed, sensed, partial, scale, unbounded, derived }
+    Fact { name, parameters, range, fixed, sensed, shared, partial, scale, unbounded, derived }
     Derivation { variables, body, cycle, readable }
     Hook { name, parameters, returns }
     Variable { name, ty }
     Verb { name, variables, arity, pre, invariant, effects, cost, utility }
-    Goal { name, variables, arity, want, trigger, utility }
+    Goal { name, variables, arity, want, trigger, is_job, utility }
     Assignment { fact, arguments, value, span }
     Atom { fact, arguments, span }
     Call { hook, arguments, span }

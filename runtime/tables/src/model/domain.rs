@@ -124,7 +124,7 @@ impl Type {
 pub struct Object {
     /// Its name.
     pub name: Name,
-    /// Its narrowest type. `None` marks a removed object, whose id stays taken.
+    /// Its narrowest type, unless its declaration had an error.
     pub ty: Option<TypeId>,
 }
 
@@ -141,6 +141,8 @@ pub struct Fact {
     pub fixed: bool,
     /// The game may set every instance whose arguments fit one of these lists of types.
     pub sensed: Vec<Vec<TypeId>>,
+    /// It is sensed, and the same for every character.
+    pub shared: bool,
     /// A PDDL function: a verb whose cost reads an instance that `init` left out is not applicable.
     pub partial: bool,
     /// What its values were multiplied by.
@@ -183,6 +185,7 @@ impl Fact {
             range,
             fixed: false,
             sensed,
+            shared: false,
             partial: false,
             scale,
             unbounded: false,
@@ -289,6 +292,8 @@ pub struct Goal {
     pub want: Condition,
     /// Its `when:`: what must hold for an agent to take it up. A search does not read it.
     pub trigger: Option<Condition>,
+    /// One agent at a time takes it up.
+    pub is_job: bool,
     /// Zero if absent.
     pub utility: Option<Number>,
 }

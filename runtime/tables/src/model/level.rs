@@ -10,8 +10,12 @@ pub struct Level {
     pub name: Name,
     /// Its own objects, whose ids follow the domain's.
     pub objects: Vec<Object>,
+    /// If objects were removed in play: the id of every object, and then the next that is free. Otherwise ids count up.
+    pub ids: Vec<u32>,
     /// Applied after the domain's `init`. Of two entries for one instance, the later counts.
     pub init: Vec<Assignment>,
+    /// The entries of `init` whose instances get bits even if no verb can change them.
+    pub open: Vec<u32>,
     /// A PDDL problem's `:goal`. It has no parameters.
     pub goal: Option<Goal>,
     /// Every step costs one, whatever the verbs say: a PDDL problem without a `:metric`.
@@ -26,7 +30,19 @@ impl Level {
 
     /// The object with this id.
     pub fn object<'a>(&'a self, domain: &'a Domain, id: ObjectId) -> &'a Object {
-        domain.objects.get(id.index()).unwrap_or_else(|| &self.objects[id.index() - domain.objects.len()])
+        let index = self.index_of(domain, id).expect("the level has the object");
+        domain.objects.get(index).unwrap_or_else(|| &self.objects[index - domain.objects.len()])
+    }
+
+    /// Where an object stands among [all](Self::all_objects), if it is one.
+    pub fn index_of(&self, domain: &Domain, id: ObjectId) -> Option<usize> {
+        let index = if self.ids.is_empty() { id.index() } else { self.ids.binary_search(&id.0).ok()? };
+        (index < domain.objects.len() + self.objects.len()).then_some(index)
+    }
+
+    /// The id of the object that stands there. Just past the end it is the next that is free.
+    pub fn id_at(&self, index: usize) -> ObjectId {
+        self.ids.get(index).map_or_else(|| ObjectId::new(index), |id| ObjectId(*id))
     }
 
     /// For each type, its objects and those of its subtypes, in the order of their ids.
@@ -36,7 +52,7 @@ impl Level {
         for (index, object) in self.all_objects(domain).enumerate() {
             let Some(ty) = object.ty else { continue };
             for wide in ancestors[ty.index()].get_or_insert_with(|| domain.ancestors(ty)) {
-                members[wide.index()].push(ObjectId::new(index));
+                members[wide.index()].push(self.id_at(index));
             }
         }
         members

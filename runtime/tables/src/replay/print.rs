@@ -56,7 +56,7 @@ impl Replay<'_> {
         match object {
             None => "None".into(),
             Some(id) if let Some(number) = id.as_stray() => number.to_string(),
-            Some(id) if id.index() >= self.domain.objects.len() + self.level.objects.len() => {
+            Some(id) if self.level.index_of(self.domain, id).is_none() => {
                 format!("#{}", id.0)
             }
             Some(id) => self.level.object(self.domain, id).name.text.clone(),

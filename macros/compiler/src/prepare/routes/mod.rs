@@ -20,6 +20,9 @@ pub(super) fn chart(domain: &Domain, task: &mut Task) -> (OwnedRoutes<'static>, 
         routes.guards.push(&[TRUE]);
         (routes, FixedBitSet::new())
     });
+    let halves = (0..).zip(&routes.position).filter(|(_, half)| **half != 0).map(|(index, _)| index / 2);
+    routes.first_word = halves.clone().next().unwrap_or(0);
+    routes.end_word = halves.last().map_or(0, |last| last + 1);
     alike::find_siblings(task, &mut routes);
     alike::find_variants(domain, task, &mut routes);
     (routes, hops)

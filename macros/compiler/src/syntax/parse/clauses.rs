@@ -13,18 +13,18 @@ impl Parser<'_> {
         Some(())
     }
 
-    pub(super) fn goal(&mut self, name: Name) -> Option<()> {
+    pub(super) fn goal(&mut self, name: Name, kind: &str) -> Option<()> {
         let errors = self.report.diagnostics.len();
-        let goal = self.rule(name, "goal", &["want", "when", "utility"])?;
+        let goal = self.rule(name, kind, &["want", "when", "utility"])?;
         if goal.conditions.is_empty() && errors == self.report.diagnostics.len() {
-            let message = format!("the goal `{}` wants nothing", goal.name);
+            let message = format!("the {kind} `{}` wants nothing", goal.name);
             self.report.push(Diagnostic::error(
                 goal.name.span,
                 message,
                 "say what must hold, as in `want: fed;`",
             ));
         }
-        self.module.goals.push(goal);
+        self.module.goals.push(Rule { is_job: kind == "job", ..goal });
         Some(())
     }
 

@@ -7,8 +7,10 @@ use crate::report::nearest;
 use crate::syntax::tree::{Constant, Derived, Fact, Hook, Mutability, Parameter, Range, Type};
 use proc_macro2::TokenStream;
 
-const KEYWORDS: [&str; 11] =
-    ["type", "const", "fixed", "var", "sensed", "derived", "hook", "verb", "goal", "level", "init"];
+const KEYWORDS: [&str; 13] = [
+    "type", "const", "fixed", "var", "sensed", "shared", "derived", "hook", "verb", "goal", "job", "level",
+    "init",
+];
 const HEADER_HELP: &str = "a domain starts with the name of its module, as in `pub mod guard;`";
 const RANGE_HELP: &str =
     "a fact holds an object (`: Room`, `: Option<Room>`) or a number in a range (`: 0..=9`)";
@@ -90,9 +92,10 @@ impl Parser<'_> {
             "fixed" => self.fact(Mutability::Fixed, name),
             "var" => self.fact(Mutability::Var, name),
             "sensed" => self.fact(Mutability::Sensed, name),
+            "shared" => self.fact(Mutability::Shared, name),
             "hook" => self.hook(name),
             "verb" => self.verb(name),
-            "goal" => self.goal(name),
+            "goal" | "job" => self.goal(name, keyword),
             _ => self.level(name),
         }
     }

@@ -35,7 +35,8 @@ impl Resolver<'_> {
         if self.declare_callable("fact", &fact.name, Callable::Fact(FactId::new(self.domain.facts.len()))) {
             self.domain.facts.push(Fact {
                 fixed: fact.mutability == Mutability::Fixed,
-                sensed: (fact.mutability == Mutability::Sensed)
+                shared: fact.mutability == Mutability::Shared,
+                sensed: matches!(fact.mutability, Mutability::Sensed | Mutability::Shared)
                     .then(|| parameters.clone())
                     .into_iter()
                     .collect(),

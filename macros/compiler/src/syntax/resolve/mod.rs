@@ -117,7 +117,15 @@ impl Resolver<'_> {
         for rule in &tree.goals {
             let Verb { name, variables, arity, pre: want, invariant: trigger, utility, .. } = self.verb(rule);
             if goals.declare("goal", &name, (), self.report) {
-                self.domain.goals.push(Goal { name, variables, arity, want, trigger, utility });
+                self.domain.goals.push(Goal {
+                    name,
+                    variables,
+                    arity,
+                    want,
+                    trigger,
+                    is_job: rule.is_job,
+                    utility,
+                });
             }
         }
     }

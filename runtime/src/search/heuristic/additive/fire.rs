@@ -2,6 +2,8 @@
 
 use super::*;
 
+const MOST_KEPT_HOPS: usize = 4096;
+
 impl Additive {
     /// Fires the rules that the state itself makes ready, and gives `None` if the slice ends first.
     pub(super) fn fire_ready(&mut self, task: &mut Task<'_>, end: u64) -> Option<()> {
@@ -28,6 +30,10 @@ impl Additive {
     pub(super) fn fire_late_hops(&mut self, task: &mut Task<'_>) -> bool {
         let hubs = task.relaxed.hubs;
         task.spend(15 * hubs.len() as usize);
+        // An evaluation with bans is no proof, and its dead end is far more likely due to those.
+        if !self.banned.is_empty() {
+            return false;
+        }
         let hub = (0..hubs.len())
             .find(|hub| !self.hopped[*hub as usize] && self.costs[hubs.get(*hub) as usize] != UNREACHED);
         hub.map(|hub| self.fire_hops(task, hub)).is_some()
@@ -38,11 +44,17 @@ impl Additive {
         let (cost, is_late) = (self.costs[fact as usize], self.image_costs[fact as usize] != 0);
         self.hopped[hub as usize] = true;
         let is_quick = self.merits.is_empty() && !task.engine.is_restricted() && !is_late;
-        let floor = if is_late { self.dearest_cost(task) } else { 0 };
-        let hops = task.relaxed.unary.get(fact);
+        let (hops, mut floor) = (task.relaxed.unary.get(fact), (!is_late).then_some(0));
         task.spend(60 * hops.len());
         for rule in hops {
             let counter = table_counter(task, rule);
+            let is_known = |fact: u32| self.costs[fact as usize] != UNREACHED;
+            if is_late
+                && task.relaxed.heads.get(rule).all(is_known)
+                && task.relaxed.quantities.yields_of(rule).is_empty()
+            {
+                continue;
+            }
             if is_quick && counter.head() < Counter::MANY_HEADS {
                 self.offer(counter.head(), counter.cost() as u32, rule);
             } else if is_quick && counter.head() == Counter::MANY_HEADS {
@@ -51,14 +63,45 @@ impl Additive {
                     .get(rule)
                     .for_each(|head| _ = self.offer(head, counter.cost() as u32, rule));
                 task.spend(50);
-            } else if let Some(weight) = task.likely_cost(rule).map(Counter::weight) {
-                self.give(task, rule, (u64::from(cost) + weight).max(floor.into()), weight);
+            } else if let Some(weight) = self.hop_weight(task, rule) {
+                let floor = *floor.get_or_insert_with(|| self.dearest_cost(task));
+                let total = (u64::from(cost) + weight).max(floor.into());
+                if self.merits.is_empty() && counter.head() == Counter::UNPRICED && total < UNREACHED.into() {
+                    task.relaxed.heads.get(rule).for_each(|head| _ = self.offer(head, total as u32, rule));
+                    task.spend(70);
+                } else {
+                    self.give(task, rule, total, weight);
+                }
             }
         }
     }
 
+    #[inline]
+    fn hop_weight(&mut self, task: &mut Task<'_>, rule: u32) -> Option<u64> {
+        let hop = (rule - task.relaxed.first_hop) as usize;
+        // The hops of a level can be far more than a search ever prices.
+        if hop >= MOST_KEPT_HOPS {
+            return task.likely_cost(rule).map(Counter::weight);
+        }
+        if self.hop_weights.len() <= hop {
+            task.spend((hop - self.hop_weights.len()) / 4);
+            self.hop_weights.resize(hop + 1, 0);
+        }
+        if self.hop_weights[hop] == 0 {
+            let weight =
+                task.likely_cost(rule).map(|cost| Counter::weight(cost).min((UNREACHED - 1).into()) as u32);
+            self.hop_weights[hop] = weight.unwrap_or(UNREACHED);
+        }
+        Some(self.hop_weights[hop].into()).filter(|weight| *weight != UNREACHED.into())
+    }
+
     /// What comes late is offered at no less than this, since a fact that has been passed on must not come again.
     pub(in super::super) fn dearest_cost(&self, task: &mut Task<'_>) -> u32 {
+        if self.cone.is_used {
+            task.spend(6 * self.cone.facts.len());
+            let costs = self.cone.facts.iter().map(|fact| self.costs[*fact as usize]);
+            return costs.filter(|cost| *cost != UNREACHED).max().unwrap_or(0);
+        }
         task.spend(2 * self.costs.len());
         self.costs.iter().copied().filter(|cost| *cost != UNREACHED).max().unwrap_or(0)
     }

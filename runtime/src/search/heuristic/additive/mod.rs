@@ -3,6 +3,7 @@
 //! A threshold costs its producer's body once, and its weight for each use that the gap takes (Scala's subgoaling).
 //! So ten logs cost 100 by punching at 10 each, and 30 by chopping at 2 each with an axe that costs 10.
 
+mod cone;
 mod fire;
 mod image;
 
@@ -13,9 +14,8 @@ use super::{Heuristic, UNREACHED, goal_thresholds, list_needs};
 use crate::search::scratch::{copy, ensure, reset, weigh};
 use crate::search::task::Task;
 use alloc::vec::Vec;
-use bitplan_tables::{
-    Aligned, AlignedLists, Counter, Lists, Literal, Meaning, Quantity, Rise, Threshold, ones,
-};
+use bitplan_tables::{Aligned, Counter, Lists, Literal, Meaning, Quantity, Rise, Threshold, ones};
+use cone::Cone;
 
 /// Instructions for each fact or rule that the hot loop visits.
 const VISIT: usize = 22;
@@ -28,7 +28,7 @@ pub(in crate::search) struct Additive {
     image_counters: Vec<Counter>,
     image_costs: Vec<u32>,
     ready: Vec<u64>,
-    pub(super) counters: Vec<Counter>,
+    counters: Vec<Counter>,
     /// For each fact, and then for each of `bounds`.
     pub costs: Vec<u32>,
     /// For each fact that was reached and is not in the state, the rule that gave it.
@@ -50,12 +50,15 @@ pub(in crate::search) struct Additive {
     hubs_fired: u32,
     /// For each hub, whether its hops have fired.
     hopped: Vec<bool>,
+    /// For each hop that the game has priced in this search its weight, or [`UNREACHED`] if it is closed. The others have zero.
+    hop_weights: Vec<u32>,
     queue: Queue,
     /// Rules that are ready, but that the hot loop cannot fire.
     awkward: Vec<u32>,
+    cone: Cone,
 }
 
-weigh!(Additive: state, image_counters, image_costs, ready, counters, costs, supporters, merits, needs, bounds, stocks, splits, banned, hopped, queue, awkward);
+weigh!(Additive: state, image_counters, image_costs, ready, counters, costs, supporters, merits, needs, bounds, stocks, splits, banned, hopped, hop_weights, queue, awkward, cone);
 
 impl Heuristic for Additive {
     const IS_ADMISSIBLE: bool = false;
@@ -65,41 +68,66 @@ fn table_counter(task: &Task<'_>, rule: u32) -> Counter {
     Counter(task.relaxed.counters.get(rule)[0].into())
 }
 
+/// Where the game closes some operators, every action has its price looked up.
+#[inline]
+fn first_counter(task: &Task<'_>, rule: u32, counter: Counter) -> Counter {
+    if !task.engine.is_restricted() || rule >= task.relaxed.actions {
+        return counter;
+    }
+    let has_yields = matches!(counter.head(), Counter::YIELDS | Counter::UNPRICED_YIELDS);
+    Counter::new(counter.waiting(), if has_yields { Counter::UNPRICED_YIELDS } else { Counter::UNPRICED }, 0)
+}
+
 impl Additive {
     /// Sets up for a new search.
     pub fn prepare(&mut self, task: &mut Task<'_>) {
+        self.bounds.clear();
+        self.bounds.extend(goal_thresholds(task));
+        let facts = task.relaxed.facts as usize + self.bounds.len();
+        list_needs(task, &mut self.needs);
+        self.needs.extend(task.relaxed.facts..facts as u32);
+        if Cone::suits(task) {
+            self.prepare_cone(task)
+        } else {
+            self.prepare_image(task, facts)
+        }
+        ensure(&mut self.supporters, facts);
+        reset(&mut self.merits, if task.is_ranked() { facts } else { 0 }, 0.0);
+        self.banned.clear();
+        self.hop_weights.clear();
+        self.splits.clear();
+        self.stocks.prepare(task);
+    }
+
+    fn prepare_image(&mut self, task: &mut Task<'_>, facts: usize) {
         let (relaxed, rules) = (&task.relaxed, task.relaxed.first_link);
+        self.cone.leave();
         self.image_counters.clear();
         self.image_counters.reserve_exact(rules as usize);
         self.image_counters
             .extend(relaxed.counters.iter().take(rules as usize).map(|[counter]| Counter(counter.into())));
         if task.engine.is_restricted() {
-            for counter in &mut self.image_counters[..relaxed.actions as usize] {
-                let has_yields = matches!(counter.head(), Counter::YIELDS | Counter::UNPRICED_YIELDS);
-                *counter = Counter::new(
-                    counter.waiting(),
-                    if has_yields { Counter::UNPRICED_YIELDS } else { Counter::UNPRICED },
-                    0,
-                );
+            for (counter, rule) in self.image_counters.iter_mut().zip(0..relaxed.actions) {
+                *counter = first_counter(task, rule, *counter);
             }
         }
         self.ready.clear();
         self.ready.extend((0..relaxed.ready.len() / 2).map(|index| relaxed.ready.word(index)));
-        self.bounds.clear();
-        self.bounds.extend(goal_thresholds(task));
-        let facts = relaxed.facts as usize + self.bounds.len();
-        list_needs(task, &mut self.needs);
-        self.needs.extend(relaxed.facts..facts as u32);
         reset(&mut self.image_costs, facts, UNREACHED);
         relaxed.initial.iter().for_each(|fact| self.image_costs[fact as usize] = 0);
         self.state.clear();
         self.state.extend(task.engine.tables.facts().initial_state());
-        ensure(&mut self.supporters, facts);
-        reset(&mut self.merits, if task.is_ranked() { facts } else { 0 }, 0.0);
-        self.banned.clear();
-        self.splits.clear();
         task.spend(1200 + 2 * rules as usize + 18 * task.relaxed.initial.len() as usize);
-        self.stocks.prepare(task);
+    }
+
+    /// The rules of the last evaluation, if it has kept to some.
+    pub fn cone_rules(&self) -> Option<&[u32]> {
+        self.cone.is_used.then_some(&self.cone.rules)
+    }
+
+    /// A rule's counter, if the last evaluation has one for it.
+    pub fn counter(&self, rule: u32) -> Option<Counter> {
+        self.counters.get(rule as usize).copied().filter(|_| self.cone.has_rule(rule))
     }
 
     /// What makes a fact true in a state.
@@ -129,13 +157,17 @@ impl Additive {
     pub fn ban(&mut self, rule: u32) {
         if (rule as usize) < self.image_counters.len() && !self.banned.contains(&rule) {
             self.banned.push(rule);
-            self.change_waiting(rule, 1);
+            if !self.cone.is_used {
+                self.change_waiting(rule, 1);
+            }
         }
     }
 
     pub fn lift_bans(&mut self) {
         while let Some(rule) = self.banned.pop() {
-            self.change_waiting(rule, -1);
+            if !self.cone.is_used {
+                self.change_waiting(rule, -1);
+            }
         }
     }
 
@@ -149,23 +181,32 @@ impl Additive {
 
     /// Starts to evaluate `state`.
     pub fn begin(&mut self, task: &mut Task<'_>, state: &[u64]) {
-        self.update_literals(task, state);
+        if self.cone.is_used {
+            copy(&mut self.state, state)
+        } else {
+            self.update_literals(task, state)
+        }
         self.restart(task);
     }
 
     /// Starts to evaluate the last state again.
     fn restart(&mut self, task: &mut Task<'_>) {
-        if !task.relaxed.quantities.numbers.is_empty() {
-            self.update_thresholds(task);
+        if self.cone.is_used {
+            self.begin_cone(task);
+        } else {
+            if !task.relaxed.quantities.numbers.is_empty() {
+                self.update_thresholds(task);
+            }
+            copy(&mut self.counters, &self.image_counters);
+            copy(&mut self.costs, &self.image_costs);
+            task.spend(self.counters.len() / 2 + self.costs.len() / 4);
         }
-        copy(&mut self.counters, &self.image_counters);
-        copy(&mut self.costs, &self.image_costs);
         reset(&mut self.hopped, task.relaxed.hubs.len() as usize, false);
         (self.settled, self.words_fired, self.hubs_fired) = (0, 0, 0);
         self.queue.clear();
         self.awkward.clear();
         self.splits.waiting.clear();
-        task.spend(300 + self.counters.len() / 2 + self.costs.len() / 4);
+        task.spend(300);
     }
 
     /// Does a slice of work. Once done, says whether the rules reach the goal.
@@ -185,6 +226,7 @@ impl Additive {
 
     fn run(&mut self, task: &mut Task<'_>, exhausts: bool) -> Option<bool> {
         let end = task.slice_end();
+        (!self.cone.is_growing() || self.grow_cone(task, end)).then_some(())?;
         self.fire_ready(task, end)?;
         while task.engine.effort < end {
             let least = self.queue.least();
@@ -203,9 +245,18 @@ impl Additive {
                 return Some(true);
             }
             let most = (end.saturating_sub(task.engine.effort)) as usize / VISIT;
+            let heads = &task.relaxed.heads;
             let visits = match task.relaxed.triggers {
-                Aligned::Narrow(triggers) => self.propagate(triggers, &task.relaxed.heads, cost, most),
-                Aligned::Wide(triggers) => self.propagate(triggers, &task.relaxed.heads, cost, most),
+                _ if self.cone.is_used => {
+                    let cone = core::mem::take(&mut self.cone.triggers);
+                    let visits = self.propagate(heads, cost, most, |fact| cone.of(fact));
+                    self.cone.triggers = cone;
+                    visits
+                }
+                Aligned::Narrow(triggers) => {
+                    self.propagate(heads, cost, most, move |fact| triggers.get(fact))
+                }
+                Aligned::Wide(triggers) => self.propagate(heads, cost, most, move |fact| triggers.get(fact)),
             };
             task.spend(110 + VISIT * visits);
             for index in 0..self.awkward.len() {
@@ -219,12 +270,12 @@ impl Additive {
 
     /// The hot loop: passes the facts of one cost on to their rules. Returns how many it visited.
     #[inline(never)]
-    fn propagate<const BYTES: usize>(
+    fn propagate<I: Iterator<Item = u32>>(
         &mut self,
-        triggers: AlignedLists<'_, BYTES>,
         heads: &Lists<'_>,
         cost: u32,
         most_visits: usize,
+        triggers: impl Fn(u32) -> I,
     ) -> usize {
         let (counters, costs) = (&mut self.counters[..], &mut self.costs[..]);
         let supporters = &mut self.supporters[..costs.len()];
@@ -236,8 +287,8 @@ impl Additive {
             if costs[fact as usize] != cost {
                 continue;
             }
-            let rules = triggers.get(fact);
-            visits += rules.len();
+            let rules = triggers(fact);
+            visits += rules.size_hint().0;
             for rule in rules {
                 let counter = &mut counters[rule as usize];
                 counter.0 = counter.0.wrapping_add(change);

@@ -288,7 +288,7 @@ fn restorer(task: &mut Task<'_>, additive: &Additive, fact: u32, times: u32) -> 
     let count = task.relaxed.actions;
     task.spend(40 + 35 * supporters.len());
     let actions =
-        supporters.filter(|rule| *rule < count).map(|rule| (additive.counters[rule as usize], rule));
+        supporters.filter(|rule| *rule < count).filter_map(|rule| Some((additive.counter(rule)?, rule)));
     actions
         .filter(|(counter, _)| counter.waiting() == 0)
         .min_by_key(|(counter, rule)| {

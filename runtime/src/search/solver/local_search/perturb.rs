@@ -159,8 +159,14 @@ impl Perturbation {
     fn invest(&mut self, task: &mut Task<'_>, workspace: &mut Workspace, tour: &mut Tour) -> usize {
         let (walker, words, seed) = (&mut workspace.walker, task.start.len(), &mut self.seed);
         for _ in 0..DRAWS {
-            let mut members = task.relaxed.members(below(seed, task.relaxed.actions as usize) as u32);
             task.spend(150);
+            // Where the table serves many goals, most of its actions are for the others.
+            let rule = match workspace.guide.additive.cone_rules() {
+                Some(rules) => rules.get(below(seed, rules.len())).copied(),
+                None => Some(below(seed, task.relaxed.actions as usize) as u32),
+            };
+            let Some(rule) = rule.filter(|rule| *rule < task.relaxed.actions) else { continue };
+            let mut members = task.relaxed.members(rule);
             let is_errand = |operator: &OperatorId| !walker.is_folded() || !task.routes.is_edge(*operator);
             let Some(operator) = members.nth(below(seed, members.len())).filter(is_errand) else { continue };
             let slot = walker.slot(task, operator);

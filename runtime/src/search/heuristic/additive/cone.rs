@@ -1,0 +1,231 @@
+//! Keeps an evaluation to the rules that can bear on one goal in one state.
+//!
+//! A level with a thousand jobs has rules for each, and a search wants one. A fact's cost depends only on its supporters, and
+//! a fact that holds needs none. So going back from the goal through false facts gives a cone of rules in which h_add is
+//! exact. To haul one stack that is a few dozen rules, however many stacks there are.
+//!
+//! Facts outside the cone cost zero, so that nothing is ever offered to them.
+
+use super::*;
+
+#[derive(Debug, Default)]
+pub(super) struct Cone {
+    /// This search uses it.
+    pub is_used: bool,
+    /// All costs are zero but those of `facts`.
+    is_clean: bool,
+    pub facts: Vec<u32>,
+    pub rules: Vec<u32>,
+    /// For each fact and each rule, the evaluation in which it was last in the cone.
+    stamps: Vec<u32>,
+    rule_stamps: Vec<u32>,
+    stamp: u32,
+    /// Facts whose supporters are yet to be added, and how many of the last one's have been.
+    open: Vec<u32>,
+    added: usize,
+    pub triggers: Triggers,
+    /// The true facts that have been opened all the same.
+    reopened: Vec<u32>,
+}
+
+weigh!(Cone: facts, rules, stamps, rule_stamps, open, triggers, reopened);
+
+/// The rules that wait for each false fact, as linked lists.
+#[derive(Debug, Default)]
+pub(super) struct Triggers {
+    /// For each fact, its first link and how many it has.
+    lists: Vec<(u32, u32)>,
+    /// A rule, and the next link.
+    links: Vec<(u32, u32)>,
+}
+
+weigh!(Triggers: lists, links);
+
+impl Triggers {
+    #[inline]
+    pub fn of(&self, fact: u32) -> impl Iterator<Item = u32> {
+        let (mut link, count) = self.lists[fact as usize];
+        (0..count).map(move |_| {
+            let rule;
+            (rule, link) = self.links[link as usize];
+            rule
+        })
+    }
+
+    fn add(&mut self, fact: u32, rule: u32) {
+        let (first, count) = &mut self.lists[fact as usize];
+        self.links.push((rule, *first));
+        (*first, *count) = (self.links.len() as u32 - 1, *count + 1);
+    }
+}
+
+impl Cone {
+    /// It pays where one table serves many goals.
+    pub fn suits(task: &Task<'_>) -> bool {
+        task.target.row.is_some()
+            && task.relaxed.goals.len() >= task.tuning.cone_goals
+            && task.relaxed.first_link >= task.tuning.cone_rules
+    }
+
+    /// Another search is about to fill the costs.
+    pub fn leave(&mut self) {
+        (self.is_used, self.is_clean) = (false, false);
+    }
+
+    pub fn is_growing(&self) -> bool {
+        !self.open.is_empty()
+    }
+
+    pub fn has_rule(&self, rule: u32) -> bool {
+        !self.is_used || self.rule_stamps[rule as usize] == self.stamp
+    }
+}
+
+impl Additive {
+    pub(super) fn prepare_cone(&mut self, task: &mut Task<'_>) {
+        let (facts, rules, cone) =
+            (task.relaxed.facts as usize, task.relaxed.first_link as usize, &mut self.cone);
+        if !core::mem::replace(&mut cone.is_clean, true) || self.costs.len() != facts {
+            reset(&mut self.costs, facts, 0);
+            reset(&mut self.image_costs, facts, 0);
+            cone.facts.clear();
+        }
+        for counters in [&mut self.counters, &mut self.image_counters] {
+            counters.resize(rules, Counter(0));
+        }
+        ensure(&mut cone.stamps, facts);
+        ensure(&mut cone.rule_stamps, rules);
+        ensure(&mut cone.triggers.lists, facts);
+        cone.is_used = true;
+        task.spend(600);
+    }
+
+    /// Starts on the cone of the state in hand.
+    pub(super) fn begin_cone(&mut self, task: &mut Task<'_>) {
+        self.stocks.begin(task, &self.state);
+        let cone = &mut self.cone;
+        task.spend(300 + 6 * cone.facts.len());
+        cone.facts
+            .drain(..)
+            .for_each(|fact| (self.costs[fact as usize], self.image_costs[fact as usize]) = (0, 0));
+        // No threshold counts as unmet until it joins the cone.
+        self.stocks.unmet.fill(u32::MAX);
+        cone.stamp = cone.stamp.checked_add(1).unwrap_or_else(|| {
+            cone.stamps.fill(0);
+            cone.rule_stamps.fill(0);
+            1
+        });
+        [&mut cone.rules, &mut cone.open, &mut cone.reopened].into_iter().for_each(Vec::clear);
+        cone.triggers.links.clear();
+        cone.added = 0;
+        reset(&mut self.ready, task.relaxed.first_link.div_ceil(64) as usize, 0);
+        // Hops keep to their own lists, so every place must have its cost.
+        for index in 0..self.needs.len() + task.relaxed.hubs.len() as usize {
+            let hub = || task.relaxed.hubs.get((index - self.needs.len()) as u32);
+            self.add_fact(task, self.needs.get(index).copied().unwrap_or_else(hub));
+        }
+        if !self.cone.is_growing() {
+            self.apply_bans(task);
+        }
+    }
+
+    /// Adds rules for a slice of work, and says whether the cone is whole.
+    pub(super) fn grow_cone(&mut self, task: &mut Task<'_>, end: u64) -> bool {
+        while let Some(&fact) = self.cone.open.first() {
+            task.spend(70);
+            for rule in task.relaxed.supporters.get(fact).skip(self.cone.added) {
+                if task.engine.effort >= end {
+                    return false;
+                }
+                if rule >= task.relaxed.first_hop {
+                    break;
+                }
+                self.cone.added += 1;
+                self.add_rule(task, rule);
+            }
+            self.cone.open.swap_remove(0);
+            self.cone.added = 0;
+        }
+        self.apply_bans(task);
+        true
+    }
+
+    fn apply_bans(&mut self, task: &mut Task<'_>) {
+        task.spend(10 * self.banned.len());
+        for index in 0..self.banned.len() {
+            let rule = self.banned[index];
+            if self.cone.has_rule(rule) {
+                self.change_waiting(rule, 1);
+                self.counters[rule as usize] = self.image_counters[rule as usize];
+            }
+        }
+    }
+
+    fn add_rule(&mut self, task: &mut Task<'_>, rule: u32) {
+        task.spend(20);
+        let body = task.relaxed.bodies.get(rule);
+        // A link only says which quantity a threshold is of.
+        if rule >= task.relaxed.first_link {
+            return body.for_each(|fact| _ = self.add_fact(task, fact));
+        }
+        let stamp = &mut self.cone.rule_stamps[rule as usize];
+        if core::mem::replace(stamp, self.cone.stamp) == self.cone.stamp {
+            return;
+        }
+        task.spend(130 + 50 * body.len());
+        let mut waiting = 0;
+        for fact in body {
+            if !self.add_fact(task, fact) {
+                self.cone.triggers.add(fact, rule);
+                waiting += 1;
+            }
+        }
+        let counter = first_counter(task, rule, table_counter(task, rule));
+        let counter = Counter::new(waiting, counter.head(), counter.cost());
+        (self.counters[rule as usize], self.image_counters[rule as usize]) = (counter, counter);
+        self.ready[rule as usize / 64] |= u64::from(waiting == 0) << (rule % 64);
+        self.cone.rules.push(rule);
+        // An action that is taken again needs again what it has spent.
+        if rule < task.relaxed.actions && matches!(counter.head(), Counter::YIELDS | Counter::UNPRICED_YIELDS)
+        {
+            for fact in task.relaxed.quantities.spends.get(rule) {
+                if self.costs[fact as usize] == 0 && !self.cone.reopened.contains(&fact) {
+                    self.cone.reopened.push(fact);
+                    self.cone.open.push(fact);
+                }
+            }
+        }
+    }
+
+    /// Says whether the fact holds.
+    #[inline]
+    fn add_fact(&mut self, task: &mut Task<'_>, fact: u32) -> bool {
+        if core::mem::replace(&mut self.cone.stamps[fact as usize], self.cone.stamp) != self.cone.stamp {
+            self.add_new_fact(task, fact);
+        }
+        self.costs[fact as usize] == 0
+    }
+
+    fn add_new_fact(&mut self, task: &mut Task<'_>, fact: u32) {
+        task.spend(90);
+        let (holds, may_fail) = match task.relaxed.meaning(fact) {
+            Meaning::Literal(literal) => (literal.holds(&self.state), false),
+            Meaning::Test(test) => (task.engine.test(test, &self.state), false),
+            Meaning::Threshold(Threshold { quantity, least, .. }) => {
+                let slack = self.stocks.value(quantity).saturating_sub(least);
+                let unmet = &mut self.stocks.unmet[quantity.index()];
+                *unmet = if slack < 0 { (fact - task.relaxed.first_threshold()).min(*unmet) } else { *unmet };
+                (slack >= 0, slack < task.tuning.cone_slack.into())
+            }
+            Meaning::Helper => (false, false),
+        };
+        let cost = if holds { 0 } else { UNREACHED };
+        (self.costs[fact as usize], self.image_costs[fact as usize]) = (cost, cost);
+        self.cone.triggers.lists[fact as usize] = (0, 0);
+        self.cone.facts.push(fact);
+        // The relaxed plan counts what steps spend, so a stock that is nearly used up needs its producers too.
+        if !holds || may_fail {
+            self.cone.open.push(fact);
+        }
+    }
+}

@@ -1,0 +1,33 @@
+//! How a level stands to others that may be the same map, ground again.
+
+use super::storage::Storage;
+use super::{Domain, Level};
+
+impl<D: Domain> Level<D> {
+    /// Whether it was ground from a state of `other`.
+    #[inline]
+    pub(crate) fn follows(&self, other: &Self) -> bool {
+        self.storage.follows(&other.storage)
+    }
+
+    #[inline]
+    pub(crate) fn is_made_in_play(&self) -> bool {
+        !matches!(self.storage, Storage::Static(_))
+    }
+
+    /// Whether one level is the other ground again: it has the same name, and each id that both know names the same object.
+    pub(crate) fn has_same_objects(&self, other: &Self) -> bool {
+        let [own, others] = [self, other].map(|level| level.tables().names());
+        let agrees = |(id, name)| others.name_of(id).is_none_or(|other| other == name);
+        self == other || other.follows(self) || self.name() == other.name() && own.objects().all(agrees)
+    }
+
+    /// The id that the next object would get.
+    pub(crate) fn next_id(&self) -> u32 {
+        self.tables().names().next_id()
+    }
+
+    pub(crate) fn has_removed(&self, object: u32) -> bool {
+        object < self.next_id() && self.tables().names().name_of(object).is_none()
+    }
+}

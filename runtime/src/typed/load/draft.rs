@@ -1,0 +1,242 @@
+//! A level that is being built, without its types.
+
+use crate::typed::show::write_call;
+use crate::typed::storage::Storage;
+use crate::typed::write::Write;
+use crate::typed::{Error, ErrorKind, Value};
+use alloc::collections::BTreeMap;
+use alloc::{format, string::String, vec, vec::Vec};
+use bitplan_compiler::{Limits, Pace};
+use bitplan_tables::model::{self, Assignment, FactId, Mentions, Name, ObjectId, Range, Span, TypeId};
+use core::fmt;
+
+/// About how many instructions it takes to copy an object or a value.
+const ITEM_EFFORT: usize = 700;
+
+/// A fact and its arguments.
+pub(crate) type Instance = (FactId, Vec<ObjectId>);
+
+#[derive(Clone)]
+pub(crate) struct Draft {
+    pub domain: model::Domain,
+    /// Its name, goal and costs. The rest is kept below.
+    pub level: model::Level,
+    /// The level's own objects that are present.
+    objects: BTreeMap<ObjectId, model::Object>,
+    pub next_id: u32,
+    /// Every object that is present.
+    by_name: BTreeMap<String, ObjectId>,
+    /// The running level and state that it started from. Their values are read only as it is built.
+    pub(super) base: Option<(Storage, Vec<u64>)>,
+    /// They override those of the base.
+    values: BTreeMap<Instance, Start>,
+    /// The names of removed objects that a fact may still hold, for its error.
+    removed: BTreeMap<ObjectId, String>,
+    /// How many objects have been removed since the values about them were last dropped.
+    removals: usize,
+    pub limits: Limits,
+}
+
+/// How an instance starts.
+#[derive(Clone, Copy)]
+struct Start {
+    value: model::Value,
+    /// It is to have bits whether or not a verb can change it.
+    is_open: bool,
+}
+
+impl Draft {
+    pub(super) fn new(
+        domain: model::Domain,
+        mut level: model::Level,
+        base: Option<(Storage, Vec<u64>)>,
+    ) -> Self {
+        let ids = || (0..).map(|index| level.id_at(index));
+        let by_name = level.all_objects(&domain).map(|object| object.name.text.clone()).zip(ids()).collect();
+        let own: Vec<ObjectId> = ids().skip(domain.objects.len()).take(level.objects.len() + 1).collect();
+        let (next_id, objects) =
+            (own[own.len() - 1].0, own.into_iter().zip(level.objects.drain(..)).collect());
+        let (values, removed, limits) = Default::default();
+        Self { domain, level, objects, next_id, by_name, base, values, removed, removals: 0, limits }
+    }
+
+    fn object(&self, id: ObjectId) -> Option<&model::Object> {
+        self.domain.objects.get(id.index()).or_else(|| self.objects.get(&id))
+    }
+
+    fn name_of(&self, id: u32) -> Option<&str> {
+        self.object(ObjectId(id)).map(|object| object.name.text.as_str())
+    }
+
+    pub fn id_of(&self, name: &str) -> Option<ObjectId> {
+        self.by_name.get(name).copied()
+    }
+
+    fn is_member(&self, wide: TypeId, id: ObjectId) -> bool {
+        self.object(id).and_then(|object| object.ty).is_some_and(|ty| self.domain.is_subtype(ty, wide))
+    }
+
+    fn members(&self, ty: TypeId) -> impl Iterator<Item = ObjectId> {
+        let ids = (0..self.domain.objects.len()).map(ObjectId::new).chain(self.objects.keys().copied());
+        ids.filter(move |id| self.is_member(ty, *id))
+    }
+
+    pub fn add(&mut self, name: &str, ty: TypeId) -> Result<ObjectId, Error> {
+        if self.by_name.contains_key(name) {
+            let message = format!("the level already has an object named `{name}`; choose another name");
+            return Err(Error::new(ErrorKind::DuplicateName, message));
+        }
+        let id = ObjectId(self.next_id);
+        if id.as_stray().is_some() {
+            let message = "the level has used up its object ids; start from a new `LevelBuilder`";
+            return Err(Error::new(ErrorKind::TooLarge, message.into()));
+        }
+        self.next_id += 1;
+        self.by_name.insert(name.into(), id);
+        self.objects.insert(id, model::Object { name: Name::new(name, Span::default()), ty: Some(ty) });
+        Ok(id)
+    }
+
+    pub fn set(
+        &mut self,
+        fact: FactId,
+        arguments: &[ObjectId],
+        value: Value,
+        is_open: bool,
+    ) -> Result<(), Error> {
+        let declared = &self.domain.facts[fact.index()];
+        let write = Write { name: &declared.name.text, arguments, value, name_of: &|id| self.name_of(id) };
+        write.check(declared.parameters.iter().copied(), declared.range, |ty, id| self.is_member(ty, id))?;
+        let start = Start { value: value.to_model(), is_open: is_open && !declared.fixed };
+        self.values
+            .entry((fact, arguments.into()))
+            .and_modify(|old| old.value = start.value)
+            .or_insert(start);
+        Ok(())
+    }
+
+    pub(super) fn remove(&mut self, id: ObjectId) -> Result<(), Error> {
+        let Some(name) = self.name_of(id.0).map(String::from) else {
+            let message = format!("cannot remove the object #{}: the level does not have it", id.0);
+            return Err(Error::new(ErrorKind::UnknownObject, message));
+        };
+        if id.index() < self.domain.objects.len() {
+            let message =
+                format!("cannot remove `{name}`, which the domain lists; let levels add it instead");
+            return Err(Error::new(ErrorKind::NotRemovable, message));
+        }
+        self.by_name.remove(&name);
+        for fact in (0..self.domain.facts.len()).map(FactId::new) {
+            let Range::Object { ty, optional: false } = self.domain.facts[fact.index()].range else {
+                continue;
+            };
+            if self.is_member(ty, id) {
+                self.removed.insert(id, name.clone());
+                if self.members(ty).next() == Some(id) {
+                    self.write_out_unset_values(fact, id);
+                }
+            }
+        }
+        self.objects.remove(&id);
+        self.level.goal.take_if(|goal| Mentions::of(&goal.want).objects.contains(&id));
+        self.removals += 1;
+        if self.removals > self.objects.len().max(self.values.len() / 4) {
+            self.forget_removed();
+        }
+        Ok(())
+    }
+
+    /// An unset fact holds its type's first object, and must not slip to the next when that one is removed.
+    fn write_out_unset_values(&mut self, fact: FactId, first: ObjectId) {
+        let lists = self.domain.facts[fact.index()].parameters.iter().fold(vec![Vec::new()], |lists, ty| {
+            let longer = |list: Vec<_>| self.members(*ty).map(move |id| [&list[..], &[id]].concat());
+            lists.into_iter().flat_map(longer).collect()
+        });
+        let rows = self.base.as_ref().map(|(storage, _)| storage.tables().facts().rows);
+        for arguments in
+            lists.into_iter().filter(|list| rows.is_none_or(|rows| rows.find(fact.0, list).is_empty()))
+        {
+            let unset = Start { value: model::Value::Object(Some(first)), is_open: false };
+            self.values.entry((fact, arguments)).or_insert(unset);
+        }
+    }
+
+    /// Drops what is only about removed objects, so that a builder that lives long does not grow.
+    fn forget_removed(&mut self) {
+        let mut values = core::mem::take(&mut self.values);
+        values.retain(|(_, arguments), _| arguments.iter().all(|id| self.object(*id).is_some()));
+        let held: Vec<ObjectId> = values.values().filter_map(|start| held_object(start.value)).collect();
+        let first_new = self.base.as_ref().map_or(0, |(storage, _)| storage.tables().names().next_id());
+        let mut removed = core::mem::take(&mut self.removed);
+        self.removed = removed.extract_if(ObjectId(0)..ObjectId(first_new), |_, _| true).collect();
+        self.removed.extend(held.iter().filter_map(|id| removed.remove_entry(id)));
+        (self.values, self.removals) = (values, 0);
+    }
+
+    /// The level as the compiler takes it.
+    pub(super) async fn level(&self, pace: &Pace) -> Result<model::Level, Error> {
+        let mut level =
+            model::Level { objects: self.objects.values().cloned().collect(), ..self.level.clone() };
+        level.ids.clear();
+        if self.next_id as usize > self.domain.objects.len() + self.objects.len() {
+            level.ids =
+                (0..self.domain.objects.len() as u32).chain(self.objects.keys().map(|id| id.0)).collect();
+            level.ids.push(self.next_id);
+        }
+        pace.spend(ITEM_EFFORT * level.objects.len()).await;
+        bitplan_compiler::check::level(&self.domain, &level).map_err(|fault| {
+            Error::new(ErrorKind::MissingObject, format!("{}; {}", fault.message, fault.help))
+        })?;
+        if let Some((storage, state)) = &self.base {
+            let facts = storage.tables().facts();
+            for row in 0..facts.rows.count() {
+                let Assignment { fact, arguments, value, .. } = facts.assignment(row, state);
+                let instance = (fact, arguments);
+                // Another character's state may need the bits that this one's does not.
+                let is_open = facts.first_bit.get(row) != 0;
+                let value = self.values.get(&instance).map_or(value, |start| start.value);
+                self.state(&mut level, instance, Start { value, is_open })?;
+                pace.spend(2 * ITEM_EFFORT).await;
+            }
+        }
+        for (instance, start) in &self.values {
+            self.state(&mut level, instance.clone(), *start)?;
+            pace.spend(ITEM_EFFORT).await;
+        }
+        Ok(level)
+    }
+
+    /// Adds a value to the level's `init`, unless it is about a removed object.
+    fn state(
+        &self,
+        level: &mut model::Level,
+        (fact, arguments): Instance,
+        start: Start,
+    ) -> Result<(), Error> {
+        if arguments.iter().all(|id| self.object(*id).is_some()) {
+            let value = match held_object(start.value).filter(|held| self.object(*held).is_none()) {
+                Some(held) => self.without(fact, &arguments, held)?,
+                None => start.value,
+            };
+            level.open.extend(start.is_open.then_some(level.init.len() as u32));
+            level.init.push(Assignment { fact, arguments, value, span: Span::default() });
+        }
+        Ok(())
+    }
+
+    /// The value of a fact whose object was removed.
+    fn without(&self, fact: FactId, arguments: &[ObjectId], held: ObjectId) -> Result<model::Value, Error> {
+        let fact = &self.domain.facts[fact.index()];
+        if matches!(fact.range, Range::Object { optional: true, .. }) {
+            return Ok(model::Value::Object(None));
+        }
+        let fact = fmt::from_fn(|f| write_call(f, &fact.name.text, arguments, &|id| self.name_of(id)));
+        let held = self.removed.get(&held).map_or("", String::as_str);
+        let message = format!("`{fact}` holds `{held}`, which was removed; set it to another object");
+        Err(Error::new(ErrorKind::MissingObject, message))
+    }
+}
+
+fn held_object(value: model::Value) -> Option<ObjectId> {
+    if let model::Value::Object(held) = value { held } else { None }
+}

@@ -1,0 +1,178 @@
+//! The example's colony over thousands of frames: the worst frame by callgrind, waits, saves, and how all that scales.
+//!
+//! `cargo bench -p bitplan-tests --bench colony`
+
+#[path = "../../../examples/colony/game.rs"]
+mod game;
+#[path = "../../../examples/colony/land.rs"]
+mod land;
+#[path = "../../../examples/colony/rules.rs"]
+mod rules;
+mod run;
+
+use bitplan_tests::report::{Report, Target};
+use clap::Parser;
+use run::{Run, WARM_UP};
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{self, Command};
+
+/// How many times the colonists and jobs the large colony has.
+const LARGE: usize = 10;
+
+#[derive(Parser)]
+struct Options {
+    /// How many frames the colony runs.
+    #[arg(long, default_value_t = 5000)]
+    frames: usize,
+    /// How many frames the large colony runs. Zero leaves it out.
+    #[arg(long, default_value_t = 600)]
+    large_frames: usize,
+    /// Put the table into docs/performance.md.
+    #[arg(long)]
+    write: bool,
+    /// Only run a colony of this scale, as callgrind does.
+    #[arg(long, hide = true)]
+    probe: Option<usize>,
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+struct Outcome {
+    run: Run,
+    /// The instructions of each frame after the first few.
+    frames: Vec<u64>,
+    bytes: u64,
+}
+
+fn play(scale: usize, frames: usize) -> Run {
+    let mut run = Run::new(scale);
+    (0..frames).for_each(|_| run.step());
+    run
+}
+
+fn measure(scale: usize, frames: usize) -> Outcome {
+    let mut run = None;
+    let bytes = allocation_counter::measure(|| run = Some(play(scale, frames))).bytes_max;
+    Outcome { run: run.expect("it has run"), frames: count(scale, frames).split_off(WARM_UP), bytes }
+}
+
+/// The instructions of each frame.
+fn count(scale: usize, frames: usize) -> Vec<u64> {
+    let dumps = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("colony-{}", process::id()));
+    let mut valgrind = Command::new("valgrind");
+    valgrind.args(["--tool=callgrind", "--quiet", "--combine-dumps=yes", "--dump-line=no"]);
+    valgrind.args(["--toggle-collect=colony::run::frame", "--dump-after=colony::run::frame"]);
+    valgrind.arg(format!("--callgrind-out-file={}", dumps.display()));
+    valgrind.arg(std::env::current_exe().expect("this program's path"));
+    valgrind.args(["--probe", &scale.to_string(), "--frames", &frames.to_string()]);
+    let output =
+        valgrind.output().unwrap_or_else(|error| panic!("cannot run `valgrind`; install it: {error}"));
+    assert!(output.status.success(), "the probe failed");
+    let lines = BufReader::new(File::open(&dumps).expect("callgrind's output")).lines().map_while(Result::ok);
+    let totals: Vec<u64> =
+        lines.filter_map(|line| line.strip_prefix("totals: ")?.parse().ok()).take(frames).collect();
+    fs::remove_file(dumps).expect("the file is ours");
+    assert_eq!(totals.len(), frames, "callgrind saw other frames than were played");
+    totals
+}
+
+impl Outcome {
+    fn mean(&self) -> f64 {
+        self.frames.iter().sum::<u64>() as f64 / self.frames.len() as f64
+    }
+
+    fn worst(&self) -> f64 {
+        self.frames.iter().copied().max().unwrap_or(0) as f64
+    }
+}
+
+impl Run {
+    fn waiting_percent(&self) -> f64 {
+        100.0 * self.figures.waited as f64 / self.figures.lived as f64
+    }
+
+    fn rows(&self) -> Vec<(&'static str, String)> {
+        let Self { game, figures, .. } = self;
+        let searches: u32 = game.colonists.iter().map(|colonist| colonist.agent.searches()).sum();
+        let jobs = game.stacks_stored + game.buildings.values().sum::<u32>();
+        vec![
+            ("Colonists, and frames", format!("{}, {}", game.colonists.len(), game.frame)),
+            ("Jobs done, and searches", format!("{jobs}, {searches}")),
+            ("Objects replaced, and groundings", format!("{}, {}", self.replaced, figures.groundings)),
+            (
+                "Time with nothing to do",
+                format!("{:.1}%", 100.0 * figures.idle as f64 / figures.lived as f64),
+            ),
+            ("Time spent standing for want of a plan", format!("{:.1}%", self.waiting_percent())),
+            ("The longest such wait, in frames", figures.longest_wait.to_string()),
+            ("Frames until an urgent goal starts, at most", figures.slowest_alarm.to_string()),
+            ("A save of everything", format!("{} KB", self.save().len() / 1000)),
+        ]
+    }
+}
+
+fn main() {
+    let options = Options::parse();
+    if let Some(scale) = options.probe {
+        let run = play(scale, options.frames);
+        return run.rows().iter().for_each(|(name, figure)| println!("{name}: {figure}"));
+    }
+    let small = measure(1, options.frames);
+    let large = (options.large_frames > 0).then(|| measure(LARGE, options.large_frames));
+    let columns = [Some(&small), large.as_ref()].into_iter().flatten().map(|outcome| {
+        let mut rows = outcome.run.rows();
+        rows.push(("Instructions in a frame, on average", format!("{:.2} million", outcome.mean() / 1e6)));
+        rows.push(("In the worst frame", format!("{:.2} million", outcome.worst() / 1e6)));
+        rows.push(("The most memory", format!("{:.1} MB", outcome.bytes as f64 / 1e6)));
+        rows
+    });
+    let columns: Vec<_> = columns.collect();
+    let row = |index: usize| {
+        columns
+            .iter()
+            .fold(columns[0][index].0.to_string(), |row, column| format!("{row} | {}", column[index].1))
+    };
+    let mut report = Report::new(options.write);
+    let header = if large.is_some() {
+        "Colony | As in the example | Ten times as large"
+    } else {
+        "Colony | As in the example"
+    };
+    report.table("colony", header, (0..columns[0].len()).map(row));
+    report.target(
+        "Colony: the worst frame, in millions of instructions",
+        small.worst() / 1e6,
+        Target::AtMost(4.0),
+    );
+    report.target("Colony: percent of time spent waiting", small.run.waiting_percent(), Target::AtMost(2.0));
+    report.target(
+        "Colony: the longest wait, in frames",
+        small.run.figures.longest_wait as f64,
+        Target::AtMost(30.0),
+    );
+    report.target(
+        "Colony: frames until an urgent goal starts",
+        small.run.figures.slowest_alarm as f64,
+        Target::AtMost(2.0),
+    );
+    report.target(
+        "Colony: a save of everything, in KB",
+        small.run.save().len() as f64 / 1e3,
+        Target::AtMost(300.0),
+    );
+    if let Some(large) = &large {
+        report.target(
+            "Ten times the colony: times the work",
+            large.mean() / small.mean(),
+            Target::AtMost(15.0),
+        );
+        report.target(
+            "Ten times the colony: times the memory",
+            large.bytes as f64 / small.bytes as f64,
+            Target::AtMost(15.0),
+        );
+    }
+    report.finish();
+}
