@@ -93,7 +93,9 @@ pub use typed::{
 pub mod __private {
     pub use crate::engine::{Answers, DefaultHooks, Engine, Game, Target};
     pub use crate::explain::untyped::*;
-    pub use crate::search::{Progress, Quality, Searcher, Settings, Steps, Tuning};
+    pub use crate::search::{
+        Decomposer, Entry, Progress, Quality, Searcher, Settings, Steps, Tuning, Visit, Walk,
+    };
     pub use crate::typed::support::*;
     pub use bitplan_macros::domain;
     pub use bitplan_tables as tables;

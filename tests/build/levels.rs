@@ -7,4 +7,5 @@ pub fn write() {
     Build::new(fixture("heist.rs")).level(fixture("museum.pddl")).write("maps");
     Build::new(fixture("keywords.pddl")).level(fixture("loop.pddl")).write("keywords");
     Build::new(fixture("well/domain.pddl")).levels_in(fixture("well")).write("well");
+    Build::new(fixture("barge/domain.hddl")).levels_in(fixture("barge")).write("barge");
 }

@@ -1,6 +1,6 @@
 //! A compiled level with one goal: what a search is given, and how its plan is checked.
 
-use bitplan::__private::{DefaultHooks, Progress, Searcher, Settings};
+use bitplan::__private::{Decomposer, DefaultHooks, Progress, Searcher, Settings};
 use bitplan_compiler::driver::{CompiledLevel, Driver};
 use bitplan_compiler::model::{Domain, Goal, Level, ObjectId};
 use bitplan_compiler::pddl::Task;
@@ -83,6 +83,7 @@ impl Problem {
 
     /// Sets up a search, and does no work on it.
     pub fn start(&self, searcher: &mut Searcher, settings: Settings) {
+        let settings = Settings { decomposer: Some(Decomposer::LINKED), ..settings };
         searcher.start(&self.state, settings).declare(&self.tables().goals(), self.goal_row());
     }
 

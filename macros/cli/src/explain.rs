@@ -2,9 +2,10 @@
 
 use crate::goal::ChosenGoal;
 use crate::output::Failure;
-use bitplan::__private::tables::{OperatorId, Tables};
-use bitplan::__private::{DefaultHooks, Engine, Explainer, Question, Target};
-use bitplan::PartialOrder;
+use bitplan::__private::tables::Tables;
+use bitplan::__private::{DefaultHooks, Engine, Explainer, Question, Searcher, Target};
+use bitplan::explain::Impossibility;
+use bitplan::{NoPlan, PartialOrder};
 use bitplan_compiler::model::{Domain, Level};
 use bitplan_compiler::pddl;
 
@@ -15,7 +16,7 @@ const THOROUGHNESS: u64 = 10;
 
 #[derive(clap::Args)]
 pub struct ExplainOptions {
-    /// Say what each step is for and which can run together, or look harder for why there is no plan
+    /// Say what each step is for and which can run together, show a task's methods, or look harder for why there is no plan
     #[arg(long)]
     explain: bool,
     /// Say on standard error why an action cannot run at the start: 'open(Gate)'
@@ -41,22 +42,35 @@ impl ExplainOptions {
         let budget = USUAL_BUDGET + if self.explain { THOROUGHNESS * work } else { 0 };
         let (state, hooks) = (&start(tables), &mut DefaultHooks::new(tables));
         let question = Question::Declared(goal.index as u32, &goal.arguments);
-        let why = Explainer::new(tables, state).goal(hooks, question, true, budget);
-        let lines = why.map(|why| why.to_string()).unwrap_or_default();
-        Failure::NoPlan(lines.lines().fold("no plan exists".into(), |text, line| text + "\n  " + line))
+        let (explainer, goals) = (Explainer::new(tables, state), tables.goals());
+        let why = match goals
+            .rows
+            .find(goal.index as u32, &goal.arguments)
+            .any(|row| goals.script(row).is_some())
+        {
+            true => explainer.dead_ends(hooks, goal.index as u32, &goal.arguments),
+            false => explainer.goal(hooks, question, true, budget),
+        };
+        Failure::NoPlan(indented("no plan exists", why))
+    }
+
+    /// For a goal with `do:` that has failed after an `achieve`.
+    pub fn inconclusive(&self, tables: Tables<'_>, goal: &ChosenGoal) -> Failure {
+        let (state, hooks) = (&start(tables), &mut DefaultHooks::new(tables));
+        let why = Explainer::new(tables, state).dead_ends(hooks, goal.index as u32, &goal.arguments);
+        Failure::OutOfBudget(indented(&format!("no answer: {}", NoPlan::Inconclusive), why))
     }
 
     /// Lines about a plan, if they were asked for.
-    pub fn plan(
-        &self,
-        tables: Tables<'_>,
-        goal: &ChosenGoal,
-        operators: &[OperatorId],
-    ) -> Option<Vec<String>> {
+    pub fn plan(&self, tables: Tables<'_>, goal: &ChosenGoal, searcher: &Searcher) -> Option<Vec<String>> {
+        let operators = searcher.best().operators;
         if !self.explain {
             return None;
         }
         let (state, hooks) = (&start(tables), &mut DefaultHooks::new(tables));
+        if let Some(tree) = Explainer::new(tables, state).decomposition(hooks, searcher.outline(), None) {
+            return Some(tree.to_string().lines().map(String::from).collect());
+        }
         let (mut order, mut target) = (PartialOrder::new(), Target::default());
         goal.aim(tables, &mut target);
         order.analyze(&mut Engine::new(tables, hooks, None), state, operators, &target).ok()?;
@@ -67,6 +81,11 @@ impl ExplainOptions {
         });
         Some(purposes.lines().map(String::from).chain(groups).collect())
     }
+}
+
+fn indented(verdict: &str, why: Option<Impossibility>) -> String {
+    let lines = why.map(|why| why.to_string()).unwrap_or_default();
+    lines.lines().fold(verdict.into(), |text, line| text + "\n  " + line)
 }
 
 fn start(tables: Tables<'_>) -> Vec<u64> {

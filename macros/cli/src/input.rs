@@ -126,13 +126,19 @@ impl Input {
         Ok((self.domain, self.declared))
     }
 
-    pub fn read_plan(&mut self, path: &Path) -> Result<Vec<pddl::Step>, Failure> {
+    /// The actions, and the tasks if the plan lists them.
+    pub fn read_plan(&mut self, path: &Path) -> Result<(Vec<pddl::Step>, Option<Vec<pddl::Node>>), Failure> {
         let source = self.driver.file(path);
         let source = settle(&mut self.driver, source)?;
         let (text, mut report) = (self.driver.sources.text(source), Report::default());
-        let steps =
-            pddl::read_plan(&self.domain, self.level()?, source, text, &self.driver.limits, &mut report);
-        steps.ok_or_else(|| Failure::BadInput(self.driver.sources.render(&report)))
+        let (domain, level) = (&self.domain, self.level()?);
+        let plan = match pddl::is_decomposition(text) {
+            true => pddl::read_decomposition(domain, level, source, text, &mut report)
+                .map(|plan| (plan.steps, Some(plan.tasks))),
+            false => pddl::read_plan(domain, level, source, text, &self.driver.limits, &mut report)
+                .map(|steps| (steps, None)),
+        };
+        plan.ok_or_else(|| Failure::BadInput(self.driver.sources.render(&report)))
     }
 
     pub fn render(&self, diagnostics: Vec<Diagnostic>) -> String {

@@ -27,7 +27,11 @@ pub struct Doubt<'a> {
 impl Doubt<'_> {
     /// Whether it is proved that leaving the ranges gives no plan either.
     pub fn confirms_impossible(&self, session: &mut Session) -> bool {
-        self.search(Search::Fast, session).is_some_and(|(progress, _)| progress == Progress::Impossible)
+        // The step that gives up counting belongs to no method.
+        self.goal.declaration(self.domain, self.level).script.is_none()
+            && self
+                .search(Search::Fast, session)
+                .is_some_and(|(progress, _)| progress == Progress::Impossible)
     }
 
     /// Whether it is proved that leaving the ranges gives no plan that costs less.

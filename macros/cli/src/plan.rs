@@ -2,24 +2,25 @@
 
 use crate::explain::ExplainOptions;
 use crate::goal::{ChosenGoal, GoalOption};
+use crate::hierarchy::competition_format;
 use crate::input::{self, Input};
 use crate::output::{Failure, note, print, unscaled};
 use crate::overflow::Doubt;
 use crate::session::{self, Halt, Session};
 use bitplan::__private::tables::{OperatorId, Tables};
-use bitplan::__private::{DefaultHooks, Progress, Quality, Searcher, Settings};
+use bitplan::__private::{Decomposer, DefaultHooks, Progress, Quality, Searcher, Settings};
 use bitplan::Search;
 use bitplan_compiler::driver::CompiledLevel;
-use bitplan_compiler::model::{Domain, Level, ObjectId};
+use bitplan_compiler::model::{Domain, Level, ObjectId, Origin};
 use bitplan_compiler::pddl::write_step;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A PDDL domain, or a Rust file that holds a `domain!`
+    /// A PDDL or HDDL domain, or a Rust file that holds a `domain!`
     domain: PathBuf,
-    /// A PDDL problem
+    /// A PDDL or HDDL problem
     problem: Option<PathBuf>,
     /// Which plan to look for
     #[arg(long, value_enum, default_value_t = SearchName::Fast)]
@@ -95,6 +96,9 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
             None => arguments.explain.impossible(tables, goal, work),
         });
     }
+    if progress == Progress::Inconclusive {
+        return Err(arguments.explain.inconclusive(tables, goal));
+    }
     let stop = (progress != Progress::Found).then(|| why_stopped(arguments, progress, session.halt));
     let is_anytime = settings.search == Search::Anytime;
     if let Some(stop) =
@@ -129,11 +133,16 @@ fn show(
     let Answer { searched: Searched { searcher, mut times, .. }, proved_cheapest, compile_time } = answer;
     let (tables, best) = (Tables::new(&compiled.tables), searcher.best());
     let (plan, cost) = (lines(domain, &compiled.level, tables, best.operators), unscaled(domain, best.cost));
-    let explanation = arguments.explain.plan(tables, goal, best.operators);
+    let explanation = arguments.explain.plan(tables, goal, &searcher);
+    let is_hddl = domain.origin != Origin::Rust && !searcher.outline().is_empty();
+    let decomposition =
+        is_hddl.then(|| competition_format(domain, &compiled.level, tables, searcher.outline()));
     if !arguments.json {
         let comments = explanation.into_iter().flatten().chain([format!("cost = {cost}")]);
         let comments = comments.map(|comment| format!("; {comment}"));
-        return print(&plan.into_iter().chain(comments).collect::<Vec<_>>().join("\n"));
+        return print(
+            &decomposition.unwrap_or(plan).into_iter().chain(comments).collect::<Vec<_>>().join("\n"),
+        );
     }
     let first = times[0];
     times.sort_unstable();
@@ -148,6 +157,9 @@ fn show(
         "table_bytes": compiled.tables.len(),
         "scratch_bytes": searcher.scratch_bytes(),
     });
+    if let Some(lines) = decomposition {
+        summary["decomposition"] = lines.into();
+    }
     if let Some(lines) = explanation {
         summary["explanation"] = lines.into();
     }
@@ -161,7 +173,12 @@ impl Arguments {
             SearchName::Cheapest => Search::Cheapest,
             SearchName::Anytime => Search::Anytime,
         };
-        Settings { search, memory_cap: self.memory_cap, ..Settings::default() }
+        Settings {
+            search,
+            memory_cap: self.memory_cap,
+            decomposer: Some(Decomposer::LINKED),
+            ..Settings::default()
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use crate::goal::GoalOption;
 use crate::input::{self, Input};
+use crate::methods::Course;
 use crate::output::{Failure, counted, print, unscaled};
 use bitplan::__private::tables::replay::{Defaults, FalseCondition, Refusal, Replay, World};
 use bitplan_compiler::model::{ObjectId, Span, Verb};
@@ -15,11 +16,11 @@ const MOST_READINGS: usize = 1_000;
 #[derive(clap::Args)]
 #[command(allow_missing_positional = true)]
 pub struct Arguments {
-    /// A PDDL domain, or a Rust file that holds a `domain!`
+    /// A PDDL or HDDL domain, or a Rust file that holds a `domain!`
     domain: PathBuf,
-    /// A PDDL problem; leave it out to use a level of the `domain!`
+    /// A PDDL or HDDL problem; leave it out to use a level of the `domain!`
     problem: Option<PathBuf>,
-    /// A plan as the command, the library, FF or LPG prints it
+    /// A plan as the command, the library, FF, LPG or an HTN planner prints it
     plan: PathBuf,
     #[command(flatten)]
     goal: GoalOption,
@@ -30,13 +31,15 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let mut input = Input::read(&arguments.domain, arguments.problem.as_deref(), &arguments.input)?;
     let goal = arguments.goal.choose(&input.domain, input.level()?)?;
-    let steps = input.read_plan(&arguments.plan)?;
+    let (steps, tasks) = input.read_plan(&arguments.plan)?;
     let invalid = |error| Failure::NoPlan(input.render(vec![error]));
 
     let (domain, level) = (&input.domain, input.level()?);
     let replay = Replay::new(domain, level);
     // Where actions share a name, a plan has several readings. These are their worlds, each with its least cost.
     let mut readings = BTreeMap::from([(replay.start(), 0)]);
+    let script = goal.declaration(domain, level).script.as_ref();
+    let mut course = Course::new(&replay, &steps);
     for (number, step) in (1..).zip(&steps) {
         let (index, objects) = step.action.as_ref().map_err(|cause| {
             let message = format!("the plan is invalid at step {number}: {cause}");
@@ -57,6 +60,17 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
             );
         }
         readings = next;
+        // A method names the first action of a name, so there is one reading.
+        if script.is_some() {
+            course.take(*index, objects).ok_or_else(|| {
+                Failure::usage("actions share a name", "give each action a name of its own")
+            })?;
+        }
+    }
+    if let Some(script) = script {
+        course
+            .check((script, &goal.arguments), tasks.as_deref())?
+            .map_or(Ok(()), |error| Err(invalid(error)))?;
     }
     let unmet = |world| {
         replay

@@ -347,3 +347,75 @@ fn a_step_may_mean_any_action_of_its_name() {
     folder.write("plan.txt", "act");
     folder.says("validate d.pddl p.pddl plan.txt", 1, "declared twice");
 }
+
+const DECOMPOSITION: &str = "\
+==>
+0 row quay lock
+1 lift salt lock
+2 row lock mill
+3 land salt mill
+root 4 9
+4 deliver salt mill -> by-water 5 1 7 3
+5 reach lock -> onward 6 0
+6 reach quay -> there
+7 reach mill -> onward 8 2
+8 reach lock -> there
+9 deliver wool quay -> in-place
+<==
+";
+
+#[test]
+fn hddl_plans_are_printed_and_checked_with_their_methods() {
+    let folder = Folder::new("hddl");
+    for file in ["domain.hddl", "market.hddl"] {
+        std::fs::copy(format!("{ROOT}/tests/tests/api/fixtures/barge/{file}"), folder.0.join(file)).unwrap();
+    }
+    assert_eq!(folder.run("plan domain.hddl market.hddl", 0), format!("{DECOMPOSITION}; cost = 4\n"));
+    folder.says(
+        "plan domain.hddl market.hddl --explain",
+        0,
+        "(not `(in-place)`: `(lies salt mill)` is false)",
+    );
+    for (old, new, status, words) in [
+        ("==>", "a log\n==>", 0, "valid: 4 steps"),
+        ("root 4 9", "root 10\n10 __top -> __top_method 4 9", 0, "valid: 4 steps"),
+        ("root 4 9", "root 9 4", 1, "subtask 2 is not the one that the root has there"),
+        ("root 4 9", "root 4", 1, "the root has 2 subtasks, and this line has 1"),
+        ("9 deliver", "10 reach mill -> there\n9 deliver", 1, "no part of the root's tasks"),
+        ("-> in-place", "-> in-plaice", 1, "has no method `in-plaice`"),
+        (
+            "onward 6 0\n6 reach quay -> there",
+            "there",
+            1,
+            "`there` cannot start here: `(moored lock)` is false",
+        ),
+        ("1 lift salt", "1 lift wool", 1, "at step 2"),
+        ("onward 8 2", "onward 6 2", 2, "the ID 6 is a subtask twice"),
+        ("onward 8 2", "onward 80 2", 2, "no line has the ID 80"),
+        ("root 4 9\n", "", 2, "no `root` line"),
+        ("<==", "", 2, "has no end"),
+    ] {
+        folder.write("plan.txt", DECOMPOSITION.replacen(old, new, 1));
+        folder.says("validate domain.hddl market.hddl plan.txt", status, words);
+    }
+}
+
+#[test]
+fn a_plan_for_a_goal_with_steps_must_follow_them() {
+    let folder = Folder::new("steps");
+    let domain = "bitplan::domain! { mod duel; var won; var tired; verb bow {} verb rest { pre: !tired; }
+        verb strike { effect: won, tired; } task greet { method twice { do: bow, bow; } }
+        goal fight { do: greet, achieve(won); } goal nap { do: achieve(won), rest; } }";
+    folder.write("duel.rs", domain);
+    assert_eq!(folder.run("plan duel.rs --goal fight", 0), "(bow)\n(bow)\n(strike)\n; cost = 3\n");
+    folder.says("plan duel.rs --goal nap", 3, "it leads to `rest`, where `!tired` is false");
+    folder.says("export duel.rs --goal fight --out pddl", 2, "a goal with `do:`");
+    for (plan, status, words) in [
+        ("(bow) (bow) (rest) (strike)", 0, "valid: 4 steps"),
+        ("(bow) (strike)", 1, "no method leads to step 2"),
+        ("(bow) (bow)", 1, "not done after 2 steps"),
+    ] {
+        folder.write("plan.txt", plan);
+        folder.says("validate duel.rs plan.txt --goal fight", status, words);
+    }
+}

@@ -156,31 +156,8 @@ fn bad_cycle(domain: &Domain, fact: usize, &(used, how, span): &(usize, Use, Spa
 
 /// The strongly connected components, each after those that it reads: Kosaraju's two walks, without recursion.
 fn components(reads: &[Reads]) -> Vec<Vec<usize>> {
-    let mut readers = vec![Vec::new(); reads.len()];
-    for (fact, own) in reads.iter().enumerate() {
-        own.derived.iter().for_each(|used| readers[used.0].push(fact));
-    }
-    let (mut seen, mut finished) = (vec![false; reads.len()], Vec::new());
-    let mut stack: Vec<_> = (0..reads.len()).map(|fact| (fact, false)).collect();
-    while let Some((fact, is_done)) = stack.pop() {
-        if is_done {
-            finished.push(fact);
-        } else if !core::mem::replace(&mut seen[fact], true) {
-            stack.push((fact, true));
-            stack.extend(readers[fact].iter().map(|reader| (*reader, false)));
-        }
-    }
-    let mut components = Vec::new();
-    for root in finished.into_iter().rev() {
-        let (mut component, mut stack) = (Vec::new(), vec![root]);
-        while let Some(fact) = stack.pop() {
-            if core::mem::replace(&mut seen[fact], false) {
-                component.push(fact);
-                stack.extend(reads[fact].derived.iter().map(|used| used.0));
-            }
-        }
-        component.sort_unstable();
-        components.extend((!component.is_empty()).then_some(component));
-    }
-    components
+    let mut graph = bitplan_tables::OwnedLists::default();
+    reads.iter().for_each(|own| graph.push_all(own.derived.iter().map(|used| used.0 as u32)));
+    let indexes = |component: &[u32]| component.iter().map(|fact| *fact as usize).collect();
+    crate::graph::components(&graph).iter().map(indexes).collect()
 }

@@ -16,6 +16,7 @@ pub mod driver;
 pub mod emit;
 #[cfg(feature = "pddl")]
 pub mod export;
+mod graph;
 mod ground;
 mod limits;
 #[cfg(feature = "pddl")]

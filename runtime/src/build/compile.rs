@@ -87,8 +87,9 @@ fn problems_in(folder: &Path, domain: &Path) -> io::Result<Vec<PathBuf>> {
     let domain = fs::canonicalize(domain).ok();
     let mut paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
     paths.retain(|path| {
-        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pddl"))
-            && !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+        path.extension().is_some_and(|extension| {
+            ["pddl", "hddl"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+        }) && !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
             && fs::canonicalize(path).ok() != domain
     });
     paths.sort();

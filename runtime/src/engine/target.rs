@@ -2,13 +2,17 @@
 
 use alloc::vec::Vec;
 use bitplan_tables::model::{Comparison, FactId, ObjectId, Range, Value};
-use bitplan_tables::{FALSE, Facts, FieldId, Goals, Literal, NodeId, Slot, TRUE, Tables, encode_value};
+use bitplan_tables::{
+    FALSE, Facts, FieldId, Goals, Literal, NodeId, Slot, TRUE, Tables, TaskId, encode_value,
+};
 
 /// What a search is to make true. The default holds everywhere.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Target {
     /// The row of a declared goal.
     pub(crate) row: Option<u32>,
+    /// Its `do:`. Then the rest says only what must hold at the end.
+    pub(crate) script: Option<TaskId>,
     pub(crate) literals: Vec<Literal>,
     pub(crate) bounds: Vec<Bound>,
     /// Where there are `tests`, it is not `TRUE`, and reads whatever they read.
@@ -42,7 +46,7 @@ impl Bound {
 impl Target {
     /// Makes it the empty conjunction, and keeps the memory.
     pub fn clear(&mut self) {
-        self.row = None;
+        (self.row, self.script) = (None, None);
         self.literals.clear();
         self.bounds.clear();
         self.tests.clear();
@@ -55,6 +59,7 @@ impl Target {
         self.row = row;
         self.condition = row.map_or(FALSE, |row| goals.condition.get(row));
         if let Some(row) = row {
+            self.script = goals.script(row);
             self.literals.extend(goals.literals.get(row).map(Literal));
         }
     }

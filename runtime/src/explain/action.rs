@@ -4,7 +4,7 @@ use super::part::Binding;
 use alloc::string::{String, ToString};
 use alloc::{format, vec, vec::Vec};
 use bitplan_tables::model::{Condition, Effect, Number, ObjectId, Verb};
-use bitplan_tables::replay::{Hooks, Refusal, Replay};
+use bitplan_tables::replay::{Hooks, Refusal, Replay, World};
 
 const MOST_REASONS: usize = 32;
 /// The interpreter tries every list of objects. It is given no formula that takes more steps than this.
@@ -13,6 +13,7 @@ const MOST_STEPS: u64 = 1_000_000;
 /// The action must not be applicable.
 pub(super) fn reasons(
     replay: &Replay<'_>,
+    world: &World,
     verb: &Verb,
     arguments: &[ObjectId],
     hooks: &mut dyn Hooks,
@@ -26,7 +27,7 @@ pub(super) fn reasons(
         conjuncts.into_iter().partition(|part| steps.of_condition(part) <= MOST_STEPS);
     let fire = large.is_empty() && steps.of_effects(&verb.effects) <= MOST_STEPS;
     let effects = if fire { verb.effects.clone() } else { Vec::new() };
-    let (verb, world) = (&Verb { pre: Condition::And(small), effects, ..verb.clone() }, &replay.start());
+    let verb = &Verb { pre: Condition::And(small), effects, ..verb.clone() };
     match replay.apply(world, verb, arguments, hooks) {
         Err(Refusal::Precondition) => {
             let parts = replay.false_preconditions(world, verb, arguments, hooks, MOST_REASONS);

@@ -17,7 +17,10 @@ pub(super) struct Prover<'a> {
 impl Prover<'_> {
     /// Whether it proves, with at most `allowance` units of work, that no plan reaches the target.
     pub fn refutes(&mut self, game: &mut dyn Game, allowance: u64, aim: impl FnOnce(&mut Target)) -> bool {
-        aim(self.searcher.start(self.state, Settings::default()));
+        let target = self.searcher.start(self.state, Settings::default());
+        aim(target);
+        // What a goal wants is judged here, whatever its `do:` says.
+        target.script = None;
         let progress = self.searcher.run(self.tables, game, allowance);
         self.budget = self.budget.saturating_sub(self.searcher.work().max(1));
         progress == Progress::Impossible

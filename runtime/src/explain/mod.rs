@@ -1,12 +1,15 @@
 //! Answers to "why not?" and "what for?", in the domain's own names.
 //!
-//! Ask [`State::why_not`](crate::State::why_not), [`State::why_impossible`](crate::State::why_impossible) and
-//! [`Plan::purposes`](crate::Plan::purposes). They allocate and decode the domain, so they suit logs and
+//! Ask [`State::why_not`](crate::State::why_not), [`State::why_impossible`](crate::State::why_impossible),
+//! [`Plan::purposes`](crate::Plan::purposes) and [`Planner::decomposition`](crate::Planner::decomposition).
+//! They allocate and decode the domain, so they suit logs and
 //! debug views rather than every frame. The wording may change between releases.
 
 mod action;
 mod chain;
 mod conflict;
+mod dead_end;
+mod decomposition;
 mod model;
 mod nearest;
 mod part;
@@ -17,9 +20,11 @@ mod reach;
 mod report;
 mod typed;
 
-pub use report::{Blocked, Cause, Impossibility, Need, Purpose, Purposes, Supply};
+pub use report::{
+    Blocked, Cause, Decomposition, Impossibility, Need, Node, Purpose, Purposes, Rejection, Supply,
+};
 
-use untyped::{Clause, Explainer, Question};
+pub(crate) use untyped::{Clause, Explainer, Question};
 
 pub(crate) mod untyped {
     pub use super::model::{Explainer, Question};

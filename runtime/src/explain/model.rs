@@ -27,10 +27,10 @@ pub enum Question<'a> {
 /// Explains things about one state. Making one takes time in proportion to the level's facts.
 #[derive(Debug)]
 pub struct Explainer<'a> {
-    tables: Tables<'a>,
-    state: &'a [u64],
-    domain: Domain,
-    level: Level,
+    pub(super) tables: Tables<'a>,
+    pub(super) state: &'a [u64],
+    pub(super) domain: Domain,
+    pub(super) level: Level,
 }
 
 impl<'a> Explainer<'a> {
@@ -52,7 +52,7 @@ impl<'a> Explainer<'a> {
             return None;
         }
         let (replay, verb) = (self.replay(), &self.domain.verbs[verb as usize]);
-        let reasons = action::reasons(&replay, verb, arguments, &mut Asking(game));
+        let reasons = action::reasons(&replay, &replay.start(), verb, arguments, &mut Asking(game));
         Some(Blocked { action: replay.show_action(verb, arguments), reasons })
     }
 
@@ -115,7 +115,7 @@ impl<'a> Explainer<'a> {
         purpose::purposes(self.tables, &self.domain, &self.replay(), operators, order.links())
     }
 
-    fn replay(&self) -> Replay<'_> {
+    pub(super) fn replay(&self) -> Replay<'_> {
         Replay::new(&self.domain, &self.level)
     }
 }

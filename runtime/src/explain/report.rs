@@ -61,6 +61,42 @@ pub enum Cause {
     Unreachable,
     /// The level lacks the goal, or one of its arguments. The chain is empty.
     NotInLevel,
+    /// No decomposition of the goal's `do:` works. These are its first dead ends, and the chain is empty.
+    NoMethod(Vec<Rejection>),
+}
+
+/// A plan as a tree of tasks, methods and actions. [`Planner::decomposition`](crate::Planner::decomposition) gives it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Decomposition {
+    /// The goal first, and each node before those below it.
+    pub nodes: Vec<Node>,
+}
+
+/// A goal, task, `achieve` or action of a [`Decomposition`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Node {
+    /// How many nodes it is below.
+    pub depth: usize,
+    /// What it is, with its arguments.
+    pub step: String,
+    /// A task's method, with the objects of its own parameters.
+    pub method: Option<String>,
+    /// The methods that are written before that one.
+    pub rejected: Vec<Rejection>,
+    /// Whether it is the action that an agent is carrying out.
+    pub is_running: bool,
+}
+
+/// Why a method was not taken.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Rejection {
+    /// The method.
+    pub method: String,
+    /// Its false condition, or else the first dead end that it leads to.
+    pub reason: String,
 }
 
 /// What each step of a plan is for. [`Plan::purposes`](crate::Plan::purposes) gives it.
@@ -149,7 +185,32 @@ impl Display for Impossibility {
             Cause::Circular => f.write_str("That goes in a circle."),
             Cause::Unreachable => f.write_str("No plan reaches that."),
             Cause::NotInLevel => f.write_str("This level lacks the goal, or one of its arguments."),
+            Cause::NoMethod(rejected) => {
+                f.write_str("No way of doing it works.")?;
+                rejected.iter().try_for_each(|rejection| write!(f, "\n  {rejection}"))
+            }
         }
+    }
+}
+
+impl Display for Rejection {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "not `{}`: {}", self.method, self.reason)
+    }
+}
+
+impl Display for Decomposition {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        /// A loop that is written as recursion nests as deep as it is long.
+        const DEEPEST: usize = 32;
+        for (index, node) in self.nodes.iter().enumerate() {
+            let indent = 2 * node.depth.min(DEEPEST);
+            write!(f, "{}{:indent$}{}", if index == 0 { "" } else { "\n" }, "", node.step)?;
+            node.method.iter().try_for_each(|method| write!(f, ": {method}"))?;
+            f.write_str(if node.is_running { "  <- running" } else { "" })?;
+            node.rejected.iter().try_for_each(|rejection| write!(f, "\n{:indent$}  ({rejection})", ""))?;
+        }
+        Ok(())
     }
 }
 

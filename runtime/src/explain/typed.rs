@@ -1,11 +1,12 @@
-//! The three questions in the typed API.
+//! The questions in the typed API.
 
-use super::{Blocked, Clause, Explainer, Impossibility, Purposes, Question};
+use super::{Blocked, Clause, Decomposition, Explainer, Impossibility, Purposes, Question};
+use crate::search::{Progress, Searcher, Settings};
 use crate::typed::hooks::TypedGame;
 use crate::typed::support::Wanted;
-use crate::{AnsweredBy, Domain, Error, Instance, Objective, Plan, State};
+use crate::{AnsweredBy, Domain, Error, Instance, Level, Objective, Plan, Planner, State};
 use alloc::vec::Vec;
-use bitplan_tables::model::FactId;
+use bitplan_tables::model::{FactId, ObjectId};
 
 impl<D: Domain> State<D> {
     /// Why an action cannot run, or `None` if it can.
@@ -36,7 +37,8 @@ impl<D: Domain> State<D> {
     ///
     /// It runs searches of its own, which together take at most `budget` units of work. Ten times the
     /// [work](crate::Planner::work) of the search that failed, plus a million, serves well. With less, a
-    /// conflict may name more conditions than it has to.
+    /// conflict may name more conditions than it has to. For a goal with `do:` it also answers where the search is
+    /// [inconclusive](crate::NoPlan::Inconclusive).
     ///
     /// ```
     /// bitplan::domain! {
@@ -64,6 +66,18 @@ impl<D: Domain> State<D> {
             return None;
         }
         let game = &mut TypedGame::<D, H>::new(hooks);
+        let (tables, mut searcher) = (self.level.tables(), Searcher::default());
+        if D::DECOMPOSER.is_some()
+            && let Some(row) =
+                goal.wanted().row(&tables.goals()).filter(|row| tables.goals().script(*row).is_some())
+        {
+            let settings = Settings { decomposer: D::DECOMPOSER, ..Settings::default() };
+            searcher.start(&self.words, settings).declare(&tables.goals(), Some(row));
+            matches!(searcher.run(tables, game, budget), Progress::Impossible | Progress::Inconclusive)
+                .then_some(())?;
+            let (index, arguments) = tables.goals().rows.get(row);
+            return self.explainer().dead_ends(game, index, &Vec::from_iter(arguments.map(ObjectId)));
+        }
         let mut ask = |question: Question<'_>| self.explainer().goal(game, question, false, budget);
         match goal.wanted() {
             Wanted::Declared(goal) => {
@@ -102,5 +116,42 @@ impl<D: Domain> Plan<'_, D> {
         D: AnsweredBy<H>,
     {
         Ok(state.explainer().plan(&self.operators, &self.partial_order(state, goal, hooks)?))
+    }
+}
+
+impl Planner {
+    /// The tasks and methods behind the last plan, and why each earlier method was not taken.
+    ///
+    /// It is `None` unless the last search was in `level`, was for a goal with `do:`, and found a plan.
+    ///
+    /// ```
+    /// bitplan::domain! {
+    ///     mod supper;
+    ///     sensed has_stew;
+    ///     verb eat {}
+    ///     verb beg {}
+    ///     task dine {
+    ///         method at_home { pre: has_stew; do: eat; }
+    ///         method next_door { do: beg, eat; }
+    ///     }
+    ///     goal evening { do: dine; }
+    /// }
+    ///
+    /// let mut planner = bitplan::Planner::new();
+    /// planner.plan(&supper::DEFAULT.initial_state(), supper::Goal::Evening, &mut ())?;
+    /// let tree = planner.decomposition(&supper::DEFAULT, &mut ()).unwrap();
+    /// assert_eq!(tree.nodes[1].method.as_deref(), Some("next_door"));
+    /// assert_eq!(tree.nodes[1].rejected[0].reason, "`has_stew` is false");
+    /// # Ok::<(), bitplan::NoPlan>(())
+    /// ```
+    pub fn decomposition<D: AnsweredBy<H>, H: ?Sized>(
+        &self,
+        level: &Level<D>,
+        hooks: &mut H,
+    ) -> Option<Decomposition> {
+        let outline =
+            Some(self.searcher.outline()).filter(|_| self.level.as_ref() == Some(&level.storage))?;
+        let explainer = Explainer::new(level.tables(), self.searcher.origin());
+        explainer.decomposition(&mut TypedGame::<D, H>::new(hooks), outline, None)
     }
 }

@@ -21,7 +21,7 @@ use trace::Trace;
 
 /// The orders in which the steps of a plan can be taken. Steps are named by their index in the plan.
 ///
-/// Every allowed order can be carried out, reaches the goal and has the plan's cost.
+/// Every allowed order can be carried out, reaches the goal and has the plan's cost. A goal with `do:` allows only one.
 /// [`Plan::partial_order`](crate::Plan::partial_order) makes one, and [`update`](Self::update) reuses its
 /// memory for another plan.
 ///
@@ -137,6 +137,9 @@ impl PartialOrder {
         self.precedence.reset(operators.len());
         self.trace.record(engine, start, operators, target)?;
         bits::protect(&self.trace, &mut self.precedence);
+        if target.script.is_some() {
+            (1..operators.len()).for_each(|step| self.precedence.add(step - 1, step));
+        }
         self.precedence.close();
         if !self.trace.stores.is_empty() {
             numbers::protect(engine, &self.trace, &mut self.spans, &mut self.precedence);

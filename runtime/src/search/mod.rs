@@ -2,7 +2,9 @@
 //!
 //! A search is a portfolio of solvers, and `portfolio::schedule` says in which order they run. Each first finds a plan,
 //! and then improves it. For `Cheapest` and `Anytime`, that plan becomes the bound that A* has to beat.
+//! A goal with `do:` goes to `decomposition`, which asks the portfolio for each `achieve`.
 
+mod decomposition;
 mod heuristic;
 mod path;
 mod portfolio;
@@ -15,11 +17,14 @@ mod tour;
 mod tuning;
 mod workspace;
 
+pub(crate) use decomposition::Decomposition;
+pub use decomposition::{Decomposer, Entry, Place, Visit, Walk};
 pub use tuning::Tuning;
 
 use crate::engine::{Answers, Engine, Game, Target};
-use alloc::vec::Vec;
+use alloc::{boxed::Box, vec::Vec};
 use bitplan_tables::{OperatorId, Tables};
+use decomposition::{Lent, Linked};
 use portfolio::Portfolio;
 use scratch::Weigh;
 use task::Task;
@@ -50,6 +55,8 @@ pub struct Settings {
     pub improves: bool,
     /// The thresholds.
     pub tuning: Tuning,
+    /// A goal with `do:` needs it.
+    pub decomposer: Option<Decomposer>,
 }
 
 impl Default for Settings {
@@ -60,6 +67,7 @@ impl Default for Settings {
             probes: true,
             improves: true,
             tuning: Tuning::default(),
+            decomposer: None,
         }
     }
 }
@@ -75,6 +83,8 @@ pub enum Progress {
     Paused,
     /// It reached the memory cap, and cannot go on.
     OutOfMemory,
+    /// No decomposition works with the plans that were taken for `achieve`. Other plans might have served.
+    Inconclusive,
 }
 
 /// How far a plan goes.
@@ -99,6 +109,10 @@ pub struct Steps<'a> {
     pub quality: Quality,
 }
 
+impl Steps<'_> {
+    const NONE: Self = Self { operators: &[], cost: 0, quality: Quality::Partial };
+}
+
 /// One search at a time, and all its scratch memory.
 #[derive(Debug, Default)]
 pub struct Searcher {
@@ -106,6 +120,8 @@ pub struct Searcher {
     target: Target,
     answers: Answers,
     portfolio: Portfolio,
+    /// It is made by the first search that needs it.
+    decomposition: Option<Box<dyn Linked>>,
     /// A hook is being asked. If this is found set, one has panicked, and the scratch memory is in no known state.
     is_running: bool,
 }
@@ -119,6 +135,7 @@ impl Searcher {
         scratch::copy(&mut self.start, state);
         self.answers.forget();
         self.portfolio.reset(settings);
+        self.decomposition.iter_mut().for_each(|linked| linked.get_mut().reset());
         self.target.clear();
         &mut self.target
     }
@@ -131,6 +148,15 @@ impl Searcher {
             let settings = core::mem::take(&mut self.portfolio).settings;
             self.answers = Answers::default();
             self.portfolio.reset(settings);
+            self.decomposition.iter_mut().for_each(|linked| linked.get_mut().restart());
+        }
+        if let Some(script) = self.target.script {
+            let Self { start, target, answers, portfolio, decomposition, .. } = self;
+            let linked = link(decomposition, portfolio);
+            let progress =
+                linked.run(Lent { tables, game, answers, portfolio, target, start }, script, budget);
+            self.is_running = false;
+            return progress;
         }
         let (engine, tuning) =
             (Engine::new(tables, game, Some(&mut self.answers)), self.portfolio.settings.tuning);
@@ -141,7 +167,25 @@ impl Searcher {
 
     /// The best plan so far.
     pub fn best(&self) -> Steps<'_> {
-        self.portfolio.best()
+        match self.target.script {
+            None => self.portfolio.best(),
+            Some(_) => self.decomposition().map_or(Steps::NONE, Decomposition::best),
+        }
+    }
+
+    /// The methods behind the plan for a goal with `do:`. It is empty for other goals, and until there is a plan.
+    pub fn outline(&self) -> &[Entry] {
+        self.decomposition().map_or(&[], Decomposition::outline)
+    }
+
+    /// The search for a goal with `do:`, if that is what this is and it has been set up.
+    pub(crate) fn decomposition(&self) -> Option<&Decomposition> {
+        self.target.script.and(self.decomposition.as_deref()).map(Linked::get)
+    }
+
+    /// The same, to be told more between [`start`](Self::start) and [`run`](Self::run).
+    pub(crate) fn decomposition_mut(&mut self) -> Option<&mut Decomposition> {
+        self.target.script.map(|_| link(&mut self.decomposition, &self.portfolio).get_mut())
     }
 
     /// The state that the search started from.
@@ -173,7 +217,7 @@ impl Searcher {
 
     /// The units of work that this search has used.
     pub fn work(&self) -> u64 {
-        self.portfolio.work()
+        self.decomposition().map_or(self.portfolio.work(), Decomposition::work)
     }
 
     /// The bytes of scratch memory held.
@@ -184,5 +228,11 @@ impl Searcher {
             + self.target.tests.bytes()
             + self.answers.bytes()
             + self.portfolio.bytes()
+            + self.decomposition.as_ref().map_or(0, |linked| linked.bytes())
     }
+}
+
+fn link<'d>(decomposition: &'d mut Option<Box<dyn Linked>>, portfolio: &Portfolio) -> &'d mut dyn Linked {
+    let make = || portfolio.settings.decomposer.expect("a domain with `do:` names the decomposer").make();
+    &mut **decomposition.get_or_insert_with(make)
 }

@@ -59,6 +59,11 @@ impl Registry {
         self.insert(start, Arrival::default());
     }
 
+    /// What it stores for one state of this many words.
+    pub fn entry_bytes(words: usize) -> usize {
+        words * size_of::<u64>() + size_of::<Entry>() + size_of::<StateId>()
+    }
+
     /// The memory that it takes with `more` states.
     pub fn demand(&self, more: usize) -> usize {
         let states = self.entries.len() + more;

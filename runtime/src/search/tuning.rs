@@ -101,4 +101,6 @@ tuning! {
     failures = 1;
     /// At first, how many times A*'s work the local search of an anytime search gets. On games.
     anytime_share = 6;
+    /// How many dead ends a decomposition meets before it tables calls outside cycles. On HDDL and games.
+    untabled = 32;
 }

@@ -5,6 +5,7 @@ use super::goal::Wanted;
 use super::hooks::TypedGame;
 use super::{AnsweredBy, Cost, Domain, Error, ErrorKind, Objective, State};
 use crate::engine::Engine;
+use crate::search::{Progress, Searcher, Settings};
 use alloc::format;
 use bitplan_tables::OperatorId;
 use core::ops::Range;
@@ -13,7 +14,7 @@ use core::ops::Range;
 const STACK_WORDS: usize = 64;
 
 impl<D: Domain> State<D> {
-    /// Whether a goal is met.
+    /// Whether a goal is met. One with `do:` is met if its plan is empty, which takes a search and allocates.
     pub fn holds<H: ?Sized>(&self, goal: impl Objective<D>, hooks: &mut H) -> bool
     where
         D: AnsweredBy<H>,
@@ -24,7 +25,16 @@ impl<D: Domain> State<D> {
         }
         let goals = self.level.tables().goals();
         let mut engine = Engine::new(self.level.tables(), game, None);
-        wanted.row(&goals).is_some_and(|row| engine.goal_holds(&goals, row, &self.words))
+        let Some(row) = wanted.row(&goals).filter(|row| engine.goal_holds(&goals, *row, &self.words)) else {
+            return false;
+        };
+        D::DECOMPOSER.is_none() || goals.script(row).is_none() || {
+            let mut searcher = Searcher::default();
+            let settings = Settings { decomposer: D::DECOMPOSER, ..Settings::default() };
+            searcher.start(&self.words, settings).declare(&goals, Some(row));
+            searcher.run(self.level.tables(), game, u64::MAX) == Progress::Found
+                && searcher.best().operators.is_empty()
+        }
     }
 
     /// Whether an action can run.

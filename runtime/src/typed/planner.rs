@@ -65,6 +65,8 @@ pub enum NoPlan {
     NotStarted,
     /// No plan stays within `i32`, in a PDDL domain whose fluents have no bounds of their own.
     OutOfRange,
+    /// No method works with the plans that were taken for `achieve`. Other plans for those might have served.
+    Inconclusive,
 }
 
 impl Planner {
@@ -104,7 +106,7 @@ impl Planner {
     ///
     /// # Errors
     ///
-    /// [`NoPlan::Impossible`] or [`NoPlan::OutOfMemory`].
+    /// [`NoPlan::Impossible`] or [`NoPlan::OutOfMemory`], and for a goal with `do:` also [`NoPlan::Inconclusive`].
     pub fn plan<D: AnsweredBy<H>, H: ?Sized>(
         &mut self,
         state: &State<D>,
@@ -122,7 +124,8 @@ impl Planner {
         if self.level.as_ref() != Some(storage) {
             self.level = Some(storage.clone());
         }
-        goal.wanted().aim(storage.tables(), self.searcher.start(&state.words, self.settings));
+        let settings = Settings { decomposer: D::DECOMPOSER, ..self.settings };
+        goal.wanted().aim(storage.tables(), self.searcher.start(&state.words, settings));
     }
 
     /// Goes on with the search for at most `budget` units of work.
@@ -158,6 +161,7 @@ impl Planner {
         match self.searcher.run(level.tables(), game, budget) {
             Progress::Found => Ok(self.searcher.best()),
             Progress::Impossible => Err(NoPlan::Impossible),
+            Progress::Inconclusive => Err(NoPlan::Inconclusive),
             Progress::Paused => Err(NoPlan::Paused),
             Progress::OutOfMemory => Err(NoPlan::OutOfMemory),
         }
@@ -211,6 +215,9 @@ impl fmt::Display for NoPlan {
                 "the search reached its memory cap; raise the cap, or take the best plan so far"
             }
             Self::OutOfRange => "no plan keeps every fluent within `i32`; bound them with preconditions",
+            Self::Inconclusive => {
+                "no method works with the plans that `achieve` took; have it want what later steps need"
+            }
             Self::NotStarted => "the planner has no search in this level; start one first",
         })
     }

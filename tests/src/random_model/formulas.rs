@@ -33,7 +33,7 @@ impl Maker {
     }
 
     /// Usually of type `ty`, but now and then of a wider one.
-    fn term(&mut self, ty: TypeId, depth: usize) -> Term {
+    pub(super) fn term(&mut self, ty: TypeId, depth: usize) -> Term {
         let wider = self.language != Language::Strips && self.one_in(8);
         let fits =
             |domain: &Domain, other| domain.is_subtype(other, ty) || wider && domain.is_subtype(ty, other);

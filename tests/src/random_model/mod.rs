@@ -3,8 +3,10 @@
 mod derived;
 mod formulas;
 mod hooks;
+mod tasks;
 
 pub use hooks::RandomHooks;
+pub use tasks::{Shape, random_hierarchy};
 
 use bitplan_compiler::model::*;
 use bitplan_tables::replay::Replay;
@@ -180,6 +182,11 @@ impl Maker {
     }
 
     fn finish(mut self) -> (Domain, Level) {
+        self.complete();
+        (self.domain, self.level)
+    }
+
+    fn complete(&mut self) {
         if self.language >= Language::Whole {
             for returns in [Returns::Bool(Some(true)), Returns::Cost(Some(2)), Returns::Utility(Some(1.0))] {
                 let types = self.types(2).into_iter().enumerate();
@@ -202,7 +209,6 @@ impl Maker {
         }
         self.add_init();
         self.level.unit_costs = self.language == Language::Adl && self.one_in(6);
-        (self.domain, self.level)
     }
 
     /// Starts a verb or a goal, and returns its arity.
@@ -238,6 +244,7 @@ impl Maker {
             arity,
             want: Condition::And(wants),
             trigger: None,
+            script: None,
             utility,
         });
     }

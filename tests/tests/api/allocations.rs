@@ -6,7 +6,7 @@ use allocation_counter::measure;
 use bitplan::{AnsweredBy, NoPlan, Objective, Planner, State};
 use bitplan_simplefps::{Goal, levels};
 
-fn check_warm<D: AnsweredBy<()>>(state: &State<D>, goal: impl Objective<D>) {
+pub fn check_warm<D: AnsweredBy<()>>(state: &State<D>, goal: impl Objective<D>) {
     for search in SEARCHES {
         for mut planner in [Planner::new(), Planner::new().without_probes()] {
             planner.set_search(search);

@@ -13,6 +13,7 @@ mod planning;
 mod same_plan;
 mod simplefps;
 mod states;
+mod tasks;
 
 use bitplan::{AnsweredBy, Objective, Plan, Search, State};
 

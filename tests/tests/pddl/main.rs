@@ -3,6 +3,7 @@
 mod errors;
 mod fluents;
 mod generator;
+mod hddl;
 mod meaning;
 mod mutation;
 mod replay;

@@ -27,7 +27,7 @@ fn random_form(tokens: &[String], rng: &mut Rng) -> std::ops::Range<usize> {
 }
 
 /// Mostly keeps the brackets balanced, so that the damage gets past the first stage.
-fn mutated(text: &str, rng: &mut Rng) -> String {
+pub fn mutated(text: &str, rng: &mut Rng) -> String {
     let mut tokens = tokens(text);
     for _ in 0..rng.usize(1..=2) {
         let (place, other) = (random_form(&tokens, rng), random_form(&tokens, rng));

@@ -145,6 +145,7 @@ impl Conditions<'_> {
                 arity: 0,
                 want,
                 trigger: None,
+                script: None,
                 utility: None,
             };
             let arguments = bound.iter().map(|object| object.unwrap_or(ObjectId(0))).collect();

@@ -8,10 +8,11 @@ mod explanations;
 mod orders;
 mod searches;
 mod shrink;
+mod tasks;
 mod transitions;
 
 use bitplan_compiler::model::{Domain, Level};
-use bitplan_tests::random_model::{Language, random_model, wide_model};
+use bitplan_tests::random_model::{Language, Shape, random_hierarchy, random_model, wide_model};
 use bitplan_tests::seeds;
 use case::Case;
 
@@ -84,5 +85,23 @@ fn explanations_are_true() {
         [(Language::Strips, 20), (Language::Adl, 20), (Language::Whole, 60), (Language::Derived, 40)]
     {
         check(explanations::agree, count, |seed| random_model(seed, language));
+    }
+}
+
+#[test]
+fn decompositions_are_the_first_in_the_order_written() {
+    for language in [Language::Strips, Language::Adl, Language::Whole] {
+        check(tasks::find_the_first, 100, |seed| random_hierarchy(seed, language, Shape::Acyclic));
+    }
+}
+
+#[test]
+fn recursive_tasks_have_a_plan_when_the_model_has() {
+    for (language, shape, count) in [
+        (Language::Strips, Shape::Recursive, 100),
+        (Language::Whole, Shape::Recursive, 100),
+        (Language::Whole, Shape::WithHoles, 40),
+    ] {
+        check(tasks::decide, count, |seed| random_hierarchy(seed, language, shape));
     }
 }

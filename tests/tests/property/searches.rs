@@ -117,7 +117,15 @@ pub fn as_goal(wants: &[(Assignment, Comparison)]) -> Goal {
         }
     });
     let want = Condition::And(conditions.collect());
-    Goal { name: Name::default(), variables: Vec::new(), arity: 0, want, trigger: None, utility: None }
+    Goal {
+        name: Name::default(),
+        variables: Vec::new(),
+        arity: 0,
+        want,
+        trigger: None,
+        script: None,
+        utility: None,
+    }
 }
 
 fn all_searches(

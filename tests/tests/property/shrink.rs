@@ -39,7 +39,15 @@ impl Cut {
     }
 
     fn model(&mut self, (domain, level): &mut Model) -> bool {
-        self.list(&mut domain.verbs)
+        // Steps name verbs by index.
+        domain.tasks.is_empty() && self.list(&mut domain.verbs)
+            || domain.tasks.iter_mut().any(|task| {
+                self.list(&mut task.methods)
+                    || task
+                        .methods
+                        .iter_mut()
+                        .any(|method| self.list(&mut method.steps) || self.condition(&mut method.pre))
+            })
             || self.list(&mut domain.goals)
             || self.list(&mut domain.init)
             || self.list(&mut level.init)
@@ -85,6 +93,7 @@ pub fn describe((domain, level): &Model) -> String {
     lines.extend(domain.facts.iter().map(|fact| format!("{fact:?}")));
     lines.extend(domain.hooks.iter().map(|hook| format!("{hook:?}")));
     lines.extend(domain.verbs.iter().map(|verb| format!("{verb:?}")));
+    lines.extend(domain.tasks.iter().map(|task| format!("{task:?}")));
     lines.extend(domain.goals.iter().map(|goal| format!("{goal:?}")));
     lines.extend(domain.init.iter().chain(&level.init).map(|entry| format!("{entry:?}")));
     let span = format!("{:?}", Span::default());

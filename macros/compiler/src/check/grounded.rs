@@ -12,8 +12,11 @@ pub(super) fn warnings(module: &Module, levels: &[Tables<'_>]) -> Vec<Diagnostic
         for (runs, verb) in runs.iter_mut().zip(0..) {
             *runs |= !tables.operators().rows.of(verb).is_empty();
         }
+        let goals = tables.goals();
+        let has_no_way =
+            |row| goals.script(row).is_some_and(|task| tables.hierarchy().methods_of(task).is_empty());
         for (goal, _) in
-            module.domain.goals.iter().zip(0..).filter(|(_, id)| tables.goals().rows.of(*id).is_empty())
+            module.domain.goals.iter().zip(0..).filter(|(_, id)| goals.rows.of(*id).all(has_no_way))
         {
             let help = "look for what the `init:` lacks, or declare what the game sets as `sensed`";
             let (span, name) = (goal.name.span, &goal.name);

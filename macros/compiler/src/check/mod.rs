@@ -13,6 +13,8 @@ mod preconditions;
 #[cfg(feature = "syntax")]
 mod providers;
 #[cfg(feature = "syntax")]
+mod tasks;
+#[cfg(feature = "syntax")]
 mod walk;
 
 #[cfg(feature = "syntax")]

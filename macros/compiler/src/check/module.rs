@@ -2,7 +2,7 @@
 
 use super::providers::Providers;
 use super::walk;
-use super::{effects, grounded, lint, preconditions};
+use super::{effects, grounded, lint, preconditions, tasks};
 use crate::model::{Domain, Mentions, Range, Span};
 use crate::report::{Diagnostic, Report, Severity};
 use crate::syntax::Module;
@@ -16,6 +16,7 @@ pub fn module(module: &Module, report: &mut Report) {
         effects::assigned_twice(domain, verb, report);
         preconditions::contradictions(domain, &format!("`{}`", verb.name), &verb.pre, report);
     }
+    tasks::endless(domain, report);
     for goal in &domain.goals {
         let errors = report.diagnostics.len();
         preconditions::contradictions(domain, &format!("`{}`", goal.name), &goal.want, report);
@@ -47,9 +48,9 @@ pub fn module(module: &Module, report: &mut Report) {
 /// The warnings, for a domain without errors, given the tables of each of its levels.
 pub fn compiled(module: &Module, levels: &[Tables<'_>], report: &mut Report) {
     let mut warnings = unread_facts(&module.domain);
-    if has_all_levels(module) && !awaits_a_map(module) {
-        warnings.extend(grounded::warnings(module, levels));
-    }
+    let levels = if has_all_levels(module) && !awaits_a_map(module) { levels } else { &[] };
+    warnings.extend(grounded::warnings(module, levels));
+    warnings.extend(tasks::warnings(&module.domain, levels));
     for mut warning in warnings {
         let Severity::Warning(lint) = warning.severity else { continue };
         let mut places = warning.related.iter().map(|(span, _)| *span).chain([warning.span]);
@@ -111,6 +112,7 @@ fn unread_facts(domain: &Domain) -> Vec<Diagnostic> {
         goal.trigger.iter().chain([&goal.want]).for_each(|condition| reads.condition(condition));
         goal.utility.iter().for_each(|number| reads.number(number));
     }
+    domain.methods().for_each(|method| method.mention(&mut reads));
     domain.facts.iter().flat_map(|fact| &fact.derived).for_each(|derivation| reads.formula(&derivation.body));
     // Without a declared goal, goals are built elsewhere, and may want whatever a verb changes.
     for verb in domain.verbs.iter().filter(|_| domain.goals.is_empty()) {

@@ -165,7 +165,7 @@ fn read_at_most(path: &Path, limit: usize) -> io::Result<Option<Vec<u8>>> {
 fn is_rust(path: &Path, text: &str) -> bool {
     match path.extension().map(|extension| extension.to_ascii_lowercase()) {
         Some(extension) if extension == "rs" => true,
-        Some(extension) if extension == "pddl" => false,
+        Some(extension) if extension == "pddl" || extension == "hddl" => false,
         _ => !text.trim_start().starts_with(['(', ';']) && text.contains('!'),
     }
 }

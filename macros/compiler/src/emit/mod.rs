@@ -99,7 +99,7 @@ impl<'a> Emitter<'a> {
     /// The inside of a domain's module.
     fn domain_items(&self, levels: &[StaticLevel<'_>], limits: &Limits) -> TokenStream {
         let declarations = [self.types(), self.constants(), self.facts(), self.instances(), self.hooks()];
-        [self.derive_imports(), self.marker(limits)]
+        [self.derive_imports(), self.marker(levels, limits)]
             .into_iter()
             .chain(declarations)
             .chain([self.levels(levels), self.references()])
@@ -110,13 +110,13 @@ impl<'a> Emitter<'a> {
         &self.names.types[ty.index()]
     }
 
-    fn marker(&self, limits: &Limits) -> TokenStream {
+    fn marker(&self, levels: &[StaticLevel<'_>], limits: &Limits) -> TokenStream {
         let Self { runtime, domain, names, .. } = self;
         let (marker, verb) = (&names.marker, &names.verb_enum);
         let objects = domain.objects.iter().map(|object| &object.name.text);
         let (model, fingerprint) = (Literal::byte_string(&model::encode(*domain)), fingerprint(domain));
         let aliases = self.aliases();
-        let settings = self.settings(limits);
+        let settings = self.settings(levels, limits);
         quote! {
             /// Stands for this domain in the types of bitplan, as in `State<Domain>`.
             #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -138,7 +138,7 @@ impl<'a> Emitter<'a> {
     }
 
     /// The constants of the `Domain` trait that differ from their defaults.
-    fn settings(&self, limits: &Limits) -> TokenStream {
+    fn settings(&self, levels: &[StaticLevel<'_>], limits: &Limits) -> TokenStream {
         let (facts, size) = (&self.domain.facts, limits.ground_size);
         let unbounded = facts.iter().any(|fact| fact.unbounded).then(|| {
             quote!(
@@ -154,7 +154,18 @@ impl<'a> Emitter<'a> {
             quote!(const DERIVED: &'static [bool] = &[#(#flags),*]; const DEFAULTS: &'static [u32] = &[#(#defaults),*];)
         });
         let numbers = self.numbers();
-        quote!(#unbounded #ground_size #derived #numbers)
+        // An HDDL problem brings its own `do:`, which may name actions alone.
+        let has_scripts = self.domain.goals.iter().any(|goal| goal.script.is_some())
+            || !self.domain.tasks.is_empty()
+            || levels.iter().flat_map(|one| &one.level.goal).any(|goal| goal.script.is_some());
+        let decomposer = has_scripts.then(|| {
+            let runtime = self.runtime;
+            quote! {
+                const DECOMPOSER: ::core::option::Option<#runtime::__private::Decomposer> =
+                    ::core::option::Option::Some(#runtime::__private::Decomposer::LINKED);
+            }
+        });
+        quote!(#unbounded #ground_size #derived #numbers #decomposer)
     }
 
     fn aliases(&self) -> TokenStream {

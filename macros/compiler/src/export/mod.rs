@@ -53,6 +53,9 @@ pub fn pddl(
     if domain.origin != Origin::Rust {
         return Err(whole("a domain that is PDDL already", "give other planners the files as they are"));
     }
+    if goal.script.is_some() {
+        return Err(whole("a goal with `do:`", "export a goal that has `want:` alone"));
+    }
     let too_long =
         || whole(&format!("sums and derived numbers of over {MOST_ROWS} terms"), "export a smaller level");
     let (domain, goal) = &lower::lower(domain, level, goal).ok_or_else(too_long)?;

@@ -122,9 +122,17 @@ impl Grounder<'_> {
 
     /// Records every binding in which `patterns` match `tuple`.
     pub(super) fn join_from(&mut self, join: &mut Join<'_, '_>, patterns: &[Pattern], tuple: u32) {
-        if let Some(bound) = self.unify(join, patterns, tuple, 0) {
+        if let Some(bound) = self.unify(join, patterns, &self.relations.tuples.get(tuple)[1..], 0) {
             (join.first_step, join.done, join.share) = (self.steps, 0.0, 1.0);
             self.extend(join, None, bound, patterns);
+        }
+    }
+
+    /// Records every binding in which `patterns` stand for `objects`.
+    pub(super) fn join_given(&mut self, join: &mut Join<'_, '_>, patterns: &[Pattern], objects: &[u32]) {
+        if let Some(bound) = self.unify(join, patterns, objects, 0) {
+            (join.first_step, join.done, join.share) = (self.steps, 0.0, 1.0);
+            self.extend(join, None, bound, &[]);
         }
     }
 
@@ -132,10 +140,10 @@ impl Grounder<'_> {
         &self,
         join: &mut Join<'_, '_>,
         patterns: &[Pattern],
-        tuple: u32,
+        objects: &[u32],
         mut bound: Parameters,
     ) -> Option<Parameters> {
-        for (&pattern, &object) in patterns.iter().zip(&self.relations.tuples.get(tuple)[1..]) {
+        for (&pattern, &object) in patterns.iter().zip(objects) {
             match (join.known(pattern, bound), pattern) {
                 (None, Pattern::Parameter(at)) => {
                     let parameter = join.schema.parameters[at];
@@ -190,7 +198,7 @@ impl Grounder<'_> {
         }
         let Some((patterns, tuples)) = best else { return self.extend_by_type(join, bound) };
         self.branch(join, &tuples, |this, join, tuple| {
-            if let Some(wider) = this.unify(join, patterns, tuple, bound) {
+            if let Some(wider) = this.unify(join, patterns, &this.relations.tuples.get(tuple)[1..], bound) {
                 this.extend(join, Some(bound), wider, patterns);
             }
         });

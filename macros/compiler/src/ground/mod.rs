@@ -8,6 +8,7 @@ mod candidates;
 mod derived;
 mod effects;
 mod formula;
+mod hierarchy;
 mod interner;
 mod join;
 mod layout;
@@ -21,6 +22,7 @@ mod task;
 pub(crate) mod walk;
 mod world;
 
+pub(crate) use hierarchy::{Network, Subtask};
 pub(crate) use interner::{Interner, Map, same};
 pub(crate) use nodes::Nodes;
 pub(crate) use task::{Actions, Shape, Task};
@@ -69,7 +71,9 @@ pub(crate) fn ground(domain: &Domain, level: &Level, limits: &Limits) -> Result<
         domain.goals.iter().chain(&level.goal).map(|goal| Schema::goal(goal, &world)).collect();
     let readable = |(index, fact)| Some((FactId::new(index), Schema::derived(fact, &world)?));
     let derived: Vec<_> = domain.facts.iter().enumerate().filter_map(readable).collect();
+    let methods = hierarchy::schemas(level, &world);
     let others = goals.iter().chain(derived.iter().map(|(_, schema)| schema));
+    let others = others.chain(methods.iter().flatten().map(|method| &method.schema));
     verbs.iter().chain(others.clone()).try_for_each(limit::check_parameters)?;
     let mut grounder = Grounder::new(world, limits);
     grounder.explore(&verbs, others)?;
@@ -81,15 +85,16 @@ pub(crate) fn ground(domain: &Domain, level: &Level, limits: &Limits) -> Result<
     grounder.derived = derived::Instances::default();
     let mut derived = grounder.readable(&derived)?;
     let (actions, invariants) = grounder.actions(&verbs)?;
-    let goals = grounder.goals(&goals)?;
+    let mut goals = grounder.goals(&goals)?;
+    let network = grounder.network(&methods, &actions, &mut goals)?;
     grounder.nodes.recursion.write(&mut derived);
-    Ok(Task { facts, derived, nodes: grounder.nodes, actions, goals, invariants })
+    Ok(Task { facts, derived, nodes: grounder.nodes, actions, goals, invariants, network })
 }
 
 impl<'m> Grounder<'m> {
     fn new(world: World<'m>, limits: &Limits) -> Self {
         Self {
-            relations: Relations::new(world.domain.facts.len()),
+            relations: Relations::new(world.domain.facts.len() + world.domain.verbs.len()),
             world,
             nodes: Nodes::new(),
             derived: derived::Instances::default(),

@@ -77,8 +77,10 @@ impl Grounder<'_> {
         let facts = &self.world.domain.facts;
         let mut joined = vec![false; facts.len()];
         for conjunct in schemas.flat_map(|schema| &schema.conjuncts) {
-            if let Role::Join(fact, _) = conjunct.role {
-                joined[fact.index()] = true;
+            if let Role::Join(fact, _) = conjunct.role
+                && let Some(joined) = joined.get_mut(fact.index())
+            {
+                *joined = true;
             }
         }
         for (index, fact) in facts.iter().enumerate() {

@@ -13,7 +13,7 @@ pub(crate) type Parameters = u64;
 pub(crate) const MOST_PARAMETERS: usize = Parameters::BITS as usize;
 
 pub(crate) struct Schema<'m> {
-    /// "verb", "goal" or "derived fact".
+    /// "verb", "goal", "method" or "derived fact".
     pub kind: &'static str,
     pub name: &'m Name,
     /// The declared variables, then the implicit parameters.
@@ -80,6 +80,48 @@ impl<'m> Schema<'m> {
         schema.watched = goal.trigger.as_ref();
         schema.assign_roles(world);
         schema
+    }
+
+    /// Each verb among its steps is joined like an atom, over the ground actions.
+    pub fn method(method: &'m Method, world: &World<'_>) -> Self {
+        let mut schema = Self::new("method", &method.name, &method.variables, method.arity, &method.pre);
+        let implicit = |&variable: &VariableId| Parameter {
+            variable,
+            ty: method.variables[variable.index()].ty,
+            optional: false,
+        };
+        schema.parameters.extend(method.implicit.iter().map(implicit));
+        schema.utility.clone_from(&method.utility);
+        schema.assign_roles(world);
+        for step in &method.steps {
+            if let Subtask::Verb(verb, arguments, _) = step {
+                schema.conjuncts.push(Conjunct {
+                    condition: Condition::And(Vec::new()),
+                    mentions: arguments.iter().fold(0, |all, argument| all | schema.mentions(argument)),
+                    role: Role::Join(world.relation_of_verb(*verb), schema.patterns(arguments)),
+                });
+            }
+        }
+        schema
+    }
+
+    /// The condition of an `achieve`, to be ground in the scope of its method.
+    pub fn hole(method: &'m Method, condition: &Condition) -> Self {
+        Self::new("method", &method.name, &[], 0, condition)
+    }
+
+    /// For terms that are parameters and objects.
+    pub fn patterns(&self, terms: &[Term]) -> Vec<Pattern> {
+        terms.iter().map(|term| self.pattern(term).unwrap_or(Pattern::Object(NONE))).collect()
+    }
+
+    fn pattern(&self, term: &Term) -> Option<Pattern> {
+        match term {
+            Term::Variable(variable) => self.position(*variable).map(Pattern::Parameter),
+            Term::Object(object) => Some(Pattern::Object(object.0)),
+            Term::None => Some(Pattern::Object(NONE)),
+            Term::Fact(_) => None,
+        }
     }
 
     /// Its bindings are the instances that can be true. `None` unless the game may read it.
@@ -232,12 +274,7 @@ impl<'m> Schema<'m> {
             }
             _ => return None,
         };
-        let patterns = atom.arguments.iter().chain(value).map(|term| match term {
-            Term::Variable(variable) => self.position(*variable).map(Pattern::Parameter),
-            Term::Object(object) => Some(Pattern::Object(object.0)),
-            Term::None => Some(Pattern::Object(NONE)),
-            Term::Fact(_) => None,
-        });
+        let patterns = atom.arguments.iter().chain(value).map(|term| self.pattern(term));
         let patterns: Vec<Pattern> = patterns.collect::<Option<_>>()?;
         // With `None` for an argument a fact still holds its unset object, and no tuple says so.
         let fits = |(pattern, ty): (&Pattern, &TypeId)| match *pattern {

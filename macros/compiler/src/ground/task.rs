@@ -1,6 +1,7 @@
 //! What grounding hands to the next stage.
 
 use super::action::Action;
+use super::hierarchy::Network;
 use super::interner::Interner;
 use super::nodes::Nodes;
 use super::schema::{Parameters, Schema};
@@ -18,6 +19,7 @@ pub(crate) struct Task {
     pub actions: Actions,
     pub goals: OwnedGoals<'static>,
     pub invariants: OwnedInvariants<'static>,
+    pub network: Option<Network>,
 }
 
 /// The shape that all of a verb's actions share.

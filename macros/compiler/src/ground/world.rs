@@ -49,6 +49,11 @@ impl<'m> World<'m> {
         world
     }
 
+    /// Joins see a verb's ground actions as the tuples of a fact after the domain's.
+    pub fn relation_of_verb(&self, verb: usize) -> FactId {
+        FactId::new(self.domain.facts.len() + verb)
+    }
+
     pub fn members(&self, ty: TypeId) -> &[u32] {
         &self.members[ty.index()]
     }

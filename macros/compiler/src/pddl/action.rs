@@ -28,12 +28,14 @@ impl<'a> Reader<'a> {
             }
             if let Some(verb) = self.action(name, items) {
                 self.domain.to_mut().verbs.push(verb);
+            } else {
+                self.faults.excuse("task or action", word);
             }
         }
     }
 
     fn action(&mut self, name: Form<'a>, items: Items<'a>) -> Option<Verb> {
-        let [parameters, precondition, effect] = self.action_parts(items)?;
+        let [parameters, precondition, effect] = self.parts(items, KEYS, "an action")?;
         self.scope.clear();
         self.variables.clear();
         if let Some(parameters) = parameters {
@@ -59,14 +61,19 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// The form after each of [`KEYS`].
-    fn action_parts(&mut self, items: Items<'a>) -> Option<[Option<Form<'a>>; 3]> {
-        let mut parts = [None::<Form>; 3];
+    /// The form after each key, in what `owner` names with its article.
+    pub fn parts<const N: usize>(
+        &mut self,
+        items: Items<'a>,
+        keys: [&str; N],
+        owner: &str,
+    ) -> Option<[Option<Form<'a>>; N]> {
+        let mut parts = [None::<Form>; N];
         let mut previous = None;
         let mut items = items.peekable();
         while let Some(key) = items.next() {
-            let Some(index) = KEYS.iter().position(|known| *known == key.text()) else {
-                return self.stray_in_action(key, previous);
+            let Some(index) = keys.iter().position(|known| *known == key.text()) else {
+                return self.stray_part(key, previous, &keys, owner);
             };
             if let Some(first) = parts[index] {
                 self.faults.duplicate("part", key, first.span());
@@ -79,15 +86,22 @@ impl<'a> Reader<'a> {
                     "write `()` for none",
                 );
             }
-            previous = Some(KEYS[index]);
+            previous = Some(keys[index]);
         }
         Some(parts)
     }
 
-    fn stray_in_action<T>(&mut self, form: Form<'a>, previous: Option<&str>) -> Option<T> {
+    fn stray_part<T>(
+        &mut self,
+        form: Form<'a>,
+        previous: Option<&str>,
+        keys: &[&str],
+        owner: &str,
+    ) -> Option<T> {
+        let kind = owner.split_once(' ').map_or(owner, |(_, kind)| kind);
         if form.head().is_some_and(|head| head.starts_with(':')) {
-            let message = format!("{} starts inside an action", form.quoted());
-            return self.faults.fail(form.span(), message, "close the action above with a `)`");
+            let message = format!("{} starts inside {owner}", form.quoted());
+            return self.faults.fail(form.span(), message, format!("close the {kind} above with a `)`"));
         }
         if let Some(key) = previous.filter(|_| form.is_list()) {
             let message = format!("{} stands after the end of the `{key}`", form.quoted());
@@ -101,8 +115,12 @@ impl<'a> Reader<'a> {
                 "list them under `:parameters`",
             );
         }
-        let help = suggestion(form.text(), KEYS).unwrap_or_else(|| "an action has no other parts".into());
-        self.faults.expected("`:parameters`, `:precondition` or `:effect`", form, help)
+        let help = suggestion(form.text(), keys).unwrap_or_else(|| format!("{owner} has no other parts"));
+        let listed = match keys {
+            [most @ .., last] if !most.is_empty() => format!("`{}` or `{last}`", most.join("`, `")),
+            _ => format!("`{}`", keys.concat()),
+        };
+        self.faults.expected(&listed, form, help)
     }
 
     fn effect(&mut self, form: Form<'a>, effects: &mut Vec<Effect>) -> Option<()> {

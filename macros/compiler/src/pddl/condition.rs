@@ -36,6 +36,7 @@ impl<'a> Reader<'a> {
             Some("<=") => self.comparison(form, Comparison::AtMost),
             Some(">=") => self.comparison(form, Comparison::AtLeast),
             Some(">") => self.comparison(form, Comparison::Greater),
+            Some("sortof") if self.facts.get("sortof").is_none() => self.sort_test(form),
             Some("preference") => self.faults.fail(
                 form.span(),
                 "preferences are not supported",
@@ -131,6 +132,16 @@ impl<'a> Reader<'a> {
         let member = self.new_variable(place, ty);
         self.variables[member.index()].name.text = format!("some_{}", member.index());
         Condition::Exists(vec![member], Box::new(Condition::Same(term, Term::Variable(member), place.span())))
+    }
+
+    /// HDDL's `(sortof ?x - type)`.
+    fn sort_test(&mut self, form: Form<'a>) -> Option<Condition> {
+        let Some([_, argument, _, ty]) = form.items().exactly().filter(|[_, _, dash, _]| dash.text() == "-")
+        else {
+            return self.faults.expected("`(sortof ?x - type)`", form, "give one variable and its type");
+        };
+        let (term, types) = (self.term(argument, None)?, self.named_types(ty)?);
+        Some(Condition::Or(types.into_iter().map(|ty| self.has_type(term.clone(), ty, argument)).collect()))
     }
 
     fn equality(&mut self, form: Form<'a>) -> Option<Condition> {
@@ -261,7 +272,7 @@ impl<'a> Reader<'a> {
         (found.len() == count).then_some(found)
     }
 
-    fn term(&mut self, form: Form<'a>, wanted: Option<TypeId>) -> Option<Term> {
+    pub fn term(&mut self, form: Form<'a>, wanted: Option<TypeId>) -> Option<Term> {
         let (term, ty, declared) = if let Some(ty) = self.value_type(form) {
             let (fact, arguments) = self.predicate(form)?;
             (Term::Fact(self.atom(form, fact, arguments)?), ty, self.domain.facts[fact.index()].name.span)

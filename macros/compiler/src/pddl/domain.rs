@@ -5,8 +5,17 @@ use super::number::TOTAL_COST;
 use super::reader::Reader;
 use crate::model::{Domain, Fact, Name, Origin, Range, Span};
 
-const KEYWORDS: [&str; 7] =
-    [":requirements", ":types", ":constants", ":predicates", ":functions", ":derived", ":action"];
+const KEYWORDS: [&str; 9] = [
+    ":requirements",
+    ":types",
+    ":constants",
+    ":predicates",
+    ":functions",
+    ":derived",
+    ":action",
+    ":task",
+    ":method",
+];
 const ANY_NUMBER: Range = Range::Integer { min: i32::MIN, max: i32::MAX };
 
 impl<'a> Reader<'a> {
@@ -29,6 +38,8 @@ impl<'a> Reader<'a> {
         self.declare_actions(sections.named(":action"));
         self.widen_predicates();
         self.define_derived(sections.named(":derived"));
+        self.declare_tasks(sections.named(":task"));
+        self.declare_methods(sections.named(":method"));
 
         let mut domain = self.domain.into_owned();
         domain.objects = self.new_objects;

@@ -1,4 +1,4 @@
-//! Reads PDDL domains, problems and plans into the model.
+//! Reads PDDL and HDDL domains, problems and plans into the model.
 //!
 //! `forms` splits the text into brackets and words. The other files add methods to one
 //! `Reader`, each for its part of the grammar. A method that returns `None` has
@@ -8,17 +8,20 @@
 
 mod action;
 mod condition;
+mod decomposition;
 mod derived;
 mod domain;
 mod faults;
 mod fluents;
 mod forms;
+mod hierarchy;
 mod init;
 mod lent;
 mod metric;
 mod names;
 mod number;
 mod objects;
+mod ordering;
 mod plan;
 mod problem;
 mod ratio;
@@ -26,6 +29,7 @@ mod reader;
 mod sections;
 mod types;
 
+pub use decomposition::{Decomposition, Node};
 pub use fluents::{Fitted, Overflow, Ranges, Task, fit};
 pub use names::{object_spelling, spelling};
 pub(crate) use number::combine;
@@ -73,4 +77,20 @@ pub fn read_plan(
     let mut faults = Faults::new(report);
     let forms = Forms::split(source, plan::from_ff(text).as_deref().unwrap_or(text), limits, &mut faults)?;
     plan::read(domain, level, &forms, &mut faults)
+}
+
+/// Whether a plan is in the format of the competition of 2020, for [`read_decomposition`].
+pub fn is_decomposition(text: &str) -> bool {
+    text.lines().any(decomposition::is_start)
+}
+
+/// Reads a plan with its tasks and methods. Returns `None` after adding errors to `report`.
+pub fn read_decomposition(
+    domain: &Domain,
+    level: &Level,
+    source: u32,
+    text: &str,
+    report: &mut Report,
+) -> Option<Decomposition> {
+    decomposition::read(domain, level, source, text, &mut Faults::new(report))
 }

@@ -59,6 +59,11 @@ impl<'a> Names<'a> {
         names
     }
 
+    pub fn into_owned<'b>(self) -> Names<'b> {
+        let exact = self.exact.into_iter().map(|(word, index)| (Cow::Owned(word.into_owned()), index));
+        Names { exact: exact.collect(), loose: self.loose }
+    }
+
     pub fn insert(&mut self, word: &'a str, index: usize) {
         self.exact.insert(Cow::Borrowed(word), index);
     }

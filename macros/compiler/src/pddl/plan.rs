@@ -111,7 +111,7 @@ pub(super) fn from_ff(text: &str) -> Option<String> {
 }
 
 /// Verbs or goals, and the objects that they take.
-struct Vocabulary<'a> {
+pub(super) struct Vocabulary<'a> {
     kind: &'static str,
     heads: Names<'a>,
     /// The name and the arity of each.
@@ -122,7 +122,7 @@ struct Vocabulary<'a> {
 }
 
 impl<'a> Vocabulary<'a> {
-    fn new(
+    pub fn new(
         domain: &'a Domain,
         level: &'a Level,
         kind: &'static str,
@@ -134,7 +134,7 @@ impl<'a> Vocabulary<'a> {
         Self { kind, heads, declared, objects, suggest: true }
     }
 
-    fn of_actions(domain: &'a Domain, level: &'a Level) -> Self {
+    pub fn of_actions(domain: &'a Domain, level: &'a Level) -> Self {
         Self::new(domain, level, "action", domain.verbs.iter().map(|verb| (&verb.name, verb.arity)))
     }
 
@@ -144,7 +144,7 @@ impl<'a> Vocabulary<'a> {
         self.call(words.next().unwrap_or_default(), &words.collect::<Vec<_>>())
     }
 
-    fn call(&mut self, head: &str, arguments: &[&str]) -> Result<(usize, Vec<ObjectId>), String> {
+    pub fn call(&mut self, head: &str, arguments: &[&str]) -> Result<(usize, Vec<ObjectId>), String> {
         let (name, arity) = self.declared[find(&self.heads, self.kind, head, &mut self.suggest)?];
         // PDDL actions may share a name.
         let fits = |(other, arity): &(&Name, usize)| other.text == name.text && *arity == arguments.len();

@@ -1,14 +1,15 @@
 //! A problem file: its goal and metric, and the order in which its sections are read.
 
-use super::forms::Forms;
+use super::forms::{Form, Forms};
 use super::metric::Metric;
 use super::reader::Reader;
 use super::sections::Sections;
-use crate::model::{Goal, Level, Name, Object, ObjectId, Origin};
+use crate::model::{Condition, Goal, Level, Method, Name, Object, ObjectId, Origin};
 use crate::report::Diagnostic;
 use std::collections::BTreeMap;
 
-const KEYWORDS: [&str; 7] = [":domain", ":requirements", ":objects", ":init", ":goal", ":metric", ":length"];
+const KEYWORDS: [&str; 8] =
+    [":domain", ":requirements", ":objects", ":htn", ":init", ":goal", ":metric", ":length"];
 
 /// A problem as its file has it. [`fit`](super::fit) makes a level of it.
 #[derive(Clone, Debug, Default)]
@@ -69,28 +70,40 @@ impl<'a> Reader<'a> {
         Some(())
     }
 
+    /// With an `:htn`, the `:goal` may be left out.
     fn goal(&mut self, sections: &Sections<'a>) -> Option<Goal> {
-        let Some(section) = self.only(sections, ":goal") else {
+        let (section, network) = (self.only(sections, ":goal"), self.only(sections, ":htn"));
+        let Some(first) = section.or(network) else {
+            let (missing, help) = match self.domain.tasks.is_empty() {
+                true => ("`:goal`", "add `(:goal CONDITION)`"),
+                false => ("`:htn` or `:goal`", "add `(:htn :ordered-subtasks (TASK ..))`"),
+            };
             if !self.is_rust() {
-                self.faults.error(
-                    sections.name.span,
-                    "the problem has no `:goal`",
-                    "add `(:goal CONDITION)`",
-                );
+                self.faults.error(sections.name.span, format!("the problem has no {missing}"), help);
             }
             return None;
         };
-        let [condition] = self.operands(section, "(:goal CONDITION)")?;
-        let want = self.condition(condition)?;
-        let name = Name::new("goal", section.items().next()?.span());
-        Some(Goal {
-            name,
-            variables: std::mem::take(&mut self.variables),
-            arity: 0,
-            want,
-            trigger: None,
-            utility: None,
-        })
+        let script = network.and_then(|network| self.script(network));
+        self.variables.clear();
+        self.scope.clear();
+        let want = match section {
+            Some(section) => {
+                self.operands(section, "(:goal CONDITION)").and_then(|[want]| self.condition(want))?
+            }
+            None => Condition::And(Vec::new()),
+        };
+        let (name, variables) =
+            (Name::new("goal", first.items().next()?.span()), std::mem::take(&mut self.variables));
+        Some(Goal { name, variables, arity: 0, want, trigger: None, script, utility: None })
+    }
+
+    /// A `domain!` is linked with the search for tasks only if it has some.
+    fn script(&mut self, network: Form<'a>) -> Option<Method> {
+        if self.is_rust() && self.domain.methods().next().is_none() {
+            let message = "the problem has an `:htn`, but the `domain!` has no task";
+            return self.faults.fail(network.span(), message, "declare a `task`, or state a `:goal` instead");
+        }
+        self.root_network(network)
     }
 
     fn warn_of_ignored_costs(&mut self, sections: &Sections<'a>) {

@@ -30,7 +30,8 @@ pub(super) fn keep_used_nodes(nodes: &Nodes, tables: &mut OwnedTables<'static>) 
     for node in [TRUE, FALSE, ZERO] {
         copier.node(node);
     }
-    let OwnedTables { derived, operators, goals, invariants, declared, general, routes, .. } = tables;
+    let OwnedTables { derived, operators, goals, invariants, declared, general, routes, hierarchy, .. } =
+        tables;
     let columns = [
         &mut derived.value,
         &mut derived.inputs,
@@ -55,7 +56,8 @@ pub(super) fn keep_used_nodes(nodes: &Nodes, tables: &mut OwnedTables<'static>) 
         .step_by(2)
         .chain(operators.clears.items_mut().iter_mut().step_by(3));
     let values = operators.stores.items_mut().iter_mut().skip(1).step_by(2);
-    for node in columns.into_iter().flatten().chain(conditions).chain(values) {
+    let of_methods = hierarchy.iter_mut().flat_map(|hierarchy| hierarchy.nodes_mut());
+    for node in columns.into_iter().flatten().chain(conditions).chain(values).chain(of_methods) {
         *node = copier.node(*node);
     }
     for guard in core::mem::take(&mut routes.guards).iter() {

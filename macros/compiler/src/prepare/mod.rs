@@ -2,6 +2,7 @@
 
 mod compact;
 mod factor;
+mod hierarchy;
 mod linear;
 mod merge;
 mod numbers;
@@ -20,6 +21,7 @@ use relevance::Wanted;
 
 pub(crate) fn prepare(domain: &Domain, level: &Level, mut task: Task) -> OwnedTables<'static> {
     let (operators, indexes) = operators::index(&task);
+    let hierarchy = hierarchy::tabulate(&mut task);
     let for_goals = Wanted::by_goals(&task, &indexes);
     let for_all = Wanted::by_any_goal(&task, &for_goals);
     let (routes, hops) = routes::chart(domain, &mut task);
@@ -35,6 +37,7 @@ pub(crate) fn prepare(domain: &Domain, level: &Level, mut task: Task) -> OwnedTa
         operators,
         indexes,
         routes,
+        hierarchy,
         ..OwnedTables::default()
     };
     compact::keep_used_nodes(&task.nodes, &mut tables);

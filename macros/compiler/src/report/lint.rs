@@ -8,15 +8,22 @@ pub const UNREACHABLE_GOAL: &str = "unreachable_goal";
 pub const UNUSABLE_VERB: &str = "unusable_verb";
 /// Nothing reads a fact.
 pub const UNREAD_FACT: &str = "unread_fact";
+/// A method can never be chosen.
+pub const UNUSABLE_METHOD: &str = "unusable_method";
+/// No goal comes to a task.
+pub const UNUSED_TASK: &str = "unused_task";
 
 /// Every lint.
-pub const ALL: [&str; 4] = [IMPOSSIBLE_GOAL, UNREACHABLE_GOAL, UNUSABLE_VERB, UNREAD_FACT];
+pub const ALL: [&str; 6] =
+    [IMPOSSIBLE_GOAL, UNREACHABLE_GOAL, UNUSABLE_VERB, UNREAD_FACT, UNUSABLE_METHOD, UNUSED_TASK];
 
 /// The lints that allowing one of rustc's also allows.
 pub fn covered_by(rustc_lint: &str) -> &'static [&'static str] {
     match rustc_lint {
-        "warnings" | "deprecated" => &[UNREACHABLE_GOAL, UNUSABLE_VERB, UNREAD_FACT],
-        "unused" | "dead_code" => &[UNUSABLE_VERB, UNREAD_FACT],
+        "warnings" | "deprecated" => {
+            &[UNREACHABLE_GOAL, UNUSABLE_VERB, UNREAD_FACT, UNUSABLE_METHOD, UNUSED_TASK]
+        }
+        "unused" | "dead_code" => &[UNUSABLE_VERB, UNREAD_FACT, UNUSABLE_METHOD, UNUSED_TASK],
         _ => &[],
     }
 }

@@ -19,6 +19,7 @@ pub(super) struct Module {
     pub derived: Vec<Derived>,
     pub hooks: Vec<Hook>,
     pub verbs: Vec<Rule>,
+    pub tasks: Vec<Task>,
     pub goals: Vec<Rule>,
     pub levels: Vec<Level>,
     pub init: Vec<Effect>,
@@ -91,7 +92,13 @@ pub(super) struct Hook {
     pub default: Option<Expression>,
 }
 
-/// A verb or a goal.
+pub(super) struct Task {
+    pub name: Name,
+    pub parameters: Vec<Parameter>,
+    pub methods: Vec<Rule>,
+}
+
+/// A verb, a goal or a method.
 #[derive(Default)]
 pub(super) struct Rule {
     pub name: Name,
@@ -100,6 +107,8 @@ pub(super) struct Rule {
     /// A verb's `while:`, or a goal's `when:`.
     pub watched: Vec<Expression>,
     pub effects: Vec<Effect>,
+    /// The entries of `do:`, if there is one.
+    pub steps: Option<Vec<Expression>>,
     pub cost: Option<Expression>,
     pub utility: Option<Expression>,
 }

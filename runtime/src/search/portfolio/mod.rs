@@ -138,6 +138,16 @@ impl Portfolio {
         self.record.work
     }
 
+    /// After a reset: counts memory that is held elsewhere toward the cap.
+    pub fn reserve(&mut self, bytes: usize) {
+        self.record.bytes = bytes;
+    }
+
+    /// The memory that the search has asked for, with what was reserved.
+    pub fn demand(&self) -> usize {
+        self.record.bytes + self.workspace.walker.demand()
+    }
+
     /// The sum of the admissible heuristics at the start, if the search has worked it out.
     pub fn lower_bound(&self) -> Option<u64> {
         self.solvers.astar.first_estimate().filter(|_| self.record.demands[Kind::AStar as usize] > 0)
@@ -264,7 +274,7 @@ impl Portfolio {
         if task.target.condition == FALSE || missing.any(|literal| task.achievers(*literal).len() == 0) {
             return Some(Progress::Impossible);
         }
-        self.record.bytes = fixed_bytes(task);
+        self.record.bytes += fixed_bytes(task);
         (self.record.bytes > self.settings.memory_cap).then_some(Progress::OutOfMemory)
     }
 }

@@ -55,7 +55,11 @@ impl Draft {
         let object = &mut self.level.objects[index];
         object.ty = None;
         self.by_name.remove(&object.name.text);
-        self.level.goal.take_if(|goal| Mentions::of(&goal.want).objects.contains(&id));
+        self.level.goal.take_if(|goal| {
+            let mut mentions = Mentions::of(&goal.want);
+            goal.script.iter().for_each(|script| script.mention(&mut mentions));
+            mentions.objects.contains(&id)
+        });
         Ok(())
     }
 

@@ -23,4 +23,10 @@ ids! {
     FieldId;
     /// A cost, a guard and a utility, which many operators share.
     PriceId;
+    /// A ground task: a row of [`Hierarchy`](crate::Hierarchy).
+    TaskId;
+    /// A method with objects for its parameters.
+    MethodId;
+    /// A step of a ground method. The next step has the next id.
+    StepId;
 }

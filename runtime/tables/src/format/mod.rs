@@ -8,6 +8,7 @@ mod derived;
 mod expressions;
 mod facts;
 mod goals;
+mod hierarchy;
 mod ids;
 mod indexes;
 mod interval;
@@ -28,6 +29,7 @@ pub use derived::*;
 pub use expressions::*;
 pub use facts::*;
 pub use goals::*;
+pub use hierarchy::*;
 pub use ids::*;
 pub use indexes::*;
 pub use interval::{Interval, Operand};
@@ -81,6 +83,7 @@ enum Section {
     Routes,
     Declared,
     General,
+    Hierarchy,
 }
 
 /// A compiled level. Each accessor views one section, in some nanoseconds.
@@ -165,6 +168,12 @@ impl<'a> Tables<'a> {
         self.section(if declared { Section::Declared } else { Section::General })
     }
 
+    /// Ground tasks. Only a level in which some goal has a [script](Goals::script) has them.
+    #[inline]
+    pub fn hierarchy(self) -> Hierarchy<'a> {
+        self.section(Section::Hierarchy)
+    }
+
     /// The ungrounded domain, without spans or docs.
     pub fn domain(self) -> Domain {
         model::decode(self.names().domain)
@@ -224,12 +233,14 @@ pub struct OwnedTables<'a> {
     pub declared: OwnedRelaxed<'a>,
     /// The relaxed task for any goal.
     pub general: OwnedRelaxed<'a>,
+    /// Ground tasks.
+    pub hierarchy: Option<OwnedHierarchy<'a>>,
 }
 
 impl OwnedTables<'_> {
     /// The bytes that [`Tables::new`] views.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut writer = Writer::new(Section::General as usize + 1);
+        let mut writer = Writer::new(Section::Hierarchy as usize + usize::from(self.hierarchy.is_some()));
         write::<Names>(&mut writer, Section::Names, &self.names);
         write::<Facts>(&mut writer, Section::Facts, &self.facts);
         write::<Expressions>(&mut writer, Section::Expressions, &self.expressions);
@@ -241,6 +252,9 @@ impl OwnedTables<'_> {
         write::<Routes>(&mut writer, Section::Routes, &self.routes);
         write::<Relaxed>(&mut writer, Section::Declared, &self.declared);
         write::<Relaxed>(&mut writer, Section::General, &self.general);
+        if let Some(hierarchy) = &self.hierarchy {
+            write::<Hierarchy>(&mut writer, Section::Hierarchy, hierarchy);
+        }
         writer.finish()
     }
 }

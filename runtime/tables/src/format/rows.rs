@@ -55,6 +55,15 @@ impl<'a> Rows<'a> {
 }
 
 impl OwnedRows<'_> {
+    /// Each row's declaration and arguments.
+    pub fn iter(&self) -> impl Iterator<Item = (u32, &[u32])> {
+        (0..self.ends.len()).flat_map(move |index| {
+            let count = self.ends[index] - index.checked_sub(1).map_or(0, |previous| self.ends[previous]);
+            let (first, arity) = (self.first_argument[index] as usize, self.arity[index] as usize);
+            (0..count as usize).map(move |row| (index as u32, &self.objects[first + row * arity..][..arity]))
+        })
+    }
+
     /// Starts the next declaration.
     pub fn begin(&mut self, arity: usize) {
         self.ends.push(self.ends.last().copied().unwrap_or(0));

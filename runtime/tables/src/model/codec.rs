@@ -147,7 +147,7 @@ macro_rules! structs {
 }
 
 structs! {
-    Domain { name, types, objects, numbers, facts, hooks, verbs, goals, init, origin, cost_scale }
+    Domain { name, types, objects, numbers, facts, hooks, verbs, tasks, goals, init, origin, cost_scale }
     Type { name, parents, closed, numeric }
     Object { name, ty }
     Fact { name, parameters, range, fixed, sensed, partial, scale, unbounded, derived }
@@ -155,7 +155,9 @@ structs! {
     Hook { name, parameters, returns }
     Variable { name, ty }
     Verb { name, variables, arity, pre, invariant, effects, cost, utility }
-    Goal { name, variables, arity, want, trigger, utility }
+    Goal { name, variables, arity, want, trigger, script, utility }
+    CompoundTask { name, parameters, methods }
+    Method { name, variables, arity, implicit, head, pre, utility, steps }
     Assignment { fact, arguments, value, span }
     Atom { fact, arguments, span }
     Call { hook, arguments, span }
@@ -196,6 +198,7 @@ enums! {
         0 Integer(value), 1 Real(value), 2 Fact(atom), 3 Hook(call), 4 Binary(arithmetic, a, b),
         5 If(condition, a, b), 6 Sum(variables, body), 7 Of(term)
     }
+    Subtask { 0 Verb(verb, arguments, span), 1 Task(task, arguments, span), 2 Achieve(condition, span) }
     Formula { 0 Condition(condition), 1 Number(number) }
     Arithmetic { 0 Add, 1 Subtract, 2 Multiply, 3 Min, 4 Max, 5 Divide, 6 Remainder }
     Comparison { 0 Less, 1 AtMost, 2 Equal, 3 Unequal, 4 AtLeast, 5 Greater }

@@ -1,6 +1,6 @@
 //! Declarations: what is the same in every level.
 
-use super::{Condition, Effect, FactId, Name, Number, ObjectId, TypeId, Value};
+use super::{CompoundTask, Condition, Effect, FactId, Method, Name, Number, ObjectId, TypeId, Value};
 use alloc::{vec, vec::Vec};
 
 /// What characters can do and want.
@@ -20,6 +20,8 @@ pub struct Domain {
     pub hooks: Vec<Hook>,
     /// Verb declarations.
     pub verbs: Vec<Verb>,
+    /// Task declarations.
+    pub tasks: Vec<CompoundTask>,
     /// Goal declarations.
     pub goals: Vec<Goal>,
     /// Holds in every level, unless the level sets the same instance.
@@ -289,6 +291,8 @@ pub struct Goal {
     pub want: Condition,
     /// Its `when:`: what must hold for an agent to take it up. A search does not read it.
     pub trigger: Option<Condition>,
+    /// Its `do:`: the steps that a plan must be made of. Then `want` is what must hold after them.
+    pub script: Option<Method>,
     /// Zero if absent.
     pub utility: Option<Number>,
 }

@@ -6,12 +6,14 @@
 mod codec;
 mod domain;
 mod formula;
+mod hierarchy;
 mod level;
 mod mentions;
 
 pub use codec::{Codec, decode, encode};
 pub use domain::*;
 pub use formula::*;
+pub use hierarchy::*;
 pub use level::*;
 pub use mentions::Mentions;
 

@@ -83,7 +83,7 @@ impl Replay<'_> {
 }
 
 impl Scope<'_> {
-    fn false_parts(&mut self, condition: &Condition, most: usize) -> Vec<FalseCondition> {
+    pub(super) fn false_parts(&mut self, condition: &Condition, most: usize) -> Vec<FalseCondition> {
         let mut found = Vec::new();
         self.collect_false(condition, true, most, &mut found);
         found

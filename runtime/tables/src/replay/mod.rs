@@ -8,11 +8,15 @@ mod derive;
 mod evaluate;
 mod explain;
 mod hooks;
+mod methods;
 mod print;
+mod recognize;
 
 pub use apply::{Refusal, Step};
 pub use explain::FalseCondition;
 pub use hooks::{Defaults, Hooks};
+pub use methods::{Bound, OverBudget};
+pub use recognize::Recognition;
 
 use crate::model::{Atom, Domain, FactId, Goal, Level, ObjectId, Span, Term, TypeId, Value, Variable, Verb};
 use alloc::{collections::BTreeMap, vec::Vec};

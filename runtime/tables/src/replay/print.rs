@@ -29,7 +29,12 @@ impl Replay<'_> {
 
     /// An action as its domain writes it.
     pub fn show_action(&self, verb: &Verb, arguments: &[ObjectId]) -> String {
-        self.applied(&verb.name.text, arguments.iter().map(|object| self.show_object(Some(*object))))
+        self.show_call(&verb.name, arguments)
+    }
+
+    /// The same for a task, a method or a goal.
+    pub fn show_call(&self, name: &Name, arguments: &[ObjectId]) -> String {
+        self.applied(&name.text, arguments.iter().map(|object| self.show_object(Some(*object))))
     }
 
     /// A condition, or its opposite unless `wanted`, with objects in place of the `bound` variables.

@@ -35,7 +35,11 @@ pub fn all_comparisons<'g>(
     visit: &mut dyn FnMut(&mut Condition),
 ) {
     let mut within = |condition: &mut Condition| comparisons(condition, true, &mut |found, _| visit(found));
-    goals.for_each(|goal| within(&mut goal.want));
+    for goal in goals {
+        within(&mut goal.want);
+        goal.script.iter_mut().for_each(|script| within(&mut script.pre));
+    }
+    domain.tasks.iter_mut().flat_map(|task| &mut task.methods).for_each(|method| within(&mut method.pre));
     for derivation in domain.facts.iter_mut().flat_map(|fact| &mut fact.derived) {
         if let Formula::Condition(body) = &mut derivation.body {
             within(body);
@@ -118,7 +122,11 @@ pub fn triggers<'e>(effects: &'e [Effect], mentions: &mut Mentions<'e>) {
 /// What the conditions of a domain and of these goals read.
 pub fn tests<'d>(domain: &'d Domain, goals: impl Iterator<Item = &'d Goal>) -> Mentions<'d> {
     let mut mentions = definitions(domain);
-    goals.for_each(|goal| mentions.condition(&goal.want));
+    for goal in goals {
+        mentions.condition(&goal.want);
+        goal.script.iter().for_each(|script| script.mention(&mut mentions));
+    }
+    domain.methods().for_each(|method| method.mention(&mut mentions));
     for verb in &domain.verbs {
         mentions.condition(&verb.pre);
         triggers(&verb.effects, &mut mentions);

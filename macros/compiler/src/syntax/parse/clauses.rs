@@ -15,8 +15,8 @@ impl Parser<'_> {
 
     pub(super) fn goal(&mut self, name: Name) -> Option<()> {
         let errors = self.report.diagnostics.len();
-        let goal = self.rule(name, "goal", &["want", "when", "utility"])?;
-        if goal.conditions.is_empty() && errors == self.report.diagnostics.len() {
+        let goal = self.rule(name, "goal", &["want", "do", "when", "utility"])?;
+        if goal.conditions.is_empty() && goal.steps.is_none() && errors == self.report.diagnostics.len() {
             let message = format!("the goal `{}` wants nothing", goal.name);
             self.report.push(Diagnostic::error(
                 goal.name.span,
@@ -28,7 +28,7 @@ impl Parser<'_> {
         Some(())
     }
 
-    fn rule(&mut self, name: Name, kind: &str, clauses: &[&'static str]) -> Option<Rule> {
+    pub(super) fn rule(&mut self, name: Name, kind: &str, clauses: &[&'static str]) -> Option<Rule> {
         let start = self.position;
         let parameters = self.parameters(true).unwrap_or_else(|| {
             self.excuse_names(start);
@@ -38,6 +38,7 @@ impl Parser<'_> {
         self.clauses(kind, clauses, |parser, clause| match clause {
             "pre" | "want" => rule.conditions.extend(parser.entries(Self::expression)),
             "while" | "when" => rule.watched.extend(parser.entries(Self::expression)),
+            "do" => rule.steps.get_or_insert_default().extend(parser.entries(Self::expression)),
             "effect" => rule.effects.extend(parser.entries(Self::effect)),
             "cost" => parser.only_number(clause, &mut rule.cost),
             _ => parser.only_number(clause, &mut rule.utility),
@@ -177,6 +178,7 @@ fn meant_clause(word: &str, names: &[&'static str]) -> Option<&'static str> {
     let synonyms: &[&str] = match word {
         _ if names.contains(&word) => &[word],
         "precondition" | "preconditions" | "requires" | "condition" | "when" => &["pre", "want"],
+        "steps" | "subtasks" | "tasks" => &["do"],
         "post" | "eff" => &["effect"],
         "priority" | "score" => &["utility"],
         _ => &[],

@@ -7,8 +7,8 @@ use crate::report::nearest;
 use crate::syntax::tree::{Constant, Derived, Fact, Hook, Mutability, Parameter, Range, Type};
 use proc_macro2::TokenStream;
 
-const KEYWORDS: [&str; 11] =
-    ["type", "const", "fixed", "var", "sensed", "derived", "hook", "verb", "goal", "level", "init"];
+const KEYWORDS: [&str; 12] =
+    ["type", "const", "fixed", "var", "sensed", "derived", "hook", "verb", "task", "goal", "level", "init"];
 const HEADER_HELP: &str = "a domain starts with the name of its module, as in `pub mod guard;`";
 const RANGE_HELP: &str =
     "a fact holds an object (`: Room`, `: Option<Room>`) or a number in a range (`: 0..=9`)";
@@ -92,6 +92,7 @@ impl Parser<'_> {
             "sensed" => self.fact(Mutability::Sensed, name),
             "hook" => self.hook(name),
             "verb" => self.verb(name),
+            "task" => self.task(name),
             "goal" => self.goal(name),
             _ => self.level(name),
         }
@@ -113,6 +114,9 @@ impl Parser<'_> {
                 (Some(meant), _) => format!("did you mean `{meant}`?"),
                 (_, "objects") => {
                     "`objects:` belongs in a `level`; those of every level go in `type T = [..];`".into()
+                }
+                (_, "method") => {
+                    "a method stands inside its task, as in `task eat { method snack { .. } }`".into()
                 }
                 (_, "mod") => "a domain has one `mod` line, which comes first".into(),
                 _ => format!("an item starts with one of `{}`", KEYWORDS.join("`, `")),

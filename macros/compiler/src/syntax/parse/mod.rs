@@ -6,6 +6,7 @@ mod effects;
 mod expressions;
 mod items;
 mod operands;
+mod tasks;
 
 use super::tokens::{Kind, Token};
 use super::{join, tree};

@@ -13,6 +13,7 @@ mod names;
 mod numbers;
 mod order;
 mod paths;
+mod tasks;
 mod types;
 
 use super::{Extras, Module, Reference, tree};
@@ -114,10 +115,12 @@ impl Resolver<'_> {
                 self.providers_are_known = false;
             }
         }
+        let steps = self.tasks(&tree.tasks);
         for rule in &tree.goals {
             let Verb { name, variables, arity, pre: want, invariant: trigger, utility, .. } = self.verb(rule);
+            let script = rule.steps.as_ref().map(|_| self.script(rule, &variables[..arity], &steps));
             if goals.declare("goal", &name, (), self.report) {
-                self.domain.goals.push(Goal { name, variables, arity, want, trigger, utility });
+                self.domain.goals.push(Goal { name, variables, arity, want, trigger, script, utility });
             }
         }
     }

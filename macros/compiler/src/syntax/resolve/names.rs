@@ -76,6 +76,9 @@ impl Names {
         for rule in tree.verbs.iter().chain(&tree.goals) {
             note(&rule.name, "a verb or goal, which cannot be used here; use the facts that it is about");
         }
+        for task in &tree.tasks {
+            note(&task.name, "a task, which can stand only in `do:`");
+        }
         for name in tree.facts.iter().map(|fact| &fact.name).chain(tree.derived.iter().map(|fact| &fact.name))
         {
             note(name, "a fact, and only a constant can stand here");

@@ -27,7 +27,7 @@ impl Numbers {
 
 /// Arguments that are worked out in the state. `f(x + 1)` is read as `f(v)` for the one `v` that equals `x + 1`.
 #[derive(Default)]
-pub(super) struct Computed(Vec<VariableId>, Vec<Condition>);
+pub(super) struct Computed(pub Vec<VariableId>, pub Vec<Condition>);
 
 impl Computed {
     pub fn is_empty(&self) -> bool {

@@ -6,7 +6,7 @@ use super::names::Callable;
 use super::numbers::Computed;
 use crate::model::{
     Arithmetic, Atom, Call, Condition, FactId, HookId, Name, Number, ObjectId, Range, Returns, Span, Term,
-    Value,
+    TypeId, Value,
 };
 use crate::syntax::Reference;
 use crate::syntax::tree::{Expression, Path};
@@ -195,6 +195,17 @@ impl Resolver<'_> {
         span: Span,
     ) -> Option<(Vec<Term>, Computed)> {
         let (name, types) = self.signature(callable);
+        self.arguments_of(&name.clone(), types, arguments, span)
+    }
+
+    /// The arguments of a call to what is declared as `name(types)`.
+    pub(super) fn arguments_of(
+        &mut self,
+        name: &Name,
+        types: Vec<TypeId>,
+        arguments: &[Expression],
+        span: Span,
+    ) -> Option<(Vec<Term>, Computed)> {
         if types.len() != arguments.len() {
             let count = |count: usize| format!("{count} argument{}", if count == 1 { "" } else { "s" });
             let message = format!("`{name}` takes {}, but has {} here", count(types.len()), arguments.len());

@@ -1,0 +1,153 @@
+//! A decomposition as a tree, and why a goal with `do:` has none.
+
+use super::dead_end::{Follower, Open, Situation};
+use super::model::Explainer;
+use super::report::{Cause, Decomposition, Impossibility, Node, Rejection};
+use crate::engine::Game;
+use crate::search::{Entry, Searcher, Visit, Walk};
+use alloc::{string::String, vec::Vec};
+use bitplan_tables::model::{ObjectId, Subtask};
+use bitplan_tables::replay::Replay;
+
+impl Explainer<'_> {
+    /// The tree of a plan that starts in this state. `running` counts the actions before the one to mark.
+    pub fn decomposition(
+        &self,
+        game: &mut dyn Game,
+        outline: &[Entry],
+        running: Option<usize>,
+    ) -> Option<Decomposition> {
+        let (Entry::Method(root) | Entry::Resumed(crate::search::Place { method: root, .. })) =
+            *outline.first()?
+        else {
+            return None;
+        };
+        let (hierarchy, replay, actions) =
+            (self.tables.hierarchy(), &self.replay(), self.tables.operators().rows);
+        let call = |method| {
+            let (declaration, arguments) = hierarchy.rows.get(hierarchy.owner(method).0);
+            (declaration as usize, Vec::from_iter(arguments.map(ObjectId)))
+        };
+        let (declaration, arguments) = call(root);
+        let mut follower = self.follower(replay, game, declaration - self.domain.tasks.len(), &arguments)?;
+        let mut now = Situation { world: replay.start(), words: self.state.to_vec() };
+        let (mut nodes, mut walk, mut open) = (Vec::new(), Walk::default(), Vec::<Open<'_>>::new());
+        let (mut taken, mut is_in_hole) = (0, false);
+        while let Some(visit) = walk.next(&hierarchy, outline) {
+            let depth = open.len();
+            let step = open.last().and_then(|last| Some((last, last.bound.method.steps.get(last.next)?)));
+            if let Some((last, step @ Subtask::Achieve(..))) = step
+                && !core::mem::replace(&mut is_in_hole, true)
+            {
+                nodes.push(node(depth, replay.show_step(&last.bound, step)));
+            }
+            if !matches!(visit, Visit::Leave(_)) && !(is_in_hole && matches!(visit, Visit::Action(_))) {
+                open.last_mut().into_iter().for_each(|last| last.next += 1);
+            }
+            match visit {
+                Visit::Enter(method, _) => {
+                    let ((task, arguments), mut own) = (call(method), follower.open(method));
+                    let earlier = 0..hierarchy.binding(method).0 as usize;
+                    nodes.push(Node {
+                        method: (depth > 0).then(|| follower.show(&own.bound)),
+                        rejected: earlier
+                            .map(|index| follower.rejection((task, &arguments), index, &open, &now))
+                            .collect(),
+                        ..node(
+                            depth,
+                            replay.show_call(self.domain.ways(self.level.goal.as_ref(), task).0, &arguments),
+                        )
+                    });
+                    // Of a method that was resumed, the outline has only what is left.
+                    own.next =
+                        hierarchy.written_steps(method).take_while(|id| *id < walk.path[depth].step).count();
+                    let done = own.bound.method.steps[..own.next].iter();
+                    nodes.extend(done.map(|step| node(depth + 1, replay.show_step(&own.bound, step))));
+                    open.push(own);
+                }
+                Visit::Action(operator) => {
+                    let (verb, arguments) = actions.get(operator.0);
+                    let text = replay.show_action(
+                        &self.domain.verbs[verb as usize],
+                        &Vec::from_iter(arguments.map(ObjectId)),
+                    );
+                    nodes.push(Node {
+                        is_running: running == Some(taken),
+                        ..node(depth + usize::from(is_in_hole), text)
+                    });
+                    follower.apply(operator, &mut now);
+                    taken += 1;
+                }
+                Visit::Achieved(_) => is_in_hole = false,
+                Visit::Leave(_) => drop(open.pop()),
+            }
+        }
+        Some(Decomposition { nodes })
+    }
+
+    /// For a goal with `do:` whose search has failed: the dead ends of the methods of its first task, or else its own.
+    pub fn dead_ends(&self, game: &mut dyn Game, goal: u32, arguments: &[ObjectId]) -> Option<Impossibility> {
+        let replay = &self.replay();
+        let mut follower = self.follower(replay, game, goal as usize, arguments)?;
+        let now = &Situation { world: replay.start(), words: self.state.to_vec() };
+        let own = (self.domain.tasks.len() + goal as usize, arguments);
+        let root = follower
+            .nearest(own, 0, now)
+            .filter(|root| root.faults.is_empty())
+            .map(|root| Open { next: 1, ..root.open });
+        let rejected = match root.as_ref().and_then(|root| Some((root, root.bound.method.steps.first()?))) {
+            Some((root, Subtask::Task(task, terms, _))) if !follower.methods(*task).is_empty() => {
+                let (task, outer) = ((*task, &root.bound.ground(terms)[..]), core::slice::from_ref(root));
+                (0..follower.methods(task.0).len())
+                    .map(|index| follower.rejection(task, index, outer, now))
+                    .collect()
+            }
+            _ => Vec::from([follower.rejection(own, 0, &[], now)]),
+        };
+        Some(Impossibility { chain: Vec::new(), cause: Cause::NoMethod(rejected) })
+    }
+
+    /// `None` unless the goal has a `do:`.
+    fn follower<'f>(
+        &'f self,
+        replay: &'f Replay<'f>,
+        game: &'f mut dyn Game,
+        goal: usize,
+        arguments: &[ObjectId],
+    ) -> Option<Follower<'f>> {
+        let goal = self
+            .domain
+            .goals
+            .iter()
+            .chain(&self.level.goal)
+            .nth(goal)
+            .filter(|goal| goal.script.is_some())?;
+        let (hierarchy, arguments, searcher) =
+            (self.tables.hierarchy(), arguments.to_vec(), Searcher::default());
+        Some(Follower { explainer: self, replay, hierarchy, goal, arguments, game, searcher })
+    }
+}
+
+impl<'a> Follower<'a> {
+    fn rejection(
+        &mut self,
+        task: (usize, &[ObjectId]),
+        index: usize,
+        outer: &[Open<'a>],
+        now: &Situation,
+    ) -> Rejection {
+        match self.nearest(task, index, now) {
+            Some(nearest) => {
+                Rejection { method: self.show(&nearest.open.bound), reason: self.reason(nearest, outer, now) }
+            }
+            None => Rejection {
+                method: self.methods(task.0)[index].name.text.clone(),
+                reason: "no objects fit its parameters".into(),
+            },
+        }
+    }
+}
+
+fn node(depth: usize, step: String) -> Node {
+    Node { depth, step, method: None, rejected: Vec::new(), is_running: false }
+}

@@ -1,0 +1,91 @@
+//! What the dead ends of a decomposition have read. While none of that changes, they stay dead ends.
+
+use super::Context;
+use crate::engine::{Engine, Reads, Target, mark};
+use crate::search::scratch::{reset, weigh};
+use alloc::vec::Vec;
+use bitplan_tables::{Input, Literal, MethodId, NodeId, OperatorId};
+use core::ops::Range;
+
+#[derive(Debug, Default)]
+pub(crate) struct Reasons {
+    /// Only agents ask.
+    pub are_wanted: bool,
+    /// The bits that rejected methods and failed steps read.
+    pub rejections: Vec<u64>,
+    /// The bits that decided what the steps before those did.
+    pub effects: Vec<u64>,
+    /// Their conditions that ask hooks.
+    pub hooked: Vec<NodeId>,
+}
+
+weigh!(Reasons: rejections, effects, hooked);
+
+impl Reasons {
+    pub(super) fn clear(&mut self, words: usize) {
+        if self.are_wanted {
+            reset(&mut self.rejections, words, 0);
+            reset(&mut self.effects, words, 0);
+            self.hooked.clear();
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn literal(&mut self, literal: Literal) {
+        if self.are_wanted {
+            self.rejections[literal.word()] |= literal.mask();
+        }
+    }
+
+    pub(super) fn bits(&mut self, mask: &[u64]) {
+        self.rejections.iter_mut().zip(mask).for_each(|(known, word)| *known |= word);
+    }
+
+    fn condition(&mut self, engine: &mut Engine<'_>, node: NodeId) {
+        let mut asks = false;
+        engine.reads(node, &mut |expressions, input| {
+            asks |= input == Input::Hook;
+            mark(expressions, input, &mut self.rejections);
+        });
+        if let (true, Err(place)) = (asks, self.hooked.binary_search(&node)) {
+            self.hooked.insert(place, node);
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn rejected(&mut self, context: &mut Context<'_, '_>, methods: Range<u32>) {
+        context.engine.effort += 60 * methods.len() as u64;
+        for method in methods.map(|id| context.hierarchy.method(MethodId(id))) {
+            method.needs.for_each(|index| self.literal(context.hierarchy.need(index).0));
+            self.condition(context.engine, method.condition);
+        }
+    }
+
+    /// None of an action's operators applies.
+    #[inline(never)]
+    pub(super) fn blocked(&mut self, engine: &mut Engine<'_>, rows: Range<u32>) {
+        let (operators, rows) = (engine.operators, if self.are_wanted { rows } else { 0..0 });
+        for operator in rows.map(|id| operators.get(OperatorId(id))) {
+            operator.pre().for_each(|literal| self.literal(literal));
+            [operator.condition(), operator.price().guard()]
+                .into_iter()
+                .for_each(|node| self.condition(engine, node));
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn target(&mut self, engine: &mut Engine<'_>, target: &Target) {
+        if self.are_wanted {
+            target.literals.iter().for_each(|literal| self.literal(*literal));
+            self.condition(engine, target.condition);
+        }
+    }
+
+    /// An operator runs, out of this many for its action.
+    #[inline(always)]
+    pub(super) fn taken(&mut self, engine: &mut Engine<'_>, operator: OperatorId, rows: usize) {
+        if self.are_wanted && (rows > 1 || engine.operators.get(operator).plain_effects().is_none()) {
+            Reads(engine, &mut self.effects).operator(operator);
+        }
+    }
+}
