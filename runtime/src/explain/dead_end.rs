@@ -14,6 +14,8 @@ use bitplan_tables::{Hierarchy, MethodId, OperatorId, Step, TaskId};
 const MOST_STEPS: usize = 256;
 const MOST_BINDINGS: usize = 256;
 const HOLE_BUDGET: u64 = 20_000;
+/// The most steps that one explanation follows in all.
+pub(super) const STEP_BUDGET: usize = 16 * MOST_STEPS;
 
 /// One state, as the interpreter and as the engine hold it.
 #[derive(Clone)]
@@ -41,6 +43,7 @@ pub(super) struct Follower<'a> {
     pub arguments: Vec<ObjectId>,
     pub game: &'a mut dyn Game,
     pub searcher: Searcher,
+    pub steps_left: usize,
 }
 
 /// A method's best binding, and what is false of its `pre:`.
@@ -130,6 +133,10 @@ impl<'a> Follower<'a> {
         let (mut open, mut now) = (outer[outer.len().saturating_sub(MOST_STEPS)..].to_vec(), now.clone());
         open.push(nearest.open);
         for _ in 0..MOST_STEPS {
+            let Some(steps_left) = self.steps_left.checked_sub(1) else {
+                return "it can start, but leads to a dead end".into();
+            };
+            self.steps_left = steps_left;
             let Some(last) = open.last_mut() else { return self.at_the_end(&now) };
             let Some(step) = last.bound.method.steps.get(last.next) else {
                 open.pop();

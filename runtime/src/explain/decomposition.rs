@@ -1,6 +1,6 @@
 //! A decomposition as a tree, and why a goal with `do:` has none.
 
-use super::dead_end::{Follower, Open, Situation};
+use super::dead_end::{Follower, Open, STEP_BUDGET, Situation};
 use super::model::Explainer;
 use super::report::{Cause, Decomposition, Impossibility, Node, Rejection};
 use crate::engine::Game;
@@ -124,7 +124,16 @@ impl Explainer<'_> {
             .filter(|goal| goal.script.is_some())?;
         let (hierarchy, arguments, searcher) =
             (self.tables.hierarchy(), arguments.to_vec(), Searcher::default());
-        Some(Follower { explainer: self, replay, hierarchy, goal, arguments, game, searcher })
+        Some(Follower {
+            explainer: self,
+            replay,
+            hierarchy,
+            goal,
+            arguments,
+            game,
+            searcher,
+            steps_left: STEP_BUDGET,
+        })
     }
 }
 

@@ -64,7 +64,11 @@ impl<'a> Reader<'a> {
         let pair = match form.items().exactly() {
             Some([sign, a, b] | [a, sign, b]) if sign.text() == "<" => [a, b],
             _ => {
-                return self.faults.expected("`(< FIRST SECOND)`", form, "order two subtasks by their labels");
+                return self.faults.expected(
+                    "`(< FIRST SECOND)`",
+                    form,
+                    "order two subtasks by their labels",
+                );
             }
         };
         let [first, second] = pair.map(|label| {
