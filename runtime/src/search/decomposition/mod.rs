@@ -154,7 +154,7 @@ weigh!(Decomposition: states, choices, ranked, frames, table, trail, hole, resum
 /// What each step reads.
 struct Context<'a, 'e> {
     engine: &'a mut Engine<'e>,
-    hierarchy: Hierarchy<'e>,
+    hierarchy: &'a Hierarchy<'a>,
     target: &'a Target,
 }
 
@@ -169,9 +169,10 @@ impl Linked for Decomposition {
                     self.record.work = granted;
                     return Progress::Paused;
                 }
-                Stage::Fresh => self.begin(&lent, script),
                 Stage::Fill(at, state) => self.fill(&mut lent, at, state, granted),
-                Stage::Run(..) | Stage::Backtrack | Stage::Unwind => self.advance(&mut lent, end),
+                Stage::Fresh | Stage::Run(..) | Stage::Backtrack | Stage::Unwind => {
+                    self.advance(&mut lent, script, end)
+                }
             }
         }
     }
@@ -222,7 +223,7 @@ impl Decomposition {
         if self.has_plan() { &self.trail.outline } else { &[] }
     }
 
-    fn begin(&mut self, lent: &Lent<'_>, script: TaskId) {
+    fn begin(&mut self, lent: &Lent<'_>, hierarchy: &Hierarchy<'_>, script: TaskId) {
         self.states.clear();
         self.choices.clear();
         self.ranked.clear();
@@ -234,19 +235,22 @@ impl Decomposition {
         (self.record.untabled, self.record.stage) =
             (lent.portfolio.settings.tuning.untabled, Stage::Backtrack);
         self.frames.push(Frame::unshared(Position::default()));
-        let (start, hierarchy) =
-            (self.hold(|_, state| state.copy_from_slice(lent.start)), lent.tables.hierarchy());
+        let start = self.hold(|_, state| state.copy_from_slice(lent.start));
         match self.resumption.path.is_empty() {
             true => self.offer(hierarchy.methods_of(script), ROOT, NONE, start),
-            false => self.seed(&hierarchy, start),
+            false => self.seed(hierarchy, start),
         }
     }
 
     /// Takes steps until the effort is `end`, the search is over, or it needs the portfolio.
-    fn advance(&mut self, lent: &mut Lent<'_>, end: u64) {
+    fn advance(&mut self, lent: &mut Lent<'_>, script: TaskId, end: u64) {
+        let hierarchy = &lent.tables.hierarchy();
+        if let Stage::Fresh = self.record.stage {
+            self.begin(lent, hierarchy, script);
+        }
         let engine = &mut Engine::new(lent.tables, lent.game, Some(lent.answers));
         engine.effort = self.record.effort;
-        let context = &mut Context { engine, hierarchy: lent.tables.hierarchy(), target: lent.target };
+        let context = &mut Context { engine, hierarchy, target: lent.target };
         let (mut stage, mut began) = (self.record.stage, self.record.effort);
         let mut stop = end.min(self.record.next_weighing);
         loop {

@@ -89,8 +89,8 @@ impl<'a> Part<'a> for Column<'a> {
 
     #[inline(always)]
     fn read(reader: &mut Reader<'a>) -> Self {
-        let (start, len, mask) = (reader.number(), reader.number(), reader.number());
-        Self { bytes: reader.bytes_from(start), len, width: reader.number() as u8, mask }
+        let [start, len, mask, width] = reader.numbers();
+        Self { bytes: reader.bytes_from(start), len, width: width as u8, mask }
     }
 
     fn write(numbers: &Vec<u32>, writer: &mut Writer) {

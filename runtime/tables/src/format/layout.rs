@@ -17,7 +17,7 @@ pub trait Part<'a> {
 
 /// A position in the directory.
 pub struct Reader<'a> {
-    directory: core::slice::Iter<'a, [u8; 4]>,
+    directory: &'a [[u8; 4]],
     data: &'a [u8],
 }
 
@@ -26,12 +26,15 @@ impl<'a> Reader<'a> {
     pub(super) fn section(bytes: &'a [u8], section: usize) -> Self {
         let number = |index: usize| u32::from_le_bytes(bytes.as_chunks().0[index]) as usize;
         let (directory, data) = bytes.split_at(number(0));
-        Self { directory: directory[number(1 + section)..].as_chunks().0.iter(), data }
+        Self { directory: directory[number(1 + section)..].as_chunks().0, data }
     }
 
     #[inline(always)]
-    pub(super) fn number(&mut self) -> u32 {
-        self.directory.next().map_or(0, |bytes| u32::from_le_bytes(*bytes))
+    pub(super) fn numbers<const N: usize>(&mut self) -> [u32; N] {
+        let (numbers, rest) =
+            self.directory.split_first_chunk::<N>().expect("the compiler wrote this directory");
+        self.directory = rest;
+        core::array::from_fn(|index| u32::from_le_bytes(numbers[index]))
     }
 
     #[inline(always)]
@@ -80,7 +83,7 @@ impl<'a> Part<'a> for u32 {
 
     #[inline(always)]
     fn read(reader: &mut Reader<'a>) -> Self {
-        reader.number()
+        reader.numbers::<1>()[0]
     }
 
     fn write(number: &u32, writer: &mut Writer) {
@@ -91,9 +94,9 @@ impl<'a> Part<'a> for u32 {
 impl<'a> Part<'a> for &'a [u8] {
     type Owned = Vec<u8>;
 
-    #[inline]
+    #[inline(always)]
     fn read(reader: &mut Reader<'a>) -> Self {
-        let (start, len) = (reader.number(), reader.number());
+        let [start, len] = reader.numbers();
         &reader.bytes_from(start)[..len as usize]
     }
 
