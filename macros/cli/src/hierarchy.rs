@@ -2,51 +2,44 @@
 
 use bitplan::__private::tables::{Rows, Tables};
 use bitplan::__private::{Entry, Visit, Walk};
-use bitplan_compiler::model::{Domain, Level, Name, ObjectId};
-use bitplan_compiler::pddl::{object_spelling, spelling};
+use bitplan_compiler::model::Name;
 
 /// The actions by number, then the root's subtasks, then each task with its method and subtasks.
-pub fn competition_format(
-    domain: &Domain,
-    level: &Level,
-    tables: Tables<'_>,
-    outline: &[Entry],
-) -> Vec<String> {
-    let (hierarchy, actions) = (tables.hierarchy(), tables.operators().rows);
+pub fn competition_format(tables: Tables<'_>, outline: &[Entry]) -> Vec<String> {
+    // The tables' own domain has the compiler's helper tasks too.
+    let (domain, hierarchy, actions) = (tables.domain(), tables.hierarchy(), tables.operators().rows);
     let call = |name: &Name, rows: &Rows<'_>, row: u32| {
-        let objects =
-            rows.get(row).1.map(|id| object_spelling(domain, &level.object(domain, ObjectId(id)).name));
-        objects.fold(spelling(domain, name).into_owned(), |text, object| text + " " + &object)
+        rows.get(row).1.fold(name.text.clone(), |text, id| text + " " + tables.names().objects.get(id))
     };
-    let (mut lines, mut tasks) = (vec![String::from("==>")], Vec::<String>::new());
+    let (mut lines, mut tasks) = (vec![String::from("==>")], vec![String::from("root")]);
     let first_task = outline.iter().filter(|entry| matches!(entry, Entry::Action(_))).count();
+    // For each open method, the line that lists its steps.
     let (mut walk, mut open) = (Walk::default(), Vec::<usize>::new());
     while let Some(visit) = walk.next(&hierarchy, outline) {
-        let parent = open.last().copied();
-        let id = match visit {
+        let parent = open.last().copied().unwrap_or(0);
+        match visit {
             Visit::Enter(method, _) => {
-                let task = hierarchy.owner(method).0;
-                let (name, methods) = domain.ways(level.goal.as_ref(), hierarchy.rows.get(task).0 as usize);
-                let way = spelling(domain, &methods[hierarchy.binding(method).0 as usize].name);
-                let id = (first_task + tasks.len()).saturating_sub(1);
+                let row = hierarchy.owner(method).0;
+                let Some(task) =
+                    domain.tasks.get(hierarchy.rows.get(row).0 as usize).filter(|task| !task.is_helper)
+                else {
+                    open.push(parent);
+                    continue;
+                };
+                let (id, way) =
+                    (first_task + tasks.len() - 1, &task.methods[hierarchy.binding(method).0 as usize].name);
+                tasks[parent] += &format!(" {id}");
                 open.push(tasks.len());
-                tasks.push(parent.map_or("root".into(), |_| {
-                    format!("{id} {} -> {way}", call(name, &hierarchy.rows, task))
-                }));
-                id
+                tasks.push(format!("{id} {} -> {way}", call(&task.name, &hierarchy.rows, row)));
             }
             Visit::Action(operator) => {
                 let (id, verb) = (lines.len() - 1, &domain.verbs[actions.get(operator.0).0 as usize]);
+                tasks[parent] += &format!(" {id}");
                 lines.push(format!("{id} {}", call(&verb.name, &actions, operator.0)));
-                id
             }
-            Visit::Leave(_) => {
-                open.pop();
-                continue;
-            }
-            Visit::Achieved(_) => continue,
-        };
-        parent.into_iter().for_each(|parent| tasks[parent] += &format!(" {id}"));
+            Visit::Leave(_) => drop(open.pop()),
+            Visit::Achieved(_) => {}
+        }
     }
     lines.into_iter().chain(tasks).chain(["<==".into()]).collect()
 }

@@ -135,8 +135,7 @@ fn show(
     let (plan, cost) = (lines(domain, &compiled.level, tables, best.operators), unscaled(domain, best.cost));
     let explanation = arguments.explain.plan(tables, goal, &searcher);
     let is_hddl = domain.origin != Origin::Rust && !searcher.outline().is_empty();
-    let decomposition =
-        is_hddl.then(|| competition_format(domain, &compiled.level, tables, searcher.outline()));
+    let decomposition = is_hddl.then(|| competition_format(tables, searcher.outline()));
     if !arguments.json {
         let comments = explanation.into_iter().flatten().chain([format!("cost = {cost}")]);
         let comments = comments.map(|comment| format!("; {comment}"));

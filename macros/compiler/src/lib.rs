@@ -38,6 +38,8 @@ pub fn compile(
     level: &model::Level,
     limits: &Limits,
 ) -> Result<alloc::vec::Vec<u8>, report::Diagnostic> {
+    let split = ground::split_parameters(domain, level);
+    let (domain, level) = split.as_ref().map_or((domain, level), |(domain, level)| (domain, level));
     let task = ground::ground(domain, level, limits)?;
     Ok(prepare::prepare(domain, level, task).to_bytes())
 }

@@ -25,7 +25,12 @@ pub fn random_hierarchy(seed: u64, language: Language, shape: Shape) -> (Domain,
     for index in 0..maker.rng.usize(2..=5) {
         maker.parameters(1);
         let parameters = std::mem::take(&mut maker.variables);
-        maker.domain.tasks.push(CompoundTask { name: name("task", index), parameters, methods: Vec::new() });
+        maker.domain.tasks.push(CompoundTask {
+            name: name("task", index),
+            parameters,
+            methods: Vec::new(),
+            is_helper: false,
+        });
     }
     for task in 0..maker.domain.tasks.len() {
         for index in 0..maker.rng.usize(2..=4) {

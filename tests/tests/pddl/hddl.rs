@@ -42,6 +42,17 @@ fn networks_mean_what_they_say() {
     }
 }
 
+#[test]
+fn parameters_of_different_subtasks_do_not_multiply() {
+    let each = |form: fn(usize) -> String| (0..30).map(form).collect::<String>();
+    let (parameters, steps) =
+        (each(|index| format!("?d{index} ")), each(|index| format!("(deliver salt ?d{index})")));
+    let text = PROBLEM.replace("?end -", &format!("{parameters} -")).replace("(deliver salt ?end)", &steps);
+    let (problem, searcher) = (Problem::read(DOMAIN, &text).unwrap(), &mut Searcher::default());
+    assert_eq!(problem.search(searcher, Settings::default(), 1_000), Progress::Found);
+    problem.validate(searcher.best().operators);
+}
+
 /// The text to replace, its replacement, the error's place, and words that it holds.
 #[rustfmt::skip]
 const FAULTS: &[(&str, &str, &str, &str)] = &[

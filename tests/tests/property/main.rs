@@ -11,7 +11,7 @@ mod shrink;
 mod tasks;
 mod transitions;
 
-use bitplan_compiler::model::{Domain, Level};
+use bitplan_compiler::model::{Domain, Level, Origin};
 use bitplan_tests::random_model::{Language, Shape, random_hierarchy, random_model, wide_model};
 use bitplan_tests::seeds;
 use case::Case;
@@ -104,4 +104,12 @@ fn recursive_tasks_have_a_plan_when_the_model_has() {
     ] {
         check(tasks::decide, count, |seed| random_hierarchy(seed, language, shape));
     }
+}
+
+#[test]
+fn splitting_parameters_keeps_the_answer() {
+    check(tasks::decide, 100, |seed| {
+        let (domain, level) = random_hierarchy(seed, Language::Strips, Shape::Recursive);
+        (Domain { origin: Origin::Pddl, ..domain }, level)
+    });
 }

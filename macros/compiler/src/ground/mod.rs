@@ -18,6 +18,7 @@ mod reach;
 mod recursion;
 mod schema;
 mod scope;
+mod split;
 mod task;
 pub(crate) mod walk;
 mod world;
@@ -25,6 +26,7 @@ mod world;
 pub(crate) use hierarchy::{Network, Subtask};
 pub(crate) use interner::{Interner, Map, same};
 pub(crate) use nodes::Nodes;
+pub(crate) use split::split_parameters;
 pub(crate) use task::{Actions, Shape, Task};
 
 use crate::Limits;

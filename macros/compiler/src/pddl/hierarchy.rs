@@ -46,6 +46,7 @@ impl<'a> Reader<'a> {
                     name: name.name(),
                     parameters,
                     methods: Vec::new(),
+                    is_helper: false,
                 });
             } else {
                 self.faults.excuse("task or action", name.text());

@@ -65,7 +65,13 @@ impl<'a> Reader<'a> {
         if !self.is_rust() && name.text() != expected.text {
             let message = format!("the problem is for the domain {}, not for `{expected}`", name.quoted());
             let help = format!("pass the right domain file, or write `(:domain {expected})`");
-            self.faults.push(Diagnostic::error(name.span(), message, help).also(expected.span, "named here"));
+            // HDDL planners do not compare the names, so files in use have them wrong.
+            match self.domain.tasks.is_empty() {
+                true => self
+                    .faults
+                    .push(Diagnostic::error(name.span(), message, help).also(expected.span, "named here")),
+                false => self.faults.warn(Diagnostic::warning("other_domain", name.span(), message, help)),
+            }
         }
         Some(())
     }

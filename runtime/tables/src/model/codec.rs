@@ -156,7 +156,7 @@ structs! {
     Variable { name, ty }
     Verb { name, variables, arity, pre, invariant, effects, cost, utility }
     Goal { name, variables, arity, want, trigger, script, utility }
-    CompoundTask { name, parameters, methods }
+    CompoundTask { name, parameters, methods, is_helper }
     Method { name, variables, arity, implicit, head, pre, utility, steps }
     Assignment { fact, arguments, value, span }
     Atom { fact, arguments, span }

@@ -12,6 +12,8 @@ pub struct CompoundTask {
     pub parameters: Vec<Variable>,
     /// The ways, in the order in which they are tried.
     pub methods: Vec<Method>,
+    /// The compiler made it, to choose the arguments of one step.
+    pub is_helper: bool,
 }
 
 /// One way to do a task, or the `do:` of a goal.

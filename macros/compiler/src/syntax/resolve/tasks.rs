@@ -33,6 +33,7 @@ impl Resolver<'_> {
                     name: task.name.clone(),
                     parameters,
                     methods: Vec::new(),
+                    is_helper: false,
                 });
                 declared.push(task);
             }
