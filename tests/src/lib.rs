@@ -43,6 +43,10 @@ struct Modelling;
 #[doc = include_str!("../../docs/agents.md")]
 struct Agents;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/tasks.md")]
+struct Tasks;
+
 /// The seeds of a property test: the first `usual`, or the range in `BITPLAN_SEEDS`.
 pub fn seeds(usual: u64) -> std::ops::Range<u64> {
     let Ok(text) = std::env::var("BITPLAN_SEEDS") else { return 0..usual };

@@ -82,7 +82,9 @@ impl<'a> Question<'a> {
     /// Searches in one go, and in slices with other thresholds. Checks the plan, and that it can be explained.
     fn search(&self) -> Result<(Progress, Vec<Action>), String> {
         let (case, tables, searcher) = (self.case, self.case.tables, &mut Searcher::default());
-        let tuning = random_tuning(&mut Rng::with_seed(case.seed));
+        let mut tuning = random_tuning(&mut Rng::with_seed(case.seed));
+        // These searches are too short to turn the tables on by themselves.
+        tuning.untabled *= (case.seed % 2) as u32;
         let settings = Settings { decomposer: Some(Decomposer::LINKED), tuning, ..Settings::default() };
         let mut outcomes = Vec::new();
         for slice in [u64::MAX, 1] {

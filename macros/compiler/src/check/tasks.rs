@@ -35,10 +35,8 @@ pub(super) fn endless(domain: &Domain, report: &mut Report) {
             });
         }
         if let Some(task) = open.first().map(|task| &domain.tasks[*task]) {
-            let message = format!(
-                "the task `{}` can never end: each of its methods calls for more without end",
-                task.name
-            );
+            let message =
+                format!("the task `{}` can never end, since each of its methods recurses", task.name);
             let help = "add a method that stops, as in `method done { pre: ..; }`";
             let mut steps = task.methods.iter().flat_map(|method| &method.steps);
             let again = steps.find(|step| step.task().is_some_and(|callee| !ends[callee]));

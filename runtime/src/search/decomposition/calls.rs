@@ -64,13 +64,20 @@ impl Decomposition {
         if self.is_tabled(recursion) {
             return self.tabled_call(context, task, recursion, caller, state);
         }
-        self.open(context, task, Frame::unshared(caller), state)
+        self.open(context, task, Frame::unshared(caller), caller.trail, state)
     }
 
     #[inline(always)]
-    fn open(&mut self, context: &Context<'_, '_>, task: TaskId, frame: Frame, state: Held) -> Stage {
+    fn open(
+        &mut self,
+        context: &Context<'_, '_>,
+        task: TaskId,
+        frame: Frame,
+        trail: u32,
+        state: Held,
+    ) -> Stage {
         self.frames.push(frame);
-        self.offer(context.hierarchy.methods_of(task), self.frames.len() as u32 - 1, NONE, state);
+        self.offer(context.hierarchy.methods_of(task), self.frames.len() as u32 - 1, trail, state);
         Stage::Backtrack
     }
 
@@ -96,7 +103,7 @@ impl Decomposition {
             let shared = self.table.shared.len() as u32;
             self.table.shared.push(Shared::new(task, state.id));
             self.table.set(slot, shared);
-            return self.open(context, task, Frame { caller, shared }, state);
+            return self.open(context, task, Frame { caller, shared }, NONE, state);
         };
         self.trail.pin();
         let waiter = self.table.add_waiter(shared, caller);
@@ -140,22 +147,32 @@ impl Decomposition {
 
     /// A frame has come to an end in `state`. Its first caller goes on at once, and those that wait later.
     #[inline(always)]
-    pub(super) fn answer(&mut self, context: &mut Context<'_, '_>, at: Position, mut state: Held) -> Stage {
-        let Frame { caller, shared } = self.frames[at.frame as usize];
-        if shared != NONE {
-            state = self.intern(context.engine, state);
-            context.engine.effort += 180;
-            if !self.table.is_new(Key::Answer(shared), state.id) {
-                return self.fail();
-            }
-            self.trail.pin();
-            let answer = self.table.add_answer(shared, state.id, at.trail);
-            let [waiter, last] = self.table.shared[shared as usize].waiters;
-            if waiter != NONE {
-                self.choose(Choice::Pairs(Pairs { waiter, answer, is_new_waiter: false, last }));
-            }
+    pub(super) fn answer(&mut self, engine: &mut Engine<'_>, at: Position, state: Held) -> Stage {
+        match self.frames[at.frame as usize] {
+            Frame { caller, shared: NONE } => Stage::Run(Position { trail: at.trail, ..caller }, state),
+            frame => self.shared_answer(engine, frame, at.trail, state),
         }
-        Stage::Run(Position { trail: self.trail.push(caller.trail, Event::Part(at.trail)), ..caller }, state)
+    }
+
+    fn shared_answer(
+        &mut self,
+        engine: &mut Engine<'_>,
+        Frame { caller, shared }: Frame,
+        trail: u32,
+        state: Held,
+    ) -> Stage {
+        let state = self.intern(engine, state);
+        engine.effort += 180;
+        if !self.table.is_new(Key::Answer(shared), state.id) {
+            return self.fail();
+        }
+        self.trail.pin();
+        let answer = self.table.add_answer(shared, state.id, trail);
+        let [waiter, last] = self.table.shared[shared as usize].waiters;
+        if waiter != NONE {
+            self.choose(Choice::Pairs(Pairs { waiter, answer, is_new_waiter: false, last }));
+        }
+        Stage::Run(Position { trail: self.trail.push(caller.trail, Event::Part(trail)), ..caller }, state)
     }
 
     pub(super) fn next_pair(&mut self, engine: &mut Engine<'_>, pairs: Pairs) -> Stage {

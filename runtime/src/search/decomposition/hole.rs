@@ -43,6 +43,7 @@ impl Decomposition {
         self.hole.target.declare(&context.engine.tables.goals(), Some(row));
         if context.engine.reached(&self.hole.target, &self.states[state.offset as usize..][..self.words]) {
             self.record.has_committed = true;
+            self.reasons.met(context.engine, &self.hole.target);
             let trail = self.trail.push(at.trail, Event::Achieved);
             return Stage::Run(Position { step: StepId(at.step.0 + 1), trail, ..at }, state);
         }
@@ -85,10 +86,10 @@ impl Decomposition {
         }
         self.record.hole_bytes = self.record.hole_bytes.max(portfolio.demand() - reserved);
         self.record.next_weighing = 0;
-        if progress == Progress::Impossible && self.reasons.are_wanted {
+        if progress != Progress::OutOfMemory && self.reasons.are_wanted {
             let relevance = &mut portfolio.workspace.relevance;
             while !relevance.advance(&mut task) {}
-            self.reasons.bits(&relevance.mask);
+            self.reasons.hole(&relevance.mask, progress == Progress::Found);
         }
         let (plan, engine) =
             (portfolio.best().operators, &mut Engine::new(lent.tables, lent.game, Some(lent.answers)));

@@ -45,7 +45,7 @@ impl Decomposition {
             }
             if options.next >= options.end {
                 self.pop_choice();
-                // Only the choice that opened a frame has no event before it.
+                // In a shared frame, only the choice that opened it has no event before it.
                 if options.trail == super::NONE {
                     self.exhaust(options.frame);
                 }
@@ -109,7 +109,9 @@ impl Decomposition {
 
     #[inline(always)]
     fn enter(&mut self, rest: Options, id: u32, method: &GroundMethod) -> Stage {
-        self.replace_choice(Choice::Methods(rest));
+        if let Some((Choice::Methods(options), _)) = self.choices.last_mut() {
+            options.next = rest.next;
+        }
         let trail = self.trail.push(rest.trail, Event::Method(MethodId(id)));
         Stage::Run(Position { step: method.first_step, frame: rest.frame, trail }, rest.state)
     }

@@ -30,7 +30,7 @@ use calls::{Frame, Pairs};
 use core::fmt::Debug;
 use hole::Hole;
 use methods::Options;
-pub(crate) use reads::Reasons;
+use reads::Reasons;
 use resume::Resumption;
 use table::Table;
 use trail::{Event, Trail};
@@ -77,7 +77,7 @@ pub(super) trait Linked:
 struct Position {
     step: StepId,
     frame: u32,
-    /// The last event since the frame began.
+    /// The last event. A shared frame begins a list of its own.
     trail: u32,
 }
 
@@ -126,8 +126,6 @@ struct Record {
     untabled: u32,
     /// An `achieve` has taken one plan of perhaps many, so that a failure proves nothing.
     has_committed: bool,
-    /// The search is among the methods that come before those of a resumed plan.
-    is_early: bool,
 }
 
 #[derive(Debug, Default)]
@@ -145,7 +143,7 @@ pub(crate) struct Decomposition {
     table: Table,
     trail: Trail,
     hole: Hole,
-    resumption: Resumption,
+    pub resumption: Resumption,
     pub reasons: Reasons,
 }
 
@@ -223,34 +221,33 @@ impl Decomposition {
         if self.has_plan() { &self.trail.outline } else { &[] }
     }
 
-    fn begin(&mut self, lent: &Lent<'_>, hierarchy: &Hierarchy<'_>, script: TaskId) {
+    fn begin(&mut self, context: &mut Context<'_, '_>, start: &[u64], script: TaskId, untabled: u32) {
         self.states.clear();
         self.choices.clear();
         self.ranked.clear();
         self.frames.clear();
         self.table.clear();
         self.trail.clear();
-        self.reasons.clear(lent.start.len());
-        (self.top, self.words) = (0, lent.start.len());
-        (self.record.untabled, self.record.stage) =
-            (lent.portfolio.settings.tuning.untabled, Stage::Backtrack);
+        self.reasons.clear(start.len());
+        (self.top, self.words) = (0, start.len());
+        (self.record.untabled, self.record.stage) = (untabled, Stage::Backtrack);
         self.frames.push(Frame::unshared(Position::default()));
-        let start = self.hold(|_, state| state.copy_from_slice(lent.start));
+        let start = self.hold(|_, state| state.copy_from_slice(start));
         match self.resumption.path.is_empty() {
-            true => self.offer(hierarchy.methods_of(script), ROOT, NONE, start),
-            false => self.seed(hierarchy, start),
+            true => self.offer(context.hierarchy.methods_of(script), ROOT, NONE, start),
+            false => self.seed(context, start),
         }
     }
 
     /// Takes steps until the effort is `end`, the search is over, or it needs the portfolio.
     fn advance(&mut self, lent: &mut Lent<'_>, script: TaskId, end: u64) {
         let hierarchy = &lent.tables.hierarchy();
-        if let Stage::Fresh = self.record.stage {
-            self.begin(lent, hierarchy, script);
-        }
         let engine = &mut Engine::new(lent.tables, lent.game, Some(lent.answers));
         engine.effort = self.record.effort;
         let context = &mut Context { engine, hierarchy, target: lent.target };
+        if let Stage::Fresh = self.record.stage {
+            self.begin(context, lent.start, script, lent.portfolio.settings.tuning.untabled);
+        }
         let (mut stage, mut began) = (self.record.stage, self.record.effort);
         let mut stop = end.min(self.record.next_weighing);
         loop {
@@ -266,12 +263,23 @@ impl Decomposition {
                 self.record.next_weighing = began + 1 + room as u64 / 2;
                 stop = end.min(self.record.next_weighing);
             }
-            began = context.engine.effort;
-            stage = match stage {
-                Stage::Run(at, state) => self.step(context, at, state),
-                Stage::Unwind => self.trail.unwind(context.engine),
-                _ => self.backtrack(context),
-            };
+            // The usual order of stages, so that most need no dispatch.
+            if let Stage::Backtrack = stage {
+                began = context.engine.effort;
+                stage = self.backtrack(context);
+            }
+            while let Stage::Run(at, state) = stage
+                && context.engine.effort < stop
+            {
+                began = context.engine.effort;
+                stage = self.step(context, at, state);
+            }
+            if let Stage::Unwind = stage
+                && context.engine.effort < stop
+            {
+                began = context.engine.effort;
+                stage = self.trail.unwind(context.engine);
+            }
             if let Stage::Fill(..) | Stage::Over(_) = stage {
                 break;
             }
@@ -335,7 +343,7 @@ impl Decomposition {
                 self.reasons.literal(literal);
                 self.fail()
             }
-            Step::Return if at.frame != ROOT => self.answer(context, at, state),
+            Step::Return if at.frame != ROOT => self.answer(context.engine, at, state),
             Step::Return if context.engine.reached(context.target, self.state(state)) => {
                 self.trail.begin_unwinding(at.trail);
                 Stage::Unwind
@@ -397,7 +405,6 @@ impl Decomposition {
             Choice::Pairs(pairs) => self.next_pair(context.engine, pairs),
             Choice::Continue(at, state) => {
                 self.pop_choice();
-                self.record.is_early = false;
                 Stage::Run(at, state)
             }
         }
@@ -411,16 +418,5 @@ impl Decomposition {
     #[inline(always)]
     fn replace_choice(&mut self, choice: Choice) {
         self.choices.last_mut().into_iter().for_each(|last| last.0 = choice);
-    }
-
-    /// Has the next search go on with a plan that is under way. See [`Resumption`].
-    pub fn resume(&mut self, path: impl Iterator<Item = Place>, present: Option<&[u64]>) {
-        self.resumption.path.extend(path);
-        copy(&mut self.resumption.present, present.unwrap_or_default());
-    }
-
-    /// Whether the plan that was found takes a method before one of the resumed plan's, and starts in the present state.
-    pub fn interrupts(&self) -> bool {
-        self.record.is_early
     }
 }

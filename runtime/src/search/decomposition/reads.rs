@@ -37,8 +37,17 @@ impl Reasons {
         }
     }
 
-    pub(super) fn bits(&mut self, mask: &[u64]) {
-        self.rejections.iter_mut().zip(mask).for_each(|(known, word)| *known |= word);
+    /// These bits bear on a hole's plan, or on its having none.
+    pub(super) fn hole(&mut self, mask: &[u64], has_plan: bool) {
+        let known = if has_plan { &mut self.effects } else { &mut self.rejections };
+        known.iter_mut().zip(mask).for_each(|(known, word)| *known |= word);
+    }
+
+    /// A hole needs no plan.
+    pub(super) fn met(&mut self, engine: &mut Engine<'_>, hole: &Target) {
+        if self.are_wanted {
+            Reads(engine, &mut self.effects).target(hole);
+        }
     }
 
     fn condition(&mut self, engine: &mut Engine<'_>, node: NodeId) {
