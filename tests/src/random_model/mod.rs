@@ -6,7 +6,7 @@ mod hooks;
 mod tasks;
 
 pub use hooks::RandomHooks;
-pub use tasks::{Shape, random_hierarchy};
+pub use tasks::{Shape, random_grammar, random_hierarchy};
 
 use bitplan_compiler::model::*;
 use bitplan_tables::replay::Replay;

@@ -2,6 +2,9 @@
 
 use super::{Language, Maker, name};
 use bitplan_compiler::model::*;
+use bitplan_compiler::report::Report;
+use bitplan_compiler::{Limits, syntax};
+use fastrand::Rng;
 
 /// What the steps of a hierarchy may be, beyond verbs and later tasks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -52,6 +55,42 @@ pub fn random_hierarchy(seed: u64, language: Language, shape: Shape) -> (Domain,
         goal.script = Some(script);
     }
     (maker.domain, maker.level)
+}
+
+/// Tasks without parameters over verbs that scramble one number, which must end at one value. Nearly every decomposition
+/// runs to its end and fails there, so the search meets the same calls again and again.
+pub fn random_grammar(seed: u64, shape: Shape) -> (Domain, Level) {
+    let rng = &mut Rng::with_seed(seed);
+    let (count, modulus) = (rng.usize(2..=3), [7, 13, 23][rng.usize(..3)]);
+    let mut text = format!("bitplan::domain! {{ mod grammar; sensed n: 0..{modulus}; verb v0 {{}}");
+    for verb in 1..4 {
+        let [shut, factor, addend] = [(); 3].map(|()| rng.u32(1..modulus));
+        text += &format!(
+            "verb v{verb} {{ pre: n != {shut}; effect: n = (n * {factor} + {addend}) % {modulus}; }}"
+        );
+    }
+    for task in 0..count {
+        let first = if shape == Shape::Acyclic { task + 1 } else { 0 };
+        text += &format!("task t{task} {{");
+        for method in 0..rng.usize(2..=3) {
+            let length = rng.usize(..=2);
+            let step = |_| match first < count && rng.u8(..5) < 2 {
+                true => format!("t{},", rng.usize(first..count)),
+                false => format!("v{},", rng.u8(..4)),
+            };
+            text += &format!("method m{method} {{ do: {}; }}", (0..length).map(step).collect::<String>());
+        }
+        text += "}";
+    }
+    for goal in 0..3 {
+        let steps: String = (0..=goal).map(|_| format!("t{},", rng.usize(..2))).collect();
+        text += &format!("goal g{goal} {{ do: {steps}; want: n == {}; }}", rng.u32(..modulus));
+    }
+    // The checks are left out, since a task that never ends is a case too.
+    let report = &mut Report::default();
+    let module = syntax::read_file(1, &(text + "}"), None, &Limits::default(), report);
+    let mut module = module.filter(|_| !report.has_errors()).expect("the text is well formed");
+    (module.domain, module.levels.remove(0))
 }
 
 impl Maker {

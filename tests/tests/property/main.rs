@@ -12,7 +12,9 @@ mod tasks;
 mod transitions;
 
 use bitplan_compiler::model::{Domain, Level, Origin};
-use bitplan_tests::random_model::{Language, Shape, random_hierarchy, random_model, wide_model};
+use bitplan_tests::random_model::{
+    Language, Shape, random_grammar, random_hierarchy, random_model, wide_model,
+};
 use bitplan_tests::seeds;
 use case::Case;
 
@@ -90,6 +92,7 @@ fn explanations_are_true() {
 
 #[test]
 fn decompositions_are_the_first_in_the_order_written() {
+    check(tasks::find_the_first, 300, |seed| random_grammar(seed, Shape::Acyclic));
     for language in [Language::Strips, Language::Adl, Language::Whole] {
         check(tasks::find_the_first, 100, |seed| random_hierarchy(seed, language, Shape::Acyclic));
     }
@@ -97,6 +100,7 @@ fn decompositions_are_the_first_in_the_order_written() {
 
 #[test]
 fn recursive_tasks_have_a_plan_when_the_model_has() {
+    check(tasks::decide, 150, |seed| random_grammar(seed, Shape::Recursive));
     for (language, shape, count) in [
         (Language::Strips, Shape::Recursive, 100),
         (Language::Whole, Shape::Recursive, 100),
