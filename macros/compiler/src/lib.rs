@@ -16,6 +16,7 @@ pub mod driver;
 pub mod emit;
 #[cfg(feature = "pddl")]
 pub mod export;
+mod graph;
 mod ground;
 mod limits;
 mod pace;
@@ -53,6 +54,8 @@ pub async fn compile_at(
     level: &model::Level,
     limits: &Limits,
 ) -> Result<alloc::vec::Vec<u8>, report::Diagnostic> {
+    let split = ground::split_parameters(domain, level);
+    let (domain, level) = split.as_ref().map_or((domain, level), |(domain, level)| (domain, level));
     let task = ground::ground(domain, level, limits)?;
     pace.spend(1).await;
     Ok(prepare::prepare(domain, level, task).to_bytes())

@@ -28,10 +28,10 @@ pub enum Question<'a> {
 /// Explains things about one state. Making one takes time in proportion to the level's facts.
 #[derive(Debug)]
 pub struct Explainer<'a> {
-    tables: Tables<'a>,
-    state: Cow<'a, [u64]>,
-    domain: Domain,
-    level: Level,
+    pub(super) tables: Tables<'a>,
+    pub(super) state: Cow<'a, [u64]>,
+    pub(super) domain: Domain,
+    pub(super) level: Level,
 }
 
 impl<'a> Explainer<'a> {
@@ -53,7 +53,7 @@ impl<'a> Explainer<'a> {
             return None;
         }
         let (replay, verb) = (self.replay(), &self.domain.verbs[verb as usize]);
-        let reasons = action::reasons(&replay, verb, arguments, &mut Asking(game));
+        let reasons = action::reasons(&replay, &replay.start(), verb, arguments, &mut Asking(game));
         Some(Blocked { action: replay.show_action(verb, arguments), reasons })
     }
 
@@ -116,7 +116,7 @@ impl<'a> Explainer<'a> {
         purpose::purposes(self.tables, &self.domain, &self.replay(), operators, order.links())
     }
 
-    fn replay(&self) -> Replay<'_> {
+    pub(super) fn replay(&self) -> Replay<'_> {
         Replay::new(&self.domain, &self.level)
     }
 }

@@ -8,10 +8,13 @@ mod explanations;
 mod orders;
 mod searches;
 mod shrink;
+mod tasks;
 mod transitions;
 
-use bitplan_compiler::model::{Domain, Level};
-use bitplan_tests::random_model::{Language, random_model, wide_model};
+use bitplan_compiler::model::{Domain, Level, Origin};
+use bitplan_tests::random_model::{
+    Language, Shape, random_grammar, random_hierarchy, random_model, wide_model,
+};
 use bitplan_tests::seeds;
 use case::Case;
 
@@ -85,4 +88,32 @@ fn explanations_are_true() {
     {
         check(explanations::agree, count, |seed| random_model(seed, language));
     }
+}
+
+#[test]
+fn decompositions_are_the_first_in_the_order_written() {
+    check(tasks::find_the_first, 300, |seed| random_grammar(seed, Shape::Acyclic));
+    for language in [Language::Strips, Language::Adl, Language::Whole] {
+        check(tasks::find_the_first, 100, |seed| random_hierarchy(seed, language, Shape::Acyclic));
+    }
+}
+
+#[test]
+fn recursive_tasks_have_a_plan_when_the_model_has() {
+    check(tasks::decide, 150, |seed| random_grammar(seed, Shape::Recursive));
+    for (language, shape, count) in [
+        (Language::Strips, Shape::Recursive, 100),
+        (Language::Whole, Shape::Recursive, 100),
+        (Language::Whole, Shape::WithHoles, 40),
+    ] {
+        check(tasks::decide, count, |seed| random_hierarchy(seed, language, shape));
+    }
+}
+
+#[test]
+fn splitting_parameters_keeps_the_answer() {
+    check(tasks::decide, 100, |seed| {
+        let (domain, level) = random_hierarchy(seed, Language::Strips, Shape::Recursive);
+        (Domain { origin: Origin::Pddl, ..domain }, level)
+    });
 }

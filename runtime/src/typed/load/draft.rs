@@ -138,7 +138,11 @@ impl Draft {
             }
         }
         self.objects.remove(&id);
-        self.level.goal.take_if(|goal| Mentions::of(&goal.want).objects.contains(&id));
+        self.level.goal.take_if(|goal| {
+            let mut mentions = Mentions::of(&goal.want);
+            goal.script.iter().for_each(|script| script.mention(&mut mentions));
+            mentions.objects.contains(&id)
+        });
         self.removals += 1;
         if self.removals > self.objects.len().max(self.values.len() / 4) {
             self.forget_removed();

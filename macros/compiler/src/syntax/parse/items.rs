@@ -7,9 +7,9 @@ use crate::report::nearest;
 use crate::syntax::tree::{Constant, Derived, Fact, Hook, Mutability, Parameter, Range, Type};
 use proc_macro2::TokenStream;
 
-const KEYWORDS: [&str; 13] = [
-    "type", "const", "fixed", "var", "sensed", "shared", "derived", "hook", "verb", "goal", "job", "level",
-    "init",
+const KEYWORDS: [&str; 14] = [
+    "type", "const", "fixed", "var", "sensed", "shared", "derived", "hook", "verb", "task", "goal", "job",
+    "level", "init",
 ];
 const HEADER_HELP: &str = "a domain starts with the name of its module, as in `pub mod guard;`";
 const RANGE_HELP: &str =
@@ -95,6 +95,7 @@ impl Parser<'_> {
             "shared" => self.fact(Mutability::Shared, name),
             "hook" => self.hook(name),
             "verb" => self.verb(name),
+            "task" => self.task(name),
             "goal" | "job" => self.goal(name, keyword),
             _ => self.level(name),
         }
@@ -116,6 +117,9 @@ impl Parser<'_> {
                 (Some(meant), _) => format!("did you mean `{meant}`?"),
                 (_, "objects") => {
                     "`objects:` belongs in a `level`; those of every level go in `type T = [..];`".into()
+                }
+                (_, "method") => {
+                    "a method stands inside its task, as in `task eat { method snack { .. } }`".into()
                 }
                 (_, "mod") => "a domain has one `mod` line, which comes first".into(),
                 _ => format!("an item starts with one of `{}`", KEYWORDS.join("`, `")),

@@ -13,6 +13,7 @@ mod names;
 mod numbers;
 mod order;
 mod paths;
+mod tasks;
 mod types;
 
 use super::{Extras, Module, Reference, tree};
@@ -114,8 +115,10 @@ impl Resolver<'_> {
                 self.providers_are_known = false;
             }
         }
+        let steps = self.tasks(&tree.tasks);
         for rule in &tree.goals {
             let Verb { name, variables, arity, pre: want, invariant: trigger, utility, .. } = self.verb(rule);
+            let script = rule.steps.as_ref().map(|_| self.script(rule, &variables[..arity], &steps));
             if goals.declare("goal", &name, (), self.report) {
                 self.domain.goals.push(Goal {
                     name,
@@ -123,6 +126,7 @@ impl Resolver<'_> {
                     arity,
                     want,
                     trigger,
+                    script,
                     is_job: rule.is_job,
                     utility,
                 });
