@@ -31,6 +31,12 @@ pub use bitplan_tables::model;
 pub use limits::Limits;
 pub use pace::Pace;
 
+use alloc::boxed::Box;
+use core::{ops::ControlFlow, pin::Pin};
+
+/// About how many instructions it takes to write a byte of the tables.
+const BYTE_EFFORT: usize = 12;
+
 /// Compiles a checked domain and level to the bytes of their tables.
 ///
 /// # Errors
@@ -48,7 +54,20 @@ pub fn compile(
 ///
 /// # Errors
 /// Those of `compile`.
-pub async fn compile_at(
+pub fn compile_at<'a>(
+    pace: &'a Pace,
+    domain: &'a model::Domain,
+    level: &'a model::Level,
+    limits: &'a Limits,
+) -> Compilation<'a> {
+    Box::pin(run_stages(pace, domain, level, limits))
+}
+
+/// It is boxed so that its code is made once, here, and not again in each game.
+pub type Compilation<'a> =
+    Pin<Box<dyn Future<Output = Result<alloc::vec::Vec<u8>, report::Diagnostic>> + Send + Sync + 'a>>;
+
+async fn run_stages(
     pace: &Pace,
     domain: &model::Domain,
     level: &model::Level,
@@ -56,7 +75,12 @@ pub async fn compile_at(
 ) -> Result<alloc::vec::Vec<u8>, report::Diagnostic> {
     let split = ground::split_parameters(domain, level);
     let (domain, level) = split.as_ref().map_or((domain, level), |(domain, level)| (domain, level));
-    let task = ground::ground(domain, level, limits)?;
-    pace.spend(1).await;
-    Ok(prepare::prepare(domain, level, task).to_bytes())
+    let task = ground::ground(pace, domain, level, limits).await?;
+    let (tables, mut writer) = (prepare::prepare(pace, domain, level, task).await, None);
+    loop {
+        match tables.write_next(&mut writer) {
+            ControlFlow::Continue(bytes) => pace.spend(BYTE_EFFORT * bytes).await,
+            ControlFlow::Break(bytes) => return Ok(bytes),
+        }
+    }
 }

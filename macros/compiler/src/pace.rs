@@ -63,6 +63,14 @@ impl Pace {
         Pause(left <= 0)
     }
 
+    /// Visits items, each of which takes about `effort` instructions.
+    pub async fn each<I: IntoIterator>(&self, effort: usize, items: I, mut visit: impl FnMut(I::Item)) {
+        for item in items {
+            visit(item);
+            self.spend(effort).await;
+        }
+    }
+
     /// Frees items that each hold some memory.
     pub async fn discard<T>(&self, mut items: Vec<T>) {
         while !items.is_empty() {

@@ -53,9 +53,19 @@ fn play(scale: usize, frames: usize) -> Run {
 }
 
 fn measure(scale: usize, frames: usize) -> Outcome {
-    let mut run = None;
-    let bytes = allocation_counter::measure(|| run = Some(play(scale, frames))).bytes_max;
-    Outcome { run: run.expect("it has run"), frames: count(scale, frames).split_off(WARM_UP), bytes }
+    // The peak is that of the whole process, so the smaller colony goes first.
+    let before = resident_bytes("VmRSS:");
+    let run = play(scale, frames);
+    let bytes = resident_bytes("VmHWM:") - before;
+    Outcome { run, frames: count(scale, frames).split_off(WARM_UP), bytes }
+}
+
+fn resident_bytes(key: &str) -> u64 {
+    let status = fs::read_to_string("/proc/self/status").expect("Linux says how much memory a process has");
+    let kilobytes = status
+        .lines()
+        .find_map(|line| line.strip_prefix(key)?.trim().strip_suffix(" kB")?.parse::<u64>().ok());
+    1024 * kilobytes.expect("a size in kB")
 }
 
 /// The instructions of each frame.

@@ -119,7 +119,7 @@ impl Grounder<'_> {
     }
 
     /// The instances that the game may read. There is a schema for each readable fact.
-    pub(super) fn readable(
+    pub(super) async fn readable(
         &mut self,
         schemas: &[(FactId, Schema<'_>)],
     ) -> Result<OwnedDerived<'static>, Diagnostic> {
@@ -128,10 +128,10 @@ impl Grounder<'_> {
         for (index, fact) in self.world.domain.facts.iter().enumerate().filter(|_| !schemas.is_empty()) {
             table.rows.begin(fact.parameters.len());
             let Some((id, schema)) = schemas.iter().find(|(id, _)| id.index() == index) else { continue };
-            self.join_all(&mut Join::new(index, schema));
+            self.join_all(&mut Join::new(index, schema)).await;
             self.check_limit(schema, &[])?;
             let bindings = mem::take(&mut self.bindings);
-            let keys: Vec<_> = join::sorted(&bindings).collect();
+            let keys: Vec<_> = join::sorted(self.pace, &bindings).await.collect();
             self.ask_for(keys.iter().copied());
             self.check_limit(schema, &[])?;
             for key in keys {

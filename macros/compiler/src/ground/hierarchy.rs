@@ -111,7 +111,7 @@ struct Draft<'g> {
 
 impl Grounder<'_> {
     /// Adds the holes to `goals`.
-    pub(super) fn network(
+    pub(super) async fn network(
         &mut self,
         schemas: &[Vec<MethodSchema<'_>>],
         actions: &Actions,
@@ -136,7 +136,7 @@ impl Grounder<'_> {
             for (index, method) in schemas[key[0] as usize].iter().enumerate() {
                 self.join_given(&mut Join::new(index, &method.schema), &method.head, &key[1..]);
                 self.check_limit(&method.schema, &[])?;
-                for binding in join::sorted(&core::mem::take(&mut self.bindings)) {
+                for binding in join::sorted(self.pace, &core::mem::take(&mut self.bindings)).await {
                     self.method(&mut draft, task, method, binding);
                     let count = draft.network.methods.len().max(draft.network.tasks.len() as usize);
                     self.exceed(count > self.limit, Excess::Bindings);

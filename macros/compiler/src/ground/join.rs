@@ -5,6 +5,7 @@ use super::interner::Interner;
 use super::limit::Excess;
 use super::schema::{Parameters, Pattern, Role, Schema};
 use super::world::NONE;
+use crate::Pace;
 use alloc::vec::Vec;
 use bitplan_tables::model::FactId;
 use bitplan_tables::{FALSE, OwnedLists};
@@ -16,20 +17,33 @@ pub(super) struct Relations {
     /// How many of the tuples joins can see. The rest are admitted one by one, so that a binding is found once.
     admitted: u32,
     by_fact: Vec<Relation>,
+    /// The ids of the objects, where they do not simply count up.
+    ids: Vec<u32>,
 }
 
 #[derive(Default)]
 struct Relation {
     all: Vec<u32>,
-    /// By position, then by one more than the object, which puts `NONE` first.
+    /// By position, then by the object's [`rank`].
     by_argument: Vec<Vec<Vec<u32>>>,
 }
 
+/// One more than an object's place among all, which puts `NONE` first.
+#[inline]
+fn rank(ids: &[u32], object: u32) -> usize {
+    if ids.is_empty() || object == NONE {
+        object.wrapping_add(1) as usize
+    } else {
+        ids.partition_point(|id| *id <= object)
+    }
+}
+
 impl Relations {
-    pub fn new(facts: usize) -> Self {
+    pub fn new(facts: usize, ids: &[u32]) -> Self {
         Self {
             tuples: Interner::default(),
             admitted: 0,
+            ids: ids.into(),
             by_fact: (0..facts).map(|_| Relation::default()).collect(),
         }
     }
@@ -43,7 +57,7 @@ impl Relations {
         relation.all.push(id);
         relation.by_argument.resize_with(tuple.len() - 1, Vec::new);
         for (by_object, object) in relation.by_argument.iter_mut().zip(&tuple[1..]) {
-            let index = object.wrapping_add(1) as usize;
+            let index = rank(&self.ids, *object);
             if by_object.len() <= index {
                 by_object.resize_with(index + 1, Vec::new);
             }
@@ -58,9 +72,8 @@ impl Relations {
         let mut best = &relation.all[..];
         for (position, object) in known {
             let by_object = relation.by_argument.get(position);
-            let list = by_object
-                .and_then(|lists| lists.get(object.wrapping_add(1) as usize))
-                .map_or(&[][..], |list| list);
+            let list =
+                by_object.and_then(|lists| lists.get(rank(&self.ids, object))).map_or(&[][..], |list| list);
             if list.len() < best.len() {
                 best = list;
             }
@@ -70,16 +83,27 @@ impl Relations {
 }
 
 /// Bindings in order, each once: a tuple that matches two atoms of a schema finds some twice.
-pub(super) fn sorted(bindings: &OwnedLists) -> impl Iterator<Item = &[u32]> {
+pub(super) async fn sorted<'b>(
+    pace: &Pace,
+    bindings: &'b OwnedLists,
+) -> impl Iterator<Item = &'b [u32]> + use<'b> {
     // Comparing a word settles nearly every pair.
     let prefix = |key: &[u32]| {
         (0..4).fold(0u128, |word, at| word << 32 | u128::from(key.get(at).copied().unwrap_or(0)))
     };
     let mut keys: Vec<_> =
         (0..bindings.len()).map(|id| (prefix(bindings.get(id)), bindings.get(id))).collect();
-    keys.sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| a.1.cmp(b.1)));
+    pace.spend(80 * keys.len()).await;
+    pace.sort_by(&mut keys, 15, |a, b| a.0.cmp(&b.0).then_with(|| a.1.cmp(b.1))).await;
     keys.dedup();
     keys.into_iter().map(|(_, key)| key)
+}
+
+/// What a join's choices are: tuples that match an atom, or objects for a parameter.
+#[derive(Clone, Copy)]
+enum Binder<'s> {
+    Atom(&'s [Pattern]),
+    Parameter(usize),
 }
 
 /// One run of a join.
@@ -115,9 +139,20 @@ impl<'s, 'm> Join<'s, 'm> {
 
 impl Grounder<'_> {
     /// Records every binding.
-    pub(super) fn join_all(&mut self, join: &mut Join<'_, '_>) {
+    ///
+    /// It does as [`extend`](Self::extend), but can stop after each choice for its first parameter.
+    pub(super) async fn join_all(&mut self, join: &mut Join<'_, '_>) {
         (join.first_step, join.done, join.share) = (self.steps, 0.0, 1.0);
-        self.extend(join, None, 0, &[]);
+        let Some((binder, choices)) = self.choices(join, None, 0, &[]) else { return };
+        let share = 1.0 / choices.len() as f64;
+        for (index, choice) in choices.iter().enumerate() {
+            (join.done, join.share) = (index as f64 * share, share);
+            self.choose(join, 0, binder, *choice);
+            if self.excess.is_some() {
+                return;
+            }
+            self.rest().await;
+        }
     }
 
     /// Records every binding in which `patterns` match `tuple`.
@@ -168,13 +203,53 @@ impl Grounder<'_> {
         bound: Parameters,
         matched: &[Pattern],
     ) {
+        let Some((binder, choices)) = self.choices(join, checked, bound, matched) else { return };
+        let (mut done, share) = (join.done, join.share / choices.len() as f64);
+        for choice in choices {
+            (join.done, join.share) = (done, share);
+            self.choose(join, bound, binder, choice);
+            done += share;
+            if self.excess.is_some() {
+                return;
+            }
+        }
+        // A join is given up early if its pace shows that it cannot end within the limit.
+        self.check_pace(self.steps - join.first_step, done);
+    }
+
+    #[inline]
+    fn choose(&mut self, join: &mut Join<'_, '_>, bound: Parameters, binder: Binder<'_>, choice: u32) {
+        match binder {
+            Binder::Atom(patterns) => {
+                if let Some(wider) =
+                    self.unify(join, patterns, &self.relations.tuples.get(choice)[1..], bound)
+                {
+                    self.extend(join, Some(bound), wider, patterns);
+                }
+            }
+            Binder::Parameter(at) => {
+                join.key[1 + at] = choice;
+                self.extend(join, Some(bound), bound | 1 << at, &[]);
+            }
+        }
+    }
+
+    /// The fewest ways to go on from a partial binding. One that is whole is recorded instead.
+    #[inline]
+    fn choices<'s>(
+        &mut self,
+        join: &mut Join<'s, '_>,
+        checked: Option<Parameters>,
+        bound: Parameters,
+        matched: &[Pattern],
+    ) -> Option<(Binder<'s>, Vec<u32>)> {
         if !self.spend() || !self.passes(join, checked, bound, matched) {
-            return;
+            return None;
         }
         if bound.count_ones() as usize == join.schema.parameters.len() {
             self.bindings.push(&join.key);
             self.exceed(self.bindings.len() as usize > self.limit, Excess::Bindings);
-            return;
+            return None;
         }
         let schema = join.schema;
         let open = schema.conjuncts.iter().filter(|conjunct| conjunct.mentions & !bound != 0);
@@ -194,41 +269,12 @@ impl Grounder<'_> {
             && let Some((at, objects)) =
                 self.narrowest_parameter(join, bound, best.as_ref().map(|(_, tuples)| tuples.len()))
         {
-            return self.try_objects(join, bound, at, &objects);
+            return Some((Binder::Parameter(at), objects));
         }
-        let Some((patterns, tuples)) = best else { return self.extend_by_type(join, bound) };
-        self.branch(join, &tuples, |this, join, tuple| {
-            if let Some(wider) = this.unify(join, patterns, &this.relations.tuples.get(tuple)[1..], bound) {
-                this.extend(join, Some(bound), wider, patterns);
-            }
-        });
-    }
-
-    /// Visits each choice, and gives up early on a join whose pace shows that it cannot end within the limit.
-    #[inline]
-    fn branch(
-        &mut self,
-        join: &mut Join<'_, '_>,
-        choices: &[u32],
-        mut visit: impl FnMut(&mut Self, &mut Join<'_, '_>, u32),
-    ) {
-        let (mut done, share) = (join.done, join.share / choices.len() as f64);
-        for choice in choices {
-            (join.done, join.share) = (done, share);
-            visit(self, join, *choice);
-            done += share;
-            if self.excess.is_some() {
-                return;
-            }
-        }
-        self.check_pace(self.steps - join.first_step, done);
-    }
-
-    fn try_objects(&mut self, join: &mut Join<'_, '_>, bound: Parameters, at: usize, objects: &[u32]) {
-        self.branch(join, objects, |this, join, object| {
-            join.key[1 + at] = object;
-            this.extend(join, Some(bound), bound | 1 << at, &[]);
-        });
+        Some(best.map_or_else(
+            || self.choices_by_type(join, bound),
+            |(patterns, tuples)| (Binder::Atom(patterns), tuples),
+        ))
     }
 
     /// The parameter that a conjunct other than an atom narrows to the fewest objects, if those beat `rival`.
@@ -259,8 +305,8 @@ impl Grounder<'_> {
         best.map(|(at, sources)| (at, self.drawn_from(&sources, join.schema.parameters[at].ty)))
     }
 
-    /// Tries each object for a parameter that no atom binds.
-    fn extend_by_type(&mut self, join: &mut Join<'_, '_>, bound: Parameters) {
+    /// Each object for a parameter that no atom binds.
+    fn choices_by_type(&mut self, join: &Join<'_, '_>, bound: Parameters) -> (Binder<'static>, Vec<u32>) {
         let schema = join.schema;
         let filters = schema.conjuncts.iter().filter(|conjunct| matches!(conjunct.role, Role::Filter));
         let filtered = filters.fold(0, |all, conjunct| all | conjunct.mentions) & !bound;
@@ -277,7 +323,7 @@ impl Grounder<'_> {
             .then_some(NONE)
             .into_iter()
             .chain(self.world.members(parameter.ty).iter().copied());
-        self.try_objects(join, bound, at, &objects.collect::<Vec<_>>());
+        (Binder::Parameter(at), objects.collect())
     }
 
     /// Checks the atoms and filters whose last parameter was just bound.

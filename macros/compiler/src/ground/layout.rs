@@ -1,17 +1,19 @@
 //! Gives each instance that can change its bits, in the order of declarations and arguments.
 
 use super::world::{World, object_of};
+use crate::Pace;
 use alloc::{vec, vec::Vec};
 use bitplan_tables::model::{Range, Value};
 use bitplan_tables::{Field, Literal, OwnedFacts, encode_range, encode_value, halves};
 
 /// Settles every instance's place, and returns the layout and the fields.
-pub(super) fn lay_out(world: &mut World<'_>) -> (OwnedFacts<'static>, Vec<Field>) {
+pub(super) async fn lay_out(pace: &Pace, world: &mut World<'_>) -> (OwnedFacts<'static>, Vec<Field>) {
     let is_listed =
         |id: &u32| world.instances[*id as usize].place.is_some() || world.instances[*id as usize].stated;
     let mut rows: Vec<u32> = (0..world.keys.len()).filter(is_listed).collect();
-    rows.sort_unstable_by_key(|id| world.keys.get(*id));
+    pace.sort_by(&mut rows, 40, |a, b| world.keys.get(*a).cmp(world.keys.get(*b))).await;
     let mut facts = describe(world, &rows);
+    pace.spend(300 * rows.len()).await;
     let mut integers = Vec::new();
     let mut set_at_start = Vec::new();
     for (row, &id) in rows.iter().enumerate() {

@@ -29,9 +29,10 @@ pub(crate) use nodes::Nodes;
 pub(crate) use split::split_parameters;
 pub(crate) use task::{Actions, Shape, Task};
 
-use crate::Limits;
 use crate::model::{Domain, FactId, Level};
+use crate::pace::Pause;
 use crate::report::Diagnostic;
+use crate::{Limits, Pace};
 use action::Action;
 use alloc::vec::Vec;
 use bitplan_tables::{OwnedGoals, OwnedInvariants, OwnedLists, TRUE};
@@ -40,7 +41,15 @@ use schema::Schema;
 use scope::Scope;
 use world::World;
 
+/// About how many instructions go into a step of a formula or a join, into a node, tuple or instance, and into an action besides.
+const STEP_EFFORT: usize = 330;
+const ITEM_EFFORT: usize = 420;
+const ACTION_EFFORT: usize = 2000;
+
 struct Grounder<'m> {
+    pace: &'m Pace,
+    /// The instructions that the pace has been told of.
+    tallied: usize,
     world: World<'m>,
     relations: Relations,
     nodes: Nodes,
@@ -65,8 +74,13 @@ struct Grounder<'m> {
     excess: Option<limit::Excess>,
 }
 
-pub(crate) fn ground(domain: &Domain, level: &Level, limits: &Limits) -> Result<Task, Diagnostic> {
-    let world = World::new(domain, level);
+pub(crate) async fn ground(
+    pace: &Pace,
+    domain: &Domain,
+    level: &Level,
+    limits: &Limits,
+) -> Result<Task, Diagnostic> {
+    let world = World::new(pace, domain, level).await;
     let verbs: Vec<_> =
         domain.verbs.iter().map(|verb| Schema::verb(verb, level.unit_costs, &world)).collect();
     let goals: Vec<_> =
@@ -76,27 +90,31 @@ pub(crate) fn ground(domain: &Domain, level: &Level, limits: &Limits) -> Result<
     let methods = hierarchy::schemas(level, &world);
     let others = goals.iter().chain(derived.iter().map(|(_, schema)| schema));
     let others = others.chain(methods.iter().flatten().map(|method| &method.schema));
-    verbs.iter().chain(others.clone()).try_for_each(limit::check_parameters)?;
-    let mut grounder = Grounder::new(world, limits);
-    grounder.explore(&verbs, others)?;
-    let (facts, fields) = layout::lay_out(&mut grounder.world);
+    let schemas: Vec<&Schema<'_>> = verbs.iter().chain(others).collect();
+    schemas.iter().copied().try_for_each(limit::check_parameters)?;
+    let mut grounder = Grounder::new(pace, world, level, limits);
+    grounder.explore(&verbs, &schemas).await?;
+    let (facts, fields) = layout::lay_out(pace, &mut grounder.world).await;
     grounder.exploring = false;
     grounder.row_of_bit.clone_from(&facts.row_of_bit);
     (grounder.nodes, grounder.settled_nodes) = (Nodes::new(), 0);
     grounder.nodes.fields = fields;
     grounder.derived = derived::Instances::default();
-    let mut derived = grounder.readable(&derived)?;
-    let (actions, invariants) = grounder.actions(&verbs)?;
-    let mut goals = grounder.goals(&goals)?;
-    let network = grounder.network(&methods, &actions, &mut goals)?;
+    let mut derived = grounder.readable(&derived).await?;
+    let (actions, invariants) = grounder.actions(&verbs).await?;
+    let mut goals = grounder.goals(&goals).await?;
+    let network = grounder.network(&methods, &actions, &mut goals).await?;
+    grounder.rest().await;
     grounder.nodes.recursion.write(&mut derived);
     Ok(Task { facts, derived, nodes: grounder.nodes, actions, goals, invariants, network })
 }
 
 impl<'m> Grounder<'m> {
-    fn new(world: World<'m>, limits: &Limits) -> Self {
+    fn new(pace: &'m Pace, world: World<'m>, level: &Level, limits: &Limits) -> Self {
         Self {
-            relations: Relations::new(world.domain.facts.len() + world.domain.verbs.len()),
+            pace,
+            tallied: 0,
+            relations: Relations::new(world.domain.facts.len() + world.domain.verbs.len(), &level.ids),
             world,
             nodes: Nodes::new(),
             derived: derived::Instances::default(),
@@ -114,9 +132,20 @@ impl<'m> Grounder<'m> {
         }
     }
 
-    fn actions(&mut self, verbs: &[Schema<'_>]) -> Result<(Actions, OwnedInvariants<'static>), Diagnostic> {
+    /// Tells the pace of the work since the last call, which is judged by what it has made.
+    fn rest(&mut self) -> Pause {
+        let made = self.nodes.len() + (self.relations.tuples.len() + self.world.keys.len()) as usize;
+        let tally = (self.steps as usize).wrapping_mul(STEP_EFFORT).wrapping_add(ITEM_EFFORT * made);
+        let effort = tally.saturating_sub(core::mem::replace(&mut self.tallied, tally));
+        self.pace.spend(effort.saturating_add(ITEM_EFFORT))
+    }
+
+    async fn actions(
+        &mut self,
+        verbs: &[Schema<'_>],
+    ) -> Result<(Actions, OwnedInvariants<'static>), Diagnostic> {
         let bindings = core::mem::take(&mut self.bindings);
-        let mut sorted = join::sorted(&bindings).peekable();
+        let mut sorted = join::sorted(self.pace, &bindings).await.peekable();
         let (mut actions, mut action) = (Actions::default(), Action::default());
         let mut invariants = OwnedInvariants::default();
         for (index, schema) in verbs.iter().enumerate() {
@@ -136,19 +165,21 @@ impl<'m> Grounder<'m> {
                     }
                 }
                 self.check_limit(schema, verbs)?;
+                self.pace.spend(ACTION_EFFORT).await;
+                self.rest().await;
             }
         }
         Ok((actions, invariants))
     }
 
-    fn goals(&mut self, schemas: &[Schema<'_>]) -> Result<OwnedGoals<'static>, Diagnostic> {
+    async fn goals(&mut self, schemas: &[Schema<'_>]) -> Result<OwnedGoals<'static>, Diagnostic> {
         let (mut goals, mut goal) = (OwnedGoals::default(), Action::default());
         let has_triggers = schemas.iter().any(|schema| schema.watched.is_some());
         for (index, schema) in schemas.iter().enumerate() {
             goals.rows.begin(schema.arity);
-            self.join_all(&mut Join::new(index, schema));
+            self.join_all(&mut Join::new(index, schema)).await;
             self.check_limit(schema, schemas)?;
-            for key in join::sorted(&core::mem::take(&mut self.bindings)) {
+            for key in join::sorted(self.pace, &core::mem::take(&mut self.bindings)).await {
                 self.scope.enter(schema, &key[1..]);
                 if self.conditions(schema, &mut goal) {
                     goals.rows.push(&key[1..]);
@@ -161,6 +192,7 @@ impl<'m> Grounder<'m> {
                     }
                 }
                 self.check_limit(schema, schemas)?;
+                self.rest().await;
             }
         }
         Ok(goals)

@@ -7,7 +7,7 @@ use super::effects::{Change, Write, Writes};
 use super::join::Join;
 use super::schema::{Pattern, Role, Schema};
 use super::world::{Instance, object_of};
-use super::{Grounder, limit};
+use super::{Grounder, ITEM_EFFORT, limit};
 use crate::report::Diagnostic;
 use alloc::{vec, vec::Vec};
 use bitplan_tables::model::{FactId, Range, Update, Value};
@@ -24,14 +24,14 @@ struct Agenda {
 }
 
 impl Grounder<'_> {
-    /// `others` are the schemas that change nothing.
-    pub(super) fn explore<'s>(
+    /// `schemas` are those of the verbs and all others.
+    pub(super) async fn explore<'s>(
         &mut self,
         verbs: &'s [Schema<'s>],
-        others: impl Iterator<Item = &'s Schema<'s>>,
+        schemas: &[&Schema<'_>],
     ) -> Result<(), Diagnostic> {
         let mut agenda = Agenda::default();
-        self.seed(verbs.iter().chain(others), &mut agenda)?;
+        self.seed(schemas, &mut agenda).await?;
         let mut triggers: Vec<Vec<(usize, &[Pattern])>> = vec![Vec::new(); self.world.domain.facts.len()];
         for (index, schema) in verbs.iter().enumerate() {
             for conjunct in &schema.conjuncts {
@@ -42,9 +42,11 @@ impl Grounder<'_> {
         }
         let mut joins: Vec<_> =
             verbs.iter().enumerate().map(|(index, schema)| Join::new(index, schema)).collect();
-        while self.relations.admit().is_some() {}
+        while self.relations.admit().is_some() {
+            self.pace.spend(ITEM_EFFORT).await;
+        }
         for join in &mut joins {
-            self.join_all(join);
+            self.join_all(join).await;
             self.check_limit(join.schema, verbs)?;
         }
         let mut writes = Writes::default();
@@ -58,25 +60,23 @@ impl Grounder<'_> {
                 let schema = &verbs[self.bindings.get(binding)[0] as usize];
                 self.try_binding(schema, binding, &mut writes, &mut agenda);
                 self.check_limit(schema, verbs)?;
+                self.rest().await;
             }
             while let Some(tuple) = self.relations.admit() {
                 for &(index, patterns) in &triggers[self.relations.tuples.get(tuple)[0] as usize] {
                     self.join_from(&mut joins[index], patterns, tuple);
                     self.check_limit(&verbs[index], verbs)?;
                 }
+                self.rest().await;
             }
         }
     }
 
     /// Enters the starting state and opens the sensed instances.
-    fn seed<'s>(
-        &mut self,
-        schemas: impl Iterator<Item = &'s Schema<'s>>,
-        agenda: &mut Agenda,
-    ) -> Result<(), Diagnostic> {
+    async fn seed(&mut self, schemas: &[&Schema<'_>], agenda: &mut Agenda) -> Result<(), Diagnostic> {
         let facts = &self.world.domain.facts;
         let mut joined = vec![false; facts.len()];
-        for conjunct in schemas.flat_map(|schema| &schema.conjuncts) {
+        for conjunct in schemas.iter().flat_map(|schema| &schema.conjuncts) {
             if let Role::Join(fact, _) = conjunct.role
                 && let Some(joined) = joined.get_mut(fact.index())
             {
@@ -97,11 +97,13 @@ impl Grounder<'_> {
                     if sensed {
                         self.open(instance, agenda);
                     }
+                    self.rest().await;
                 }
             }
         }
         for instance in core::mem::take(&mut self.world.open) {
             self.open(instance, agenda);
+            self.rest().await;
         }
         for instance in 0..self.world.keys.len() {
             match self.world.instances[instance as usize].value {
@@ -109,6 +111,7 @@ impl Grounder<'_> {
                 value @ Value::Object(_) => self.add_tuple(instance, Some(object_of(value))),
                 _ => {}
             }
+            self.rest().await;
         }
         Ok(())
     }

@@ -1,6 +1,8 @@
 //! A level's objects and fact instances, and which of them can change.
 
+use super::ITEM_EFFORT;
 use super::interner::Interner;
+use crate::Pace;
 use alloc::vec::Vec;
 use bitplan_tables::model::{Atom, Domain, FactId, Level, ObjectId, Range, Term, TypeId, Value};
 use fixedbitset::FixedBitSet;
@@ -30,7 +32,7 @@ pub(crate) struct World<'m> {
 }
 
 impl<'m> World<'m> {
-    pub fn new(domain: &'m Domain, level: &Level) -> Self {
+    pub async fn new(pace: &Pace, domain: &'m Domain, level: &Level) -> Self {
         let ids = |objects: Vec<ObjectId>| objects.into_iter().map(|object| object.0).collect();
         let members: Vec<Vec<u32>> = level.members(domain).into_iter().map(ids).collect();
         let membership =
@@ -47,6 +49,7 @@ impl<'m> World<'m> {
                 world.instances[instance as usize] =
                     Instance { value: assignment.value, place: None, stated: true };
             }
+            pace.spend(ITEM_EFFORT).await;
         }
         for assignment in level.open.iter().map(|entry| &level.init[*entry as usize]) {
             key.clear();
@@ -54,6 +57,7 @@ impl<'m> World<'m> {
             key.extend(assignment.arguments.iter().map(|object| object.0));
             let instance = world.intern(&key);
             world.open.push(instance);
+            pace.spend(ITEM_EFFORT / 2).await;
         }
         world
     }

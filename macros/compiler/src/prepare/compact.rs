@@ -1,5 +1,6 @@
 //! Keeps only the nodes and hook calls that the tables refer to.
 
+use crate::Pace;
 use crate::ground::Nodes;
 use alloc::{vec, vec::Vec};
 use bitplan_tables::{FALSE, Node, NodeId, OwnedExpressions, OwnedTables, TRUE, ZERO};
@@ -17,7 +18,7 @@ struct Copier<'n> {
 /// A node that is used twice and visits this many has its value kept for a state.
 const WORTH_KEEPING: u32 = 32;
 
-pub(super) fn keep_used_nodes(nodes: &Nodes, tables: &mut OwnedTables<'static>) {
+pub(super) async fn keep_used_nodes(pace: &Pace, nodes: &Nodes, tables: &mut OwnedTables<'static>) {
     let (new_nodes, new_calls) = (vec![None; nodes.len()], vec![None; nodes.calls.len() as usize]);
     let mut copier = Copier {
         nodes,
@@ -57,8 +58,12 @@ pub(super) fn keep_used_nodes(nodes: &Nodes, tables: &mut OwnedTables<'static>) 
         .chain(operators.clears.items_mut().iter_mut().step_by(3));
     let values = operators.stores.items_mut().iter_mut().skip(1).step_by(2);
     let of_methods = hierarchy.iter_mut().flat_map(|hierarchy| hierarchy.nodes_mut());
-    for node in columns.into_iter().flatten().chain(conditions).chain(values).chain(of_methods) {
+    let used: Vec<&mut NodeId> =
+        columns.into_iter().flatten().chain(conditions).chain(values).chain(of_methods).collect();
+    for node in used {
+        let before = copier.uses.len();
         *node = copier.node(*node);
+        pace.spend(40 + 320 * (copier.uses.len() - before)).await;
     }
     for guard in core::mem::take(&mut routes.guards).iter() {
         routes.guards.push_all([copier.node(guard[0])].into_iter().chain(guard[1..].iter().copied()));

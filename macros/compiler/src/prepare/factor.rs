@@ -9,6 +9,7 @@
 //! of what must agree, and a helper costs what its cheapest option does.
 
 use super::rules::Rule;
+use crate::Pace;
 use crate::ground::{Interner, Nodes, Shape, same};
 use alloc::vec::Vec;
 use bitplan_tables::{NodeId, OwnedLists, TRUE};
@@ -62,17 +63,17 @@ impl Table {
         Self { parameters: self.parameters, mentions: self.mentions.clone(), cells, members }
     }
 
-    pub fn factor(&mut self, nodes: &mut Nodes, helpers: &mut FixedBitSet) {
+    pub async fn factor(&mut self, pace: &Pace, nodes: &mut Nodes, helpers: &mut FixedBitSet) {
         let mut parameters: Vec<usize> = (0..self.parameters).rev().collect();
         parameters.sort_by_key(|at| self.mentions.iter().filter(|mentions| *mentions >> at & 1 != 0).count());
         for parameter in parameters {
             if self.cells.len() >= FEWEST_ROWS * self.width() && self.heads_repeat() {
-                self.eliminate(parameter, nodes, helpers);
+                self.eliminate(pace, parameter, nodes, helpers).await;
             }
         }
     }
 
-    pub fn list_rules(&self, nodes: &Nodes, rules: &mut Vec<Rule>) {
+    pub async fn list_rules(&self, pace: &Pace, nodes: &Nodes, rules: &mut Vec<Rule>) {
         let members = OwnedLists::grouped(self.cells.len() / self.width(), &self.members);
         let rule = |(row, index): (&[u32], u32)| {
             let mut body = Vec::with_capacity(self.mentions.len());
@@ -81,7 +82,7 @@ impl Table {
             body.dedup();
             Rule { outcome: row[0], price: row[1], body, members: members.get(index).to_vec() }
         };
-        rules.extend(self.cells.chunks(self.width()).zip(0..).map(rule));
+        pace.each(600, self.cells.chunks(self.width()).zip(0..), |row| rules.push(rule(row))).await;
     }
 
     /// A quick test that spares most verbs the grouping: outcomes are numbered in order of first sight.
@@ -90,7 +91,13 @@ impl Table {
         !outcomes.is_sorted_by(|a, b| a < b)
     }
 
-    fn eliminate(&mut self, parameter: usize, nodes: &mut Nodes, helpers: &mut FixedBitSet) {
+    async fn eliminate(
+        &mut self,
+        pace: &Pace,
+        parameter: usize,
+        nodes: &mut Nodes,
+        helpers: &mut FixedBitSet,
+    ) {
         let (width, first) = (self.width(), HEAD + self.parameters);
         let rows = self.cells.len() / width;
         // The last conjunct mentions nothing, so it can stand in when no other mentions the parameter.
@@ -111,6 +118,7 @@ impl Table {
             let previous =
                 group_of_row.last().map(|(group, _)| *group).filter(|group| same(groups.get(*group), &key));
             group_of_row.push((previous.unwrap_or_else(|| groups.insert(&key).0), index));
+            pace.spend(250).await;
             if 4 * groups.len() as usize > 3 * rows {
                 return;
             }
@@ -130,6 +138,7 @@ impl Table {
                 helper = nodes.or(&options);
                 core::mem::swap(&mut key, &mut previous);
             }
+            pace.spend(100 + 60 * grouped.get(group).len()).await;
             cells.extend_from_slice(groups.get(group));
             cells[group as usize * width + host] = helper;
             if !options.contains(&helper) && !helpers.contains(helper as usize) {

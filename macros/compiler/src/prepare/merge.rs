@@ -1,6 +1,7 @@
 //! Makes the rules fewer and shorter without changing what they reach, or at what cost.
 
 use super::rules::Rule;
+use crate::Pace;
 use crate::ground::{Map, Nodes};
 use alloc::vec::Vec;
 use bitplan_tables::NodeId;
@@ -11,11 +12,16 @@ const SHARED_BY: u32 = 4;
 const NEIGHBOURS: usize = 16;
 
 /// Folds each rule into one with the same outcome and price that needs no more.
-pub(super) fn drop_dominated(rules: &mut Vec<Rule>) {
-    rules.sort_by(|a, b| {
-        (a.outcome, a.price, a.body.len(), &a.body).cmp(&(b.outcome, b.price, b.body.len(), &b.body))
-    });
+pub(super) async fn drop_dominated(pace: &Pace, rules: &mut Vec<Rule>) {
+    let mut order: Vec<usize> = (0..rules.len()).collect();
+    let key = |index: &usize| {
+        let Rule { outcome, price, body, .. } = &rules[*index];
+        (*outcome, *price, body.len(), body)
+    };
+    pace.sort_by(&mut order, 30, |a, b| key(a).cmp(&key(b))).await;
+    *rules = order.into_iter().map(|index| core::mem::take(&mut rules[index])).collect();
     for group in rules.chunk_by_mut(is_alike) {
+        pace.spend(300 * group.len()).await;
         let mut kept: Vec<usize> = Vec::new();
         for index in 0..group.len() {
             let dominates = |other: &&usize| {
@@ -41,13 +47,14 @@ fn absorb(rules: &mut [Rule], keeper: usize, other: usize) {
 
 /// Joins two rules that differ in one condition, where many pairs differ in the same way.
 /// The rules are in the order that [`drop_dominated`] leaves.
-pub(super) fn join_alternatives(rules: &mut Vec<Rule>, nodes: &mut Nodes) {
+pub(super) async fn join_alternatives(pace: &Pace, rules: &mut Vec<Rule>, nodes: &mut Nodes) {
     let mut pairs = Vec::new();
     let mut counts: Map<[NodeId; 2], u32> = Map::default();
     for (index, rule) in rules.iter().enumerate() {
         let later =
             (index + 1..rules.len()).take(NEIGHBOURS).take_while(|other| is_alike(rule, &rules[*other]));
         for other in later {
+            pace.spend(200).await;
             if let (Some(a), Some(b)) =
                 (only_extra(&rule.body, &rules[other].body), only_extra(&rules[other].body, &rule.body))
             {
@@ -77,11 +84,12 @@ fn only_extra(body: &[NodeId], other: &[NodeId]) -> Option<NodeId> {
 
 /// Replaces pairs of facts that many bodies share by one fact each, numbered from `first_free`.
 /// Returns the pairs in that order.
-pub(super) fn share_pairs<'b>(
-    bodies: impl Iterator<Item = &'b mut Vec<u32>>,
+pub(super) async fn share_pairs(
+    pace: &Pace,
+    mut bodies: Vec<&mut Vec<u32>>,
     first_free: u32,
 ) -> Vec<[u32; 2]> {
-    let mut bodies: Vec<_> = bodies.filter(|body| (2..=8).contains(&body.len())).collect();
+    bodies.retain(|body| (2..=8).contains(&body.len()));
     let mut shared = Vec::new();
     loop {
         let mut uses = alloc::vec![0; first_free as usize + shared.len()];
@@ -89,6 +97,7 @@ pub(super) fn share_pairs<'b>(
         let is_common = |fact: &&u32| uses[**fact as usize] >= SHARED_BY;
         let mut pairs = Vec::new();
         for (index, body) in bodies.iter().enumerate() {
+            pace.spend(50 * body.len()).await;
             for (at, a) in body.iter().enumerate().filter(|(_, fact)| is_common(fact)) {
                 pairs.extend(
                     body[at + 1..]
@@ -99,13 +108,13 @@ pub(super) fn share_pairs<'b>(
             }
         }
         let mut counts: Map<u64, u32> = Map::with_capacity_and_hasher(pairs.len() / 2, Default::default());
-        pairs.iter().for_each(|(pair, _)| *counts.entry(*pair).or_default() += 1);
+        pace.each(150, &pairs, |(pair, _)| *counts.entry(*pair).or_default() += 1).await;
         let favourite = |of_body: &[(u64, usize)]| {
             let (count, pair) = of_body.iter().map(|(pair, _)| (counts[pair], *pair)).max()?;
             (count >= SHARED_BY).then_some(([(pair >> 32) as u32, pair as u32], of_body[0].1))
         };
         let mut choices: Vec<_> = pairs.chunk_by(|a, b| a.1 == b.1).filter_map(favourite).collect();
-        choices.sort_unstable();
+        pace.sort_by(&mut choices, 20, Ord::cmp).await;
         let before = shared.len();
         for group in choices.chunk_by(|a, b| a.0 == b.0).filter(|group| group.len() >= SHARED_BY as usize) {
             for (pair, index) in group {

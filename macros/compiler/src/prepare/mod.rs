@@ -13,23 +13,29 @@ mod relevance;
 mod routes;
 mod rules;
 
+use crate::Pace;
 use crate::ground::Task;
 use crate::model::{self, Domain, Level};
 use alloc::{string::String, vec, vec::Vec};
 use bitplan_tables::{OwnedNames, OwnedTables};
 use relevance::Wanted;
 
-pub(crate) fn prepare(domain: &Domain, level: &Level, mut task: Task) -> OwnedTables<'static> {
-    let (operators, indexes) = operators::index(&task);
+pub(crate) async fn prepare(
+    pace: &Pace,
+    domain: &Domain,
+    level: &Level,
+    mut task: Task,
+) -> OwnedTables<'static> {
+    let (operators, indexes) = operators::index(pace, &task).await;
     let hierarchy = hierarchy::tabulate(&mut task);
-    let for_goals = Wanted::by_goals(&task, &indexes);
-    let for_all = Wanted::by_any_goal(&task, &for_goals);
-    let (routes, hops) = routes::chart(domain, &mut task);
-    let mut rules = rules::Rules::new(&mut task, &for_all, &hops);
+    let for_goals = Wanted::by_goals(pace, &task, &indexes).await;
+    let for_all = Wanted::by_any_goal(pace, &task, &for_goals).await;
+    let (routes, hops) = routes::chart(pace, domain, &mut task).await;
+    let mut rules = rules::Rules::new(pace, &mut task, &for_all, &hops).await;
     let mut tables = OwnedTables {
         names: names(domain, level),
-        declared: relaxed::relax(&mut task, &mut rules, &for_goals),
-        general: relaxed::relax(&mut task, &mut rules, &for_all),
+        declared: relaxed::relax(pace, &mut task, &mut rules, &for_goals).await,
+        general: relaxed::relax(pace, &mut task, &mut rules, &for_all).await,
         facts: task.facts,
         derived: task.derived,
         goals: task.goals,
@@ -40,7 +46,8 @@ pub(crate) fn prepare(domain: &Domain, level: &Level, mut task: Task) -> OwnedTa
         hierarchy,
         ..OwnedTables::default()
     };
-    compact::keep_used_nodes(&task.nodes, &mut tables);
+    rules.discard(pace).await;
+    compact::keep_used_nodes(pace, &task.nodes, &mut tables).await;
     tables
 }
 

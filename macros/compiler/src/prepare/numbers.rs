@@ -3,6 +3,7 @@
 use super::linear::{Variable, change, difference, slopes};
 use super::relaxed::{Builder, Flat};
 use super::rules::Gain;
+use crate::Pace;
 use crate::ground::Map;
 use alloc::{vec, vec::Vec};
 use bitplan_tables::model::{Arithmetic, Comparison};
@@ -64,8 +65,9 @@ impl Builder<'_> {
     }
 
     /// Gives the actions their yields, and returns for each quantity the fact that it has been raised.
-    pub fn link_numbers(
+    pub async fn link_numbers(
         &mut self,
+        pace: &Pace,
         actions: &mut [Flat],
         gains: &[(u32, NodeId, Gain)],
         row_of_bit: &[u32],
@@ -73,6 +75,7 @@ impl Builder<'_> {
         let (mut moved, mut cleared) =
             (Map::<Variable, Vec<Movement>>::default(), Map::<u32, Vec<Movement>>::default());
         for &(action, condition, gain) in gains {
+            pace.spend(350).await;
             let movement = |by: Interval, update| {
                 let by = if condition == TRUE { by } else { by.union(Interval::exactly(0)) };
                 Movement { action, condition, by, update }
@@ -128,6 +131,7 @@ impl Builder<'_> {
                         &is_written,
                     );
                 }
+                pace.spend(self.take_effort()).await;
             }
         }
         raised

@@ -1,5 +1,6 @@
 //! The operator table and its indexes.
 
+use crate::Pace;
 use crate::ground::{Interner, Task};
 use alloc::{vec, vec::Vec};
 use bitplan_tables::{
@@ -9,13 +10,13 @@ use bitplan_tables::{
 /// An operator does not achieve what it needs anyway. Only this many of its needs are looked at for that.
 const SHORT: usize = 16;
 
-pub(super) fn index(task: &Task) -> (OwnedOperators<'static>, OwnedIndexes<'static>) {
-    let operators = operators(task);
-    let indexes = indexes(task, &operators);
+pub(super) async fn index(pace: &Pace, task: &Task) -> (OwnedOperators<'static>, OwnedIndexes<'static>) {
+    let operators = operators(pace, task).await;
+    let indexes = indexes(pace, task, &operators).await;
     (operators, indexes)
 }
 
-fn operators(task: &Task) -> OwnedOperators<'static> {
+async fn operators(pace: &Pace, task: &Task) -> OwnedOperators<'static> {
     let actions = &task.actions;
     let mut table =
         OwnedOperators { rows: actions.rows.clone(), price: actions.price.clone(), ..Default::default() };
@@ -55,6 +56,7 @@ fn operators(task: &Task) -> OwnedOperators<'static> {
             )
         };
         table.extra.push(id);
+        pace.spend(500).await;
     }
     for price in 0..actions.prices.len() {
         let [cost, guard, utility] = [0, 1, 2].map(|part| actions.prices.get(price)[part]);
@@ -86,7 +88,7 @@ fn likelihoods(facts: &OwnedFacts<'_>) -> Vec<u64> {
     likelihood
 }
 
-fn indexes(task: &Task, operators: &OwnedOperators<'_>) -> OwnedIndexes<'static> {
+async fn indexes(pace: &Pace, task: &Task, operators: &OwnedOperators<'_>) -> OwnedIndexes<'static> {
     let (actions, bits) = (&task.actions, task.facts.row_of_bit.len());
     let mut indexes = OwnedIndexes { shared: vec![0; bits], ..OwnedIndexes::default() };
     indexes.is_ranked = operators.utility.iter().any(|utility| *utility != ZERO).into();
@@ -119,6 +121,7 @@ fn indexes(task: &Task, operators: &OwnedOperators<'_>) -> OwnedIndexes<'static>
             };
             writers.push((list, action));
         });
+        pace.spend(400).await;
     }
     (indexes.keyed, indexes.keys) = (OwnedLists::grouped(bits, &keyed), halves(&keys));
     indexes.writers = OwnedLists::grouped(lists as usize, &writers);

@@ -4,6 +4,7 @@ use super::merge;
 use super::relaxed_table::{Layers, write};
 use super::relevance::Wanted;
 use super::rules::{Gain, Rule, Rules};
+use crate::Pace;
 use crate::ground::{Map, Nodes, Task};
 use alloc::{vec, vec::Vec};
 use bitplan_tables::{
@@ -33,33 +34,43 @@ pub(super) struct Builder<'t> {
     cleared: Vec<(u32, u32)>,
     /// The fact, the id and the truth of each member of a recursion that is being defined.
     members: Vec<(u32, u32, bool)>,
+    /// How many facts and free rules the pace has been told of.
+    tallied: usize,
 }
 
-pub(super) fn relax(task: &mut Task, rules: &mut Rules, wanted: &Wanted) -> OwnedRelaxed<'static> {
-    let (mut actions, hops) = rules.select(&mut task.nodes, wanted);
-    merge::drop_dominated(&mut actions);
-    merge::join_alternatives(&mut actions, &mut task.nodes);
+pub(super) async fn relax(
+    pace: &Pace,
+    task: &mut Task,
+    rules: &mut Rules,
+    wanted: &Wanted,
+) -> OwnedRelaxed<'static> {
+    let (mut actions, hops) = rules.select(pace, &mut task.nodes, wanted).await;
+    merge::drop_dominated(pace, &mut actions).await;
+    merge::join_alternatives(pace, &mut actions, &mut task.nodes).await;
     let mut table = OwnedRelaxed::default();
     let mut builder = Builder::new(&mut task.nodes);
     for field in (0..builder.nodes.fields.len() as u32).filter(|_| wanted.any_goal) {
         let node = builder.nodes.add(Node::Field(FieldId(field)));
         builder.number(node);
     }
-    let flatten =
-        |rule| builder.flatten(rule, rules, wanted.any_goal.then(|| rules.left_out(&task.actions, rule)));
-    let mut flat: Vec<Flat> = actions.iter().chain(&hops).map(flatten).collect();
+    let mut flat = Vec::with_capacity(actions.len() + hops.len());
+    for rule in actions.iter().chain(&hops) {
+        flat.push(builder.flatten(rule, rules, wanted.any_goal.then(|| rules.left_out(&task.actions, rule))));
+        pace.spend(builder.take_effort()).await;
+    }
     for row in (0..task.goals.literals.len()).filter(|_| !wanted.any_goal) {
         let literals = task.goals.literals.get(row).iter();
         let mut parts: Vec<_> = literals.map(|literal| builder.nodes.literal(Literal(*literal))).collect();
         parts.push(task.goals.condition[row as usize]);
         table.goals.push(&builder.facts(&parts));
+        pace.spend(builder.take_effort()).await;
     }
     if !builder.numbers.is_empty() {
         let gains = actions.iter().chain(&hops).zip(0..).flat_map(|(rule, index)| {
             rules.effects(rule.outcome).map(move |(condition, gain)| (index, condition, gain))
         });
-        table.quantities.raised =
-            builder.link_numbers(&mut flat, &gains.collect::<Vec<_>>(), &task.facts.row_of_bit);
+        let gains: Vec<_> = gains.collect();
+        table.quantities.raised = builder.link_numbers(pace, &mut flat, &gains, &task.facts.row_of_bit).await;
     }
     builder.link_cleared(&task.facts.row_of_bit, wanted);
     let mut layers = Layers { actions, hops, flat_hops: Vec::new(), flat: Vec::new() };
@@ -71,14 +82,16 @@ pub(super) fn relax(task: &mut Task, rules: &mut Rules, wanted: &Wanted) -> Owne
             && !rule.body.iter().any(|fact| matches!(meanings[*fact as usize], Meaning::Threshold(_)))
     };
     let bodies = flat.iter_mut().chain(&mut builder.free).filter(is_plain).map(|rule| &mut rule.body);
-    for pair in merge::share_pairs(bodies, meanings.len() as u32) {
+    let bodies: Vec<_> = bodies.collect();
+    pace.spend(60 * bodies.len()).await;
+    for pair in merge::share_pairs(pace, bodies, meanings.len() as u32).await {
         let fact = builder.helper();
         builder.rule(pair.to_vec(), fact);
     }
     flat.append(&mut builder.free);
     (layers.flat, table.quantities.numbers) = (flat, builder.numbers);
     let meanings = builder.meanings;
-    write(table, task, &meanings, layers)
+    write(pace, table, task, &meanings, layers).await
 }
 
 impl<'t> Builder<'t> {
@@ -97,7 +110,14 @@ impl<'t> Builder<'t> {
             of_effect,
             cleared,
             members: Vec::new(),
+            tallied: 0,
         }
+    }
+
+    /// About how many instructions it has spent since the last call.
+    pub fn take_effort(&mut self) -> usize {
+        let made = self.meanings.len() + self.free.len();
+        900 + 550 * (made - core::mem::replace(&mut self.tallied, made))
     }
 
     fn flatten(

@@ -3,6 +3,7 @@
 use super::operators::plain_cost;
 use super::relaxed::Flat;
 use super::rules::Rule;
+use crate::Pace;
 use crate::ground::Task;
 use alloc::{vec, vec::Vec};
 use bitplan_tables::{
@@ -19,7 +20,8 @@ pub(super) struct Layers {
 }
 
 /// `table` has its goals, numbers and raised facts, with the facts numbered as in `meanings`.
-pub(super) fn write(
+pub(super) async fn write(
+    pace: &Pace,
     mut table: OwnedRelaxed<'static>,
     task: &Task,
     meanings: &[Meaning],
@@ -41,10 +43,13 @@ pub(super) fn write(
         table.members.push(&rule.members);
         rule.members.iter().for_each(|member| table.action_of[*member as usize] = index + 1);
     }
-    let numbers = number_facts(&mut table, meanings, task.facts.row_of_bit.len());
-    write_rules(&mut table, &rules, &numbers);
+    pace.spend(100 * (actions.len() + hops.len()) + 30 * rules.len()).await;
+    let numbers = number_facts(pace, &mut table, meanings, task.facts.row_of_bit.len()).await;
+    write_rules(pace, &mut table, &rules, &numbers).await;
     write_yields(&mut table, &rules);
+    pace.spend(40 * rules.len()).await;
     for (action, rule) in actions.iter().zip(&rules) {
+        pace.spend(200 * action.members.len()).await;
         let is_spent = |fact: &&u32| match meanings[**fact as usize] {
             Meaning::Literal(literal) => action.members.iter().all(|member| spends(task, *member, literal)),
             Meaning::Test(_) | Meaning::Threshold(_) | Meaning::Helper => false,
@@ -59,7 +64,10 @@ pub(super) fn write(
     let record = |field: &Field| [field.bit + 1, field.min as u32, field.max as u32];
     table.quantities.fields =
         table.quantities.numbers.iter().map(|node| field(node).map_or([0; 3], record)).collect();
-    start_counters(&mut table, task, &rules);
+    start_counters(pace, &mut table, task, &rules).await;
+    pace.discard(rules).await;
+    pace.discard(actions).await;
+    pace.discard(hops).await;
     table
 }
 
@@ -74,9 +82,15 @@ fn spends(task: &Task, action: u32, literal: Literal) -> bool {
 }
 
 /// Orders the facts by their meanings, and returns each one's new number.
-fn number_facts(table: &mut OwnedRelaxed<'_>, meanings: &[Meaning], bits: usize) -> Vec<u32> {
+async fn number_facts(
+    pace: &Pace,
+    table: &mut OwnedRelaxed<'_>,
+    meanings: &[Meaning],
+    bits: usize,
+) -> Vec<u32> {
     let mut order: Vec<usize> = (0..meanings.len()).collect();
-    order.sort_by_key(|fact| meanings[*fact]);
+    pace.sort_by(&mut order, 40, |a, b| meanings[*a].cmp(&meanings[*b])).await;
+    pace.spend(40 * order.len()).await;
     let mut numbers = vec![0; meanings.len()];
     let quantities = &mut table.quantities;
     (table.facts, table.fact_of_literal) = (meanings.len() as u32, vec![0; 2 * bits]);
@@ -107,7 +121,7 @@ fn number_facts(table: &mut OwnedRelaxed<'_>, meanings: &[Meaning], bits: usize)
     numbers
 }
 
-fn write_rules(table: &mut OwnedRelaxed<'_>, rules: &[Flat], numbers: &[u32]) {
+async fn write_rules(pace: &Pace, table: &mut OwnedRelaxed<'_>, rules: &[Flat], numbers: &[u32]) {
     let (mut triggers, mut unary) = (Vec::new(), Vec::new());
     for (rule, index) in rules.iter().zip(0..) {
         let body = rule.body.iter().map(|fact| numbers[*fact as usize]);
@@ -115,13 +129,16 @@ fn write_rules(table: &mut OwnedRelaxed<'_>, rules: &[Flat], numbers: &[u32]) {
         needing.extend(body.clone().map(|fact| (fact, index)));
         table.bodies.push_all(body);
         table.heads.push_all(rule.heads.iter().map(|fact| numbers[*fact as usize]));
+        pace.spend(170).await;
     }
     table.hubs = unary.iter().filter(|(_, rule)| *rule >= table.first_hop).map(|(fact, _)| *fact).collect();
     table.hubs.sort_unstable();
     table.hubs.dedup();
     table.triggers = OwnedLists::grouped(numbers.len(), &triggers);
+    pace.spend(40 * (triggers.len() + unary.len())).await;
     table.unary = OwnedLists::grouped(numbers.len(), &unary);
     table.supporters = table.heads.inverted(numbers.len());
+    pace.spend(70 * rules.len()).await;
 }
 
 fn write_yields(table: &mut OwnedRelaxed<'_>, rules: &[Flat]) {
@@ -141,7 +158,7 @@ fn write_yields(table: &mut OwnedRelaxed<'_>, rules: &[Flat]) {
 }
 
 /// Applies the level's starting state ahead of time, so that a search applies only its own difference.
-fn start_counters(table: &mut OwnedRelaxed<'_>, task: &Task, rules: &[Flat]) {
+async fn start_counters(pace: &Pace, table: &mut OwnedRelaxed<'_>, task: &Task, rules: &[Flat]) {
     let starts_true = |fact: &u32| {
         let literal = table.literals.get(*fact as usize).map(|literal| Literal(*literal));
         literal.is_some_and(|literal| {
@@ -170,6 +187,7 @@ fn start_counters(table: &mut OwnedRelaxed<'_>, task: &Task, rules: &[Flat]) {
             (_, _, false) => Counter::new(waiting, Counter::UNPRICED_YIELDS, 0),
         };
         table.counters.push([counter.0 as u32]);
+        pace.spend(150).await;
         if rule < table.first_link {
             table.ready[rule as usize / 32] |= u32::from(waiting == 0) << (rule % 32);
         }

@@ -1,8 +1,10 @@
 //! Which literals and fields can matter to a goal.
 
+use crate::Pace;
 use crate::ground::Task;
 use alloc::vec::Vec;
 use bitplan_tables::{Effect, Input, Literal, Node, NodeId, OwnedIndexes};
+use core::mem::take;
 use fixedbitset::FixedBitSet;
 
 pub(super) struct Wanted {
@@ -16,6 +18,8 @@ pub(super) struct Wanted {
     nodes: FixedBitSet,
     /// Wanted literals and fields whose writers are yet to be looked at.
     fresh: Vec<Input>,
+    /// The instructions that the pace has yet to be told of.
+    effort: usize,
 }
 
 impl Wanted {
@@ -27,11 +31,12 @@ impl Wanted {
             any_goal,
             nodes: FixedBitSet::with_capacity(2 * task.nodes.len()),
             fresh: Vec::new(),
+            effort: 0,
         }
     }
 
     /// What the declared goals read, and whatever the actions that write those read.
-    pub fn by_goals(task: &Task, indexes: &OwnedIndexes<'_>) -> Self {
+    pub async fn by_goals(pace: &Pace, task: &Task, indexes: &OwnedIndexes<'_>) -> Self {
         let mut wanted = Self::nothing(task, false);
         task.goals.literals.items().iter().for_each(|literal| wanted.literal(*literal));
         task.goals.condition.iter().for_each(|condition| wanted.node(task, *condition, false));
@@ -44,23 +49,27 @@ impl Wanted {
                 Input::Hook => continue,
             };
             let writers = if seen_lists.put(list as usize) { &[] } else { indexes.writers.get(list) };
-            writers
-                .iter()
-                .filter(|action| !seen.put(**action as usize))
-                .for_each(|action| wanted.action(task, *action));
+            for action in writers.iter().filter(|action| !seen.put(**action as usize)) {
+                wanted.action(task, *action);
+                pace.spend(take(&mut wanted.effort)).await;
+            }
+            pace.spend(60).await;
         }
         wanted.with_cleared(task)
     }
 
     /// Every field and set bit, and the clear bits that some action or declared goal reads.
-    pub fn by_any_goal(task: &Task, declared: &Self) -> Self {
+    pub async fn by_any_goal(pace: &Pace, task: &Task, declared: &Self) -> Self {
         let mut wanted = Self::nothing(task, true);
         wanted.fields.insert_range(..);
         (0..wanted.literals.len()).step_by(2).for_each(|literal| wanted.literals.insert(literal));
         wanted.literals.union_with(&declared.literals);
         task.actions.needs.items().iter().for_each(|literal| wanted.literals.insert(*literal as usize));
         let intricate = (0..task.actions.len()).filter(|action| !task.actions.is_plain(*action));
-        intricate.for_each(|action| wanted.action(task, action));
+        for action in intricate {
+            wanted.action(task, action);
+            pace.spend(take(&mut wanted.effort)).await;
+        }
         wanted.with_cleared(task)
     }
 
@@ -76,6 +85,7 @@ impl Wanted {
 
     fn action(&mut self, task: &Task, action: u32) {
         let actions = &task.actions;
+        self.effort += 200;
         actions.needs.get(action).iter().for_each(|literal| self.literal(*literal));
         if actions.is_plain(action) {
             return;
@@ -104,6 +114,7 @@ impl Wanted {
 
     /// Within a number, a bit may help by turning either way.
     fn node(&mut self, task: &Task, id: NodeId, in_number: bool) {
+        self.effort += 80;
         if self.nodes.put(2 * id as usize + usize::from(in_number)) {
             return;
         }

@@ -2,6 +2,7 @@
 
 use super::factor::Table;
 use super::relevance::Wanted;
+use crate::Pace;
 use crate::ground::{Actions, Interner, Nodes, Task};
 use alloc::vec::Vec;
 use bitplan_tables::{Effect, FieldId, Literal, Node, NodeId, TRUE};
@@ -18,7 +19,7 @@ pub(super) enum Gain {
     Update(FieldId, NodeId),
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Rule {
     /// An id in [`Rules::outcomes`].
     pub outcome: u32,
@@ -51,7 +52,7 @@ const NO_FIELD: u32 = u32::MAX;
 const CLEARED: u32 = u32::MAX - 1;
 
 impl Rules {
-    pub fn new(task: &mut Task, for_all: &Wanted, hops: &FixedBitSet) -> Self {
+    pub async fn new(pace: &Pace, task: &mut Task, for_all: &Wanted, hops: &FixedBitSet) -> Self {
         let ends = &task.actions.rows.ends;
         let starts = [0].into_iter().chain(ends.iter().copied());
         let mut verbs: Vec<(usize, Range<u32>)> =
@@ -62,15 +63,20 @@ impl Rules {
         let abridged = FixedBitSet::with_capacity(task.actions.len() as usize);
         let mut rules = Self { unread, abridged, ..Self::default() };
         for (verb, actions) in verbs {
-            let mut table = rules.tabulate(task, verb, actions, for_all, hops);
-            table.factor(&mut task.nodes, &mut rules.helpers);
+            let mut table = rules.tabulate(pace, task, verb, actions, for_all, hops).await;
+            table.factor(pace, &mut task.nodes, &mut rules.helpers).await;
             rules.tables.push(table);
         }
         rules
     }
 
-    fn tabulate(
+    pub async fn discard(self, pace: &Pace) {
+        pace.discard(self.hops).await;
+    }
+
+    async fn tabulate(
         &mut self,
+        pace: &Pace,
         task: &mut Task,
         verb: usize,
         actions: Range<u32>,
@@ -81,6 +87,7 @@ impl Rules {
         let abridge = self.has_too_many_outcomes(task, actions.clone(), wanted);
         let (mut outcome, mut unguarded) = (Vec::new(), Vec::new());
         for action in actions {
+            pace.spend(1100).await;
             outcome.clear();
             list_literals(task, action, &wanted.literals, &mut outcome);
             let clears = task.actions.clears.get(action).as_chunks().0.iter();
@@ -163,7 +170,12 @@ impl Rules {
     }
 
     /// The rules that give something wanted, with the hops apart.
-    pub fn select(&mut self, nodes: &mut Nodes, wanted: &Wanted) -> (Vec<Rule>, Vec<Rule>) {
+    pub async fn select(
+        &mut self,
+        pace: &Pace,
+        nodes: &mut Nodes,
+        wanted: &Wanted,
+    ) -> (Vec<Rule>, Vec<Rule>) {
         let mut narrowed = Vec::new();
         for outcome in (0..self.outcomes.len()).filter(|_| !wanted.any_goal) {
             let is_wanted = |[_, field, value]: &&[u32; 3]| match *field {
@@ -182,22 +194,25 @@ impl Rules {
                 .copied()
                 .collect();
             narrowed.push((!kept.is_empty()).then(|| self.outcomes.insert(&kept).0));
+            pace.spend(500).await;
         }
         let mut rules = Vec::new();
         for table in &self.tables {
             if wanted.any_goal {
-                table.list_rules(nodes, &mut rules);
+                table.list_rules(pace, nodes, &mut rules).await;
             } else {
                 let mut table = table.with_outcomes(&narrowed);
-                table.factor(nodes, &mut self.helpers);
-                table.list_rules(nodes, &mut rules);
+                table.factor(pace, nodes, &mut self.helpers).await;
+                table.list_rules(pace, nodes, &mut rules).await;
             }
         }
         let narrow = |hop: &Rule| {
             let outcome = if wanted.any_goal { hop.outcome } else { narrowed[hop.outcome as usize]? };
             Some(Rule { outcome, ..hop.clone() })
         };
-        (rules, self.hops.iter().filter_map(narrow).collect())
+        let mut hops = Vec::with_capacity(self.hops.len());
+        pace.each(350, &self.hops, |hop| hops.extend(narrow(hop))).await;
+        (rules, hops)
     }
 
     /// The deletes that a rule's outcome leaves out. Crediting the rule with all its members' is still a relaxation.

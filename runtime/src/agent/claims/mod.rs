@@ -243,15 +243,15 @@ impl<D: Domain> Claims<D> {
         };
         let is_lost = level.has_removed(*object);
         counts.retain(|(other, _)| !(is_lost && is_older(other)));
-        let lasting = claims
-            .iter_mut()
-            .filter(|claim| claim.amount().is_none())
-            .filter_map(|claim| claim.level.as_mut());
-        for other in counts.iter_mut().map(|(other, _)| other).chain(lasting) {
-            if is_older(other) && is_same_object(other, level, *object) {
-                other.clone_from(level);
-            }
+        for (other, _) in
+            counts.iter_mut().filter(|(other, _)| is_older(other) && is_same_object(other, level, *object))
+        {
+            other.clone_from(level);
         }
+        claims
+            .iter_mut()
+            .filter(|claim| claim.level().is_some_and(is_older))
+            .for_each(|claim| claim.move_to(level));
         if is_lost && counts.is_empty() && claims.is_empty() {
             self.objects.remove(self.swept);
         }

@@ -1,8 +1,9 @@
 //! One claim.
 
 use crate::scheduler::{Lease, Shared};
+use crate::typed::state::slot;
 use crate::{Agent, Domain, Id, Level};
-use bitplan_tables::Field;
+use bitplan_tables::{Field, Slot};
 use core::fmt;
 
 /// One agent's hold on a place at an object, or on an amount of it. [`Claims::iter`](crate::Claims::iter) lists them.
@@ -84,6 +85,18 @@ impl<D: Domain> Claim<D> {
 
     pub(super) fn is_valid(&self) -> bool {
         self.lease.is_valid() && !matches!(&self.kind, Kind::Game(tie) if !tie.holds())
+    }
+
+    /// Makes it a claim in a newer grounding of its level, if that has its object.
+    pub(super) fn move_to(&mut self, level: &Level<D>) {
+        if !self.counts_in(Some(level)) {
+            return;
+        }
+        if let Kind::Amount { fact, field, .. } = &mut self.kind {
+            let Slot::Field(here, _) = slot(&level.tables().facts(), *fact) else { return };
+            *field = here;
+        }
+        self.level = Some(level.clone());
     }
 
     pub(super) fn counts_in(&self, level: Option<&Level<D>>) -> bool {

@@ -39,7 +39,7 @@ pub struct Grounding<D: Domain> {
 impl<D: Domain> Grounding<D> {
     pub(super) fn new(draft: Draft) -> Self {
         let pace = Shared::new(Pace::new());
-        Self { work: Box::pin(ground(draft, pace.clone())), pace, result: None, domain: PhantomData }
+        Self { work: start(draft, pace.clone()), pace, result: None, domain: PhantomData }
     }
 
     /// Goes on for about `budget` units of work, and gives the level once it is made. A step that overruns is paid for from
@@ -59,6 +59,10 @@ impl<D: Domain> Grounding<D> {
         }
         self.result.clone().map(|result| result.map(Level::new)).transpose()
     }
+}
+
+fn start(draft: Draft, pace: Shared<Pace>) -> Pin<Box<Work>> {
+    Box::pin(ground(draft, pace))
 }
 
 async fn ground(draft: Draft, pace: Shared<Pace>) -> Result<Storage, Error> {

@@ -13,6 +13,11 @@ pub trait Part<'a> {
 
     /// Stores it.
     fn write(owned: &Self::Owned, writer: &mut Writer);
+
+    /// Stores only its field with this index, and says whether it has one. All in turn do as [`write`](Self::write).
+    fn write_field(owned: &Self::Owned, index: usize, writer: &mut Writer) -> bool {
+        (index == 0).then(|| Self::write(owned, writer)).is_some()
+    }
 }
 
 /// A position in the directory.
@@ -47,15 +52,27 @@ impl<'a> Reader<'a> {
 pub struct Writer {
     directory: Vec<u32>,
     data: Vec<u8>,
+    /// The section that is being written, and its next field.
+    pub(super) section: usize,
+    pub(super) field: usize,
 }
 
 impl Writer {
     pub(super) fn new(sections: usize) -> Self {
-        Self { directory: alloc::vec![0; 1 + sections], data: Vec::new() }
+        Self { directory: alloc::vec![0; 1 + sections], data: Vec::new(), section: 0, field: 0 }
     }
 
-    pub(super) fn begin_section(&mut self, section: usize) {
-        self.directory[1 + section] = 4 * self.directory.len() as u32;
+    /// Writes the next field of the section in hand, and gives how many bytes that were.
+    pub(super) fn write_next<'a, P: Part<'a>>(&mut self, section: &P::Owned) -> usize {
+        let before = self.data.len();
+        if self.field == 0 {
+            self.directory[1 + self.section] = 4 * self.directory.len() as u32;
+        }
+        (self.section, self.field) = match P::write_field(section, self.field, self) {
+            true => (self.section, self.field + 1),
+            false => (self.section + 1, 0),
+        };
+        self.data.len() - before
     }
 
     pub(super) fn number(&mut self, number: u32) {
@@ -68,7 +85,7 @@ impl Writer {
         &mut self.data
     }
 
-    pub(super) fn finish(mut self) -> Vec<u8> {
+    pub(super) fn finish(&mut self) -> Vec<u8> {
         self.directory[0] = 4 * self.directory.len() as u32;
         let mut bytes = Vec::with_capacity(4 * self.directory.len() + self.data.len() + READ_BYTES);
         bytes.extend(self.directory.iter().flat_map(|number| number.to_le_bytes()));
@@ -178,8 +195,20 @@ macro_rules! parts {
             }
 
             fn write(owned: &$owned<'a>, writer: &mut $crate::Writer) {
-                $(<$ty as $crate::Part>::write(&owned.$field, writer);)*
-                $(<$private_ty as $crate::Part>::write(&owned.$private, writer);)*
+                (0..).take_while(|index| Self::write_field(owned, *index, writer)).for_each(drop);
+            }
+
+            fn write_field(owned: &$owned<'a>, index: usize, writer: &mut $crate::Writer) -> bool {
+                let mut is_next = (0..).map(|field| field == index);
+                $(if is_next.next() == Some(true) {
+                    <$ty as $crate::Part>::write(&owned.$field, writer);
+                    return true;
+                })*
+                $(if is_next.next() == Some(true) {
+                    <$private_ty as $crate::Part>::write(&owned.$private, writer);
+                    return true;
+                })*
+                false
             }
         }
     };

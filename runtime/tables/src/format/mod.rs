@@ -46,6 +46,7 @@ pub use rows::{OwnedRows, Rows};
 
 use crate::model::{self, Domain, Level, Name, Object, Span, TypeId};
 use alloc::vec::Vec;
+use core::ops::ControlFlow;
 use layout::parts;
 
 parts! {
@@ -111,6 +112,26 @@ enum Section {
     Declared,
     General,
     Hierarchy,
+}
+
+impl Section {
+    const ALL: [Self; 12] = {
+        use Section::*;
+        [
+            Names,
+            Facts,
+            Expressions,
+            Derived,
+            Operators,
+            Indexes,
+            Goals,
+            Invariants,
+            Routes,
+            Declared,
+            General,
+            Hierarchy,
+        ]
+    };
 }
 
 /// A compiled level. Each accessor views one section, in some nanoseconds.
@@ -263,28 +284,24 @@ pub struct OwnedTables<'a> {
 }
 
 impl OwnedTables<'_> {
-    /// The bytes that [`Tables::new`] views.
-    pub fn to_bytes(&self) -> Vec<u8> {
-        let mut writer = Writer::new(Section::Hierarchy as usize + usize::from(self.hierarchy.is_some()));
-        write::<Names>(&mut writer, Section::Names, &self.names);
-        write::<Facts>(&mut writer, Section::Facts, &self.facts);
-        write::<Expressions>(&mut writer, Section::Expressions, &self.expressions);
-        write::<Derived>(&mut writer, Section::Derived, &self.derived);
-        write::<Operators>(&mut writer, Section::Operators, &self.operators);
-        write::<Indexes>(&mut writer, Section::Indexes, &self.indexes);
-        write::<Goals>(&mut writer, Section::Goals, &self.goals);
-        write::<Invariants>(&mut writer, Section::Invariants, &self.invariants);
-        write::<Routes>(&mut writer, Section::Routes, &self.routes);
-        write::<Relaxed>(&mut writer, Section::Declared, &self.declared);
-        write::<Relaxed>(&mut writer, Section::General, &self.general);
-        if let Some(hierarchy) = &self.hierarchy {
-            write::<Hierarchy>(&mut writer, Section::Hierarchy, hierarchy);
-        }
-        writer.finish()
+    /// Writes one more field, and gives how many bytes that were. After the last, it gives the bytes that [`Tables::new`] views.
+    pub fn write_next(&self, writer: &mut Option<Writer>) -> ControlFlow<Vec<u8>, usize> {
+        let sections = Section::Hierarchy as usize + usize::from(self.hierarchy.is_some());
+        let writer = writer.get_or_insert_with(|| Writer::new(sections));
+        ControlFlow::Continue(match (Section::ALL.get(writer.section), &self.hierarchy) {
+            (Some(Section::Names), _) => writer.write_next::<Names>(&self.names),
+            (Some(Section::Facts), _) => writer.write_next::<Facts>(&self.facts),
+            (Some(Section::Expressions), _) => writer.write_next::<Expressions>(&self.expressions),
+            (Some(Section::Derived), _) => writer.write_next::<Derived>(&self.derived),
+            (Some(Section::Operators), _) => writer.write_next::<Operators>(&self.operators),
+            (Some(Section::Indexes), _) => writer.write_next::<Indexes>(&self.indexes),
+            (Some(Section::Goals), _) => writer.write_next::<Goals>(&self.goals),
+            (Some(Section::Invariants), _) => writer.write_next::<Invariants>(&self.invariants),
+            (Some(Section::Routes), _) => writer.write_next::<Routes>(&self.routes),
+            (Some(Section::Declared), _) => writer.write_next::<Relaxed>(&self.declared),
+            (Some(Section::General), _) => writer.write_next::<Relaxed>(&self.general),
+            (Some(Section::Hierarchy), Some(hierarchy)) => writer.write_next::<Hierarchy>(hierarchy),
+            (Some(Section::Hierarchy) | None, _) => return ControlFlow::Break(writer.finish()),
+        })
     }
-}
-
-fn write<'a, P: Part<'a>>(writer: &mut Writer, section: Section, owned: &P::Owned) {
-    writer.begin_section(section as usize);
-    P::write(owned, writer);
 }

@@ -1,5 +1,6 @@
 //! Finds the actions that can stand in for each other.
 
+use crate::Pace;
 use crate::ground::{Interner, Task};
 use crate::model::{Domain, Range, TypeId};
 use alloc::{vec, vec::Vec};
@@ -23,7 +24,7 @@ enum Writers {
 /// Siblings are actions of one verb that do the same, apart from what only their own place has.
 ///
 /// So `gather(north)` and `gather(south)` are siblings: each adds a log, and takes it from its own stand of trees.
-pub(super) fn find_siblings(task: &Task, routes: &mut OwnedRoutes<'_>) {
+pub(super) async fn find_siblings(pace: &Pace, task: &Task, routes: &mut OwnedRoutes<'_>) {
     let (actions, bits) = (&task.actions, task.facts.row_of_bit.len());
     let variable = |effect| match effect {
         Effect::Clear(_, cleared) => cleared.first as usize,
@@ -51,6 +52,7 @@ pub(super) fn find_siblings(task: &Task, routes: &mut OwnedRoutes<'_>) {
     }
     let (mut families, mut members, mut key) = (Interner::default(), Vec::new(), Vec::new());
     for action in errands() {
+        pace.spend(600).await;
         key.clear();
         key.push(actions.rows.ends.partition_point(|end| *end <= action) as u32);
         actions.effects(action).for_each(|effect| {

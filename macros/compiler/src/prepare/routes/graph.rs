@@ -1,6 +1,7 @@
 //! Finds the spots of a position, the edges between them, and the spots where each action can be done.
 
 use super::position::Position;
+use crate::Pace;
 use crate::ground::{Interner, Map, Task};
 use crate::prepare::operators::plain_cost;
 use alloc::{vec, vec::Vec};
@@ -29,6 +30,7 @@ struct Reads {
 }
 
 struct Chart<'c> {
+    pace: &'c Pace,
     task: &'c Task,
     position: &'c Position,
     reads: Vec<Reads>,
@@ -39,14 +41,19 @@ struct Chart<'c> {
 }
 
 /// The routes and the hops, unless the position has too many spots.
-pub(super) fn chart(task: &mut Task, position: &Position) -> Option<(OwnedRoutes<'static>, FixedBitSet)> {
+pub(super) async fn chart(
+    pace: &Pace,
+    task: &mut Task,
+    position: &Position,
+) -> Option<(OwnedRoutes<'static>, FixedBitSet)> {
     let tries_left = TRIES_PER_ACTION * task.actions.len() as usize + SPARE_TRIES;
     let (spots, with_bit) = Default::default();
-    let mut chart = Chart { task, position, reads: reads(task, position), spots, with_bit, tries_left };
-    chart.find_spots()?;
+    let mut chart =
+        Chart { pace, task, position, reads: reads(pace, task, position).await, spots, with_bit, tries_left };
+    chart.find_spots().await?;
     let mut routes = OwnedRoutes { is_sole: position.is_sole.into(), ..OwnedRoutes::default() };
-    chart.find_places(&mut routes)?;
-    let guards = chart.find_edges(&mut routes)?;
+    chart.find_places(&mut routes).await?;
+    let guards = chart.find_edges(&mut routes).await?;
     let hops = chart.find_hops(&mut routes);
     let mut mask = vec![0; task.facts.words as usize];
     position.bits.ones().for_each(|bit| Literal::new(bit as u32, true).set(&mut mask));
@@ -55,7 +62,7 @@ pub(super) fn chart(task: &mut Task, position: &Position) -> Option<(OwnedRoutes
     Some((routes, hops))
 }
 
-fn reads(task: &Task, position: &Position) -> Vec<Reads> {
+async fn reads(pace: &Pace, task: &Task, position: &Position) -> Vec<Reads> {
     let stores =
         position.moves.ones().flat_map(|action| task.actions.stores.get(action as u32).iter().step_by(2));
     let fuel: FixedBitSet = stores.map(|field| *field as usize).collect();
@@ -77,6 +84,7 @@ fn reads(task: &Task, position: &Position) -> Vec<Reads> {
             other: a.other | b.other,
             fuel: a.fuel | b.fuel,
         }));
+        pace.spend(110).await;
     }
     all
 }
@@ -139,7 +147,7 @@ impl Chart<'_> {
     }
 
     /// Every value of a single variable is a spot. Of several, only what actions lead to from the level's start is.
-    fn find_spots(&mut self) -> Option<()> {
+    async fn find_spots(&mut self) -> Option<()> {
         let (bits, actions) = (&self.position.bits, &self.task.actions);
         let is_set = |bit: &u32| self.task.facts.initial[*bit as usize / 32] >> (bit % 32) & 1 != 0;
         let start: Vec<u32> = bits.ones().map(|bit| bit as u32).filter(is_set).collect();
@@ -168,6 +176,7 @@ impl Chart<'_> {
                 let spot = found.get(done).to_vec();
                 for &action in spot.iter().chain([&(bits.len() as u32)]).flat_map(|bit| keyed.get(*bit)) {
                     self.spend(1)?;
+                    self.pace.spend(250).await;
                     if self.needs_hold(action, &spot) && self.after(action, &spot, &mut next) {
                         found.insert(&next);
                     }
@@ -202,11 +211,12 @@ impl Chart<'_> {
         parts
     }
 
-    fn find_places(&mut self, routes: &mut OwnedRoutes<'_>) -> Option<()> {
+    async fn find_places(&mut self, routes: &mut OwnedRoutes<'_>) -> Option<()> {
         let (mut places, mut known) = (Interner::default(), Map::<(Vec<u32>, Vec<NodeId>), u32>::default());
         places.insert(&[]);
         let mut spots = Vec::new();
         for action in 0..self.task.actions.len() {
+            self.pace.spend(700).await;
             let conjuncts = self.local_conjuncts(action);
             let needs = || {
                 self.task
@@ -253,7 +263,7 @@ impl Chart<'_> {
     }
 
     /// Lists the edges, and returns each guard as its conjuncts' count, those conjuncts and its literals.
-    fn find_edges(&mut self, routes: &mut OwnedRoutes<'_>) -> Option<Interner> {
+    async fn find_edges(&mut self, routes: &mut OwnedRoutes<'_>) -> Option<Interner> {
         let (actions, anywhere) = (&self.task.actions, self.spots.len());
         let is_pure = |action| {
             actions.is_plain(action)
@@ -276,14 +286,16 @@ impl Chart<'_> {
         {
             moves.retain(is_plain);
         }
-        moves
-            .sort_by_key(|action| plain_cost(self.task, actions.price[*action as usize]).unwrap_or(u32::MAX));
+        self.pace.spend(300 * moves.len()).await;
+        let cost = |action: &u32| plain_cost(self.task, actions.price[*action as usize]).unwrap_or(u32::MAX);
+        self.pace.sort_by(&mut moves, 50, |a, b| cost(a).cmp(&cost(b))).await;
         let (mut guards, mut edges, mut next, mut guard) =
             (Interner::default(), Vec::new(), Vec::new(), Vec::new());
         guards.insert(&[0]);
         routes.is_edge = vec![0; actions.len() as usize];
         let spot_ids: Vec<u32> = (0..anywhere).collect();
         for action in moves {
+            self.pace.spend(900).await;
             self.list_guard(action, &mut guard, routes);
             let guard = guards.insert(&guard).0;
             let place = routes.places.get(routes.place[action as usize]);
@@ -307,7 +319,7 @@ impl Chart<'_> {
                 }
             }
         }
-        edges.sort_by_key(|edge| edge.0);
+        self.pace.sort_by(&mut edges, 15, |a, b| a.0.cmp(&b.0)).await;
         routes.edges = OwnedLists::grouped(
             anywhere as usize + 1,
             &edges.iter().map(|edge| (edge.0, edge.1)).collect::<Vec<_>>(),

@@ -1,5 +1,6 @@
 //! Guesses which bits say where the character is. A wrong guess makes plans no worse than no guess.
 
+use crate::Pace;
 use crate::ground::Task;
 use alloc::{vec, vec::Vec};
 use bitplan_tables::Literal;
@@ -41,9 +42,10 @@ fn set_bits(literals: &[u32]) -> impl Iterator<Item = u32> {
 }
 
 /// The likeliest position with the variables that moves tie to it, such as a room and a point in it; then without.
-pub(super) fn candidates(task: &Task) -> Vec<Position> {
+pub(super) async fn candidates(pace: &Pace, task: &Task) -> Vec<Position> {
     let (actions, count) = (&task.actions, task.facts.row_of_bit.len());
-    let (variable, moves) = find_moves(task);
+    let (variable, moves) = find_moves(pace, task).await;
+    pace.spend(60 * count + 250 * actions.len() as usize).await;
     // The position is the variable that the most actions need or move.
     let mut score = vec![0u32; count];
     moves.iter().for_each(|(_, moved)| score[*moved as usize] += 1);
@@ -87,7 +89,7 @@ pub(super) fn candidates(task: &Task) -> Vec<Position> {
 ///
 /// The bits of an object-valued fact are one variable. So are flags of one declaration that actions pass a token
 /// between, as `!at(from), at(to)` does.
-fn find_moves(task: &Task) -> (Vec<u32>, Vec<(u32, u32)>) {
+async fn find_moves(pace: &Pace, task: &Task) -> (Vec<u32>, Vec<(u32, u32)>) {
     let (actions, rows) = (&task.actions, &task.facts.row_of_bit);
     let mut variables = Variables((0..rows.len() as u32).collect());
     let mut is_choice = FixedBitSet::with_capacity(rows.len());
@@ -97,8 +99,10 @@ fn find_moves(task: &Task) -> (Vec<u32>, Vec<(u32, u32)>) {
     }
     let declarations: Vec<usize> =
         rows.iter().map(|row| task.facts.rows.ends.partition_point(|end| end <= row)).collect();
+    pace.spend(100 * rows.len()).await;
     let mut moves = Vec::new();
     for action in 0..actions.len() {
+        pace.spend(100).await;
         let sets = actions.sets.get(action);
         for to in set_bits(sets) {
             let is_left = |from: &u32| {
