@@ -46,6 +46,8 @@ pub(crate) struct Shelved<D: Domain> {
     pub setback: Option<Setback>,
     /// It is worth another search.
     pub is_due: bool,
+    /// It has a `do:`, and its plan is empty. It rests as if it were impossible, but that is no setback.
+    pub is_met: bool,
     /// Until it is due, if time can make it so.
     pub left: Option<Duration>,
     /// The bits that can matter to a goal that is proved to have no plan.
@@ -70,9 +72,16 @@ pub enum Setback {
     Banned,
     /// No plan stays within `i32`, in a PDDL domain whose fluents have no bounds of their own.
     OutOfRange,
+    /// No method works with the plans that were taken for `achieve`. Other plans for those might have served.
+    Inconclusive,
 }
 
 impl Setback {
+    /// Whether the search came to its end, so that another from the same facts would too.
+    pub(super) fn is_final(self) -> bool {
+        matches!(self, Self::Impossible | Self::Inconclusive)
+    }
+
     /// Whether only a claim or a ban is in the way, so that waiting may help.
     pub fn is_blocked(self) -> bool {
         matches!(self, Self::Claimed | Self::Banned)
@@ -201,6 +210,7 @@ impl<D: Domain> Failures<D> {
                 goal: goal.clone(),
                 setback: None,
                 is_due: true,
+                is_met: false,
                 left: None,
                 watch,
                 dependencies,
@@ -249,7 +259,7 @@ impl<D: Domain> Failures<D> {
 impl<D: Domain> Shelved<D> {
     /// What the game is told. A range that bitplan made up proves nothing.
     pub fn reported(&self) -> Option<Setback> {
-        let setback = self.setback.filter(|_| !self.is_due)?;
+        let setback = self.setback.filter(|_| !self.is_due && !self.is_met)?;
         Some(if setback == Setback::Impossible && D::UNBOUNDED { Setback::OutOfRange } else { setback })
     }
 
@@ -258,7 +268,7 @@ impl<D: Domain> Shelved<D> {
     }
 
     fn is_proved(&self) -> bool {
-        self.setback.is_some_and(|setback| setback == Setback::Impossible || setback.is_blocked())
+        self.setback.is_some_and(|setback| setback.is_final() || setback.is_blocked())
     }
 
     /// Whether the proof that there is no plan rested on a fact or a claim that has changed.
@@ -289,6 +299,7 @@ impl fmt::Display for Setback {
             Self::OutOfMemory => "the search reached the planner's memory cap",
             Self::OverLimit => "the search reached the agent's search limit",
             Self::OutOfRange => "no plan keeps every fluent within `i32`",
+            Self::Inconclusive => "no method works with the plans that `achieve` took",
             Self::Claimed => "a plan exists, but needs what another agent has claimed",
             Self::Banned => "a plan exists, but needs an action that has just failed",
         })

@@ -21,6 +21,8 @@ pub(super) struct GoalSelector<D: Domain> {
     current: Option<Aim<D>>,
     /// The utility with which it took up the current goal, if that has a `when:`. Otherwise NaN.
     commitment: Utility,
+    /// The current goal has a `do:`, and the agent's `methods` are its.
+    pub is_under_way: bool,
 }
 
 /// Which goals count.
@@ -84,7 +86,7 @@ impl<D: Domain> GoalSelector<D> {
 
     pub fn restore(GoalsSnapshot { listed, scope, current, commitment }: GoalsSnapshot<D>) -> Self {
         let commitment = commitment.filter(|_| current.is_some()).unwrap_or(Utility::NAN);
-        Self { list: listed.into(), scope, current, commitment }
+        Self { list: listed.into(), scope, current, commitment, is_under_way: false }
     }
 
     pub fn current(&self) -> Option<&Aim<D>> {
@@ -97,7 +99,7 @@ impl<D: Domain> GoalSelector<D> {
 
     pub fn take_up(&mut self, goal: &Aim<D>) {
         if !self.is_current(goal) {
-            (self.current, self.commitment) = (Some(goal.clone()), Utility::NAN);
+            (self.current, self.commitment, self.is_under_way) = (Some(goal.clone()), Utility::NAN, false);
         }
     }
 
@@ -109,7 +111,7 @@ impl<D: Domain> GoalSelector<D> {
     }
 
     pub fn drop_current(&mut self) {
-        (self.current, self.commitment) = (None, Utility::NAN);
+        (self.current, self.commitment, self.is_under_way) = (None, Utility::NAN, false);
     }
 
     /// Each goal with the utility that the game gave it.

@@ -27,6 +27,8 @@ pub enum Hindrance<D: Domain> {
     Claimed(D::Action),
     /// A search does not tell within the agent's limit and the default memory cap.
     TooHard,
+    /// No method works with the plans that were taken for `achieve`. These are the first dead ends.
+    Inconclusive(Impossibility),
 }
 
 impl<D: Domain> Agent<D> {
@@ -58,9 +60,14 @@ impl<D: Domain> Agent<D> {
         }
         let hindrance = match planner.resume(state.level(), hooks, limit) {
             Ok(plan) => plan.iter().find_map(|action| self.closure_of(action, claims)),
-            Err(NoPlan::Impossible) => {
+            Err(failure @ (NoPlan::Impossible | NoPlan::Inconclusive)) => {
                 let budget = planner.work().saturating_mul(10).saturating_add(1_000_000);
-                state.why_impossible(goal, hooks, budget).map(Hindrance::Impossible)
+                let hindrance = if failure == NoPlan::Impossible {
+                    Hindrance::Impossible
+                } else {
+                    Hindrance::Inconclusive
+                };
+                state.why_impossible(goal, hooks, budget).map(hindrance)
             }
             Err(_) => None,
         };
@@ -125,7 +132,9 @@ impl<D: Domain> Hindrance<D> {
     pub fn display(&self, level: &Level<D>) -> impl fmt::Display {
         fmt::from_fn(move |f| {
             let (action, cause) = match self {
-                Self::Impossible(impossibility) => return write!(f, "{impossibility}"),
+                Self::Impossible(impossibility) | Self::Inconclusive(impossibility) => {
+                    return write!(f, "{impossibility}");
+                }
                 Self::TooHard => return f.write_str("the search is too large to tell"),
                 Self::Forbidden(action) => (action, "the agent may not use that verb"),
                 Self::Banned(action) => (action, "that action has just failed"),

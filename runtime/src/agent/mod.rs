@@ -13,6 +13,7 @@
 //! | `commands` | The goal that a tree has set, and the trees that wait |
 //! | `claims` | What it holds of the shared objects |
 //! | `jobs` | The job that it has or bids for, and where it looks for one |
+//! | `methods` | For a goal with `do:`, the methods that it is in |
 //! | `review` | When to look for a cheaper plan |
 //!
 //! `tick`, `think`, `search` and `orders` pass between the parts. `snapshot` gathers them for a save.
@@ -31,6 +32,7 @@ mod goals;
 mod hindrance;
 mod jobs;
 mod lazy;
+mod methods;
 mod orders;
 mod relocate;
 mod review;
@@ -64,6 +66,7 @@ use failures::Failures;
 use goals::GoalSelector;
 use jobs::JobSeeker;
 use lazy::Lazy;
+use methods::Methods;
 use review::Review;
 use rules::Rules;
 use ticket::Ticket;
@@ -118,6 +121,7 @@ struct Extras<D: Domain> {
     holdings: Holdings<D>,
     review: Review,
     jobs: JobSeeker<D>,
+    methods: Lazy<Methods>,
 }
 
 impl<D: Domain> Default for Extras<D> {
@@ -128,6 +132,7 @@ impl<D: Domain> Default for Extras<D> {
             holdings: Holdings::new(),
             review: Review::default(),
             jobs: JobSeeker::new(),
+            methods: Lazy::new(),
         }
     }
 }

@@ -136,6 +136,7 @@ impl<D: Domain> Agent<D> {
             if let Some(extras) = self.extras.get_mut() {
                 self.executor.outcome(&operators).for_each(|literal| extras.review.watch.expect(literal));
             }
+            self.pass_scripted_action();
         }
         self.end_action();
     }

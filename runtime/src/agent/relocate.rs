@@ -31,6 +31,7 @@ impl<D: Domain> Agent<D> {
         self.abandon_search();
         self.decision = Decision { activity: self.activity(), ..Decision::default() };
         let mut bans = Vec::new();
+        let methods = self.snapshot_methods(old.tables()).filter(|_| old.has_same_objects(level));
         if old.has_same_objects(level) {
             self.executor = Executor::restore(self.executor.snapshot(old.tables()), level.tables());
             bans.extend(self.bans());
@@ -46,6 +47,7 @@ impl<D: Domain> Agent<D> {
                 extras.jobs.clear();
             });
         }
+        self.restore_methods(methods, level.tables());
         if let Some(extras) = self.extras.get_mut() {
             (extras.failures, extras.review) =
                 (Failures::restore(bans, Vec::new(), level.tables()), Review::due());

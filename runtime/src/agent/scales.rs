@@ -34,6 +34,10 @@ impl<'a, 'e> Scales<'a, 'e> {
 
     pub fn is_met(&mut self, row: u32) -> bool {
         self.engine.effort += GOAL_EFFORT;
+        // Only a search tells whether a goal with `do:` is met.
+        if self.goals.script(row).is_some() {
+            return false;
+        }
         if let Some(mask) = &mut self.mask {
             self.goals
                 .literals

@@ -10,7 +10,7 @@ use super::{Agent, Aim, Setback};
 use crate::engine::Engine;
 use crate::random::combine;
 use crate::scheduler::{Bid, Dependencies, Lane, Purpose, Turn};
-use crate::search::{Progress, Quality};
+use crate::search::{Progress, Quality, Settings};
 use crate::simulator::Span;
 use crate::{Domain, Objective, Planner, Search};
 use alloc::borrow::ToOwned;
@@ -40,9 +40,13 @@ impl<D: Domain> Agent<D> {
     /// Starts or resumes the search for a goal, which is the scratch memory's target.
     pub(super) fn seek(&mut self, context: &mut Context<'_, D>, goal: &Aim<D>) -> Sought {
         let Some(search) = self.take_turn(context, goal, Question::Plan) else { return Sought::Pending };
+        let is_scripted = Self::is_scripted(&context.planner.scratch.target);
         match search.result {
             _ if search.question == Question::Blocker => self.name_blocker(context, goal, &search),
-            Ok(()) if self.fit(context, &search) => {
+            Ok(()) if is_scripted && let Some(sought) = self.take_script(context, goal, search.lane) => {
+                sought
+            }
+            Ok(()) if !is_scripted && self.fit(context, &search) => {
                 self.restart_review(context, search.lane);
                 self.adopt(context, goal, search.follows_action);
                 Sought::Found
@@ -136,7 +140,8 @@ impl<D: Domain> Agent<D> {
         self.owner.revoke(Purpose::Search);
         let (tables, is_blocker) = (context.level.tables(), request.question == Question::Blocker);
         let state = if is_blocker { context.whole_state } else { context.state };
-        let follows_action = !is_blocker && self.goals.is_current(&request.goal) && {
+        let is_scripted = Self::is_scripted(&context.planner.scratch.target);
+        let follows_action = !is_blocker && !is_scripted && self.goals.is_current(&request.goal) && {
             let (mut engine, scratch) = context.open();
             self.executor.is_past_its_start(&mut engine, state, &mut scratch.spare_mask)
         };
@@ -155,16 +160,23 @@ impl<D: Domain> Agent<D> {
         if follows_action {
             self.executor.project(&tables.operators(), state, &mut scratch.projected);
         }
-        let mut settings = *settings;
+        let mut settings = Settings { decomposer: D::DECOMPOSER, ..*settings };
         // Any plan shows that there is one.
         settings.search =
             if is_blocker { Search::Fast } else { self.rules().search.unwrap_or(settings.search) };
         // While others wait, a plan gets its routes and its order mended, but no other means are tried.
         settings.tuning.failures *= u32::from(!is_hurried);
+        // An agent is content with the first plan of an anytime search.
+        if is_scripted && settings.search == Search::Anytime {
+            settings.search = Search::Fast;
+        }
         request
             .goal
             .wanted()
             .aim(tables, searcher.start(if follows_action { &scratch.projected } else { state }, settings));
+        if is_scripted {
+            self.prime(context, lane, !is_blocker && self.goals.is_current(&request.goal));
+        }
     }
 
     /// Searches, and gives the result if there is one. With `keeps_lane` it will be there to take again.
@@ -189,6 +201,7 @@ impl<D: Domain> Agent<D> {
             Progress::Paused if work < limit && !is_content => None,
             _ if has_plan => Some(Ok(())),
             Progress::Impossible => Some(Err(Setback::Impossible)),
+            Progress::Inconclusive => Some(Err(Setback::Inconclusive)),
             Progress::OutOfMemory => Some(Err(Setback::OutOfMemory)),
             _ => Some(Err(Setback::OverLimit)),
         };
@@ -226,14 +239,14 @@ impl<D: Domain> Agent<D> {
             && !scratch.found.iter().any(is_banned)
     }
 
-    fn adopt(&mut self, context: &mut Context<'_, D>, goal: &Aim<D>, follows_action: bool) {
+    pub(super) fn adopt(&mut self, context: &mut Context<'_, D>, goal: &Aim<D>, follows_action: bool) {
         let state = context.state;
         let (mut engine, scratch) = context.open();
         self.executor.adopt(&mut engine, scratch, state, follows_action);
         self.goals.take_up(goal);
         (self.decision.plan, self.decision.starts_to_pruning) = (Standing::Stale, 0);
         self.extras.get_mut().into_iter().for_each(|extras| extras.failures.unshelve(goal));
-        if let Some(seed) = self.rules().order_seed {
+        if let Some(seed) = self.rules().order_seed.filter(|_| !Self::is_scripted(&scratch.target)) {
             self.executor.shuffle(&mut engine, scratch, state, combine(seed, self.searches().into()));
         }
     }
@@ -252,7 +265,7 @@ impl<D: Domain> Agent<D> {
     }
 
     /// Puts the goal aside until something changes that its search relied on.
-    fn shelve(
+    pub(super) fn shelve(
         &mut self,
         context: &mut Context<'_, D>,
         goal: &Aim<D>,
@@ -260,13 +273,17 @@ impl<D: Domain> Agent<D> {
         setback: Setback,
     ) -> Sought {
         let (tables, delay, is_proved) =
-            (context.level.tables(), self.rules().retry_delay, setback == Setback::Impossible);
+            (context.level.tables(), self.rules().retry_delay, setback.is_final());
         let Planner { searcher, scheduler, scratch, .. } = &mut *context.planner;
         let Turn { searcher, dependencies, .. } = scheduler.turn(lane, searcher);
         let failures = &mut self.extras.make().failures;
         let is_retry = failures.shelved(goal).is_some();
         let shelved = failures.shelve(goal, self.goals.count(&tables.goals()));
-        if is_proved {
+        let is_met = searcher.best().quality != Quality::Partial;
+        if is_proved && Self::is_scripted(&scratch.target) {
+            searcher.reasons(&mut Engine::new(tables, context.game, None), &mut scratch.spare_mask);
+            shelved.watch.set(&scratch.spare_mask, searcher.origin());
+        } else if is_proved {
             let relevant =
                 searcher.relevant(tables, context.game, &mut scratch.spare_mask, &mut scratch.effort);
             if dependencies.asked_hooks || !dependencies.claimed.is_empty() {
@@ -277,10 +294,11 @@ impl<D: Domain> Agent<D> {
             dependencies.lacks_amounts =
                 dependencies.lacks_amounts && shelved.watch.has_changed(context.whole_state);
         }
-        (shelved.setback, shelved.is_due) = (Some(setback), true);
+        (shelved.setback, shelved.is_due, shelved.is_met) = (Some(setback), true, is_met);
         shelved.left = (!is_proved || dependencies.asked_hooks).then_some(delay);
         shelved.dependencies.copy_from(dependencies);
         if is_proved
+            && !is_met
             && (dependencies.bans > 0 || dependencies.has_claims())
             && !self.is_outdated(context, goal)
         {

@@ -7,6 +7,7 @@ pub(crate) use super::executor::{ExecutorNumbers, ExecutorSnapshot, Fate, Runnin
 pub(crate) use super::failures::Shelved;
 pub(crate) use super::goals::{GoalsSnapshot, Listed, Scope};
 pub(crate) use super::jobs::{JobBid, JobRecord};
+pub(crate) use super::methods::{MethodsSnapshot, OpenMethod};
 pub(crate) use super::review::Review;
 pub(crate) use super::rules::Rules;
 pub(crate) use super::watch::Watch;
@@ -16,6 +17,7 @@ use super::executor::Executor;
 use super::failures::Failures;
 use super::goals::GoalSelector;
 use super::jobs::JobSeeker;
+use super::lazy::Lazy;
 use super::ticket::Ticket;
 use super::{Activity, Agent, Extras};
 use crate::{Domain, Level};
@@ -29,6 +31,7 @@ pub(crate) struct Snapshot<D: Domain> {
     pub bans: Vec<(D::Action, Duration)>,
     pub commands: Commands,
     pub holdings: HoldingsSnapshot<D>,
+    pub methods: Option<MethodsSnapshot<D>>,
     pub searches: u32,
     pub activity: Activity,
     pub conclusions: Option<Conclusions<D>>,
@@ -60,6 +63,7 @@ impl<D: Domain> Agent<D> {
         if agent.ticket.clear() {
             agent.invalidate();
         }
+        let methods = agent.snapshot_methods(level.tables());
         let Extras { mut failures, commands, review, jobs, .. } = core::mem::take(agent.extras.make());
         failures.count_time();
         Snapshot {
@@ -67,6 +71,7 @@ impl<D: Domain> Agent<D> {
             goals: agent.goals.snapshot(),
             executor: agent.executor.snapshot(level.tables()),
             bans: failures.bans().collect(),
+            methods,
             commands,
             holdings: if is_elsewhere { Holdings::new().snapshot() } else { holdings },
             searches: agent.searches().wrapping_sub(is_paused.into()),
@@ -109,8 +114,10 @@ impl<D: Domain> Agent<D> {
         if has_extras {
             let (holdings, jobs) =
                 (Holdings::restore(snapshot.holdings), jobs.map_or_else(JobSeeker::new, JobSeeker::restore));
-            *agent.extras.make() = Extras { failures, commands, holdings, review, jobs };
+            *agent.extras.make() =
+                Extras { failures, commands, holdings, review, jobs, methods: Lazy::new() };
         }
+        agent.restore_methods(snapshot.methods, level.tables());
         agent
     }
 }

@@ -40,6 +40,7 @@ impl<D: Domain> Agent<D> {
         scratch.mask.resize(context.state.len(), 0);
         scratch.ranking.clear();
         self.review_shelf(context);
+        self.end_script(context);
         let is_current_met = !self.is_commanded() && self.rank(context);
         if needs_check || is_current_met || !self.keeps_course(context) {
             if self.is_behind(context.level) {
@@ -172,7 +173,7 @@ impl<D: Domain> Agent<D> {
         let (is_current, is_resting) = (self.goals.is_current(goal), self.is_resting(context, goal));
         // The ranking holds no declared goal that is met, but for the current one.
         if is_resting && !is_current && goal.declared().is_some() {
-            findings.has_setback = true;
+            findings.has_setback |= !self.has_met_script(goal);
             return false;
         }
         if self.is_done(context, goal, is_current, findings) {
@@ -196,7 +197,7 @@ impl<D: Domain> Agent<D> {
             Sought::Found => return true,
             Sought::Pending => findings.is_waiting = true,
             Sought::Shelved => {
-                findings.has_setback = true;
+                findings.has_setback |= !self.has_met_script(goal);
                 self.give_up(goal);
             }
         }
@@ -219,6 +220,9 @@ impl<D: Domain> Agent<D> {
             let is_met = engine.reached(&scratch.target, whole_state);
             (is_met, !is_met && !core::ptr::eq(state, whole_state) && engine.reached(&scratch.target, state))
         });
+        if Self::is_scripted(&context.planner.scratch.target) {
+            return self.has_met_script(goal);
+        }
         findings.has_setback |= is_left_to_others;
         // An action that has brought the goal about may finish.
         let is_finishing =
@@ -236,6 +240,9 @@ impl<D: Domain> Agent<D> {
     fn check_plan(&mut self, context: &mut Context<'_, D>) -> bool {
         if self.decision.plan == Standing::Settled {
             return true;
+        }
+        if Self::is_scripted(&context.planner.scratch.target) {
+            return self.check_script(context, true);
         }
         let (state, leisure) = (context.state, context.planner.scheduler.leisure());
         let (mut engine, scratch) = context.open();
@@ -297,6 +304,7 @@ impl<D: Domain> Agent<D> {
             &mut scratch.spare_mask,
             state.len(),
         );
+        let asks_hooks = asks_hooks | self.mark_script_reads(&mut engine, &mut scratch.spare_mask);
         self.decision.settle_plan(&scratch.spare_mask, whole_state, asks_hooks);
         scratch.effort += engine.effort + WORD_EFFORT * state.len() as u64;
         // If a step is about to start, they are measured then.

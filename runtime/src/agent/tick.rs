@@ -194,7 +194,7 @@ impl<D: Domain> Agent<D> {
         let (mut engine, scratch) = context.open();
         let is_needless = unsure.is_some_and(|goal| {
             goal.wanted().aim(level.tables(), &mut scratch.target);
-            engine.reached(&scratch.target, whole_state)
+            !Self::is_scripted(&scratch.target) && engine.reached(&scratch.target, whole_state)
         });
         self.decision.may_start = !is_needless && self.executor.ready(&mut engine, scratch, state);
         if !self.decision.may_start {

@@ -5,6 +5,7 @@ use super::conclusions::ConclusionsRecord;
 use super::digest::{code, decode, record};
 use super::envelope::Envelope;
 use super::goal::NamedGoal;
+use super::methods::MethodsRecord;
 use super::names::{Named, Resolver, Setting};
 use super::rules::{self, RulesAdditions, RulesRecord};
 use super::{LostKind, Restored};
@@ -52,6 +53,7 @@ record! {
         waiting: Vec<WaitingRecord>,
         claims: ClaimsRecord,
         conclusions: Option<ConclusionsRecord>,
+        methods: Option<MethodsRecord>,
     }
 }
 
@@ -133,6 +135,9 @@ impl<D: Domain> Agent<D> {
             holdings: resolver
                 .claims(additions.map_or(&ClaimsRecord::default(), |additions| &additions.claims)),
             searches: record.searches,
+            methods: D::DECOMPOSER
+                .and(additions)
+                .and_then(|additions| Some(resolver.methods(additions.methods.as_ref()?))),
             activity: additions.map_or(Activity::Idle, |additions| decode(ACTIVITIES, additions.activity)),
             conclusions: additions
                 .and_then(|additions| resolver.conclusions(additions.conclusions.as_ref()?)),
@@ -196,6 +201,9 @@ impl AgentAdditions {
             served: snapshot.commands.served.as_ref().map(served),
             waiting: snapshot.commands.waiting.iter().map(waiting).collect(),
             claims: ClaimsRecord::new(tables, &snapshot.holdings),
+            methods: D::DECOMPOSER
+                .and(snapshot.methods.as_ref())
+                .map(|methods| MethodsRecord::new(tables, methods)),
             conclusions: snapshot
                 .conclusions
                 .as_ref()

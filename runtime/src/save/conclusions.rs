@@ -18,8 +18,14 @@ use bitplan_tables::{Literal, OperatorId, Tables, halves};
 use core::time::Duration;
 
 const STANDINGS: &[Standing] = &[Standing::Stale, Standing::Volatile, Standing::Settled];
-const SETBACKS: &[Setback] =
-    &[Setback::OverLimit, Setback::OutOfMemory, Setback::Impossible, Setback::Claimed, Setback::Banned];
+const SETBACKS: &[Setback] = &[
+    Setback::OverLimit,
+    Setback::OutOfMemory,
+    Setback::Impossible,
+    Setback::Claimed,
+    Setback::Banned,
+    Setback::Inconclusive,
+];
 
 record! {
     ConclusionsRecord {
@@ -57,6 +63,7 @@ record! {
         goal: NamedGoal,
         setback: Option<u8>,
         is_due: bool,
+        is_met: bool,
         left: Option<Duration>,
         watch: Vec<u32>,
         bans: u32,
@@ -74,6 +81,7 @@ impl ConclusionsRecord {
             goal: NamedGoal::new(tables, &shelved.goal),
             setback: shelved.setback.map(|setback| code(SETBACKS, setback)),
             is_due: shelved.is_due,
+            is_met: shelved.is_met,
             left: shelved.left,
             watch: numbers(&shelved.watch),
             bans: shelved.dependencies.bans as u32,
@@ -122,6 +130,7 @@ impl Resolver<'_> {
                 goal: self.goal(&record.goal)?,
                 setback: record.setback.map(|setback| decode(SETBACKS, setback)),
                 is_due: record.is_due,
+                is_met: record.is_met,
                 left: record.left,
                 watch: watch(&record.watch),
                 dependencies: Dependencies {

@@ -42,6 +42,8 @@ pub enum LostKind {
     Goal,
     /// The progress of a tree whose nodes have changed.
     Tree,
+    /// A method that an agent was in, or the step that it was at. That task begins again.
+    Method,
 }
 
 impl fmt::Display for Lost {
@@ -51,6 +53,9 @@ impl fmt::Display for Lost {
             LostKind::Level => return write!(f, "the save was made in another level, `{name}`"),
             LostKind::Value => return write!(f, "`{name}` is no longer possible"),
             LostKind::Tree => return write!(f, "the tree `{name}` has changed, and starts afresh"),
+            LostKind::Method => {
+                return write!(f, "the method `{name}` has changed, and its task begins again");
+            }
             LostKind::Object => "object",
             LostKind::Fact => "fact",
             LostKind::Action => "action",

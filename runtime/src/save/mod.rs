@@ -28,6 +28,7 @@ mod goal;
 #[cfg(feature = "load")]
 mod level;
 mod lost;
+mod methods;
 mod names;
 mod rules;
 mod state;

@@ -17,12 +17,12 @@ mod tour;
 mod tuning;
 mod workspace;
 
-pub(crate) use decomposition::Decomposition;
 pub use decomposition::{Decomposer, Entry, Place, Visit, Walk};
+pub(crate) use decomposition::{Decomposition, Resumption, mark_method};
 pub use tuning::Tuning;
 pub(crate) use tuning::UNIT;
 
-use crate::engine::{Answers, Engine, Game, Target};
+use crate::engine::{Answers, Engine, Game, Reads, Target};
 use alloc::{boxed::Box, vec::Vec};
 use bitplan_tables::{OperatorId, Tables};
 use decomposition::{Lent, Linked};
@@ -212,6 +212,13 @@ impl Searcher {
         *effort += task.engine.effort;
         scratch::copy(mask, &relevance.mask);
         task.engine.operators.ids().filter(|operator| relevance.includes(*operator))
+    }
+
+    /// After a search for a goal with `do:` that noted its reasons: the bits of a state that decide its outcome.
+    pub(crate) fn reasons(&self, engine: &mut Engine<'_>, mask: &mut Vec<u64>) {
+        scratch::reset(mask, self.start.len(), 0);
+        Reads(engine, mask).target(&self.target);
+        self.decomposition().into_iter().for_each(|search| search.mark_reasons(engine, mask));
     }
 
     /// What the admissible heuristics say of the start, if the search has asked them.

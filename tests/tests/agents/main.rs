@@ -12,4 +12,5 @@ mod rig;
 mod saves;
 mod soak;
 mod squads;
+mod tasks;
 mod worlds;

@@ -6,6 +6,8 @@
 mod monitor;
 mod snapshot;
 
+pub(super) use snapshot::literals;
+
 #[cfg(feature = "serde")]
 pub(crate) use snapshot::{ExecutorNumbers, ExecutorSnapshot, RunningSnapshot};
 

@@ -117,6 +117,19 @@ impl<D: Domain> Executor<D> {
             && (self.fate == Fate::GoesOn || engine.fails_only_on(operator, state, written))
     }
 
+    /// The operator of the ongoing action, unless that goes on only if it could start now.
+    pub fn assured_operator(
+        &self,
+        engine: &mut Engine<'_>,
+        state: &[u64],
+        spare: &mut Vec<u64>,
+    ) -> Option<OperatorId> {
+        let action = self
+            .ongoing()
+            .filter(|_| self.fate == Fate::GoesOn || self.is_past_its_start(engine, state, spare))?;
+        self.ongoing_operator().or_else(|| rows_of(&engine.operators.rows, action).next().map(OperatorId))
+    }
+
     /// Says whether the plan that a search has found is valid in the present state, and fits it to that state.
     /// One that was made for another state gets `pruning` instructions to lose its needless steps.
     pub fn fit(

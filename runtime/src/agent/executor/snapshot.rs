@@ -98,7 +98,10 @@ impl<D: Domain> Executor<D> {
 }
 
 /// The literals that give facts these values.
-fn literals<D: Domain>(tables: Tables<'_>, settings: &[(D::Fact, Value)]) -> Vec<Literal> {
+pub(in crate::agent) fn literals<D: Domain>(
+    tables: Tables<'_>,
+    settings: &[(D::Fact, Value)],
+) -> Vec<Literal> {
     let facts = tables.facts();
     let (mut state, mut literals) = (vec![0; facts.words as usize], Vec::new());
     for (fact, value) in settings {

@@ -94,6 +94,7 @@ impl Decomposition {
         let first = self.ranked.len();
         while let Some(id) = bindings.next() {
             let method = context.hierarchy.method(MethodId(id));
+            self.reasons.ranked(context.engine, method.utility);
             match (self.test(context, id, &method, state), method.utility) {
                 // Adding zero makes the two zeros equal.
                 (Ok(()), Some(utility)) => {

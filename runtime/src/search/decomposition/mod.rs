@@ -31,7 +31,8 @@ use core::fmt::Debug;
 use hole::Hole;
 use methods::Options;
 use reads::Reasons;
-use resume::Resumption;
+pub(crate) use reads::mark_method;
+pub(crate) use resume::Resumption;
 use table::Table;
 use trail::{Event, Trail};
 
@@ -189,6 +190,8 @@ impl Decomposition {
     pub(super) fn reset(&mut self) {
         self.restart();
         self.resumption.path.clear();
+        self.resumption.rivals.clear();
+        self.resumption.running = None;
         self.reasons.are_wanted = false;
     }
 

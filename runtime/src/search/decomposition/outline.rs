@@ -1,7 +1,9 @@
 //! A plan with the methods that it came of, and the way through it.
 
+use super::reads::{mark_method, mark_test};
+use crate::engine::Engine;
 use alloc::vec::Vec;
-use bitplan_tables::{Hierarchy, MethodId, OperatorId, Step, StepId};
+use bitplan_tables::{Hierarchy, Literal, MethodId, OperatorId, Step, StepId};
 
 /// A method that has begun, and the step that it is at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,6 +77,27 @@ impl Walk {
     /// The entry that has yet to be visited.
     pub fn upcoming(&self, outline: &[Entry]) -> Option<Entry> {
         outline.get(self.next).copied()
+    }
+
+    /// Goes to the end, and adds what the methods and holes on the way test. Says whether any asks a hook.
+    pub(crate) fn mark_reads(
+        &mut self,
+        engine: &mut Engine<'_>,
+        outline: &[Entry],
+        mask: &mut [u64],
+    ) -> bool {
+        let (hierarchy, goals, mut asks) = (engine.tables.hierarchy(), engine.tables.goals(), false);
+        while let Some(visit) = self.next(&hierarchy, outline) {
+            engine.effort += 200;
+            asks |= match visit {
+                Visit::Enter(method, false) => mark_method(engine, method, mask),
+                Visit::Achieved(row) => {
+                    mark_test(engine, goals.literals.get(row).map(Literal), goals.condition.get(row), mask)
+                }
+                Visit::Enter(_, true) | Visit::Action(_) | Visit::Leave(_) => false,
+            };
+        }
+        asks
     }
 
     /// The next visit, or `None` after the last.

@@ -1,6 +1,6 @@
 //! What the dead ends of a decomposition have read. While none of that changes, they stay dead ends.
 
-use super::Context;
+use super::{Context, Decomposition, Entry};
 use crate::engine::{Engine, Reads, Target, mark};
 use crate::search::scratch::{reset, weigh};
 use alloc::vec::Vec;
@@ -43,6 +43,13 @@ impl Reasons {
         known.iter_mut().zip(mask).for_each(|(known, word)| *known |= word);
     }
 
+    pub(super) fn ranked(&mut self, engine: &mut Engine<'_>, utility: Option<NodeId>) {
+        utility
+            .filter(|_| self.are_wanted)
+            .into_iter()
+            .for_each(|node| Reads(engine, &mut self.effects).node(node));
+    }
+
     /// A hole needs no plan.
     pub(super) fn met(&mut self, engine: &mut Engine<'_>, hole: &Target) {
         if self.are_wanted {
@@ -51,11 +58,7 @@ impl Reasons {
     }
 
     fn condition(&mut self, engine: &mut Engine<'_>, node: NodeId) {
-        let mut asks = false;
-        engine.reads(node, &mut |expressions, input| {
-            asks |= input == Input::Hook;
-            mark(expressions, input, &mut self.rejections);
-        });
+        let asks = mark_test(engine, core::iter::empty(), node, &mut self.rejections);
         if let (true, Err(place)) = (asks, self.hooked.binary_search(&node)) {
             self.hooked.insert(place, node);
         }
@@ -97,4 +100,40 @@ impl Reasons {
             Reads(engine, &mut self.effects).operator(operator);
         }
     }
+}
+
+impl Decomposition {
+    /// Adds what the dead ends have read, and what the methods of a plan have.
+    pub(in crate::search) fn mark_reasons(&self, engine: &mut Engine<'_>, mask: &mut [u64]) {
+        let Reasons { rejections, effects, .. } = &self.reasons;
+        mask.iter_mut().zip(rejections).zip(effects).for_each(|((word, a), b)| *word |= a | b);
+        for entry in self.outline() {
+            if let Entry::Method(method) = entry {
+                mark_method(engine, *method, mask);
+            }
+        }
+    }
+}
+
+/// Adds what a method tests where it starts, and says whether it asks a hook.
+pub(crate) fn mark_method(engine: &mut Engine<'_>, id: MethodId, mask: &mut [u64]) -> bool {
+    let hierarchy = engine.tables.hierarchy();
+    let method = hierarchy.method(id);
+    mark_test(engine, method.needs.map(|need| hierarchy.need(need).0), method.condition, mask)
+}
+
+/// The same for any literals and condition.
+pub(super) fn mark_test(
+    engine: &mut Engine<'_>,
+    literals: impl Iterator<Item = Literal>,
+    condition: NodeId,
+    mask: &mut [u64],
+) -> bool {
+    let mut asks = false;
+    literals.for_each(|literal| mask[literal.word()] |= literal.mask());
+    engine.reads(condition, &mut |expressions, input| {
+        asks |= input == Input::Hook;
+        mark(expressions, input, mask);
+    });
+    asks
 }

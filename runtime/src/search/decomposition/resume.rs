@@ -3,24 +3,26 @@
 use super::{Choice, Context, Decomposition, Entry, Event, Frame, Held, NONE, Place, Position};
 use crate::search::scratch::weigh;
 use alloc::vec::Vec;
-use bitplan_tables::{MethodId, OperatorId, Step, StepId};
+use bitplan_tables::{OperatorId, Step, StepId};
+use core::ops::Range;
 
 /// The methods that have begun and not ended. The search tries, in this order:
 ///
-/// 1. If it is to look for those: the methods written before each of these, the outermost first.
+/// 1. The rivals.
 /// 2. The steps that are left.
 /// 3. Each task from its beginning, the innermost first.
 #[derive(Debug, Default)]
 pub(crate) struct Resumption {
     /// From the goal inward. The last is at its next step, and each other at the call of the one after it.
     pub path: Vec<Place>,
-    pub looks_earlier: bool,
+    /// Methods that may take the place of one of those, each with its depth.
+    pub rivals: Vec<(u32, Range<u32>)>,
     /// The action that has begun at that step, and the state in which it will end.
     pub running: Option<OperatorId>,
     pub projected: Vec<u64>,
 }
 
-weigh!(Resumption: path, projected);
+weigh!(Resumption: path, rivals, projected);
 
 impl Decomposition {
     /// Each method of the path runs in the frame whose number is its depth. The latest choice is tried first.
@@ -35,6 +37,7 @@ impl Decomposition {
                 trail: self.trail.push(before(frame), Event::Resumed(*place)),
             };
             self.offer(hierarchy.methods_of(hierarchy.owner(place.method)), frame, before(frame), start);
+            self.reasons.rejected(context, hierarchy.written_before(place.method));
             let next = Position { step: StepId(at.step.0 + 1), ..at };
             match (path.get(frame as usize + 1), resumption.running) {
                 (Some(_), _) => self.frames.push(Frame::unshared(next)),
@@ -48,20 +51,11 @@ impl Decomposition {
                 }
             }
         }
-        for (frame, place) in path.iter().enumerate().rev() {
-            let task = hierarchy.owner(place.method);
-            context.engine.effort += 300 + 16 * self.words as u64;
-            // A task that has come round to itself is judged by its latest round.
-            if path[frame + 1..].iter().all(|inner| hierarchy.owner(inner.method) != task) {
-                let mut earlier = hierarchy.methods_of(task);
-                let is_chosen = |id: &u32| hierarchy.method(MethodId(*id)).bindings_end > place.method.0;
-                earlier.end = earlier.clone().find(is_chosen).unwrap_or(earlier.start);
-                match resumption.looks_earlier {
-                    true => self.offer(earlier, frame as u32, before(frame as u32), start),
-                    false => self.reasons.rejected(context, earlier),
-                }
-            }
+        for (frame, methods) in resumption.rivals.iter().rev() {
+            self.offer(methods.clone(), *frame, before(*frame), start);
         }
+        context.engine.effort +=
+            (200 + 16 * self.words as u64) * (path.len() + resumption.rivals.len()) as u64;
         self.resumption = resumption;
     }
 

@@ -1,6 +1,6 @@
 //! Ground tasks and methods.
 
-use super::column::{Column, Items};
+use super::column::{Column, Items, partition_point};
 use super::expressions::{NodeId, TRUE};
 use super::ids::{MethodId, StepId, TaskId};
 use super::layout::parts;
@@ -147,6 +147,12 @@ impl<'a> Hierarchy<'a> {
             .map(StepId)
             .take_while(move |id| id.0 == first || self.step(StepId(id.0 - 1)) != Step::Return);
         all.filter(|id| !matches!(self.step(*id), Step::Check(_)))
+    }
+
+    /// The methods of its task that were declared before it.
+    pub fn written_before(&self, method: MethodId) -> Range<u32> {
+        let all = self.methods_of(self.owner(method));
+        all.start..partition_point(all, |id| self.method(MethodId(id)).bindings_end <= method.0)
     }
 
     /// The task that a method is for.
