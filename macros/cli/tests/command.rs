@@ -379,7 +379,7 @@ fn hddl_plans_are_printed_and_checked_with_their_methods() {
     for (old, new, status, words) in [
         ("==>", "a log\n==>", 0, "valid: 4 steps"),
         ("root 4 9", "root 10\n10 __top -> __top_method 4 9", 0, "valid: 4 steps"),
-        ("root 4 9", "root 9 4", 1, "subtask 2 is not the one that the root has there"),
+        ("root 4 9", "root 9 4", 1, "subtask 1 is not the one that the root has there"),
         ("root 4 9", "root 4", 1, "the root has 2 subtasks, and this line has 1"),
         ("9 deliver", "10 reach mill -> there\n9 deliver", 1, "no part of the root's tasks"),
         ("-> in-place", "-> in-plaice", 1, "has no method `in-plaice`"),

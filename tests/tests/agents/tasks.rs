@@ -2,7 +2,7 @@
 
 use crate::rig::{FRAME, Rig};
 use bitplan::save::LostKind;
-use bitplan::{Activity, Agent, Setback, Status};
+use bitplan::{Activity, Agent, Claims, Planner, Setback, Status};
 use fastrand::Rng;
 use knight::{Action, Goal, Place, Verb};
 
@@ -317,7 +317,7 @@ fn a_restless_world_never_starts_what_cannot_run() {
 
 #[test]
 fn a_warm_agent_allocates_nothing() {
-    let (mut agent, mut planner) = (Agent::new().with_goals([Goal::Fight]), bitplan::Planner::new());
+    let (mut agent, mut planner) = (Agent::new().with_goals([Goal::Fight]), Planner::new());
     let start = knight::DEFAULT.initial_state();
     let mut state = start.clone();
     let mut fight = || {
@@ -332,4 +332,29 @@ fn a_warm_agent_allocates_nothing() {
     };
     (0..3).for_each(|_| fight());
     assert_eq!(allocation_counter::measure(fight).count_total, 0);
+}
+
+bitplan::domain! {
+    mod stable;
+    type Horse = [Bay, Grey];
+    verb saddle(horse: Horse) {}
+    verb march {}
+    task travel {
+        method mounted(horse: Horse) { do: saddle(horse); }
+        method on_foot { do: march; }
+    }
+    goal leave { do: travel; }
+}
+
+#[test]
+fn a_claim_closes_a_binding() {
+    let (mut agents, state) = (vec![Agent::new(); 3], stable::DEFAULT.initial_state());
+    let (mut claims, mut planner) =
+        (Claims::new().with::<stable::Horse>(stable::Verb::Saddle), Planner::new());
+    for _ in 0..4 {
+        agents.iter_mut().for_each(|agent| agent.think(&state, &mut planner, &mut (), &claims, FRAME));
+        agents.iter_mut().for_each(|agent| _ = agent.commit(&mut claims));
+    }
+    let actions: Vec<_> = agents.iter().flat_map(Agent::action).map(|action| action.to_string()).collect();
+    assert_eq!(actions, ["saddle(Bay)", "saddle(Grey)", "march"]);
 }
