@@ -12,8 +12,8 @@ const COLONISTS: usize = 200;
 const FRAME_TIME: Duration = Duration::from_nanos(1_000_000_000 / 60);
 const FRAMES_PER_COST: u32 = 3;
 /// The units of work that thinking and grounding may take in a frame.
-const THINKING_BUDGET: u64 = 170;
-const GROUNDING_BUDGET: u64 = 50;
+const THINKING_BUDGET: u64 = 150;
+const GROUNDING_BUDGET: u64 = 40;
 /// In so many frames a colonist gets one point hungrier and more tired, and a node grows by one.
 const NEEDS_FRAMES: usize = 25;
 const GROWTH_FRAMES: usize = 80;

@@ -205,8 +205,21 @@ impl<D: Domain> Agent<D> {
             Progress::OutOfMemory => Some(Err(Setback::OutOfMemory)),
             _ => Some(Err(Setback::OverLimit)),
         };
+        // A goal that is put aside, or a plan that is to be reconsidered, is watched by the bits that bear on it.
+        let is_watched = result == Some(Err(Setback::Impossible)) || self.rules().reconsider_every.is_some();
+        let (extra, is_done) = match result.is_some()
+            && is_watched
+            && question != Question::Blocker
+            && !searcher.is_scripted()
+        {
+            true => {
+                searcher.find_relevant(context.level.tables(), filter, budget.saturating_sub(work - before))
+            }
+            false => (0, true),
+        };
+        let result = result.filter(|_| is_done);
         let holder = (keeps_lane || result.is_none()).then(|| self.owner.lease(Purpose::Search));
-        scheduler.end_turn(lane, work - before, holder);
+        scheduler.end_turn(lane, work - before + extra, holder);
         result
     }
 
@@ -253,15 +266,9 @@ impl<D: Domain> Agent<D> {
 
     fn restart_review(&mut self, context: &mut Context<'_, D>, lane: Lane) {
         let Some(period) = self.rules().reconsider_every else { return };
-        let Planner { searcher, scheduler, scratch, .. } = &mut *context.planner;
+        let Planner { searcher, scheduler, .. } = &mut *context.planner;
         let Turn { searcher, .. } = scheduler.turn(lane, searcher);
-        _ = searcher.relevant(
-            context.level.tables(),
-            context.game,
-            &mut scratch.spare_mask,
-            &mut scratch.effort,
-        );
-        self.extras.make().review.restart(period, &scratch.spare_mask, searcher.origin());
+        self.extras.make().review.restart(period, &searcher.relevant().mask, searcher.origin());
     }
 
     /// Puts the goal aside until something changes that its search relied on.
@@ -284,13 +291,13 @@ impl<D: Domain> Agent<D> {
             searcher.reasons(&mut Engine::new(tables, context.game, None), &mut scratch.spare_mask);
             shelved.watch.set(&scratch.spare_mask, searcher.origin());
         } else if is_proved {
-            let relevant =
-                searcher.relevant(tables, context.game, &mut scratch.spare_mask, &mut scratch.effort);
-            if dependencies.asked_hooks || !dependencies.claimed.is_empty() {
-                scratch.effort += RELEVANCE_EFFORT * u64::from(tables.operators().count());
-            }
-            dependencies.narrow(&mut Engine::new(tables, context.game, None), &scratch.target, relevant);
-            shelved.watch.set(&scratch.spare_mask, searcher.origin());
+            let (relevant, operators) = (searcher.relevant(), tables.operators());
+            dependencies.asked_hooks &= relevant.reads_hook;
+            scratch.effort +=
+                RELEVANCE_EFFORT * u64::from(operators.count()) * u64::from(!dependencies.claimed.is_empty());
+            dependencies
+                .narrow(&operators.rows, operators.ids().filter(|operator| relevant.includes(*operator)));
+            shelved.watch.set(&relevant.mask, searcher.origin());
             dependencies.lacks_amounts =
                 dependencies.lacks_amounts && shelved.watch.has_changed(context.whole_state);
         }

@@ -197,6 +197,7 @@ impl<D: Domain> Agent<D> {
             Sought::Found => return true,
             Sought::Pending => findings.is_waiting = true,
             Sought::Shelved => {
+                self.note_failed_job(goal);
                 findings.has_setback |= !self.has_met_script(goal);
                 self.give_up(goal);
             }

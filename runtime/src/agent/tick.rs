@@ -116,7 +116,9 @@ impl<D: Domain> Agent<D> {
             let outcome = || self.executor.outcome(&state.level.tables().operators());
             extras.review.advance(time, state.view(), outcome);
         }
-        extras.jobs.advance();
+        if !D::JOBS.is_empty() {
+            extras.jobs.advance(time);
+        }
         if extras.failures.advance(time) | extras.commands.advance(time) {
             self.decision.invalidate();
         }

@@ -6,6 +6,9 @@ use alloc::vec::Vec;
 use bitplan_tables::model::Returns;
 use bitplan_tables::{Items, OperatorId, Tables};
 
+/// About how many instructions it takes to put a question to a game that answers at once.
+const QUESTION_EFFORT: u64 = 200;
+
 /// Answers hooks by index, given their arguments' object ids.
 pub trait Game {
     /// A `bool` hook.
@@ -85,8 +88,9 @@ impl Answers {
 impl Engine<'_> {
     #[inline]
     pub(super) fn ask(&mut self, call: u32, ask: impl FnOnce(&mut dyn Game, u32, Items<'_>) -> u32) -> u32 {
-        let (calls, game) = (self.expressions.calls, &mut *self.game);
+        let (calls, game, effort) = (self.expressions.calls, &mut *self.game, &mut self.effort);
         let ask = || {
+            *effort += QUESTION_EFFORT;
             game.recall(call).unwrap_or_else(|| {
                 let mut items = calls.get(call);
                 let answer = ask(game, items.next().unwrap_or(0), items);
@@ -118,6 +122,9 @@ impl Engine<'_> {
         if answers.allowed.is_empty() {
             answers.allowed.resize(self.operators.count() as usize, None);
         }
-        *answers.allowed[operator.index()].get_or_insert_with(|| self.game.allows(operator))
+        *answers.allowed[operator.index()].get_or_insert_with(|| {
+            self.effort += QUESTION_EFFORT;
+            self.game.allows(operator)
+        })
     }
 }

@@ -1,8 +1,7 @@
 //! What the result of a search depends on, besides the state.
 
-use crate::engine::{Engine, Target};
 use alloc::vec::Vec;
-use bitplan_tables::{Expressions, Input, OperatorId};
+use bitplan_tables::{OperatorId, Rows};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Dependencies {
@@ -30,25 +29,14 @@ impl Dependencies {
         self.lacks_amounts || !self.claimed.is_empty()
     }
 
-    /// Keeps only the hooks and claims that bear on the target or on the `relevant` operators, so that the rest
-    /// causes no retry.
-    pub fn narrow(
-        &mut self,
-        engine: &mut Engine<'_>,
-        target: &Target,
-        relevant: impl Iterator<Item = OperatorId> + Clone,
-    ) {
-        if core::mem::take(&mut self.asked_hooks) {
-            let note = &mut |_: &Expressions<'_>, input| self.asked_hooks |= input == Input::Hook;
-            engine.reads(target.condition, note);
-            relevant.clone().for_each(|operator| engine.behavior_reads(operator, note));
-        }
+    /// Keeps only the claims on the arguments of the `relevant` operators, so that the rest cause no retry.
+    pub fn narrow(&mut self, rows: &Rows<'_>, relevant: impl Iterator<Item = OperatorId>) {
         if self.claimed.is_empty() {
             return;
         }
         // Objects that are found move to the front.
         let mut found = 0;
-        for object in relevant.flat_map(|operator| engine.operators.rows.get(operator.0).1) {
+        for object in relevant.flat_map(|operator| rows.get(operator.0).1) {
             if let Some(place) = self.claimed[found..].iter().position(|claimed| *claimed == object) {
                 self.claimed.swap(found, found + place);
                 found += 1;

@@ -135,7 +135,7 @@ impl Scheduler {
 
     /// How many instructions one thought may spend on work that it could do without.
     pub fn leisure(&self) -> u64 {
-        self.budget.total() as u64 / 16
+        self.budget.total() as u64 / if self.is_congested() { 64 } else { 16 }
     }
 
     /// Frees the lanes of searches that were given up, or that have held others back for too long.

@@ -27,6 +27,7 @@ use alloc::{boxed::Box, vec::Vec};
 use bitplan_tables::{OperatorId, Tables};
 use decomposition::{Lent, Linked};
 use portfolio::Portfolio;
+use relevance::Relevance;
 use scratch::Weigh;
 use task::Task;
 
@@ -194,24 +195,32 @@ impl Searcher {
         &self.start
     }
 
-    /// After the search is over: the bits of a state, and the operators, that decide whether its goal has a plan.
-    /// It adds the instructions that it spends to `effort`.
-    pub(crate) fn relevant(
+    /// After the search is over: works out what decides whether its goal has a plan, for at most `budget` units of work. Gives
+    /// the units that it took, and whether it is done.
+    pub(crate) fn find_relevant(
         &mut self,
         tables: Tables<'_>,
         game: &mut dyn Game,
-        mask: &mut Vec<u64>,
-        effort: &mut u64,
-    ) -> impl Iterator<Item = OperatorId> + Clone + use<'_> {
+        budget: u64,
+    ) -> (u64, bool) {
         let tuning = &self.portfolio.settings.tuning;
         let mut task =
             Task::new(Engine::new(tables, game, Some(&mut self.answers)), &self.target, &self.start, tuning);
         let relevance = &mut self.portfolio.workspace.relevance;
-        while !relevance.advance(&mut task) {}
-        let relevance = &*relevance;
-        *effort += task.engine.effort;
-        scratch::copy(mask, &relevance.mask);
-        task.engine.operators.ids().filter(|operator| relevance.includes(*operator))
+        while !relevance.is_known() && task.engine.effort < budget.saturating_mul(UNIT) {
+            relevance.advance(&mut task);
+        }
+        (task.engine.effort / UNIT, relevance.is_known())
+    }
+
+    /// What [`find_relevant`](Self::find_relevant) has found.
+    pub(crate) fn relevant(&self) -> &Relevance {
+        &self.portfolio.workspace.relevance
+    }
+
+    /// Whether its goal has a `do:`.
+    pub(crate) fn is_scripted(&self) -> bool {
+        self.target.script.is_some()
     }
 
     /// After a search for a goal with `do:` that noted its reasons: the bits of a state that decide its outcome.

@@ -8,7 +8,7 @@ use bitplan_tables::{Effect, Expressions, Indexes, Input, Literal, OperatorId, T
 use core::ops::Range;
 
 #[derive(Debug, Default)]
-pub(super) struct Relevance {
+pub(crate) struct Relevance {
     /// As a state: the bits that relevant operators and the goal read.
     pub mask: Vec<u64>,
     operators: Vec<u64>,
@@ -19,6 +19,8 @@ pub(super) struct Relevance {
     /// What is left of the list being looked at.
     rest: Range<u32>,
     is_begun: bool,
+    /// A hook has a say in the goal, or in whether a relevant operator applies or what it does.
+    pub reads_hook: bool,
 }
 
 weigh!(Relevance: mask, operators, wanted, open);
@@ -38,7 +40,7 @@ impl Relevance {
         reset(&mut self.operators, task.engine.operators.count().div_ceil(64) as usize, 0);
         reset(&mut self.wanted, task.indexes.writers.len() as usize, false);
         self.open.clear();
-        self.rest = 0..0;
+        (self.rest, self.reads_hook) = (0..0, false);
         task.spend(300 + self.wanted.len() / 16);
         let Task { engine, indexes, target, .. } = task;
         target.literals.iter().for_each(|literal| self.want_literal(indexes, *literal));
@@ -55,7 +57,7 @@ impl Relevance {
     }
 
     /// Does a slice of work, and says whether it is done.
-    pub fn advance(&mut self, task: &mut Task<'_>) -> bool {
+    pub(super) fn advance(&mut self, task: &mut Task<'_>) -> bool {
         if !core::mem::replace(&mut self.is_begun, true) {
             self.begin(task);
         }
@@ -83,13 +85,24 @@ impl Relevance {
         task.spend(150);
         let Task { engine, indexes, .. } = task;
         for literal in engine.operators.get(operator).pre() {
+            engine.effort += if literal.value() { 0 } else { 400 };
             if !literal.value() && only_sets(engine, operator, literal.negated()) {
                 self.mask[literal.word()] |= literal.mask();
             } else {
                 self.want_literal(indexes, literal);
             }
         }
-        engine.operator_reads(operator, &mut |expressions, input| self.want(indexes, expressions, input));
+        let (price, reads_hook) = (engine.operators.get(operator).price(), self.reads_hook);
+        let is_plain =
+            price.plain_cost().is_some() && engine.operators.get(operator).plain_effects().is_some();
+        if price.plain_cost().is_none() {
+            engine.reads(price.cost(), &mut |expressions, input| self.want(indexes, expressions, input));
+            self.reads_hook = reads_hook;
+        }
+        if !is_plain {
+            engine.behavior_reads(operator, &mut |expressions, input| self.want(indexes, expressions, input));
+            engine.effort += 500;
+        }
     }
 
     #[inline]
@@ -113,7 +126,7 @@ impl Relevance {
                 .into_iter()
                 .for_each(|literal| self.want_literal(indexes, literal)),
             Input::Field(field) => self.want_list(indexes.list_of_field(field)),
-            Input::Hook => {}
+            Input::Hook => self.reads_hook = true,
         }
     }
 }

@@ -96,6 +96,7 @@ impl Grounder<'_> {
     /// The instance that `self.key` names. While exploring, notes that a constant was relied on.
     #[inline]
     fn read(&mut self) -> Instance {
+        self.visits += 1;
         let fact = FactId(self.key[0]);
         let may_change = self.exploring && !self.world.domain.facts[fact.index()].fixed;
         let id = match self.world.keys.find(&self.key) {
@@ -136,6 +137,7 @@ impl Grounder<'_> {
     }
 
     fn holds_object(&mut self, atom: &Atom, object: u32) -> NodeId {
+        self.visits += 2;
         let choice = self.world.choice(self.world.domain.facts[atom.fact.index()].range, object);
         self.condition_on(atom.fact.0, &atom.arguments, |this| match (this.read(), choice) {
             (Instance { place: None, value, .. }, _) => truth(object_of(value) == object),
@@ -164,6 +166,7 @@ impl Grounder<'_> {
     }
 
     pub(super) fn condition(&mut self, condition: &Condition) -> NodeId {
+        self.visits += 1;
         match condition {
             Condition::Fact(atom) if self.world.domain.derivation(atom.fact).is_some() => {
                 self.condition_on(atom.fact.0, &atom.arguments, Self::derived)
@@ -258,6 +261,7 @@ impl Grounder<'_> {
     }
 
     pub(super) fn number(&mut self, number: &Number, purpose: Purpose) -> NodeId {
+        self.visits += 1;
         match number {
             Number::Integer(value) => self.nodes.integer(*value),
             Number::Real(value) => self.nodes.real(*value),

@@ -42,7 +42,7 @@ use scope::Scope;
 use world::World;
 
 /// About how many instructions go into a step of a formula or a join, into a node, tuple or instance, and into an action besides.
-const STEP_EFFORT: usize = 330;
+const STEP_EFFORT: usize = 230;
 const ITEM_EFFORT: usize = 420;
 const ACTION_EFFORT: usize = 2000;
 
@@ -50,6 +50,8 @@ struct Grounder<'m> {
     pace: &'m Pace,
     /// The instructions that the pace has been told of.
     tallied: usize,
+    /// How many parts of formulas have been ground.
+    visits: u64,
     world: World<'m>,
     relations: Relations,
     nodes: Nodes,
@@ -114,6 +116,7 @@ impl<'m> Grounder<'m> {
         Self {
             pace,
             tallied: 0,
+            visits: 0,
             relations: Relations::new(world.domain.facts.len() + world.domain.verbs.len(), &level.ids),
             world,
             nodes: Nodes::new(),
@@ -135,7 +138,8 @@ impl<'m> Grounder<'m> {
     /// Tells the pace of the work since the last call, which is judged by what it has made.
     fn rest(&mut self) -> Pause {
         let made = self.nodes.len() + (self.relations.tuples.len() + self.world.keys.len()) as usize;
-        let tally = (self.steps as usize).wrapping_mul(STEP_EFFORT).wrapping_add(ITEM_EFFORT * made);
+        let tally =
+            ((self.steps + self.visits) as usize).wrapping_mul(STEP_EFFORT).wrapping_add(ITEM_EFFORT * made);
         let effort = tally.saturating_sub(core::mem::replace(&mut self.tallied, tally));
         self.pace.spend(effort.saturating_add(ITEM_EFFORT))
     }

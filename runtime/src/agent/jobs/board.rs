@@ -4,9 +4,14 @@ use crate::random::combine;
 use crate::scheduler::{Lease, Owner, Purpose};
 use crate::{Domain, Level};
 use alloc::vec::Vec;
+use core::time::Duration;
 
 /// The most jobs that are announced at once.
 const MOST_AUCTIONS: usize = 16;
+/// The longest rest of a job, in halves of the retry delay.
+const LONGEST_REST: u32 = 8;
+/// For how long after its rest a job's failures are remembered.
+const MEMORY: Duration = Duration::from_secs(30);
 
 pub(in crate::agent) struct Board<D: Domain> {
     /// Sorted by job.
@@ -17,6 +22,8 @@ pub(in crate::agent) struct Board<D: Domain> {
     seekers: u32,
     /// With so many posts, those that have lapsed are swept out.
     sweep_at: usize,
+    /// The time that has passed for the agent that has seen the most.
+    clock: Duration,
 }
 
 /// A goal, and a hash of the name of its level, which outlasts regrounding.
@@ -27,6 +34,9 @@ struct Post<D: Domain> {
     lease: Lease,
     /// The utility that another agent must beat. It is infinite once the holder has the job for good.
     price: f32,
+    /// How many agents in a row have found no plan for it, and until when it therefore rests.
+    failures: u32,
+    rests_until: Duration,
 }
 
 pub(in crate::agent) fn level_key<D: Domain>(level: &Level<D>) -> u64 {
@@ -39,17 +49,46 @@ pub(in crate::agent) fn level_key<D: Domain>(level: &Level<D>) -> u64 {
 
 impl<D: Domain> Board<D> {
     pub const fn new() -> Self {
-        Self { posts: Vec::new(), auctions: Vec::new(), seekers: 0, sweep_at: 0 }
+        Self { posts: Vec::new(), auctions: Vec::new(), seekers: 0, sweep_at: 0, clock: Duration::ZERO }
+    }
+
+    fn place(&self, job: Job<D>) -> Result<usize, usize> {
+        self.posts.binary_search_by_key(&job, |post| post.job)
     }
 
     fn post(&self, job: Job<D>) -> Option<&Post<D>> {
-        let place = self.posts.binary_search_by_key(&job, |post| post.job).ok()?;
-        Some(&self.posts[place]).filter(|post| post.lease.is_valid())
+        Some(&self.posts[self.place(job).ok()?]).filter(|post| post.lease.is_valid())
+    }
+
+    /// Moves its clock on to an agent's, and gives the time.
+    #[inline]
+    pub fn tell_time(&mut self, clock: Duration) -> Duration {
+        self.clock = self.clock.max(clock);
+        self.clock
+    }
+
+    /// An agent has found no plan for the job. The first such may be to blame itself, so the next can try at once. After that
+    /// the job rests for longer each time, or every agent in turn would search for it in vain.
+    pub fn note_failure(&mut self, job: Job<D>, retry_delay: Duration) {
+        if let Ok(place) = self.place(job) {
+            let post = &mut self.posts[place];
+            post.rests_until =
+                self.clock.saturating_add(retry_delay.saturating_mul(post.failures.min(LONGEST_REST)) / 2);
+            post.failures += 1;
+        }
+    }
+
+    pub fn note_plan(&mut self, job: Job<D>) {
+        self.place(job).into_iter().for_each(|place| self.posts[place].failures = 0);
     }
 
     /// The utility that an agent must beat to get the job.
     pub fn price(&self, job: Job<D>) -> f32 {
-        self.post(job).map_or(f32::NEG_INFINITY, |post| post.price)
+        match self.place(job).map(|place| &self.posts[place]) {
+            Ok(post) if post.lease.is_valid() => post.price,
+            Ok(post) if post.rests_until > self.clock => f32::INFINITY,
+            _ => f32::NEG_INFINITY,
+        }
     }
 
     pub fn is_held_by(&self, job: Job<D>, owner: &Owner) -> bool {
@@ -88,13 +127,17 @@ impl<D: Domain> Board<D> {
         owner.revoke(Purpose::Job);
         self.end_auction(job);
         if self.posts.len() >= self.sweep_at {
-            self.posts.retain(|post| post.lease.is_valid());
+            let is_remembered =
+                |post: &Post<D>| post.failures > 0 && self.clock.saturating_sub(post.rests_until) < MEMORY;
+            self.posts.retain(|post| post.lease.is_valid() || is_remembered(post));
             self.sweep_at = 2 * self.posts.len() + 16;
         }
-        let post = Post { job, lease: owner.lease(Purpose::Job), price };
-        match self.posts.binary_search_by_key(&job, |post| post.job) {
-            Ok(place) => self.posts[place] = post,
-            Err(place) => self.posts.insert(place, post),
+        let lease = owner.lease(Purpose::Job);
+        match self.place(job) {
+            Ok(place) => (self.posts[place].lease, self.posts[place].price) = (lease, price),
+            Err(place) => {
+                self.posts.insert(place, Post { job, lease, price, failures: 0, rests_until: Duration::ZERO })
+            }
         }
     }
 

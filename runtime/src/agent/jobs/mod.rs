@@ -18,7 +18,7 @@ use crate::{Domain, Instance};
 use alloc::vec::Vec;
 use bitplan_tables::Goals;
 use board::level_key;
-use core::cell::Cell;
+use core::{cell::Cell, time::Duration};
 
 /// How many jobs a glance takes in, and how many ticks pass from one to the next.
 const GLANCED_JOBS: u32 = 16;
@@ -41,6 +41,12 @@ pub(super) struct JobSeeker<D: Domain> {
     wants_bid: bool,
     /// The job that the board has given it for good.
     secured: Secured<D>,
+    /// A job that it has just found no plan for.
+    failure: Option<D::Goal>,
+    /// The board's time at its last commit, and its frames since.
+    clock: Duration,
+    /// The board has been told that it has a plan for its job.
+    has_plan: bool,
 }
 
 /// What lasts from one frame to the next.
@@ -123,11 +129,21 @@ impl<D: Domain> JobSeeker<D> {
     }
 
     pub const fn restore(record: JobRecord<D>) -> Self {
-        Self { record, shortlist: Vec::new(), look: Look::None, wants_bid: true, secured: Secured(None) }
+        Self {
+            record,
+            shortlist: Vec::new(),
+            look: Look::None,
+            wants_bid: true,
+            secured: Secured(None),
+            failure: None,
+            clock: Duration::ZERO,
+            has_plan: false,
+        }
     }
 
     #[inline]
-    pub fn advance(&mut self) {
+    pub fn advance(&mut self, time: Duration) {
+        self.clock = self.clock.saturating_add(time);
         self.record.ticks_to_glance = self.record.ticks_to_glance.saturating_sub(1);
     }
 
@@ -255,6 +271,15 @@ impl<D: Domain> Agent<D> {
         self.seeker_mut().into_iter().for_each(|seeker| seeker.wants_bid = false);
     }
 
+    /// A goal has been shelved. If it is a job that other agents are likely to fail at too, they are to be told.
+    pub(super) fn note_failed_job(&mut self, goal: &Aim<D>) {
+        let is_restricted =
+            !self.rules().forbidden.is_clear() || self.bans().next().is_some() || self.is_commanded();
+        if let Some(seeker) = self.seeker_mut().filter(|_| !is_restricted) {
+            seeker.failure = as_job(goal).or(seeker.failure);
+        }
+    }
+
     pub(super) fn drop_job_bid(&mut self, goal: &Aim<D>) {
         if let Some(seeker) = self.seeker_mut() {
             seeker.wants_bid &= seeker.record.bid.is_none_or(|bid| Some(bid.goal) != goal.declared());
@@ -297,7 +322,17 @@ impl<D: Domain> Agent<D> {
     /// Tells the board what its last thought has come to. Says whether it has got the job that is its goal, if one is.
     pub(super) fn renew_job(&mut self, board: &mut Board<D>) -> bool {
         let (current, Some(level)) = (self.current_job(), &self.level) else { return true };
+        let retry_delay = self.rules().retry_delay;
         let (seeker, owner) = (&mut self.extras.make().jobs, &mut self.owner);
+        seeker.clock = board.tell_time(seeker.clock);
+        seeker
+            .failure
+            .take()
+            .into_iter()
+            .for_each(|goal| board.note_failure((goal, level_key(level)), retry_delay));
+        if core::mem::replace(&mut seeker.has_plan, current.is_some()) != current.is_some() {
+            current.into_iter().for_each(|goal| board.note_plan((goal, level_key(level))));
+        }
         if seeker.record.cursor.is_none() {
             let number = board.enrol();
             seeker.record.cursor = Some((number / u32::from(GLANCE_TICKS)).wrapping_mul(GLANCED_JOBS));
