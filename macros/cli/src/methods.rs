@@ -3,7 +3,7 @@
 use crate::output::{Failure, counted};
 use bitplan::__private::tables::replay::{Bound, Defaults, OverBudget, Recognition, Replay, World};
 use bitplan_compiler::model::{Method, ObjectId, Span, Subtask};
-use bitplan_compiler::pddl::{Node, Step};
+use bitplan_compiler::pddl::{Call, Node, Step};
 use bitplan_compiler::report::Diagnostic;
 
 /// The most bindings and steps of methods that are tried.
@@ -180,7 +180,7 @@ impl<'a> Course<'a> {
 }
 
 /// A node's task, arguments and method, unless it is the root.
-fn called(node: &Node) -> Result<Option<&(usize, Vec<ObjectId>, usize)>, Fault> {
+fn called(node: &Node) -> Result<Option<&Call>, Fault> {
     match &node.task {
         Some(Err(cause)) => invalid(node.span, cause, "check that the plan is for this domain and level"),
         task => Ok(task.as_ref().and_then(|task| task.as_ref().ok())),

@@ -41,7 +41,12 @@ impl Explainer<'_> {
             {
                 nodes.push(node(depth, replay.show_step(&last.bound, step)));
             }
-            if !matches!(visit, Visit::Leave(_)) && !(is_in_hole && matches!(visit, Visit::Action(_))) {
+            let passes_step = match visit {
+                Visit::Enter(..) | Visit::Achieved(_) => true,
+                Visit::Action(_) => !is_in_hole,
+                Visit::Leave(_) => false,
+            };
+            if passes_step {
                 open.last_mut().into_iter().for_each(|last| last.next += 1);
             }
             match visit {

@@ -12,7 +12,7 @@ use super::task::Actions;
 use super::world::World;
 use crate::model::{self, Level, Method};
 use crate::report::Diagnostic;
-use alloc::{vec, vec::Vec};
+use alloc::{boxed::Box, vec, vec::Vec};
 use bitplan_tables::{Node, NodeId, OwnedGoals, OwnedLists};
 use core::ops::Range;
 
@@ -73,7 +73,7 @@ pub(super) struct MethodSchema<'m> {
 enum StepSchema<'m> {
     Verb(usize, Vec<Pattern>),
     Task(usize, Vec<Pattern>),
-    Achieve(Schema<'m>),
+    Achieve(Box<Schema<'m>>),
 }
 
 /// The methods of each task, then of each goal. There are none unless some goal has a `do:`.
@@ -87,7 +87,9 @@ pub(super) fn schemas<'m>(level: &'m Level, world: &World<'m>) -> Vec<Vec<Method
         let steps = method.steps.iter().map(|step| match step {
             model::Subtask::Verb(verb, arguments, _) => StepSchema::Verb(*verb, schema.patterns(arguments)),
             model::Subtask::Task(task, arguments, _) => StepSchema::Task(*task, schema.patterns(arguments)),
-            model::Subtask::Achieve(condition, _) => StepSchema::Achieve(Schema::hole(method, condition)),
+            model::Subtask::Achieve(condition, _) => {
+                StepSchema::Achieve(Schema::hole(method, condition).into())
+            }
         });
         MethodSchema { head: schema.patterns(&method.head), steps: steps.collect(), schema }
     };

@@ -23,13 +23,16 @@ pub struct Decomposition {
     pub tasks: Vec<Node>,
 }
 
+/// A task's index, its arguments, and its method's index.
+pub type Call = (usize, Vec<ObjectId>, usize);
+
 /// A task of a plan.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Node {
     /// Its line.
     pub span: Span,
-    /// The task's index, its arguments and its method's index, or why this level has none such. The root has `None`, and so has a wrapper.
-    pub task: Option<Result<(usize, Vec<ObjectId>, usize), String>>,
+    /// What it is, or why this level has none such. The root has `None`, and so has a wrapper.
+    pub task: Option<Result<Call, String>>,
     /// The indexes of its subtasks' nodes.
     pub children: Vec<usize>,
 }

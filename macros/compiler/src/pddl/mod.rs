@@ -29,7 +29,7 @@ mod reader;
 mod sections;
 mod types;
 
-pub use decomposition::{Decomposition, Node};
+pub use decomposition::{Call, Decomposition, Node};
 pub use fluents::{Fitted, Overflow, Ranges, Task, fit};
 pub use names::{object_spelling, spelling};
 pub(crate) use number::combine;
