@@ -134,14 +134,15 @@ impl Additive {
         while let Some(&fact) = self.cone.open.first() {
             task.spend(70);
             for rule in task.relaxed.supporters.get(fact).skip(self.cone.added) {
-                if task.engine.effort >= end {
-                    return false;
-                }
                 if rule >= task.relaxed.first_hop {
                     break;
                 }
                 self.cone.added += 1;
                 self.add_rule(task, rule);
+                // Only after a rule, so that the smallest slice makes progress.
+                if task.engine.effort >= end {
+                    return false;
+                }
             }
             self.cone.open.swap_remove(0);
             self.cone.added = 0;
