@@ -16,7 +16,7 @@ const THINKING_BUDGET: u64 = 150;
 const GROUNDING_BUDGET: u64 = 40;
 /// In so many frames a colonist gets one point hungrier and more tired, and a node grows by one.
 const NEEDS_FRAMES: usize = 25;
-const GROWTH_FRAMES: usize = 80;
+const GROWTH_FRAMES: usize = 50;
 
 pub struct Colonist {
     pub agent: Agent<Domain>,

@@ -13,7 +13,7 @@ const SITES: usize = 100;
 const BEDS: usize = 40;
 const STATIONS_OF_A_CRAFT: usize = 4;
 /// What a node holds when it is fully grown.
-pub const FULL_NODE: i32 = 15;
+pub const FULL_NODE: i32 = 24;
 
 pub struct Land {
     pub random: Rng,

@@ -1,6 +1,6 @@
 //! Any text gets tables or an error, never a panic or a hang.
 //!
-//! `cargo +nightly fuzz run --fuzz-dir tests/fuzz readers CORPUS` runs it. An input is a domain of either kind,
+//! `cargo +nightly fuzz run --fuzz-dir tests/fuzz readers CORPUS` runs it. An input is a tree, or a domain of any kind
 //! and then perhaps a problem and a plan, with a line `====` between them. The corpus decides which readers get
 //! the most attention.
 
@@ -8,9 +8,12 @@
 
 use bitplan_compiler::driver::Driver;
 use bitplan_compiler::export::{self, Numbers};
-use bitplan_compiler::{Limits, pddl};
+use bitplan_compiler::{Limits, behavior, pddl};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
+    if let Some(tokens) = text.strip_prefix("tree").and_then(|_| text.parse().ok()) {
+        behavior::expand(tokens);
+    }
     let mut limits = Limits::default();
     limits.ground_size = 2_000;
     let mut driver = Driver::new(limits);

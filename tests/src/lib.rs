@@ -44,6 +44,10 @@ struct Modelling;
 struct Agents;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/crowds.md")]
+struct Crowds;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../docs/tasks.md")]
 struct Tasks;
 

@@ -16,8 +16,8 @@ pub(super) struct Context<'a, D: Domain> {
     /// What it plans from: the observed state, less the amounts that others have claimed once it is [rationed](Self::ration).
     pub state: &'a [u64],
     pub whole_state: &'a [u64],
-    /// Room for that, until it is used.
-    pub available: Option<&'a mut Vec<u64>>,
+    /// Room for that, for some objects and for all, until it is used.
+    pub available: [Option<&'a mut Vec<u64>>; 2],
     pub game: &'a mut dyn Game,
     /// How often a hook's answer has been read.
     pub hook_reads: &'a Cell<u32>,
@@ -42,6 +42,11 @@ impl<'a, D: Domain> Context<'a, D> {
         Availability { claims: self.claims, level: self.level, owner }
     }
 
+    /// Whether some amounts that others have claimed may still be in its state.
+    pub fn may_ration(&self) -> bool {
+        self.available[1].is_some()
+    }
+
     /// Takes the amounts that others have claimed out of the state: those of some objects, or else of all.
     pub fn ration(
         &mut self,
@@ -49,7 +54,9 @@ impl<'a, D: Domain> Context<'a, D> {
         own: &Holdings<D>,
         objects: Option<&mut dyn Iterator<Item = u32>>,
     ) {
-        if let Some(buffer) = self.available.take() {
+        let [for_some, for_all] = &mut self.available;
+        let for_some = for_some.take();
+        if let Some(buffer) = if objects.is_some() { for_some } else { for_all.take() } {
             let (availability, effort) = (self.availability(owner), &mut self.planner.scratch.effort);
             self.state = availability.state(own, self.whole_state, objects, buffer, effort);
         }

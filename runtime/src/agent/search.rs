@@ -92,6 +92,12 @@ impl<D: Domain> Agent<D> {
         false
     }
 
+    /// Whether it could start a search now.
+    pub(super) fn has_turn(&self, context: &Context<'_, D>) -> bool {
+        let scheduler = &context.planner.scheduler;
+        scheduler.free_lane(self.ticket.account(), &self.ticket.bid(scheduler, context.urgency)).is_some()
+    }
+
     /// Searches for as long as this frame allows.
     fn take_turn(
         &mut self,
@@ -106,6 +112,7 @@ impl<D: Domain> Agent<D> {
             let lane = context.planner.scheduler.free_lane(request.account, &bid)?;
             request.question = question;
             self.ticket.count_search();
+            self.ration_all(context);
             self.begin(context, &request, lane);
             Some(lane)
         });
@@ -232,6 +239,7 @@ impl<D: Domain> Agent<D> {
         bid: Bid,
     ) -> Option<Finished> {
         let result = self.run(context, lane, question, bid, false)?;
+        self.ration_all(context);
         let Planner { searcher, scheduler, scratch, .. } = &mut *context.planner;
         let Turn { searcher, dependencies } = scheduler.turn(lane, searcher);
         searcher.best().operators.clone_into(&mut scratch.found);

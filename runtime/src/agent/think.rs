@@ -62,6 +62,12 @@ impl<D: Domain> Agent<D> {
         self.follow_up_jobs();
     }
 
+    pub(super) fn ration_all(&mut self, context: &mut Context<'_, D>) {
+        if context.may_ration() {
+            context.ration(&self.owner, &self.extras.make().holdings, None);
+        }
+    }
+
     fn review_shelf(&mut self, context: &mut Context<'_, D>) {
         let is_behind = self.is_behind(context.level);
         let Some(extras) = self.extras.get_mut().filter(|_| !is_behind) else { return };
@@ -124,9 +130,11 @@ impl<D: Domain> Agent<D> {
     fn reconsider_all(&mut self, context: &mut Context<'_, D>) {
         let findings = &mut Findings::default();
         self.doubt_job_bid();
-        if context.available.is_some() && (self.is_commanded() || !context.planner.scratch.ranking.is_empty())
-        {
-            context.ration(&self.owner, &self.extras.make().holdings, None);
+        // To check a plan, its own objects are enough.
+        if context.may_ration() && self.executor.has_plan() {
+            let rows = context.level.tables().operators().rows;
+            let objects = &mut self.executor.operators().flat_map(|step| rows.get(step.0).1);
+            context.ration(&self.owner, &self.extras.make().holdings, Some(objects));
         }
         let is_acting = match self.goals.current().filter(|_| self.is_commanded()).cloned() {
             Some(goal) => self.pursue(context, &goal, None, findings),
@@ -193,6 +201,13 @@ impl<D: Domain> Agent<D> {
             findings.is_waiting = true;
             return false;
         }
+        if context.may_ration() && self.has_turn(context) {
+            self.ration_all(context);
+            if self.is_done(context, goal, is_current, findings) {
+                self.give_up(goal);
+                return false;
+            }
+        }
         match self.seek(context, goal) {
             Sought::Found => return true,
             Sought::Pending => findings.is_waiting = true,
@@ -243,6 +258,7 @@ impl<D: Domain> Agent<D> {
             return true;
         }
         if Self::is_scripted(&context.planner.scratch.target) {
+            self.ration_all(context);
             return self.check_script(context, true);
         }
         let (state, leisure) = (context.state, context.planner.scheduler.leisure());

@@ -78,7 +78,9 @@ impl<D: Domain> Agent<D> {
             level: &state.level,
             state: whole_state,
             whole_state,
-            available: claims.is_some_and(Claims::has_amounts).then_some(available),
+            available: available
+                .each_mut()
+                .map(|room| claims.is_some_and(Claims::has_amounts).then_some(room)),
             game: &mut HookTracker::new(game, answers, hook_reads),
             hook_reads,
             planner,
@@ -187,7 +189,7 @@ impl<D: Domain> Agent<D> {
         }
         let Some(next) = self.executor.steps().first() else { return };
         let (level, whole_state) = (context.level, context.whole_state);
-        if context.available.is_some() {
+        if context.may_ration() {
             let objects = &mut level.tables().operators().rows.get(next.0).1;
             context.ration(&self.owner, &self.extras.make().holdings, Some(objects));
         }

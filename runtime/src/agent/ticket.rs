@@ -112,7 +112,7 @@ impl<D: Domain> Ticket<D> {
         Some((lane?, bid))
     }
 
-    fn account(&self) -> Account {
+    pub fn account(&self) -> Account {
         self.pending().map_or(Account::Quick, |request| request.account)
     }
 

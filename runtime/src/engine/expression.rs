@@ -14,13 +14,13 @@ impl Engine<'_> {
     /// A whole number's value in `state`.
     #[inline]
     pub fn integer(&mut self, number: NodeId, state: &[u64]) -> i64 {
-        self.enter(state);
+        self.may_have_moved = true;
         self.exact(number, state)
     }
 
     /// A utility's value in `state`.
     pub fn real(&mut self, number: NodeId, state: &[u64]) -> f32 {
-        self.enter(state);
+        self.may_have_moved = true;
         self.inexact(number, state)
     }
 
@@ -30,6 +30,7 @@ impl Engine<'_> {
         match self.memo_slot(id) {
             None => self.compute(id, state),
             Some(slot) => {
+                self.enter(state);
                 self.kept(slot, Kind::Exact, &mut |this| Interval::exactly(this.compute(id, state))).low
             }
         }
@@ -65,6 +66,7 @@ impl Engine<'_> {
 
     fn inexact(&mut self, id: NodeId, state: &[u64]) -> f32 {
         let Some(slot) = self.memo_slot(id) else { return self.compute_real(id, state) };
+        self.enter(state);
         let compute = &mut |this: &mut Self| Interval::exactly(this.compute_real(id, state).to_bits().into());
         f32::from_bits(self.kept(slot, Kind::Real, compute).low as u32)
     }

@@ -52,10 +52,11 @@ impl Engine<'_> {
         (memo.epoch, &mut memo.fixpoints)
     }
 
-    /// Drops the kept values unless they are for this state.
+    /// Drops the kept values unless they are for this state. An evaluation compares the states once, and only if it meets a
+    /// node that is kept.
     #[inline(always)]
     pub(super) fn enter(&mut self, state: &[u64]) {
-        if self.expressions.memos != 0 {
+        if core::mem::take(&mut self.may_have_moved) {
             self.enter_memo(state);
         }
     }
@@ -74,6 +75,7 @@ impl Engine<'_> {
     #[inline]
     pub(super) fn begin_walk(&mut self) {
         if self.expressions.memos != 0 {
+            self.may_have_moved = false;
             self.memo().forget();
         }
     }

@@ -32,6 +32,8 @@ pub struct Engine<'a> {
     restricted: bool,
     /// Stands in for that of `answers`.
     own_memo: Memo,
+    /// The memo may be for another state than the one in hand.
+    may_have_moved: bool,
     /// About how many instructions have been spent. A search adds its own, and counts its work by this.
     pub(crate) effort: u64,
 }
@@ -49,6 +51,7 @@ impl<'a> Engine<'a> {
             answers,
             restricted,
             own_memo: Memo::default(),
+            may_have_moved: true,
             effort: 0,
         }
     }
@@ -128,7 +131,7 @@ impl<'a> Engine<'a> {
     /// Whether the goal in this row holds in `state`.
     pub fn goal_holds(&mut self, goals: &Goals<'_>, row: u32, state: &[u64]) -> bool {
         goals.literals.get(row).all(|literal| bitplan_tables::Literal(literal).holds(state))
-            && self.test(goals.condition.get(row), state)
+            && (goals.condition.get(row) == TRUE || self.test(goals.condition.get(row), state))
     }
 
     /// Whether the target holds in `state`.

@@ -51,9 +51,10 @@ impl Fixpoints {
 }
 
 impl Engine<'_> {
-    /// Whether a member is true in the state that the memo has entered.
+    /// Whether a member is true in a state.
     #[inline(never)]
     pub(super) fn member(&mut self, member: u32, state: &[u64]) -> bool {
+        self.enter(state);
         let derived = self.tables.derived();
         let (group, (epoch, fixpoints)) = (derived.group.get(member), self.fixpoints());
         fixpoints.solved.resize(fixpoints.solved.len().max(group as usize + 1), 0);

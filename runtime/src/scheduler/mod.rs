@@ -23,7 +23,7 @@ pub(crate) use world::{Mirror, SharedWords, View};
 use crate::search::{Searcher, UNIT};
 use alloc::boxed::Box;
 use budget::Budget;
-use core::mem::{replace, swap, take};
+use core::mem::{swap, take};
 use rounds::{Estimate, Rounds};
 use waitlist::Waitlist;
 
@@ -290,7 +290,7 @@ impl Scheduler {
             None => self.waitlist.leave(bid, held.is_some()),
             Some(lane) if held.is_none() => {
                 let longest = &mut self.lanes[lane.0].longest_wait[0];
-                *longest = Some(replace(longest, None).map_or(bid.since, |since| since.min(bid.since)));
+                *longest = Some(longest.take().map_or(bid.since, |since| since.min(bid.since)));
             }
             Some(_) => {}
         }

@@ -33,8 +33,8 @@ pub(crate) struct Scratch {
 #[derive(Default)]
 pub(crate) struct Loan {
     pub mirror: Mirror,
-    /// The state without the amounts that others have claimed.
-    pub available: Vec<u64>,
+    /// The state without the amounts that others have claimed, of some objects and of all.
+    pub available: [Vec<u64>; 2],
     pub answers: HookAnswers,
 }
 

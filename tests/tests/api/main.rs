@@ -3,6 +3,7 @@
 mod allocations;
 mod build_api;
 mod build_script;
+mod changing;
 mod derived;
 mod explaining;
 mod fixtures;

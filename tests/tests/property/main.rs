@@ -12,11 +12,14 @@ mod tasks;
 mod transitions;
 
 use bitplan_compiler::model::{Domain, Level, Origin};
+use bitplan_compiler::{Limits, Pace, compile, compile_at};
 use bitplan_tests::random_model::{
     Language, Shape, random_grammar, random_hierarchy, random_model, wide_model,
 };
 use bitplan_tests::seeds;
 use case::Case;
+use std::pin::pin;
+use std::task::{Context, Poll, Waker};
 
 /// Checks one model, and returns how many comparisons of substance it made.
 type Property = fn(&Case) -> Result<usize, String>;
@@ -41,6 +44,24 @@ fn check(property: Property, count: u64, make: impl Fn(u64) -> (Domain, Level)) 
 fn tables_step_as_the_model_does() {
     for language in [Language::Strips, Language::Adl, Language::Whole, Language::Derived] {
         check(transitions::agree, 300, |seed| random_model(seed, language));
+    }
+}
+
+#[test]
+fn tables_are_the_same_however_compiling_is_sliced() {
+    for seed in seeds(100) {
+        let (domain, level) = random_model(seed, Language::Derived);
+        let (pace, limits) = (Pace::new(), Limits::default());
+        let (mut work, mut slices) = (pin!(compile_at(&pace, &domain, &level, &limits)), 0);
+        let sliced = loop {
+            slices += 1;
+            if pace.grant(500)
+                && let Poll::Ready(tables) = work.as_mut().poll(&mut Context::from_waker(Waker::noop()))
+            {
+                break tables;
+            }
+        };
+        assert!(slices > 1 && sliced.ok() == compile(&domain, &level, &limits).ok(), "seed {seed}");
     }
 }
 

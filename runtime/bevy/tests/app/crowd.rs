@@ -52,6 +52,17 @@ fn a_lone_character_has_the_whole_budget() {
     assert_ne!(run(&mut crowd(1, planner.work() + 1), 1), []);
 }
 
+#[test]
+fn a_share_that_one_planner_leaves_goes_to_the_others() {
+    let mut planner = Planner::new();
+    planner.plan(&ward::DEFAULT.initial_state(), Goal::Summit, &mut ()).unwrap();
+    let mut app = crowd(1, planner.work() + 16);
+    for _ in 0..7 {
+        spawn(&mut app, Brain::new(bitplan::Agent::new().with_goals::<Goal>([])));
+    }
+    assert_ne!(run(&mut app, 1), []);
+}
+
 /// A process has one task pool, so the test runs itself once for each size of pool.
 #[test]
 fn any_number_of_threads_gives_the_same_game() {

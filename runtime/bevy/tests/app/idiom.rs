@@ -117,3 +117,25 @@ fn the_components_and_the_budget_are_reflected() {
     assert!(shown[0].contains("height = 0") && shown[1].contains("activity: Idle"), "{shown:?}");
     assert_eq!(app.world().resource::<bitplan_bevy::FrameBudget<Domain>>().path::<u64>("work"), Ok(&500));
 }
+
+#[cfg(feature = "bevy_reflect")]
+#[test]
+fn a_goal_and_an_object_can_sit_in_a_reflected_or_saved_component() {
+    use bevy_reflect::{GetPath, Reflect};
+    bitplan::domain! {
+        #[derive(bevy_reflect::Reflect, serde::Serialize)]
+        mod field;
+        type Ditch;
+        sensed hidden_in(Ditch);
+        verb dive(ditch: Ditch) { effect: hidden_in(ditch); }
+        goal lie_low(ditch: Ditch) { want: hidden_in(ditch); }
+        level farm { objects: Ditch = [North]; }
+    }
+    #[derive(Component, Reflect, serde::Serialize)]
+    struct Order {
+        goal: field::Goal,
+    }
+    let order = Order { goal: field::Goal::LieLow { ditch: field::farm::NORTH } };
+    assert_eq!(order.path::<field::Ditch>("goal.ditch"), Ok(&field::farm::NORTH));
+    assert!(serde_json::to_string(&order).unwrap().contains("LieLow"));
+}

@@ -88,6 +88,11 @@ impl<D: Domain> Executor<D> {
         &self.steps
     }
 
+    /// The running action, and then the steps.
+    pub fn operators(&self) -> impl Iterator<Item = OperatorId> {
+        self.ongoing_operator().into_iter().chain(self.steps.iter().copied())
+    }
+
     pub fn upcoming<'a>(&'a self, rows: Rows<'a>) -> impl Iterator<Item = D::Action> + use<'a, D> {
         self.steps.iter().map(move |operator| instance_at(&rows, operator.0))
     }

@@ -18,7 +18,7 @@ use crate::{Domain, Instance};
 use alloc::vec::Vec;
 use bitplan_tables::Goals;
 use board::level_key;
-use core::{cell::Cell, time::Duration};
+use core::{cell::Cell, ops::Range, time::Duration};
 
 /// How many jobs a glance takes in, and how many ticks pass from one to the next.
 const GLANCED_JOBS: u32 = 16;
@@ -27,6 +27,8 @@ const GLANCE_TICKS: u8 = 4;
 const JOB_TICKS: u8 = 30;
 /// A survey ends once it has weighed so many free jobs.
 const SURVEYED_JOBS: usize = 512;
+/// While agents wait for the planner, it looks at only so many jobs, free or not.
+const HURRIED_SURVEY: u32 = 256;
 /// How many jobs an agent names at its commit, since others may be bidding for the same.
 const SHORTLIST: usize = 16;
 
@@ -120,7 +122,13 @@ fn job_rows<D: Domain>(goals: &Goals<'_>, cursor: u32) -> impl Iterator<Item = u
     let jobs = (0..D::JOBS.len() as u32).filter(|declaration| is_job::<D>(*declaration));
     let rows = jobs.map(|declaration| goals.rows.of(declaration));
     let count = rows.clone().map(|rows| rows.len()).sum::<usize>();
-    rows.clone().chain(rows).flatten().skip(cursor as usize % count.max(1)).take(count)
+    let mut skipped = cursor as usize % count.max(1);
+    let rest = move |rows: Range<u32>| {
+        let here = skipped.min(rows.len());
+        skipped -= here;
+        rows.start + here as u32..rows.end
+    };
+    rows.clone().chain(rows).flat_map(rest).take(count)
 }
 
 impl<D: Domain> JobSeeker<D> {
@@ -238,8 +246,14 @@ impl<D: Domain> Agent<D> {
             context.planner.scratch.ranking.retain(|candidate| !is_glanced(candidate));
             look = Look::Discovery;
         }
-        self.extras.make().jobs.look = look;
-        self.weigh_jobs(context, &jobs, &mut job_rows::<D>(&goals, cursor));
+        let seeker = &mut self.extras.make().jobs;
+        seeker.look = look;
+        let is_hurried = context.planner.scheduler.is_congested();
+        if is_hurried {
+            seeker.record.cursor = seeker.record.cursor.map(|at| at.wrapping_add(HURRIED_SURVEY));
+        }
+        let most = if is_hurried { HURRIED_SURVEY as usize } else { usize::MAX };
+        self.weigh_jobs(context, &jobs, &mut job_rows::<D>(&goals, cursor).take(most));
     }
 
     fn weigh_jobs(
