@@ -145,6 +145,7 @@ impl Conditions<'_> {
                 arity: 0,
                 want,
                 trigger: None,
+                is_job: false,
                 script: None,
                 utility: None,
             };

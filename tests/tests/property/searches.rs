@@ -123,6 +123,7 @@ pub fn as_goal(wants: &[(Assignment, Comparison)]) -> Goal {
         arity: 0,
         want,
         trigger: None,
+        is_job: false,
         script: None,
         utility: None,
     }
