@@ -23,15 +23,6 @@ pub(crate) struct SharedWords {
     places: Box<[u32]>,
 }
 
-/// Two are equal if they are one.
-impl PartialEq for SharedWords {
-    fn eq(&self, other: &Self) -> bool {
-        core::ptr::eq(self, other)
-    }
-}
-
-impl Eq for SharedWords {}
-
 /// A state, whether it is whole or in two parts.
 #[derive(Clone, Copy)]
 pub(crate) struct View<'a> {

@@ -38,7 +38,6 @@ use core::ops::Range;
 /// assert!(state.set(house::coins(), 51).is_err());
 /// # Ok::<(), bitplan::Error>(())
 /// ```
-#[derive(PartialEq, Eq)]
 pub struct State<D: Domain> {
     pub(crate) level: Level<D>,
     pub(crate) words: Words,
@@ -170,9 +169,18 @@ impl<D: Domain> Clone for State<D> {
     }
 }
 
+/// Two states are equal if they are of one level and agree in every fact, wherever they keep it.
+impl<D: Domain> PartialEq for State<D> {
+    fn eq(&self, other: &Self) -> bool {
+        self.level == other.level && self.whole() == other.whole()
+    }
+}
+
+impl<D: Domain> Eq for State<D> {}
+
 impl<D: Domain> Hash for State<D> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.words().hash(hasher);
+        self.whole().hash(hasher);
     }
 }
 

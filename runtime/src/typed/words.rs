@@ -4,7 +4,6 @@ use crate::scheduler::{Shared, SharedWords, View};
 use alloc::boxed::Box;
 
 /// It takes two machine words either way.
-#[derive(PartialEq, Eq)]
 pub(crate) enum Words {
     Whole(Box<[u64]>),
     Joined(Box<(Box<[u64]>, Shared<SharedWords>)>),

@@ -75,7 +75,7 @@ fn only_a_change_that_bears_on_an_agent_costs_it_a_thought() {
     let state = world.character();
     let mut spent = || {
         planner.begin_frame(1000);
-        agent.tick(&state, &mut planner, &mut (), FRAME);
+        _ = agent.tick(&state, &mut planner, &mut (), FRAME);
         (1000 - planner.frame_budget_left().unwrap(), agent.action())
     };
     (0..3).for_each(|_| _ = spent());

@@ -125,12 +125,6 @@ const VERSION_1: (&str, &[u8]) =
 fn a_saved_level_comes_back_with_the_same_ids_and_plans() {
     let (level, late) = played();
     let fresh = postcard::to_allocvec(&level.save()).unwrap();
-    if std::env::var("WRITE_ONCE").is_ok() {
-        std::fs::write("tests/api/fixtures/fair.json", serde_json::to_string(&level.save()).unwrap())
-            .unwrap();
-        std::fs::write("tests/api/fixtures/fair.postcard", &fresh).unwrap();
-        return;
-    }
     let saves: [SavedLevel; 3] = [
         postcard::from_bytes(&fresh).unwrap(),
         serde_json::from_str(VERSION_1.0).unwrap(),

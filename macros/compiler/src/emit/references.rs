@@ -1,15 +1,18 @@
 //! Ties each name within the `domain!` to its generated item, so that an editor can follow and rename it.
 
 use super::Emitter;
+use crate::model::Span;
 use crate::syntax::Reference;
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use quote::{format_ident, quote};
+use std::collections::BTreeMap;
 
 impl Emitter<'_> {
     /// Only rust-analyzer looks into the result.
     pub(super) fn references(&self) -> TokenStream {
         let (names, domain) = (&self.names, self.domain);
         let references = self.extras.references.iter().filter(|_| !self.places.0.is_empty());
+        let fields = self.fields();
         let statements = references.filter_map(|(span, reference)| {
             let here = |name: &Ident| self.places.locate(name.clone(), *span);
             let path = match *reference {
@@ -20,9 +23,14 @@ impl Emitter<'_> {
                 Reference::Object(id) => {
                     let (name, ty) = (
                         here(names.objects.get(id.index())?),
-                        self.plain_type_name(domain.objects[id.index()].ty?),
+                        unplaced(self.type_name(domain.objects[id.index()].ty?)),
                     );
                     quote!(#ty::#name)
+                }
+                Reference::Variable(declared) => {
+                    let (ty, variant, field) = fields.get(&declared)?;
+                    let (ty, variant, field) = (format_ident!("{ty}"), unplaced(variant), here(field));
+                    quote!(|value: #ty| if let #ty::#variant { #field: _, .. } = value {})
                 }
                 Reference::Hook(id) => {
                     let name = here(&names.hooks[id.index()].name);
@@ -50,9 +58,23 @@ impl Emitter<'_> {
         }
     }
 
-    fn plain_type_name(&self, ty: crate::model::TypeId) -> Ident {
-        let mut name = self.type_name(ty).clone();
-        name.set_span(proc_macro2::Span::call_site());
-        name
+    /// For the place of each parameter of a verb or goal: its enum, its variant and its field.
+    fn fields(&self) -> BTreeMap<Span, (&'static str, &Ident, &Ident)> {
+        let verbs = self.domain.verbs.iter().zip(&self.names.verbs);
+        let goals = self.domain.goals.iter().zip(&self.names.goals);
+        let rules = (verbs.map(|(verb, names)| ("Action", &verb.variables, names)))
+            .chain(goals.map(|(goal, names)| ("Goal", &goal.variables, names)));
+        let fields = rules.flat_map(|(ty, variables, names)| {
+            let parameters = variables.iter().zip(&names.parameters);
+            parameters.map(move |(variable, field)| (variable.name.span, (ty, &names.name, field)))
+        });
+        fields.collect()
     }
+}
+
+/// The same name, tied to nothing that the user wrote.
+fn unplaced(name: &Ident) -> Ident {
+    let mut name = name.clone();
+    name.set_span(proc_macro2::Span::call_site());
+    name
 }

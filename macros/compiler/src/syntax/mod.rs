@@ -80,6 +80,8 @@ pub enum Reference {
     Hook(HookId),
     /// The constant with this index.
     Constant(usize),
+    /// The variable that was declared here.
+    Variable(Span),
 }
 
 /// Splits a macro's input into the path to the runtime, which a `;` ends, and the user's tokens.

@@ -4,7 +4,7 @@ use super::node::Written;
 use crate::behavior::error;
 use crate::behavior::tree::{Achieve, Action, Count, Guard, Kind, Needs};
 use crate::report::nearest;
-use proc_macro2::Ident;
+use proc_macro2::{Ident, TokenStream, TokenTree};
 use syn::parse::{ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::{Expr, ExprLit, ExprUnary, Lit, Token, UnOp};
@@ -105,7 +105,28 @@ fn argument(input: ParseStream) -> syn::Result<Argument> {
         key = Some(input.parse()?);
         input.parse::<Token![:]>()?;
     }
+    if input.fork().parse::<Expr>().is_err() {
+        let is_comma = |token: &TokenTree| matches!(token, TokenTree::Punct(mark) if mark.as_char() == ',');
+        let tokens: TokenStream =
+            input.cursor().token_stream().into_iter().take_while(|token| !is_comma(token)).collect();
+        // It goes on to rustc as it stands, so that an editor can complete it.
+        if has_open_dot(tokens.clone()) {
+            tokens.clone().into_iter().try_for_each(|_| input.parse::<TokenTree>().map(drop))?;
+            return Ok(Argument { key, value: Expr::Verbatim(tokens) });
+        }
+    }
     Ok(Argument { key, value: input.parse()? })
+}
+
+/// Whether a field or method is yet to be named, as in `npc.` or `f(npc. > 1)`.
+fn has_open_dot(tokens: TokenStream) -> bool {
+    let tokens: Vec<TokenTree> = tokens.into_iter().collect();
+    let is_dot = |at: usize| matches!(tokens.get(at), Some(TokenTree::Punct(mark)) if mark.as_char() == '.');
+    tokens.iter().enumerate().any(|(at, token)| {
+        let is_named = matches!(tokens.get(at + 2), Some(TokenTree::Ident(_) | TokenTree::Literal(_)));
+        !is_dot(at) && is_dot(at + 1) && !is_dot(at + 2) && !is_named
+            || matches!(token, TokenTree::Group(group) if has_open_dot(group.stream()))
+    })
 }
 
 fn positional<const COUNT: usize>(written: &Written, form: &str) -> syn::Result<[Expr; COUNT]> {

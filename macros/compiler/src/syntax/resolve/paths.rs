@@ -28,7 +28,8 @@ impl Resolver<'_> {
         let is_meant = |variable: &Typed| {
             may_be_object || path.arguments.is_none() && matches!(variable, Typed::Number(_))
         };
-        if let Some(variable) = self.variable(name).filter(is_meant) {
+        if let Some((declared, variable)) = self.variable(name).filter(|(_, variable)| is_meant(variable)) {
+            self.refer(name, Reference::Variable(declared));
             return Some(variable);
         }
         if self.names.ambiguous.contains(&name.text) {
@@ -55,13 +56,15 @@ impl Resolver<'_> {
         }
     }
 
-    fn variable(&self, name: &Name) -> Option<Typed> {
+    /// Where the variable of this name was declared, and its value.
+    fn variable(&self, name: &Name) -> Option<(Span, Typed)> {
         let id = *self.scope.iter().rfind(|id| self.variables[id.index()].name.text == name.text)?;
         let (term, ty) = (Term::Variable(id), self.variables[id.index()].ty);
-        Some(match self.domain.types[ty.index()].numeric {
+        let value = match self.domain.types[ty.index()].numeric {
             true => Typed::Number(Number::Of(term)),
             false => Typed::Object { term, ty, optional: false },
-        })
+        };
+        Some((self.variables[id.index()].name.span, value))
     }
 
     fn named_object(&mut self, name: &Name, id: ObjectId) -> Option<Typed> {
