@@ -68,6 +68,7 @@ impl Draft {
         self.object(ObjectId(id)).map(|object| object.name.text.as_str())
     }
 
+    #[cfg(feature = "serde")]
     pub fn id_of(&self, name: &str) -> Option<ObjectId> {
         self.by_name.get(name).copied()
     }
