@@ -6,7 +6,8 @@ use bitplan_generator::Generator;
 use bitplan_simplefps::{Goal, Level, levels};
 use std::time::Duration;
 
-const SEARCH_BUDGET: u64 = 200_000;
+/// Enough for every search to end, though an anytime one shares its work between the proof and better plans.
+const SEARCH_BUDGET: u64 = 600_000;
 const FRAME_TIME: Duration = Duration::from_millis(50);
 
 bitplan::behavior! {
