@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 const COLONISTS: usize = 200;
-const FRAME_TIME: Duration = Duration::from_nanos(1_000_000_000 / 60);
+pub const FRAME_TIME: Duration = Duration::from_nanos(1_000_000_000 / 60);
 const FRAMES_PER_COST: u32 = 3;
 /// The units of work that thinking and grounding may take in a frame.
 const THINKING_BUDGET: u64 = 150;
@@ -21,7 +21,7 @@ const GROWTH_FRAMES: usize = 50;
 pub struct Colonist {
     pub agent: Agent<Domain>,
     pub state: State,
-    here: Place,
+    pub here: Place,
     /// Until its action is done.
     frames_left: u32,
 }

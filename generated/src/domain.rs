@@ -37,6 +37,7 @@ bitplan::domain! {
     /// The point is in the area. The game may move the player anywhere.
     var point_of_interest(Point, Area);
     sensed point_of_interest(Player, Area);
+    /// When false: {0} is locked.
     sensed open(Waypoint);
     sensed closed(Waypoint);
     sensed lighted(Area);

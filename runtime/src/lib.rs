@@ -1,4 +1,4 @@
-//! Compile-time planning and behavior trees for game characters.
+//! Goal-oriented action planning (GOAP), task networks and behavior trees for game characters, checked at compile time.
 //!
 //! Declare what a character can do in a [`domain!`]. The compiler checks it and turns each level into static
 //! tables, which a [`Planner`] searches with nothing to parse and, once warm, nothing to allocate.
@@ -42,6 +42,7 @@
 //! | Script a character, with plans as leaves | [`behavior!`], [`Status`], [`tree`] |
 //! | See which steps may swap | [`PartialOrder`] |
 //! | Learn why there is no plan | [`explain`] |
+//! | See what a character thinks | [`AgentEvent`], [`Recorder`] |
 //!
 //! The repository's `docs` folder holds a tutorial and the manual. `bitplan-bevy` is the plugin for Bevy.
 //!
@@ -73,15 +74,18 @@ mod scheduler;
 mod search;
 mod simulator;
 mod status;
+mod trace;
 pub mod tree;
 mod typed;
 
 pub use agent::{
-    Achieve, Activity, Actor, Agent, Aim, Claim, ClaimReason, Claims, Hindrance, Mind, Orders, Setback,
+    Achieve, Activity, Actor, Agent, AgentEvent, Aim, Claim, ClaimReason, Claims, Hindrance, Mind, Orders,
+    Setback, SwitchCause, Verdict, Weight,
 };
 pub use order::PartialOrder;
 pub use search::Search;
 pub use status::Status;
+pub use trace::Recorder;
 pub use typed::{
     Actions, AnsweredBy, Condition, Cost, Domain, Error, ErrorKind, FactRange, FactValue, Id, Instance, Key,
     Level, LevelGoal, NoPlan, Object, Objective, OpenObject, Plan, Planner, State, Utility, Value, World,
@@ -100,4 +104,8 @@ pub mod __private {
     pub use crate::typed::support::*;
     pub use bitplan_macros::domain;
     pub use bitplan_tables as tables;
+
+    pub mod trace {
+        pub use crate::trace::format::{CHANNELS, HEADING, VERSION, checksum};
+    }
 }

@@ -33,6 +33,9 @@ fn read<'t>(driver: &mut Driver, mut parts: impl Iterator<Item = &'t str>) -> Op
     let source = driver.text("problem", parts.next()?)?;
     let pddl::Task { domain, level, overflow } = driver.problem(&input.domain, source)?;
     if let Some((text, source)) = parts.next().and_then(|text| Some((text, driver.text("plan", text)?))) {
+        if pddl::is_decomposition(text) {
+            return pddl::read_decomposition(&domain, &level, source, text, &mut driver.report).map(drop);
+        }
         return pddl::read_plan(&domain, &level, source, text, &driver.limits, &mut driver.report).map(drop);
     }
     if let Some((domain, level)) = overflow.map(|overflow| overflow.relaxation(&domain, &level)) {

@@ -51,6 +51,10 @@ struct Crowds;
 #[doc = include_str!("../../docs/tasks.md")]
 struct Tasks;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/debugging.md")]
+struct Debugging;
+
 /// The seeds of a property test: the first `usual`, or the range in `BITPLAN_SEEDS`.
 pub fn seeds(usual: u64) -> std::ops::Range<u64> {
     let Ok(text) = std::env::var("BITPLAN_SEEDS") else { return 0..usual };

@@ -1,4 +1,4 @@
-// Drives the playground as a visitor does. `.ci/playground` runs it, and sets the variables that it reads.
+// Drives the playground as a visitor does. `.ci/pages` runs it, and sets the variables that it reads.
 
 const assert = require("node:assert/strict");
 const { spawn } = require("node:child_process");
@@ -24,6 +24,16 @@ const play = (seconds) => page.evaluate((frames) => {
   playground.play(0);
 }, seconds * 20);
 
+async function open(device) {
+  await page?.close();
+  page = await browser.newPage(device);
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+  page.on("request", (request) => request.isNavigationRequest() || faults.push(`asked for ${request.url()}`));
+  await page.goto(address);
+  await page.waitForSelector(".npc");
+}
+
 async function build(seed) {
   await page.fill("#seed", String(seed));
   await button("Build").click();
@@ -32,6 +42,7 @@ async function build(seed) {
 
 /** Clicks a room's floor beside its name, where nothing else stands. */
 async function movePlayer(area) {
+  await page.locator(".room text").nth(area).evaluate((name) => name.scrollIntoView({ block: "center" }));
   await page.locator(".room text").nth(area).click();
   await play(0.25);
 }
@@ -71,12 +82,8 @@ describe("the playground", { timeout: 400_000 }, () => {
   });
 
   beforeEach(async () => {
-    [page, faults] = [await browser.newPage({ viewport: { width: 1280, height: 800 } }), []];
-    page.on("pageerror", (error) => faults.push(error.message));
-    page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-    page.on("request", (request) => request.isNavigationRequest() || faults.push(`asked for ${request.url()}`));
-    await page.goto(address);
-    await page.waitForSelector(".npc");
+    faults = [];
+    await open({ viewport: { width: 1280, height: 800 } });
     await button("Pause").click();
     await build(1);
   });
@@ -101,11 +108,11 @@ describe("the playground", { timeout: 400_000 }, () => {
 
   it("shows a goal, a plan, the running nodes and a search time", async () => {
     await playUntil(async () => (await text("#goal")) === "Wound the player");
-    assert.match((await texts("#plan li")).at(-1), /^(attack_\w+|sneak_kill)\(area\d, \w+, player\)$/);
+    assert.match((await texts("#plan li")).at(-1), /^(stab|shoot)\(\w+, area\d\)$/);
     assert.equal(await count("#plan .running"), 1);
-    assert.deepEqual(await texts("#tree .running"), ["priority", "sequence", "achieve(WOUND_PLAYER)"]);
+    assert.deepEqual(await texts("#tree .running"), ["priority", "sequence", "achieve(WoundPlayer)"]);
     assert.match(await text("#search-time"), /^(?!0\.0 )[\d.]+ [µm]s$/);
-    await playUntil(async () => (await texts("#tree .succeeded")).includes("achieve(WOUND_PLAYER)"));
+    await playUntil(async () => (await texts("#tree .succeeded")).includes("achieve(WoundPlayer)"));
   });
 
   it("stands still while paused, and runs by itself from a file", async () => {
@@ -121,8 +128,8 @@ describe("the playground", { timeout: 400_000 }, () => {
   });
 
   it("locks a door and switches a light at a click", async () => {
-    await page.fill("#crowd", "100");
-    await play(3);
+    await page.fill("#crowd", "1");
+    await play(0);
     for (const [selector, field] of [[".door", "locked"], ["#map .switch", "lit"]]) {
       const was = (await frame())[field][0];
       for (const expected of [!was, was]) {
@@ -141,9 +148,9 @@ describe("the playground", { timeout: 400_000 }, () => {
     assert.equal(await page.isChecked("#roaming"), false);
     if ((await frame()).lit[area]) await button(`Light area${area}`).click();
     const isPlanned = (pattern) => async () => (await texts("#plan li")).some((step) => pattern.test(step));
-    await playUntil(isPlanned(new RegExp(`^(turn_on_lights|sneak_kill)\\(area${area},`)));
+    await playUntil(isPlanned(new RegExp(`^switch_on\\(switch${area}|^shoot.*area${area}`)));
     await button(`Light area${area}`).click();
-    await playUntil(isPlanned(new RegExp(`^attack_\\w+\\(area${area},`)));
+    await playUntil(isPlanned(new RegExp(`^(stab|shoot).*area${area}`)));
     await page.check("#roaming");
     await playUntil(async () => (await frame()).player.area !== area);
   });
@@ -154,8 +161,9 @@ describe("the playground", { timeout: 400_000 }, () => {
     await setDoorsLocked(area, true);
     await playUntil(async () => (await count("#why li")) > 0);
     assert.equal(await text("#plan-title"), "Why there is no plan");
-    assert.match(await text("#why"), /player_wounded.*open\(door/s);
-    assert.ok((await texts("#tree .failed")).includes("achieve(WOUND_PLAYER)"));
+    assert.match((await texts("#why li"))[0], new RegExp(`^door(${area}-\\d|\\d-${area}) is locked, and `));
+    assert.doesNotMatch(await text("#why"), /keycard\d/);
+    assert.ok((await texts("#tree .failed")).includes("achieve(WoundPlayer)"));
     await setDoorsLocked(area, false);
     await playUntil(async () => (await count("#why li")) === 0 && (await count("#plan li")) > 0);
   });
@@ -184,9 +192,8 @@ describe("the playground", { timeout: 400_000 }, () => {
     await play(3);
     (await frame()).npcs.forEach((npc, index) => assert.notDeepEqual(npc.spot, start[index].spot));
     const last = page.locator(".npc").last();
-    await playUntil(async () => (await last.getAttribute("class")) === "npc");
     for (const [target, name] of [[last, "NPC 100"], [button("Next NPC"), "NPC 1"], [button("Previous NPC"), "NPC 100"]]) {
-      await target.click();
+      await target.click({ force: true });
       await play(0);
       assert.equal(await text("#npc-name"), name);
     }
@@ -203,11 +210,73 @@ describe("the playground", { timeout: 400_000 }, () => {
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 340);
   });
 
+  it("keeps the level at Enter, shows the focus, and says when it is stale", async () => {
+    await play(2);
+    const { npcs } = await frame();
+    for (const control of ["#crowd", "#roaming"]) await page.press(control, "Enter");
+    assert.deepEqual((await frame()).npcs, npcs);
+    const ring = () => page.locator(".door .focus").first().evaluate((ring) => getComputedStyle(ring).stroke);
+    assert.equal(await ring(), "none");
+    await page.locator(".room").last().press("Tab");
+    assert.notEqual(await ring(), "none");
+    assert.match(await text("#legend"), /locked, has a keycard.*locked for good/);
+    assert.ok(await page.isVisible("#stale"));
+    await button("Resume").click();
+    await page.waitForSelector("#stale", { state: "hidden" });
+  });
+
+  it("on a phone, lets a finger choose a walking NPC and nothing else, also in a doorway", async () => {
+    await open({ viewport: { width: 390, height: 720 }, hasTouch: true, isMobile: true });
+    await page.fill("#crowd", "2");
+    // Counts what the map asks of the game, since NPCs open doors too.
+    await page.evaluate(() => {
+      window.commands = [];
+      for (const name of Object.keys(playground.map.commands)) playground.map.commands[name] = () => commands.push(name);
+    });
+    const touch = await page.context().newCDPSession(page);
+    for (const [npc, inDoorway] of [[1, true], [0, false], [1, false], [0, true]]) {
+      // Leaps to such a moment. The game is then left to run under the finger.
+      const point = await page.evaluate(([npc, inDoorway]) => {
+        const { game, level } = playground;
+        const gap = (one, other) => Math.hypot(one[0] - other[0], one[1] - other[1]);
+        const doors = level.doors.map(({ ends }) => [0, 1].map((axis) => (ends[0][axis] + ends[1][axis]) / 2));
+        for (let before = game.frame(0).npcs, tries = 0; tries < 9000; tries += 1) {
+          game.advance(20);
+          const { npcs } = game.frame(0);
+          const [{ spot }, other, stride] = [npcs[npc], npcs[1 - npc], gap(npcs[npc].spot, before[npc].spot)];
+          const door = Math.min(...doors.map((door) => gap(door, spot)));
+          if (stride > 1.5 && gap(spot, other.spot) > 120 && (inDoorway ? door < 14 : door > 80)) break;
+          before = npcs;
+        }
+        playground.isPaused = true;
+        addEventListener("pointerdown", () => (playground.isPaused = false), { once: true, capture: true });
+        playground.play(0);
+        const figure = document.querySelectorAll(".npc")[npc];
+        figure.scrollIntoView({ block: "center" });
+        const { x, y, width, height } = figure.getBoundingClientRect();
+        return { x: x + width / 2 + 4, y: y + height / 2 - 4 };
+      }, [npc, inDoorway]);
+      await touch.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [point] });
+      await page.waitForTimeout(250);
+      await touch.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+      await page.waitForTimeout(100);
+      assert.deepEqual(await page.evaluate(() => [playground.chosen, playground.isPaused, commands]), [npc, false, []]);
+      assert.match(await text("#glance-goal"), new RegExp(`^NPC ${npc + 1}: \\w`));
+      const { y, height } = await page.locator("#glance-step").boundingBox();
+      assert.ok(y > 0 && y + height <= 720 && (await text("#glance-step")) !== "");
+    }
+    await page.evaluate(() => (playground.isPaused = true));
+    const { rooms } = await level();
+    const { npcs } = await frame();
+    await page.locator(".room text").nth([...rooms.keys()].find((area) => npcs.every((npc) => npc.area !== area))).tap();
+    assert.deepEqual(await page.evaluate(() => commands), ["movePlayer"]);
+  });
+
   it("writes names as text", async () => {
     const name = "<i>Tom & Jerry</i>";
     await page.evaluate((name) => {
       const { game } = playground;
-      const rename = (call) => (argument) => JSON.parse(JSON.stringify(call(argument)).replace(/(area|door|gun)\d|HEAL/g, name));
+      const rename = (call) => (argument) => JSON.parse(JSON.stringify(call(argument)).replace(/(area|door|gun)\d|Heal/g, name));
       Object.assign(game, { newLevel: rename(game.newLevel), frame: rename(game.frame) });
     }, name);
     await build(1);

@@ -13,7 +13,7 @@ class Playground {
   constructor(game) {
     this.game = game;
     const on = (id, type, listener) => byId(id).addEventListener(type, listener);
-    on("controls", "submit", (event) => {
+    on("level", "submit", (event) => {
       event.preventDefault();
       this.newLevel();
     });
@@ -29,9 +29,10 @@ class Playground {
     });
     on("previous", "click", () => (this.chosen = (this.chosen + this.crowd - 1) % this.crowd));
     on("next", "click", () => (this.chosen = (this.chosen + 1) % this.crowd));
+    catchTaps(byId("map"), (press) => this.map.npcAt(press), (npc) => (this.chosen = npc));
     this.#narrow.addEventListener("change", () => this.#newMap());
     // A browser may restore a half-typed seed on reload.
-    if (!byId("controls").checkValidity()) byId("controls").reset();
+    if (!byId("level").checkValidity()) byId("level").reset();
     this.newLevel();
   }
 
@@ -58,7 +59,6 @@ class Playground {
       toggleLock,
       toggleLight,
       movePlayer: (spot) => movePlayer(...spot),
-      choose: (npc) => (this.chosen = npc),
     });
   }
 
@@ -77,7 +77,7 @@ class Playground {
     const frame = game.frame(chosen);
     const timing = this.stopwatch.measure(`${chosen} ${frame.mind.searches}`, () => game.repeatSearch(chosen));
     this.map.draw(frame, chosen);
-    drawPanel(frame, this.level, chosen, timing);
+    drawPanel(frame, this.level, chosen, timing, this.isPaused);
     byId("roaming").checked = frame.player.roams;
     setText(byId("searches"), frame.searches.toLocaleString("en"));
   }

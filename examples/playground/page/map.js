@@ -19,10 +19,27 @@ function control(parent, className, label, act) {
   return group;
 }
 
+function drawPadlock(parent) {
+  const padlock = shape(parent, "g", { class: "padlock" });
+  shape(padlock, "circle", { r: 12 });
+  shape(padlock, "use", { href: "#lock" });
+}
+
 const middle = (one, other) => one.map((value, axis) => (value + other[axis]) / 2);
+
+/** A press on an NPC chooses it. The NPC may walk on before the click that follows, so that is kept from what lies below. */
+function catchTaps(svg, npcAt, choose) {
+  let npc;
+  svg.addEventListener("pointerdown", (press) => {
+    npc = npcAt(press);
+    if (npc !== undefined) choose(npc);
+  });
+  svg.addEventListener("click", (click) => npc !== undefined && click.stopPropagation(), { capture: true });
+}
 
 class LevelMap {
   #npcs = [];
+  #spots = [];
 
   /** An `upright` map has its axes swapped, to suit a narrow screen. */
   constructor(svg, level, upright, commands) {
@@ -32,8 +49,6 @@ class LevelMap {
     svg.setAttribute("viewBox", `0 0 ${this.turn(level.size).join(" ")}`);
     const [cx, cy] = this.turn([0.88, 0.12]);
     for (const [name, value] of Object.entries({ cx, cy })) byId("lamplight").setAttribute(name, value);
-    const switches = level.things.filter((thing) => thing.kind === "switch");
-    this.controlSpots = [...level.doors.map((door) => middle(...door.ends)), ...switches.map((thing) => thing.spot)];
     this.rooms = level.rooms.map((room) => this.#room(room));
     this.doors = level.doors.map((door, index) => this.#door(door, index));
     this.route = shape(svg, "polyline", { class: "route" });
@@ -72,6 +87,15 @@ class LevelMap {
     return this.turn([point.x, point.y]);
   }
 
+  /** The NPC under a pointer. A finger may be further off, though less so on a door or a bulb. */
+  npcAt(press) {
+    const [x, y] = this.#spotOf(press);
+    const pixels = press.pointerType === "mouse" ? 0 : press.target.closest(".door, .switch") ? 12 : 20;
+    const gaps = this.#spots.map((spot) => Math.hypot(spot[0] - x, spot[1] - y));
+    const nearest = Math.min(...gaps);
+    return nearest <= Math.max(13, pixels / this.svg.getScreenCTM().a) ? gaps.indexOf(nearest) : undefined;
+  }
+
   #door({ name, ends, hasKeycard }, index) {
     const group = control(this.svg, `door ${hasKeycard ? "keyed" : ""}`, `Lock ${name}`, () => this.commands.toggleLock(index));
     shape(group, "title", {}, `${name}, which has ${hasKeycard ? "a" : "no"} keycard`);
@@ -83,9 +107,8 @@ class LevelMap {
     shape(passage, "path", { class: "corridor-wall", d: `M${-half} 0H${half}` });
     shape(passage, "path", { class: "corridor", d: `M${-half - 2} 0H${half + 2}` });
     shape(passage, "path", { class: "bar", d: "M0-21V21" });
-    const padlock = shape(group, "g", { class: "padlock" });
-    shape(padlock, "circle", { r: 12 });
-    shape(padlock, "use", { href: "#lock" });
+    drawPadlock(group);
+    shape(group, "circle", { class: "focus", r: 30 });
     return group;
   }
 
@@ -107,16 +130,8 @@ class LevelMap {
       const npc = shape(this.crowd, "g", { class: "npc", cursor: "pointer" });
       shape(npc, "circle", { class: "reach", r: 13 });
       shape(npc, "circle", { class: "body", r: 7.5 });
-      // It may have walked on by the end of a click.
-      npc.addEventListener("pointerdown", () => this.commands.choose(index));
       this.#npcs.push(npc);
     }
-  }
-
-  /** A crowd must not take the clicks that are meant for a door or a bulb. */
-  #drawNpc(element, { spot, mood }) {
-    setMood(this.#place(element, spot), mood);
-    element.classList.toggle("in-the-way", this.controlSpots.some(([x, y]) => Math.hypot(x - spot[0], y - spot[1]) < 28));
   }
 
   draw({ locked, lit, player, npcs, mind }, chosen) {
@@ -129,7 +144,8 @@ class LevelMap {
     this.things.forEach((thing, index) => show(thing, "lit", lit[this.level.things[index].area]));
     this.#place(this.player, player.spot);
     this.#resizeCrowd(npcs.length);
-    npcs.forEach((npc, index) => this.#drawNpc(this.#npcs[index], npc));
+    this.#spots = npcs.map((npc) => npc.spot);
+    npcs.forEach(({ spot, mood }, index) => setMood(this.#place(this.#npcs[index], spot), mood));
     const shots = npcs.filter((npc) => npc.shoots).map((npc) => `M${this.turn(npc.spot)}L${this.turn(player.spot)}`);
     this.shots.setAttribute("d", shots.join(""));
     // Drawn from its far end, so that the dots stand still while the NPC walks.
@@ -150,6 +166,8 @@ function drawLegend(legend) {
   for (const [mood, text] of Object.entries(moods)) {
     shape(entry(text, { "data-mood": mood }), "circle", { class: "body", r: 9 });
   }
+  drawPadlock(entry("locked, has a keycard", { class: "locked keyed" }));
+  drawPadlock(entry("locked for good", { class: "locked" }));
   for (const kind of ["gun", "ammo", "knife", "medikit", "cover", "keycard"]) {
     shape(entry(kind, { class: kind }), "use", { href: `#${kind}` });
   }

@@ -51,15 +51,22 @@ function drawPlan({ done, ahead, why }) {
   if (setList(list, steps, callItem)) {
     list.scrollTop = (list.querySelector(".running")?.offsetTop ?? 0) - list.clientHeight / 3;
   }
-  // If the chain is too long to show, its end matters most.
-  if (setList(byId("why"), why?.split("\n") ?? [], reasonItem)) byId("why").scrollTop = byId("why").scrollHeight;
+  setList(byId("why"), why?.split("\n") ?? [], reasonItem);
   setText(byId("plan-title"), why ? "Why there is no plan" : "Plan");
   setText(byId("plan-progress"), why || ahead.length === 0 ? "" : `step ${done.length + 1} of ${steps.length}`);
 }
 
-function drawPanel({ mind, npcs }, level, chosen, timing) {
+/** On a narrow screen the panel is below the fold, so its gist stays at the bottom edge. */
+function drawGlance({ goal, ahead, why }, chosen, isPaused) {
+  setText(byId("glance-goal"), `NPC ${chosen + 1}: ${goal}${isPaused ? " (paused, so stale)" : ""}`);
+  setText(byId("glance-step"), why?.split("\n")[0].replaceAll("`", "") ?? (ahead.slice(0, 2).join(", then ") || "No step ahead"));
+}
+
+function drawPanel({ mind, npcs }, level, chosen, timing, isPaused) {
   const { area, mood } = npcs[chosen];
-  setMood(document.querySelector("aside"), mood);
+  for (const element of [document.querySelector("aside"), byId("glance")]) setMood(element, mood);
+  byId("stale").hidden = !isPaused;
+  drawGlance(mind, chosen, isPaused);
   setText(byId("npc-name"), `NPC ${chosen + 1}`);
   setText(byId("npc-status"), `${mind.hurt ? "hurt, " : ""}in ${level.rooms[area].name}`);
   setText(byId("goal"), mind.goal);

@@ -38,18 +38,19 @@ impl ExplainOptions {
     }
 
     /// For a goal that `work` units of search have proved impossible.
-    pub fn impossible(&self, tables: Tables<'_>, goal: &ChosenGoal, work: u64) -> Failure {
+    pub fn impossible(&self, domain: &Domain, tables: Tables<'_>, goal: &ChosenGoal, work: u64) -> Failure {
         let budget = USUAL_BUDGET + if self.explain { THOROUGHNESS * work } else { 0 };
         let (state, hooks) = (&start(tables), &mut DefaultHooks::new(tables));
         let question = Question::Declared(goal.index as u32, &goal.arguments);
-        let (explainer, goals) = (Explainer::new(tables, state), tables.goals());
+        let docs = domain.facts.iter().map(|fact| fact.name.docs.as_str());
+        let (explainer, goals) = (Explainer::new(tables, state).with_docs(docs), tables.goals());
         let why = match goals
             .rows
             .find(goal.index as u32, &goal.arguments)
             .any(|row| goals.script(row).is_some())
         {
             true => explainer.dead_ends(hooks, goal.index as u32, &goal.arguments),
-            false => explainer.goal(hooks, question, true, budget),
+            false => explainer.goal(hooks, question, true, budget).impossibility(),
         };
         Failure::NoPlan(indented("no plan exists", why))
     }

@@ -13,6 +13,7 @@ mod overflow;
 mod plan;
 mod session;
 mod validate;
+mod view;
 
 use clap::Parser;
 use output::Failure;
@@ -35,6 +36,8 @@ enum Command {
     Export(export::Arguments),
     /// Write SimpleFPS problems
     Generate(generate::Arguments),
+    /// Draw a recorded trace as one web page
+    View(view::Arguments),
 }
 
 impl Command {
@@ -45,6 +48,7 @@ impl Command {
             Self::Validate(arguments) => validate::run(arguments),
             Self::Export(arguments) => export::run(arguments),
             Self::Generate(arguments) => generate::run(arguments),
+            Self::View(arguments) => view::run(arguments),
         }
     }
 }

@@ -93,7 +93,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
                 "no answer: no plan keeps {}, and a state holds no more",
                 doubt.ranges()
             )),
-            None => arguments.explain.impossible(tables, goal, work),
+            None => arguments.explain.impossible(domain, tables, goal, work),
         });
     }
     if progress == Progress::Inconclusive {

@@ -419,3 +419,44 @@ fn a_plan_for_a_goal_with_steps_must_follow_them() {
         folder.says("validate duel.rs plan.txt --goal fight", status, words);
     }
 }
+
+bitplan::domain! { mod cook; var fed; verb eat { effect: fed; } goal survive { want: fed; } }
+
+#[test]
+fn view_draws_a_trace_and_names_what_is_wrong_with_a_bad_one() {
+    let (mut recorder, state) = (bitplan::Recorder::new(1 << 20), cook::DEFAULT.initial_state());
+    let (mut agent, mut planner) = (bitplan::Agent::new().with_event_log(9), bitplan::Planner::new());
+    let folder = Folder::new("view");
+    folder.write("bad.trace", recorder.to_string());
+    folder.says("view bad.trace", 2, "the trace has no frames");
+    for _ in 0..3 {
+        _ = agent.tick(&state, &mut planner, &mut (), Default::default());
+        recorder.agent("</script>\nChloë", &mut agent, &state, &mut ());
+        recorder.end_frame(Default::default(), [&planner]);
+    }
+    let trace = recorder.to_string();
+    folder.write("game.trace", &trace);
+    folder.says("view game.trace", 0, "game.trace.html");
+    let page = folder.read("game.trace.html");
+    assert!(page.contains(r"\u003c/script> Chloë") && page.matches("</script>").count() == 2);
+    folder.write("game.trace", format!("\u{feff}{}\r\n", trace.replace('\n', "\r\n")));
+    folder.run("view game.trace --out windows.html", 0);
+    assert_eq!(folder.read("windows.html"), page);
+    folder.says("view game.trace --out game.trace", 2, "would replace the trace");
+
+    for length in (0..trace.len() - 1).step_by(7) {
+        folder.write("bad.trace", &trace.as_bytes()[..length]);
+        folder.says("view bad.trace", 2, "cut short");
+    }
+    for (old, new, words) in [
+        ("trace 1", "trace 2", "bad.trace:1: the trace has version 2"),
+        ("bitplan", "", "bad.trace:1: this is no trace"),
+        ("survive", "servive", "do not fit this checksum"),
+        ("segment", "segment\ngoal 0 0", "bad.trace:3: the trace is damaged"),
+        ("frame 1 ", "frame 7 ", "the trace is damaged"),
+    ] {
+        folder.write("bad.trace", trace.replacen(old, new, 1));
+        folder.says("view bad.trace", 2, words);
+    }
+    folder.says("view none.trace", 2, "cannot read none.trace");
+}

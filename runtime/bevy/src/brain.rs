@@ -31,12 +31,14 @@ pub struct Brain<D: Domain> {
     announced: Option<D::Action>,
     /// Its place in the order of arrival, which decides its planner and who wins a claim.
     pub(crate) ticket: Option<usize>,
+    /// Its event log is the plugin's, and ends when it is no longer watched.
+    pub(crate) has_lent_log: bool,
 }
 
 impl<D: Domain> Brain<D> {
     /// A character that chooses among its agent's goals, except while a tree's `achieve` sets one.
     pub fn new(agent: Agent<D>) -> Self {
-        Self { agent, announced: None, ticket: None }
+        Self { agent, announced: None, ticket: None, has_lent_log: false }
     }
 
     /// A character without goals of its own, which plans only for a tree's `achieve`.
@@ -151,7 +153,7 @@ impl<D: Domain> Clone for Brain<D> {
     fn clone(&self) -> Self {
         let mut agent = self.agent.clone();
         agent.halt();
-        Self::new(agent)
+        Self { has_lent_log: self.has_lent_log, ..Self::new(agent) }
     }
 }
 

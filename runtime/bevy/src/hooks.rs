@@ -1,8 +1,10 @@
 //! How a domain's hooks see the game.
 
 use bevy_ecs::prelude::*;
-use bitplan::{Agent, AnsweredBy, Claims, Cost, Domain, Error, Hindrance, Objective, Planner, State};
-use std::time::Duration;
+use bitplan::{
+    Agent, AnsweredBy, Claims, Cost, Domain, Error, Hindrance, Objective, Planner, Recorder, State,
+};
+use std::{fmt::Display, time::Duration};
 
 /// A read-only system parameter that answers a domain's hooks, for one character at a time.
 ///
@@ -80,6 +82,9 @@ hooks_of! {
     }
     fn __why_no_plan(hooks, agent: &Agent<D>, state: &State<D>, goal: &dyn Objective<D>, claims: &Claims<D>) -> Option<Hindrance<D>> {
         agent.why_no_plan(state, goal, hooks, claims)
+    }
+    fn __record(hooks, recorder: &mut Recorder, name: &dyn Display, agent: &mut Agent<D>, state: &State<D>) -> () {
+        recorder.agent(name, agent, state, hooks)
     }
     fn __holds(hooks, state: &State<D>, goal: &dyn Objective<D>) -> bool {
         state.holds(goal, hooks)

@@ -50,15 +50,17 @@ mod reflect;
 mod schedule;
 mod think;
 mod tree;
+mod watch;
 
 pub use beliefs::Beliefs;
 pub use brain::Brain;
 pub use budget::FrameBudget;
-pub use events::{ActionHalted, ActionStarted};
+pub use events::{ActionHalted, ActionStarted, Decided};
 pub use hooks::{HookSource, HooksOf};
 pub use plugin::{AgentPlugin, SharedClaims};
 pub use schedule::BitplanSystems;
 pub use tree::TreePlugin;
+pub use watch::{LogDecisions, Recording};
 
 /// Makes a component or resource dereference to the bitplan type in one of its fields.
 macro_rules! wraps {

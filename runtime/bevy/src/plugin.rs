@@ -2,6 +2,7 @@
 
 use crate::schedule::{self, Thinking};
 use crate::think::{Planners, commit, restore_claims, think};
+use crate::watch::{end_frames_in, lend_logs, publish};
 use crate::{FrameBudget, HookSource};
 use bevy_app::{App, Plugin, Update};
 use bevy_ecs::prelude::*;
@@ -73,6 +74,7 @@ where
 {
     fn build(&self, app: &mut App) {
         schedule::configure(app, self.schedule);
+        end_frames_in(app, self.schedule);
         #[cfg(feature = "bevy_reflect")]
         crate::reflect::register::<D>(app);
         app.init_resource::<FrameBudget<D>>()
@@ -80,7 +82,9 @@ where
             .insert_resource(Planners::<D>::new((0..self.planner_count).map(|_| (self.new_planner)())))
             .add_systems(
                 self.schedule,
-                (restore_claims::<D>, think::<D, P>, commit::<D>).chain().in_set(Thinking::Agents),
+                (restore_claims::<D>, lend_logs::<D>, think::<D, P>, commit::<D>, publish::<D, P>)
+                    .chain()
+                    .in_set(Thinking::Agents),
             );
     }
 }

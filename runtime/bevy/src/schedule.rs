@@ -21,9 +21,13 @@ pub enum BitplanSystems {
 pub(crate) enum Thinking {
     Trees,
     Agents,
+    Recording,
 }
 
 pub(crate) fn configure(app: &mut App, schedule: InternedScheduleLabel) {
     app.configure_sets(schedule, (BitplanSystems::Sense, BitplanSystems::Think, BitplanSystems::Act).chain());
-    app.configure_sets(schedule, (Thinking::Trees, Thinking::Agents).chain().in_set(BitplanSystems::Think));
+    app.configure_sets(
+        schedule,
+        (Thinking::Trees, Thinking::Agents, Thinking::Recording).chain().in_set(BitplanSystems::Think),
+    );
 }

@@ -1,6 +1,7 @@
 //! Runs a behavior tree that is a component.
 
 use crate::schedule::{self, Thinking};
+use crate::watch::{Recording, end_frames_in, label};
 use bevy_app::{App, Plugin, Update};
 use bevy_ecs::component::Mutable;
 use bevy_ecs::entity_disabling::Disabled;
@@ -59,12 +60,13 @@ pub struct TreePlugin<T, Q: IterQueryData, P: SystemParam = ()> {
     tick: Tick<T, Q, P>,
     halt: Halt<T, Q, P>,
     watch_clones: fn(&mut App),
+    record: fn(&mut App, InternedScheduleLabel),
 }
 
 impl<T, Q: IterQueryData, P: SystemParam> TreePlugin<T, Q, P> {
     /// Takes the tree's own `tick` and `halt`. It runs in `Update`, and needs Bevy's `TimePlugin`.
     pub fn new(tick: Tick<T, Q, P>, halt: Halt<T, Q, P>) -> Self {
-        Self { schedule: Update.intern(), tick, halt, watch_clones: |_| {} }
+        Self { schedule: Update.intern(), tick, halt, watch_clones: |_| {}, record: |_, _| {} }
     }
 
     /// Makes the tree of a cloned entity begin idle, as its [`Brain`](crate::Brain) does.
@@ -76,6 +78,16 @@ impl<T, Q: IterQueryData, P: SystemParam> TreePlugin<T, Q, P> {
         T: Component<Mutability = Mutable> + Tree,
     {
         self.watch_clones = watch_clones::<T>;
+        self
+    }
+
+    /// Lets a [`Recording`] show which nodes of these trees run.
+    #[must_use]
+    pub fn with_recording(mut self) -> Self
+    where
+        T: Component<Mutability = Mutable> + Tree,
+    {
+        self.record = record::<T>;
         self
     }
 
@@ -94,7 +106,7 @@ where
     P: SystemParam + 'static,
 {
     fn build(&self, app: &mut App) {
-        let Self { schedule, tick, halt, watch_clones } = *self;
+        let Self { schedule, tick, halt, watch_clones, record } = *self;
         let tick_all = move |mut trees: Query<(&mut T, Q)>,
                              world: IfPresent<P>,
                              time: Res<Time>,
@@ -127,7 +139,19 @@ where
         schedule::configure(app, schedule);
         app.add_systems(schedule, tick_all.in_set(Thinking::Trees)).add_observer(halt_one);
         watch_clones(app);
+        record(app, schedule);
     }
+}
+
+fn record<T: Component<Mutability = Mutable> + Tree>(app: &mut App, schedule: InternedScheduleLabel) {
+    let record_all = |mut trees: Query<(Entity, Option<&Name>, &mut T)>,
+                      mut recording: If<ResMut<Recording>>| {
+        for (entity, name, mut tree) in &mut trees {
+            recording.recorder.tree(label(entity, name), tree.bypass_change_detection(), |_, _| {});
+        }
+    };
+    app.add_systems(schedule, record_all.in_set(Thinking::Agents));
+    end_frames_in(app, schedule);
 }
 
 /// Stands beside a tree. One that is seen already when it is added has been copied from another entity.

@@ -5,7 +5,7 @@
 //! command that is not repeated lapses.
 
 use super::failures::count_down;
-use super::{Activity, Agent, Aim};
+use super::{Activity, Agent, Aim, SwitchCause};
 use crate::{Domain, Status};
 use alloc::vec::Vec;
 use core::time::Duration;
@@ -163,6 +163,7 @@ impl<D: Domain> Agent<D> {
             self.goals.take_up(&command.goal);
             self.executor.drop_plan();
             self.abandon_search();
+            self.tell_switch(SwitchCause::Tree);
         }
         if !is_current || !was_commanded {
             self.decision.invalidate();
@@ -203,12 +204,12 @@ impl<D: Domain> Agent<D> {
 
     /// Ends a node's command, and gives the action that the game must cut short.
     pub(super) fn withdraw_command(&mut self, node: u32) -> Option<D::Action> {
-        if self.extras.get_mut()?.commands.withdraw(node) { self.stand_down() } else { None }
+        if self.extras.get_mut()?.commands.withdraw(node) { self.stand_down(SwitchCause::Tree) } else { None }
     }
 
     /// Ends the served command, which has run its course.
     pub(super) fn finish_command(&mut self) -> Option<D::Action> {
         self.extras.make().commands.served = None;
-        self.stand_down()
+        self.stand_down(SwitchCause::Tree)
     }
 }

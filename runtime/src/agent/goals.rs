@@ -4,7 +4,7 @@ use super::jobs::{JobView, as_job, is_job};
 use super::lazy::Lazy;
 use super::scales::Scales;
 use super::{Agent, Aim};
-use crate::scheduler::Candidate;
+use crate::scheduler::{Candidate, Remark};
 use crate::typed::domain::instance_at;
 use crate::typed::goal::{Wanted, level_goal};
 use crate::{Domain, Objective, Utility};
@@ -200,7 +200,7 @@ impl<D: Domain> GoalSelector<D> {
         goals.rows.count() as usize + self.listed().count()
     }
 
-    /// Lists the goals that are neither met nor ruled out, and the current one even if it is met. Says whether it is.
+    /// Weighs the goals. The current one counts even if it is met, and this says whether it is.
     ///
     /// Where jobs are shared out, it lists of the level's jobs only its own.
     pub fn rank(
@@ -214,9 +214,13 @@ impl<D: Domain> GoalSelector<D> {
         let mut weigh = |row: Option<u32>, given: Option<Utility>, is_current: bool, index: u32| {
             let is_met = row.is_some_and(|row| scales.is_met(row));
             is_current_met |= is_met && is_current;
+            let mut remark = if is_met { Remark::Met } else { Remark::None };
             let utility = match (row, commitment.filter(|_| is_current)) {
                 _ if is_met && !is_current => Utility::NEG_INFINITY,
-                (Some(row), None) if !scales.is_triggered(row) => Utility::NEG_INFINITY,
+                (Some(row), None) if !scales.is_triggered(row) => {
+                    remark = if is_met { remark } else { Remark::NotTriggered };
+                    Utility::NEG_INFINITY
+                }
                 (_, commitment) => {
                     let utility = given.unwrap_or_else(|| row.map_or(0.0, |row| scales.utility(row)));
                     // Only the game can rule out a goal that the agent is committed to.
@@ -226,7 +230,7 @@ impl<D: Domain> GoalSelector<D> {
                 }
             };
             let has_trigger = row.is_some_and(|row| goals.trigger(row).is_some());
-            Candidate { utility, is_current, has_trigger, is_free_job: false, index }
+            Candidate { utility, is_current, has_trigger, is_free_job: false, remark, index }
         };
         if self.scope == Scope::All {
             let current = self.current.as_ref().and_then(|goal| goal.wanted().row(&goals));
@@ -249,20 +253,20 @@ impl<D: Domain> GoalSelector<D> {
             if let Some(Ok(place)) =
                 row.map(|row| ranking[..declared].binary_search_by_key(&row, |one| one.index))
             {
-                ranking[place].utility = Utility::NEG_INFINITY;
+                ranking[place].rule_out(Remark::Replaced);
             }
             let (mut candidate, job) = (weigh(row, utility, self.is_current(goal), index), as_job(goal));
-            if let Some((jobs, job)) = jobs.zip(job).filter(|(jobs, job)| jobs.own != Some(*job)) {
-                let is_taken =
-                    candidate.utility > Utility::NEG_INFINITY && candidate.utility <= jobs.price(job);
-                lists_taken_job |= is_taken;
-                candidate.utility = if is_taken { Utility::NEG_INFINITY } else { candidate.utility };
+            if let Some((jobs, job)) = jobs.zip(job).filter(|(jobs, job)| jobs.own != Some(*job))
+                && candidate.counts()
+                && candidate.utility <= jobs.price(job)
+            {
+                lists_taken_job = true;
+                candidate.rule_out(Remark::Taken);
             }
             ranking.push(candidate);
         }
         scales.waits_for_job = lists_taken_job;
         scales.engine.effort += LOOKUP_EFFORT * (ranking.len() - declared + 1) as u64;
-        ranking.retain(|candidate| candidate.utility > Utility::NEG_INFINITY);
         is_current_met
     }
 }

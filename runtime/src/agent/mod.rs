@@ -15,6 +15,7 @@
 //! | `jobs` | The job that it has or bids for, and where it looks for one |
 //! | `methods` | For a goal with `do:`, the methods that it is in |
 //! | `review` | When to look for a cheaper plan |
+//! | `events` | The log of its decisions, if it keeps one |
 //!
 //! `tick`, `think`, `search` and `orders` pass between the parts. `snapshot` gathers them for a save.
 
@@ -25,6 +26,7 @@ mod claims;
 mod commands;
 mod context;
 mod decision;
+mod events;
 mod executor;
 mod failures;
 mod filter;
@@ -51,16 +53,19 @@ pub use actor::{Actor, Mind};
 pub use aim::Aim;
 pub use claims::{Claim, ClaimReason, Claims};
 pub use commands::Command;
+pub use events::{AgentEvent, SwitchCause, Verdict, Weight};
 pub use failures::Setback;
 pub use hindrance::Hindrance;
 pub use orders::Orders;
 
 use crate::scheduler::{Owner, Shared};
 use crate::{Domain, Level};
+use alloc::boxed::Box;
 use claims::Holdings;
 use commands::Commands;
 use core::{fmt, time::Duration};
 use decision::Decision;
+use events::{EventLog, Signal};
 use executor::Executor;
 use failures::Failures;
 use goals::GoalSelector;
@@ -122,6 +127,7 @@ struct Extras<D: Domain> {
     review: Review,
     jobs: JobSeeker<D>,
     methods: Lazy<Methods>,
+    log: Option<Box<EventLog<D>>>,
 }
 
 impl<D: Domain> Default for Extras<D> {
@@ -133,6 +139,7 @@ impl<D: Domain> Default for Extras<D> {
             review: Review::default(),
             jobs: JobSeeker::new(),
             methods: Lazy::new(),
+            log: None,
         }
     }
 }
@@ -183,6 +190,10 @@ impl<D: Domain> Agent<D> {
         self.level.iter().flat_map(|level| self.executor.upcoming(level.tables().operators().rows))
     }
 
+    pub(crate) fn steps_left(&self) -> usize {
+        self.executor.steps().len()
+    }
+
     /// What it was doing when it last thought.
     pub fn activity(&self) -> Activity {
         self.decision.activity
@@ -213,6 +224,9 @@ impl<D: Domain> Agent<D> {
     pub fn invalidate(&mut self) {
         if self.ticket.defers_refresh() {
             return;
+        }
+        if self.executor.has_plan() {
+            self.tell(Signal::Invalidated);
         }
         self.executor.drop_plan();
         self.executor.doubt_action();

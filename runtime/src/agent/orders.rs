@@ -1,6 +1,7 @@
 //! What an agent tells the game, and what the game answers.
 
 use super::decision::Standing;
+use super::events::{Signal, SwitchCause};
 use super::{Activity, Agent, Claims};
 use crate::scheduler::Purpose;
 use crate::typed::hooks::TypedGame;
@@ -76,6 +77,7 @@ impl<D: Domain> Agent<D> {
         else {
             return;
         };
+        self.tell(Signal::LostClaim);
         if shortage.stops_action && !is_committed {
             self.executor.interrupt();
         }
@@ -92,6 +94,8 @@ impl<D: Domain> Agent<D> {
             self.decision.start_step();
             self.executor.start_next(&level.tables().operators().rows)
         });
+        halt.into_iter().for_each(|action| self.tell(Signal::Ended(action, Status::Running)));
+        start.into_iter().for_each(|action| self.tell(Signal::Started(action)));
         if is_checked && self.is_commanded() {
             self.answer_command();
         }
@@ -138,18 +142,20 @@ impl<D: Domain> Agent<D> {
             }
             self.pass_scripted_action();
         }
-        self.end_action();
+        self.end_action(Status::Success);
     }
 
-    fn end_action(&mut self) -> Option<D::Action> {
+    fn end_action(&mut self, status: Status) -> Option<D::Action> {
+        self.action().into_iter().for_each(|action| self.tell(Signal::Ended(action, status)));
         self.extras.get_mut().into_iter().for_each(|extras| extras.holdings.end_action());
         self.executor.end_action()
     }
 
     fn fail(&mut self) {
-        let (action, time) = (self.cancel(), self.rules().ban_time);
+        let (action, time) = (self.cut_short(Status::Failure), self.rules().ban_time);
         if let (Some(action), Some(level)) = (action.filter(|_| !time.is_zero()), &self.level) {
             self.extras.make().failures.ban(action, time, level.tables());
+            self.tell(Signal::Banned(action));
         }
     }
 
@@ -157,11 +163,15 @@ impl<D: Domain> Agent<D> {
     ///
     /// The agent keeps its goal, and plans again at the next tick. That plan may begin with the same action.
     pub fn cancel(&mut self) -> Option<D::Action> {
+        self.cut_short(Status::Running)
+    }
+
+    fn cut_short(&mut self, status: Status) -> Option<D::Action> {
         self.action()?;
         self.executor.drop_plan();
         self.abandon_search();
         self.decision.invalidate();
-        self.end_action()
+        self.end_action(status)
     }
 
     /// Lets plans use a banned action again.
@@ -183,17 +193,18 @@ impl<D: Domain> Agent<D> {
             extras.jobs.clear();
         }
         self.ticket.clear();
-        self.stand_down()
+        self.stand_down(SwitchCause::Halted)
     }
 
     /// Drops the goal and the plan. It keeps the claims that the game and its facts give it.
-    pub(super) fn stand_down(&mut self) -> Option<D::Action> {
+    pub(super) fn stand_down(&mut self, cause: SwitchCause) -> Option<D::Action> {
         self.executor.drop_plan();
         self.abandon_search();
         self.goals.drop_current();
         self.decision.invalidate();
         self.decision.activity = Activity::Idle;
-        let action = self.end_action();
+        let action = self.end_action(Status::Running);
+        self.tell_switch(cause);
         // An action that has just ended may have put its object in a fact. The next commit will tell.
         if let Some(extras) =
             self.extras.get_mut().filter(|extras| action.is_some() || !extras.holdings.watches_facts())

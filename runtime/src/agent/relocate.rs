@@ -1,10 +1,10 @@
 //! Carries an agent over to another level.
 
-use super::Agent;
 use super::decision::Decision;
 use super::executor::Executor;
 use super::failures::Failures;
 use super::review::Review;
+use super::{Agent, SwitchCause};
 use crate::scheduler::Purpose;
 use crate::{Domain, Level};
 use alloc::vec::Vec;
@@ -39,6 +39,7 @@ impl<D: Domain> Agent<D> {
             self.executor.interrupt();
             self.executor.drop_plan();
             self.drop_own_goal();
+            self.tell_switch(SwitchCause::Halted);
             [Purpose::Plan, Purpose::Fact, Purpose::Job]
                 .into_iter()
                 .for_each(|purpose| self.owner.revoke(purpose));

@@ -2,7 +2,7 @@
 
 use crate::Utility;
 use crate::engine::{Engine, Reads};
-use crate::scheduler::Candidate;
+use crate::scheduler::{Candidate, Remark};
 use bitplan_tables::{Goals, Literal, NodeId};
 
 /// About how many instructions it takes to look at a goal besides its expressions, to read a utility, which may ask a hook,
@@ -70,7 +70,14 @@ impl<'a, 'e> Scales<'a, 'e> {
         let utility =
             (price < Utility::INFINITY).then(|| self.utility(row)).filter(|utility| *utility > price)?;
         let has_trigger = self.goals.trigger(row).is_some();
-        Some(Candidate { utility, is_current: false, has_trigger, is_free_job: true, index: row })
+        Some(Candidate {
+            utility,
+            is_current: false,
+            has_trigger,
+            is_free_job: true,
+            remark: Remark::None,
+            index: row,
+        })
     }
 }
 

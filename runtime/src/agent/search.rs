@@ -3,6 +3,7 @@
 use super::claims::Availability;
 use super::context::Context;
 use super::decision::Standing;
+use super::events::Signal;
 use super::filter::{OperatorFilter, Restrictions};
 use super::review::is_clearly_cheaper;
 use super::ticket::{Question, Request};
@@ -245,6 +246,7 @@ impl<D: Domain> Agent<D> {
         searcher.best().operators.clone_into(&mut scratch.found);
         let (follows_action, is_stale, work) =
             (dependencies.follows_action, searcher.origin() != context.state, searcher.work());
+        scratch.last_search = (work, searcher.best().cost);
         scratch.effort += SEARCH_EFFORT + 2 * context.state.len() as u64;
         scheduler.end_search(lane, work);
         self.ticket.leave(scheduler);
@@ -270,6 +272,7 @@ impl<D: Domain> Agent<D> {
         if let Some(seed) = self.rules().order_seed.filter(|_| !Self::is_scripted(&scratch.target)) {
             self.executor.shuffle(&mut engine, scratch, state, combine(seed, self.searches().into()));
         }
+        self.tell(Signal::Adopted(context));
     }
 
     fn restart_review(&mut self, context: &mut Context<'_, D>, lane: Lane) {

@@ -115,7 +115,7 @@ impl<D: Domain> Agent<D> {
             let (holdings, jobs) =
                 (Holdings::restore(snapshot.holdings), jobs.map_or_else(JobSeeker::new, JobSeeker::restore));
             *agent.extras.make() =
-                Extras { failures, commands, holdings, review, jobs, methods: Lazy::new() };
+                Extras { failures, commands, holdings, review, jobs, methods: Lazy::new(), log: None };
         }
         agent.restore_methods(snapshot.methods, level.tables());
         agent

@@ -2,11 +2,13 @@
 
 use super::context::Context;
 use super::decision::Standing;
+use super::events::{Signal, SwitchCause};
 use super::scales::{Scales, sort};
 use super::search::Sought;
 use super::ticket::Question;
 use super::{Activity, Agent, Aim};
 use crate::engine::Reads;
+use crate::scheduler::Candidate;
 use crate::{Domain, Objective};
 
 /// About how many instructions a thought takes besides those that its parts count, and how many more for each word of a state.
@@ -60,6 +62,7 @@ impl<D: Domain> Agent<D> {
             .for_each(|extras| extras.failures.settle(mask));
         self.decision.settle_choice(mask, context.whole_state, context.is_volatile);
         self.follow_up_jobs();
+        self.tell(Signal::Settled);
     }
 
     pub(super) fn ration_all(&mut self, context: &mut Context<'_, D>) {
@@ -91,10 +94,13 @@ impl<D: Domain> Agent<D> {
             context.is_volatile |= waits_for_job;
             is_current_met
         });
+        self.tell(Signal::Weighed(context));
+        context.planner.scratch.ranking.retain(Candidate::counts);
         self.sort_ranking(context);
         if let Some(jobs) = jobs {
             self.rank_jobs(context, jobs, is_current_met);
         }
+        self.tell(Signal::Ranked(context));
         is_current_met
     }
 
@@ -185,7 +191,7 @@ impl<D: Domain> Agent<D> {
             return false;
         }
         if self.is_done(context, goal, is_current, findings) {
-            self.give_up(goal);
+            self.give_up(goal, SwitchCause::Met);
             return false;
         }
         if is_current && self.executor.has_plan() && self.check_plan(context) {
@@ -204,7 +210,7 @@ impl<D: Domain> Agent<D> {
         if context.may_ration() && self.has_turn(context) {
             self.ration_all(context);
             if self.is_done(context, goal, is_current, findings) {
-                self.give_up(goal);
+                self.give_up(goal, SwitchCause::Met);
                 return false;
             }
         }
@@ -214,7 +220,8 @@ impl<D: Domain> Agent<D> {
             Sought::Shelved => {
                 self.note_failed_job(goal);
                 findings.has_setback |= !self.has_met_script(goal);
-                self.give_up(goal);
+                self.tell(Signal::Shelved(goal));
+                self.give_up(goal, SwitchCause::NoPlan);
             }
         }
         false
@@ -263,7 +270,8 @@ impl<D: Domain> Agent<D> {
         }
         let (state, leisure) = (context.state, context.planner.scheduler.leisure());
         let (mut engine, scratch) = context.open();
-        if !self.executor.check(&mut engine, scratch, state) {
+        if let Err(fault) = self.executor.check(&mut engine, scratch, state) {
+            self.tell(Signal::Broke(context, fault));
             return false;
         }
         if self.decision.plan == Standing::Stale {
@@ -285,9 +293,10 @@ impl<D: Domain> Agent<D> {
         !shelved.is_due || must_wait
     }
 
-    fn give_up(&mut self, goal: &Aim<D>) {
+    fn give_up(&mut self, goal: &Aim<D>, cause: SwitchCause) {
         self.drop_job_bid(goal);
         if self.goals.is_current(goal) {
+            self.tell(Signal::Leaves(cause));
             self.drop_own_goal();
             self.executor.drop_plan();
         }

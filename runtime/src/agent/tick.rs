@@ -6,6 +6,7 @@
 
 use super::context::Context;
 use super::decision::Standing;
+use super::events::{Fault, Signal};
 use super::filter::HookTracker;
 use super::{Activity, Agent, Claims};
 use crate::engine::Game;
@@ -175,6 +176,7 @@ impl<D: Domain> Agent<D> {
     fn enforce_invariant(&mut self, context: &mut Context<'_, D>) {
         let (invariant, state) = (self.executor.invariant(context.level.tables()), context.whole_state);
         if invariant.is_some_and(|invariant| !context.open().0.test(invariant, state)) {
+            self.tell(Signal::Broke(context, Fault::Invariant));
             self.executor.interrupt();
             self.executor.drop_plan();
             self.abandon_search();

@@ -89,6 +89,16 @@ impl Watch {
         }
     }
 
+    /// Adds to a mask the bits of the first part that have changed.
+    pub fn mark_first_changes(&self, state: &[u64], mask: &mut [u64]) {
+        for window in self.windows().iter().filter(|window| **window < key(Part::Second, 0)) {
+            let (word, shift) = (first_bit(*window) as usize / 64, first_bit(*window) % 64);
+            if let Some((marks, now)) = mask.get_mut(word).zip(state.get(word)) {
+                *marks |= ((now >> shift ^ window) & mask_of(*window)) << shift;
+            }
+        }
+    }
+
     /// Expects a literal of the first part to hold from now on.
     #[inline]
     pub fn expect(&mut self, literal: Literal) {

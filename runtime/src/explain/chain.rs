@@ -8,8 +8,9 @@ use super::part::{Clause, Part};
 use super::possible::Possible;
 use super::providers::Change;
 use super::report::{Cause, Impossibility, Need};
+use super::summary::summarize;
 use alloc::{string::String, vec, vec::Vec};
-use bitplan_tables::model::{Mentions, Value};
+use bitplan_tables::model::{Condition, Mentions, Value, VariableId};
 use core::cmp::Reverse;
 
 /// A chain ends at this length, which also bounds the recursion.
@@ -21,6 +22,8 @@ pub(super) struct Chains<'p, 'm> {
     prover: Prover<'m>,
     /// The chain so far.
     path: Vec<Need>,
+    /// Its needs, but for a conflict.
+    parts: Vec<Part<'m>>,
     /// Those of its needs that are simple.
     open: Vec<Clause>,
     visited: Vec<String>,
@@ -30,10 +33,11 @@ pub(super) struct Chains<'p, 'm> {
 impl<'p, 'm> Chains<'p, 'm> {
     /// The parts must be proved never to hold together.
     pub fn explain(possible: Possible<'p, 'm>, prover: Prover<'m>, parts: Vec<Part<'m>>) -> Impossibility {
-        let mut chains =
-            Self { possible, prover, path: Vec::new(), open: Vec::new(), visited: Vec::new(), best: None };
-        chains.follow_way(&Way { action: None, needs: parts }, true);
-        chains.best.unwrap_or(Impossibility { chain: Vec::new(), cause: Cause::Unreachable })
+        let way = &Way { action: None, chosen: Vec::new(), needs: parts };
+        let (path, parts, open, visited) = Default::default();
+        let mut chains = Self { possible, prover, path, parts, open, visited, best: None };
+        chains.follow_way(way, true);
+        chains.best.unwrap_or_else(|| Impossibility::outright(Cause::Unreachable))
     }
 
     fn is_done(&self) -> bool {
@@ -53,7 +57,10 @@ impl<'p, 'm> Chains<'p, 'm> {
         blocked.retain(|(distance, _)| *distance > 0 && Some(*distance) == farthest);
         let action = way.action.as_ref().map(|(verb, list)| self.possible.replay.show_action(verb, list));
         for (_, need) in &blocked {
-            self.follow_need(need, action.clone(), true);
+            match self.for_any_object(way, need) {
+                Some((need, action)) => self.follow_need(&need, action, true),
+                None => self.follow_need(need, action.clone(), true),
+            }
         }
         if !blocked.is_empty() {
             return;
@@ -69,6 +76,28 @@ impl<'p, 'm> Chains<'p, 'm> {
                 self.path.pop();
             }
         }
+    }
+
+    /// A fixed fact that is false whichever objects the way takes is no fault of those that it took. So `unlock(Gate, RedKey)`
+    /// with the need `fits(RedKey, Gate)` becomes `unlock(Gate, _)` with `any(|key: Key| fits(key, Gate))`.
+    fn for_any_object(&mut self, way: &Way<'m>, need: &Part<'m>) -> Option<(Part<'m>, Option<String>)> {
+        let (mentions, facts) = (Mentions::of(&need.condition), &self.possible.domain.facts);
+        let free: Vec<_> = way.chosen.iter().copied().filter(|id| mentions.variables.contains(id)).collect();
+        if free.is_empty() || !mentions.atoms.iter().all(|atom| facts[atom.fact.index()].fixed) {
+            return None;
+        }
+        let mut binding = need.binding.clone();
+        free.iter().for_each(|id| binding.objects[id.index()] = None);
+        let body =
+            if need.wanted { need.condition.clone() } else { Condition::Not(need.condition.clone().into()) };
+        let general = Part { condition: Condition::Exists(free.clone(), body.into()), wanted: true, binding };
+        let action = way.action.as_ref().map(|(verb, arguments)| {
+            let is_named = |place| !free.contains(&VariableId::new(place));
+            let named =
+                arguments.iter().enumerate().map(|(place, object)| is_named(place).then_some(*object));
+            self.possible.replay.show_pattern(&verb.name, named)
+        });
+        (!self.possible.allows(&general)).then_some((general, action))
     }
 
     /// Some of the needs that are proved never to hold together, or none.
@@ -90,6 +119,7 @@ impl<'p, 'm> Chains<'p, 'm> {
         let (text, clause) = (self.show(need), self.possible.clause(need));
         let circular = self.path.iter().any(|earlier| earlier.conditions[0] == text);
         self.path.push(Need { action, conditions: vec![text.clone()] });
+        self.parts.push(need.clone());
         if circular {
             self.end(Cause::Circular);
         } else if !self.visited.contains(&text) {
@@ -99,6 +129,7 @@ impl<'p, 'm> Chains<'p, 'm> {
             self.expand(need, clause.as_ref(), bounded);
             self.open.truncate(depth);
         }
+        self.parts.pop();
         self.path.pop();
     }
 
@@ -156,7 +187,8 @@ impl<'p, 'm> Chains<'p, 'm> {
             (cause.is_root(), *cause == Cause::Circular, verbs.len(), Reverse(chain.len()))
         };
         if self.best.as_ref().is_none_or(|best| rank(&self.path, &cause) > rank(&best.chain, &best.cause)) {
-            self.best = Some(Impossibility { chain: self.path.clone(), cause });
+            let summary = summarize(&mut self.possible, &self.path, &self.parts, &cause);
+            self.best = Some(Impossibility { summary, chain: self.path.clone(), cause });
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::part::Clause;
 use crate::engine::{Game, Target};
-use crate::search::{Progress, Searcher, Settings};
+use crate::search::{Progress, Quality, Searcher, Settings};
 use alloc::vec::Vec;
 use bitplan_tables::Tables;
 
@@ -24,6 +24,11 @@ impl Prover<'_> {
         let progress = self.searcher.run(self.tables, game, allowance);
         self.budget = self.budget.saturating_sub(self.searcher.work().max(1));
         progress == Progress::Impossible
+    }
+
+    /// Whether the last search has a plan, even if it was cut off while it improved that.
+    pub fn has_plan(&self) -> bool {
+        self.searcher.best().quality != Quality::Partial
     }
 
     /// A search may take only part of what is left, so that a hard one does not starve the next.

@@ -109,7 +109,7 @@ impl Explainer<'_> {
             }
             _ => Vec::from([follower.rejection(own, 0, &[], now)]),
         };
-        Some(Impossibility { chain: Vec::new(), cause: Cause::NoMethod(rejected) })
+        Some(Impossibility::outright(Cause::NoMethod(rejected)))
     }
 
     /// `None` unless the goal has a `do:`.

@@ -18,10 +18,11 @@ mod providers;
 mod purpose;
 mod reach;
 mod report;
+mod summary;
 mod typed;
 
 pub use report::{
-    Blocked, Cause, Decomposition, Impossibility, Need, Node, Purpose, Purposes, Rejection, Supply,
+    Blocked, Cause, Decomposition, Diagnosis, Impossibility, Need, Node, Purpose, Purposes, Rejection, Supply,
 };
 
 pub(crate) use untyped::{Clause, Explainer, Question};

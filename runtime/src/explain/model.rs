@@ -5,7 +5,7 @@ use super::conflict::Prover;
 use super::part::{Binding, Clause, Part};
 use super::possible::Possible;
 use super::reach::Reach;
-use super::report::{Blocked, Cause, Impossibility, Purposes};
+use super::report::{Blocked, Cause, Diagnosis, Impossibility, Purposes};
 use super::{action, purpose};
 use crate::engine::{Engine, Game};
 use crate::order::PartialOrder;
@@ -41,6 +41,13 @@ impl<'a> Explainer<'a> {
         Self { tables, level: tables.level(&domain, &state), state, domain }
     }
 
+    /// Gives the facts their doc comments, which tables do not hold.
+    #[must_use]
+    pub fn with_docs<'d>(mut self, docs: impl IntoIterator<Item = &'d str>) -> Self {
+        self.domain.facts.iter_mut().zip(docs).for_each(|(fact, docs)| fact.name.docs = docs.into());
+        self
+    }
+
     /// `None` if the action can run.
     pub fn action(&self, game: &mut dyn Game, verb: u32, arguments: &[ObjectId]) -> Option<Blocked> {
         let mut engine = Engine::new(self.tables, game, None);
@@ -57,15 +64,8 @@ impl<'a> Explainer<'a> {
         Some(Blocked { action: replay.show_action(verb, arguments), reasons })
     }
 
-    /// `None` unless the goal is proved impossible, by the caller (`proved`) or here. All searches together
-    /// take at most `budget` units.
-    pub fn goal(
-        &self,
-        game: &mut dyn Game,
-        question: Question<'_>,
-        proved: bool,
-        budget: u64,
-    ) -> Option<Impossibility> {
+    /// `proved` says that the goal is known to be impossible. All searches together take at most `budget` units.
+    pub fn goal(&self, game: &mut dyn Game, question: Question<'_>, proved: bool, budget: u64) -> Diagnosis {
         let (tables, state, domain) = (self.tables, &*self.state, &self.domain);
         let (replay, facts) = (&self.replay(), tables.facts());
         let parts: Vec<_> = match question {
@@ -80,7 +80,7 @@ impl<'a> Explainer<'a> {
                         .all(typed)
                 });
                 let Some(goal) = goal else {
-                    return Some(Impossibility { chain: Vec::new(), cause: Cause::NotInLevel });
+                    return Diagnosis::Impossible(Impossibility::outright(Cause::NotInLevel));
                 };
                 Part::new(&goal.want, true, &Binding::new(&goal.variables, arguments)).conjuncts(replay)
             }
@@ -96,6 +96,9 @@ impl<'a> Explainer<'a> {
                     clauses.iter().for_each(|clause| clause.require(tables, target))
                 }
             });
+        if !refuted && prover.has_plan() {
+            return Diagnosis::HasPlan;
+        }
         let reach = Reach::from(&mut Engine::new(tables, game, None), state);
         let mut possible = Possible {
             domain,
@@ -107,8 +110,10 @@ impl<'a> Explainer<'a> {
             spent: 0,
             within: Vec::new(),
         };
-        let impossible = refuted || !parts.iter().all(|part| possible.allows(part));
-        impossible.then(|| Chains::explain(possible, prover, parts))
+        if !refuted && parts.iter().all(|part| possible.allows(part)) {
+            return Diagnosis::OutOfBudget;
+        }
+        Diagnosis::Impossible(Chains::explain(possible, prover, parts))
     }
 
     /// `order` must have analyzed `operators`.

@@ -19,6 +19,8 @@ const HOPELESS: u32 = 10_000;
 #[derive(Clone)]
 pub(super) struct Way<'m> {
     pub action: Option<(&'m Verb, Vec<ObjectId>)>,
+    /// The variables that the need left open.
+    pub chosen: Vec<VariableId>,
     pub needs: Vec<Part<'m>>,
 }
 
@@ -26,6 +28,7 @@ pub(super) struct Way<'m> {
 struct Draft<'m> {
     verb: &'m Verb,
     binding: Binding<'m>,
+    free: Vec<VariableId>,
     /// Each need, after the variables that it waits for.
     needs: Vec<(Vec<VariableId>, Part<'m>)>,
 }
@@ -48,6 +51,7 @@ impl<'m> Draft<'m> {
         let arguments = self.binding.objects[..self.verb.arity].iter().flatten().copied().collect();
         Way {
             action: Some((self.verb, arguments)),
+            chosen: self.free.clone(),
             needs: self.needs.iter().map(|(_, need)| need.clone()).collect(),
         }
     }
@@ -73,7 +77,7 @@ impl<'a, 'p, 'm> Nearest<'a, 'p, 'm> {
     pub fn offer_alternative(&mut self, alternative: Part<'m>) {
         let needs = alternative.conjuncts(self.possible.replay);
         let distance = needs.iter().map(|need| self.distance_of(need)).fold(0, u32::saturating_add);
-        self.keep(distance, || Way { action: None, needs });
+        self.keep(distance, || Way { action: None, chosen: Vec::new(), needs });
     }
 
     pub fn offer_actions(&mut self, patterns: &[Pattern<'m>]) {
@@ -121,7 +125,7 @@ impl<'a, 'p, 'm> Nearest<'a, 'p, 'm> {
             let mentioned = Mentions::of(&part.condition).variables;
             (free.iter().copied().filter(|id| mentioned.contains(id)).collect(), part)
         });
-        let mut draft = Draft { verb, binding: binding.clone(), needs: needs.collect() };
+        let mut draft = Draft { verb, binding: binding.clone(), free: free.clone(), needs: needs.collect() };
         let settled = draft.needs.iter().filter(|(waits_for, _)| waits_for.is_empty());
         let distance = settled.map(|(_, need)| self.distance_of(need)).fold(0, u32::saturating_add);
         self.bind(&mut draft, &free, distance);

@@ -17,10 +17,28 @@ pub struct Blocked {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Impossibility {
+    /// The root cause in one line, in the words of the facts' doc comments where those have any.
+    pub summary: String,
     /// Part of the goal, then what one way to it needs, and so on. No plan meets any of these.
     pub chain: Vec<Need>,
     /// Why no plan meets the last.
     pub cause: Cause,
+}
+
+/// Whether a goal has a plan, and why not. [`State::diagnose`](crate::State::diagnose) gives it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Diagnosis {
+    /// A plan was found.
+    HasPlan,
+    /// No plan exists.
+    Impossible(Impossibility),
+    /// No method works with the plans that were taken for `achieve`. These are the first dead ends.
+    Inconclusive(Impossibility),
+    /// The budget, or the default memory cap, was too small to tell.
+    OutOfBudget,
+    /// No plan stays within `i32`, in a PDDL domain whose fluents have no bounds of their own.
+    OutOfRange,
 }
 
 /// One link of an [`Impossibility`].
@@ -131,6 +149,28 @@ pub struct Supply {
     pub goal: bool,
 }
 
+impl Impossibility {
+    /// One whose cause needs no chain.
+    pub(super) fn outright(cause: Cause) -> Self {
+        let summary = match cause {
+            Cause::NotInLevel => "This level lacks the goal, or one of its arguments.",
+            Cause::NoMethod(_) => "No way of doing it works.",
+            _ => "No plan reaches the goal.",
+        };
+        Self { summary: summary.into(), chain: Vec::new(), cause }
+    }
+}
+
+impl Diagnosis {
+    /// Why there is no plan, if that is known.
+    pub fn impossibility(self) -> Option<Impossibility> {
+        match self {
+            Self::Impossible(why) | Self::Inconclusive(why) => Some(why),
+            Self::HasPlan | Self::OutOfBudget | Self::OutOfRange => None,
+        }
+    }
+}
+
 impl Cause {
     /// Whether it names something that the user can change.
     pub(super) fn is_root(&self) -> bool {
@@ -145,7 +185,7 @@ impl Need {
 }
 
 /// "a", "a and b", "a, b and c".
-fn listed(items: impl IntoIterator<Item: Display, IntoIter: Clone>) -> impl Display {
+pub(super) fn listed(items: impl IntoIterator<Item: Display, IntoIter: Clone>) -> impl Display {
     let items = items.into_iter();
     fmt::from_fn(move |f| {
         let count = items.clone().count();
@@ -164,8 +204,22 @@ impl Display for Blocked {
     }
 }
 
+impl Display for Diagnosis {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::HasPlan => f.write_str("A plan exists."),
+            Self::Impossible(why) | Self::Inconclusive(why) => why.fmt(f),
+            Self::OutOfBudget => f.write_str("The budget is too small to tell whether a plan exists."),
+            Self::OutOfRange => f.write_str("No plan keeps every fluent within `i32`."),
+        }
+    }
+}
+
+/// The summary, and then the chain from the goal down.
 impl Display for Impossibility {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.summary)?;
+        f.write_str(if self.chain.is_empty() { "" } else { "\n" })?;
         for (index, Need { action, conditions }) in self.chain.iter().enumerate() {
             let needs = listed(conditions.iter().map(|text| fmt::from_fn(move |f| write!(f, "`{text}`"))));
             match action {
@@ -183,10 +237,9 @@ impl Display for Impossibility {
             }
             Cause::Conflict => f.write_str("These conflict: no plan makes them hold together."),
             Cause::Circular => f.write_str("That goes in a circle."),
-            Cause::Unreachable => f.write_str("No plan reaches that."),
-            Cause::NotInLevel => f.write_str("This level lacks the goal, or one of its arguments."),
+            Cause::Unreachable if !self.chain.is_empty() => f.write_str("No plan reaches that."),
+            Cause::Unreachable | Cause::NotInLevel => Ok(()),
             Cause::NoMethod(rejected) => {
-                f.write_str("No way of doing it works.")?;
                 rejected.iter().try_for_each(|rejection| write!(f, "\n  {rejection}"))
             }
         }

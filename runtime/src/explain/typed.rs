@@ -1,7 +1,7 @@
 //! The questions in the typed API.
 
-use super::{Blocked, Clause, Decomposition, Explainer, Impossibility, Purposes, Question};
-use crate::search::{Progress, Searcher, Settings};
+use super::{Blocked, Clause, Decomposition, Diagnosis, Explainer, Impossibility, Purposes, Question};
+use crate::search::{Progress, Quality, Searcher, Settings};
 use crate::typed::hooks::TypedGame;
 use crate::typed::support::Wanted;
 use crate::{AnsweredBy, Domain, Error, Instance, Level, Objective, Plan, Planner, State};
@@ -34,6 +34,7 @@ impl<D: Domain> State<D> {
     }
 
     /// Why a goal has no plan. It is `None` if there is one, or if `budget` is too small to tell.
+    /// [`diagnose`](Self::diagnose) says which.
     ///
     /// It runs searches of its own, which together take at most `budget` units of work. Ten times the
     /// [work](crate::Planner::work) of the search that failed, plus a million, serves well. With less, a
@@ -62,21 +63,43 @@ impl<D: Domain> State<D> {
     where
         D: AnsweredBy<H>,
     {
-        if D::UNBOUNDED {
-            return None;
-        }
-        let game = &mut TypedGame::<D, H>::new(hooks);
-        let (tables, mut searcher) = (self.level.tables(), Searcher::default());
-        if D::DECOMPOSER.is_some()
-            && let Some(row) =
-                goal.wanted().row(&tables.goals()).filter(|row| tables.goals().script(*row).is_some())
-        {
-            let settings = Settings { decomposer: D::DECOMPOSER, ..Settings::default() };
-            searcher.start(&self.whole(), settings).declare(&tables.goals(), Some(row));
-            matches!(searcher.run(tables, game, budget), Progress::Impossible | Progress::Inconclusive)
-                .then_some(())?;
-            let (index, arguments) = tables.goals().rows.get(row);
-            return self.explainer().dead_ends(game, index, &Vec::from_iter(arguments.map(ObjectId)));
+        self.diagnose(goal, hooks, budget).impossibility()
+    }
+
+    /// As [`why_impossible`](Self::why_impossible), and also tells a goal that has a plan from a budget that is too small.
+    ///
+    /// ```
+    /// # use bitplan::explain::Diagnosis;
+    /// bitplan::domain! { mod stairs; var height: 0..=9; verb climb { effect: height += 1; } goal top { want: height == 9; } }
+    ///
+    /// let state = stairs::DEFAULT.initial_state();
+    /// assert_eq!(state.diagnose(stairs::Goal::Top, &mut (), 1_000_000), Diagnosis::HasPlan);
+    /// assert_eq!(state.diagnose(stairs::Goal::Top, &mut (), 0), Diagnosis::OutOfBudget);
+    /// ```
+    pub fn diagnose<H: ?Sized>(&self, goal: impl Objective<D>, hooks: &mut H, budget: u64) -> Diagnosis
+    where
+        D: AnsweredBy<H>,
+    {
+        let (game, tables) = (&mut TypedGame::<D, H>::new(hooks), self.level.tables());
+        let is_scripted = |row: &u32| D::DECOMPOSER.is_some() && tables.goals().script(*row).is_some();
+        let script = goal.wanted().row(&tables.goals()).filter(is_scripted);
+        if script.is_some() || D::UNBOUNDED {
+            let (mut searcher, settings) =
+                (Searcher::default(), Settings { decomposer: D::DECOMPOSER, ..Settings::default() });
+            goal.wanted().aim(tables, searcher.start(&self.whole(), settings));
+            let verdict = match searcher.run(tables, game, budget) {
+                _ if searcher.best().quality != Quality::Partial => return Diagnosis::HasPlan,
+                Progress::Impossible | Progress::Inconclusive if D::UNBOUNDED => {
+                    return Diagnosis::OutOfRange;
+                }
+                Progress::Impossible => Diagnosis::Impossible,
+                Progress::Inconclusive => Diagnosis::Inconclusive,
+                Progress::Found | Progress::Paused | Progress::OutOfMemory => return Diagnosis::OutOfBudget,
+            };
+            let why = script.map(|row| tables.goals().rows.get(row)).and_then(|(index, arguments)| {
+                self.explainer().dead_ends(game, index, &Vec::from_iter(arguments.map(ObjectId)))
+            });
+            return why.map_or(Diagnosis::OutOfBudget, verdict);
         }
         let mut ask = |question: Question<'_>| self.explainer().goal(game, question, false, budget);
         match goal.wanted() {
@@ -96,7 +119,7 @@ impl<D: Domain> State<D> {
     }
 
     fn explainer(&self) -> Explainer<'_> {
-        Explainer::new(self.level.tables(), self.whole())
+        Explainer::new(self.level.tables(), self.whole()).with_docs(D::FACT_DOCS.iter().copied())
     }
 }
 

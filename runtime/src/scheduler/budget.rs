@@ -38,6 +38,18 @@ pub(super) struct Budget {
     unmet: [i64; ACCOUNTS],
     /// The most that the spare account may spend.
     spare: i64,
+    /// All that has been spent while there was no limit.
+    unlimited: u64,
+}
+
+/// Units of work.
+pub(crate) enum Usage {
+    Frame {
+        spent: u64,
+        budget: u64,
+    },
+    /// Without a budget there are no frames.
+    Ever(u64),
 }
 
 fn effort(units: u64) -> i64 {
@@ -101,6 +113,11 @@ impl Budget {
         self.units.map_or(ENDLESS, effort)
     }
 
+    pub fn usage(&self) -> Usage {
+        let ever = Usage::Ever(self.unlimited.div_ceil(UNIT));
+        self.units.map_or(ever, |budget| Usage::Frame { spent: self.units_spent(), budget })
+    }
+
     pub fn units_left(&self) -> Option<u64> {
         Some(self.units?.saturating_sub(self.units_spent()))
     }
@@ -121,6 +138,8 @@ impl Budget {
             let pooled = (effort - *balance).clamp(0, self.pool);
             (*balance, self.pool) = (*balance + pooled - effort, self.pool - pooled);
             self.spent[account as usize] += effort;
+        } else {
+            self.unlimited = self.unlimited.saturating_add(effort);
         }
     }
 

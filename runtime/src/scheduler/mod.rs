@@ -13,10 +13,10 @@ mod scratch;
 mod waitlist;
 mod world;
 
-pub(crate) use budget::Account;
+pub(crate) use budget::{Account, Usage};
 pub(crate) use dependencies::Dependencies;
 pub(crate) use lease::{Lease, Owner, Purpose, Shared};
-pub(crate) use scratch::{Candidate, HookAnswers, Loan, Scratch};
+pub(crate) use scratch::{Candidate, HookAnswers, Loan, Remark, Scratch};
 pub(crate) use waitlist::Bid;
 pub(crate) use world::{Mirror, SharedWords, View};
 
@@ -117,6 +117,10 @@ impl Scheduler {
 
     pub fn renew_frame(&mut self, budget: u64) {
         self.budget.renew(budget);
+    }
+
+    pub fn usage(&self) -> Usage {
+        self.budget.usage()
     }
 
     pub fn budget_left(&self) -> Option<u64> {

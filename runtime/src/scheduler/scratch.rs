@@ -21,6 +21,8 @@ pub(crate) struct Scratch {
     pub writes: Vec<Literal>,
     /// The plan that a search has just found.
     pub found: Vec<OperatorId>,
+    /// The work and the cost of that search.
+    pub last_search: (u64, u64),
     pub simulator: Simulator,
     pub order: PartialOrder,
     /// About how many instructions the thought in hand has taken, outside searches and the simulator.
@@ -68,7 +70,7 @@ impl HookAnswers {
     }
 }
 
-/// A goal that is not ruled out.
+/// A goal that has been weighed.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Candidate {
     pub utility: f32,
@@ -77,6 +79,31 @@ pub(crate) struct Candidate {
     pub has_trigger: bool,
     /// It is a job that the agent does not have.
     pub is_free_job: bool,
+    pub remark: Remark,
     /// The level's goal rows, then the listed goals.
     pub index: u32,
+}
+
+/// Why a goal may not count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Remark {
+    None,
+    Met,
+    NotTriggered,
+    /// It is a job that another agent has.
+    Taken,
+    /// The game has listed it too, and that entry counts instead.
+    Replaced,
+}
+
+impl Candidate {
+    #[inline]
+    pub fn counts(&self) -> bool {
+        self.utility > f32::NEG_INFINITY
+    }
+
+    #[inline]
+    pub fn rule_out(&mut self, remark: Remark) {
+        (self.utility, self.remark) = (f32::NEG_INFINITY, remark);
+    }
 }

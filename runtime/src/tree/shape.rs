@@ -53,7 +53,6 @@ pub struct Shape {
     /// Bytes of state, with subtrees.
     pub size: usize,
     node_count: usize,
-    #[cfg_attr(not(feature = "serde"), allow(dead_code))]
     pub(super) fingerprint: u64,
 }
 
@@ -77,6 +76,11 @@ impl Shape {
             index += 1;
         }
         Self { name, nodes, subtrees, generator, own_size, size, node_count, fingerprint }
+    }
+
+    /// A constant may have several addresses, so those do not tell.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        (self.name, self.fingerprint, self.size) == (other.name, other.fingerprint, other.size)
     }
 
     /// Where a subtree's state begins.

@@ -53,6 +53,9 @@ pub trait Domain: Copy + Debug + Eq + Hash + Send + Sync + Unpin + 'static {
     /// For each fact, whether it is `shared`. Empty if none is.
     #[doc(hidden)]
     const SHARED: &'static [bool] = &[];
+    /// The doc comment of each fact, for explanations. Empty if none has one.
+    #[doc(hidden)]
+    const FACT_DOCS: &'static [&'static str] = &[];
     /// For each goal, whether it is a `job`. Empty if none is.
     #[doc(hidden)]
     const JOBS: &'static [bool] = &[];

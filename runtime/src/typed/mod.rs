@@ -20,7 +20,7 @@ mod plan;
 mod planner;
 pub(crate) mod show;
 pub(crate) mod state;
-mod storage;
+pub(crate) mod storage;
 pub(crate) mod words;
 pub(crate) mod world;
 mod write;

@@ -9,7 +9,7 @@ use super::{Domain, Error, FactValue, Instance, Key, Level, Value};
 use crate::scheduler::View;
 use alloc::borrow::Cow;
 use bitplan_tables::model::{FactId, ObjectId, TypeId};
-use bitplan_tables::{Facts, Refusal, Slot, Tables};
+use bitplan_tables::{Facts, Refusal, Slot, Tables, ones};
 use core::fmt;
 use core::hash::{Hash, Hasher};
 use core::ops::Range;
@@ -127,6 +127,24 @@ impl<D: Domain> State<D> {
             (instance_at(&facts.rows, row), Value::from_model(self.view().get(&facts, slot)))
         })
     }
+}
+
+/// Each fact that has a bit in `mask`, with its value in `state`.
+pub(crate) fn facts_under<'a, D: Domain>(
+    tables: Tables<'a>,
+    state: &'a [u64],
+    mask: impl IntoIterator<Item = u64>,
+) -> impl Iterator<Item = (D::Fact, Value)> {
+    let (facts, mut last) = (tables.facts(), None);
+    let bits = mask
+        .into_iter()
+        .zip(0..)
+        .flat_map(|(bits, word): (_, u32)| ones(bits).map(move |bit| 64 * word + bit));
+    bits.filter_map(move |bit| {
+        let row = facts.row_at(bit).filter(|row| last.replace(*row) != Some(*row))?;
+        let slot = facts.slot_of_row(FactId(facts.rows.get(row).0), row);
+        Some((instance_at(&facts.rows, row), Value::from_model(facts.get(slot, state))))
+    })
 }
 
 pub(crate) fn slot(facts: &Facts<'_>, fact: impl Instance) -> Slot {

@@ -4,6 +4,7 @@ mod achieve;
 mod budget;
 mod claims;
 mod crowds;
+mod events;
 mod execution;
 mod goals;
 mod jobs;

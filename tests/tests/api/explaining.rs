@@ -1,6 +1,6 @@
 //! Partial orders and explanations, on a domain where the right answers are plain.
 
-use bitplan::explain::Cause;
+use bitplan::explain::{Cause, Diagnosis};
 use bitplan::{ErrorKind, Objective, Planner, Search};
 use bitplan_simplefps as fps;
 use keep::{Action, Goal, Room};
@@ -101,7 +101,8 @@ fn a_chain_ends_at_its_cause() {
     let vault = Goal::Visit { room: Room::Vault };
     assert_eq!(
         why(&state, vault),
-        "The goal needs `location == Vault`.\n\
+        "`key_in` is None where `key_in == Yard` is needed, and no action can change that.\n\
+         The goal needs `location == Vault`.\n\
          `walk(Vault)` could help, but needs `!barred(Vault)`.\n\
          `unbar(Vault)` could help, but needs `has_key`.\n\
          `take_key(Yard)` could help, but needs `key_in == Yard`.\n\
@@ -112,6 +113,72 @@ fn a_chain_ends_at_its_cause() {
     assert_eq!(state.why_impossible(Goal::Armed, &mut Closed, BUDGET).unwrap().cause, Cause::Hook);
     assert!(why(&state, Goal::Visit { room: Room::Tower }).contains("needs `path(location, Tower)`"));
     assert!(why(&state, keep::sold(Room::Tower).is(true)).ends_with("never changes in this level."));
+}
+
+bitplan::domain! {
+    mod gaol;
+    type Door = [Cell, Yard];
+    type Key = [Brass];
+    fixed fits(Key, Door);
+    /// When true: the {0} door is locked{1}.
+    sensed locked(Door);
+    /// The warden is away. He takes the dog along.
+    sensed unwatched;
+    /// When unmet: the rope is only {value} feet long.
+    var rope: 0..=30;
+    var past(Door);
+
+    verb unlock(door: Door, key: Key) { pre: fits(key, door); effect: !locked(door); }
+    verb pass(door: Door) { pre: !locked(door), unwatched; effect: past(door); }
+    verb fray { effect: rope -= 1; }
+    goal leave(door: Door) { want: past(door); }
+    init: fits(Brass, Yard), locked(Cell), locked(Yard), unwatched, rope = 12;
+}
+
+#[test]
+fn the_first_line_is_the_root_cause_in_the_words_of_doc_comments() {
+    let mut state = gaol::DEFAULT.initial_state();
+    let why = state.why_impossible(gaol::Goal::Leave { door: gaol::Door::Cell }, &mut (), BUDGET).unwrap();
+    assert_eq!(
+        why.to_string(),
+        "the Cell door is locked{1}, and nothing in this level can change that.\n\
+         The goal needs `past(Cell)`.\n\
+         `pass(Cell)` could help, but needs `!locked(Cell)`.\n\
+         `unlock(Cell, _)` could help, but needs `any(|key: Key| fits(key, Cell))`.\n\
+         That is false, and never changes in this level."
+    );
+    state.set(gaol::unwatched(), false).unwrap();
+    let why = state.why_impossible(gaol::Goal::Leave { door: gaol::Door::Yard }, &mut (), BUDGET).unwrap();
+    assert_eq!(why.summary, "`unwatched` (\"The warden is away\") is false, and no action can change that.");
+    let why = state.why_impossible(gaol::rope().at_least(20), &mut (), BUDGET).unwrap();
+    assert!(why.summary.starts_with("the rope is only 12 feet long, and no "), "{why}");
+}
+
+#[test]
+fn a_diagnosis_tells_a_plan_from_a_budget_that_is_too_small() {
+    let state = keep::DEFAULT.initial_state();
+    assert_eq!(state.diagnose(Goal::Armed, &mut (), BUDGET), Diagnosis::HasPlan);
+    assert_eq!(state.diagnose(Goal::Armed, &mut (), 0), Diagnosis::OutOfBudget);
+    assert_eq!(state.diagnose(Goal::Equipped, &mut (), 0), Diagnosis::OutOfBudget);
+    assert!(matches!(state.diagnose(Goal::Equipped, &mut (), BUDGET), Diagnosis::Impossible(_)));
+}
+
+#[test]
+fn a_locked_door_is_named_and_no_keycard_for_another() {
+    let level = &fps::levels::A10_N100;
+    let mut state = level.initial_state();
+    let keyless: Vec<_> =
+        level.objects::<fps::Waypoint>().filter(|door| state.get(fps::open(*door))).collect();
+    let here = level.objects::<fps::Area>().find(|area| state.get(fps::npc_at(*area))).unwrap();
+    let door = *keyless.iter().find(|door| state.get(fps::point_of_interest(**door, here))).unwrap();
+    fps::set_locked(&mut state, door, true).unwrap();
+    let why = state.why_impossible(fps::open(door).is(true), &mut (), BUDGET).unwrap();
+    assert!(why.summary.starts_with(&format!("{} is locked, and ", level.name_of(door).unwrap())), "{why}");
+    let text = why.to_string();
+    assert!(
+        level.objects::<fps::Keycard>().all(|card| !text.contains(level.name_of(card).unwrap())),
+        "{why}"
+    );
 }
 
 #[test]

@@ -7,7 +7,8 @@ use std::path::Path;
 
 #[test]
 fn the_runtime_is_layered() {
-    let layers = "status random engine search order simulator scheduler typed explain agent tree save build";
+    let layers =
+        "status random engine search order simulator scheduler typed explain agent tree trace save build";
     check("../runtime/src", layers);
 }
 

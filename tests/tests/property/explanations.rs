@@ -5,7 +5,7 @@ use crate::orders::random_walk;
 use crate::searches::{as_goal, random_wants, replayed};
 use bitplan::__private::{Clause, Engine, Explainer, Question};
 use bitplan::PartialOrder;
-use bitplan::explain::{Cause, Impossibility};
+use bitplan::explain::{Cause, Diagnosis, Impossibility};
 use bitplan_compiler::model::*;
 use bitplan_tables::replay::World;
 use bitplan_tests::brute_force::Reachable;
@@ -84,8 +84,13 @@ fn goals(case: &Case, explainer: &Explainer, rng: &mut Rng, reachable: &Reachabl
         }
     }
     let mut check = |goal: &Goal, arguments: &[ObjectId], question: Question| {
-        let why = explainer.goal(&mut case.game(), question, false, BUDGET);
+        let diagnosis = explainer.goal(&mut case.game(), question, false, BUDGET);
         let optimum = reachable.optimum(&case.replay, goal, arguments, &mut case.hooks());
+        ensure!(
+            (diagnosis == Diagnosis::HasPlan) == optimum.is_some(),
+            "the optimum is {optimum:?}: {diagnosis}"
+        );
+        let why = diagnosis.impossibility();
         ensure!(why.is_some() == optimum.is_none(), "the optimum is {optimum:?}, but {why:?}");
         conditions.add_all(&goal.want, &goal.variables, goal.arity);
         why.map_or(Ok(()), |why| conditions.judge(&why, reachable).map(|links| checked += links))

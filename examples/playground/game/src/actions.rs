@@ -3,9 +3,9 @@
 use crate::floor::ELBOW_ROOM;
 use crate::geometry::{Spot, approach, shifted};
 use crate::npc::Character;
+use crate::rules::arena::{self, Action, Domain};
 use crate::world::World;
 use bitplan::{Actor, Condition, Error, Mind, Planner, Status};
-use bitplan_simplefps::{self as fps, Action, Area, Domain, Item, Point};
 
 /// Seconds that an action takes, once the NPC is in place.
 const WORK_TIME: f32 = 0.45;
@@ -32,7 +32,6 @@ impl Actor for Npc<'_> {
 
     fn start_action(&mut self, _action: Action) {
         self.character.worked = 0.0;
-        self.choose_stroll();
     }
 
     fn perform(&mut self, action: Action) -> Status {
@@ -55,12 +54,12 @@ impl Npc<'_> {
     }
 
     pub fn is_hurt(&self) -> bool {
-        self.character.state.get(fps::npc_injured())
+        self.character.state.get(arena::hurt())
     }
 
     /// A goal that is built at run time.
     pub fn at_post(&self) -> Condition<Domain> {
-        fps::npc_at(self.world.site.areas[self.character.post]).is(true)
+        arena::area().is(self.world.site.areas[self.character.post])
     }
 
     pub fn start_over(&mut self) {
@@ -68,15 +67,10 @@ impl Npc<'_> {
     }
 
     pub fn step_into_the_open(&mut self) {
-        let state = &mut self.character.state;
-        let points = self.world.site.level.objects::<Point>().map(|point| (fps::npc_close_to(point), false));
-        let rest = [
-            (fps::npc_not_close_to_point(), true),
-            (fps::npc_covered(), false),
-            (fps::npc_uncovered(), true),
-        ];
-        points.chain(rest).try_for_each(|(fact, value)| state.set(fact, value)).expect(EVERY_FACT_HAS_BITS);
-        self.choose_stroll();
+        let room = self.world.site.floor.rooms[self.character.area].shrunk(ELBOW_ROOM);
+        let offset = [(); 2].map(|()| self.world.random.f32() - 0.5);
+        self.character.stroll = room.clamp(shifted(self.character.spot, offset, 90.0));
+        self.character.take_bearings(self.world).expect(EVERY_FACT_HAS_BITS);
     }
 
     /// Takes a slow turn about the room.
@@ -91,12 +85,6 @@ impl Npc<'_> {
         }
     }
 
-    fn choose_stroll(&mut self) {
-        let room = self.world.site.floor.rooms[self.character.area].shrunk(ELBOW_ROOM);
-        let offset = [(); 2].map(|()| self.world.random.f32() - 0.5);
-        self.character.stroll = room.clamp(shifted(self.character.spot, offset, 90.0));
-    }
-
     /// Says whether it has arrived.
     fn walk(&mut self, target: Spot, haste: f32) -> bool {
         let Character { spot, area, speed, .. } = self.character;
@@ -106,19 +94,20 @@ impl Npc<'_> {
 
     /// Says whether the action is complete.
     fn make_progress(&mut self, action: Action) -> bool {
-        let target = destination(self.world, self.character, action);
-        match (action, target) {
-            (Action::MovingToPatrol { .. } | Action::MovingToTakePosition { .. }, Some(door)) => {
-                approach(&mut self.character.spot, door, self.character.speed * self.seconds)
+        let target = destination(self.world, self.character, action).unwrap_or(self.character.spot);
+        match action {
+            Action::Walk { .. } => self.walk(target, 1.0),
+            // It lines up with the door first, and changes area halfway through.
+            Action::Enter { .. } if self.character.worked > 0.0 => {
+                approach(&mut self.character.spot, target, self.character.speed * self.seconds)
             }
-            (Action::MoveAwayFromPoint { .. } | Action::Uncover { .. }, _) => {
-                self.walk(self.character.stroll, 1.0)
-            }
-            (Action::MoveToPoint { .. } | Action::MoveToPointFromPoint { .. }, Some(point)) => {
-                self.walk(point, 1.0)
+            Action::Enter { .. } => {
+                let is_lined_up = self.walk(self.world.site.floor.doorstep(self.character.area, target), 1.0);
+                self.character.worked = is_lined_up.into();
+                false
             }
             _ => {
-                if self.walk(target.unwrap_or(self.character.spot), 1.0) {
+                if self.walk(target, 1.0) {
                     self.character.worked += self.seconds;
                 }
                 self.character.worked >= WORK_TIME
@@ -132,62 +121,46 @@ impl Npc<'_> {
         character.state.apply(action, &mut ())?;
         character.record.done.push(action);
         match action {
-            Action::MovingToPatrol { to, .. } | Action::MovingToTakePosition { to, .. } => {
-                character.area = world.site.area_index(to);
-            }
-            Action::MakeAccessible { door, card, .. } => {
-                world.site.door_index(door).into_iter().for_each(|door| world.locks[door].flip_for_a_while());
+            Action::Enter { room, .. } => character.area = world.site.area_index(room),
+            Action::Unlock { door, .. } => {
+                world.locks[world.site.door_index(door)].flip_for_a_while();
                 world.note_change();
-                self.restock(card.into())?;
             }
-            Action::TurnOnLights { area, .. } => self.switch_light(area),
-            Action::TurnOffLights { area, .. } => {
-                self.switch_light(area);
-                // The published domain leaves the NPC neither at a point nor away from one.
-                self.step_into_the_open();
+            Action::SwitchOn { switch } if !world.lights[world.site.thing(switch).area].is_on => {
+                world.lights[world.site.thing(switch).area].flip_for_a_while();
+                world.note_change();
             }
-            Action::UseMedikit { medikit } => self.restock(medikit.into())?,
-            // The player fights back.
-            Action::AttackMelee { .. } | Action::AttackRanged { .. } if world.random.bool() => {
-                character.set_hurt(true)?;
+            Action::Stab { .. } | Action::Shoot { .. } => {
+                character.take_bearings(world)?;
+                // The player fights back.
+                character.state.set(arena::hurt(), world.random.bool())?;
             }
             _ => {}
         }
         Ok(())
     }
-
-    fn switch_light(&mut self, area: Area) {
-        self.world.lights[self.world.site.area_index(area)].flip_for_a_while();
-        self.world.note_change();
-    }
-
-    /// Items never run out: one that is used up can be fetched again.
-    fn restock(&mut self, item: Item) -> Result<(), Error> {
-        let site = &self.world.site;
-        let mut homes = site.things.iter().filter(|thing| thing.point == item.into());
-        homes.try_for_each(|home| {
-            self.character.state.set(fps::point_of_interest(item, site.areas[home.area]), true)
-        })
-    }
 }
 
-/// Where an action takes the character, if anywhere. It changes area halfway through a door.
+/// Where an action takes the character, if anywhere.
 pub fn destination(world: &World, character: &Character, action: Action) -> Option<Spot> {
-    let site = &world.site;
-    let door_at =
-        |point: Point| Some(shifted(site.floor.doors[site.door_index(point)?], character.side, 8.0));
-    let (area, point) = match action {
-        Action::MovingToPatrol { door, .. } | Action::MovingToTakePosition { door, .. } => {
-            return door_at(door.into());
+    let (site, floor) = (&world.site, &world.site.floor);
+    let thing = match action {
+        Action::Enter { door, .. } => {
+            return Some(shifted(floor.doors[site.door_index(door)], character.side, 8.0));
         }
-        Action::MoveToPoint { area, point } | Action::MoveToPointFromPoint { area, point, .. } => {
-            (area, point)
+        Action::Stab { room, .. } => {
+            return Some(
+                floor.doorstep(site.area_index(room), shifted(world.player.spot, character.side, 24.0)),
+            );
         }
-        Action::AttackMelee { area, player, .. } => (area, player.into()),
-        _ => return None,
+        Action::Walk { to } => site.thing(to),
+        Action::SwitchOn { switch } => site.thing(switch),
+        Action::PickUp { item } => site.thing(item),
+        Action::Hide { cover } => site.thing(cover),
+        Action::Unlock { .. } | Action::Reload { .. } | Action::Shoot { .. } | Action::UseMedikit { .. } => {
+            return None;
+        }
     };
-    let thing = site.things.iter().find(|thing| thing.point == point).map(|thing| thing.spot);
-    let spot =
-        door_at(point).unwrap_or_else(|| shifted(thing.unwrap_or(world.player.spot), character.side, 24.0));
-    Some(site.floor.doorstep(site.area_index(area), spot))
+    let apart = if thing.kind == "doorstep" { 8.0 } else { 24.0 };
+    Some(floor.doorstep(thing.area, shifted(thing.spot, character.side, apart)))
 }

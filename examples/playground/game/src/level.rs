@@ -1,26 +1,28 @@
 //! Makes a generated layout into a level in the running game, with the feature `load`.
 
 use crate::floor::{self, Floor};
-use crate::geometry::Spot;
+use crate::geometry::{Spot, distance};
+use crate::rules::arena::{self, Area, Door, Level, LevelBuilder, Place};
 use bitplan::{Error, Id, OpenObject};
 use bitplan_generator::{Kind, Layout};
-use bitplan_simplefps::{self as fps, Area, LevelBuilder, Player, Point, Waypoint};
 use fastrand::Rng;
+
+/// The length on the map that costs 1 to walk.
+const STEP: f32 = 10.0;
 
 /// A level with its floor plan. Nothing here changes in play.
 pub struct Site {
     pub layout: Layout,
     pub floor: Floor,
-    pub level: fps::Level,
+    pub level: Level,
     pub areas: Vec<Area>,
-    pub doors: Vec<Waypoint>,
-    pub player: Player,
+    pub doors: Vec<Door>,
     pub things: Vec<Thing>,
 }
 
-/// A point of interest that stays where it is.
+/// A place on the map.
 pub struct Thing {
-    pub point: Point,
+    pub place: Place,
     /// The name of its picture.
     pub kind: &'static str,
     pub area: usize,
@@ -34,21 +36,36 @@ impl Site {
         let areas = (0..layout.dark.len()).map(|area| builder.add(&format!("area{area}")));
         let areas = areas.collect::<Result<_, _>>()?;
         let mut draft = Draft { builder, floor, areas, things: Vec::new(), random };
-        let player = draft.add_characters(&layout)?;
         draft.add_lights(&layout)?;
-        let doors = layout.doors.iter().map(|door| draft.add_door(door)).collect::<Result<_, _>>()?;
+        let doors = layout.doors.iter().enumerate().map(|(index, door)| draft.add_door(index, door));
+        let doors = doors.collect::<Result<_, _>>()?;
         layout.points.iter().enumerate().try_for_each(|(number, point)| draft.add_point(number, point))?;
-        let Draft { builder, floor, areas, things, .. } = draft;
-        Ok(Self { level: builder.build()?, layout, floor, areas, doors, player, things })
+        draft.add_distances()?;
+        let Draft { mut builder, floor, areas, things, .. } = draft;
+        builder.set(arena::player_in(), areas[layout.player])?;
+        builder.set(arena::area(), areas[layout.start])?;
+        builder.set(arena::at(), things[layout.start].place)?;
+        Ok(Self { level: builder.build()?, layout, floor, areas, doors, things })
     }
 
     pub fn area_index(&self, area: Area) -> usize {
         self.areas.iter().position(|other| *other == area).expect("plans name only the level's areas")
     }
 
-    pub fn door_index(&self, point: impl Into<Id>) -> Option<usize> {
-        let id = point.into();
-        self.doors.iter().position(|door| Id::from(*door) == id)
+    pub fn door_index(&self, door: Door) -> usize {
+        self.doors.iter().position(|other| *other == door).expect("plans name only the level's doors")
+    }
+
+    pub fn thing(&self, place: impl Into<Place>) -> &Thing {
+        let place = place.into();
+        self.things.iter().find(|thing| thing.place == place).expect("plans name only the level's places")
+    }
+
+    pub fn nearest_place(&self, area: usize, spot: Spot) -> Place {
+        let things = self.things.iter().filter(|thing| thing.area == area);
+        let nearest =
+            things.min_by(|one, other| distance(spot, one.spot).total_cmp(&distance(spot, other.spot)));
+        nearest.expect("every area has a switch").place
     }
 
     pub fn name(&self, object: impl Into<Id>) -> &str {
@@ -65,57 +82,57 @@ struct Draft<'a> {
 }
 
 impl Draft<'_> {
-    fn add_characters(&mut self, layout: &Layout) -> Result<Player, Error> {
-        let player: Player = self.builder.add("player")?;
-        self.builder.set(fps::point_of_interest(player, self.areas[layout.player]), true)?;
-        self.builder.set(fps::npc_at(self.areas[layout.start]), true)?;
-        for fact in
-            [fps::npc_not_close_to_point(), fps::npc_uncovered(), fps::npc_unaware(), fps::npc_full_health()]
-        {
-            self.builder.set(fact, true)?;
-        }
-        Ok(player)
-    }
-
+    /// The switches are the first things, in the order of their areas.
     fn add_lights(&mut self, layout: &Layout) -> Result<(), Error> {
         for (index, is_dark) in layout.dark.iter().enumerate() {
-            let area = self.areas[index];
-            self.builder.set(if *is_dark { fps::dark(area) } else { fps::lighted(area) }, true)?;
-            self.add_at::<fps::ControlBox>("switch", index, index, self.floor.switch(index))?;
+            self.builder.set(arena::lit(self.areas[index]), !is_dark)?;
+            self.add_at::<arena::Switch>("switch", index, index, self.floor.switch(index))?;
         }
         Ok(())
     }
 
-    fn add_door(&mut self, door: &bitplan_generator::Door) -> Result<Waypoint, Error> {
-        let ([low, high], builder) = (door.areas, &mut self.builder);
-        let waypoint: Waypoint = builder.add(&format!("door{low}-{high}"))?;
-        for (from, to) in [(low, high), (high, low)] {
-            builder.set(fps::point_of_interest(waypoint, self.areas[from]), true)?;
-            builder.set(fps::connected(self.areas[from], self.areas[to], waypoint), true)?;
+    fn add_door(&mut self, index: usize, plan: &bitplan_generator::Door) -> Result<Door, Error> {
+        let [low, high] = plan.areas;
+        let door: Door = self.builder.add(&format!("door{low}-{high}"))?;
+        for (own, other) in [(low, high), (high, low)] {
+            let spot = self.floor.doorstep(own, self.floor.doors[index]);
+            let step: arena::Doorstep = self.add_at("doorstep", format!("{own}-{other}"), own, spot)?;
+            self.builder.set(arena::beside(step, door), true)?;
+            self.builder.set(arena::leads_to(door, self.areas[own]), true)?;
+            self.builder.set(arena::after(door, self.areas[own]), step)?;
+            self.builder.set(arena::before(door, self.areas[other]), step)?;
         }
-        builder
-            .set(if door.keycard.is_some() { fps::closed(waypoint) } else { fps::open(waypoint) }, true)?;
-        if let Some(area) = door.keycard {
-            let card: fps::Keycard = self.add("keycard", format!("{low}-{high}"), area)?;
-            self.builder.set(fps::keycard(card, waypoint), true)?;
+        if let Some(area) = plan.keycard {
+            let card: arena::Keycard = self.add("keycard", format!("{low}-{high}"), area)?;
+            self.builder.set(arena::opens(card, door), true)?;
+            self.builder.set(arena::locked(door), true)?;
         }
-        Ok(waypoint)
+        Ok(door)
     }
 
     fn add_point(&mut self, number: usize, point: &bitplan_generator::Point) -> Result<(), Error> {
         match point.kind {
-            Kind::Knife => self.add::<fps::Knife>("knife", number, point.area).map(drop),
-            Kind::Cover => self.add::<fps::CoverPoint>("cover", number, point.area).map(drop),
-            Kind::Medikit => self.add::<fps::Medikit>("medikit", number, point.area).map(drop),
+            Kind::Knife => self.add::<arena::Knife>("knife", number, point.area).map(drop),
+            Kind::Cover => self.add::<arena::Cover>("cover", number, point.area).map(drop),
+            Kind::Medikit => self.add::<arena::Medikit>("medikit", number, point.area).map(drop),
             Kind::Gun { night_vision, ammunition } => {
-                let gun: fps::Gun = self.add("gun", number, point.area)?;
-                self.builder.set(fps::has_nightvision(gun), night_vision)?;
-                let Some(area) = ammunition else { return self.builder.set(fps::loaded(gun), true) };
-                let rounds: fps::Ammo = self.add("ammo", number, area)?;
-                self.builder.set(fps::ammo(rounds, gun), true)?;
-                self.builder.set(fps::unloaded(gun), true)
+                let gun: arena::Gun = self.add("gun", number, point.area)?;
+                self.builder.set(arena::night_vision(gun), night_vision)?;
+                let Some(area) = ammunition else { return self.builder.set(arena::loaded(gun), true) };
+                let rounds: arena::Ammo = self.add("ammo", number, area)?;
+                self.builder.set(arena::fits(rounds, gun), true)
             }
         }
+    }
+
+    fn add_distances(&mut self) -> Result<(), Error> {
+        for from in &self.things {
+            for to in self.things.iter().filter(|to| to.area == from.area && to.place != from.place) {
+                let steps = (distance(from.spot, to.spot) / STEP).ceil().max(1.0) as i32;
+                self.builder.set(arena::distance(from.place, to.place), steps)?;
+            }
+        }
+        Ok(())
     }
 
     fn add<T: Placed>(&mut self, kind: &'static str, tag: impl ToString, area: usize) -> Result<T, Error> {
@@ -131,13 +148,13 @@ impl Draft<'_> {
         spot: Spot,
     ) -> Result<T, Error> {
         let object: T = self.builder.add(&format!("{kind}{}", tag.to_string()))?;
-        self.builder.set(fps::point_of_interest(object, self.areas[area]), true)?;
-        self.things.push(Thing { point: object.into(), kind, area, spot });
+        self.builder.set(arena::area_of(object), self.areas[area])?;
+        self.things.push(Thing { place: object.into(), kind, area, spot });
         Ok(object)
     }
 }
 
-/// A subtype of `Point`.
-trait Placed: OpenObject<Domain = fps::Domain> + Into<Point> {}
+/// A subtype of `Place`.
+trait Placed: OpenObject<Domain = arena::Domain> + Into<Place> {}
 
-impl<T: OpenObject<Domain = fps::Domain> + Into<Point>> Placed for T {}
+impl<T: OpenObject<Domain = arena::Domain> + Into<Place>> Placed for T {}

@@ -1,6 +1,6 @@
-//! The game behind the playground. Start reading at `behavior`, then `npc`.
+//! The game behind the playground. Start reading at `rules`, then `behavior` and `npc`.
 //!
-//! `level` makes a SimpleFPS level from a seed, and `floor` gives it a floor plan. The NPCs share a `world`
+//! `level` makes a level from a seed, and `floor` gives it a floor plan. The NPCs share a `world`
 //! and one planner. `view` describes all that to the page, which calls `exports`.
 
 mod actions;
@@ -12,6 +12,7 @@ mod game;
 mod geometry;
 mod level;
 mod npc;
+mod rules;
 mod transcript;
 mod view;
 mod world;

@@ -2,9 +2,9 @@
 
 use crate::floor::ELBOW_ROOM;
 use crate::geometry::{Spot, between, pick};
+use crate::rules::arena::{self, Action, Domain, State};
 use crate::world::World;
 use bitplan::{Activity, Agent, Aim, Error};
-use bitplan_simplefps::{self as fps, Action, Domain, State};
 use std::time::Duration;
 
 /// The units of work after which a search is given up.
@@ -66,18 +66,18 @@ impl Character {
             record: Record::default(),
         };
         character.start_over(world)?;
-        character.set_hurt(world.random.u8(..4) == 0)?;
+        character.state.set(arena::hurt(), world.random.u8(..4) == 0)?;
         Ok(character)
     }
 
     /// Hands in its gear, forgets the player and takes another post.
     pub fn start_over(&mut self, world: &mut World) -> Result<(), Error> {
-        let (site, is_hurt) = (&world.site, self.state.get(fps::npc_injured()));
+        let (site, is_hurt) = (&world.site, self.state.get(arena::hurt()));
         self.state = site.level.initial_state();
-        self.state.set(fps::npc_at(site.areas[site.layout.start]), false)?;
-        self.state.set(fps::npc_at(site.areas[self.area]), true)?;
+        self.state.set(arena::area(), site.areas[self.area])?;
+        self.state.set(arena::hurt(), is_hurt)?;
         self.post = world.random.u32(..site.areas.len() as u32) as usize;
-        self.set_hurt(is_hurt)?;
+        self.take_bearings(world)?;
         self.sense(world)
     }
 
@@ -86,9 +86,10 @@ impl Character {
         world.sense(&mut self.state)
     }
 
-    pub fn set_hurt(&mut self, is_hurt: bool) -> Result<(), Error> {
-        self.state.set(fps::npc_injured(), is_hurt)?;
-        self.state.set(fps::npc_full_health(), !is_hurt)
+    /// It stands in the open, and plans as if from the nearest place.
+    pub fn take_bearings(&mut self, world: &World) -> Result<(), Error> {
+        self.state.set(arena::in_cover(), false)?;
+        self.state.set(arena::at(), world.site.nearest_place(self.area, self.spot))
     }
 
     /// Brings the record up to date with the agent.

@@ -1,15 +1,15 @@
 //! Describes the game to the page, in JSON.
 
 use crate::actions::destination;
-use crate::behavior::{HEAL, TAKE_COVER, WOUND_PLAYER};
 use crate::floor::SIZE;
 use crate::game::{Game, Member};
 use crate::geometry::Spot;
 use crate::npc::{Character, SEARCH_LIMIT};
+use crate::rules::arena::{self, Action, Domain, Goal, Item};
 use crate::world::{Toggle, World};
 use bitplan::Aim;
+use bitplan::explain::Diagnosis;
 use bitplan::tree::EventKind;
-use bitplan_simplefps::{self as fps, Action, Domain, Item};
 use serde_json::{Value, json};
 
 impl Game {
@@ -23,8 +23,8 @@ impl Game {
             let ends = door.areas.map(|area| site.floor.rooms[area].clamp(*spot));
             json!({ "name": site.name(*id), "areas": door.areas, "ends": ends, "hasKeycard": door.keycard.is_some() })
         });
-        let things = site.things.iter().map(|thing| {
-            json!({ "name": site.name(thing.point), "kind": thing.kind, "area": thing.area, "spot": thing.spot })
+        let things = site.things.iter().filter(|thing| thing.kind != "doorstep").map(|thing| {
+            json!({ "name": site.name(thing.place), "kind": thing.kind, "area": thing.area, "spot": thing.spot })
         });
         json!({
             "size": SIZE,
@@ -60,16 +60,15 @@ fn goal(character: &Character) -> Option<&Aim<Domain>> {
 fn mood(character: &Character) -> &'static str {
     match goal(character).map(Aim::declared) {
         _ if character.record.blocked.is_some() => "stuck",
-        Some(Some(WOUND_PLAYER)) => "attack",
-        Some(Some(HEAL)) => "heal",
+        Some(Some(Goal::WoundPlayer)) => "attack",
+        Some(Some(Goal::Heal)) => "heal",
         Some(_) => "retreat",
         None => "rest",
     }
 }
 
 fn figure(character: &Character) -> Value {
-    let is_shooting =
-        matches!(character.agent.action(), Some(Action::AttackRanged { .. } | Action::SneakKill { .. }));
+    let is_shooting = matches!(character.agent.action(), Some(Action::Shoot { .. }));
     json!({ "spot": character.spot, "area": character.area, "mood": mood(character), "shoots": is_shooting })
 }
 
@@ -78,7 +77,7 @@ fn mind(world: &World, member: &mut Member) -> Value {
     let (character, level) = (&member.character, &world.site.level);
     let ahead = || character.agent.action().into_iter().chain(character.agent.upcoming());
     let text = |action| level.display(action).to_string();
-    let held = level.objects::<Item>().filter(|item| character.state.get(fps::npc_holding(*item)));
+    let held = level.objects::<Item>().filter(|item| character.state.get(arena::holds(*item)));
     json!({
         "goal": goal(character).map_or_else(|| "Catch a breath".into(), |goal| title(world, character, goal)),
         "why": why,
@@ -86,7 +85,7 @@ fn mind(world: &World, member: &mut Member) -> Value {
         "ahead": Value::from_iter(ahead().map(text)),
         "route": route(world, character, ahead()),
         "holding": Value::from_iter(held.map(|item| world.site.name(item))),
-        "hurt": character.state.get(fps::npc_injured()),
+        "hurt": character.state.get(arena::hurt()),
         "searches": character.record.searches,
         "tree": tree(member),
     })
@@ -94,9 +93,9 @@ fn mind(world: &World, member: &mut Member) -> Value {
 
 fn title(world: &World, character: &Character, goal: &Aim<Domain>) -> String {
     match goal.declared() {
-        Some(WOUND_PLAYER) => "Wound the player".into(),
-        Some(TAKE_COVER) => "Take cover".into(),
-        Some(HEAL) => "Heal".into(),
+        Some(Goal::WoundPlayer) => "Wound the player".into(),
+        Some(Goal::TakeCover) => "Take cover".into(),
+        Some(Goal::Heal) => "Heal".into(),
         _ => format!("Fall back to {}", world.site.name(world.site.areas[character.post])),
     }
 }
@@ -104,9 +103,9 @@ fn title(world: &World, character: &Character, goal: &Aim<Domain>) -> String {
 /// Why it has no plan. An explanation takes searches of its own, so it is kept until something changes.
 fn explain(character: &mut Character) -> Option<String> {
     let goal = character.record.blocked.as_ref()?;
-    let ask = || match character.state.why_impossible(goal, &mut (), SEARCH_LIMIT) {
-        Some(why) => why.to_string(),
-        None => "Its last search found no plan. It is about to look again.".into(),
+    let ask = || match character.state.diagnose(goal, &mut (), SEARCH_LIMIT) {
+        Diagnosis::HasPlan => "Its last search found no plan, but there is one now.".into(),
+        diagnosis => diagnosis.to_string(),
     };
     Some(character.record.explanation.get_or_insert_with(ask).clone())
 }
@@ -119,9 +118,7 @@ fn route(world: &World, character: &Character, actions: impl Iterator<Item = Act
     for action in actions {
         let Some(spot) = destination(world, character, action) else { continue };
         match action {
-            Action::MovingToPatrol { to, .. } | Action::MovingToTakePosition { to, .. } => {
-                route.push(floor.doorstep(world.site.area_index(to), spot));
-            }
+            Action::Enter { room, .. } => route.push(floor.doorstep(world.site.area_index(room), spot)),
             _ if is_entering && route.len() == 1 => {
                 route.extend([floor.doorstep(character.area, route[0]), spot])
             }

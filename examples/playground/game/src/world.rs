@@ -1,10 +1,10 @@
 //! What all NPCs share: the doors, the lights and the player.
 
 use crate::floor::{ELBOW_ROOM, exits, reachable};
-use crate::geometry::{Spot, approach, pick};
+use crate::geometry::{Spot, approach, distance, pick};
 use crate::level::Site;
+use crate::rules::arena::{self, State};
 use bitplan::Error;
-use bitplan_simplefps::{self as fps, State};
 use fastrand::Rng;
 
 /// Seconds until a door that an NPC unlocked locks again, or a light that it switched goes back.
@@ -36,6 +36,8 @@ pub struct Player {
     pub roams: bool,
     /// The spots still to pass, last first.
     route: Vec<Spot>,
+    /// The door that the route goes through.
+    door: usize,
     stayed: f32,
 }
 
@@ -64,7 +66,7 @@ impl World {
         Ok(Self {
             locks: site.layout.doors.iter().map(|door| Toggle::new(door.keycard.is_some())).collect(),
             lights: site.layout.dark.iter().map(|is_dark| Toggle::new(!is_dark)).collect(),
-            player: Player { area, spot, roams: true, route: Vec::new(), stayed: 0.0 },
+            player: Player { area, spot, roams: true, route: Vec::new(), door: 0, stayed: 0.0 },
             revision: 0,
             site,
             random,
@@ -77,16 +79,16 @@ impl World {
 
     /// Writes the world into what one NPC believes.
     pub fn sense(&self, state: &mut State) -> Result<(), Error> {
-        let Site { doors, areas, player, .. } = &self.site;
+        let Site { doors, areas, .. } = &self.site;
         doors
             .iter()
             .zip(&self.locks)
-            .try_for_each(|(door, lock)| fps::set_locked(state, *door, lock.is_on))?;
+            .try_for_each(|(door, lock)| state.set(arena::locked(*door), lock.is_on))?;
         areas
             .iter()
             .zip(&self.lights)
-            .try_for_each(|(area, light)| fps::set_light(state, *area, light.is_on))?;
-        fps::move_player(state, *player, areas[self.player.area])
+            .try_for_each(|(area, light)| state.set(arena::lit(*area), light.is_on))?;
+        state.set(arena::player_in(), areas[self.player.area])
     }
 
     /// The areas that open doors join to the start. The generator promises a plan from there.
@@ -118,11 +120,12 @@ impl World {
     pub fn place_player(&mut self, spot: Spot) {
         let Some(area) = self.site.floor.area_at(spot) else { return };
         let spot = self.site.floor.rooms[area].shrunk(ELBOW_ROOM).clamp(spot);
-        self.player = Player { area, spot, roams: false, route: Vec::new(), stayed: 0.0 };
+        self.player = Player { area, spot, roams: false, route: Vec::new(), door: 0, stayed: 0.0 };
         self.note_change();
     }
 
     fn walk_player(&mut self, seconds: f32) {
+        self.turn_back_at_a_lock();
         let player = &mut self.player;
         let Some(&next) = player.route.last() else {
             player.stayed += seconds;
@@ -138,6 +141,17 @@ impl World {
         }
     }
 
+    /// The lock is halfway through the corridor, so a player who is past that walks on.
+    fn turn_back_at_a_lock(&mut self) {
+        let (player, floor) = (&mut self.player, &self.site.floor);
+        let [_, far_side, ..] = player.route[..] else { return };
+        let lock = floor.doors[player.door];
+        let is_past = player.route.len() == 2 && distance(player.spot, far_side) < distance(lock, far_side);
+        if self.locks[player.door].is_on && !is_past {
+            player.route = vec![floor.doorstep(player.area, player.spot)];
+        }
+    }
+
     fn send_player_next_door(&mut self) {
         let (floor, area) = (&self.site.floor, self.player.area);
         let ways: Vec<_> =
@@ -146,6 +160,7 @@ impl World {
         if !ways.is_empty() {
             let (door, beyond) = pick(&ways, &mut self.random);
             let goal = floor.rooms[beyond].shrunk(3.0 * ELBOW_ROOM).random_spot(&mut self.random);
+            self.player.door = door;
             let door = floor.doors[door];
             self.player.route = vec![goal, floor.doorstep(beyond, door), floor.doorstep(area, door)];
         }

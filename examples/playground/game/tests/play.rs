@@ -92,3 +92,63 @@ fn whatever_the_visitor_does_nobody_passes_a_wall_or_a_locked_door() {
         assert!(crossings > 0, "seed {seed}");
     }
 }
+
+#[test]
+fn the_roaming_player_turns_back_at_a_door_that_is_locked_on_the_way() {
+    let mut outcomes = [0, 0];
+    // The doors are locked a little later each time, from before the player sets off until after the crossing.
+    for delay in 0..60 {
+        let mut game = Game::new(1).unwrap();
+        let (map, start) = (game.map(), game.frame(0));
+        (0..105 + delay).for_each(|_| game.advance(Duration::from_secs(1) / FRAMES_PER_SECOND));
+        let locked_at = spot(&game.frame(0)["player"]["spot"]);
+        list(&start["locked"])
+            .iter()
+            .enumerate()
+            .filter(|(_, locked)| **locked == false)
+            .for_each(|(door, _)| game.toggle_lock(door));
+        play(&mut game, 8);
+        let end = game.frame(0)["player"].clone();
+        let gap = |room: &Value| {
+            let (low, high) = (spot(&room["low"]), spot(&room["high"]));
+            (0..2)
+                .map(|axis| (locked_at[axis].clamp(low[axis], high[axis]) - locked_at[axis]).abs())
+                .sum::<f64>()
+        };
+        let nearest = list(&map["rooms"]).iter().map(gap).fold(f64::MAX, f64::min);
+        assert_eq!(gap(&map["rooms"][end["area"].as_u64().unwrap() as usize]), nearest, "delay {delay}");
+        assert!(is_on_the_floor(&map, spot(&end["spot"])));
+        outcomes[usize::from(end["area"] == start["player"]["area"])] += 1;
+    }
+    assert!(outcomes[0] > 0 && outcomes[1] > 5, "{outcomes:?}");
+}
+
+#[test]
+fn a_player_who_is_locked_in_is_explained_by_a_door_that_no_keycard_opens() {
+    let mut explained = 0;
+    for (seed, area) in (0..3).flat_map(|seed| (0..10).map(move |area| (seed, area))) {
+        let mut game = Game::new(seed).unwrap();
+        game.set_crowd(1).unwrap();
+        let (map, start) = (game.map(), game.frame(0));
+        let doors = || {
+            list(&map["doors"])
+                .iter()
+                .enumerate()
+                .filter(|(_, door)| list(&door["areas"]).contains(&area.into()))
+        };
+        if start["npcs"][0]["area"] == area || doors().any(|(_, door)| door["hasKeycard"] == true) {
+            continue;
+        }
+        let [x, y] = spot(&map["rooms"][area]["low"]);
+        game.move_player(x as f32 + 30.0, y as f32 + 30.0);
+        doors().for_each(|(door, _)| game.toggle_lock(door));
+        game.advance(Duration::ZERO);
+        let mind = &game.frame(0)["mind"];
+        let Some(why) = mind["why"].as_str().filter(|_| mind["goal"] == "Wound the player") else { continue };
+        let names =
+            |door: &Value| why.starts_with(&format!("{} is locked, and ", door["name"].as_str().unwrap()));
+        assert!(doors().any(|(_, door)| names(door)), "seed {seed}, area {area}: {why}");
+        explained += 1;
+    }
+    assert!(explained >= 5, "{explained}");
+}

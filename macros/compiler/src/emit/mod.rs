@@ -154,6 +154,11 @@ impl<'a> Emitter<'a> {
             quote!(const DERIVED: &'static [bool] = &[#(#flags),*]; const DEFAULTS: &'static [u32] = &[#(#defaults),*];)
         });
         let shared = flags("SHARED", facts.iter().map(|fact| fact.shared));
+        let docs = facts.iter().map(|fact| fact.name.docs.trim());
+        let fact_docs = docs
+            .clone()
+            .any(|docs| !docs.is_empty())
+            .then(|| quote!(const FACT_DOCS: &'static [&'static str] = &[#(#docs),*];));
         let jobs = flags("JOBS", self.domain.goals.iter().map(|goal| goal.is_job));
         let numbers = self.numbers();
         // An HDDL problem brings its own `do:`, which may name actions alone.
@@ -167,7 +172,7 @@ impl<'a> Emitter<'a> {
                     ::core::option::Option::Some(#runtime::__private::Decomposer::LINKED);
             }
         });
-        quote!(#unbounded #ground_size #derived #shared #jobs #numbers #decomposer)
+        quote!(#unbounded #ground_size #derived #shared #fact_docs #jobs #numbers #decomposer)
     }
 
     fn aliases(&self) -> TokenStream {

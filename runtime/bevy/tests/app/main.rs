@@ -8,3 +8,4 @@ mod levels;
 mod saves;
 mod squads;
 mod trees;
+mod watching;

@@ -1,6 +1,7 @@
 //! Execution monitoring: keeps a plan in step with the world. The goal is the scratch memory's target.
 
 use super::{Executor, Fate};
+use crate::agent::events::Fault;
 use crate::agent::watch::covers;
 use crate::engine::{Engine, Reads, Target, mark};
 use crate::scheduler::Scratch;
@@ -20,17 +21,22 @@ impl<D: Domain> Executor<D> {
         self.ongoing()?.with_parts(|verb, arguments| tables.invariants().of(verb, arguments))
     }
 
-    /// Says whether the plan still reaches the target, once the steps that cannot run are dropped. If it does not, only
-    /// those before its first fault are kept.
-    pub fn check(&mut self, engine: &mut Engine<'_>, scratch: &mut Scratch, state: &[u64]) -> bool {
+    /// Drops the steps that cannot run. If the plan does not then reach the target, only those before its first fault are kept.
+    pub fn check(
+        &mut self,
+        engine: &mut Engine<'_>,
+        scratch: &mut Scratch,
+        state: &[u64],
+    ) -> Result<(), Fault> {
         self.project(&engine.operators, state, &mut scratch.projected);
         let span = Span { from: &scratch.projected, target: &scratch.target };
         let is_valid = scratch.simulator.reaches(engine, span, &self.steps);
         let Simulator { taken, unbroken, .. } = &scratch.simulator;
         let kept = &taken[..if is_valid { taken.len() } else { *unbroken }];
         (self.has_plan, self.needs_claims) = (is_valid, self.needs_claims || kept.len() != self.steps.len());
+        let fault = self.steps.get(*unbroken).map_or(Fault::Goal, |step| Fault::Step(*step));
         kept.clone_into(&mut self.steps);
-        is_valid
+        if is_valid { Ok(()) } else { Err(fault) }
     }
 
     /// After [`check`](Self::check): drops the actions that the world has made needless. It stops after about `effort`

@@ -11,7 +11,7 @@ pub(super) use board::Board;
 use super::context::Context;
 use super::decision::Standing;
 use super::scales::Scales;
-use super::{Activity, Agent, Aim, Claims};
+use super::{Activity, Agent, Aim, Claims, SwitchCause};
 use crate::scheduler::{Candidate, Owner, Purpose};
 use crate::typed::domain::{instance_at, rows_of};
 use crate::{Domain, Instance};
@@ -381,6 +381,7 @@ impl<D: Domain> Agent<D> {
         let has_lost = current.is_some() && seeker.secured.0.is_none();
         if has_lost {
             self.goals.drop_current();
+            self.tell_switch(SwitchCause::JobLost);
             self.executor.drop_plan();
             if !self.is_committed() {
                 self.executor.interrupt();

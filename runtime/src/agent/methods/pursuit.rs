@@ -2,6 +2,7 @@
 
 use super::{Methods, can_follow};
 use crate::agent::context::Context;
+use crate::agent::events::{Fault, Signal, SwitchCause};
 use crate::agent::search::Sought;
 use crate::agent::{Agent, Aim, Setback};
 use crate::engine::{Engine, Target};
@@ -62,7 +63,9 @@ impl<D: Domain> Agent<D> {
             if self.check_script(context, false) {
                 self.extras.make().methods.make().is_finished = true;
                 self.executor.drop_plan();
+                self.tell(Signal::Leaves(SwitchCause::Met));
                 self.drop_own_goal();
+                self.tell(Signal::Settled);
             }
         }
     }
@@ -87,6 +90,7 @@ impl<D: Domain> Agent<D> {
         };
         *effort += engine.effort;
         if !goes_on {
+            self.tell(Signal::Broke(context, Fault::Goal));
             self.executor.drop_plan();
         }
         goes_on

@@ -141,6 +141,21 @@ impl<'a> Facts<'a> {
         }
     }
 
+    /// The row of the instance that has this bit.
+    pub fn row_at(&self, bit: u32) -> Option<u32> {
+        if bit < self.row_of_bit.len() {
+            return Some(self.row_of_bit.get(bit));
+        }
+        // Fields lie in the order of their ids.
+        let (mut low, mut high) = (0, self.row_of_field.len());
+        while low < high {
+            let middle = low.midpoint(high);
+            let is_later = self.first_bit.get(self.row_of_field.get(middle)) > bit + 1;
+            (low, high) = if is_later { (low, middle) } else { (middle + 1, high) };
+        }
+        Some(self.row_of_field.get(low.checked_sub(1)?))
+    }
+
     /// The bits of a slot.
     pub fn bits(&self, slot: Slot) -> Bits {
         let (first, count) = match slot {

@@ -37,6 +37,14 @@ impl Replay<'_> {
         self.applied(&name.text, arguments.iter().map(|object| self.show_object(Some(*object))))
     }
 
+    /// The same with `_` for some arguments.
+    pub fn show_pattern(&self, name: &Name, arguments: impl Iterator<Item = Option<ObjectId>>) -> String {
+        self.applied(
+            &name.text,
+            arguments.map(|object| object.map_or("_".into(), |_| self.show_object(object))),
+        )
+    }
+
     /// A condition, or its opposite unless `wanted`, with objects in place of the `bound` variables.
     pub fn show_condition(
         &self,
@@ -57,7 +65,8 @@ impl Replay<'_> {
         if wanted { scope.show(condition) } else { scope.show_negated(condition) }
     }
 
-    pub(super) fn show_object(&self, object: Option<ObjectId>) -> String {
+    /// An object's name.
+    pub fn show_object(&self, object: Option<ObjectId>) -> String {
         match object {
             None => "None".into(),
             Some(id) if let Some(number) = id.as_stray() => number.to_string(),

@@ -1,0 +1,137 @@
+//! The values in an agent's log.
+
+use crate::{Aim, Domain, Id, Setback, Utility, Value};
+use alloc::vec::Vec;
+use core::time::Duration;
+
+/// One decision of an [`Agent`](crate::Agent) that keeps a [log](crate::Agent::with_event_log).
+///
+/// [`display`](Self::display) words it with the names of a level's objects.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum AgentEvent<D: Domain> {
+    /// It has weighed its goals. This is told when their order or a verdict changes, and before a switch.
+    #[non_exhaustive]
+    Weighed {
+        /// The best 32 of those that have a utility, in order, and then 32 of the others.
+        goals: Vec<Weight<D>>,
+        /// How many more there were.
+        omitted: usize,
+    },
+    /// Its goal has changed.
+    #[non_exhaustive]
+    Switched {
+        /// The goal that it had.
+        from: Option<Aim<D>>,
+        /// The goal that it has now.
+        to: Option<Aim<D>>,
+        /// Why.
+        cause: SwitchCause,
+    },
+    /// It has taken up a new plan.
+    #[non_exhaustive]
+    Planned {
+        /// What the plan is for.
+        goal: Aim<D>,
+        /// They begin with the running action, if that goes on.
+        steps: Vec<D::Action>,
+        /// What they cost together.
+        cost: u64,
+        /// The units of work that the search took.
+        work: u64,
+    },
+    /// Its plan no longer fits the world. For a goal with `do:`, an earlier method may have come in sight instead.
+    #[non_exhaustive]
+    PlanBroken {
+        /// The first action that cannot run or go on. Without one, the steps do not reach the goal.
+        step: Option<D::Action>,
+        /// Up to 8 facts that are not as the plan expected, with their values. If there is none, a hook is to blame, or a new level.
+        facts: Vec<(D::Fact, Value)>,
+    },
+    /// The game has dropped its plan, by [`invalidate`](crate::Agent::invalidate).
+    Invalidated,
+    /// A search has given no plan, so the goal is put aside.
+    #[non_exhaustive]
+    NoPlan {
+        /// The goal.
+        goal: Aim<D>,
+        /// Why.
+        setback: Setback,
+    },
+    /// A goal has a plan only with what other agents have claimed, and is put aside until they let go.
+    #[non_exhaustive]
+    WaitsForClaim {
+        /// The goal.
+        goal: Aim<D>,
+        /// The objects whose places are taken. It is empty if only amounts are.
+        objects: Vec<Id>,
+    },
+    /// Another agent has claimed an object of its plan first, so it plans again.
+    LostClaim,
+    /// An action begins.
+    Started(D::Action),
+    /// The game has reported an action's success.
+    Succeeded(D::Action),
+    /// The game has reported an action's failure.
+    Failed(D::Action),
+    /// An action is cut short.
+    Halted(D::Action),
+    /// Its plans will avoid an action that has failed.
+    #[non_exhaustive]
+    Banned {
+        /// The action.
+        action: D::Action,
+        /// For how long.
+        time: Duration,
+    },
+}
+
+/// One goal, as an agent has [weighed](AgentEvent::Weighed) it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Weight<D: Domain> {
+    /// The goal.
+    pub goal: Aim<D>,
+    /// How it stands.
+    pub verdict: Verdict,
+}
+
+/// How a goal stands when it is weighed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// It is worth this much.
+    Open(Utility),
+    /// It is worth this much, but is put aside for want of a plan.
+    Shelved(Utility, Setback),
+    /// Its `want:` holds.
+    Met,
+    /// Its `when:` is false.
+    NotTriggered,
+    /// Its utility is this, which is minus infinity or NaN.
+    RuledOut(Utility),
+    /// It is a job that another agent has.
+    Taken,
+}
+
+/// Why an agent's goal has [changed](AgentEvent::Switched).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum SwitchCause {
+    /// It had no goal.
+    Idle,
+    /// The old goal is met, or will be by what others have claimed.
+    Met,
+    /// The new goal is worth more, by more than the margin.
+    Outranked,
+    /// The old goal is ruled out, or is no longer among its goals.
+    RuledOut,
+    /// The old goal has no plan.
+    NoPlan,
+    /// A tree's `achieve` has begun or ended.
+    Tree,
+    /// Another agent has got the job.
+    JobLost,
+    /// The game has halted the agent, or moved it to another level.
+    Halted,
+}

@@ -1,0 +1,190 @@
+//! Records what characters think, for `bitplan view`.
+//!
+//! Each character has a track, and each thing that the page shows is a channel of it. `mind`, `beliefs` and `trees` write a
+//! channel when its value changes, and `tape` keeps the latest of that.
+
+mod beliefs;
+pub(crate) mod format;
+mod mind;
+mod tape;
+mod trees;
+
+use crate::scheduler::Usage;
+use crate::tree::__private::Tree;
+use crate::tree::Event;
+use crate::{Agent, AnsweredBy, Planner, State};
+use alloc::{boxed::Box, collections::BTreeMap, string::String, vec::Vec};
+use beliefs::{Beliefs, Worlds};
+use core::fmt::{self, Display, Write};
+use core::time::Duration;
+use format::Channel;
+use mind::Mind;
+use tape::{Pen, Tape};
+use trees::Marks;
+
+/// A character that has not been recorded for so many frames has left the game.
+const PATIENCE: u64 = 60;
+/// The log that an agent is given if it keeps none.
+const EVENTS: usize = 256;
+
+/// Keeps the latest of what some agents and trees have thought, in a buffer of bounded size.
+///
+/// It displays as the text of a trace. Write that to a file, and `bitplan view` makes a page of it.
+///
+/// ```
+/// use bitplan::{Agent, Planner, Recorder};
+/// use core::time::Duration;
+///
+/// bitplan::domain! { mod cook; var fed; verb eat { effect: fed; } goal survive { want: fed; } }
+///
+/// let (mut agent, mut planner, state) = (Agent::new(), Planner::new(), cook::DEFAULT.initial_state());
+/// let (mut recorder, frame_time) = (Recorder::new(16 << 20), Duration::from_millis(16));
+/// for _ in 0..10 {
+///     _ = agent.tick(&state, &mut planner, &mut (), frame_time);
+///     recorder.agent("Cook", &mut agent, &state, &mut ());
+///     recorder.end_frame(frame_time, [&planner]);
+/// }
+/// assert!(recorder.to_string().starts_with("bitplan trace 1"));
+/// ```
+pub struct Recorder {
+    tape: Tape,
+    tracks: BTreeMap<Box<str>, Track>,
+    worlds: Worlds,
+    /// The name in hand.
+    name: String,
+    /// What planners without a budget had spent by the last frame.
+    spent_before: u64,
+    /// An explanation takes searches of its own, so a frame gets one.
+    may_explain: bool,
+}
+
+#[derive(Default)]
+struct Track {
+    last_frame: u64,
+    written: tape::Written,
+    mind: Mind,
+    beliefs: Beliefs,
+    trees: Vec<Marks>,
+}
+
+impl Recorder {
+    /// A recorder that forgets its oldest frames to stay near `bytes`. It always keeps the last frame whole.
+    pub fn new(bytes: usize) -> Self {
+        let (tracks, worlds, name) = Default::default();
+        Self { tape: Tape::new(bytes), tracks, worlds, name, spent_before: 0, may_explain: true }
+    }
+
+    /// Records an agent, after its tick and with the state that it saw. Call it in every frame.
+    ///
+    /// `name` tells the character from all others. The agent is given an [event log](Agent::with_event_log) if it has none.
+    /// The hooks are asked to explain a goal that has no plan, and the methods of a task.
+    pub fn agent<D: AnsweredBy<H>, H: ?Sized>(
+        &mut self,
+        name: impl Display,
+        agent: &mut Agent<D>,
+        state: &State<D>,
+        hooks: &mut H,
+    ) {
+        if agent.event_log() == 0 {
+            agent.set_event_log(EVENTS);
+        }
+        self.enter(&name);
+        let world = self.worlds.record(&mut self.tape, state);
+        let Some(track) = self.tracks.get_mut(&*self.name) else { return };
+        let pen = &mut Pen::new(&mut self.tape, &self.name, &mut track.written);
+        track.beliefs.record_own(pen, state, world);
+        track.mind.record(pen, agent, state, hooks, &mut self.may_explain);
+    }
+
+    /// Records a tree, which `tick` ticks with the observer that it is given. Call it in every frame.
+    ///
+    /// A character may have several trees beside its agent. Without the observer, the page shows only which nodes run.
+    ///
+    /// ```
+    /// # use core::time::Duration;
+    /// bitplan::behavior! { tree Flee(health: u32) { check(health < 20); } }
+    ///
+    /// let (mut recorder, mut tree) = (bitplan::Recorder::new(16 << 20), Flee::new(0));
+    /// let status = recorder.tree("Rat", &mut tree, |tree, observer| tree.tick_observed(100, Duration::ZERO, observer));
+    /// assert_eq!(status, bitplan::Status::Failure);
+    /// ```
+    pub fn tree<T: Tree, R>(
+        &mut self,
+        name: impl Display,
+        tree: &mut T,
+        tick: impl FnOnce(&mut T, &mut dyn FnMut(Event)) -> R,
+    ) -> R {
+        self.enter(&name);
+        let Some(track) = self.tracks.get_mut(&*self.name) else { return tick(tree, &mut |_| {}) };
+        let marks = Marks::of(&mut track.trees, T::SHAPE);
+        marks.begin_tick(tree.state());
+        let result = tick(tree, &mut |event| marks.observe(event));
+        marks.record(&mut Pen::new(&mut self.tape, &self.name, &mut track.written), tree.state());
+        result
+    }
+
+    /// Ends a frame that took `frame_time`, and notes the work that agents have done with these planners.
+    pub fn end_frame<'a>(&mut self, frame_time: Duration, planners: impl IntoIterator<Item = &'a Planner>) {
+        let (mut spent, mut limit, mut ever) = (0, None, 0u64);
+        for planner in planners {
+            match planner.scheduler.usage() {
+                Usage::Frame { spent: own, budget } => {
+                    (spent, limit) =
+                        (own.saturating_add(spent), Some(budget.saturating_add(limit.unwrap_or(0))))
+                }
+                Usage::Ever(own) => ever = ever.saturating_add(own),
+            }
+        }
+        let unlimited = ever.saturating_sub(core::mem::replace(&mut self.spent_before, ever));
+        self.__end_frame(frame_time, spent.saturating_add(unlimited), limit);
+    }
+
+    /// For a plugin, which shares one budget among its planners.
+    #[doc(hidden)]
+    pub fn __end_frame(&mut self, frame_time: Duration, spent: u64, budget: Option<u64>) {
+        let (frame, tape) = (self.tape.frame(), &mut self.tape);
+        self.tracks.retain(|name, track| {
+            let has_left = frame - track.last_frame >= PATIENCE;
+            if has_left {
+                let pen = &mut Pen::new(tape, name, &mut track.written);
+                let frames = pen.text(PATIENCE);
+                pen.put(Channel::Gone, &[frames]);
+            }
+            !has_left
+        });
+        self.worlds.forget_before(frame.saturating_sub(PATIENCE));
+        self.tape.end_frame(frame_time, spent, budget);
+        self.may_explain = true;
+    }
+
+    /// Takes a character in hand.
+    fn enter(&mut self, name: &dyn Display) {
+        // A game that never ends a frame must not fill the memory.
+        if self.tape.is_frame_overlong() {
+            self.__end_frame(Duration::ZERO, 0, None);
+        }
+        self.name.clear();
+        _ = write!(self.name, "{name}");
+        if !self.tracks.contains_key(&*self.name) {
+            self.tracks.insert(self.name.as_str().into(), Track::default());
+        }
+        self.tracks.get_mut(&*self.name).into_iter().for_each(|track| track.last_frame = self.tape.frame());
+    }
+}
+
+/// The frames that have ended, as the text of a trace.
+impl Display for Recorder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.tape.fmt(f)
+    }
+}
+
+impl fmt::Debug for Recorder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Recorder");
+        fields
+            .field("frame", &self.tape.frame())
+            .field("characters", &self.tracks.len())
+            .finish_non_exhaustive()
+    }
+}
