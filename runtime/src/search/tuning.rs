@@ -3,7 +3,7 @@
 //! None bears on whether an answer is right, only on how soon it comes and how good a fast plan is. The property tests
 //! set them at random to hold us to that.
 
-/// About how many instructions make a unit of work: what one took on the SimpleFPS levels of the first release.
+/// About how many instructions the solvers count for a unit of work: what one took on the SimpleFPS levels of the first release.
 pub(crate) const UNIT: u64 = 12_000;
 
 macro_rules! tuning {

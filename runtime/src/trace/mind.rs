@@ -2,7 +2,7 @@
 
 use super::format::Channel;
 use super::tape::Pen;
-use crate::{Activity, Agent, AgentEvent, Aim, AnsweredBy, Claims, Domain, Level, Setback, State};
+use crate::{Activity, Agent, AgentEvent, Aim, AnsweredBy, Claims, Domain, Instance, Level, Setback, State};
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
@@ -53,6 +53,12 @@ impl Mind {
             let mut texts: Vec<_> = log.weights.iter().flat_map(pair).collect();
             if log.omitted > 0 {
                 texts.extend([pen.text(format_args!("and {} more", log.omitted)), pen.text("")]);
+            }
+            let is_job = |goal: D::Goal| {
+                goal.with_parts(|declaration, _| D::JOBS.get(declaration as usize) == Some(&true))
+            };
+            if !D::JOBS.is_empty() && !log.weights.iter().filter_map(|one| one.goal.declared()).any(is_job) {
+                texts.extend(pen.texts(["jobs", "it has seen no free one that is worth more"]));
             }
             pen.set(Channel::Weights, &texts);
         }

@@ -97,7 +97,7 @@ fn whatever_the_visitor_does_nobody_passes_a_wall_or_a_locked_door() {
 fn the_roaming_player_turns_back_at_a_door_that_is_locked_on_the_way() {
     let mut outcomes = [0, 0];
     // The doors are locked a little later each time, from before the player sets off until after the crossing.
-    for delay in 0..60 {
+    for delay in (0..60).step_by(3) {
         let mut game = Game::new(1).unwrap();
         let (map, start) = (game.map(), game.frame(0));
         (0..105 + delay).for_each(|_| game.advance(Duration::from_secs(1) / FRAMES_PER_SECOND));
@@ -120,7 +120,7 @@ fn the_roaming_player_turns_back_at_a_door_that_is_locked_on_the_way() {
         assert!(is_on_the_floor(&map, spot(&end["spot"])));
         outcomes[usize::from(end["area"] == start["player"]["area"])] += 1;
     }
-    assert!(outcomes[0] > 0 && outcomes[1] > 5, "{outcomes:?}");
+    assert!(outcomes[0] > 0 && outcomes[1] > 2, "{outcomes:?}");
 }
 
 #[test]

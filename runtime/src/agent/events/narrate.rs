@@ -34,7 +34,7 @@ pub(super) fn narrate<D: Domain>(agent: &mut Agent<D>, signal: Signal<'_, '_, D>
         Signal::Broke(context, fault) => {
             Some(unbilled(context, |context| agent.describe_fault(context, fault)))
         }
-        Signal::Shelved(goal) => agent.describe_setback(goal),
+        Signal::Shelved(goal) => agent.note_setback(goal),
         Signal::Invalidated => Some(AgentEvent::Invalidated),
         Signal::LostClaim => Some(AgentEvent::LostClaim),
         Signal::Started(action) => Some(AgentEvent::Started(action)),
@@ -161,10 +161,17 @@ impl<D: Domain> Agent<D> {
         }
     }
 
-    fn describe_setback(&self, goal: &Aim<D>) -> Option<AgentEvent<D>> {
-        let (shelved, goal) =
-            (self.failures()?.shelved(goal).filter(|shelved| !shelved.is_met)?, goal.clone());
-        Some(match shelved.reported().or(shelved.setback)? {
+    fn note_setback(&mut self, goal: &Aim<D>) -> Option<AgentEvent<D>> {
+        let extras = self.extras.get_mut()?;
+        let (shelved, log) =
+            (extras.failures.shelved(goal).filter(|shelved| !shelved.is_met)?, extras.log.as_mut()?);
+        let (setback, goal) = (shelved.reported().or(shelved.setback)?, goal.clone());
+        if let Some(weight) = log.weights.iter_mut().find(|weight| weight.goal == goal)
+            && let Verdict::Open(utility) = weight.verdict
+        {
+            (weight.verdict, log.weighings) = (Verdict::Shelved(utility, setback), log.weighings + 1);
+        }
+        Some(match setback {
             Setback::Claimed => {
                 let objects = shelved.dependencies.claimed.iter().copied().map(Id).collect();
                 AgentEvent::WaitsForClaim { goal, objects }

@@ -6,7 +6,7 @@ use crate::{Domain, Level, Value};
 use core::fmt::{self, Display, Formatter, from_fn};
 
 /// A longer list is cut short.
-const LONGEST_LIST: usize = 12;
+const LONGEST_LIST: usize = 8;
 
 impl<D: Domain> AgentEvent<D> {
     /// Shows it in one line, with the names of a level's objects. The wording may change between releases.

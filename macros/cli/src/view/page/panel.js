@@ -50,7 +50,7 @@ function drawPlan(track, frame) {
   const state = (place) => (place < running ? "done" : place === running && steps[place] === action ? "running" : "");
   const items = steps.slice(first, first + MOST_STEPS).map((step, place) => element("li", state(first + place), step));
   byId("plan").start = first + 1;
-  fill("plan", [...items, ...more(steps.length - first - MOST_STEPS)], true);
+  fill("plan", running < steps.length ? [...items, ...more(steps.length - first - MOST_STEPS)] : [], true);
   fill("methods", track.at("methods", frame).map((line) => element("li", line.endsWith("<- running") ? "running" : "", line)), true);
 }
 
