@@ -73,6 +73,7 @@ pub mod save;
 mod scheduler;
 mod search;
 mod simulator;
+mod sort;
 mod status;
 mod trace;
 pub mod tree;

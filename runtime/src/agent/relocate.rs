@@ -50,6 +50,7 @@ impl<D: Domain> Agent<D> {
         }
         self.restore_methods(methods, level.tables());
         if let Some(extras) = self.extras.get_mut() {
+            extras.jobs.has_told_row = false;
             (extras.failures, extras.review) =
                 (Failures::restore(bans, Vec::new(), level.tables()), Review::due());
         }

@@ -3,6 +3,7 @@
 use crate::Utility;
 use crate::engine::{Engine, Reads};
 use crate::scheduler::{Candidate, Remark};
+use crate::sort::sort_by;
 use bitplan_tables::{Goals, Literal, NodeId};
 
 /// About how many instructions it takes to look at a goal besides its expressions, to read a utility, which may ask a hook,
@@ -85,8 +86,12 @@ impl<'a, 'e> Scales<'a, 'e> {
 pub(super) fn sort(ranking: &mut [Candidate], margin: Utility) -> u64 {
     // Adding zero makes minus zero tie with zero.
     let worth = |one: &Candidate| one.utility + if one.is_current { margin } else { 0.0 };
-    ranking.sort_unstable_by(|a, b| {
-        worth(b).total_cmp(&worth(a)).then(b.is_current.cmp(&a.is_current)).then(a.index.cmp(&b.index))
+    sort_by(ranking, |a, b| {
+        worth(b)
+            .total_cmp(&worth(a))
+            .then(b.is_current.cmp(&a.is_current))
+            .then(a.index.cmp(&b.index))
+            .is_lt()
     });
     COMPARISON_EFFORT * ranking.len() as u64 * u64::from(ranking.len().max(1).ilog2())
 }

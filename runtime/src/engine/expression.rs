@@ -12,7 +12,7 @@ impl Engine<'_> {
     }
 
     /// A whole number's value in `state`.
-    #[inline]
+    #[inline(never)]
     pub fn integer(&mut self, number: NodeId, state: &[u64]) -> i64 {
         self.may_have_moved = true;
         self.exact(number, state)
@@ -36,13 +36,25 @@ impl Engine<'_> {
         }
     }
 
+    /// A part of an `And` or an `Or`. Most are literals, which need no call and no memo.
+    #[inline(always)]
+    fn part(&mut self, id: NodeId, state: &[u64]) -> bool {
+        match self.expressions.literal(id) {
+            Some(literal) => {
+                self.effort += NODE_EFFORT;
+                literal.holds(state)
+            }
+            None => self.exact(id, state) != 0,
+        }
+    }
+
     fn compute(&mut self, id: NodeId, state: &[u64]) -> i64 {
         self.effort += NODE_EFFORT;
         let children = self.expressions.children;
         match self.expressions.node(id) {
             Node::Literal(literal) => literal.holds(state).into(),
-            Node::And(list) => children.get(list).all(|part| self.exact(part, state) != 0).into(),
-            Node::Or(list) => children.get(list).any(|part| self.exact(part, state) != 0).into(),
+            Node::And(list) => children.get(list).all(|part| self.part(part, state)).into(),
+            Node::Or(list) => children.get(list).any(|part| self.part(part, state)).into(),
             Node::Compare(comparison, a, b) => {
                 comparison.holds(self.exact(a, state), self.exact(b, state)).into()
             }

@@ -68,7 +68,15 @@ impl Engine<'_> {
             return visit(&self.expressions, input);
         }
         let mut descend = |this: &mut Self| {
-            node.children(|list| children.get(list)).for_each(|child| this.walk(child, visit));
+            for child in node.children(|list| children.get(list)) {
+                match this.expressions.literal(child) {
+                    Some(literal) => {
+                        this.effort += 2 * NODE_EFFORT;
+                        visit(&this.expressions, Input::Literal(literal));
+                    }
+                    None => this.walk(child, visit),
+                }
+            }
             Interval::ANY
         };
         match self.memo_slot(id) {

@@ -13,6 +13,7 @@ pub(crate) use precedence::{Link, Supply};
 
 use crate::engine::{Engine, Target};
 use crate::random::below;
+use crate::sort::sort_by_key;
 use alloc::vec::Vec;
 use bitplan_tables::{Interval, OperatorId};
 use core::fmt;
@@ -172,7 +173,7 @@ impl PartialOrder {
             self.depths.push(depth.unwrap_or(0));
         }
         self.layered.extend(0..count);
-        self.layered.sort_unstable_by_key(|step| (self.depths[*step], *step));
+        sort_by_key(&mut self.layered, |step| (self.depths[*step], *step));
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::numbers::Spans;
 use crate::engine::{Engine, Target};
+use crate::sort::{sort, sort_by_key};
 use alloc::vec::Vec;
 use bitplan_tables::model::Comparison;
 use bitplan_tables::{Effect, FieldId, Literal, Node, NodeId, OperatorId};
@@ -81,12 +82,12 @@ impl Trace {
             }
         }
         self.states = states;
-        self.needs.sort_unstable();
+        sort(&mut self.needs);
         self.needs.dedup();
-        self.writes.sort_unstable();
+        sort(&mut self.writes);
         self.writes.dedup();
-        self.readings.sort_unstable_by_key(|reading| (reading.step, reading.field));
-        self.stores.sort_unstable_by_key(|store| (store.field, store.step));
+        sort_by_key(&mut self.readings, |reading| (reading.step, reading.field));
+        sort_by_key(&mut self.stores, |store| (store.field, store.step));
         Ok(())
     }
 

@@ -21,6 +21,9 @@ use core::fmt;
 use core::panic::{RefUnwindSafe, UnwindSafe};
 use record::is_same_object;
 
+/// While the level stays the same, one commit in so many sweeps.
+const IDLE_SWEEP: usize = 16;
+
 /// The objects that agents have reserved, so that two do not run for one medikit.
 ///
 /// An agent claims what its plan needs in [`Agent::commit`], and others then plan without those actions. A claim
@@ -58,6 +61,8 @@ pub struct Claims<D: Domain> {
     /// Sorted by id. Claims that have ended are swept out when another is added, and at each commit those of one object.
     objects: Vec<Places<D>>,
     swept: usize,
+    /// The level of the last commit, by its next id and the size of its tables, and how many commits it has had in a row.
+    streak: ((u32, usize), usize),
     pub(super) board: Board<D>,
 }
 
@@ -87,6 +92,7 @@ impl<D: Domain> Claims<D> {
             facts: Vec::new(),
             objects: Vec::new(),
             swept: 0,
+            streak: ((0, 0), 0),
             board: Board::new(),
         }
     }
@@ -232,6 +238,12 @@ impl<D: Domain> Claims<D> {
 
     /// Tidies the next object, so that neither one that `level` has lost nor an older grounding of that level stays in memory.
     pub(super) fn sweep(&mut self, level: &Level<D>) {
+        let stamp = (level.next_id(), level.table_bytes());
+        self.streak = (stamp, if self.streak.0 == stamp { self.streak.1.wrapping_add(1) } else { 0 });
+        // Once every object has been swept for this level, there is little left to find.
+        if self.streak.1 > self.objects.len() && !self.streak.1.is_multiple_of(IDLE_SWEEP) {
+            return;
+        }
         self.swept = if self.swept + 1 < self.objects.len() { self.swept + 1 } else { 0 };
         let Some(Places { object, counts, claims }) = self.objects.get_mut(self.swept) else { return };
         claims.retain(Claim::is_valid);

@@ -1,6 +1,7 @@
 //! A plan in terms that mean the same when operators and bits are numbered anew.
 
 use super::{Executor, Fate, NO_OPERATOR, Running};
+use crate::sort::sort;
 use crate::typed::domain::{instance_at, rows_of};
 use crate::typed::state::slot;
 use crate::{Domain, Value};
@@ -90,7 +91,7 @@ impl<D: Domain> Executor<D> {
                 rows.push(row);
             }
         }
-        rows.sort_unstable();
+        sort(&mut rows);
         rows.dedup();
         let value = |row| facts.get(facts.slot_of_row(FactId(facts.rows.get(row).0), row), &state);
         rows.into_iter().map(|row| (instance_at(&facts.rows, row), Value::from_model(value(row)))).collect()

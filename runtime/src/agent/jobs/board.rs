@@ -37,6 +37,8 @@ struct Post<D: Domain> {
     /// How many agents in a row have found no plan for it, and until when it therefore rests.
     failures: u32,
     rests_until: Duration,
+    /// Its row among the goals of its holder's tables, and their [`numbering`].
+    row: (u32, u64),
 }
 
 pub(in crate::agent) fn level_key<D: Domain>(level: &Level<D>) -> u64 {
@@ -45,6 +47,11 @@ pub(in crate::agent) fn level_key<D: Domain>(level: &Level<D>) -> u64 {
         .as_bytes()
         .chunks(8)
         .fold(0, |hash, bytes| combine(hash, bytes.iter().fold(0, |word, byte| word << 8 | u64::from(*byte))))
+}
+
+/// Tells one grounding of a level from another, in the same way on every machine.
+pub(super) fn numbering<D: Domain>(level: &Level<D>, key: u64) -> u64 {
+    combine(key, u64::from(level.next_id()) << 32 ^ level.table_bytes() as u64)
 }
 
 impl<D: Domain> Board<D> {
@@ -80,6 +87,20 @@ impl<D: Domain> Board<D> {
 
     pub fn note_plan(&mut self, job: Job<D>) {
         self.place(job).into_iter().for_each(|place| self.posts[place].failures = 0);
+    }
+
+    pub fn note_row(&mut self, job: Job<D>, row: u32, numbering: u64) {
+        self.place(job).into_iter().for_each(|place| self.posts[place].row = (row, numbering));
+    }
+
+    /// Marks the rows of jobs that are known to be taken for good. Gives about how many instructions that took.
+    pub fn mark_taken(&self, numbering: u64, mask: &mut [u64]) -> u64 {
+        let is_taken =
+            |post: &&Post<D>| post.row.1 == numbering && post.price == f32::INFINITY && post.lease.is_valid();
+        for (row, _) in self.posts.iter().filter(is_taken).map(|post| post.row) {
+            mask.get_mut(row as usize / 64).into_iter().for_each(|word| *word |= 1 << (row % 64));
+        }
+        25 * self.posts.len() as u64
     }
 
     /// The utility that an agent must beat to get the job.
@@ -135,9 +156,10 @@ impl<D: Domain> Board<D> {
         let lease = owner.lease(Purpose::Job);
         match self.place(job) {
             Ok(place) => (self.posts[place].lease, self.posts[place].price) = (lease, price),
-            Err(place) => {
-                self.posts.insert(place, Post { job, lease, price, failures: 0, rests_until: Duration::ZERO })
-            }
+            Err(place) => self.posts.insert(
+                place,
+                Post { job, lease, price, failures: 0, rests_until: Duration::ZERO, row: (0, 0) },
+            ),
         }
     }
 

@@ -17,7 +17,7 @@ use crate::typed::domain::{instance_at, rows_of};
 use crate::{Domain, Instance};
 use alloc::vec::Vec;
 use bitplan_tables::Goals;
-use board::level_key;
+use board::{level_key, numbering};
 use core::{cell::Cell, ops::Range, time::Duration};
 
 /// How many jobs a glance takes in, and how many ticks pass from one to the next.
@@ -29,6 +29,8 @@ const JOB_TICKS: u8 = 30;
 const SURVEYED_JOBS: usize = 512;
 /// While agents wait for the planner, it looks at only so many jobs, free or not.
 const HURRIED_SURVEY: u32 = 256;
+/// About how many instructions it takes to pass over a job.
+const ROW_EFFORT: u64 = 40;
 /// How many jobs an agent names at its commit, since others may be bidding for the same.
 const SHORTLIST: usize = 16;
 
@@ -49,6 +51,8 @@ pub(super) struct JobSeeker<D: Domain> {
     clock: Duration,
     /// The board has been told that it has a plan for its job.
     has_plan: bool,
+    /// And the row of that job in its present tables.
+    pub has_told_row: bool,
 }
 
 /// What lasts from one frame to the next.
@@ -146,6 +150,7 @@ impl<D: Domain> JobSeeker<D> {
             failure: None,
             clock: Duration::ZERO,
             has_plan: false,
+            has_told_row: false,
         }
     }
 
@@ -253,7 +258,21 @@ impl<D: Domain> Agent<D> {
             seeker.record.cursor = seeker.record.cursor.map(|at| at.wrapping_add(HURRIED_SURVEY));
         }
         let most = if is_hurried { HURRIED_SURVEY as usize } else { usize::MAX };
-        self.weigh_jobs(context, &jobs, &mut job_rows::<D>(&goals, cursor).take(most));
+        // In a busy colony most jobs are taken, and to ask about each would be most of the survey.
+        let scratch = &mut context.planner.scratch;
+        let mut taken = core::mem::take(&mut scratch.spare_mask);
+        taken.clear();
+        taken.resize(goals.rows.count().div_ceil(64) as usize, 0);
+        scratch.effort += jobs.board.mark_taken(numbering(context.level, jobs.level), &mut taken);
+        let mut looks = 0;
+        let rows = job_rows::<D>(&goals, cursor).take(most).inspect(|_| looks += 1);
+        self.weigh_jobs(
+            context,
+            &jobs,
+            &mut rows.filter(|row| taken[*row as usize / 64] >> (row % 64) & 1 == 0),
+        );
+        context.planner.scratch.spare_mask = taken;
+        context.planner.scratch.effort += ROW_EFFORT * looks;
     }
 
     fn weigh_jobs(
@@ -352,6 +371,10 @@ impl<D: Domain> Agent<D> {
             seeker.record.cursor = Some((number / u32::from(GLANCE_TICKS)).wrapping_mul(GLANCED_JOBS));
             seeker.record.ticks_to_glance = 1 + (number % u32::from(GLANCE_TICKS)) as u8;
         }
+        if let Some(goal) = seeker.secured.0.filter(|_| !core::mem::replace(&mut seeker.has_told_row, true)) {
+            let (key, row) = (level_key(level), rows_of(&level.tables().goals().rows, goal).next());
+            row.into_iter().for_each(|row| board.note_row((goal, key), row, numbering(level, key)));
+        }
         let wanted = current.or(seeker.record.bid.map(|bid| bid.goal));
         if wanted == seeker.secured.0 && seeker.shortlist.is_empty() && (wanted.is_some() || seeker.wants_bid)
         {
@@ -366,7 +389,7 @@ impl<D: Domain> Agent<D> {
                 true
             }
             (Some(goal), _) if board.secure((goal, level), owner) => {
-                seeker.secured = Secured(Some(goal));
+                (seeker.secured, seeker.has_told_row) = (Secured(Some(goal)), false);
                 false
             }
             (Some(_), _) => {

@@ -12,6 +12,7 @@ use super::stocks::Stocks;
 use super::{Heuristic, Potential, UNREACHED, goal_thresholds, list_needs};
 use crate::search::scratch::{copy, grown, reset, weigh};
 use crate::search::task::Task;
+use crate::sort::sort;
 use alloc::vec::Vec;
 use bitplan_tables::{Literal, Quantity};
 
@@ -326,7 +327,7 @@ impl LandmarkCut {
 
     /// Keeps, once each, the stored rules from `start` on that come from outside the zone. Returns their least cost.
     fn keep_crossing_rules(&mut self, start: usize) -> u32 {
-        self.store[start..].sort_unstable();
+        sort(&mut self.store[start..]);
         let (mut end, mut least) = (start, u32::MAX);
         for at in start..self.store.len() {
             let index = self.store[at];

@@ -7,6 +7,7 @@ use super::{ANYWHERE, Errand, FAR, Later, VISIT, Walker};
 use crate::search::heuristic::Guide;
 use crate::search::scratch::{copy, weigh};
 use crate::search::task::Task;
+use crate::sort::sort;
 use alloc::vec::Vec;
 use bitplan_tables::{Quantity, Rise};
 
@@ -93,7 +94,7 @@ impl Stations {
             )));
             task.spend(150);
         }
-        self.ranked.sort_unstable();
+        sort(&mut self.ranked);
         let mut nearer: Option<(u32, Errand)> = None;
         for rank in 0..self.ranked.len().min(2 * TRIES) {
             let (_, onward, index) = self.ranked[rank];

@@ -53,6 +53,7 @@ impl Aligned<'_> {
 
 impl<'a> Part<'a> for Aligned<'a> {
     type Owned = OwnedLists;
+    const NUMBERS: usize = u32::NUMBERS + 2 * <&[u8]>::NUMBERS;
 
     #[inline(always)]
     fn read(reader: &mut Reader<'a>) -> Self {

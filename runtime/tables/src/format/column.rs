@@ -79,13 +79,15 @@ pub fn halves(words: &[u64]) -> Vec<u32> {
 #[inline(always)]
 fn read(bytes: &[u8], at: u64) -> u64 {
     let start = (at / 8) as usize;
-    let mut word = [0; READ_BYTES];
-    word.copy_from_slice(&bytes[start..start + READ_BYTES]);
-    u64::from_le_bytes(word) >> (at % 8)
+    // This is inlined in thousands of places, and a panic in each would be a tenth of the runtime's size.
+    let word = bytes.get(start..start + READ_BYTES).and_then(|word| word.first_chunk());
+    debug_assert!(word.is_some());
+    word.map_or(0, |word| u64::from_le_bytes(*word) >> (at % 8))
 }
 
 impl<'a> Part<'a> for Column<'a> {
     type Owned = Vec<u32>;
+    const NUMBERS: usize = 4;
 
     #[inline(always)]
     fn read(reader: &mut Reader<'a>) -> Self {

@@ -169,6 +169,12 @@ impl Expressions<'_> {
         }
     }
 
+    /// The literal that a node is, if it is one.
+    #[inline(always)]
+    pub fn literal(&self, id: NodeId) -> Option<Literal> {
+        (self.nodes.get(4 * id) == 0).then(|| Literal(self.nodes.get(4 * id + 1)))
+    }
+
     /// How many fields a state has.
     #[inline]
     pub fn field_count(&self) -> u32 {

@@ -8,6 +8,9 @@ pub trait Part<'a> {
     /// The form in which the compiler makes it.
     type Owned;
 
+    /// How many numbers it has in the directory.
+    const NUMBERS: usize;
+
     /// Views it.
     fn read(reader: &mut Reader<'a>) -> Self;
 
@@ -27,11 +30,12 @@ pub struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
+    /// The section has so many `numbers`. This one check lets rustc drop that of each part, and the parts that go unused.
     #[inline(always)]
-    pub(super) fn section(bytes: &'a [u8], section: usize) -> Self {
+    pub(super) fn section(bytes: &'a [u8], section: usize, numbers: usize) -> Self {
         let number = |index: usize| u32::from_le_bytes(bytes.as_chunks().0[index]) as usize;
         let (directory, data) = bytes.split_at(number(0));
-        Self { directory: directory[number(1 + section)..].as_chunks().0, data }
+        Self { directory: &directory[number(1 + section)..].as_chunks().0[..numbers], data }
     }
 
     #[inline(always)]
@@ -44,7 +48,8 @@ impl<'a> Reader<'a> {
 
     #[inline(always)]
     pub(super) fn bytes_from(&self, start: u32) -> &'a [u8] {
-        &self.data[start as usize..]
+        debug_assert!(start as usize <= self.data.len());
+        self.data.get(start as usize..).unwrap_or_default()
     }
 }
 
@@ -97,6 +102,7 @@ impl Writer {
 
 impl<'a> Part<'a> for u32 {
     type Owned = u32;
+    const NUMBERS: usize = 1;
 
     #[inline(always)]
     fn read(reader: &mut Reader<'a>) -> Self {
@@ -110,11 +116,12 @@ impl<'a> Part<'a> for u32 {
 
 impl<'a> Part<'a> for &'a [u8] {
     type Owned = Vec<u8>;
+    const NUMBERS: usize = 2;
 
     #[inline(always)]
     fn read(reader: &mut Reader<'a>) -> Self {
         let [start, len] = reader.numbers();
-        &reader.bytes_from(start)[..len as usize]
+        reader.bytes_from(start).get(..len as usize).unwrap_or_default()
     }
 
     fn write(bytes: &Vec<u8>, writer: &mut Writer) {
@@ -146,6 +153,7 @@ impl<'a> Texts<'a> {
 
 impl<'a> Part<'a> for Texts<'a> {
     type Owned = Vec<String>;
+    const NUMBERS: usize = Column::NUMBERS + <&[u8]>::NUMBERS;
 
     #[inline]
     fn read(reader: &mut Reader<'a>) -> Self {
@@ -188,6 +196,7 @@ macro_rules! parts {
 
         impl<'a> $crate::Part<'a> for $name<'a> {
             type Owned = $owned<'a>;
+            const NUMBERS: usize = 0 $(+ <$ty as $crate::Part<'a>>::NUMBERS)* $(+ <$private_ty as $crate::Part<'a>>::NUMBERS)*;
 
             #[inline(always)]
             fn read(reader: &mut $crate::Reader<'a>) -> Self {

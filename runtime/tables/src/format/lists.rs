@@ -147,6 +147,7 @@ impl OwnedLists {
 
 impl<'a> Part<'a> for Lists<'a> {
     type Owned = OwnedLists;
+    const NUMBERS: usize = 2 * Column::NUMBERS;
 
     #[inline(always)]
     fn read(reader: &mut Reader<'a>) -> Self {

@@ -153,7 +153,7 @@ impl<'a> Tables<'a> {
 
     #[inline(always)]
     fn section<P: Part<'a>>(self, section: Section) -> P {
-        P::read(&mut Reader::section(self.bytes, section as usize))
+        P::read(&mut Reader::section(self.bytes, section as usize, P::NUMBERS))
     }
 
     /// Names and the ungrounded model.

@@ -30,6 +30,7 @@ impl<'a, const N: usize> Records<'a, N> {
 
 impl<'a, const N: usize> Part<'a> for Records<'a, N> {
     type Owned = Vec<[u32; N]>;
+    const NUMBERS: usize = <&[u8]>::NUMBERS;
 
     #[inline(always)]
     fn read(reader: &mut Reader<'a>) -> Self {

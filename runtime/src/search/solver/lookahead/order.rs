@@ -3,6 +3,7 @@
 use super::steps::{MOST_STEPS, Steps};
 use crate::search::scratch::weigh;
 use crate::search::task::Task;
+use crate::sort::sort;
 use alloc::vec::Vec;
 use bitplan_tables::{Effect, Literal, TRUE, ones};
 
@@ -42,7 +43,7 @@ impl Order {
             *root = (self.links[step as usize].threatened.count_ones() as u8, step as u8);
         }
         let roots = &mut roots[..self.goals.count_ones() as usize];
-        roots.sort_unstable();
+        sort(roots);
         roots.iter().for_each(|(_, step)| self.visit((*step).into(), 0));
     }
 

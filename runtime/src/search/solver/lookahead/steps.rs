@@ -3,6 +3,7 @@
 use crate::search::heuristic::Additive;
 use crate::search::scratch::{copy, reset, weigh};
 use crate::search::task::Task;
+use crate::sort::sort_by_key;
 use alloc::vec::Vec;
 use bitplan_tables::{Literal, OperatorId};
 
@@ -69,7 +70,7 @@ impl Steps {
         }
         self.goals.iter().for_each(|goal| self.planned[*goal as usize] = false);
         self.list.iter_mut().for_each(|step| step.is_goal = !self.planned[step.fact as usize]);
-        self.list.sort_unstable_by_key(|step| core::cmp::Reverse((step.cost, step.leaves.start, step.fact)));
+        sort_by_key(&mut self.list, |step| core::cmp::Reverse((step.cost, step.leaves.start, step.fact)));
         task.spend(300 + facts / 4 + 130 * self.list.len());
         self.list.drain(..self.list.len().saturating_sub(MOST_STEPS));
     }

@@ -253,7 +253,7 @@ impl Walker {
     /// Goes to an errand's spot and does as much of it as can be done, which is what it returns.
     ///
     /// If that is nothing, or the answer has to wait, nothing changes.
-    #[inline(always)]
+    #[inline(never)]
     pub fn run(&mut self, task: &mut Task<'_>, errand: Errand) -> Result<Errand, Later> {
         let slot = if errand.slot == VISIT { Some(VISIT) } else { self.usable(task, errand.slot, None) };
         let Some(slot) = slot else { return Ok(Errand { count: 0, ..errand }) };

@@ -86,7 +86,7 @@ type Outcome = Result<Option<bool>, Later>;
 
 impl Site<'_, '_> {
     /// The cost of the way between two spots. Where there is none, it is dear but can be added up.
-    #[inline(always)]
+    #[inline]
     fn distance(&mut self, from: u32, to: u32) -> Result<i64, Later> {
         self.task.spend(30);
         Ok(self.walker.travel.distance(self.task, self.gate, from, to)?.into())
@@ -99,7 +99,7 @@ impl Site<'_, '_> {
     }
 
     /// The way from a spot to an errand that has one, or nothing to the end.
-    #[inline(always)]
+    #[inline]
     fn leg(&mut self, from: u32, to: usize) -> Result<i64, Later> {
         match self.tour.errands.get(to) {
             Some(errand) => self.distance(from, errand.spot),
@@ -108,7 +108,7 @@ impl Site<'_, '_> {
     }
 
     /// The way from where the character is before one errand to another errand.
-    #[inline(always)]
+    #[inline]
     fn link(&mut self, after: usize, to: usize) -> Result<i64, Later> {
         self.leg(self.spot_before(after), to)
     }
