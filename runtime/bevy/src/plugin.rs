@@ -80,9 +80,10 @@ where
         app.init_resource::<FrameBudget<D>>()
             .init_resource::<SharedClaims<D>>()
             .insert_resource(Planners::<D>::new((0..self.planner_count).map(|_| (self.new_planner)())))
+            .add_systems(self.schedule, lend_logs::<D>.in_set(Thinking::Logs))
             .add_systems(
                 self.schedule,
-                (restore_claims::<D>, lend_logs::<D>, think::<D, P>, commit::<D>, publish::<D, P>)
+                (restore_claims::<D>, think::<D, P>, commit::<D>, publish::<D, P>)
                     .chain()
                     .in_set(Thinking::Agents),
             );

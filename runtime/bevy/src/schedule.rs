@@ -19,6 +19,8 @@ pub enum BitplanSystems {
 /// The parts of [`BitplanSystems::Think`]. Trees come first, so that `achieve` starts an action in the same frame.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Thinking {
+    /// A tree may give a new brain its first goal, and the log must be there by then.
+    Logs,
     Trees,
     Agents,
     Recording,
@@ -28,6 +30,8 @@ pub(crate) fn configure(app: &mut App, schedule: InternedScheduleLabel) {
     app.configure_sets(schedule, (BitplanSystems::Sense, BitplanSystems::Think, BitplanSystems::Act).chain());
     app.configure_sets(
         schedule,
-        (Thinking::Trees, Thinking::Agents, Thinking::Recording).chain().in_set(BitplanSystems::Think),
+        (Thinking::Logs, Thinking::Trees, Thinking::Agents, Thinking::Recording)
+            .chain()
+            .in_set(BitplanSystems::Think),
     );
 }
