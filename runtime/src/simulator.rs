@@ -16,15 +16,17 @@ const STIRRINGS: usize = 4;
 /// About how many instructions a step takes, besides its expressions.
 const STEP_EFFORT: u64 = 350;
 
+/// A word, a mask and the bits within it.
+type Write = (usize, u64, u64);
+
 #[derive(Debug, Default)]
 pub(crate) struct Simulator {
-    state: Vec<u64>,
-    /// A copy of the state for those who look at each step, which is brought up to date after they have.
+    pub state: Vec<u64>,
+    /// Where two orders start, and where the first ends.
     before: Vec<u64>,
-    /// Where the first of two orders ends.
     end: Vec<u64>,
-    /// What a step writes: a word, a mask and the bits within it. A state can be far larger.
-    writes: Vec<(usize, u64, u64)>,
+    /// What a step writes. A state can be far larger.
+    writes: Vec<Write>,
     /// The operators that the last run took.
     pub taken: Vec<OperatorId>,
     /// How many of those came before the first step that could not run.
@@ -60,27 +62,18 @@ impl Simulator {
         self.run(engine, span, steps, add).then_some(cost)
     }
 
-    /// Visits each step of a valid plan, with the states before and after it.
+    /// Runs a valid plan from its own `state`. It visits each step with the state before it, and its writes unless it is plain.
     pub fn trace(
         &mut self,
         engine: &mut Engine<'_>,
-        from: &[u64],
         steps: &[OperatorId],
-        mut visit: impl FnMut(OperatorId, &[u64], &[u64]),
+        mut visit: impl FnMut(OperatorId, &[u64], &[Write]),
     ) {
-        from.clone_into(&mut self.state);
-        from.clone_into(&mut self.before);
         for step in steps {
             let Some(operator) = applicable_row(engine, *step, &self.state) else { continue };
-            self.apply(engine, operator);
-            visit(operator, &self.before, &self.state);
-            if engine.operators.get(operator).plain_effects().is_none() {
-                self.writes.iter().for_each(|(word, ..)| self.before[*word] = self.state[*word]);
-            }
-            let plain = engine.operators.get(operator).plain_effects();
-            plain.into_iter().flatten().for_each(|literal| literal.set(&mut self.before));
+            self.apply(engine, operator, |state, writes| visit(operator, state, writes));
         }
-        self.effort += STEP_EFFORT * steps.len() as u64 + from.len() as u64;
+        self.effort += 2 * STEP_EFFORT * steps.len() as u64 + self.state.len() as u64;
     }
 
     /// Action elimination: drops each step that the goal can do without, with those that depend on it, unless that costs more.
@@ -152,7 +145,7 @@ impl Simulator {
             engine.effort += STEP_EFFORT;
             let Some(operator) = applicable_row(engine, *step, &self.state) else { continue };
             visit(engine, operator, &self.state);
-            self.apply(engine, operator);
+            self.apply(engine, operator, |_, _| {});
             self.unbroken += usize::from(self.unbroken == index);
             self.taken.push(operator);
         }
@@ -160,12 +153,15 @@ impl Simulator {
         engine.reached(span.target, &self.state)
     }
 
-    fn apply(&mut self, engine: &mut Engine<'_>, operator: OperatorId) {
+    #[inline]
+    fn apply(&mut self, engine: &mut Engine<'_>, operator: OperatorId, look: impl FnOnce(&[u64], &[Write])) {
+        self.writes.clear();
         if let Some(literals) = engine.operators.get(operator).plain_effects() {
+            look(&self.state, &[]);
             return literals.for_each(|literal| literal.set(&mut self.state));
         }
-        self.writes.clear();
         engine.writes(operator, &self.state, &mut |word, mask, bits| self.writes.push((word, mask, bits)));
+        look(&self.state, &self.writes);
         self.writes.iter().for_each(|&(word, mask, bits)| self.state[word] = self.state[word] & !mask | bits);
     }
 }

@@ -9,10 +9,10 @@ use core::pin::{Pin, pin};
 use core::sync::atomic::{AtomicIsize, Ordering::Relaxed};
 use core::task::{Context, Poll, Waker};
 
-/// So many items are sorted or dropped in one go.
+/// So many items are sorted in one go.
 const BATCH: usize = 256;
 /// About how many instructions it takes to free an item.
-const DROP_EFFORT: usize = 150;
+const DROP_EFFORT: usize = 400;
 
 /// The instructions that are left. Only one thread uses it at a time; it is atomic so that a paused compilation can move.
 #[derive(Debug, Default)]
@@ -72,13 +72,8 @@ impl Pace {
     }
 
     /// Frees items that each hold some memory.
-    pub async fn discard<T>(&self, mut items: Vec<T>) {
-        while !items.is_empty() {
-            let kept = items.len().saturating_sub(BATCH);
-            let effort = DROP_EFFORT * (items.len() - kept);
-            items.truncate(kept);
-            self.spend(effort).await;
-        }
+    pub async fn discard<T>(&self, items: Vec<T>) {
+        self.each(DROP_EFFORT, items, drop).await;
     }
 
     /// A stable sort, of which one comparison takes about `effort` instructions.

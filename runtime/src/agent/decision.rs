@@ -3,9 +3,9 @@
 //! It has two parts, which rest on different bits: the choice of a goal, and the plan for it.
 
 use super::Activity;
-use super::watch::{Part, Watch};
+use super::watch::{Follow, Part, Watch};
 use crate::scheduler::View;
-use bitplan_tables::Literal;
+use bitplan_tables::{Literal, Tables};
 
 #[derive(Clone, Default)]
 pub(crate) struct Decision {
@@ -20,6 +20,8 @@ pub(crate) struct Decision {
     pub is_checked: bool,
     /// The last tick has found that the next step can start.
     pub may_start: bool,
+    /// The watch is on the bits of a newer grounding than the plan's.
+    pub is_adrift: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -75,6 +77,18 @@ impl Decision {
         }
     }
 
+    /// The level has been ground again. Both parts are due for a look, but only a change to a bit of the choice is news.
+    pub fn drift(&mut self, follow: Follow<'_>) {
+        if !core::mem::replace(&mut self.is_adrift, true) {
+            self.watch.follow(follow);
+            for standing in
+                [&mut self.choice, &mut self.plan].into_iter().filter(|part| **part == Standing::Settled)
+            {
+                *standing = Standing::Volatile;
+            }
+        }
+    }
+
     /// The choice must be settled after this.
     pub fn settle_plan(&mut self, mask: &[u64], state: &[u64], is_volatile: bool) {
         self.watch.set(mask, state);
@@ -87,8 +101,12 @@ impl Decision {
     }
 
     /// The running action has succeeded. If the next state shows its outcome, the plan needs no new check.
-    pub fn expect(&mut self, outcome: impl Iterator<Item = Literal>) {
-        outcome.for_each(|literal| self.watch.expect(literal));
+    pub fn expect(&mut self, outcome: impl Iterator<Item = Literal>, tables: Tables<'_>) {
+        for literal in outcome {
+            if !self.watch.ends_plenty(literal, tables) {
+                self.watch.expect(literal);
+            }
+        }
         self.await_state();
     }
 

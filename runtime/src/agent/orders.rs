@@ -133,7 +133,7 @@ impl<D: Domain> Agent<D> {
             self.decision.plan = Standing::Stale;
         } else {
             let operators = level.tables().operators();
-            self.decision.expect(self.executor.outcome(&operators));
+            self.decision.expect(self.executor.outcome(&operators), level.tables());
             if self.executor.steps().is_empty() {
                 self.decision.invalidate();
             }

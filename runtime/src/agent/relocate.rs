@@ -1,6 +1,6 @@
 //! Carries an agent over to another level.
 
-use super::decision::Decision;
+use super::decision::{Decision, Standing};
 use super::executor::Executor;
 use super::failures::Failures;
 use super::review::Review;
@@ -29,7 +29,10 @@ impl<D: Domain> Agent<D> {
     pub(super) fn relocate(&mut self, level: &Level<D>) {
         let Some(old) = self.level.replace(level.clone()) else { return };
         self.abandon_search();
-        self.decision = Decision { activity: self.activity(), ..Decision::default() };
+        // A whole crowd comes over at once, so a plan that has had no news is checked, but not pruned again.
+        let plan =
+            if self.decision.is_adrift && level.follows(&old) { self.decision.plan } else { Standing::Stale };
+        self.decision = Decision { activity: self.activity(), plan, ..Decision::default() };
         let mut bans = Vec::new();
         let methods = self.snapshot_methods(old.tables()).filter(|_| old.has_same_objects(level));
         if old.has_same_objects(level) {

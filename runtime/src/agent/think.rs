@@ -6,14 +6,15 @@ use super::events::{Signal, SwitchCause};
 use super::scales::{Scales, sort};
 use super::search::Sought;
 use super::ticket::Question;
+use super::watch::clear_mask;
 use super::{Activity, Agent, Aim};
 use crate::engine::Reads;
 use crate::scheduler::Candidate;
 use crate::{Domain, Objective};
 
 /// About how many instructions a thought takes besides those that its parts count, and how many more for each word of a state.
-const THOUGHT_EFFORT: u64 = 1200;
-const WORD_EFFORT: u64 = 8;
+const THOUGHT_EFFORT: u64 = 2500;
+const WORD_EFFORT: u64 = 3;
 /// The same for a look at one goal of the ranking.
 const PURSUIT_EFFORT: u64 = 500;
 
@@ -38,8 +39,7 @@ impl<D: Domain> Agent<D> {
         self.decision.invalidate();
         let scratch = &mut context.planner.scratch;
         scratch.effort += THOUGHT_EFFORT + WORD_EFFORT * context.state.len() as u64;
-        scratch.mask.clear();
-        scratch.mask.resize(context.state.len(), 0);
+        clear_mask(&mut scratch.mask, context.state.len());
         scratch.ranking.clear();
         self.review_shelf(context);
         self.end_script(context);
@@ -322,27 +322,22 @@ impl<D: Domain> Agent<D> {
 
     /// Notes which bits the plan rests on, and what amounts it needs.
     fn settle_plan(&mut self, context: &mut Context<'_, D>, is_acting: bool) {
-        let Context { state, whole_state, claims, .. } = *context;
+        let Context { state, whole_state, .. } = *context;
         let (mut engine, scratch) = context.open();
-        let asks_hooks = self.executor.mark_reads(
-            &mut engine,
-            is_acting.then_some(&scratch.target),
-            &mut scratch.spare_mask,
-            state.len(),
-        );
+        let asks_hooks = self.executor.mark_reads(&mut engine, scratch, is_acting, whole_state);
         let asks_hooks = asks_hooks | self.mark_script_reads(&mut engine, &mut scratch.spare_mask);
         self.decision.settle_plan(&scratch.spare_mask, whole_state, asks_hooks);
         scratch.effort += engine.effort + WORD_EFFORT * state.len() as u64;
         // If a step is about to start, they are measured then.
-        if let Some(claims) = claims.filter(|claims| claims.has_amounts() && !self.executor.has_next()) {
-            self.extras.make().holdings.measure(
-                claims,
-                &self.executor,
-                &mut engine,
-                scratch,
-                state,
-                whole_state,
-            );
+        if !self.executor.has_next() {
+            self.measure_amounts(context);
+        }
+    }
+
+    /// Works out how much its plan takes of each object whose amounts are claimed.
+    pub(super) fn measure_amounts(&mut self, context: &mut Context<'_, D>) {
+        if let Some(claims) = context.claims.filter(|claims| claims.has_amounts()) {
+            self.extras.make().holdings.measure(claims, &self.executor, context);
         }
     }
 }

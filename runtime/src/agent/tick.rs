@@ -106,8 +106,8 @@ impl<D: Domain> Agent<D> {
             self.relocate(&state.level);
         }
         let is_behind = self.is_behind(&state.level);
-        if is_behind {
-            (self.decision.choice, self.decision.plan) = (Standing::Stale, Standing::Stale);
+        if let Some(own) = self.level.as_ref().filter(|_| is_behind) {
+            self.decision.drift(&|word, mask, visit| state.level.follow_bits(own, word, mask, visit));
         }
         self.decision.notice(state.view());
         if let Some(claims) = claims.filter(|claims| claims.reads_state()) {
@@ -195,7 +195,7 @@ impl<D: Domain> Agent<D> {
             let objects = &mut level.tables().operators().rows.get(next.0).1;
             context.ration(&self.owner, &self.extras.make().holdings, Some(objects));
         }
-        let (state, claims) = (context.state, context.claims.filter(|claims| claims.has_amounts()));
+        let state = context.state;
         let unsure = self.goals.current().filter(|_| self.decision.choice == Standing::Stale);
         let (mut engine, scratch) = context.open();
         let is_needless = unsure.is_some_and(|goal| {
@@ -205,15 +205,8 @@ impl<D: Domain> Agent<D> {
         self.decision.may_start = !is_needless && self.executor.ready(&mut engine, scratch, state);
         if !self.decision.may_start {
             (self.decision.choice, self.decision.plan) = (Standing::Stale, Standing::Stale);
-        } else if let Some(claims) = claims {
-            self.extras.make().holdings.measure(
-                claims,
-                &self.executor,
-                &mut engine,
-                scratch,
-                state,
-                whole_state,
-            );
+        } else {
+            self.measure_amounts(context);
         }
     }
 }

@@ -48,6 +48,24 @@ impl Engine<'_> {
         }
     }
 
+    /// A side of a comparison or a sum. Most are fields and constants, which need no call and no memo.
+    #[inline(always)]
+    fn operand(&mut self, id: NodeId, state: &[u64]) -> i64 {
+        let value = match self.expressions.node(id) {
+            Node::Field(field) => self.expressions.field(field).get(state),
+            Node::Integer(value) => value,
+            // Any node can be evaluated in full.
+            _ => return self.exact(id, state),
+        };
+        self.effort += NODE_EFFORT;
+        value
+    }
+
+    #[inline(never)]
+    fn operands(&mut self, ids: [NodeId; 2], state: &[u64]) -> (i64, i64) {
+        (self.operand(ids[0], state), self.operand(ids[1], state))
+    }
+
     fn compute(&mut self, id: NodeId, state: &[u64]) -> i64 {
         self.effort += NODE_EFFORT;
         let children = self.expressions.children;
@@ -55,8 +73,10 @@ impl Engine<'_> {
             Node::Literal(literal) => literal.holds(state).into(),
             Node::And(list) => children.get(list).all(|part| self.part(part, state)).into(),
             Node::Or(list) => children.get(list).any(|part| self.part(part, state)).into(),
+            Node::Same(pairing, holds) => (pairing.holds(state) == holds).into(),
             Node::Compare(comparison, a, b) => {
-                comparison.holds(self.exact(a, state), self.exact(b, state)).into()
+                let (a, b) = self.operands([a, b], state);
+                comparison.holds(a, b).into()
             }
             Node::Answer(call, wanted) => {
                 let answer = self.ask(call, |game, hook, arguments| game.condition(hook, arguments).into());
@@ -67,7 +87,10 @@ impl Engine<'_> {
             Node::Integer(value) => value,
             Node::Field(field) => self.expressions.field(field).get(state),
             Node::Cost(call) => self.ask(call, |game, hook, arguments| game.cost(hook, arguments)).into(),
-            Node::Binary(arithmetic, a, b) => arithmetic.integer(self.exact(a, state), self.exact(b, state)),
+            Node::Binary(arithmetic, a, b) => {
+                let (a, b) = self.operands([a, b], state);
+                arithmetic.integer(a, b)
+            }
             Node::Choose(condition, a, b) => {
                 let chosen = if self.exact(condition, state) != 0 { a } else { b };
                 self.exact(chosen, state)
@@ -99,6 +122,7 @@ impl Engine<'_> {
             Node::Literal(_)
             | Node::And(_)
             | Node::Or(_)
+            | Node::Same(..)
             | Node::Compare(..)
             | Node::Answer(..)
             | Node::Derived(..)
@@ -127,6 +151,10 @@ impl Engine<'_> {
                 |list| children.get(list),
                 |operand| match operand {
                     Operand::Child(child) => this.fold(child, state, assume),
+                    Operand::Input(input @ Input::Literal(literal)) => {
+                        this.effort += NODE_EFFORT;
+                        assume(input).unwrap_or_else(|| Interval::exactly(literal.holds(state).into()))
+                    }
                     Operand::Input(input) => {
                         assume(input).unwrap_or_else(|| Interval::exactly(this.compute(id, state)))
                     }

@@ -64,18 +64,30 @@ impl Engine<'_> {
         }
         self.effort += 2 * NODE_EFFORT;
         let (node, children) = (self.expressions.node(id), self.expressions.children);
-        if let Some(input) = node.input() {
+        if let Node::Same(pairing, holds) = node {
+            self.effort += NODE_EFFORT * u64::from(pairing.count);
+            return pairing
+                .literals(holds)
+                .flatten()
+                .for_each(|literal| visit(&self.expressions, Input::Literal(literal)));
+        }
+        if let Some(input) = node.inputs().next() {
             return visit(&self.expressions, input);
         }
         let mut descend = |this: &mut Self| {
             for child in node.children(|list| children.get(list)) {
-                match this.expressions.literal(child) {
-                    Some(literal) => {
-                        this.effort += 2 * NODE_EFFORT;
-                        visit(&this.expressions, Input::Literal(literal));
+                // Most are leaves, which need no call.
+                let input = match this.expressions.node(child) {
+                    Node::Literal(literal) => Some(Input::Literal(literal)),
+                    Node::Field(field) => Some(Input::Field(field)),
+                    Node::Integer(_) => None,
+                    _ => {
+                        this.walk(child, visit);
+                        continue;
                     }
-                    None => this.walk(child, visit),
-                }
+                };
+                this.effort += NODE_EFFORT;
+                input.into_iter().for_each(|input| visit(&this.expressions, input));
             }
             Interval::ANY
         };

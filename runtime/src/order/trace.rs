@@ -194,6 +194,13 @@ impl Notes<'_, '_> {
             Node::Literal(literal) => self.keep_bit(literal.bit()),
             Node::And(list) => self.keep_parts(list, false),
             Node::Or(list) => self.keep_parts(list, true),
+            // A fact keeps its value as long as that bit is set.
+            Node::Same(pairing, _) => match pairing.counterpart(self.state) {
+                Some(literal) => [literal.bit(), literal.bit() - pairing.b + pairing.a]
+                    .into_iter()
+                    .for_each(|bit| self.keep_bit(bit)),
+                None => pairing.literals(true).for_each(|[literal, _]| self.keep_bit(literal.bit())),
+            },
             Node::Compare(comparison, a, b) => {
                 let holds = self.engine.test(condition, self.state);
                 let claim = Claim::Compare(if holds { comparison } else { comparison.negated() }, a, b);
@@ -257,6 +264,7 @@ impl Notes<'_, '_> {
             Node::Literal(_)
             | Node::And(_)
             | Node::Or(_)
+            | Node::Same(..)
             | Node::Compare(..)
             | Node::Answer(..)
             | Node::Derived(..)

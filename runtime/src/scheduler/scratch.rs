@@ -5,7 +5,7 @@ use crate::engine::Target;
 use crate::order::PartialOrder;
 use crate::simulator::Simulator;
 use alloc::{boxed::Box, vec::Vec};
-use bitplan_tables::{Literal, OperatorId};
+use bitplan_tables::{FieldId, Literal, OperatorId};
 
 #[derive(Default)]
 pub(crate) struct Scratch {
@@ -19,6 +19,8 @@ pub(crate) struct Scratch {
     pub projected: Vec<u64>,
     /// What an action writes, while that is being worked out.
     pub writes: Vec<Literal>,
+    /// The supplies that a plan uses, once for each step.
+    pub supplies: Vec<FieldId>,
     /// The plan that a search has just found.
     pub found: Vec<OperatorId>,
     /// The work and the cost of that search.

@@ -10,6 +10,23 @@ impl<D: Domain> Level<D> {
         self.storage.follows(&other.storage)
     }
 
+    /// Visits where some bits of a word in `source` have gone: each word, which of the bits, and how far they were rotated left.
+    #[cfg_attr(not(feature = "load"), allow(unused_variables))]
+    pub(crate) fn follow_bits(
+        &self,
+        source: &Self,
+        word: u32,
+        mask: u64,
+        visit: &mut dyn FnMut(u32, u64, u32),
+    ) {
+        #[cfg(feature = "load")]
+        for part in
+            self.storage.migration_from(&source.storage).into_iter().flat_map(|all| [&all.own, &all.shared])
+        {
+            part.follow(word, mask, visit);
+        }
+    }
+
     #[inline]
     pub(crate) fn is_made_in_play(&self) -> bool {
         !matches!(self.storage, Storage::Static(_))
@@ -17,9 +34,11 @@ impl<D: Domain> Level<D> {
 
     /// Whether one level is the other ground again: it has the same name, and each id that both know names the same object.
     pub(crate) fn has_same_objects(&self, other: &Self) -> bool {
-        let [own, others] = [self, other].map(|level| level.tables().names());
-        let agrees = |(id, name)| others.name_of(id).is_none_or(|other| other == name);
-        self == other || other.follows(self) || self.name() == other.name() && own.objects().all(agrees)
+        self == other || other.follows(self) || {
+            let [own, others] = [self, other].map(|level| level.tables().names());
+            let agrees = |(id, name)| others.name_of(id).is_none_or(|other| other == name);
+            self.name() == other.name() && own.objects().all(agrees)
+        }
     }
 
     /// The id that the next object would get.

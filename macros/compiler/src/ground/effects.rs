@@ -89,6 +89,7 @@ impl Grounder<'_> {
 
     #[inline]
     fn write_key(&mut self, condition: NodeId, change: Change, writes: &mut Writes) {
+        self.visits += 2;
         if self.world.is_instance(&self.key) {
             writes.list.push(Write { condition, instance: self.world.intern(&self.key), change });
             self.exceed(writes.list.len() > self.limit, Excess::Effects);

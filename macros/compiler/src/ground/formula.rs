@@ -7,9 +7,9 @@ use super::nodes::truth;
 use super::world::{Instance, NONE, object_of};
 use alloc::{vec, vec::Vec};
 use bitplan_tables::model::{
-    Arithmetic, Atom, Call, Condition, FactId, Number, ObjectId, Returns, Term, Value,
+    Arithmetic, Atom, Call, Condition, FactId, Number, ObjectId, Range, Returns, Term, Value,
 };
-use bitplan_tables::{FALSE, FieldId, Literal, Node, NodeId, TRUE, ZERO};
+use bitplan_tables::{FALSE, FieldId, Literal, Node, NodeId, Pairing, TRUE, ZERO};
 
 /// Up to this many values of the facts that stand as arguments are always tried one by one.
 const FEW_CASES: usize = 16;
@@ -148,10 +148,32 @@ impl Grounder<'_> {
         })
     }
 
+    /// The bits of two instances, if both have some and are of one type.
+    fn pairing(&mut self, a: &Atom, b: &Atom) -> Option<Pairing> {
+        let mut bits_of = |atom: &Atom| match self.world.domain.facts[atom.fact.index()].range {
+            Range::Object { ty, optional } if self.plain_key(atom.fact.0, &atom.arguments) => {
+                Some((self.read().place?, ty, u32::from(optional)))
+            }
+            _ => None,
+        };
+        let ((a, ty, nones_of_a), (b, other, nones_of_b)) = (bits_of(a)?, bits_of(b)?);
+        // `None` comes first, and counts only if both can be that.
+        let nones = nones_of_a.min(nones_of_b);
+        let (a, b) = (a + nones_of_a - nones, b + nones_of_b - nones);
+        (ty == other).then(|| Pairing {
+            a: a.min(b),
+            b: a.max(b),
+            count: self.world.members(ty).len() as u32 + nones,
+        })
+    }
+
     fn same(&mut self, a: &Term, b: &Term) -> NodeId {
         match (a, self.scope.object(a), b, self.scope.object(b)) {
             (Term::Fact(atom), _, _, Some(object)) | (_, Some(object), Term::Fact(atom), _) => {
                 self.holds_object(atom, object)
+            }
+            (Term::Fact(a), _, Term::Fact(b), _) if let Some(pairing) = self.pairing(a, b) => {
+                if pairing.a == pairing.b { TRUE } else { self.nodes.add(Node::Same(pairing, true)) }
             }
             (_, _, Term::Fact(atom), _) => {
                 let mut parts = Vec::new();

@@ -85,9 +85,10 @@ impl Nodes {
         if let Some(id) = self.ids.get(&node) {
             return *id;
         }
+        let input = node.inputs().next();
         let mut traits = Traits {
-            reads_state: node.input().is_some_and(|input| input != Input::Hook),
-            calls_hook: node.input() == Some(Input::Hook),
+            reads_state: input.is_some_and(|input| input != Input::Hook),
+            calls_hook: input == Some(Input::Hook),
             interval: self.interval_with(node, |child| self.traits(child).interval),
         };
         for child in self.children_of(node) {
@@ -191,6 +192,7 @@ impl Nodes {
                 let inputs = self.not(inputs);
                 self.add(Node::Derived(member, !holds, inputs))
             }
+            Node::Same(pairing, holds) => self.add(Node::Same(pairing, !holds)),
             Node::Compare(comparison, a, b) => self.add(Node::Compare(comparison.negated(), a, b)),
             Node::Answer(call, answer) => self.add(Node::Answer(call, !answer)),
             Node::Allowed(_)

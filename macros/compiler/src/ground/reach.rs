@@ -60,6 +60,7 @@ impl Grounder<'_> {
                 let schema = &verbs[self.bindings.get(binding)[0] as usize];
                 self.try_binding(schema, binding, &mut writes, &mut agenda);
                 self.check_limit(schema, verbs)?;
+                self.pace.spend(ITEM_EFFORT).await;
                 self.rest().await;
             }
             while let Some(tuple) = self.relations.admit() {

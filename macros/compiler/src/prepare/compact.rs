@@ -60,6 +60,7 @@ pub(super) async fn keep_used_nodes(pace: &Pace, nodes: &Nodes, tables: &mut Own
     let of_methods = hierarchy.iter_mut().flat_map(|hierarchy| hierarchy.nodes_mut());
     let used: Vec<&mut NodeId> =
         columns.into_iter().flatten().chain(conditions).chain(values).chain(of_methods).collect();
+    pace.spend(30 * used.len() + 4 * nodes.len()).await;
     for node in used {
         let before = copier.uses.len();
         *node = copier.node(*node);
@@ -69,12 +70,13 @@ pub(super) async fn keep_used_nodes(pace: &Pace, nodes: &Nodes, tables: &mut Own
         routes.guards.push_all([copier.node(guard[0])].into_iter().chain(guard[1..].iter().copied()));
     }
     copier.kept.fields =
-        nodes.fields.iter().flat_map(|field| [field.bit, field.min as u32, field.max as u32]).collect();
+        nodes.fields.iter().map(|field| [field.bit, field.min as u32, field.max as u32]).collect();
     for (uses, size) in copier.uses.iter().zip(&copier.sizes) {
         let is_kept = *uses > 1 && *size >= WORTH_KEEPING;
         copier.kept.memos += u32::from(is_kept);
         copier.kept.memo.push(if is_kept { copier.kept.memos } else { 0 });
     }
+    pace.spend(20 * copier.uses.len()).await;
     // A fixpoint is kept for a state too, so the engine must tell states apart.
     copier.kept.memos += u32::from(!tables.derived.group.is_empty());
     tables.expressions = copier.kept;
@@ -97,7 +99,8 @@ impl Copier<'_> {
             Node::Utility(call) => Node::Utility(self.call(call)),
             Node::Binary(arithmetic, a, b) => Node::Binary(arithmetic, self.node(a), self.node(b)),
             Node::Choose(condition, a, b) => Node::Choose(self.node(condition), self.node(a), self.node(b)),
-            leaf @ (Node::Literal(_) | Node::Integer(_) | Node::Real(_) | Node::Field(_)) => leaf,
+            leaf
+            @ (Node::Literal(_) | Node::Same(..) | Node::Integer(_) | Node::Real(_) | Node::Field(_)) => leaf,
         };
         let new = (self.kept.nodes.len() / 4) as NodeId;
         let children = node.children(|list| self.kept.children.get(list).iter().copied());

@@ -82,7 +82,7 @@ impl Table {
             body.dedup();
             Rule { outcome: row[0], price: row[1], body, members: members.get(index).to_vec() }
         };
-        pace.each(600, self.cells.chunks(self.width()).zip(0..), |row| rules.push(rule(row))).await;
+        pace.each(900, self.cells.chunks(self.width()).zip(0..), |row| rules.push(rule(row))).await;
     }
 
     /// A quick test that spares most verbs the grouping: outcomes are numbered in order of first sight.

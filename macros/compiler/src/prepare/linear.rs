@@ -146,29 +146,28 @@ impl Slopes {
             _ => EITHER,
         };
         let node = nodes.get(id);
-        match (node.input(), node) {
-            (Some(Input::Field(field)), _) => self.list.push((Variable::Field(field), way)),
-            (Some(Input::Literal(literal)), _) => {
-                self.list.push((Variable::Bit(literal.bit()), if literal.value() { way } else { reversed }));
+        self.list.extend(node.inputs().filter_map(|input| match input {
+            Input::Field(field) => Some((Variable::Field(field), way)),
+            Input::Literal(literal) => {
+                Some((Variable::Bit(literal.bit()), if literal.value() { way } else { reversed }))
             }
-            (Some(Input::Hook), _) => {}
-            (
-                None,
-                Node::And(_)
-                | Node::Or(_)
-                | Node::Binary(Arithmetic::Add | Arithmetic::Min | Arithmetic::Max, ..),
-            ) => {
+            Input::Hook => None,
+        }));
+        match node {
+            Node::And(_)
+            | Node::Or(_)
+            | Node::Binary(Arithmetic::Add | Arithmetic::Min | Arithmetic::Max, ..) => {
                 nodes.children_of(node).for_each(|child| self.follow(nodes, child, way));
             }
-            (None, Node::Binary(Arithmetic::Subtract, a, b)) => {
+            Node::Binary(Arithmetic::Subtract, a, b) => {
                 [(a, way), (b, reversed)].into_iter().for_each(|(part, way)| self.follow(nodes, part, way));
             }
-            (None, Node::Binary(Arithmetic::Multiply, a, b)) => {
+            Node::Binary(Arithmetic::Multiply, a, b) => {
                 [(a, times(b)), (b, times(a))]
                     .into_iter()
                     .for_each(|(part, way)| self.follow(nodes, part, way));
             }
-            (None, Node::Choose(condition, a, b)) => {
+            Node::Choose(condition, a, b) => {
                 let gain = nodes.traits(a).interval.combine(Arithmetic::Subtract, nodes.traits(b).interval);
                 let for_condition = if gain.low >= 0 {
                     way
@@ -182,7 +181,7 @@ impl Slopes {
                     .for_each(|(part, way)| self.follow(nodes, part, way));
             }
             // Either way is right for any node.
-            (None, _) => nodes.children_of(node).for_each(|child| self.follow(nodes, child, EITHER)),
+            _ => nodes.children_of(node).for_each(|child| self.follow(nodes, child, EITHER)),
         }
     }
 }

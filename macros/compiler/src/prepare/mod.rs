@@ -1,6 +1,7 @@
 //! Preparation: from ground actions to the tables that search reads.
 
 mod compact;
+mod equalities;
 mod factor;
 mod hierarchy;
 mod linear;
@@ -12,6 +13,7 @@ mod relaxed_table;
 mod relevance;
 mod routes;
 mod rules;
+mod supplies;
 
 use crate::Pace;
 use crate::ground::Task;
@@ -32,10 +34,12 @@ pub(crate) async fn prepare(
     let for_all = Wanted::by_any_goal(pace, &task, &for_goals).await;
     let (routes, hops) = routes::chart(pace, domain, &mut task).await;
     let mut rules = rules::Rules::new(pace, &mut task, &for_all, &hops).await;
+    let names = names(domain, level);
+    pace.spend(100_000 + 300 * names.objects.len()).await;
     let mut tables = OwnedTables {
-        names: names(domain, level),
-        declared: relaxed::relax(pace, &mut task, &mut rules, &for_goals).await,
-        general: relaxed::relax(pace, &mut task, &mut rules, &for_all).await,
+        names,
+        declared: relaxed::relax(pace, &mut task, &indexes, &mut rules, &for_goals).await,
+        general: relaxed::relax(pace, &mut task, &indexes, &mut rules, &for_all).await,
         facts: task.facts,
         derived: task.derived,
         goals: task.goals,

@@ -75,7 +75,7 @@ impl Builder<'_> {
         let (mut moved, mut cleared) =
             (Map::<Variable, Vec<Movement>>::default(), Map::<u32, Vec<Movement>>::default());
         for &(action, condition, gain) in gains {
-            pace.spend(350).await;
+            pace.spend(500).await;
             let movement = |by: Interval, update| {
                 let by = if condition == TRUE { by } else { by.union(Interval::exactly(0)) };
                 Movement { action, condition, by, update }
@@ -117,6 +117,7 @@ impl Builder<'_> {
                 );
             }
             parts.sort_by_key(|(movement, _)| movement.action);
+            pace.spend(1500 + 100 * parts.len()).await;
             for parts in parts.chunk_by(|a, b| a.0.action == b.0.action) {
                 for quantity in [false, true].map(|negated| Quantity::new(number, negated)) {
                     let is_written = |field| {
@@ -134,6 +135,7 @@ impl Builder<'_> {
                 pace.spend(self.take_effort()).await;
             }
         }
+        pace.each(300, moved.into_values().chain(cleared.into_values()), drop).await;
         raised
     }
 

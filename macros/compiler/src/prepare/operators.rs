@@ -21,18 +21,19 @@ async fn operators(pace: &Pace, task: &Task) -> OwnedOperators<'static> {
     let mut table =
         OwnedOperators { rows: actions.rows.clone(), price: actions.price.clone(), ..Default::default() };
     let likelihood = likelihoods(&task.facts);
-    let (mut extras, mut list) = (Interner::default(), Vec::new());
-    let mut extra = |table: &mut OwnedOperators<'_>,
-                     condition,
-                     [clears, conditional, stores]: [&[u32]; 3]| {
-        let (id, new) = extras.insert(
-            &[&[condition, clears.len() as u32, stores.len() as u32], clears, conditional, stores].concat(),
-        );
-        if new {
+    pace.spend(15 * likelihood.len()).await;
+    let (mut extras, mut lists, mut list) = (Interner::default(), <[Interner; 3]>::default(), Vec::new());
+    let mut extra = |table: &mut OwnedOperators<'_>, condition, effects: [&[u32]; 3]| {
+        let (mut key, kept) =
+            ([condition; 4], [&mut table.clears, &mut table.conditional, &mut table.stores]);
+        for (kind, kept) in kept.into_iter().enumerate() {
+            let (id, is_new) = lists[kind].insert(effects[kind]);
+            key[kind] = if is_new { kept.push(effects[kind]) } else { id };
+        }
+        let (id, is_new) = extras.insert(&key);
+        if is_new {
             table.condition.push(condition);
-            table.clears.push(clears);
-            table.conditional.push(conditional);
-            table.stores.push(stores);
+            table.lists.extend(&key[..3]);
         }
         id
     };
@@ -56,7 +57,7 @@ async fn operators(pace: &Pace, task: &Task) -> OwnedOperators<'static> {
             )
         };
         table.extra.push(id);
-        pace.spend(500).await;
+        pace.spend(if id == 0 { 500 } else { 1200 }).await;
     }
     for price in 0..actions.prices.len() {
         let [cost, guard, utility] = [0, 1, 2].map(|part| actions.prices.get(price)[part]);
@@ -92,13 +93,16 @@ async fn indexes(pace: &Pace, task: &Task, operators: &OwnedOperators<'_>) -> Ow
     let (actions, bits) = (&task.actions, task.facts.row_of_bit.len());
     let mut indexes = OwnedIndexes { shared: vec![0; bits], ..OwnedIndexes::default() };
     indexes.is_ranked = operators.utility.iter().any(|utility| *utility != ZERO).into();
-    let mut lists = (2 * bits + task.nodes.fields.len()) as u32;
+    let mut shared = 0;
     for &[_, first, end] in actions.clears.items().as_chunks().0 {
         if indexes.shared[first as usize] == 0 {
-            indexes.shared[first as usize..end as usize].fill(lists);
-            lists += 1;
+            shared += 1;
+            indexes.shared[first as usize..end as usize].fill(shared);
         }
     }
+    let lists = 2 * bits + task.nodes.fields.len() + shared as usize;
+    indexes.writers = OwnedLists::grouped(lists, &[]);
+    pace.spend(10 * lists).await;
     let (mut keyed, mut writers) = (Vec::new(), Vec::new());
     let mut keys = vec![0; task.facts.words as usize];
     for action in (0..actions.len()).filter(|action| !actions.is_idle(*action)) {
@@ -124,6 +128,9 @@ async fn indexes(pace: &Pace, task: &Task, operators: &OwnedOperators<'_>) -> Ow
         pace.spend(400).await;
     }
     (indexes.keyed, indexes.keys) = (OwnedLists::grouped(bits, &keyed), halves(&keys));
-    indexes.writers = OwnedLists::grouped(lists as usize, &writers);
+    pace.spend(20 * bits + 30 * keyed.len()).await;
+    indexes.writers = OwnedLists::grouped(lists, &writers);
+    pace.spend(10 * lists + 30 * writers.len()).await;
+    indexes.portions = super::supplies::portions(pace, task).await;
     indexes
 }

@@ -1,14 +1,15 @@
 //! Builds a relaxed task: numbers the facts, and adds the free rules that define helpers.
 
-use super::merge;
 use super::relaxed_table::{Layers, write};
 use super::relevance::Wanted;
 use super::rules::{Gain, Rule, Rules};
+use super::{equalities, merge};
 use crate::Pace;
 use crate::ground::{Map, Nodes, Task};
 use alloc::{vec, vec::Vec};
 use bitplan_tables::{
-    FieldId, LONGEST_BODY, Literal, Meaning, Node, NodeId, OwnedRelaxed, TRUE, Threshold, Yield,
+    FieldId, LONGEST_BODY, Literal, Meaning, Node, NodeId, OwnedIndexes, OwnedRelaxed, Pairing, TRUE,
+    Threshold, Yield,
 };
 
 /// A rule over facts.
@@ -21,6 +22,11 @@ pub(super) struct Flat {
 
 pub(super) struct Builder<'t> {
     pub nodes: &'t mut Nodes,
+    pub indexes: &'t OwnedIndexes<'static>,
+    /// See [`equalities::are_many`].
+    pub are_many: [bool; 2],
+    /// Each with the fact that it gives.
+    pub pointers: Vec<(Pairing, u32)>,
     /// For each fact.
     pub meanings: Vec<Meaning>,
     pub free: Vec<Flat>,
@@ -41,6 +47,7 @@ pub(super) struct Builder<'t> {
 pub(super) async fn relax(
     pace: &Pace,
     task: &mut Task,
+    indexes: &OwnedIndexes<'static>,
     rules: &mut Rules,
     wanted: &Wanted,
 ) -> OwnedRelaxed<'static> {
@@ -48,7 +55,7 @@ pub(super) async fn relax(
     merge::drop_dominated(pace, &mut actions).await;
     merge::join_alternatives(pace, &mut actions, &mut task.nodes).await;
     let mut table = OwnedRelaxed::default();
-    let mut builder = Builder::new(&mut task.nodes);
+    let mut builder = Builder::new(&mut task.nodes, indexes);
     for field in (0..builder.nodes.fields.len() as u32).filter(|_| wanted.any_goal) {
         let node = builder.nodes.add(Node::Field(FieldId(field)));
         builder.number(node);
@@ -66,13 +73,15 @@ pub(super) async fn relax(
         pace.spend(builder.take_effort()).await;
     }
     if !builder.numbers.is_empty() {
-        let gains = actions.iter().chain(&hops).zip(0..).flat_map(|(rule, index)| {
-            rules.effects(rule.outcome).map(move |(condition, gain)| (index, condition, gain))
-        });
-        let gains: Vec<_> = gains.collect();
+        let mut gains = Vec::new();
+        for (rule, index) in actions.iter().chain(&hops).zip(0..) {
+            gains.extend(rules.effects(rule.outcome).map(|(condition, gain)| (index, condition, gain)));
+            pace.spend(200).await;
+        }
         table.quantities.raised = builder.link_numbers(pace, &mut flat, &gains, &task.facts.row_of_bit).await;
     }
     builder.link_cleared(&task.facts.row_of_bit, wanted);
+    pace.spend(builder.take_effort()).await;
     let mut layers = Layers { actions, hops, flat_hops: Vec::new(), flat: Vec::new() };
     layers.flat_hops = flat.split_off(layers.actions.len());
     // What counts numbers reads bodies directly, so there no fact hides behind a helper.
@@ -88,6 +97,10 @@ pub(super) async fn relax(
         let fact = builder.helper();
         builder.rule(pair.to_vec(), fact);
     }
+    for (Pairing { a, b, count }, fact) in core::mem::take(&mut builder.pointers) {
+        table.pointers.push([a, b, count]);
+        builder.rule(Vec::new(), fact);
+    }
     flat.append(&mut builder.free);
     (layers.flat, table.quantities.numbers) = (flat, builder.numbers);
     let meanings = builder.meanings;
@@ -95,11 +108,14 @@ pub(super) async fn relax(
 }
 
 impl<'t> Builder<'t> {
-    fn new(nodes: &'t mut Nodes) -> Self {
+    fn new(nodes: &'t mut Nodes, indexes: &'t OwnedIndexes<'static>) -> Self {
         let (meanings, free, numbers, of_number, of_threshold) = Default::default();
         let (of_node, of_comparison, of_effect, cleared) = Default::default();
         Self {
+            are_many: equalities::are_many(nodes),
             nodes,
+            indexes,
+            pointers: Vec::new(),
             meanings,
             free,
             numbers,
@@ -116,8 +132,8 @@ impl<'t> Builder<'t> {
 
     /// About how many instructions it has spent since the last call.
     pub fn take_effort(&mut self) -> usize {
-        let made = self.meanings.len() + self.free.len();
-        900 + 550 * (made - core::mem::replace(&mut self.tallied, made))
+        let made = self.meanings.len() + self.free.len() + 8 * self.pointers.len();
+        1300 + 550 * (made - core::mem::replace(&mut self.tallied, made))
     }
 
     fn flatten(
@@ -169,8 +185,7 @@ impl<'t> Builder<'t> {
     /// The fact that an action gives for an effect under a condition.
     fn effect(&mut self, condition: NodeId, effect: Gain) -> u32 {
         if let (TRUE, Gain::Literal(literal)) = (condition, effect) {
-            let node = self.nodes.literal(literal);
-            return self.fact(node);
+            return self.literal(literal);
         }
         if let Some(fact) = self.of_effect.get(&(condition, effect)) {
             return *fact;
@@ -204,7 +219,12 @@ impl<'t> Builder<'t> {
                 }
                 // It can turn true in ways that the rules do not track, so it is taken to be true.
                 Node::Allowed(_) if reads_state => {}
+                Node::Same(pairing, false) => {
+                    let parts = self.inequality(pairing);
+                    facts.extend(self.facts(&parts));
+                }
                 Node::Literal(_)
+                | Node::Same(_, true)
                 | Node::Or(_)
                 | Node::Compare(..)
                 | Node::Answer(..)
@@ -231,6 +251,12 @@ impl<'t> Builder<'t> {
             facts = facts.chunks(LONGEST_BODY).map(chunk).collect();
         }
         facts
+    }
+
+    #[inline]
+    pub fn literal(&mut self, literal: Literal) -> u32 {
+        let node = self.nodes.literal(literal);
+        self.fact(node)
     }
 
     #[inline]
@@ -266,6 +292,7 @@ impl<'t> Builder<'t> {
                     self.rule(body, fact);
                 }
             }
+            Node::Same(pairing, _) => self.define_equality(fact, pairing),
             Node::Derived(member, holds, _) => self.define_member(fact, member, holds),
             _ => self.meanings[fact as usize] = Meaning::Test(id),
         }

@@ -4,10 +4,10 @@ use super::operators::plain_cost;
 use super::relaxed::Flat;
 use super::rules::Rule;
 use crate::Pace;
-use crate::ground::Task;
+use crate::ground::{Map, Task};
 use alloc::{vec, vec::Vec};
 use bitplan_tables::{
-    Counter, Effect, Field, Literal, Meaning, Node, NodeId, OwnedLists, OwnedRelaxed, TRUE, Yield,
+    Counter, Effect, Field, Literal, Meaning, Node, NodeId, OwnedLists, OwnedRelaxed, TRUE,
 };
 
 /// The rules of a relaxed task, by kind.
@@ -47,9 +47,9 @@ pub(super) async fn write(
     let numbers = number_facts(pace, &mut table, meanings, task.facts.row_of_bit.len()).await;
     write_rules(pace, &mut table, &rules, &numbers).await;
     write_yields(&mut table, &rules);
-    pace.spend(40 * rules.len()).await;
+    pace.spend(40 * rules.len() + 150 * table.quantities.producers.items().len()).await;
     for (action, rule) in actions.iter().zip(&rules) {
-        pace.spend(200 * action.members.len()).await;
+        pace.spend(100 + 300 * action.members.len()).await;
         let is_spent = |fact: &&u32| match meanings[**fact as usize] {
             Meaning::Literal(literal) => action.members.iter().all(|member| spends(task, *member, literal)),
             Meaning::Test(_) | Meaning::Threshold(_) | Meaning::Helper => false,
@@ -93,13 +93,14 @@ async fn number_facts(
     pace.spend(40 * order.len()).await;
     let mut numbers = vec![0; meanings.len()];
     let quantities = &mut table.quantities;
-    (table.facts, table.fact_of_literal) = (meanings.len() as u32, vec![0; 2 * bits]);
+    (table.facts, table.fact_of_literal) = (meanings.len() as u32, vec![[0; 2]; bits.div_ceil(16)]);
     for (old, new) in order.into_iter().zip(0..) {
         numbers[old] = new;
         match meanings[old] {
             Meaning::Literal(literal) => {
                 table.literals.push(literal.0);
-                table.fact_of_literal[literal.0 as usize] = new + 1;
+                let [bits, before] = &mut table.fact_of_literal[literal.0 as usize / 32];
+                (*before, *bits) = (new - bits.count_ones(), *bits | 1 << (literal.0 % 32));
             }
             Meaning::Test(node) => table.tests.push(node),
             Meaning::Threshold(threshold) => {
@@ -129,31 +130,37 @@ async fn write_rules(pace: &Pace, table: &mut OwnedRelaxed<'_>, rules: &[Flat], 
         needing.extend(body.clone().map(|fact| (fact, index)));
         table.bodies.push_all(body);
         table.heads.push_all(rule.heads.iter().map(|fact| numbers[*fact as usize]));
-        pace.spend(170).await;
+        pace.spend(260).await;
     }
     table.hubs = unary.iter().filter(|(_, rule)| *rule >= table.first_hop).map(|(fact, _)| *fact).collect();
     table.hubs.sort_unstable();
     table.hubs.dedup();
+    pace.spend(40 * unary.len()).await;
     table.triggers = OwnedLists::grouped(numbers.len(), &triggers);
-    pace.spend(40 * (triggers.len() + unary.len())).await;
+    pace.spend(40 * triggers.len() + 10 * numbers.len()).await;
     table.unary = OwnedLists::grouped(numbers.len(), &unary);
+    pace.spend(40 * unary.len() + 10 * numbers.len()).await;
     table.supporters = table.heads.inverted(numbers.len());
-    pace.spend(70 * rules.len()).await;
+    pace.spend(90 * rules.len()).await;
 }
 
 fn write_yields(table: &mut OwnedRelaxed<'_>, rules: &[Flat]) {
-    let (quantities, mut producers) = (&mut table.quantities, Vec::new());
+    let (quantities, mut producers, mut kinds) = (&mut table.quantities, Vec::new(), Map::default());
     for (rule, index) in rules.iter().zip(0..) {
-        quantities.first_yield.push(quantities.yields.len() as u32);
+        quantities.first_yield.push(producers.len() as u32);
         for gained in &rule.yields {
             // A hop was numbered after the actions.
             let action =
                 gained.action.checked_sub(table.actions).map_or(gained.action, |hop| table.first_hop + hop);
-            producers.push((gained.quantity.0, quantities.yields.len() as u32));
-            quantities.yields.push(Yield { rule: index, action, ..*gained }.encode());
+            let kind = *kinds.entry(gained.encode()).or_insert_with_key(|kind| {
+                quantities.kinds.push(*kind);
+                quantities.kinds.len() as u32 - 1
+            });
+            producers.push((gained.quantity.0, producers.len() as u32));
+            quantities.yields.extend([index, action, kind]);
         }
     }
-    quantities.first_yield.push(quantities.yields.len() as u32);
+    quantities.first_yield.push(producers.len() as u32);
     quantities.producers = OwnedLists::grouped(quantities.raised.len(), &producers);
 }
 

@@ -40,6 +40,7 @@ impl Wanted {
         let mut wanted = Self::nothing(task, false);
         task.goals.literals.items().iter().for_each(|literal| wanted.literal(*literal));
         task.goals.condition.iter().for_each(|condition| wanted.node(task, *condition, false));
+        pace.spend(take(&mut wanted.effort) + 30 * task.goals.literals.items().len()).await;
         let mut seen = FixedBitSet::with_capacity(task.actions.len() as usize);
         let mut seen_lists = FixedBitSet::with_capacity(indexes.writers.len() as usize);
         while let Some(input) = wanted.fresh.pop() {
@@ -65,6 +66,7 @@ impl Wanted {
         (0..wanted.literals.len()).step_by(2).for_each(|literal| wanted.literals.insert(literal));
         wanted.literals.union_with(&declared.literals);
         task.actions.needs.items().iter().for_each(|literal| wanted.literals.insert(*literal as usize));
+        pace.spend(15 * wanted.literals.len()).await;
         let intricate = (0..task.actions.len()).filter(|action| !task.actions.is_plain(*action));
         for action in intricate {
             wanted.action(task, action);
@@ -114,23 +116,23 @@ impl Wanted {
 
     /// Within a number, a bit may help by turning either way.
     fn node(&mut self, task: &Task, id: NodeId, in_number: bool) {
-        self.effort += 80;
+        self.effort += 130;
         if self.nodes.put(2 * id as usize + usize::from(in_number)) {
             return;
         }
         let node = task.nodes.get(id);
-        match node.input() {
-            Some(Input::Literal(literal)) => {
-                self.literal(literal.0);
-                self.literal(literal.0 ^ u32::from(in_number));
-            }
-            Some(input @ Input::Field(field)) => {
-                self.fresh.extend((!self.fields.put(field.index())).then_some(input))
-            }
-            Some(Input::Hook) | None => {
-                let in_number = in_number || !matches!(node, Node::And(_) | Node::Or(_));
-                task.nodes.children_of(node).for_each(|child| self.node(task, child, in_number));
+        for input in node.inputs() {
+            self.effort += 30;
+            match input {
+                Input::Literal(literal) => {
+                    self.literal(literal.0);
+                    self.literal(literal.0 ^ u32::from(in_number));
+                }
+                Input::Field(field) => self.fresh.extend((!self.fields.put(field.index())).then_some(input)),
+                Input::Hook => {}
             }
         }
+        let in_number = in_number || !matches!(node, Node::And(_) | Node::Or(_));
+        task.nodes.children_of(node).for_each(|child| self.node(task, child, in_number));
     }
 }

@@ -2,8 +2,8 @@
 
 use super::record::{Kind, Tie};
 use super::{Availability, Claim, Claims, Rule};
+use crate::agent::context::Context;
 use crate::agent::executor::Executor;
-use crate::engine::Engine;
 use crate::scheduler::{Owner, Purpose, Scratch};
 use crate::typed::domain::instance_at;
 use crate::typed::state::slot;
@@ -182,21 +182,13 @@ impl<D: Domain> Holdings<D> {
     }
 
     /// Works out how much the plan takes of each object, by running it.
-    pub fn measure(
-        &mut self,
-        claims: &Claims<D>,
-        executor: &Executor<D>,
-        engine: &mut Engine<'_>,
-        scratch: &mut Scratch,
-        state: &[u64],
-        whole_state: &[u64],
-    ) {
+    pub fn measure(&mut self, claims: &Claims<D>, executor: &Executor<D>, context: &mut Context<'_, D>) {
         self.outdate();
         // The running action keeps the amount with which it began.
         let running = usize::from(executor.ongoing().is_some());
         self.needed.retain(|(amount, _)| amount.stage == Stage::First && running == 1);
-        executor.project(&engine.operators, state, &mut scratch.projected);
-        let (facts, rows, mut position) = (engine.tables.facts(), engine.operators.rows, running);
+        let (tables, state, whole_state) = (context.level.tables(), context.state, context.whole_state);
+        let (facts, rows, mut position) = (tables.facts(), tables.operators().rows, running);
         let takes = |(step, position): (&OperatorId, usize)| {
             let is_taker = |rule: &Rule<D>| {
                 rule.amount.is_some()
@@ -208,7 +200,12 @@ impl<D: Domain> Holdings<D> {
         let steps = &executor.steps()[..executor.steps().len().min(claims.horizon())];
         let steps = &steps
             [..steps.iter().zip(running..running + steps.len()).rposition(takes).map_or(0, |last| last + 1)];
-        scratch.simulator.trace(engine, &scratch.projected, steps, |operator, before, after| {
+        if steps.is_empty() {
+            return;
+        }
+        let (mut engine, Scratch { simulator, .. }) = context.open();
+        executor.project(&engine.operators, state, &mut simulator.state);
+        simulator.trace(&mut engine, steps, |operator, before, writes| {
             let (verb, arguments) = rows.get(operator.0);
             for object in arguments.filter(|_| claims.is_in_view(verb, position)) {
                 for fact in claims
@@ -216,7 +213,11 @@ impl<D: Domain> Holdings<D> {
                     .filter_map(|rule| Some(rule.amount.as_ref()?(Id(object))))
                 {
                     let Slot::Field(field, _) = slot(&facts, fact) else { continue };
-                    let Ok(amount @ 1..) = u32::try_from(field.get(before) - field.get(after)) else {
+                    let write =
+                        writes.iter().rfind(|(word, mask, _)| (*word, *mask) == (field.word(), field.mask()));
+                    let left =
+                        write.and_then(|(.., bits)| (before[field.word()] & field.mask()).checked_sub(*bits));
+                    let Some(amount @ 1..) = left.map(|bits| (bits >> (field.bit % 64)) as u32) else {
                         continue;
                     };
                     let amount = Amount {

@@ -61,8 +61,8 @@ pub struct Claims<D: Domain> {
     /// Sorted by id. Claims that have ended are swept out when another is added, and at each commit those of one object.
     objects: Vec<Places<D>>,
     swept: usize,
-    /// The level of the last commit, by its next id and the size of its tables, and how many commits it has had in a row.
-    streak: ((u32, usize), usize),
+    /// The level of the last commit, by the size of its tables, and how many commits it has had in a row.
+    streak: (usize, usize),
     pub(super) board: Board<D>,
 }
 
@@ -92,7 +92,7 @@ impl<D: Domain> Claims<D> {
             facts: Vec::new(),
             objects: Vec::new(),
             swept: 0,
-            streak: ((0, 0), 0),
+            streak: (0, 0),
             board: Board::new(),
         }
     }
@@ -238,7 +238,7 @@ impl<D: Domain> Claims<D> {
 
     /// Tidies the next object, so that neither one that `level` has lost nor an older grounding of that level stays in memory.
     pub(super) fn sweep(&mut self, level: &Level<D>) {
-        let stamp = (level.next_id(), level.table_bytes());
+        let stamp = level.table_bytes();
         self.streak = (stamp, if self.streak.0 == stamp { self.streak.1.wrapping_add(1) } else { 0 });
         // Once every object has been swept for this level, there is little left to find.
         if self.streak.1 > self.objects.len() && !self.streak.1.is_multiple_of(IDLE_SWEEP) {
@@ -251,7 +251,11 @@ impl<D: Domain> Claims<D> {
             return;
         }
         let is_older = |other: &Level<D>| {
-            other != level && other.name() == level.name() && other.next_id() <= level.next_id()
+            other != level
+                && (level.follows(other)
+                    || !other.follows(level)
+                        && other.name() == level.name()
+                        && other.next_id() <= level.next_id())
         };
         let is_lost = level.has_removed(*object);
         counts.retain(|(other, _)| !(is_lost && is_older(other)));

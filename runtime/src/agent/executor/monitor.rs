@@ -2,10 +2,11 @@
 
 use super::{Executor, Fate};
 use crate::agent::events::Fault;
-use crate::agent::watch::covers;
+use crate::agent::watch::{clear_mask, covers};
 use crate::engine::{Engine, Reads, Target, mark};
 use crate::scheduler::Scratch;
 use crate::simulator::{Simulator, Span, applicable_row};
+use crate::sort::sort;
 use crate::typed::domain::{instance_at, rows_of};
 use crate::{Domain, Instance};
 use alloc::{borrow::ToOwned, vec::Vec};
@@ -95,8 +96,7 @@ impl<D: Domain> Executor<D> {
         state: &[u64],
         mask: &mut Vec<u64>,
     ) -> bool {
-        mask.clear();
-        mask.resize(state.len(), 0);
+        clear_mask(mask, state.len());
         let mut reads = Reads(engine, mask);
         reads.target(target);
         steps.iter().for_each(|step| reads.operator(*step));
@@ -116,8 +116,7 @@ impl<D: Domain> Executor<D> {
             .ongoing_operator()
             .or_else(|| rows_of(&engine.operators.rows, action).next().map(OperatorId));
         let Some(operator) = operator else { return self.fate == Fate::GoesOn };
-        written.clear();
-        written.resize(state.len(), 0);
+        clear_mask(written, state.len());
         self.outcome(&engine.operators).for_each(|literal| written[literal.word()] |= literal.mask());
         applicable_row(engine, operator, state).is_none()
             && (self.fate == Fate::GoesOn || engine.fails_only_on(operator, state, written))
@@ -196,17 +195,19 @@ impl<D: Domain> Executor<D> {
         }
     }
 
-    /// Makes a mask of `words` words, of the bits that the actions and the target read. Says whether they also read a hook,
-    /// other than for a cost.
+    /// Makes the spare mask that of the bits on which the actions rest, and with `has_target` the target. Says whether they
+    /// also read a hook, other than for a cost.
     pub fn mark_reads(
         &self,
         engine: &mut Engine<'_>,
-        target: Option<&Target>,
-        mask: &mut Vec<u64>,
-        words: usize,
+        scratch: &mut Scratch,
+        has_target: bool,
+        state: &[u64],
     ) -> bool {
-        mask.clear();
-        mask.resize(words, 0);
+        let Scratch { target, spare_mask: mask, supplies, .. } = scratch;
+        let (target, portions) = (has_target.then_some(&*target), engine.tables.indexes().portions);
+        clear_mask(mask, state.len());
+        supplies.clear();
         target.into_iter().for_each(|target| Reads(engine, mask).target(target));
         let mut reads_hook = false;
         for id in self.ongoing_operator().iter().chain(&self.steps) {
@@ -219,18 +220,30 @@ impl<D: Domain> Executor<D> {
                 && operator.condition() == TRUE;
             cost.into_iter().for_each(|cost| Reads(engine, mask).node(cost));
             if !is_plain {
-                engine.behavior_reads(*id, &mut |expressions, input| {
-                    reads_hook |= input == Input::Hook;
-                    mark(expressions, input, mask);
+                let before = supplies.len();
+                engine.behavior_reads(*id, &mut |expressions, input| match input {
+                    Input::Field(field) if portions.get(field.0) > 0 => {
+                        supplies.extend((!supplies[before..].contains(&field)).then_some(field))
+                    }
+                    Input::Field(_) | Input::Literal(_) => mark(expressions, input, mask),
+                    Input::Hook => reads_hook = true,
                 });
             }
-            engine.effort += 200;
+            engine.effort += 400;
         }
         for node in target.map(|target| target.condition).into_iter().chain(self.invariant(engine.tables)) {
             engine.reads(node, &mut |expressions, input| {
                 reads_hook |= input == Input::Hook;
                 mark(expressions, input, mask);
             });
+        }
+        sort(supplies);
+        // A supply is ample for as long as its top bit stays set, if that bit alone is worth what the plan takes.
+        for uses in supplies.chunk_by(|a, b| a == b) {
+            let (field, need) =
+                (engine.expressions.field(uses[0]), u64::from(portions.get(uses[0].0)) * uses.len() as u64);
+            let top = (state[field.word()] & field.mask()).checked_ilog2().map_or(0, |bit| 1 << bit);
+            mask[field.word()] |= if top >> (field.bit % 64) >= need.max(2) { top } else { field.mask() };
         }
         reads_hook
     }

@@ -1,6 +1,6 @@
 //! Which agent has which job. It is a part of `Claims`.
 
-use crate::random::combine;
+use crate::random::{combine, hash_text};
 use crate::scheduler::{Lease, Owner, Purpose};
 use crate::{Domain, Level};
 use alloc::vec::Vec;
@@ -42,11 +42,7 @@ struct Post<D: Domain> {
 }
 
 pub(in crate::agent) fn level_key<D: Domain>(level: &Level<D>) -> u64 {
-    level
-        .name()
-        .as_bytes()
-        .chunks(8)
-        .fold(0, |hash, bytes| combine(hash, bytes.iter().fold(0, |word, byte| word << 8 | u64::from(*byte))))
+    hash_text(level.name())
 }
 
 /// Tells one grounding of a level from another, in the same way on every machine.

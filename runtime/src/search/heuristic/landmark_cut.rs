@@ -43,6 +43,8 @@ pub(in crate::search) struct LandmarkCut {
     fresh: Vec<Rule>,
     /// The rules with empty bodies.
     unconditional: Vec<u32>,
+    /// The fact that each pointer needs in the state in hand, with that pointer. Sorted.
+    pointees: Vec<(u32, u32)>,
     rules: Vec<Rule>,
     costs: Vec<u32>,
     needs: Vec<u32>,
@@ -61,7 +63,7 @@ pub(in crate::search) struct LandmarkCut {
     sum: u64,
 }
 
-weigh!(LandmarkCut: fresh, unconditional, rules, costs, needs, queue, stocks, zone, in_zone, store, lists);
+weigh!(LandmarkCut: fresh, unconditional, pointees, rules, costs, needs, queue, stocks, zone, in_zone, store, lists);
 
 impl Heuristic for LandmarkCut {
     const IS_ADMISSIBLE: bool = true;
@@ -109,7 +111,8 @@ impl LandmarkCut {
             } else {
                 Some(0)
             };
-            let waiting = task.relaxed.bodies.get(rule).len() as u32 + u32::from(cost.is_none());
+            let waits_for_more = cost.is_none() || task.relaxed.pointers().contains(&rule);
+            let waiting = task.relaxed.bodies.get(rule).len() as u32 + u32::from(waits_for_more);
             let left = cost.unwrap_or(0);
             self.fresh.push(Rule { waiting, left, critical: NO_FACT });
             self.unconditional.extend((waiting == 0).then_some(rule));
@@ -154,8 +157,14 @@ impl LandmarkCut {
         reset(&mut self.costs, task.relaxed.facts as usize, UNREACHED);
         list_needs(task, &mut self.needs);
         self.queue.clear();
+        self.pointees.clear();
+        self.pointees.extend(
+            task.relaxed.pointers().filter_map(|rule| Some((task.relaxed.pointee(rule, state)?, rule))),
+        );
+        sort(&mut self.pointees);
         task.spend(
             400 + self.rules.len()
+                + 250 * task.relaxed.pointers().len()
                 + 26 * task.relaxed.literals.len() as usize
                 + 50 * self.unconditional.len(),
         );
@@ -242,6 +251,13 @@ impl LandmarkCut {
                             .get(fact)
                             .map(|rule| visit(self, task, rule, fact, cost))
                             .fold(0, |count, ()| count + 1);
+                    }
+                    let mut next = self.pointees.partition_point(|(pointee, _)| *pointee < fact);
+                    while let Some(&(_, rule)) =
+                        self.pointees.get(next).filter(|(pointee, _)| *pointee == fact)
+                    {
+                        visit(self, task, rule, fact, cost);
+                        (next, visits) = (next + 1, visits + 1);
                     }
                 }
                 if visits >= most {

@@ -2,15 +2,16 @@
 
 use crate::engine::clamp_cost;
 use crate::search::task::Task;
-use bitplan_tables::{Input, Interval, NodeId};
+use bitplan_tables::{Input, Interval, NodeId, TRUE};
 
 impl Task<'_> {
     /// The node of a rule's cost, unless none of its operators may run.
     fn cost_node(&mut self, rule: u32) -> Option<NodeId> {
-        self.spend(120);
+        self.spend(180);
         let (engine, price) = (&mut self.engine, self.relaxed.price(rule));
+        let guard = engine.operators.price(price).guard();
         let is_open = self.relaxed.members(rule).any(|operator| engine.allows(operator))
-            && engine.test(engine.operators.price(price).guard(), self.start);
+            && (guard == TRUE || engine.test(guard, self.start));
         is_open.then(|| engine.operators.price(price).cost())
     }
 

@@ -8,7 +8,7 @@ use super::{Additive, UNREACHED};
 use crate::search::scratch::{reset, weigh};
 use crate::search::task::Task;
 use alloc::vec::Vec;
-use bitplan_tables::{Input, Interval, OperatorId, TRUE};
+use bitplan_tables::{Input, Interval, Literal, Node, NodeId, OperatorId, TRUE};
 
 #[derive(Debug, Default)]
 pub(in crate::search) struct Splits {
@@ -52,6 +52,9 @@ impl Additive {
     /// Visits the facts that a rule rested on when it fired.
     #[inline]
     pub fn for_body(&self, task: &Task<'_>, rule: u32, mut visit: impl FnMut(u32)) {
+        if task.relaxed.pointers().contains(&rule) {
+            return task.relaxed.pointee(rule, &self.state).into_iter().for_each(visit);
+        }
         let Some(member) = self.splits.member(rule) else {
             return task.relaxed.bodies.get(rule).for_each(visit);
         };
@@ -65,7 +68,7 @@ impl Additive {
             .for_each(visit);
     }
 
-    /// The member that a rule fired for: an open one whose literals cost the least.
+    /// The member that a rule fired for: an open one whose precondition costs the least.
     pub fn member_of(&self, task: &mut Task<'_>, rule: u32) -> Option<OperatorId> {
         let members = task.relaxed.members(rule);
         if members.len() == 1 {
@@ -86,7 +89,11 @@ impl Additive {
             let sum = facts
                 .map(|fact| self.costs[fact as usize])
                 .try_fold(0, |sum, cost| (cost <= limit).then_some(sum + u64::from(cost)));
-            if let Some(sum) = sum.filter(|sum| best.is_none_or(|(least, _)| *sum < least))
+            let is_better = |sum: &u64| best.is_none_or(|(least, _)| *sum < least);
+            let condition =
+                Some(task.engine.operators.get(member).condition()).filter(|_| limit == UNREACHED);
+            let with_condition = |sum| sum + condition.map_or(0, |condition| self.cost_of(task, condition));
+            if let Some(sum) = sum.filter(is_better).map(with_condition).filter(is_better)
                 && task.engine.allows(member)
                 && (limit == UNREACHED || self.may_hold(task, member, limit))
             {
@@ -94,6 +101,38 @@ impl Additive {
             }
         }
         best
+    }
+
+    /// What the literals of a condition cost, as far as its first two levels tell.
+    fn cost_of(&self, task: &mut Task<'_>, condition: NodeId) -> u64 {
+        let (expressions, relaxed, mut visits) = (&task.engine.expressions, &task.relaxed, 0);
+        let of_literal = |literal: Literal| match relaxed.fact_of(literal) {
+            _ if literal.holds(&self.state) => 0,
+            fact => fact.map_or(UNREACHED, |fact| self.costs[fact as usize]),
+        };
+        let mut of_part = |part: NodeId| {
+            visits += 1;
+            match expressions.node(part) {
+                Node::Same(pairing, true) => {
+                    let sides = [pairing, pairing.swapped()]
+                        .into_iter()
+                        .filter_map(|side| side.counterpart(&self.state));
+                    sides.map(of_literal).min().unwrap_or(UNREACHED)
+                }
+                Node::Or(list) => {
+                    let options = expressions.children.get(list).inspect(|_| visits += 1);
+                    options.map(|option| expressions.literal(option).map_or(0, of_literal)).min().unwrap_or(0)
+                }
+                // To take it as met only makes members tie.
+                _ => 0,
+            }
+        };
+        let cost = match expressions.node(condition) {
+            Node::And(list) => expressions.children.get(list).map(|part| u64::from(of_part(part))).sum(),
+            _ => of_part(condition).into(),
+        };
+        task.spend(60 * visits);
+        cost
     }
 
     /// Whether an operator's further condition can hold, by the literals that cost at most `limit`.

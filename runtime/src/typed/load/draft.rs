@@ -1,5 +1,6 @@
 //! A level that is being built, without its types.
 
+use super::roster::{Member, Roster};
 use crate::typed::show::write_call;
 use crate::typed::storage::Storage;
 use crate::typed::write::Write;
@@ -21,11 +22,9 @@ pub(crate) struct Draft {
     pub domain: model::Domain,
     /// Its name, goal and costs. The rest is kept below.
     pub level: model::Level,
-    /// The level's own objects that are present.
-    objects: BTreeMap<ObjectId, model::Object>,
+    /// Those of the domain too.
+    objects: Roster,
     pub next_id: u32,
-    /// Every object that is present.
-    by_name: BTreeMap<String, ObjectId>,
     /// The running level and state that it started from. Their values are read only as it is built.
     pub(super) base: Option<(Storage, Vec<u64>)>,
     /// They override those of the base.
@@ -46,44 +45,47 @@ struct Start {
 }
 
 impl Draft {
-    pub(super) fn new(
-        domain: model::Domain,
-        mut level: model::Level,
-        base: Option<(Storage, Vec<u64>)>,
-    ) -> Self {
-        let ids = || (0..).map(|index| level.id_at(index));
-        let by_name = level.all_objects(&domain).map(|object| object.name.text.clone()).zip(ids()).collect();
-        let own: Vec<ObjectId> = ids().skip(domain.objects.len()).take(level.objects.len() + 1).collect();
-        let (next_id, objects) =
-            (own[own.len() - 1].0, own.into_iter().zip(level.objects.drain(..)).collect());
+    pub(super) fn new(domain: model::Domain, level: model::Level, base: Option<(Storage, Vec<u64>)>) -> Self {
+        let (objects, next_id) = match base.as_ref().map(|(storage, _)| storage.tables().names()) {
+            Some(names) => {
+                let types = names.object_types.iter().map(|ty| ty.checked_sub(1).map(TypeId));
+                let member = |((id, name), ty)| Member { id: ObjectId(id), ty, name };
+                (names.objects().zip(types).map(member).collect(), names.next_id())
+            }
+            None => {
+                let listed = domain.objects.iter().zip((0..).map(ObjectId));
+                let listed = listed.map(|(object, id)| Member { id, ty: object.ty, name: &object.name.text });
+                (listed.collect(), domain.objects.len() as u32)
+            }
+        };
         let (values, removed, limits) = Default::default();
-        Self { domain, level, objects, next_id, by_name, base, values, removed, removals: 0, limits }
+        Self { domain, level, objects, next_id, base, values, removed, removals: 0, limits }
     }
 
-    fn object(&self, id: ObjectId) -> Option<&model::Object> {
-        self.domain.objects.get(id.index()).or_else(|| self.objects.get(&id))
+    fn has(&self, id: ObjectId) -> bool {
+        self.objects.get(id).is_some()
     }
 
     fn name_of(&self, id: u32) -> Option<&str> {
-        self.object(ObjectId(id)).map(|object| object.name.text.as_str())
+        self.objects.get(ObjectId(id)).map(|object| object.name)
     }
 
-    #[cfg(feature = "serde")]
     pub fn id_of(&self, name: &str) -> Option<ObjectId> {
-        self.by_name.get(name).copied()
+        self.objects.id_of(name)
     }
 
     fn is_member(&self, wide: TypeId, id: ObjectId) -> bool {
-        self.object(id).and_then(|object| object.ty).is_some_and(|ty| self.domain.is_subtype(ty, wide))
+        self.objects.get(id).and_then(|object| object.ty).is_some_and(|ty| self.domain.is_subtype(ty, wide))
     }
 
-    fn members(&self, ty: TypeId) -> impl Iterator<Item = ObjectId> {
-        let ids = (0..self.domain.objects.len()).map(ObjectId::new).chain(self.objects.keys().copied());
-        ids.filter(move |id| self.is_member(ty, *id))
+    fn members(&self, wide: TypeId) -> impl Iterator<Item = ObjectId> {
+        let is_member =
+            move |object: &Member<'_>| object.ty.is_some_and(|ty| self.domain.is_subtype(ty, wide));
+        self.objects.iter().filter(is_member).map(|object| object.id)
     }
 
     pub fn add(&mut self, name: &str, ty: TypeId) -> Result<ObjectId, Error> {
-        if self.by_name.contains_key(name) {
+        if self.id_of(name).is_some() {
             let message = format!("the level already has an object named `{name}`; choose another name");
             return Err(Error::new(ErrorKind::DuplicateName, message));
         }
@@ -93,8 +95,7 @@ impl Draft {
             return Err(Error::new(ErrorKind::TooLarge, message.into()));
         }
         self.next_id += 1;
-        self.by_name.insert(name.into(), id);
-        self.objects.insert(id, model::Object { name: Name::new(name, Span::default()), ty: Some(ty) });
+        self.objects.add(Member { id, ty: Some(ty), name });
         Ok(id)
     }
 
@@ -126,7 +127,6 @@ impl Draft {
                 format!("cannot remove `{name}`, which the domain lists; let levels add it instead");
             return Err(Error::new(ErrorKind::NotRemovable, message));
         }
-        self.by_name.remove(&name);
         for fact in (0..self.domain.facts.len()).map(FactId::new) {
             let Range::Object { ty, optional: false } = self.domain.facts[fact.index()].range else {
                 continue;
@@ -138,7 +138,7 @@ impl Draft {
                 }
             }
         }
-        self.objects.remove(&id);
+        self.objects.remove(id);
         self.level.goal.take_if(|goal| {
             let mut mentions = Mentions::of(&goal.want);
             goal.script.iter().for_each(|script| script.mention(&mut mentions));
@@ -169,7 +169,7 @@ impl Draft {
     /// Drops what is only about removed objects, so that a builder that lives long does not grow.
     fn forget_removed(&mut self) {
         let mut values = core::mem::take(&mut self.values);
-        values.retain(|(_, arguments), _| arguments.iter().all(|id| self.object(*id).is_some()));
+        values.retain(|(_, arguments), _| arguments.iter().all(|id| self.has(*id)));
         let held: Vec<ObjectId> = values.values().filter_map(|start| held_object(start.value)).collect();
         let first_new = self.base.as_ref().map_or(0, |(storage, _)| storage.tables().names().next_id());
         let mut removed = core::mem::take(&mut self.removed);
@@ -180,15 +180,16 @@ impl Draft {
 
     /// The level as the compiler takes it.
     pub(super) async fn level(&self, pace: &Pace) -> Result<model::Level, Error> {
-        let mut level =
-            model::Level { objects: self.objects.values().cloned().collect(), ..self.level.clone() };
-        level.ids.clear();
-        if self.next_id as usize > self.domain.objects.len() + self.objects.len() {
-            level.ids =
-                (0..self.domain.objects.len() as u32).chain(self.objects.keys().map(|id| id.0)).collect();
-            level.ids.push(self.next_id);
+        let mut level = self.level.clone();
+        let object = |member: Member<'_>| model::Object {
+            name: Name::new(member.name, Span::default()),
+            ty: member.ty,
+        };
+        let own = self.objects.iter().skip(self.domain.objects.len());
+        pace.each(ITEM_EFFORT, own, |member| level.objects.push(object(member))).await;
+        if self.next_id as usize > self.objects.len() {
+            level.ids = self.objects.iter().map(|object| object.id.0).chain([self.next_id]).collect();
         }
-        pace.spend(ITEM_EFFORT * level.objects.len()).await;
         bitplan_compiler::check::level(&self.domain, &level).map_err(|fault| {
             Error::new(ErrorKind::MissingObject, format!("{}; {}", fault.message, fault.help))
         })?;
@@ -218,8 +219,8 @@ impl Draft {
         (fact, arguments): Instance,
         start: Start,
     ) -> Result<(), Error> {
-        if arguments.iter().all(|id| self.object(*id).is_some()) {
-            let value = match held_object(start.value).filter(|held| self.object(*held).is_none()) {
+        if arguments.iter().all(|id| self.has(*id)) {
+            let value = match held_object(start.value).filter(|held| !self.has(*held)) {
                 Some(held) => self.without(fact, &arguments, held)?,
                 None => start.value,
             };

@@ -74,6 +74,7 @@ async fn ground(draft: Draft, pace: Shared<Pace>) -> Result<Storage, Error> {
         })?;
     bytes.shrink_to_fit();
     pace.discard(level.init).await;
+    pace.discard(level.objects).await;
     let migration = match &draft.base {
         Some((source, _)) => Migration::new(&pace, &draft.domain, source, &bytes).await,
         None => None,

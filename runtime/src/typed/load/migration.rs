@@ -19,7 +19,10 @@ pub(crate) struct Migration {
 
 #[derive(Default)]
 pub(crate) struct Part {
-    runs: Vec<Run>,
+    /// By the words that they come from.
+    moves: Vec<Move>,
+    /// Words, each with the bits that do not start as the level does.
+    replaced: Vec<(u32, u64)>,
     /// The object-valued facts that have gained or lost values.
     changed: Vec<Bits>,
 }
@@ -30,6 +33,16 @@ struct Run {
     from: u32,
     to: u32,
     length: u32,
+}
+
+/// Bits that go from one word to another.
+#[derive(Clone, Copy)]
+struct Move {
+    from: u32,
+    mask: u64,
+    to: u32,
+    /// How far they are rotated left.
+    turn: u32,
 }
 
 impl Migration {
@@ -55,62 +68,87 @@ impl Migration {
                     }
                     Slot::Choice { ty, optional, .. } => {
                         let is_new = values.is_none();
-                        let values: &Part =
+                        let values: &Vec<Run> =
                             values.get_or_insert_with(|| match_values(&old, &new, ty, optional));
-                        for run in &values.runs {
+                        for run in values {
                             part.add(Run {
                                 from: from_bits.first + run.from,
                                 to: to_bits.first + run.to,
                                 ..*run
                             });
                         }
-                        let kept: u32 = values.runs.iter().map(|run| run.length).sum();
-                        part.changed
-                            .extend((kept < length.max(from_bits.end - from_bits.first)).then_some(to_bits));
-                        pace.spend(VALUE_EFFORT * if is_new { length as usize } else { values.runs.len() })
-                            .await;
+                        let kept: u32 = values.iter().map(|run| run.length).sum();
+                        if kept < length.max(from_bits.end - from_bits.first) {
+                            part.changed.push(to_bits);
+                            to_bits.masks().for_each(|(word, mask)| part.replace(word as u32, mask));
+                        }
+                        pace.spend(VALUE_EFFORT * if is_new { length as usize } else { values.len() }).await;
                     }
                 }
                 pace.spend(ROW_EFFORT).await;
             }
+        }
+        for part in [&mut migration.own, &mut migration.shared] {
+            pace.sort_by(&mut part.moves, 20, |a, b| a.from.cmp(&b.from)).await;
         }
         Some(migration)
     }
 }
 
 /// The runs of one object-valued fact that starts at bit zero in both levels.
-fn match_values(old: &Facts<'_>, new: &Facts<'_>, ty: TypeId, optional: bool) -> Part {
-    let (mut values, first) = (Part::default(), u32::from(optional));
-    values.add(Run { from: 0, to: 0, length: first });
+fn match_values(old: &Facts<'_>, new: &Facts<'_>, ty: TypeId, optional: bool) -> Vec<Run> {
+    let first = u32::from(optional);
+    let (mut runs, mut last) = (Vec::new(), Run { from: 0, to: 0, length: first });
     let mut kept = new.members.get(ty.0).zip(first..).peekable();
     for (object, from) in old.members.get(ty.0).zip(first..) {
-        if let Some((_, to)) = kept.next_if(|(other, _)| *other == object) {
-            values.add(Run { from, to, length: 1 });
+        let Some((_, to)) = kept.next_if(|(other, _)| *other == object) else { continue };
+        if (last.from + last.length, last.to + last.length) != (from, to) {
+            runs.push(core::mem::replace(&mut last, Run { from, to, length: 0 }));
         }
+        last.length += 1;
     }
-    values
+    runs.push(last);
+    runs
 }
 
 impl Part {
-    fn add(&mut self, run: Run) {
-        match self.runs.last_mut() {
-            Some(last) if (last.from + last.length, last.to + last.length) == (run.from, run.to) => {
-                last.length += run.length
+    fn add(&mut self, Run { mut from, mut to, mut length }: Run) {
+        while length > 0 {
+            let count = length.min(64 - from % 64).min(64 - to % 64);
+            let (mask, turn) = (u64::MAX >> (64 - count) << (from % 64), to.wrapping_sub(from) % 64);
+            match self.moves.last_mut() {
+                Some(last) if (last.from, last.to, last.turn) == (from / 64, to / 64, turn) => {
+                    last.mask |= mask
+                }
+                _ => self.moves.push(Move { from: from / 64, mask, to: to / 64, turn }),
             }
-            _ => self.runs.push(run),
+            self.replace(to / 64, mask.rotate_left(turn));
+            (from, to, length) = (from + count, to + count, length - count);
+        }
+    }
+
+    fn replace(&mut self, word: u32, mask: u64) {
+        match self.replaced.last_mut() {
+            Some(last) if last.0 == word => last.1 |= mask,
+            _ => self.replaced.push((word, mask)),
+        }
+    }
+
+    /// See `Level::follow_bits`.
+    pub fn follow(&self, word: u32, mask: u64, visit: &mut dyn FnMut(u32, u64, u32)) {
+        let moves = self.moves[self.moves.partition_point(|one| one.from < word)..].iter();
+        for one in moves.take_while(|one| one.from == word).filter(|one| one.mask & mask != 0) {
+            visit(one.to, one.mask & mask, one.turn);
         }
     }
 
     /// Writes the old state's values over `new`, which is as `facts` starts. `place` says where `new` keeps a word.
-    pub fn apply(&self, old: View<'_>, facts: &Facts<'_>, new: &mut [u64], place: &dyn Fn(usize) -> usize) {
-        self.changed.iter().flat_map(|bits| bits.masks()).for_each(|(word, mask)| new[place(word)] &= !mask);
-        for &Run { from, to, length } in &self.runs {
-            for (word, mask) in (Bits { first: to, end: to + length }).masks().filter(|(_, mask)| *mask != 0)
-            {
-                let first = from + (64 * word as u32 + mask.trailing_zeros() - to);
-                let (low, high) = (old.word(first as usize / 64), old.word(first as usize / 64 + 1));
-                let bits = ((u128::from(high) << 64 | u128::from(low)) >> (first % 64)) as u64;
-                new[place(word)] = new[place(word)] & !mask | bits << mask.trailing_zeros() & mask;
+    pub fn apply(&self, old: View<'_>, facts: &Facts<'_>, new: &mut [u64], place: impl Fn(usize) -> usize) {
+        self.replaced.iter().for_each(|(word, mask)| new[place(*word as usize)] &= !mask);
+        for moves in self.moves.chunk_by(|a, b| a.from == b.from) {
+            let word = old.word(moves[0].from as usize);
+            for one in moves.iter().take_while(|_| word != 0) {
+                new[place(one.to as usize)] |= (word & one.mask).rotate_left(one.turn);
             }
         }
         // A fact that held a removed object is as the level starts.

@@ -4,6 +4,7 @@ mod draft;
 mod grounding;
 mod migration;
 mod reground;
+mod roster;
 
 pub use grounding::Grounding;
 pub(super) use migration::Migration;

@@ -11,9 +11,7 @@ impl<D: Domain> State<D> {
     /// Every fact that has bits here has bits there, so any state of this level can be [carried over](Self::carry_over).
     pub fn to_builder(&self) -> LevelBuilder<D> {
         let (tables, base) = (self.level.tables(), (self.level.storage.clone(), self.view().to_vec()));
-        let domain = tables.domain();
-        let level = tables.objects(&domain);
-        LevelBuilder::from_draft(Draft::new(domain, level, Some(base)))
+        LevelBuilder::from_draft(Draft::new(tables.domain(), tables.problem(), Some(base)))
     }
 
     /// This state in a level that was built from its own by [`to_builder`](Self::to_builder).
@@ -29,7 +27,7 @@ impl<D: Domain> State<D> {
         let mut state = level.initial_state();
         if let Some(migration) = level.storage.migration_from(&self.level.storage) {
             for part in [&migration.own, &migration.shared] {
-                part.apply(self.view(), &level.tables().facts(), state.words.parts_mut().0, &|word| word);
+                part.apply(self.view(), &level.tables().facts(), state.words.parts_mut().0, |word| word);
             }
             return Ok(state);
         }
@@ -51,7 +49,7 @@ impl<D: Domain> State<D> {
                 let mut words: Box<[u64]> = world.state.words().into();
                 migration
                     .own
-                    .apply(self.view(), &level.tables().facts(), &mut words, &|word| shared.place(word));
+                    .apply(self.view(), &level.tables().facts(), &mut words, |word| shared.place(word));
                 Ok(words)
             }
             (Some(shared), None) => {

@@ -39,6 +39,7 @@ impl<'a> Column<'a> {
     /// The numbers at `index` and after it, in one read. They must be of at most 28 bits.
     #[inline(always)]
     pub(super) fn pair(&self, index: u32) -> (u32, u32) {
+        debug_assert!(self.width <= 28);
         let bits = self.bits_from(index);
         (bits as u32 & self.mask, (bits >> self.width) as u32 & self.mask)
     }

@@ -4,7 +4,8 @@ use super::column::Column;
 use super::ids::FieldId;
 use super::layout::parts;
 use super::lists::Lists;
-use super::literal::{Field, Literal};
+use super::literal::{Field, Literal, Pairing};
+use super::records::Records;
 use crate::model::{Arithmetic, Comparison};
 
 /// Indexes the nodes. A node's children have smaller ids.
@@ -20,7 +21,7 @@ pub const ZERO: NodeId = 2;
 /// A ground condition, with negations pushed to the leaves, or a ground number.
 ///
 /// Match it without a wildcard, so that a new kind fails to compile wherever it matters. What has no need to know
-/// the kinds uses [`children`](Self::children), [`input`](Self::input) and [`interval`](Self::interval).
+/// the kinds uses [`children`](Self::children), [`inputs`](Self::inputs) and [`interval`](Self::interval).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Node {
     /// A bit of the state.
@@ -29,6 +30,8 @@ pub enum Node {
     And(u32),
     /// Some node in this list of [`Expressions::children`].
     Or(u32),
+    /// Whether two object-valued facts have the same value, and what that must come to.
+    Same(Pairing, bool),
     /// A comparison of two numbers.
     Compare(Comparison, NodeId, NodeId),
     /// This call to a `bool` hook gives this answer.
@@ -82,21 +85,27 @@ impl Node {
             Self::Compare(_, a, b) | Self::Binary(_, a, b) => (None, [a, b, 0], 2),
             Self::Choose(condition, a, b) => (None, [condition, a, b], 3),
             Self::Literal(_) | Self::Field(_) | Self::Integer(_) | Self::Real(_) => (None, [0; 3], 0),
-            Self::Answer(..) | Self::Cost(_) | Self::Utility(_) => (None, [0; 3], 0),
+            Self::Same(..) | Self::Answer(..) | Self::Cost(_) | Self::Utility(_) => (None, [0; 3], 0),
         };
         listed.into_iter().flatten().chain(parts.into_iter().take(count))
     }
 
     /// What it reads by itself, and not through its children.
     #[inline]
-    pub fn input(self) -> Option<Input> {
-        match self {
-            Self::Literal(literal) => Some(Input::Literal(literal)),
-            Self::Field(field) => Some(Input::Field(field)),
-            Self::Answer(..) | Self::Cost(_) | Self::Utility(_) => Some(Input::Hook),
-            Self::Integer(_) | Self::Real(_) | Self::And(_) | Self::Or(_) | Self::Allowed(_) => None,
-            Self::Compare(..) | Self::Binary(..) | Self::Choose(..) | Self::Derived(..) => None,
-        }
+    pub fn inputs(self) -> impl Iterator<Item = Input> {
+        let (only, pairing, holds) = match self {
+            Self::Literal(literal) => (Some(Input::Literal(literal)), Pairing::NONE, true),
+            Self::Field(field) => (Some(Input::Field(field)), Pairing::NONE, true),
+            Self::Answer(..) | Self::Cost(_) | Self::Utility(_) => (Some(Input::Hook), Pairing::NONE, true),
+            Self::Same(pairing, holds) => (None, pairing, holds),
+            Self::Integer(_) | Self::Real(_) | Self::And(_) | Self::Or(_) | Self::Allowed(_) => {
+                (None, Pairing::NONE, true)
+            }
+            Self::Compare(..) | Self::Binary(..) | Self::Choose(..) | Self::Derived(..) => {
+                (None, Pairing::NONE, true)
+            }
+        };
+        only.into_iter().chain(pairing.literals(holds).flatten().map(Input::Literal))
     }
 
     /// The node as the four numbers in [`Expressions::nodes`].
@@ -111,9 +120,11 @@ impl Node {
             Self::Integer(value) => {
                 // Sign and size apart, so that one small negative number does not widen the column.
                 let size = value.unsigned_abs();
-                [6, size as u32, (size >> 32) as u32, u32::from(value < 0)]
+                let [low, middle, high] = [0, 24, 48].map(|shift| (size >> shift) as u32 & 0xff_ffff);
+                [6, low, middle, high << 1 | u32::from(value < 0)]
             }
             Self::Derived(member, holds, inputs) => [13, member, inputs, u32::from(holds)],
+            Self::Same(Pairing { a, b, count }, holds) => [14 + u32::from(holds), a, b, count],
             Self::Real(bits) => [7, bits & 0xffff, bits >> 16, 0],
             Self::Field(field) => [8, field.0, 0, 0],
             Self::Cost(call) => [9, call, 0, 0],
@@ -127,14 +138,14 @@ impl Node {
 parts! {
     /// The nodes that operators and goals refer to.
     Expressions / OwnedExpressions {
-        /// Four numbers for each node.
+        /// Four numbers for each node, of at most 28 bits.
         nodes: Column<'a>,
         /// The parts of conjunctions and disjunctions.
         children: Lists<'a>,
         /// For each ground call, the hook and then its arguments.
         calls: Lists<'a>,
         /// For each field, its lowest bit, `min` and `max`.
-        fields: Column<'a>,
+        fields: Records<'a, 3>,
         /// How many nodes are large and used more than once, so that their values are worth keeping.
         memos: u32,
         /// For each node: one more than its place among those, or zero.
@@ -146,39 +157,40 @@ impl Expressions<'_> {
     /// The node with this id.
     #[inline(always)]
     pub fn node(&self, id: NodeId) -> Node {
-        let part = |offset| self.nodes.get(4 * id + offset);
-        let a = part(1);
-        match part(0) {
+        let ((kind, a), (b, c)) = (self.nodes.pair(4 * id), self.nodes.pair(4 * id + 2));
+        match kind {
             0 => Node::Literal(Literal(a)),
             1 => Node::And(a),
             2 => Node::Or(a),
-            3 => Node::Compare(Comparison::ALL[part(3) as usize], a, part(2)),
-            4 => Node::Answer(a, part(2) != 0),
+            3 => Node::Compare(Comparison::ALL[c as usize], a, b),
+            4 => Node::Answer(a, b != 0),
             5 => Node::Allowed(a),
             6 => {
-                let size = (u64::from(a) | u64::from(part(2)) << 32) as i64;
-                Node::Integer(if part(3) == 0 { size } else { size.wrapping_neg() })
+                let size = (u64::from(a) | u64::from(b) << 24 | u64::from(c >> 1) << 48) as i64;
+                Node::Integer(if c & 1 == 0 { size } else { size.wrapping_neg() })
             }
-            7 => Node::Real(a | part(2) << 16),
+            7 => Node::Real(a | b << 16),
             8 => Node::Field(FieldId(a)),
             9 => Node::Cost(a),
             10 => Node::Utility(a),
-            13 => Node::Derived(a, part(3) != 0, part(2)),
-            11 => Node::Binary(ARITHMETIC[part(3) as usize], a, part(2)),
-            _ => Node::Choose(a, part(2), part(3)),
+            13 => Node::Derived(a, c != 0, b),
+            14 | 15 => Node::Same(Pairing { a, b, count: c }, kind == 15),
+            11 => Node::Binary(ARITHMETIC[c as usize], a, b),
+            _ => Node::Choose(a, b, c),
         }
     }
 
     /// The literal that a node is, if it is one.
     #[inline(always)]
     pub fn literal(&self, id: NodeId) -> Option<Literal> {
-        (self.nodes.get(4 * id) == 0).then(|| Literal(self.nodes.get(4 * id + 1)))
+        let (kind, literal) = self.nodes.pair(4 * id);
+        (kind == 0).then_some(Literal(literal))
     }
 
     /// How many fields a state has.
     #[inline]
     pub fn field_count(&self) -> u32 {
-        self.fields.len() / 3
+        self.fields.count()
     }
 
     /// Their ids.
@@ -190,7 +202,7 @@ impl Expressions<'_> {
     /// The field that holds a bit.
     pub fn field_at(&self, bit: u32) -> FieldId {
         FieldId(
-            super::column::partition_point(0..self.field_count(), |index| self.fields.get(3 * index) <= bit)
+            super::column::partition_point(0..self.field_count(), |index| self.fields.get(index)[0] <= bit)
                 - 1,
         )
     }
@@ -198,7 +210,7 @@ impl Expressions<'_> {
     /// The field with this id.
     #[inline]
     pub fn field(&self, id: FieldId) -> Field {
-        let part = |offset| self.fields.get(3 * id.0 + offset);
-        Field { bit: part(0), min: part(1) as i32, max: part(2) as i32 }
+        let [bit, min, max] = self.fields.get(id.0);
+        Field { bit, min: min as i32, max: max as i32 }
     }
 }

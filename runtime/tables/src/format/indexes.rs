@@ -17,11 +17,14 @@ parts! {
         keys: Column<'a>,
         /// The operators that need no bit to be set.
         unkeyed: Column<'a>,
-        /// The operators that may set each literal, then those that may change each field, then shared lists.
+        /// The operators that may set each literal, then those that may change each field, then shared lists, last first.
         writers: Lists<'a>,
+        /// For each field that operators only use up, such as the ore in a mine: the most that one needs or takes, above
+        /// the field's least value. Zero for the others.
+        portions: Column<'a>,
     }
     private {
-        /// For each bit: zero, or the list that its negative literal shares with the other values of its fact.
+        /// For each bit: zero, or which of the shared lists, from one up, serves the negative literals of all its fact's values.
         ///
         /// "Not at p" comes of going anywhere else, so a list for each place would take n² entries.
         shared: Column<'a>,
@@ -34,7 +37,7 @@ impl Indexes<'_> {
     pub fn list_of_literal(&self, literal: Literal) -> u32 {
         match if literal.value() { 0 } else { self.shared.get(literal.bit()) } {
             0 => literal.0,
-            list => list,
+            shared => self.writers.len() - shared,
         }
     }
 
@@ -48,9 +51,10 @@ impl Indexes<'_> {
 impl OwnedIndexes<'_> {
     /// As [`Indexes::list_of_literal`].
     pub fn list_of_literal(&self, literal: Literal) -> u32 {
-        Some(self.shared[literal.bit() as usize])
-            .filter(|list| *list != 0 && !literal.value())
-            .unwrap_or(literal.0)
+        match if literal.value() { 0 } else { self.shared[literal.bit() as usize] } {
+            0 => literal.0,
+            shared => self.writers.len() - shared,
+        }
     }
 
     /// As [`Indexes::list_of_field`].

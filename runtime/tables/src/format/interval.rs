@@ -112,6 +112,17 @@ impl Node {
                 });
                 all
             }
+            Self::Same(pairing, holds) => {
+                let mut any = Interval::exactly(0);
+                for pair in pairing.literals(true) {
+                    let [a, b] = pair.map(|literal| bounds(Operand::Input(Input::Literal(literal))));
+                    any = Interval {
+                        low: any.low.max(a.low.min(b.low)),
+                        high: any.high.max(a.high.min(b.high)),
+                    };
+                }
+                if holds { any } else { Interval { low: 1 - any.high, high: 1 - any.low } }
+            }
             Self::Compare(comparison, a, b) => of(a)
                 .decides(comparison, of(b))
                 .map_or(Interval::MAYBE, |truth| Interval::exactly(truth.into())),

@@ -82,6 +82,46 @@ impl Bits {
     }
 }
 
+/// The values that two object-valued facts have in common: `count` bits from `a`, and as many from `b`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Pairing {
+    /// The first such bit of one fact.
+    pub a: u32,
+    /// That of the other.
+    pub b: u32,
+    /// How many values there are.
+    pub count: u32,
+}
+
+impl Pairing {
+    /// No values.
+    pub const NONE: Self = Self { a: 0, b: 0, count: 0 };
+
+    /// The same, with the second fact first.
+    pub fn swapped(self) -> Self {
+        Self { a: self.b, b: self.a, ..self }
+    }
+
+    /// For each value, the literals which say that the two facts have it, or that they do not.
+    #[inline]
+    pub fn literals(self, value: bool) -> impl Iterator<Item = [Literal; 2]> {
+        (0..self.count).map(move |index| [self.a, self.b].map(|first| Literal::new(first + index, value)))
+    }
+
+    /// The literal which says that the second fact has the value that the first has in `state`.
+    pub fn counterpart(self, state: &[u64]) -> Option<Literal> {
+        let mut masks = Bits { first: self.a, end: self.a + self.count }.masks();
+        let bit = masks.find_map(|(word, mask)| Some(64 * word as u32 + ones(state[word] & mask).next()?))?;
+        Some(Literal::new(bit - self.a + self.b, true))
+    }
+
+    /// Whether both facts have the same value in `state`.
+    #[inline]
+    pub fn holds(self, state: &[u64]) -> bool {
+        self.counterpart(state).is_some_and(|literal| literal.holds(state))
+    }
+}
+
 /// A bounded integer, stored within one word of a state as its distance from `min`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Field {

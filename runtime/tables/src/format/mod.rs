@@ -36,7 +36,7 @@ pub use interval::{Interval, Operand};
 pub use invariants::*;
 pub use layout::{Part, Reader, Texts, Writer};
 pub use lists::{Lists, OwnedLists};
-pub use literal::{Bits, Field, Literal, ones};
+pub use literal::{Bits, Field, Literal, Pairing, ones};
 pub use operators::*;
 pub use quantities::*;
 pub use records::Records;
@@ -240,13 +240,20 @@ impl<'a> Tables<'a> {
     pub fn objects(self, domain: &Domain) -> Level {
         let (names, name) = (self.names(), |text: &str| Name::new(text, Span::default()));
         let objects = names.objects.iter().zip(names.object_types.iter()).skip(domain.objects.len());
-        let (goal, unit_costs) = model::decode(names.problem);
         Level {
-            name: name(names.level.get(0)),
             objects: objects
                 .map(|(text, ty)| Object { name: name(text), ty: ty.checked_sub(1).map(TypeId) })
                 .collect(),
             ids: names.ids.iter().collect(),
+            ..self.problem()
+        }
+    }
+
+    /// The same without its objects too.
+    pub fn problem(self) -> Level {
+        let (goal, unit_costs) = model::decode(self.names().problem);
+        Level {
+            name: Name::new(self.names().level.get(0), Span::default()),
             goal,
             unit_costs,
             ..Level::default()

@@ -35,11 +35,13 @@ parts! {
         plain_cost: Column<'a>,
         /// For each extra, a further condition on the state.
         condition: Column<'a>,
-        /// For each extra, triples of a condition and the first bit and end of what it clears.
+        /// For each extra, its list in `clears`, in `conditional` and in `stores`. Many extras differ in only one of those.
+        lists: Column<'a>,
+        /// Triples of a condition and the first bit and end of what it clears.
         clears: Lists<'a>,
-        /// For each extra, pairs of a condition and a literal that it sets, deletes first.
+        /// Pairs of a condition and a literal that it sets, deletes first.
         conditional: Lists<'a>,
-        /// For each extra, pairs of a field and its new value.
+        /// Pairs of a field and its new value.
         stores: Lists<'a>,
     }
 }
@@ -168,9 +170,11 @@ impl<'t, 'a> Operator<'t, 'a> {
     /// Its effects, in the order in which they are written: a later one overrides an earlier.
     #[inline]
     pub fn effects(self) -> impl Iterator<Item = Effect> + Clone + use<'a> {
-        let (table, extra) = (self.table, self.extra());
-        let clears = tuples(table.clears.get(extra));
-        let (conditional, stores) = (tuples(table.conditional.get(extra)), tuples(table.stores.get(extra)));
+        let (table, first) = (self.table, 3 * self.extra());
+        let ((clears, conditional), stores) = (table.lists.pair(first), table.lists.get(first + 2));
+        let clears = tuples(table.clears.get(clears));
+        let (conditional, stores) =
+            (tuples(table.conditional.get(conditional)), tuples(table.stores.get(stores)));
         (clears.map(|[when, first, end]| Effect::Clear(when, Bits { first, end })))
             .chain(self.literal_effects().map(|literal| Effect::Set(TRUE, literal)))
             .chain(conditional.map(|[when, literal]| Effect::Set(when, Literal(literal))))

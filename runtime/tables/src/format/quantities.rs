@@ -104,8 +104,8 @@ pub struct Yield {
 }
 
 impl Yield {
-    /// As a record of [`Quantities::yields`]. Bounds beyond 32 bits are widened.
-    pub fn encode(self) -> [u32; 6] {
+    /// All but its rule and action, as a record of [`Quantities::kinds`]. Bounds beyond 32 bits are widened.
+    pub fn encode(self) -> [u32; 4] {
         let rise = match self.rise {
             Rise::Exact if self.most < i32::MAX.into() => 0,
             Rise::Capped => 1,
@@ -115,7 +115,7 @@ impl Yield {
             Rise::Rate(source, factor) => (source.0 + 1) << 8 | u32::from(factor),
         };
         let narrow = |bound: i64| bound.clamp(i32::MIN.into(), i32::MAX.into()) as u32;
-        [self.rule, self.action, self.quantity.0, rise, narrow(self.most), narrow(self.ceiling)]
+        [self.quantity.0, rise, narrow(self.most), narrow(self.ceiling)]
     }
 }
 
@@ -138,8 +138,10 @@ parts! {
         thresholds: Records<'a, 3>,
         /// For each quantity where its thresholds start, and then where the last end.
         first_threshold: Column<'a>,
-        /// By rule.
-        yields: Records<'a, 6>,
+        /// For each yield, by rule: its rule, its action and its kind.
+        yields: Column<'a>,
+        /// What yields do. Most are alike.
+        kinds: Records<'a, 4>,
         /// For each rule where its yields start, and then where the last end.
         first_yield: Column<'a>,
     }
@@ -176,7 +178,8 @@ impl Quantities<'_> {
     /// The yield at `index`.
     #[inline(always)]
     pub fn yield_at(&self, index: u32) -> Yield {
-        let [rule, action, quantity, rise, most, ceiling] = self.yields.get(index);
+        let ((rule, action), kind) = (self.yields.pair(3 * index), self.yields.get(3 * index + 2));
+        let [quantity, rise, most, ceiling] = self.kinds.get(kind);
         let rise = match rise {
             0 => Rise::Exact,
             1 => Rise::Capped,

@@ -6,9 +6,10 @@ use super::expressions::NodeId;
 use super::ids::{OperatorId, PriceId};
 use super::layout::parts;
 use super::lists::Lists;
-use super::literal::Literal;
+use super::literal::{Literal, Pairing};
 use super::quantities::{Quantities, Threshold};
 use super::records::Records;
+use core::ops::Range;
 
 /// The most facts in a rule's body, so that a byte can count them.
 pub const LONGEST_BODY: usize = 128;
@@ -72,6 +73,9 @@ parts! {
     ///
     /// A link says that a raised quantity may meet a threshold. A hop is an action that goes from one place straight to
     /// another, where every two places have one. Both need one fact, and are kept out of the counters' way.
+    ///
+    /// The last free rules may be pointers. A pointer for `lies(s) == here` needs `here` to be where `s` lies in the state
+    /// in hand, and so stands for a rule for each place. Its body in the table is empty, which is a weaker relaxation.
     Relaxed / OwnedRelaxed {
         /// How many facts there are.
         facts: u32,
@@ -109,8 +113,10 @@ parts! {
         quantities: Quantities<'a>,
     }
     private {
-        /// For each literal: one more than its fact, or zero.
-        fact_of_literal: Column<'a>,
+        /// For each 32 literals: a bit for each that has a fact, and how many before them have one.
+        fact_of_literal: Records<'a, 2>,
+        /// For each pointer, its [`Pairing`].
+        pointers: Records<'a, 3>,
         /// For each action and then each hop, its operators' price.
         price: Column<'a>,
         /// For each action and then each hop, its operators.
@@ -163,7 +169,21 @@ impl<'a> Relaxed<'a> {
     /// A literal's fact, if some rule or goal needs it.
     #[inline(always)]
     pub fn fact_of(&self, literal: Literal) -> Option<u32> {
-        self.fact_of_literal.get(literal.0).checked_sub(1)
+        let [bits, before] = self.fact_of_literal.get(literal.0 / 32);
+        let up_to = bits << (31 - literal.0 % 32);
+        (up_to >> 31 != 0).then(|| before + up_to.count_ones() - 1)
+    }
+
+    /// The rules that are pointers.
+    #[inline(always)]
+    pub fn pointers(&self) -> Range<u32> {
+        self.first_link - self.pointers.count()..self.first_link
+    }
+
+    /// The fact that a pointer needs in `state`. Without one it cannot fire.
+    pub fn pointee(&self, rule: u32, state: &[u64]) -> Option<u32> {
+        let [a, b, count] = self.pointers.get(rule - self.pointers().start);
+        self.fact_of(Pairing { a, b, count }.counterpart(state)?)
     }
 
     /// An operator's rule, if it gives something of use.

@@ -38,6 +38,7 @@ pub(super) async fn find_siblings(pace: &Pace, task: &Task, routes: &mut OwnedRo
     };
     let mut writers = vec![Writers::None; bits + task.nodes.fields.len()];
     for (action, place) in errands().map(|action| (action, routes.place[action as usize])) {
+        pace.spend(400).await;
         actions.effects(action).for_each(|effect| {
             writers[variable(effect)] = match writers[variable(effect)] {
                 Writers::None => Writers::Local { action, place },

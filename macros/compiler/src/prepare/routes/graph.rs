@@ -55,6 +55,7 @@ pub(super) async fn chart(
     chart.find_places(&mut routes).await?;
     let guards = chart.find_edges(&mut routes).await?;
     let hops = chart.find_hops(&mut routes);
+    pace.spend(170 * routes.destinations.len()).await;
     let mut mask = vec![0; task.facts.words as usize];
     position.bits.ones().for_each(|bit| Literal::new(bit as u32, true).set(&mut mask));
     (routes.position, routes.spots) = (halves(&mask), chart.spots);
@@ -68,23 +69,21 @@ async fn reads(pace: &Pace, task: &Task, position: &Position) -> Vec<Reads> {
     let fuel: FixedBitSet = stores.map(|field| *field as usize).collect();
     let mut all: Vec<Reads> = Vec::with_capacity(task.nodes.len());
     for node in (0..task.nodes.len() as NodeId).map(|id| task.nodes.get(id)) {
-        let own = match node.input() {
-            Some(Input::Literal(literal)) if position.bits.contains(literal.bit() as usize) => {
+        let inputs = node.inputs().map(|input| match input {
+            Input::Literal(literal) if position.bits.contains(literal.bit() as usize) => {
                 Reads { position: true, ..Reads::default() }
             }
-            Some(Input::Field(field)) => {
-                Reads { position: false, other: true, fuel: fuel.contains(field.index()) }
-            }
-            Some(Input::Literal(_) | Input::Hook) => Reads { other: true, ..Reads::default() },
-            None => Reads { other: !matches!(node, Node::And(_) | Node::Or(_)), ..Reads::default() },
-        };
-        let children = task.nodes.children_of(node).filter_map(|child| all.get(child as usize));
-        all.push(children.fold(own, |a, b| Reads {
+            Input::Field(field) => Reads { position: false, other: true, fuel: fuel.contains(field.index()) },
+            Input::Literal(_) | Input::Hook => Reads { other: true, ..Reads::default() },
+        });
+        let is_logic = matches!(node, Node::Literal(_) | Node::And(_) | Node::Or(_) | Node::Same(..));
+        let children = task.nodes.children_of(node).filter_map(|child| all.get(child as usize).copied());
+        all.push(inputs.chain(children).fold(Reads { other: !is_logic, ..Reads::default() }, |a, b| Reads {
             position: a.position | b.position,
             other: a.other | b.other,
             fuel: a.fuel | b.fuel,
         }));
-        pace.spend(110).await;
+        pace.spend(170 + 30 * node.inputs().count()).await;
     }
     all
 }
@@ -116,6 +115,12 @@ impl Chart<'_> {
         let node = self.task.nodes.get(id);
         match node {
             Node::Literal(literal) => spot.contains(&literal.bit()) == literal.value(),
+            Node::Same(pairing, holds) => {
+                holds
+                    == pairing
+                        .literals(true)
+                        .any(|pair| pair.iter().all(|literal| spot.contains(&literal.bit())))
+            }
             Node::Or(_) => self.task.nodes.children_of(node).any(|part| self.holds(part, spot)),
             _ => self.task.nodes.children_of(node).all(|part| self.holds(part, spot)),
         }
@@ -198,6 +203,9 @@ impl Chart<'_> {
         let mut parts = self.task.nodes.children_of(node).map(|part| self.narrow(part));
         match node {
             Node::Literal(literal) => literal.value().then(|| self.with_bit.get(literal.bit()).to_vec()),
+            Node::Same(pairing, true) => {
+                Some(pairing.literals(true).flat_map(|[a, _]| self.with_bit.get(a.bit())).copied().collect())
+            }
             Node::Or(_) => parts.collect::<Option<Vec<_>>>().map(|parts| parts.concat()),
             _ => parts.find_map(|spots| spots),
         }
@@ -281,12 +289,12 @@ impl Chart<'_> {
             sets.map(|literal| *literal as usize).collect::<FixedBitSet>().count_ones(..)
         };
         let is_plain = |action: &u32| !self.gains(*action) && actions.stores.get(*action).is_empty();
-        if 4 * destinations(&mut moves.iter().filter(|action| is_plain(action)))
-            >= 3 * destinations(&mut moves.iter())
-        {
-            moves.retain(is_plain);
+        let mut plain = Vec::new();
+        self.pace.each(300, &moves, |action| plain.extend(Some(*action).filter(is_plain))).await;
+        if 4 * destinations(&mut plain.iter()) >= 3 * destinations(&mut moves.iter()) {
+            moves = plain;
         }
-        self.pace.spend(300 * moves.len()).await;
+        self.pace.spend(150 * moves.len()).await;
         let cost = |action: &u32| plain_cost(self.task, actions.price[*action as usize]).unwrap_or(u32::MAX);
         self.pace.sort_by(&mut moves, 50, |a, b| cost(a).cmp(&cost(b))).await;
         let (mut guards, mut edges, mut next, mut guard) =
@@ -325,7 +333,8 @@ impl Chart<'_> {
             &edges.iter().map(|edge| (edge.0, edge.1)).collect::<Vec<_>>(),
         );
         (routes.destinations, routes.guard) = edges.iter().map(|edge| (edge.2, edge.3)).unzip();
-        self.list_side_effects(routes);
+        self.pace.spend(60 * edges.len()).await;
+        self.list_side_effects(routes).await;
         Some(guards)
     }
 
@@ -347,7 +356,7 @@ impl Chart<'_> {
         );
     }
 
-    fn list_side_effects(&self, routes: &mut OwnedRoutes<'_>) {
+    async fn list_side_effects(&self, routes: &mut OwnedRoutes<'_>) {
         for action in (0..self.task.actions.len()).filter(|action| routes.is_edge[*action as usize] == 1) {
             self.task.actions.effects(action).for_each(|effect| match effect {
                 Effect::Clear(_, bits) if self.position.bits[bits.first as usize] => {}
@@ -358,6 +367,7 @@ impl Chart<'_> {
                 }
                 Effect::Clear(..) | Effect::Set(..) | Effect::Store(..) => routes.has_effects = 1,
             });
+            self.pace.spend(350).await;
             // A cost that changes with the state is only known on the way.
             let cost = self.task.actions.prices.get(self.task.actions.price[action as usize])[0];
             routes.has_effects |= u32::from(self.task.nodes.traits(cost).reads_state);
@@ -412,16 +422,15 @@ fn write_guards(task: &mut Task, guards: &Interner, routes: &mut OwnedRoutes<'_>
     let mut seen = FixedBitSet::with_capacity(task.nodes.len());
     while let Some(id) = open.pop() {
         let node = task.nodes.get(id);
-        match node.input() {
-            Some(Input::Literal(literal)) => gates[literal.word()] |= literal.mask(),
-            Some(Input::Field(field)) => {
+        node.inputs().for_each(|input| match input {
+            Input::Literal(literal) => gates[literal.word()] |= literal.mask(),
+            Input::Field(field) => {
                 let field = task.nodes.fields[field.index()];
                 gates[field.word()] |= field.mask();
             }
-            Some(Input::Hook) | None => {
-                open.extend(task.nodes.children_of(node).filter(|child| !seen.put(*child as usize)))
-            }
-        }
+            Input::Hook => {}
+        });
+        open.extend(task.nodes.children_of(node).filter(|child| !seen.put(*child as usize)));
     }
     routes.gates = halves(&gates);
 }

@@ -45,7 +45,6 @@ fn set_bits(literals: &[u32]) -> impl Iterator<Item = u32> {
 pub(super) async fn candidates(pace: &Pace, task: &Task) -> Vec<Position> {
     let (actions, count) = (&task.actions, task.facts.row_of_bit.len());
     let (variable, moves) = find_moves(pace, task).await;
-    pace.spend(60 * count + 250 * actions.len() as usize).await;
     // The position is the variable that the most actions need or move.
     let mut score = vec![0u32; count];
     moves.iter().for_each(|(_, moved)| score[*moved as usize] += 1);
@@ -53,6 +52,7 @@ pub(super) async fn candidates(pace: &Pace, task: &Task) -> Vec<Position> {
         let score = &mut score[variable[bit as usize] as usize];
         *score += u32::from(*score > 0);
     }
+    pace.spend(30 * count + 40 * actions.len() as usize).await;
     let Some(main) =
         (0..count as u32).rev().max_by_key(|bit| score[*bit as usize]).filter(|bit| score[*bit as usize] > 0)
     else {
@@ -61,6 +61,7 @@ pub(super) async fn candidates(pace: &Pace, task: &Task) -> Vec<Position> {
     let (mut read_by_main, mut reads_main) =
         (FixedBitSet::with_capacity(count), FixedBitSet::with_capacity(count));
     for &(action, moved) in &moves {
+        pace.spend(80).await;
         for read in set_bits(actions.needs.get(action)).map(|bit| variable[bit as usize]) {
             if moved == main {
                 read_by_main.insert(read as usize);
@@ -78,9 +79,13 @@ pub(super) async fn candidates(pace: &Pace, task: &Task) -> Vec<Position> {
         moves.grow(actions.len() as usize);
         Position { bits, is_single: true, is_sole: 4 * moves.count_ones(..) >= 3 * all_moves, moves }
     };
+    let effort = 30 * count + 60 * all_moves;
     let alone = position(&|part| part == main);
+    pace.spend(effort).await;
     let mut tied = position(&|part| part == main || read_by_main[part as usize] && reads_main[part as usize]);
+    pace.spend(effort).await;
     add_flags(task, &mut tied);
+    pace.spend(80 * actions.len() as usize).await;
     tied.is_single = false;
     if tied.bits == alone.bits { vec![alone] } else { vec![tied, alone] }
 }
@@ -96,18 +101,16 @@ async fn find_moves(pace: &Pace, task: &Task) -> (Vec<u32>, Vec<(u32, u32)>) {
     for bit in (1..rows.len()).filter(|bit| rows[bit - 1] == rows[*bit]) {
         variables.join(bit as u32 - 1, bit as u32);
         is_choice.insert_range(bit - 1..bit + 1);
+        pace.spend(90).await;
     }
-    let declarations: Vec<usize> =
-        rows.iter().map(|row| task.facts.rows.ends.partition_point(|end| end <= row)).collect();
-    pace.spend(100 * rows.len()).await;
+    let declaration = |bit: u32| task.facts.rows.ends.partition_point(|end| *end <= rows[bit as usize]);
     let mut moves = Vec::new();
     for action in 0..actions.len() {
-        pace.spend(100).await;
+        pace.spend(140).await;
         let sets = actions.sets.get(action);
         for to in set_bits(sets) {
             let is_left = |from: &u32| {
-                declarations[*from as usize] == declarations[to as usize]
-                    && sets.contains(&Literal::new(*from, false).0)
+                sets.contains(&Literal::new(*from, false).0) && declaration(*from) == declaration(to)
             };
             if is_choice[to as usize] {
                 moves.push((action, to));
@@ -119,6 +122,7 @@ async fn find_moves(pace: &Pace, task: &Task) -> (Vec<u32>, Vec<(u32, u32)>) {
     }
     let variable: Vec<u32> = (0..rows.len() as u32).map(|bit| variables.of(bit)).collect();
     moves.iter_mut().for_each(|(_, bit)| *bit = variable[*bit as usize]);
+    pace.spend(30 * rows.len()).await;
     (variable, moves)
 }
 

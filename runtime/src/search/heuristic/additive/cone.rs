@@ -60,11 +60,12 @@ impl Triggers {
 }
 
 impl Cone {
-    /// It pays where one table serves many goals.
+    /// It pays where one table serves many goals. Pointers need it, since the facts that they wait for are in no table.
     pub fn suits(task: &Task<'_>) -> bool {
-        task.target.row.is_some()
-            && task.relaxed.goals.len() >= task.tuning.cone_goals
-            && task.relaxed.first_link >= task.tuning.cone_rules
+        !task.relaxed.pointers().is_empty()
+            || task.target.row.is_some()
+                && task.relaxed.goals.len() >= task.tuning.cone_goals
+                && task.relaxed.first_link >= task.tuning.cone_rules
     }
 
     /// Another search is about to fill the costs.
@@ -82,9 +83,8 @@ impl Cone {
 }
 
 impl Additive {
-    pub(super) fn prepare_cone(&mut self, task: &mut Task<'_>) {
-        let (facts, rules, cone) =
-            (task.relaxed.facts as usize, task.relaxed.first_link as usize, &mut self.cone);
+    pub(super) fn prepare_cone(&mut self, task: &mut Task<'_>, facts: usize) {
+        let (rules, cone) = (task.relaxed.first_link as usize, &mut self.cone);
         if !core::mem::replace(&mut cone.is_clean, true) || self.costs.len() != facts {
             reset(&mut self.costs, facts, 0);
             reset(&mut self.image_costs, facts, 0);
@@ -174,8 +174,10 @@ impl Additive {
             return;
         }
         task.spend(130 + 50 * body.len());
-        let mut waiting = 0;
-        for fact in body {
+        let pointee =
+            task.relaxed.pointers().contains(&rule).then(|| task.relaxed.pointee(rule, &self.state));
+        let mut waiting = u8::from(pointee == Some(None));
+        for fact in body.chain(pointee.flatten()) {
             if !self.add_fact(task, fact) {
                 self.cone.triggers.add(fact, rule);
                 waiting += 1;
@@ -209,13 +211,15 @@ impl Additive {
 
     fn add_new_fact(&mut self, task: &mut Task<'_>, fact: u32) {
         task.spend(90);
-        let (holds, may_fail) = match task.relaxed.meaning(fact) {
+        let (holds, may_fail) = match self.meaning(task, fact) {
             Meaning::Literal(literal) => (literal.holds(&self.state), false),
             Meaning::Test(test) => (task.engine.test(test, &self.state), false),
             Meaning::Threshold(Threshold { quantity, least, .. }) => {
                 let slack = self.stocks.value(quantity).saturating_sub(least);
                 let unmet = &mut self.stocks.unmet[quantity.index()];
-                *unmet = if slack < 0 { (fact - task.relaxed.first_threshold()).min(*unmet) } else { *unmet };
+                if slack < 0 && fact < task.relaxed.facts {
+                    *unmet = (fact - task.relaxed.first_threshold()).min(*unmet);
+                }
                 (slack >= 0, slack < task.tuning.cone_slack.into())
             }
             Meaning::Helper => (false, false),
@@ -225,8 +229,17 @@ impl Additive {
         self.cone.triggers.lists[fact as usize] = (0, 0);
         self.cone.facts.push(fact);
         // The relaxed plan counts what steps spend, so a stock that is nearly used up needs its producers too.
-        if !holds || may_fail {
-            self.cone.open.push(fact);
+        if holds && !may_fail {
+            return;
+        }
+        match fact.checked_sub(task.relaxed.facts) {
+            None => self.cone.open.push(fact),
+            Some(bound) => {
+                self.add_fact(
+                    task,
+                    task.relaxed.quantities.raised.get(self.bounds[bound as usize].quantity.0),
+                );
+            }
         }
     }
 }

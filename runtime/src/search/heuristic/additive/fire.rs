@@ -131,7 +131,10 @@ impl Additive {
         let is_action = task.relaxed.is_action(rule);
         let mut merit = 0.0;
         if !self.merits.is_empty() {
-            let earned = task.relaxed.bodies.get(rule).filter(|fact| self.costs[*fact as usize] > 0);
+            let pointer =
+                task.relaxed.pointers().contains(&rule).then(|| task.relaxed.pointee(rule, &self.state));
+            let body = task.relaxed.bodies.get(rule).chain(pointer.flatten());
+            let earned = body.filter(|fact| self.costs[*fact as usize] > 0);
             merit = earned.map(|fact| self.merits[fact as usize]).sum();
             merit += if is_action { task.likely_utility(rule) } else { 0.0 };
             task.spend(120);

@@ -87,7 +87,7 @@ impl Additive {
         list_needs(task, &mut self.needs);
         self.needs.extend(task.relaxed.facts..facts as u32);
         if Cone::suits(task) {
-            self.prepare_cone(task)
+            self.prepare_cone(task, facts)
         } else {
             self.prepare_image(task, facts)
         }
