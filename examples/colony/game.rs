@@ -11,9 +11,8 @@ use std::time::Duration;
 const COLONISTS: usize = 200;
 pub const FRAME_TIME: Duration = Duration::from_nanos(1_000_000_000 / 60);
 const FRAMES_PER_COST: u32 = 3;
-/// The units of work that thinking and grounding may take in a frame.
-const THINKING_BUDGET: u64 = 150;
-const GROUNDING_BUDGET: u64 = 40;
+/// The units of work that thinking may take in a frame. Grounding gets half of what it leaves.
+const THINKING_BUDGET: u64 = 200;
 /// In so many frames a colonist gets one point hungrier and more tired, and a node grows by one.
 const NEEDS_FRAMES: usize = 25;
 const GROWTH_FRAMES: usize = 50;
@@ -38,6 +37,7 @@ pub struct Game {
     grounding: Option<Grounding<Domain>>,
     pub buildings: BTreeMap<&'static str, u32>,
     pub stacks_stored: u32,
+    pub replaced: usize,
     pub frame: usize,
     scale: usize,
 }
@@ -81,25 +81,28 @@ impl Game {
             grounding,
             buildings,
             stacks_stored: 0,
+            replaced: 0,
             frame: 0,
             scale,
         })
     }
 
-    pub fn advance(&mut self) -> Result<(), Error> {
+    /// Plays a frame. If that leaves time, it begins to replace so many of the things that are done.
+    pub fn advance(&mut self, renewals: usize) -> Result<(), Error> {
         self.frame += 1;
-        self.go_on_grounding()?;
         self.sense()?;
-        self.planner.begin_frame(THINKING_BUDGET * self.scale as u64);
-        (0..self.colonists.len()).try_for_each(|index| self.live(index))
-    }
-
-    pub fn is_grounding(&self) -> bool {
-        self.grounding.is_some()
+        let budget = THINKING_BUDGET * self.scale as u64;
+        self.planner.begin_frame(budget);
+        (0..self.colonists.len()).try_for_each(|index| self.live(index))?;
+        let left = self.planner.frame_budget_left().unwrap_or(0);
+        if self.grounding.is_none() && renewals > 0 && left >= budget / 4 {
+            return self.renew(renewals.min(self.done.len()));
+        }
+        self.go_on_grounding(left / 2)
     }
 
     /// Begins to take so many things that are done out of the level, and to put a new one in for each.
-    pub fn renew(&mut self, count: usize) -> Result<(), Error> {
+    fn renew(&mut self, count: usize) -> Result<(), Error> {
         let mut builder = self.world.to_builder();
         for done in self.done.drain(..count) {
             match done {
@@ -113,13 +116,13 @@ impl Game {
                 }
             }
         }
-        self.grounding = Some(builder.start());
+        (self.grounding, self.replaced) = (Some(builder.start()), self.replaced + count);
         Ok(())
     }
 
-    fn go_on_grounding(&mut self) -> Result<(), Error> {
+    fn go_on_grounding(&mut self, budget: u64) -> Result<(), Error> {
         let Some(grounding) = &mut self.grounding else { return Ok(()) };
-        let Some(level) = grounding.resume(GROUNDING_BUDGET * self.scale as u64)? else { return Ok(()) };
+        let Some(level) = grounding.resume(budget)? else { return Ok(()) };
         (self.world, self.grounding) = (self.world.carry_over(&level)?, None);
         self.colonists.iter_mut().try_for_each(|colonist| colonist.state.join(&self.world))
     }

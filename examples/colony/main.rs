@@ -19,11 +19,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut recording = std::env::args_os().nth(1).map(|path| (path, Recorder::new(32 << 20)));
     let mut game = Game::new(1)?;
     while game.buildings.values().sum::<u32>() < BUILDINGS_WANTED {
-        game.advance()?;
+        game.advance(if game.done.len() >= 20 { game.done.len() } else { 0 })?;
         recording.iter_mut().for_each(|(_, recorder)| record(&mut game, recorder));
-        if !game.is_grounding() && game.done.len() >= 20 {
-            game.renew(game.done.len())?;
-        }
     }
     let (colonists, seconds) = (game.colonists.len(), game.frame / 60);
     println!(

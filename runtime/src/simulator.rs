@@ -1,6 +1,6 @@
 //! Runs steps in the imagination, to see whether they still reach the goal and which are needless.
 
-use crate::engine::{Engine, Target};
+use crate::engine::{Engine, Target, Write};
 use crate::random::below;
 use alloc::borrow::ToOwned;
 use alloc::vec::Vec;
@@ -15,9 +15,6 @@ const STIRRED_STEPS: usize = 512;
 const STIRRINGS: usize = 4;
 /// About how many instructions a step takes, besides its expressions.
 const STEP_EFFORT: u64 = 350;
-
-/// A word, a mask and the bits within it.
-type Write = (usize, u64, u64);
 
 #[derive(Debug, Default)]
 pub(crate) struct Simulator {
@@ -62,18 +59,20 @@ impl Simulator {
         self.run(engine, span, steps, add).then_some(cost)
     }
 
-    /// Runs a valid plan from its own `state`. It visits each step with the state before it, and its writes unless it is plain.
+    /// Runs a valid plan from its own `state`. It visits the index of each step that is not plain, the state before it and its writes.
     pub fn trace(
         &mut self,
         engine: &mut Engine<'_>,
         steps: &[OperatorId],
-        mut visit: impl FnMut(OperatorId, &[u64], &[Write]),
+        mut visit: impl FnMut(usize, &[u64], &[Write]),
     ) {
-        for step in steps {
+        for (index, step) in steps.iter().enumerate() {
             let Some(operator) = applicable_row(engine, *step, &self.state) else { continue };
-            self.apply(engine, operator, |state, writes| visit(operator, state, writes));
+            engine.advance(operator, &mut self.state, &mut self.writes, |state, writes| {
+                visit(index, state, writes)
+            });
         }
-        self.effort += 2 * STEP_EFFORT * steps.len() as u64 + self.state.len() as u64;
+        self.effort += STEP_EFFORT * steps.len() as u64 + self.state.len() as u64;
     }
 
     /// Action elimination: drops each step that the goal can do without, with those that depend on it, unless that costs more.
@@ -145,24 +144,12 @@ impl Simulator {
             engine.effort += STEP_EFFORT;
             let Some(operator) = applicable_row(engine, *step, &self.state) else { continue };
             visit(engine, operator, &self.state);
-            self.apply(engine, operator, |_, _| {});
+            engine.advance(operator, &mut self.state, &mut self.writes, |_, _| {});
             self.unbroken += usize::from(self.unbroken == index);
             self.taken.push(operator);
         }
         self.effort += core::mem::replace(&mut engine.effort, before) - before + span.from.len() as u64 / 2;
         engine.reached(span.target, &self.state)
-    }
-
-    #[inline]
-    fn apply(&mut self, engine: &mut Engine<'_>, operator: OperatorId, look: impl FnOnce(&[u64], &[Write])) {
-        self.writes.clear();
-        if let Some(literals) = engine.operators.get(operator).plain_effects() {
-            look(&self.state, &[]);
-            return literals.for_each(|literal| literal.set(&mut self.state));
-        }
-        engine.writes(operator, &self.state, &mut |word, mask, bits| self.writes.push((word, mask, bits)));
-        look(&self.state, &self.writes);
-        self.writes.iter().for_each(|&(word, mask, bits)| self.state[word] = self.state[word] & !mask | bits);
     }
 }
 

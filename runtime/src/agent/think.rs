@@ -6,11 +6,12 @@ use super::events::{Signal, SwitchCause};
 use super::scales::{Scales, sort};
 use super::search::Sought;
 use super::ticket::Question;
-use super::watch::clear_mask;
+use super::watch::{clear_mask, covers};
 use super::{Activity, Agent, Aim};
 use crate::engine::Reads;
 use crate::scheduler::Candidate;
 use crate::{Domain, Objective};
+use bitplan_tables::Literal;
 
 /// About how many instructions a thought takes besides those that its parts count, and how many more for each word of a state.
 const THOUGHT_EFFORT: u64 = 2500;
@@ -32,6 +33,7 @@ impl<D: Domain> Agent<D> {
     /// Unless `is_thorough`, a plan for the goal that is still the best goes on unchecked.
     ///
     /// The choice is stale until this returns, so a hook that panics leaves it to be made again.
+    #[inline(never)]
     pub(super) fn deliberate(&mut self, context: &mut Context<'_, D>, is_thorough: bool) {
         let is_stuck = self.decision.plan == Standing::Stale && self.executor.ongoing().is_none();
         let needs_check =
@@ -268,13 +270,22 @@ impl<D: Domain> Agent<D> {
             self.ration_all(context);
             return self.check_script(context, true);
         }
-        let (state, leisure) = (context.state, context.planner.scheduler.leisure());
+        let Context { state, whole_state, .. } = *context;
+        let (tables, leisure) = (context.level.tables(), context.planner.scheduler.leisure());
         let (mut engine, scratch) = context.open();
         if let Err(fault) = self.executor.check(&mut engine, scratch, state) {
             self.tell(Signal::Broke(context, fault));
             return false;
         }
-        if self.decision.plan == Standing::Stale {
+        // More or less of a supply makes no step needless, unless a goal reads it.
+        let is_supply = |bit| {
+            let field = (bit >= tables.facts().row_of_bit.len()).then(|| tables.expressions().field_at(bit));
+            field.is_some_and(|field| tables.indexes().portions.get(field.0) > 0)
+                && !covers(&scratch.mask, Literal::new(bit, true))
+        };
+        let mut changes = self.decision.watch.first_changes(whole_state).peekable();
+        if self.decision.plan == Standing::Stale && !(changes.peek().is_some() && changes.all(is_supply)) {
+            drop(changes);
             self.decision.starts_to_pruning =
                 self.executor.skip_needless(&mut engine, scratch, state, leisure);
         }

@@ -185,6 +185,7 @@ impl<D: Domain> Agent<D> {
     }
 
     /// Works out what the next step will do, if it can start.
+    #[inline(never)]
     fn ready_next(&mut self, context: &mut Context<'_, D>) {
         if self.is_behind(context.level) {
             self.relocate(context.level);

@@ -3,7 +3,7 @@
 use crate::scheduler::View;
 use crate::sort::sort;
 use alloc::{boxed::Box, vec::Vec};
-use bitplan_tables::{Literal, Tables};
+use bitplan_tables::{Literal, Tables, ones};
 
 /// Some bits of a state, as they were seen. It grows with those bits, and not with the state.
 ///
@@ -127,14 +127,13 @@ impl Watch {
         }
     }
 
-    /// Adds to a mask the bits of the first part that have changed.
-    pub fn mark_first_changes(&self, state: &[u64], mask: &mut [u64]) {
-        for window in self.windows().iter().filter(|window| **window < key(Part::Second, 0)) {
-            let (word, shift) = (first_bit(*window) as usize / 64, first_bit(*window) % 64);
-            if let Some((marks, now)) = mask.get_mut(word).zip(state.get(word)) {
-                *marks |= ((now >> shift ^ window) & mask_of(*window)) << shift;
-            }
-        }
+    /// The bits of the first part that have changed.
+    pub fn first_changes(&self, state: &[u64]) -> impl Iterator<Item = u32> {
+        self.windows().iter().take_while(|window| **window < key(Part::Second, 0)).flat_map(|window| {
+            let first = first_bit(*window);
+            let now = state.get(first as usize / 64).map_or(*window, |word| word >> (first % 64));
+            ones((now ^ window) & mask_of(*window)).map(move |offset| first + offset)
+        })
     }
 
     /// The window of the first part that has a bit, and the bit's mask there.

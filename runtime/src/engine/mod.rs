@@ -16,11 +16,15 @@ pub(crate) use masks::Masked;
 pub(crate) use reads::{Reads, mark};
 pub use target::Target;
 
+use alloc::vec::Vec;
 use bitplan_tables::{Effect, Expressions, Goals, OperatorId, Operators, TRUE, Tables};
 use memo::Memo;
 
 /// About how many instructions it takes to evaluate one node.
 const NODE_EFFORT: u64 = 60;
+
+/// A word of a state, a mask, and the bits within it.
+pub(crate) type Write = (usize, u64, u64);
 
 /// A level's operators and goals, with a game to answer hooks.
 pub struct Engine<'a> {
@@ -86,6 +90,24 @@ impl<'a> Engine<'a> {
                 self.writes(operator, state, &mut |word, mask, bits| next[word] = next[word] & !mask | bits)
             }
         }
+    }
+
+    /// Changes the state by an applicable operator. Unless that is plain, `look` first sees the state and what is written.
+    #[inline]
+    pub(crate) fn advance(
+        &mut self,
+        operator: OperatorId,
+        state: &mut [u64],
+        writes: &mut Vec<Write>,
+        look: impl FnOnce(&[u64], &[Write]),
+    ) {
+        if let Some(literals) = self.operators.get(operator).plain_effects() {
+            return literals.for_each(|literal| literal.set(state));
+        }
+        writes.clear();
+        self.writes(operator, state, &mut |word, mask, bits| writes.push((word, mask, bits)));
+        look(state, writes);
+        writes.iter().for_each(|&(word, mask, bits)| state[word] = state[word] & !mask | bits);
     }
 
     /// Visits each write that an applicable operator makes in `state`: a word, a mask, and the bits within it.

@@ -74,7 +74,13 @@ impl Storage {
 impl PartialEq for Storage {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        core::ptr::eq(self.tables().bytes(), other.tables().bytes())
+        match (self, other) {
+            (Self::Static(own), Self::Static(other)) => core::ptr::eq(**own, **other),
+            #[cfg(feature = "load")]
+            (Self::Shared(own), Self::Shared(other)) => Arc::ptr_eq(own, other),
+            #[cfg(feature = "load")]
+            _ => false,
+        }
     }
 }
 

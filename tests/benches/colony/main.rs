@@ -110,7 +110,7 @@ impl Run {
         vec![
             ("Colonists, and frames", format!("{}, {}", game.colonists.len(), game.frame)),
             ("Jobs done, and searches", format!("{jobs}, {searches}")),
-            ("Objects replaced, and groundings", format!("{}, {}", self.replaced, figures.groundings)),
+            ("Objects replaced, and groundings", format!("{}, {}", game.replaced, figures.groundings)),
             (
                 "Time with nothing to do",
                 format!("{:.1}%", 100.0 * figures.idle as f64 / figures.lived as f64),
@@ -118,7 +118,7 @@ impl Run {
             ("Time spent standing for want of a plan", format!("{:.1}%", self.waiting_percent())),
             ("The longest such wait, in frames", figures.longest_wait.to_string()),
             ("Frames until an urgent goal starts, at most", figures.slowest_alarm.to_string()),
-            ("A save of everything", format!("{} KB", self.save().len() / 1000)),
+            ("A save of everything", format!("{:.0} KB", self.save().len() as f64 / 1e3)),
         ]
     }
 }

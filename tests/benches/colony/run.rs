@@ -8,12 +8,11 @@ use bitplan::Activity;
 pub const WARM_UP: usize = 200;
 const FRAMES_PER_REPLACEMENT: usize = 6;
 const FRAMES_PER_FIRE: usize = 20;
+const RESTING_JOBS: usize = 10;
 
 pub struct Run {
     pub game: Game,
     scale: usize,
-    /// How many objects have been replaced.
-    pub replaced: usize,
     /// For each colonist, for how many frames it has stood waiting, and since when it is on fire without doing anything about it.
     waits: Vec<(usize, Option<usize>)>,
     pub figures: Figures,
@@ -33,13 +32,7 @@ pub struct Figures {
 impl Run {
     pub fn new(scale: usize) -> Self {
         let game = Game::new(scale).expect("the colony is valid");
-        Self {
-            waits: vec![(0, None); game.colonists.len()],
-            game,
-            scale,
-            replaced: 0,
-            figures: Figures::default(),
-        }
+        Self { waits: vec![(0, None); game.colonists.len()], game, scale, figures: Figures::default() }
     }
 
     pub fn step(&mut self) {
@@ -47,16 +40,11 @@ impl Run {
         self.observe();
     }
 
-    fn disturb(&mut self) -> Result<(), bitplan::Error> {
+    fn play(&mut self) -> Result<(), bitplan::Error> {
         let game = &mut self.game;
-        let owed = game.frame / FRAMES_PER_REPLACEMENT - self.replaced;
-        if !game.is_grounding() && owed > 0 && !game.done.is_empty() {
-            let count = owed.min(game.done.len());
-            game.renew(count)?;
-            (self.replaced, self.figures.groundings) = (self.replaced + count, self.figures.groundings + 1);
-        }
-        // What is not due to be replaced comes back as it is.
-        for done in game.done.drain((owed + 2).min(game.done.len())..) {
+        let owed = game.frame / FRAMES_PER_REPLACEMENT - game.replaced;
+        // What is not due to be replaced comes back as it is, some frames after its colonist has seen it done.
+        for done in game.done.drain(..game.done.len().saturating_sub(owed + RESTING_JOBS * self.scale)) {
             match done {
                 Done::Site(site) => game.world.set(colony::built(site), false)?,
                 Done::Stack(stack) => {
@@ -72,6 +60,9 @@ impl Run {
             game.colonists[index].state.set(colony::on_fire(), true)?;
             self.waits[index].1.get_or_insert(game.frame + 1);
         }
+        let replaced = game.replaced;
+        game.advance(owed.min(game.done.len()))?;
+        self.figures.groundings += usize::from(game.replaced > replaced);
         Ok(())
     }
 
@@ -107,5 +98,5 @@ impl Run {
 /// All of a frame: changes to the world, grounding, sensing, thinking and acting. callgrind counts each call.
 #[inline(never)]
 fn frame(run: &mut Run) {
-    run.disturb().and_then(|()| run.game.advance()).expect("the colony is valid");
+    run.play().expect("the colony is valid");
 }

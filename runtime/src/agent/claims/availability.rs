@@ -32,7 +32,8 @@ impl<D: Domain> Claims<D> {
         };
         let places =
             level.map_or_else(|| self.most_places(object), |level| self.places(level, Id(object))) as usize;
-        claims.clone().count() >= places
+        entry.claims.len() >= places
+            && claims.clone().count() >= places
             && !claims.clone().any(|claim| owner.holds(&claim.lease))
             && claims.clone().enumerate().filter(is_first).count() >= places
     }

@@ -188,7 +188,7 @@ impl<D: Domain> Holdings<D> {
         let running = usize::from(executor.ongoing().is_some());
         self.needed.retain(|(amount, _)| amount.stage == Stage::First && running == 1);
         let (tables, state, whole_state) = (context.level.tables(), context.state, context.whole_state);
-        let (facts, rows, mut position) = (tables.facts(), tables.operators().rows, running);
+        let (facts, rows) = (tables.facts(), tables.operators().rows);
         let takes = |(step, position): (&OperatorId, usize)| {
             let is_taker = |rule: &Rule<D>| {
                 rule.amount.is_some()
@@ -205,8 +205,8 @@ impl<D: Domain> Holdings<D> {
         }
         let (mut engine, Scratch { simulator, .. }) = context.open();
         executor.project(&engine.operators, state, &mut simulator.state);
-        simulator.trace(&mut engine, steps, |operator, before, writes| {
-            let (verb, arguments) = rows.get(operator.0);
+        simulator.trace(&mut engine, steps, |index, before, writes| {
+            let ((verb, arguments), position) = (rows.get(steps[index].0), running + index);
             for object in arguments.filter(|_| claims.is_in_view(verb, position)) {
                 for fact in claims
                     .rules_for(&facts, verb, object)
@@ -229,8 +229,8 @@ impl<D: Domain> Holdings<D> {
                     self.need(amount, field.get(whole_state) - i64::from(field.min));
                 }
             }
-            position += 1;
         });
+        simulator.effort += engine.effort;
     }
 
     fn need(&mut self, new: Amount<D>, stock: i64) {

@@ -105,9 +105,14 @@ impl<D: Domain> Claim<D> {
 }
 
 /// Whether an id names one object in both levels, as when one is the other ground again.
+#[inline]
 pub(super) fn is_same_object<D: Domain>(a: &Level<D>, b: &Level<D>, object: u32) -> bool {
-    a == b
-        || (a.follows(b) || b.follows(a)) && object < a.next_id().min(b.next_id())
+    a == b || is_kept(a, b, object)
+}
+
+#[inline(never)]
+fn is_kept<D: Domain>(a: &Level<D>, b: &Level<D>, object: u32) -> bool {
+    (a.follows(b) || b.follows(a)) && object < a.next_id().min(b.next_id())
         || a.name() == b.name() && a.tables().names().name_of(object) == b.tables().names().name_of(object)
 }
 

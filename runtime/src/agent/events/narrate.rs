@@ -132,7 +132,10 @@ impl<D: Domain> Agent<D> {
     fn describe_fault(&self, context: &mut Context<'_, D>, fault: Fault) -> AgentEvent<D> {
         let (tables, state, whole_state) = (context.level.tables(), context.state, context.whole_state);
         let mut changes: Vec<_> = state.iter().zip(whole_state).map(|(left, whole)| left ^ whole).collect();
-        self.decision.watch.mark_first_changes(whole_state, &mut changes);
+        self.decision
+            .watch
+            .first_changes(whole_state)
+            .for_each(|bit| changes[bit as usize / 64] |= 1 << (bit % 64));
         let ((mut engine, scratch), mut blamed) = (context.open(), vec![0; state.len()]);
         let mut reads = Reads(&mut engine, &mut blamed);
         let step = match fault {

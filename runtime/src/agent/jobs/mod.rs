@@ -346,7 +346,8 @@ impl<D: Domain> Agent<D> {
         let Some(seeker) = self.seeker_mut() else { return };
         let has_lost_bid = seeker.record.bid.take_if(|_| !seeker.wants_bid || current.is_some()).is_some();
         let has_surveyed = matches!(seeker.look, Look::Survey | Look::Discovery);
-        if current.is_none() && !has_surveyed && (has_lost_bid || seeker.secured.0.is_some()) {
+        let has_lost_job = seeker.secured.0.is_some() && seeker.record.bid.is_none();
+        if current.is_none() && !has_surveyed && (has_lost_bid || has_lost_job) {
             seeker.record.wants_survey = true;
             self.decision.choice = Standing::Stale;
         }

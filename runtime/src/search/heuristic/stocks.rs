@@ -1,7 +1,7 @@
 //! The quantities of the state being evaluated, and what each producer adds to them.
 
 use super::UNREACHED;
-use crate::search::scratch::{copy, reset, weigh};
+use crate::search::scratch::{copy, ensure, reset, weigh};
 use crate::search::task::Task;
 use alloc::vec::Vec;
 use bitplan_tables::{Effect, Field, Quantity, Rise, TRUE, Yield};
@@ -14,8 +14,8 @@ pub(in crate::search) struct Stocks {
     pub unmet: Vec<u32>,
     /// For each yield, the cost at which its rule fired.
     pub entries: Vec<u32>,
-    /// For each yield that varies, its amount in this state or as planned, or zero until that is asked for.
-    pub amounts: Vec<i64>,
+    /// For each yield that varies, its amount in this state or as planned, or zero until that is asked for. Most searches leave it empty.
+    amounts: Vec<i64>,
     spare: Vec<u64>,
 }
 
@@ -44,7 +44,7 @@ impl Stocks {
         }));
         let yields = task.relaxed.quantities.producers.items.len() as usize;
         reset(&mut self.entries, yields, UNREACHED);
-        reset(&mut self.amounts, yields, 0);
+        self.amounts.clear();
         task.spend(25 * self.values.len() + yields);
     }
 
@@ -69,15 +69,21 @@ impl Stocks {
         match gained.rise {
             Rise::Exact | Rise::Capped | Rise::Transfer(_) => gained.most,
             Rise::Reset => gained.ceiling.saturating_sub(self.value(gained.quantity)).max(1),
-            Rise::Rate(..) | Rise::Varying if self.amounts[index as usize] > 0 => {
-                self.amounts[index as usize]
+            Rise::Rate(..) | Rise::Varying if let Some(amount @ 1..) = self.amounts.get(index as usize) => {
+                *amount
             }
             Rise::Rate(source, factor) => self.value(source).max(1).saturating_mul(factor.into()),
             Rise::Varying => {
-                self.amounts[index as usize] = self.measure(task, gained, state).max(1);
-                self.amounts[index as usize]
+                let amount = self.measure(task, gained, state).max(1);
+                self.set_amount(index, amount);
+                amount
             }
         }
+    }
+
+    pub fn set_amount(&mut self, index: u32, amount: i64) {
+        ensure(&mut self.amounts, self.entries.len());
+        self.amounts[index as usize] = amount;
     }
 
     /// Makes the action's changes as if it could run, and sees what becomes of the quantity.

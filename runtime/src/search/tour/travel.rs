@@ -49,6 +49,8 @@ struct Filling {
 #[derive(Debug, Default)]
 pub(in crate::search) struct Travel {
     spots: usize,
+    words: usize,
+    /// The bits that guards read, up to the last word that has one.
     gate_mask: Vec<u64>,
     /// For each gate, a state that has it.
     gates: Vec<u64>,
@@ -73,10 +75,10 @@ weigh!(Travel: gate_mask, gates, rows, distances, arrivals, listed, edges, queue
 impl Travel {
     pub fn begin(&mut self, task: &mut Task<'_>) {
         let routes = &task.routes;
-        self.spots = routes.spots.len() as usize;
+        (self.spots, self.words) = (routes.spots.len() as usize, task.start.len());
         self.gate_mask.clear();
         self.gate_mask.extend((0..routes.gates.len() / 2).map(|index| routes.gates.word(index)));
-        self.has_one_gate = self.gate_mask.iter().all(|word| *word == 0);
+        self.has_one_gate = self.gate_mask.is_empty();
         (self.uses_relays, self.has_guards) = (routes.is_complete != 0, routes.guards.len() > 1);
         reset(&mut self.listed, 2 * (self.spots + 1), NONE..NONE);
         self.edges.clear();
@@ -105,7 +107,7 @@ impl Travel {
         3 * grown::<u32>(self.distances.len() + room)
             + 3 * grown::<u32>(self.rows.len() + room)
             + grown::<Edge>(self.edges.len() + room)
-            + grown::<u64>(self.gates.len() + 8 * self.gate_mask.len())
+            + grown::<u64>(self.gates.len() + 8 * self.words)
             + 48 * self.spots
     }
 

@@ -1,7 +1,7 @@
 //! The objects of a level that is being built. It takes few allocations, so that a running level is copied within a frame.
 
 use crate::random::hash_text;
-use alloc::{collections::BTreeSet, string::String, vec::Vec};
+use alloc::{string::String, vec, vec::Vec};
 use bitplan_tables::model::{ObjectId, TypeId};
 use core::ops::Range;
 
@@ -10,8 +10,9 @@ pub(super) struct Roster {
     /// By id.
     entries: Vec<Entry>,
     names: String,
-    /// The objects that are present, each after the hash of its name.
-    by_name: BTreeSet<(u64, ObjectId)>,
+    /// An open hash table of one more than each entry's place, by its name. It is at most half full.
+    by_name: Vec<u32>,
+    present: usize,
 }
 
 #[derive(Clone)]
@@ -33,17 +34,18 @@ pub(super) struct Member<'a> {
 impl<'a> FromIterator<Member<'a>> for Roster {
     fn from_iter<I: IntoIterator<Item = Member<'a>>>(members: I) -> Self {
         let mut roster = Self::default();
-        roster.by_name = members.into_iter().map(|member| roster.list(member)).collect();
+        members.into_iter().for_each(|member| roster.list(member));
+        roster.index();
         roster
     }
 }
 
 impl Roster {
     pub fn len(&self) -> usize {
-        self.by_name.len()
+        self.present
     }
 
-    fn list(&mut self, Member { id, ty, name }: Member<'_>) -> (u64, ObjectId) {
+    fn list(&mut self, Member { id, ty, name }: Member<'_>) {
         self.entries.push(Entry {
             id,
             ty,
@@ -51,20 +53,40 @@ impl Roster {
             is_present: true,
         });
         self.names.push_str(name);
-        (hash_text(name), id)
+        self.present += 1;
+    }
+
+    fn index(&mut self) {
+        self.by_name = vec![0; (3 * self.entries.len()).next_power_of_two()];
+        (0..self.entries.len()).for_each(|place| self.enter(place));
+    }
+
+    /// The slots of the table in which a name may be.
+    fn slots(&self, name: &str) -> impl Iterator<Item = usize> + use<> {
+        let (hash, size) = (hash_text(name) as usize, self.by_name.len());
+        (0..size).map(move |step| hash.wrapping_add(step) & (size - 1))
+    }
+
+    fn enter(&mut self, place: usize) {
+        let free =
+            self.slots(&self.names[self.entries[place].name.clone()]).find(|slot| self.by_name[*slot] == 0);
+        free.into_iter().for_each(|slot| self.by_name[slot] = place as u32 + 1);
     }
 
     /// Its id must be above all others.
     pub fn add(&mut self, member: Member<'_>) {
-        let key = self.list(member);
-        self.by_name.insert(key);
+        self.list(member);
+        if 2 * self.entries.len() > self.by_name.len() {
+            self.index()
+        } else {
+            self.enter(self.entries.len() - 1)
+        }
     }
 
     pub fn remove(&mut self, id: ObjectId) {
-        let Some((place, member)) = self.place(id).zip(self.get(id)) else { return };
-        self.by_name.remove(&(hash_text(member.name), id));
-        self.entries[place].is_present = false;
-        if self.entries.len() > 2 * self.len() {
+        let Some(place) = self.place(id).filter(|place| self.entries[*place].is_present) else { return };
+        (self.entries[place].is_present, self.present) = (false, self.present - 1);
+        if self.entries.len() > 2 * self.present {
             *self = self.iter().collect();
         }
     }
@@ -82,10 +104,11 @@ impl Roster {
     }
 
     pub fn id_of(&self, name: &str) -> Option<ObjectId> {
-        let hash = hash_text(name);
-        let mut alike =
-            self.by_name.range((hash, ObjectId(0))..=(hash, ObjectId(u32::MAX))).map(|(_, id)| *id);
-        alike.find(|id| self.get(*id).is_some_and(|member| member.name == name))
+        let places = self.slots(name).map_while(|slot| self.by_name[slot].checked_sub(1));
+        places
+            .filter_map(|place| self.member(&self.entries[place as usize]))
+            .find(|member| member.name == name)
+            .map(|member| member.id)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Member<'_>> {

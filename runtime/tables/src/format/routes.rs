@@ -19,7 +19,7 @@ parts! {
         end_word: u32,
         /// As words, the bits that say where the character is.
         position: Column<'a>,
-        /// As words, the other bits that decide whether an edge is open.
+        /// As words, the other bits that decide whether an edge is open, up to the last word that has one.
         gates: Column<'a>,
         /// For each spot, the bits of the position that it has set. The lists are sorted, and in order.
         spots: Lists<'a>,

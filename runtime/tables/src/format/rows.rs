@@ -45,12 +45,24 @@ impl<'a> Rows<'a> {
     pub fn find(&self, declaration: u32, arguments: &[ObjectId]) -> Range<u32> {
         let rows = self.of(declaration);
         let (first, arity) = (self.first_argument.get(declaration), self.arity.get(declaration));
+        if arguments.len() != arity as usize {
+            return rows.start..rows.start;
+        }
         let order = |row: u32| {
-            let start = first + (row - rows.start) * arity;
-            self.objects.slice(start..start + arity).cmp(arguments.iter().map(|object| object.0))
+            let mut each = arguments.iter().zip(first + (row - rows.start) * arity..);
+            let differing = each.find_map(|(object, at)| {
+                Some(self.objects.get(at).cmp(&object.0)).filter(|order| order.is_ne())
+            });
+            differing.unwrap_or(Ordering::Equal)
         };
         let start = partition_point(rows.clone(), |row| order(row) == Ordering::Less);
-        start..(start..rows.end).find(|row| order(*row) != Ordering::Equal).unwrap_or(rows.end)
+        // Most have one row, but a move has one for each place that it can start from.
+        let is_same = |row: u32| order(row) == Ordering::Equal;
+        let near = rows.end.min(start + 2);
+        start
+            ..(start..near)
+                .find(|row| !is_same(*row))
+                .unwrap_or_else(|| partition_point(near..rows.end, is_same))
     }
 }
 

@@ -432,5 +432,5 @@ fn write_guards(task: &mut Task, guards: &Interner, routes: &mut OwnedRoutes<'_>
         });
         open.extend(task.nodes.children_of(node).filter(|child| !seen.put(*child as usize)));
     }
-    routes.gates = halves(&gates);
+    routes.gates = halves(&gates[..gates.iter().rposition(|word| *word != 0).map_or(0, |last| last + 1)]);
 }

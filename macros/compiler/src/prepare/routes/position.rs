@@ -9,6 +9,9 @@ use fixedbitset::FixedBitSet;
 /// How many flags that moves both read and write may join the position.
 const MOST_FLAGS: usize = 4;
 
+/// How many times as much an action counts that only moves a variable, or only needs it.
+const PURE_WEIGHT: u32 = 8;
+
 pub(super) struct Position {
     pub bits: FixedBitSet,
     /// It is a single variable, of which one bit is set at a time.
@@ -45,14 +48,28 @@ fn set_bits(literals: &[u32]) -> impl Iterator<Item = u32> {
 pub(super) async fn candidates(pace: &Pace, task: &Task) -> Vec<Position> {
     let (actions, count) = (&task.actions, task.facts.row_of_bit.len());
     let (variable, moves) = find_moves(pace, task).await;
-    // The position is the variable that the most actions need or move.
+    // The position is the variable that the most actions need or move. A move that also gives something else, as lifting a
+    // crate does, says far less.
+    let weight = |action: u32, moved: u32| {
+        if set_bits(actions.sets.get(action)).all(|bit| variable[bit as usize] == moved) {
+            PURE_WEIGHT
+        } else {
+            1
+        }
+    };
     let mut score = vec![0u32; count];
-    moves.iter().for_each(|(_, moved)| score[*moved as usize] += 1);
-    for bit in set_bits(actions.needs.items()) {
-        let score = &mut score[variable[bit as usize] as usize];
-        *score += u32::from(*score > 0);
+    moves.iter().for_each(|(action, moved)| score[*moved as usize] += weight(*action, *moved));
+    let all_moves: u32 = score.iter().sum();
+    pace.spend(10 * count + 60 * moves.len()).await;
+    for action in 0..actions.len() {
+        for read in set_bits(actions.needs.get(action)).map(|bit| variable[bit as usize]) {
+            let is_moved = set_bits(actions.sets.get(action)).any(|bit| variable[bit as usize] == read);
+            let score = &mut score[read as usize];
+            *score += u32::from(*score > 0) * if is_moved { weight(action, read) } else { PURE_WEIGHT };
+        }
+        pace.spend(120).await;
     }
-    pace.spend(30 * count + 40 * actions.len() as usize).await;
+    pace.spend(30 * count).await;
     let Some(main) =
         (0..count as u32).rev().max_by_key(|bit| score[*bit as usize]).filter(|bit| score[*bit as usize] > 0)
     else {
@@ -70,16 +87,16 @@ pub(super) async fn candidates(pace: &Pace, task: &Task) -> Vec<Position> {
             }
         }
     }
-    let all_moves = moves.len();
     let position = |is_part: &dyn Fn(u32) -> bool| {
         let mut bits: FixedBitSet = (0..count).filter(|bit| is_part(variable[*bit])).collect();
-        let mut moves: FixedBitSet =
-            moves.iter().filter(|(_, moved)| is_part(*moved)).map(|(action, _)| *action as usize).collect();
+        let own = moves.iter().filter(|(_, moved)| is_part(*moved));
+        let own_moves: u32 = own.clone().map(|(action, moved)| weight(*action, *moved)).sum();
+        let mut moves: FixedBitSet = own.map(|(action, _)| *action as usize).collect();
         bits.grow(count);
         moves.grow(actions.len() as usize);
-        Position { bits, is_single: true, is_sole: 4 * moves.count_ones(..) >= 3 * all_moves, moves }
+        Position { bits, is_single: true, is_sole: 4 * own_moves >= 3 * all_moves, moves }
     };
-    let effort = 30 * count + 60 * all_moves;
+    let effort = 30 * count + 120 * moves.len();
     let alone = position(&|part| part == main);
     pace.spend(effort).await;
     let mut tied = position(&|part| part == main || read_by_main[part as usize] && reads_main[part as usize]);

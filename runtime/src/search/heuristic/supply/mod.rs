@@ -269,7 +269,7 @@ impl RelaxedPlan {
         }
         offer.amount = self.accounts[source.index()].net.max(1).saturating_mul(factor.into());
         offer.uses = ((gap - 1) / offer.amount + 1).min(i32::MAX.into()) as u32;
-        additive.stocks.amounts[offer.index as usize] = offer.amount;
+        additive.stocks.set_amount(offer.index, offer.amount);
     }
 }
 

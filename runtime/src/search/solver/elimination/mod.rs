@@ -6,6 +6,7 @@
 mod regress;
 
 use super::{Solver, Verdict};
+use crate::engine::Write;
 use crate::search::path::Path;
 use crate::search::scratch::{copy, grown, weigh};
 use crate::search::task::Task;
@@ -33,6 +34,7 @@ pub(in crate::search) struct Elimination {
     needed: Vec<u64>,
     next: Vec<u64>,
     trial: Vec<u64>,
+    writes: Vec<Write>,
     shorter: Path,
     sweeps: u32,
     /// How many steps have been tried for leaving out, and kept.
@@ -46,7 +48,7 @@ pub(in crate::search) struct Elimination {
     good_enough: u64,
 }
 
-weigh!(Elimination: states, costs, needed, next, trial, shorter);
+weigh!(Elimination: states, costs, needed, next, trial, writes, shorter);
 
 impl Solver for Elimination {
     fn applies(_: &Task<'_>, workspace: &Workspace) -> bool {
@@ -128,8 +130,13 @@ impl Elimination {
             }
             let (operator, state) = (plan.operators[step], &self.states[step * self.words..]);
             self.costs.push(self.costs[step] + u64::from(task.engine.cost(operator, state)));
-            task.engine.apply(operator, state, &mut self.next);
-            self.states.extend_from_slice(&self.next);
+            self.states.extend_from_within(step * self.words..);
+            task.engine.advance(
+                operator,
+                &mut self.states[(step + 1) * self.words..],
+                &mut self.writes,
+                |_, _| {},
+            );
             task.spend(200);
         }
         plan.cost = self.costs[steps];
@@ -168,8 +175,7 @@ impl Elimination {
             task.spend(70);
             if task.engine.applicable(operator, &self.trial) {
                 self.shorter.push(operator, task.engine.cost(operator, &self.trial));
-                task.engine.apply(operator, &self.trial, &mut self.next);
-                core::mem::swap(&mut self.trial, &mut self.next);
+                task.engine.advance(operator, &mut self.trial, &mut self.writes, |_, _| {});
                 task.spend(180);
             }
         }

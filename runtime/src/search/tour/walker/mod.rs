@@ -45,7 +45,7 @@ pub(in crate::search) struct Walker {
     pub mark: Mark,
     pub decoder: Decoder,
     pub travel: Travel,
-    /// The bits of the position. Empty if the start is at no spot, so that moves are errands like any other.
+    /// The bits of the position, up to its last word. Empty if the start is at no spot, so that moves are errands like any other.
     position: Vec<u64>,
     /// Those, and what travel deletes.
     travelled: Vec<u64>,
@@ -82,10 +82,13 @@ impl Walker {
             return;
         }
         let routes = &task.routes;
-        let words = if routes.spot_of(task.start).is_some() { routes.position.len() / 2 } else { 0 };
+        let words = if routes.spot_of(task.start).is_some() { routes.end_word } else { 0 };
         self.position.clear();
         self.position.extend((0..words).map(|index| routes.position.word(index)));
         copy(&mut self.travelled, &self.position);
+        if words > 0 && !routes.lost.is_empty() {
+            self.travelled.resize(task.start.len(), 0);
+        }
         routes
             .lost
             .iter()

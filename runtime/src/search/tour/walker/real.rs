@@ -48,7 +48,8 @@ impl Walker {
         task.spend(200);
         if is_edge {
             task.engine.apply(operator, &self.backup, &mut self.state);
-            let mut words = self.state.iter().zip(&self.backup).zip(&self.position);
+            let mut words =
+                self.state.iter().zip(&self.backup).zip(self.position.iter().chain(core::iter::repeat(&0)));
             // A move that also made a flag true, such as `visited`, stays an errand.
             let bits = task.indexes.keyed.len() as usize;
             let gains = (is_plain || task.routes.has_effects != 0)
