@@ -5,6 +5,7 @@ use super::context::Context;
 use super::decision::Standing;
 use super::events::Signal;
 use super::filter::{OperatorFilter, Restrictions};
+use super::jobs::as_job;
 use super::review::is_clearly_cheaper;
 use super::ticket::{Question, Request};
 use super::{Agent, Aim, Setback};
@@ -19,6 +20,9 @@ use alloc::borrow::ToOwned;
 /// About how many instructions it takes to set a search up and take its result, and to see what an operator bears on.
 const SEARCH_EFFORT: u64 = 3000;
 const RELEVANCE_EFFORT: u64 = 60;
+/// In a shared world, the facts that bear on a goal are watched only if at most so many operators do. To find more takes
+/// the work of ten searches, and one of them changes in every frame anyway.
+const MOST_WATCHED_OPERATORS: u32 = 128;
 
 pub(super) enum Sought {
     Found,
@@ -38,6 +42,8 @@ struct Finished {
 }
 
 impl<D: Domain> Agent<D> {
+    const MOST_WATCHED: u32 = if D::SHARED.is_empty() { u32::MAX } else { MOST_WATCHED_OPERATORS };
+
     /// Starts or resumes the search for a goal, which is the scratch memory's target.
     pub(super) fn seek(&mut self, context: &mut Context<'_, D>, goal: &Aim<D>) -> Sought {
         let Some(search) = self.take_turn(context, goal, Question::Plan) else { return Sought::Pending };
@@ -221,7 +227,13 @@ impl<D: Domain> Agent<D> {
             && !searcher.is_scripted()
         {
             true => {
-                searcher.find_relevant(context.level.tables(), filter, budget.saturating_sub(work - before))
+                let most = self.rules().reconsider_every.map_or(Self::MOST_WATCHED, |_| u32::MAX);
+                searcher.find_relevant(
+                    context.level.tables(),
+                    filter,
+                    budget.saturating_sub(work - before),
+                    most,
+                )
             }
             false => (0, true),
         };
@@ -298,7 +310,15 @@ impl<D: Domain> Agent<D> {
         let is_retry = failures.shelved(goal).is_some();
         let shelved = failures.shelve(goal, self.goals.count(&tables.goals()));
         let is_met = searcher.best().quality != Quality::Partial;
-        if is_proved && Self::is_scripted(&scratch.target) {
+        let is_scripted = Self::is_scripted(&scratch.target);
+        let is_timed = !is_proved || !is_scripted && searcher.relevant().count > Self::MOST_WATCHED;
+        // Whoever fails at a job in a large world just takes another.
+        let may_be_blocked = (dependencies.bans > 0 || dependencies.has_claims()) && as_job(goal).is_none();
+        if is_proved && is_timed {
+            shelved.watch.set(&[], &[]);
+            dependencies.lacks_amounts = false;
+            dependencies.claimed.clear();
+        } else if is_proved && is_scripted {
             searcher.reasons(&mut Engine::new(tables, context.game, None), &mut scratch.spare_mask);
             shelved.watch.set(&scratch.spare_mask, searcher.origin());
         } else if is_proved {
@@ -313,11 +333,11 @@ impl<D: Domain> Agent<D> {
                 dependencies.lacks_amounts && shelved.watch.has_changed(context.whole_state);
         }
         (shelved.setback, shelved.is_due, shelved.is_met) = (Some(setback), true, is_met);
-        shelved.left = (!is_proved || dependencies.asked_hooks).then_some(delay);
+        shelved.left = (is_timed || dependencies.asked_hooks).then_some(delay);
         shelved.dependencies.copy_from(dependencies);
         if is_proved
             && !is_met
-            && (dependencies.bans > 0 || dependencies.has_claims())
+            && if is_timed { may_be_blocked } else { dependencies.bans > 0 || dependencies.has_claims() }
             && !self.is_outdated(context, goal)
         {
             // It goes on in the same turn. The goal stays due meanwhile, so that it is sought again.
@@ -339,11 +359,12 @@ impl<D: Domain> Agent<D> {
         if search.result.is_ok() {
             let uses_ban = scratch.found.iter().any(|step| failures.is_banned(*step));
             let shelved = failures.record(goal);
-            shelved.setback = Some(if shelved.dependencies.has_claims() && !uses_ban {
-                Setback::Claimed
-            } else {
-                Setback::Banned
-            });
+            shelved.setback =
+                Some(if (shelved.dependencies.has_claims() || shelved.dependencies.bans == 0) && !uses_ban {
+                    Setback::Claimed
+                } else {
+                    Setback::Banned
+                });
         }
         self.leave_on_shelf(context, goal, true)
     }

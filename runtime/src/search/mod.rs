@@ -202,15 +202,17 @@ impl Searcher {
         tables: Tables<'_>,
         game: &mut dyn Game,
         budget: u64,
+        most: u32,
     ) -> (u64, bool) {
         let tuning = &self.portfolio.settings.tuning;
         let mut task =
             Task::new(Engine::new(tables, game, Some(&mut self.answers)), &self.target, &self.start, tuning);
         let relevance = &mut self.portfolio.workspace.relevance;
-        while !relevance.is_known() && task.engine.effort < budget.saturating_mul(UNIT) {
+        let is_done = |relevance: &Relevance| relevance.is_known() || relevance.count > most;
+        while !is_done(relevance) && task.engine.effort < budget.saturating_mul(UNIT) {
             relevance.advance(&mut task);
         }
-        (task.engine.effort / UNIT, relevance.is_known())
+        (task.engine.effort / UNIT, is_done(relevance))
     }
 
     /// What [`find_relevant`](Self::find_relevant) has found.

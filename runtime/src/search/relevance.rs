@@ -19,6 +19,8 @@ pub(crate) struct Relevance {
     /// What is left of the list being looked at.
     rest: Range<u32>,
     is_begun: bool,
+    /// How many operators it has found.
+    pub count: u32,
     /// A hook has a say in the goal, or in whether a relevant operator applies or what it does.
     pub reads_hook: bool,
 }
@@ -28,7 +30,7 @@ weigh!(Relevance: mask, operators, wanted, open);
 impl Relevance {
     /// Forgets the last search.
     pub fn clear(&mut self) {
-        self.is_begun = false;
+        (self.is_begun, self.count) = (false, 0);
     }
 
     pub fn is_known(&self) -> bool {
@@ -40,7 +42,7 @@ impl Relevance {
         reset(&mut self.operators, task.engine.operators.count().div_ceil(64) as usize, 0);
         reset(&mut self.wanted, task.indexes.writers.len() as usize, false);
         self.open.clear();
-        (self.rest, self.reads_hook) = (0..0, false);
+        (self.rest, self.reads_hook, self.count) = (0..0, false, 0);
         task.spend(300 + self.wanted.len() / 16);
         let Task { engine, indexes, target, .. } = task;
         target.literals.iter().for_each(|literal| self.want_literal(indexes, *literal));
@@ -82,6 +84,7 @@ impl Relevance {
             return;
         }
         self.operators[operator.index() / 64] |= 1 << (operator.0 % 64);
+        self.count += 1;
         task.spend(150);
         let Task { engine, indexes, .. } = task;
         for literal in engine.operators.get(operator).pre() {
