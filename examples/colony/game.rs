@@ -11,7 +11,7 @@ use std::time::Duration;
 const COLONISTS: usize = 200;
 pub const FRAME_TIME: Duration = Duration::from_nanos(1_000_000_000 / 60);
 const FRAMES_PER_COST: u32 = 3;
-/// The units of work that thinking may take in a frame. Grounding gets half of what it leaves.
+/// The units of work that thinking may take in a frame. If it leaves a third or more, grounding gets half of that.
 const THINKING_BUDGET: u64 = 200;
 /// In so many frames a colonist gets one point hungrier and more tired, and a node grows by one.
 const NEEDS_FRAMES: usize = 25;
@@ -95,10 +95,11 @@ impl Game {
         self.planner.begin_frame(budget);
         (0..self.colonists.len()).try_for_each(|index| self.live(index))?;
         let left = self.planner.frame_budget_left().unwrap_or(0);
-        if self.grounding.is_none() && renewals > 0 && left >= budget / 4 {
-            return self.renew(renewals.min(self.done.len()));
+        match self.grounding {
+            _ if left < budget / 3 => Ok(()),
+            None if renewals > 0 => self.renew(renewals.min(self.done.len())),
+            _ => self.go_on_grounding(left / 2),
         }
-        self.go_on_grounding(left / 2)
     }
 
     /// Begins to take so many things that are done out of the level, and to put a new one in for each.

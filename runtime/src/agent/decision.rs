@@ -79,14 +79,11 @@ impl Decision {
 
     /// The level has been ground again. Both parts are due for a look, but only a change to a bit of the choice is news.
     pub fn drift(&mut self, follow: Follow<'_>) {
-        if !core::mem::replace(&mut self.is_adrift, true) {
-            self.watch.follow(follow);
-            for standing in
-                [&mut self.choice, &mut self.plan].into_iter().filter(|part| **part == Standing::Settled)
-            {
-                *standing = Standing::Volatile;
-            }
-        }
+        self.is_adrift = true;
+        self.watch.follow(follow);
+        let settled =
+            [&mut self.choice, &mut self.plan].into_iter().filter(|part| **part == Standing::Settled);
+        settled.for_each(|part| *part = Standing::Volatile);
     }
 
     /// The choice must be settled after this.

@@ -21,7 +21,7 @@ impl<D: Domain> Agent<D> {
 
     /// About how many instructions [`relocate`](Self::relocate) takes.
     pub(super) fn relocation_effort(&self) -> u64 {
-        ACTION_EFFORT * (8 + self.executor.steps().len() as u64)
+        ACTION_EFFORT * (12 + self.executor.steps().len() as u64)
     }
 
     /// Keeps the plan if objects mean the same in `level`, and otherwise starts afresh.

@@ -15,6 +15,9 @@ use crate::typed::hooks::TypedGame;
 use crate::{AnsweredBy, Domain, Objective, Planner, State};
 use core::{cell::Cell, time::Duration};
 
+/// About how many instructions it takes to move a watch to a new grounding, and claims after it.
+const DRIFT_EFFORT: u64 = 3500;
+
 impl<D: Domain> Agent<D> {
     /// Picks a goal, checks the plan against `state`, and searches if it must. `frame_time` is the time since
     /// the last call.
@@ -94,7 +97,13 @@ impl<D: Domain> Agent<D> {
     }
 
     /// Lets time pass, and marks what the state has made stale.
-    fn notice(&mut self, state: &State<D>, planner: &Planner, claims: Option<&Claims<D>>, time: Duration) {
+    fn notice(
+        &mut self,
+        state: &State<D>,
+        planner: &mut Planner,
+        claims: Option<&Claims<D>>,
+        time: Duration,
+    ) {
         self.decision.await_state();
         if self.ticket.take_refresh() {
             self.invalidate();
@@ -106,8 +115,9 @@ impl<D: Domain> Agent<D> {
             self.relocate(&state.level);
         }
         let is_behind = self.is_behind(&state.level);
-        if let Some(own) = self.level.as_ref().filter(|_| is_behind) {
+        if let Some(own) = self.level.as_ref().filter(|_| is_behind && !self.decision.is_adrift) {
             self.decision.drift(&|word, mask, visit| state.level.follow_bits(own, word, mask, visit));
+            planner.scheduler.charge_upkeep(DRIFT_EFFORT);
         }
         self.decision.notice(state.view());
         if let Some(claims) = claims.filter(|claims| claims.reads_state()) {
@@ -189,6 +199,7 @@ impl<D: Domain> Agent<D> {
     fn ready_next(&mut self, context: &mut Context<'_, D>) {
         if self.is_behind(context.level) {
             self.relocate(context.level);
+            context.planner.scheduler.charge_upkeep(self.relocation_effort());
         }
         let Some(next) = self.executor.steps().first() else { return };
         let (level, whole_state) = (context.level, context.whole_state);

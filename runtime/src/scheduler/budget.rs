@@ -3,6 +3,7 @@
 //! While nobody is turned away it is one pool. Once somebody is, each account is given what it is likely to need, or its
 //! weight's share if that is less, and the rest stays a pool. An account that overruns pays that back before it goes on.
 
+use super::rounds::Estimate;
 use crate::search::UNIT;
 
 /// A kind of thinking.
@@ -36,8 +37,11 @@ pub(super) struct Budget {
     spent: [i64; ACCOUNTS],
     /// What those who were turned away would have spent.
     unmet: [i64; ACCOUNTS],
-    /// The most that the spare account may spend.
+    /// The most that the spare account may spend, and upkeep.
     spare: i64,
+    upkeep: i64,
+    /// What news and searches have taken of a frame lately.
+    pressing: Estimate,
     /// All that has been spent while there was no limit.
     unlimited: u64,
 }
@@ -76,6 +80,9 @@ impl Budget {
         // Half is kept back for agents that lose their plan in this frame.
         self.spare =
             if is_busy { 0 } else { (total / 2).min(total - self.spent[..spare].iter().sum::<i64>()) };
+        // Upkeep comes in waves, as after a level is ground again. It must not shut out agents that tick later in the frame.
+        self.pressing.add((self.spent[Account::News as usize] + self.spent[Account::Quick as usize]) as u64);
+        self.upkeep = total - (total / 2).min(2 * self.pressing.get());
         (self.units, self.spent, self.unmet) = (Some(units), [0; ACCOUNTS], [0; ACCOUNTS]);
     }
 
@@ -95,7 +102,7 @@ impl Budget {
     /// Makes so many units what is left of the frame that is under way, as one pool.
     pub fn renew(&mut self, units: u64) {
         self.units = self.units.map(|_| self.units_spent().saturating_add(units));
-        self.pool = effort(units);
+        (self.pool, self.upkeep) = (effort(units), ENDLESS);
         self.balances = self.balances.map(|balance| balance.min(0));
     }
 
@@ -127,9 +134,12 @@ impl Budget {
             return ENDLESS;
         }
         let own = self.balances[account as usize] + self.pool;
-        let own =
-            if account == Account::Spare { own.min(self.spare - self.spent[account as usize]) } else { own };
-        own.min(self.total() - self.spent.iter().sum::<i64>())
+        let most = match account {
+            Account::Spare => self.spare,
+            Account::Upkeep => self.upkeep,
+            Account::News | Account::Quick | Account::Slow => ENDLESS,
+        };
+        own.min(most - self.spent[account as usize]).min(self.total() - self.spent.iter().sum::<i64>())
     }
 
     pub fn spend(&mut self, account: Account, effort: u64) {

@@ -198,6 +198,11 @@ impl Scheduler {
         self.rounds.get_mut(account as usize).into_iter().for_each(|rounds| rounds.estimate.add(effort));
     }
 
+    /// Pays for upkeep that could not wait for a turn.
+    pub fn charge_upkeep(&mut self, effort: u64) {
+        self.budget.spend(Account::Upkeep, effort);
+    }
+
     /// The bid of an agent that begins to wait now.
     pub fn bid(&self, urgency: f32, searches: u32) -> Bid {
         Bid { urgency, since: self.frame, searches, serial: 0 }

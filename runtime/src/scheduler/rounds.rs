@@ -1,7 +1,10 @@
 //! Turns for thoughts, which are many and short.
 //!
-//! An agent that has had one in this round gets another only from what those who still wait will leave. That needs no list
-//! of agents, so one that dies in the queue is never waited for.
+//! An agent that is turned away is owed one, unless it has had one in this round. Any other gets only what those who are
+//! owed will leave. That needs no list of agents, so one that dies in the queue is never waited for.
+
+/// In an agent's record of its turns: it is owed one. The other bits are the low ones of the frame in which it last had one.
+const IS_OWED: u16 = 1 << 15;
 
 #[derive(Debug, Default)]
 pub(super) struct Rounds {
@@ -38,16 +41,17 @@ impl Rounds {
         }
     }
 
-    /// Says whether an agent may think now. `served` is the low half of the frame in which it last did.
+    /// Says whether an agent may think now. `served` is its record.
     pub fn admit(&mut self, available: i64, frame: u32, served: &mut u16) -> bool {
-        let frames_ago = u32::from((frame as u16).wrapping_sub(*served));
-        let is_due = !(1..=frame.wrapping_sub(self.began)).contains(&frames_ago);
-        self.owed = self.owed.saturating_sub(is_due.into());
-        let is_admitted = available > if is_due { 0 } else { i64::from(self.owed) * self.estimate.get() };
+        let frames_ago = u32::from((frame as u16).wrapping_sub(*served) & !IS_OWED);
+        let is_owed = *served & IS_OWED != 0;
+        self.owed = self.owed.saturating_sub(is_owed.into());
+        let is_admitted = available > if is_owed { 0 } else { i64::from(self.owed) * self.estimate.get() };
         if is_admitted {
-            *served = frame as u16;
+            *served = frame as u16 & !IS_OWED;
+        } else if is_owed || !(1..=frame.wrapping_sub(self.began)).contains(&frames_ago) {
+            (*served, self.refused) = (*served | IS_OWED, self.refused + 1);
         }
-        self.refused += u32::from(is_due && !is_admitted);
         is_admitted
     }
 }

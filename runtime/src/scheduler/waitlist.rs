@@ -9,8 +9,9 @@ use alloc::vec::Vec;
 const KEPT: usize = 32;
 /// After so many frames a bid is overdue.
 const PATIENCE: u32 = 8;
-/// Once in so many frames an overdue bid goes before even the most urgent, so that none starves.
+/// Once in so many frames a bid that has waited for so long goes before even the most urgent, so that none starves.
 const AMNESTY: u32 = 4;
+const LONG_WAIT: u32 = 24;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Bid {
@@ -63,7 +64,9 @@ impl Waitlist {
         let Self { urgent, oldest, begun, order, .. } = self;
         oldest.retain(|bid| frame.wrapping_sub(bid.since) >= PATIENCE);
         let first = match oldest.first() {
-            Some(overdue) if frame.is_multiple_of(AMNESTY) => {
+            Some(overdue)
+                if frame.is_multiple_of(AMNESTY) && frame.wrapping_sub(overdue.since) >= LONG_WAIT =>
+            {
                 Some(Bid { urgency: f32::INFINITY, ..*overdue })
             }
             _ => {

@@ -196,7 +196,7 @@ impl Searcher {
     }
 
     /// After the search is over: works out what decides whether its goal has a plan, for at most `budget` units of work. Gives
-    /// the units that it took, and whether it is done.
+    /// the units that it took, and whether it is done or has found more than `most` operators.
     pub(crate) fn find_relevant(
         &mut self,
         tables: Tables<'_>,
