@@ -118,7 +118,7 @@ pub const RECIPES: [Recipe; 21] = [
 ];
 
 /// What grows or lies in the wild, each with the tool that it is won with. The common ones stand twice.
-pub const RESOURCES: [(Good, Option<Good>); 10] = [
+pub const RESOURCES: [(Good, Option<Good>); 11] = [
     (Timber, None),
     (Rock, None),
     (Reed, None),
@@ -129,6 +129,7 @@ pub const RESOURCES: [(Good, Option<Good>); 10] = [
     (Eel, Some(Spear)),
     (Timber, None),
     (Nuts, None),
+    (Reed, None),
 ];
 
 pub const FOODS: [(Good, i32); 3] = [(Nuts, 18), (Loaf, 40), (Stew, 70)];

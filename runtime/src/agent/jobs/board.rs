@@ -108,6 +108,11 @@ impl<D: Domain> Board<D> {
         }
     }
 
+    /// Whether the last agent that tried has found no plan for it.
+    pub fn has_failed(&self, job: Job<D>) -> bool {
+        self.place(job).is_ok_and(|place| self.posts[place].failures > 0)
+    }
+
     pub fn is_held_by(&self, job: Job<D>, owner: &Owner) -> bool {
         self.post(job).is_some_and(|post| owner.holds(&post.lease))
     }

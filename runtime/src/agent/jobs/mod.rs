@@ -23,6 +23,8 @@ use core::{cell::Cell, ops::Range, time::Duration};
 /// How many jobs a glance takes in, and how many ticks pass from one to the next.
 const GLANCED_JOBS: u32 = 16;
 const GLANCE_TICKS: u8 = 4;
+/// The same while it pursues a goal.
+const BUSY_GLANCE_TICKS: u8 = 12;
 /// After so many ticks an agent weighs its own job again, in case a hook has changed its mind.
 const JOB_TICKS: u8 = 30;
 /// A survey ends once it has weighed so many free jobs.
@@ -47,6 +49,8 @@ pub(super) struct JobSeeker<D: Domain> {
     secured: Secured<D>,
     /// A job that it has just found no plan for.
     failure: Option<D::Goal>,
+    /// It has had no plan since then, so it keeps from jobs at which others have failed.
+    is_wary: bool,
     /// The board's time at its last commit, and its frames since.
     clock: Duration,
     /// The board has been told that it has a plan for its job.
@@ -96,6 +100,7 @@ impl<D: Domain> Clone for Secured<D> {
 pub(super) struct JobView<'a, D: Domain> {
     board: &'a Board<D>,
     level: u64,
+    is_wary: bool,
     /// The job that it has, or leads the bidding for.
     pub own: Option<D::Goal>,
     /// What that job's hooks read is not counted here, so that it causes no thought in each tick.
@@ -108,6 +113,7 @@ impl<D: Domain> JobView<'_, D> {
         match self.own {
             Some(own) if own == goal => f32::NEG_INFINITY,
             Some(_) => f32::INFINITY,
+            None if self.is_wary && self.board.has_failed((goal, self.level)) => f32::INFINITY,
             None => self.board.price((goal, self.level)),
         }
     }
@@ -148,6 +154,7 @@ impl<D: Domain> JobSeeker<D> {
             wants_bid: true,
             secured: Secured(None),
             failure: None,
+            is_wary: false,
             clock: Duration::ZERO,
             has_plan: false,
             has_told_row: false,
@@ -206,8 +213,14 @@ impl<D: Domain> Agent<D> {
         if seeker.record.bid.take_if(|bid| !board.is_held_by((bid.goal, level), &self.owner)).is_some() {
             seeker.record.wants_survey = true;
         }
-        let bid = seeker.record.bid.map(|bid| bid.goal);
-        Some(JobView { board, level, own: self.current_job().or(bid), hook_reads: context.hook_reads })
+        let (bid, is_wary) = (seeker.record.bid.map(|bid| bid.goal), seeker.is_wary);
+        Some(JobView {
+            board,
+            level,
+            is_wary,
+            own: self.current_job().or(bid),
+            hook_reads: context.hook_reads,
+        })
     }
 
     /// Adds to the ranking the free jobs that it is to look at now.
@@ -224,7 +237,8 @@ impl<D: Domain> Agent<D> {
             record.ticks_to_glance = JOB_TICKS;
             return;
         }
-        record.ticks_to_glance = record.ticks_to_glance.min(GLANCE_TICKS);
+        let period = if self.goals.current().is_some() { BUSY_GLANCE_TICKS } else { GLANCE_TICKS };
+        record.ticks_to_glance = record.ticks_to_glance.min(period);
         let (cursor, mut look) = (record.cursor.unwrap_or(0), Look::Survey);
         let is_glanced =
             |candidate: &Candidate| candidate.is_free_job && candidate.index < goals.rows.count();
@@ -232,7 +246,7 @@ impl<D: Domain> Agent<D> {
             let glanced = if record.ticks_to_glance == 0 { GLANCED_JOBS } else { 0 };
             if glanced > 0 {
                 (record.cursor, record.ticks_to_glance) =
-                    (record.cursor.map(|at| at.wrapping_add(glanced)), GLANCE_TICKS);
+                    (record.cursor.map(|at| at.wrapping_add(glanced)), period);
             }
             let announced = jobs.board.auctions().filter(|(_, level)| *level == jobs.level);
             let announced = announced.flat_map(|(goal, _)| rows_of(&goals.rows, goal));
@@ -310,6 +324,7 @@ impl<D: Domain> Agent<D> {
             !self.rules().forbidden.is_clear() || self.bans().next().is_some() || self.is_commanded();
         if let Some(seeker) = self.seeker_mut().filter(|_| !is_restricted) {
             seeker.failure = as_job(goal).or(seeker.failure);
+            seeker.is_wary |= seeker.failure.is_some();
         }
     }
 
@@ -342,8 +357,10 @@ impl<D: Domain> Agent<D> {
 
     /// Ends a thought. An agent that has lost its job or its bid looks for another at the next tick.
     pub(super) fn follow_up_jobs(&mut self) {
-        let current = self.current_job();
+        let (current, is_searching) = (self.current_job(), self.decision.activity == Activity::Searching);
         let Some(seeker) = self.seeker_mut() else { return };
+        seeker.is_wary &=
+            is_searching || seeker.look == Look::None && current.is_none() || seeker.failure.is_some();
         let has_lost_bid = seeker.record.bid.take_if(|_| !seeker.wants_bid || current.is_some()).is_some();
         let has_surveyed = matches!(seeker.look, Look::Survey | Look::Discovery);
         let has_lost_job = seeker.secured.0.is_some() && seeker.record.bid.is_none();

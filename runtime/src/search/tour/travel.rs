@@ -216,6 +216,13 @@ impl Travel {
                 if spot == source {
                     self.relax(task, gate, first, spot, self.spots as u32, false);
                 }
+                if self.uses_relays && task.routes.is_priced != 0 {
+                    self.queue.clear();
+                    self.rows[row].settled =
+                        self.distances[first..][..self.spots].iter().filter(|way| **way != FAR).count()
+                            as u32;
+                    break;
+                }
                 if task.engine.effort >= end {
                     return false;
                 }

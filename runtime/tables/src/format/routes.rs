@@ -33,6 +33,8 @@ parts! {
         guards: Lists<'a>,
         /// 1 if every spot has an edge without a guard to every other.
         is_complete: u32,
+        /// Whether no edge has a constant cost. In a complete graph, the direct edge is then taken to be the shortest way.
+        is_priced: u32,
         /// 1 if nearly all moves in the level are of this position, so that there is no second vehicle.
         is_sole: u32,
         /// 1 if edges do more than `lost` says, so that a way has to be walked to know the state at its end.

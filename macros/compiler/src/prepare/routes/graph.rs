@@ -301,6 +301,7 @@ impl Chart<'_> {
             (Interner::default(), Vec::new(), Vec::new(), Vec::new());
         guards.insert(&[0]);
         routes.is_edge = vec![0; actions.len() as usize];
+        routes.is_priced = moves.first().is_some_and(|cheapest| cost(cheapest) == u32::MAX).into();
         let spot_ids: Vec<u32> = (0..anywhere).collect();
         for action in moves {
             self.pace.spend(900).await;
