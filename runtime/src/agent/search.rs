@@ -260,7 +260,7 @@ impl<D: Domain> Agent<D> {
             (dependencies.follows_action, searcher.origin() != context.state, searcher.work());
         scratch.last_search = (work, searcher.best().cost);
         scratch.effort += SEARCH_EFFORT + 2 * context.state.len() as u64;
-        scheduler.end_search(lane, work);
+        scheduler.end_search(lane, work, &bid);
         self.ticket.leave(scheduler);
         Some(Finished { lane, question, result, follows_action, is_stale })
     }

@@ -142,6 +142,12 @@ impl Budget {
         own.min(most - self.spent[account as usize]).min(self.total() - self.spent.iter().sum::<i64>())
     }
 
+    /// The same, with up to an eighth of the frame from what other accounts have not used yet.
+    pub fn available_on_loan(&self, account: Account) -> i64 {
+        let left = self.total() - self.spent.iter().sum::<i64>();
+        if self.is_limited() { left.min(self.available(account) + self.total() / 8) } else { ENDLESS }
+    }
+
     pub fn spend(&mut self, account: Account, effort: u64) {
         if self.is_limited() {
             let (balance, effort) = (&mut self.balances[account as usize], effort.min(ENDLESS as u64) as i64);

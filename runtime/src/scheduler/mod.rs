@@ -69,6 +69,8 @@ pub(crate) struct Scheduler {
     waitlist: Waitlist,
     /// What a search has taken lately.
     estimate: Estimate,
+    /// The urgency that searches have had lately. One above that is pressing.
+    usual_urgency: Option<f32>,
     /// For how many more frames it counts as congested.
     congestion: u32,
     lanes: [LaneState; LANES],
@@ -112,7 +114,9 @@ impl Scheduler {
         self.frame = self.frame.wrapping_add(1);
         self.budget.begin(budget);
         self.rounds.iter_mut().for_each(|rounds| rounds.begin_frame(self.frame));
-        self.waitlist.begin_frame(self.frame, self.lanes[..QUICK_LANES].iter().any(|lane| !lane.is_held()));
+        let has_lane = self.lanes[..QUICK_LANES].iter().any(|lane| !lane.is_held())
+            || self.waitlist.most_urgent().is_some_and(|bid| self.is_pressing(bid));
+        self.waitlist.begin_frame(self.frame, has_lane);
     }
 
     pub fn renew_frame(&mut self, budget: u64) {
@@ -219,11 +223,18 @@ impl Scheduler {
     /// The units of work that a search may use now.
     pub fn allowance(&self, account: Account, bid: &Bid) -> u64 {
         let ahead = if account == Account::Quick { self.waitlist.rank(bid).ahead } else { 0 };
-        match self.budget.available(account) - ahead as i64 * self.search_effort() {
+        let may_borrow = account == Account::Quick && ahead == 0 && self.is_pressing(bid);
+        let available =
+            if may_borrow { self.budget.available_on_loan(account) } else { self.budget.available(account) };
+        match available - ahead as i64 * self.search_effort() {
             ..=0 => 0,
             _ if !self.has_budget() => u64::MAX,
             effort => (effort as u64 / UNIT).max(1),
         }
+    }
+
+    fn is_pressing(&self, bid: &Bid) -> bool {
+        self.usual_urgency.is_some_and(|usual| bid.urgency > usual)
     }
 
     fn search_effort(&self) -> i64 {
@@ -247,7 +258,10 @@ impl Scheduler {
         // The second lane is for a search that is likely to end in this frame, and the last for an urgent one.
         let may_start = held().all(|lane| rank.urgency > lane.urgency)
             || held().count() == 1 && (rank.ahead == 0 || allowance * UNIT >= self.search_effort() as u64);
-        quick.iter().position(|lane| !lane.is_held()).filter(|_| may_start).map(Lane)
+        // If all are held, a pressing one pushes out the least urgent.
+        let least_urgent = || (0..QUICK_LANES).min_by(|a, b| quick[*a].urgency.total_cmp(&quick[*b].urgency));
+        let free = quick.iter().position(|lane| !lane.is_held());
+        free.or_else(|| least_urgent().filter(|_| self.is_pressing(bid))).filter(|_| may_start).map(Lane)
     }
 
     /// The search in a lane that the agent holds or was given. `first` is the planner's own searcher.
@@ -273,8 +287,10 @@ impl Scheduler {
     }
 
     /// A search has ended after this many units in all.
-    pub fn end_search(&mut self, lane: Lane, work: u64) {
+    pub fn end_search(&mut self, lane: Lane, work: u64, bid: &Bid) {
         if lane.account() == Account::Quick {
+            let usual = self.usual_urgency.map_or(bid.urgency, |usual| usual + (bid.urgency - usual) / 8.0);
+            self.usual_urgency = Some(usual).filter(|usual| usual.is_finite()).or(self.usual_urgency);
             self.estimate.add(work.saturating_mul(UNIT));
         }
     }

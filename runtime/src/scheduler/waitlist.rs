@@ -59,8 +59,13 @@ impl Waitlist {
         self.urgent.is_empty()
     }
 
-    /// Puts the bids in order. Without a free lane, only the paused searches can use the budget.
-    pub fn begin_frame(&mut self, frame: u32, has_free_lane: bool) {
+    /// Of the bids that have been left in this frame.
+    pub fn most_urgent(&self) -> Option<&Bid> {
+        self.urgent.first()
+    }
+
+    /// Puts the bids in order. Without a lane to start in, only the paused searches can use the budget.
+    pub fn begin_frame(&mut self, frame: u32, has_lane: bool) {
         let Self { urgent, oldest, begun, order, .. } = self;
         oldest.retain(|bid| frame.wrapping_sub(bid.since) >= PATIENCE);
         let first = match oldest.first() {
@@ -75,7 +80,7 @@ impl Waitlist {
         };
         let by_turns = (0..urgent.len()).flat_map(|place| [urgent.get(place), oldest.get(place)]).flatten();
         order.clear();
-        for bid in first.iter().filter(|_| has_free_lane).chain(&*begun).chain(by_turns) {
+        for bid in first.iter().filter(|_| has_lane).chain(&*begun).chain(by_turns) {
             if order.iter().all(|other| other.serial != bid.serial) {
                 order.push(*bid);
             }
