@@ -163,6 +163,7 @@ impl<D: Domain> Agent<D> {
         let lacks_amounts = !core::ptr::eq(state, context.whole_state) && state != context.whole_state;
         let Planner { searcher, scheduler, scratch, settings, level, .. } = &mut *context.planner;
         level.take_if(|_| lane == Lane::FIRST);
+        scheduler.vacate(lane);
         let is_hurried = scheduler.is_congested() && request.question == Question::Plan;
         let Turn { searcher, dependencies, .. } = scheduler.turn(lane, searcher);
         dependencies.copy_from(&Dependencies {

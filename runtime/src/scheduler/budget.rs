@@ -129,23 +129,18 @@ impl Budget {
         Some(self.units?.saturating_sub(self.units_spent()))
     }
 
-    pub fn available(&self, account: Account) -> i64 {
+    /// An account that `may_borrow` gets up to a quarter of the frame more, from what the others have not used yet.
+    pub fn available(&self, account: Account, may_borrow: bool) -> i64 {
         if !self.is_limited() {
             return ENDLESS;
         }
-        let own = self.balances[account as usize] + self.pool;
+        let own = self.balances[account as usize] + self.pool + if may_borrow { self.total() / 4 } else { 0 };
         let most = match account {
             Account::Spare => self.spare,
             Account::Upkeep => self.upkeep,
             Account::News | Account::Quick | Account::Slow => ENDLESS,
         };
         own.min(most - self.spent[account as usize]).min(self.total() - self.spent.iter().sum::<i64>())
-    }
-
-    /// The same, with up to an eighth of the frame from what other accounts have not used yet.
-    pub fn available_on_loan(&self, account: Account) -> i64 {
-        let left = self.total() - self.spent.iter().sum::<i64>();
-        if self.is_limited() { left.min(self.available(account) + self.total() / 8) } else { ENDLESS }
     }
 
     pub fn spend(&mut self, account: Account, effort: u64) {

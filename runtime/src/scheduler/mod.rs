@@ -173,9 +173,9 @@ impl Scheduler {
         }
     }
 
-    /// Gives up the first lane's search, whose memory the planner needs.
-    pub fn vacate(&mut self) {
-        self.lanes[Lane::FIRST.0].holder = None;
+    /// Gives up a lane's search, whose memory another needs.
+    pub fn vacate(&mut self, lane: Lane) {
+        self.lanes[lane.0].holder = None;
     }
 
     pub fn scratch_bytes(&self) -> usize {
@@ -188,8 +188,10 @@ impl Scheduler {
             return true;
         }
         let rounds = &mut self.rounds[account as usize];
-        let is_admitted =
-            rounds.admit(self.budget.available(account), self.frame, &mut served[account as usize]);
+        // News may be an emergency, so it is not put off twice while the frame has anything left.
+        let may_borrow = account == Account::News && rounds::is_owed(served[account as usize]);
+        let available = self.budget.available(account, may_borrow);
+        let is_admitted = rounds.admit(available, self.frame, &mut served[account as usize]);
         if !is_admitted {
             self.budget.defer(account, rounds.estimate.get());
         }
@@ -224,8 +226,7 @@ impl Scheduler {
     pub fn allowance(&self, account: Account, bid: &Bid) -> u64 {
         let ahead = if account == Account::Quick { self.waitlist.rank(bid).ahead } else { 0 };
         let may_borrow = account == Account::Quick && ahead == 0 && self.is_pressing(bid);
-        let available =
-            if may_borrow { self.budget.available_on_loan(account) } else { self.budget.available(account) };
+        let available = self.budget.available(account, may_borrow);
         match available - ahead as i64 * self.search_effort() {
             ..=0 => 0,
             _ if !self.has_budget() => u64::MAX,

@@ -6,6 +6,10 @@
 /// In an agent's record of its turns: it is owed one. The other bits are the low ones of the frame in which it last had one.
 const IS_OWED: u16 = 1 << 15;
 
+pub(super) fn is_owed(served: u16) -> bool {
+    served & IS_OWED != 0
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Rounds {
     /// The frame in which this round began.
@@ -44,7 +48,7 @@ impl Rounds {
     /// Says whether an agent may think now. `served` is its record.
     pub fn admit(&mut self, available: i64, frame: u32, served: &mut u16) -> bool {
         let frames_ago = u32::from((frame as u16).wrapping_sub(*served) & !IS_OWED);
-        let is_owed = *served & IS_OWED != 0;
+        let is_owed = is_owed(*served);
         self.owed = self.owed.saturating_sub(is_owed.into());
         let is_admitted = available > if is_owed { 0 } else { i64::from(self.owed) * self.estimate.get() };
         if is_admitted {

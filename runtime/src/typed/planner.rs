@@ -4,7 +4,7 @@ use super::hooks::TypedGame;
 use super::storage::Storage;
 use super::{AnsweredBy, Domain, Level, Objective, Plan, State};
 use crate::engine::Game;
-use crate::scheduler::{Mirror, Scheduler, Scratch};
+use crate::scheduler::{Lane, Mirror, Scheduler, Scratch};
 use crate::search::{Progress, Search, Searcher, Settings, Steps};
 use core::fmt;
 
@@ -120,7 +120,7 @@ impl Planner {
 
     /// Drops the last search and sets up one from a copy of `state`. [`resume`](Self::resume) does the work.
     pub fn start<D: Domain>(&mut self, state: &State<D>, goal: impl Objective<D>) {
-        self.scheduler.vacate();
+        self.scheduler.vacate(Lane::FIRST);
         let storage = &state.level.storage;
         if self.level.as_ref() != Some(storage) {
             self.level = Some(storage.clone());

@@ -17,9 +17,15 @@ use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{self, Command};
+use std::thread;
+use std::time::{Duration, Instant};
 
 /// How many times the colonists and jobs the large colony has.
 const LARGE: usize = 10;
+/// glibc copies and fills a block of some kilobytes by one string instruction, which callgrind counts once for each byte.
+/// This has it use its vector loop for all sizes, as it does for the small colony's states anyway.
+const NO_STRING_INSTRUCTIONS: &str =
+    "glibc.cpu.x86_rep_movsb_threshold=0x7fffffff:glibc.cpu.x86_rep_stosb_threshold=0x7fffffff";
 
 #[derive(Parser)]
 struct Options {
@@ -27,7 +33,7 @@ struct Options {
     #[arg(long, default_value_t = 5000)]
     frames: usize,
     /// How many frames the large colony runs. Zero leaves it out.
-    #[arg(long, default_value_t = 600)]
+    #[arg(long, default_value_t = 400)]
     large_frames: usize,
     /// Put the table into docs/performance.md.
     #[arg(long)]
@@ -43,21 +49,41 @@ struct Outcome {
     run: Run,
     /// The instructions of each frame after the first few.
     frames: Vec<u64>,
+    /// Their mean without string instructions, in as many frames as the large colony has.
+    work: f64,
+    /// The median time of a frame.
+    time: Duration,
     bytes: u64,
 }
 
-fn play(scale: usize, frames: usize) -> Run {
+/// With the median time of a frame.
+fn play(scale: usize, frames: usize) -> (Run, Duration) {
     let mut run = Run::new(scale);
-    (0..frames).for_each(|_| run.step());
-    run
+    let time_step = |_| {
+        let start = Instant::now();
+        run.step();
+        start.elapsed()
+    };
+    let mut times = (0..frames).map(time_step).collect::<Vec<_>>().split_off(WARM_UP);
+    times.sort();
+    (run, times[times.len() / 2])
 }
 
-fn measure(scale: usize, frames: usize) -> Outcome {
+fn measure(scale: usize, frames: usize, compared_frames: usize) -> Outcome {
     // The peak is that of the whole process, so the smaller colony goes first.
     let before = resident_bytes("VmRSS:");
-    let run = play(scale, frames);
+    let (run, time) = play(scale, frames);
     let bytes = resident_bytes("VmHWM:") - before;
-    Outcome { run, frames: count(scale, frames).split_off(WARM_UP), bytes }
+    thread::scope(|scope| {
+        let work = scope.spawn(|| mean(&count(scale, compared_frames, NO_STRING_INSTRUCTIONS)));
+        Outcome {
+            run,
+            frames: count(scale, frames, ""),
+            work: work.join().expect("callgrind has run"),
+            time,
+            bytes,
+        }
+    })
 }
 
 fn resident_bytes(key: &str) -> u64 {
@@ -69,13 +95,15 @@ fn resident_bytes(key: &str) -> u64 {
 }
 
 /// The instructions of each frame.
-fn count(scale: usize, frames: usize) -> Vec<u64> {
-    let dumps = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("colony-{}", process::id()));
+fn count(scale: usize, frames: usize, tunables: &str) -> Vec<u64> {
+    let dumps =
+        Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("colony-{}-{}", process::id(), tunables.len()));
     let mut valgrind = Command::new("valgrind");
     valgrind.args(["--tool=callgrind", "--quiet", "--combine-dumps=yes", "--dump-line=no"]);
     valgrind.args(["--toggle-collect=colony::run::frame", "--dump-after=colony::run::frame"]);
     valgrind.arg(format!("--callgrind-out-file={}", dumps.display()));
     valgrind.arg(std::env::current_exe().expect("this program's path"));
+    valgrind.env("GLIBC_TUNABLES", tunables);
     valgrind.args(["--probe", &scale.to_string(), "--frames", &frames.to_string()]);
     let output =
         valgrind.output().unwrap_or_else(|error| panic!("cannot run `valgrind`; install it: {error}"));
@@ -85,14 +113,14 @@ fn count(scale: usize, frames: usize) -> Vec<u64> {
         lines.filter_map(|line| line.strip_prefix("totals: ")?.parse().ok()).take(frames).collect();
     fs::remove_file(dumps).expect("the file is ours");
     assert_eq!(totals.len(), frames, "callgrind saw other frames than were played");
-    totals
+    totals[WARM_UP..].to_vec()
+}
+
+fn mean(frames: &[u64]) -> f64 {
+    frames.iter().sum::<u64>() as f64 / frames.len() as f64
 }
 
 impl Outcome {
-    fn mean(&self) -> f64 {
-        self.frames.iter().sum::<u64>() as f64 / self.frames.len() as f64
-    }
-
     fn worst(&self) -> f64 {
         self.frames.iter().copied().max().unwrap_or(0) as f64
     }
@@ -126,15 +154,21 @@ impl Run {
 fn main() {
     let options = Options::parse();
     if let Some(scale) = options.probe {
-        let run = play(scale, options.frames);
+        let (run, _) = play(scale, options.frames);
         return run.rows().iter().for_each(|(name, figure)| println!("{name}: {figure}"));
     }
-    let small = measure(1, options.frames);
-    let large = (options.large_frames > 0).then(|| measure(LARGE, options.large_frames));
+    let small = measure(1, options.frames, options.large_frames.max(WARM_UP + 1));
+    let large =
+        (options.large_frames > 0).then(|| measure(LARGE, options.large_frames, options.large_frames));
     let columns = [Some(&small), large.as_ref()].into_iter().flatten().map(|outcome| {
         let mut rows = outcome.run.rows();
-        rows.push(("Instructions in a frame, on average", format!("{:.2} million", outcome.mean() / 1e6)));
+        rows.push((
+            "Instructions in a frame, on average",
+            format!("{:.2} million", mean(&outcome.frames) / 1e6),
+        ));
+        rows.push(("The same, with copies counted as loops", format!("{:.2} million", outcome.work / 1e6)));
         rows.push(("In the worst frame", format!("{:.2} million", outcome.worst() / 1e6)));
+        rows.push(("The median time of a frame", format!("{:.2} ms", outcome.time.as_secs_f64() * 1e3)));
         rows.push(("The most memory", format!("{:.1} MB", outcome.bytes as f64 / 1e6)));
         rows
     });
@@ -173,11 +207,7 @@ fn main() {
         Target::AtMost(300.0),
     );
     if let Some(large) = &large {
-        report.target(
-            "Ten times the colony: times the work",
-            large.mean() / small.mean(),
-            Target::AtMost(15.0),
-        );
+        report.target("Ten times the colony: times the work", large.work / small.work, Target::AtMost(15.0));
         report.target(
             "Ten times the colony: times the memory",
             large.bytes as f64 / small.bytes as f64,

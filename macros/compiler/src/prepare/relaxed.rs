@@ -84,6 +84,7 @@ pub(super) async fn relax(
     pace.spend(builder.take_effort()).await;
     let mut layers = Layers { actions, hops, flat_hops: Vec::new(), flat: Vec::new() };
     layers.flat_hops = flat.split_off(layers.actions.len());
+    pace.spend(80 * layers.flat_hops.len()).await;
     // What counts numbers reads bodies directly, so there no fact hides behind a helper.
     let meanings = &builder.meanings;
     let is_plain = |rule: &&mut Flat| {
@@ -103,6 +104,7 @@ pub(super) async fn relax(
     }
     flat.append(&mut builder.free);
     (layers.flat, table.quantities.numbers) = (flat, builder.numbers);
+    pace.spend(80 * layers.flat.len()).await;
     let meanings = builder.meanings;
     write(pace, table, task, &meanings, layers).await
 }

@@ -36,7 +36,9 @@ pub(super) async fn write(
         }
     }
     table.first_hop = rules.len() as u32;
+    pace.spend(100 * rules.len() + 10 * meanings.len()).await;
     rules.extend(flat_hops);
+    pace.spend(80 * rules.len()).await;
     table.action_of = vec![0; task.actions.len() as usize];
     for (rule, index) in actions.iter().zip(0..).chain(hops.iter().zip(table.first_hop..)) {
         table.price.push(rule.price);

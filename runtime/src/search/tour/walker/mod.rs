@@ -4,7 +4,7 @@ mod real;
 
 use super::travel::{FAR, Later, Travel};
 use super::{ANYWHERE, Errand, VISIT};
-use crate::engine::{Decoder, Reads};
+use crate::engine::{Decoder, Reads, Write};
 use crate::search::path::Path;
 use crate::search::scratch::{copy, grown, reset, weigh};
 use crate::search::task::Task;
@@ -54,12 +54,13 @@ pub(in crate::search) struct Walker {
     goal: u32,
     pub goal_reads_position: bool,
     backup: Vec<u64>,
+    writes: Vec<Write>,
     reads: Vec<u64>,
     way: Vec<OperatorId>,
     is_prepared: bool,
 }
 
-weigh!(Walker: state, decoder, travel, position, travelled, traits, backup, reads, way);
+weigh!(Walker: state, decoder, travel, position, travelled, traits, backup, writes, reads, way);
 
 impl Walker {
     /// Forgets the last search.

@@ -1,6 +1,7 @@
 //! Between tours and real states: folding a plan, unfolding an errand, and single steps for searches on states.
 
 use super::*;
+use bitplan_tables::{Effect, TRUE};
 
 impl Walker {
     /// Whether the goal holds in a real state.
@@ -44,25 +45,24 @@ impl Walker {
     pub fn fold(&mut self, task: &mut Task<'_>, operator: OperatorId) -> Option<Errand> {
         let is_edge = self.is_folded() && task.routes.is_edge(operator);
         let is_plain = task.engine.operators.get(operator).plain_effects().is_some();
-        copy(&mut self.backup, &self.state);
+        let (mut effects, has_effects) =
+            (task.engine.operators.get(operator).effects(), task.routes.has_effects != 0);
         task.spend(200);
-        if is_edge {
-            task.engine.apply(operator, &self.backup, &mut self.state);
-            let mut words =
-                self.state.iter().zip(&self.backup).zip(self.position.iter().chain(core::iter::repeat(&0)));
-            // A move that also made a flag true, such as `visited`, stays an errand.
-            let bits = task.indexes.keyed.len() as usize;
-            let gains = (is_plain || task.routes.has_effects != 0)
-                && (0..bits.div_ceil(64)).any(|index| {
-                    let flags = if bits < 64 * (index + 1) { (1 << (bits % 64)) - 1 } else { u64::MAX };
-                    words
-                        .next()
-                        .is_some_and(|((after, before), position)| after & !before & !position & flags != 0)
-                });
-            if !gains {
-                return Some(Errand { slot: VISIT, spot: ANYWHERE, count: 0 });
+        // A move that also makes a flag true, such as `visited`, stays an errand.
+        let is_flag = |literal: Literal| {
+            self.position.get(literal.word()).is_none_or(|word| word & literal.mask() == 0)
+        };
+        let gains = |effect| match effect {
+            Effect::Set(when, literal)
+                if literal.value() && is_flag(literal) && !literal.holds(&self.state) =>
+            {
+                when == TRUE || task.engine.test(when, &self.state)
             }
-            self.state.copy_from_slice(&self.backup);
+            Effect::Set(..) | Effect::Clear(..) | Effect::Store(..) => false,
+        };
+        if is_edge && !((is_plain || has_effects) && effects.any(gains)) {
+            task.engine.advance(operator, &mut self.state, &mut self.writes, |_, _| {});
+            return Some(Errand { slot: VISIT, spot: ANYWHERE, count: 0 });
         }
         let slot = self.slot(task, operator);
         let mut place = task.routes.place_of(operator);
