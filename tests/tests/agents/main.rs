@@ -16,5 +16,6 @@ mod saves;
 mod sharing;
 mod soak;
 mod squads;
+mod supplies;
 mod tasks;
 mod worlds;

@@ -1,6 +1,7 @@
 //! Tasks that are easy to state and that a search can get badly wrong. Effort is judged in work, not time.
 
 mod costs;
+mod equalities;
 mod impossible;
 mod numbers;
 mod panics;
