@@ -12,7 +12,7 @@ const COLONISTS: usize = 200;
 pub const FRAME_TIME: Duration = Duration::from_nanos(1_000_000_000 / 60);
 const FRAMES_PER_COST: u32 = 3;
 /// The units of work that thinking may take in a frame. If it leaves a third or more, grounding gets half of that.
-const THINKING_BUDGET: u64 = 180;
+const THINKING_BUDGET: u64 = 185;
 /// In so many frames a colonist gets one point hungrier and more tired, and a node grows by one.
 const NEEDS_FRAMES: usize = 25;
 const GROWTH_FRAMES: usize = 50;

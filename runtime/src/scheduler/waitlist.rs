@@ -37,7 +37,7 @@ pub(super) struct Waitlist {
     /// This frame's bids, the best first.
     urgent: Vec<Bid>,
     oldest: Vec<Bid>,
-    /// Those whose searches are paused.
+    /// Those whose searches are paused, the most urgent first.
     begun: Vec<Bid>,
     /// The last frame's bids whose agents have yet to tick.
     order: Vec<Bid>,
@@ -116,7 +116,7 @@ impl Waitlist {
         bid.serial = self.serial;
         let bid = *bid;
         if has_begun {
-            return self.begun.push(bid);
+            return keep(&mut self.begun, bid, |other| bid.urgency > other.urgency);
         }
         keep(&mut self.urgent, bid, |other| {
             (bid.urgency, other.since, other.searches) > (other.urgency, bid.since, bid.searches)

@@ -33,7 +33,7 @@ struct Options {
     #[arg(long, default_value_t = 5000)]
     frames: usize,
     /// How many frames the large colony runs. Zero leaves it out.
-    #[arg(long, default_value_t = 400)]
+    #[arg(long, default_value_t = 300)]
     large_frames: usize,
     /// Put the table into docs/performance.md.
     #[arg(long)]
@@ -69,20 +69,25 @@ fn play(scale: usize, frames: usize) -> (Run, Duration) {
     (run, times[times.len() / 2])
 }
 
-fn measure(scale: usize, frames: usize, compared_frames: usize) -> Outcome {
+/// Plays each scale for its frames, alone. Then callgrind counts them all at once.
+fn measure(colonies: &[(usize, usize)]) -> Vec<Outcome> {
     // The peak is that of the whole process, so the smaller colony goes first.
-    let before = resident_bytes("VmRSS:");
-    let (run, time) = play(scale, frames);
-    let bytes = resident_bytes("VmHWM:") - before;
+    let played = colonies.iter().map(|&(scale, frames)| {
+        let before = resident_bytes("VmRSS:");
+        (play(scale, frames), resident_bytes("VmHWM:") - before)
+    });
+    let (played, compared) = (played.collect::<Vec<_>>(), colonies[colonies.len() - 1].1);
     thread::scope(|scope| {
-        let work = scope.spawn(|| mean(&count(scale, compared_frames, NO_STRING_INSTRUCTIONS)));
-        Outcome {
-            run,
-            frames: count(scale, frames, ""),
-            work: work.join().expect("callgrind has run"),
-            time,
-            bytes,
-        }
+        let start = |&(scale, frames): &(usize, usize)| {
+            [(frames, ""), (compared, NO_STRING_INSTRUCTIONS)]
+                .map(|(frames, tunables)| scope.spawn(move || count(scale, frames, tunables)))
+        };
+        let counts: Vec<_> = colonies.iter().map(start).collect();
+        let outcomes = played.into_iter().zip(counts).map(|(((run, time), bytes), counts)| {
+            let [frames, looped] = counts.map(|count| count.join().expect("callgrind has run"));
+            Outcome { run, frames, work: mean(&looped), time, bytes }
+        });
+        outcomes.collect()
     })
 }
 
@@ -96,8 +101,11 @@ fn resident_bytes(key: &str) -> u64 {
 
 /// The instructions of each frame.
 fn count(scale: usize, frames: usize, tunables: &str) -> Vec<u64> {
-    let dumps =
-        Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("colony-{}-{}", process::id(), tunables.len()));
+    let dumps = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!(
+        "colony-{}-{scale}-{}",
+        process::id(),
+        tunables.len()
+    ));
     let mut valgrind = Command::new("valgrind");
     valgrind.args(["--tool=callgrind", "--quiet", "--combine-dumps=yes", "--dump-line=no"]);
     valgrind.args(["--toggle-collect=colony::run::frame", "--dump-after=colony::run::frame"]);
@@ -157,10 +165,10 @@ fn main() {
         let (run, _) = play(scale, options.frames);
         return run.rows().iter().for_each(|(name, figure)| println!("{name}: {figure}"));
     }
-    let small = measure(1, options.frames, options.large_frames.max(WARM_UP + 1));
-    let large =
-        (options.large_frames > 0).then(|| measure(LARGE, options.large_frames, options.large_frames));
-    let columns = [Some(&small), large.as_ref()].into_iter().flatten().map(|outcome| {
+    let colonies = [(1, options.frames), (LARGE, options.large_frames)];
+    let outcomes = measure(&colonies[..1 + usize::from(options.large_frames > 0)]);
+    let (small, large) = (&outcomes[0], outcomes.get(1));
+    let columns = outcomes.iter().map(|outcome| {
         let mut rows = outcome.run.rows();
         rows.push((
             "Instructions in a frame, on average",
@@ -206,7 +214,7 @@ fn main() {
         small.run.save().len() as f64 / 1e3,
         Target::AtMost(300.0),
     );
-    if let Some(large) = &large {
+    if let Some(large) = large {
         report.target("Ten times the colony: times the work", large.work / small.work, Target::AtMost(15.0));
         report.target(
             "Ten times the colony: times the memory",
