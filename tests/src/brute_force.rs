@@ -17,17 +17,17 @@ impl Reachable {
         hooks: &mut dyn Hooks,
         most: usize,
     ) -> Option<Self> {
-        Self::explore_with(domain, replay, start, hooks, most, |_, _| true)
+        Self::explore_with(domain, replay, start, hooks, most, |_, _| Some(0))
     }
 
-    /// The same with only the actions that `allows`, given a verb's index and the arguments.
+    /// The same with only the actions that have a `surcharge`, given a verb's index and the arguments.
     pub fn explore_with(
         domain: &Domain,
         replay: &Replay,
         start: &World,
         hooks: &mut dyn Hooks,
         most: usize,
-        allows: impl Fn(usize, &[ObjectId]) -> bool,
+        surcharge: impl Fn(usize, &[ObjectId]) -> Option<u32>,
     ) -> Option<Self> {
         let mut actions = Vec::new();
         for (index, verb) in domain.verbs.iter().enumerate() {
@@ -35,8 +35,7 @@ impl Reachable {
             actions.extend(
                 replay
                     .argument_lists(types)
-                    .filter(|arguments| allows(index, arguments))
-                    .map(|arguments| (verb, arguments)),
+                    .filter_map(|arguments| Some((verb, surcharge(index, &arguments)?, arguments))),
             );
         }
         let mut open = BTreeSet::from([(0, start.clone())]);
@@ -48,11 +47,13 @@ impl Reachable {
             if closed.len() > most {
                 return None;
             }
-            let steps = actions
-                .iter()
-                .filter_map(|(verb, arguments)| replay.apply(&world, verb, arguments, hooks).ok());
-            let new = steps.filter(|step| !closed.contains(&step.world));
-            open.extend(new.map(|step| (cost + u64::from(step.cost), step.world)));
+            for (verb, surcharge, arguments) in &actions {
+                if let Ok(step) = replay.apply(&world, verb, arguments, hooks)
+                    && !closed.contains(&step.world)
+                {
+                    open.insert((cost + u64::from(step.cost.saturating_add(*surcharge)), step.world));
+                }
+            }
             found.push((cost, world));
         }
         Some(Self(found))

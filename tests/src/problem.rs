@@ -95,6 +95,15 @@ impl Problem {
 
     /// Replays a plan on the ungrounded model and returns its cost. Panics unless it reaches the goal.
     pub fn validate(&self, operators: &[OperatorId]) -> u64 {
+        self.validate_with(operators, |_, _| 0)
+    }
+
+    /// The same with a `surcharge` on each step, given a verb's index and the arguments.
+    pub fn validate_with(
+        &self,
+        operators: &[OperatorId],
+        surcharge: impl Fn(usize, &[ObjectId]) -> u32,
+    ) -> u64 {
         let rows = self.tables().operators().rows;
         let (replay, hooks) = (Replay::new(&self.domain, &self.level), &mut Defaults(&self.domain));
         let (mut world, mut cost) = (replay.start(), 0);
@@ -103,7 +112,8 @@ impl Problem {
             let step = replay.apply(&world, &self.domain.verbs[verb as usize], &arguments, hooks);
             let step = step
                 .unwrap_or_else(|refusal| panic!("a plan for {} is invalid: {refusal:?}", self.level.name));
-            (world, cost) = (step.world, cost + u64::from(step.cost));
+            cost += u64::from(step.cost.saturating_add(surcharge(verb as usize, &arguments)));
+            world = step.world;
         }
         assert!(
             replay.holds(&world, self.goal(), &[], hooks),

@@ -161,7 +161,7 @@ impl Decoder {
             if plain_cost.is_none() {
                 engine.reads(cost, &mut |_, input| is_constant &= input == Input::Hook);
             }
-            decoded.cost = is_constant.then(|| clamp_cost(bounds.low));
+            decoded.cost = is_constant.then(|| clamp_cost(bounds.low).saturating_add(engine.surcharge(id)));
         } else {
             self.checks.push(NEVER);
             decoded.cost = Some(0);

@@ -37,6 +37,16 @@ pub trait Game {
     fn allows(&mut self, _operator: OperatorId) -> bool {
         true
     }
+
+    /// Whether [`surcharge`](Self::surcharge) is to be asked at all. It must not change during a search.
+    fn has_surcharges(&self) -> bool {
+        false
+    }
+
+    /// What this operator costs on top of its own cost, such as a wait for an object. A search asks at most once for each.
+    fn surcharge(&mut self, _operator: OperatorId) -> u32 {
+        0
+    }
 }
 
 /// Answers each hook with its declared default, or else with `true`, 1 and 0.
@@ -69,6 +79,7 @@ impl Game for DefaultHooks {
 pub struct Answers {
     calls: Vec<Option<u32>>,
     allowed: Vec<Option<bool>>,
+    surcharges: Vec<Option<u32>>,
     pub(super) memo: Memo,
 }
 
@@ -77,11 +88,14 @@ impl Answers {
     pub fn forget(&mut self) {
         self.calls.clear();
         self.allowed.clear();
+        self.surcharges.clear();
         self.memo.forget();
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        self.calls.capacity() * size_of::<Option<u32>>() + self.allowed.capacity() + self.memo.bytes()
+        (self.calls.capacity() + self.surcharges.capacity()) * size_of::<Option<u32>>()
+            + self.allowed.capacity()
+            + self.memo.bytes()
     }
 }
 
@@ -105,10 +119,57 @@ impl Engine<'_> {
         *answers.calls[call as usize].get_or_insert_with(ask)
     }
 
-    /// Whether the game forbids some operators.
+    /// Whether the game forbids or surcharges some operators, so that those with one price in the tables may differ.
     #[inline]
     pub(crate) fn is_restricted(&self) -> bool {
-        self.restricted
+        self.restricted | self.surcharged
+    }
+
+    /// Whether the game adds to the cost of some operators.
+    #[inline]
+    pub(crate) fn has_surcharges(&self) -> bool {
+        self.surcharged
+    }
+
+    /// What the game adds to an operator's cost.
+    #[inline(always)]
+    pub(crate) fn surcharge(&mut self, operator: OperatorId) -> u32 {
+        if self.surcharged { self.ask_surcharge(operator) } else { 0 }
+    }
+
+    #[inline(never)]
+    fn ask_surcharge(&mut self, operator: OperatorId) -> u32 {
+        let Some(answers) = &mut self.answers else { return self.game.surcharge(operator) };
+        if answers.surcharges.is_empty() {
+            answers.surcharges.resize(self.operators.count() as usize, None);
+        }
+        *answers.surcharges[operator.index()].get_or_insert_with(|| {
+            self.effort += QUESTION_EFFORT;
+            self.game.surcharge(operator)
+        })
+    }
+
+    /// The first of the allowed operators with the least surcharge, and that surcharge.
+    #[inline]
+    pub(crate) fn least_surcharged(
+        &mut self,
+        operators: impl Iterator<Item = OperatorId>,
+        mut suits: impl FnMut(&Self, OperatorId) -> bool,
+    ) -> Option<(OperatorId, u32)> {
+        let mut best = None;
+        for operator in operators {
+            if !suits(self, operator) || !self.allows(operator) {
+                continue;
+            }
+            let surcharge = self.surcharge(operator);
+            if surcharge == 0 {
+                return Some((operator, 0));
+            }
+            if best.is_none_or(|(_, least)| surcharge < least) {
+                best = Some((operator, surcharge));
+            }
+        }
+        best
     }
 
     /// Whether the game lets plans use this operator.

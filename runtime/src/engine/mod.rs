@@ -34,6 +34,7 @@ pub struct Engine<'a> {
     game: &'a mut dyn Game,
     answers: Option<&'a mut Answers>,
     restricted: bool,
+    surcharged: bool,
     /// Stands in for that of `answers`.
     own_memo: Memo,
     /// The memo may be for another state than the one in hand.
@@ -47,6 +48,7 @@ impl<'a> Engine<'a> {
     #[inline(never)] // It reads dozens of columns: kilobytes of code at each caller.
     pub fn new(tables: Tables<'a>, game: &'a mut dyn Game, answers: Option<&'a mut Answers>) -> Self {
         let restricted = game.restricts();
+        let surcharged = game.has_surcharges();
         Self {
             tables,
             operators: tables.operators(),
@@ -54,6 +56,7 @@ impl<'a> Engine<'a> {
             game,
             answers,
             restricted,
+            surcharged,
             own_memo: Memo::default(),
             may_have_moved: true,
             effort: 0,
@@ -135,14 +138,15 @@ impl<'a> Engine<'a> {
         });
     }
 
-    /// What the operator costs in `state`.
+    /// What the operator costs in `state`, with the game's surcharge.
     #[inline(always)]
     pub fn cost(&mut self, operator: OperatorId, state: &[u64]) -> u32 {
         let price = self.operators.get(operator).price();
-        match price.plain_cost() {
+        let cost = match price.plain_cost() {
             Some(cost) => cost,
             None => clamp_cost(self.integer(price.cost(), state)),
-        }
+        };
+        if self.surcharged { cost.saturating_add(self.surcharge(operator)) } else { cost }
     }
 
     /// The operator's utility in `state`.

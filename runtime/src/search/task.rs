@@ -38,7 +38,7 @@ impl<'a> Task<'a> {
     /// Whether all operators have one constant cost.
     pub fn is_uniform(&self) -> bool {
         let mut prices = self.engine.operators.prices();
-        prices.len() == 1 && prices.all(|price| price.plain_cost().is_some())
+        !self.engine.has_surcharges() && prices.len() == 1 && prices.all(|price| price.plain_cost().is_some())
     }
 
     #[inline]

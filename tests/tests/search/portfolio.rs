@@ -1,4 +1,4 @@
-//! Every search against brute force on small domains of resources, with random thresholds and closed actions.
+//! Every search against brute force on small domains of resources, with random thresholds and closed or surcharged actions.
 //!
 //! `BITPLAN_SEEDS=1000..5000` runs other seeds than the usual ones.
 
@@ -26,6 +26,8 @@ struct Closed {
     verb: Option<usize>,
     action: Option<(usize, Vec<ObjectId>)>,
     object: Option<ObjectId>,
+    /// With a seed, about a third of the actions have a surcharge.
+    surcharges: Option<u64>,
 }
 
 impl Closed {
@@ -38,7 +40,15 @@ impl Closed {
             verb: draw().map(|action| action.0),
             action: draw(),
             object: draw().and_then(|action| action.1.last().copied()),
+            surcharges: None,
         }
+    }
+
+    fn surcharge(&self, verb: usize, arguments: &[ObjectId]) -> u32 {
+        let Some(seed) = self.surcharges else { return 0 };
+        let parts = arguments.iter().map(|object| object.0.into()).chain([verb as u64]);
+        let rng = &mut Rng::with_seed(parts.fold(seed, |seed, part| Rng::with_seed(seed ^ part).u64(..)));
+        if rng.u32(..3) == 0 { [1, 1, 2, 3, 7, 20, 500, u32::MAX][rng.u32(..8) as usize] } else { 0 }
     }
 
     fn allows(&self, verb: usize, arguments: &[ObjectId]) -> bool {
@@ -48,7 +58,8 @@ impl Closed {
     }
 }
 
-struct Restricted<'a>(&'a Closed, Rows<'a>);
+/// The last part is the operators whose surcharge has been asked for.
+struct Restricted<'a>(&'a Closed, Rows<'a>, Vec<OperatorId>);
 
 impl Game for Restricted<'_> {
     fn condition(&mut self, _: u32, _: Items<'_>) -> bool {
@@ -71,6 +82,18 @@ impl Game for Restricted<'_> {
         let (verb, arguments) = self.1.get(operator.0);
         self.0.allows(verb as usize, &arguments.map(ObjectId).collect::<Vec<_>>())
     }
+
+    fn has_surcharges(&self) -> bool {
+        self.0.surcharges.is_some()
+    }
+
+    fn surcharge(&mut self, operator: OperatorId) -> u32 {
+        assert!(self.has_surcharges());
+        assert!(!self.2.contains(&operator), "asked twice");
+        self.2.push(operator);
+        let (verb, arguments) = self.1.get(operator.0);
+        self.0.surcharge(verb as usize, &arguments.map(ObjectId).collect::<Vec<_>>())
+    }
 }
 
 /// Returns whether there was a plan to find, unless the domain is too large to tell.
@@ -82,11 +105,13 @@ fn check(
     text: &str,
 ) -> Option<bool> {
     let (replay, hooks) = (Replay::new(&problem.domain, &problem.level), &mut Defaults(&problem.domain));
-    let allows = |verb, arguments: &[ObjectId]| closed.allows(verb, arguments);
+    let surcharge = |verb, arguments: &[ObjectId]| closed.surcharge(verb, arguments);
+    let allows =
+        |verb, arguments: &[ObjectId]| closed.allows(verb, arguments).then(|| surcharge(verb, arguments));
     let reachable =
         Reachable::explore_with(&problem.domain, &replay, &replay.start(), hooks, MOST_WORLDS, allows)?;
     let optimum = reachable.optimum(&replay, problem.goal(), &[], hooks);
-    let (usual, game) = (Settings::default(), &mut Restricted(closed, problem.tables().operators().rows));
+    let usual = Settings::default();
     let bare = Settings { search: Search::Cheapest, probes: false, improves: false, ..usual };
     for settings in [
         usual,
@@ -99,6 +124,7 @@ fn check(
     ] {
         let budget = (FIXED_WORK + WORK_PER_STATE * reachable.0.len() as u64)
             * if settings.tuning == usual.tuning { 1 } else { SLACK };
+        let game = &mut Restricted(closed, problem.tables().operators().rows, Vec::new());
         problem.start(searcher, settings);
         let progress = searcher.run(problem.tables(), game, budget);
         let context = || format!("{closed:?}\n{settings:?}\n{} states\n{text}", reachable.0.len());
@@ -106,7 +132,7 @@ fn check(
         let Some(optimum) = optimum else { continue };
         let best = searcher.best();
         assert!(best.operators.iter().all(|operator| game.allows(*operator)), "{}", context());
-        assert_eq!(problem.validate(best.operators), best.cost, "{}", context());
+        assert_eq!(problem.validate_with(best.operators, surcharge), best.cost, "{}", context());
         assert!(
             settings.search == Search::Fast || best.cost == optimum,
             "{} for {optimum}: {}",
@@ -130,7 +156,9 @@ fn check_shape(shape: Shape, count: u64) {
     for seed in seeds.clone() {
         let (text, rng) = (shape.text(seed), &mut Rng::with_seed(seed));
         let problem = Problem::from_rust(&text);
-        for closed in [Closed::default(), Closed::random(rng, &problem.tables().operators().rows)] {
+        let closed = Closed::random(rng, &problem.tables().operators().rows);
+        let others = if seed % 3 == 0 { closed.clone() } else { Closed::default() };
+        for closed in [Closed::default(), closed, Closed { surcharges: Some(seed), ..others }] {
             outcomes.extend(check(
                 searcher,
                 &problem,
@@ -167,4 +195,36 @@ fn searches_are_right_and_end_soon_on_economies() {
 #[test]
 fn searches_are_right_and_end_soon_on_many_places() {
     check_shape(Shape { flags: 2, counters: 1, places: 13, verbs: 7 }, 12);
+}
+
+/// The beds differ only in the wait for them, so the tables have one rule for all.
+#[test]
+fn a_fast_plan_weighs_a_wait_against_a_walk() {
+    for (walk, count) in [(1, 1), (3, 1), (3, 4)] {
+        let problem = Problem::from_rust(&format!(
+            "bitplan::domain! {{
+                mod inn;
+                type Room = [A, B, C, D, E, F, G, H, I, J];
+                var at: Room;
+                var rest: 0..=9;
+                var rested;
+                verb go(to: Room) {{ effect: at = to; cost: {walk}; }}
+                verb sleep(room: Room) {{ pre: at == room; effect: {}; }}
+                goal rest_up {{ want: {}; }}
+            }}",
+            if count == 1 { "rested" } else { "rest += 1" },
+            if count == 1 { "rested" } else { "rest >= 4" },
+        ));
+        let rows = problem.tables().operators().rows;
+        for seed in 0..30 {
+            let closed = Closed { surcharges: Some(seed), ..Closed::default() };
+            let costs = [Search::Fast, Search::Cheapest].map(|search| {
+                let searcher = &mut Searcher::default();
+                problem.start(searcher, Settings { search, ..Settings::default() });
+                searcher.run(problem.tables(), &mut Restricted(&closed, rows, Vec::new()), 10_000);
+                problem.validate_with(searcher.best().operators, |verb, rooms| closed.surcharge(verb, rooms))
+            });
+            assert_eq!(costs[0], costs[1], "walk {walk}, count {count}, seed {seed}");
+        }
+    }
 }

@@ -5,14 +5,14 @@ use crate::search::task::Task;
 use bitplan_tables::{Input, Interval, NodeId, TRUE};
 
 impl Task<'_> {
-    /// The node of a rule's cost, unless none of its operators may run.
-    fn cost_node(&mut self, rule: u32) -> Option<NodeId> {
+    /// The node of a rule's cost and the least surcharge on its operators, unless none of them may run.
+    fn cost_node(&mut self, rule: u32) -> Option<(NodeId, u32)> {
         self.spend(180);
         let (engine, price) = (&mut self.engine, self.relaxed.price(rule));
         let guard = engine.operators.price(price).guard();
-        let is_open = self.relaxed.members(rule).any(|operator| engine.allows(operator))
-            && (guard == TRUE || engine.test(guard, self.start));
-        is_open.then(|| engine.operators.price(price).cost())
+        let (_, surcharge) = engine.least_surcharged(self.relaxed.members(rule), |_, _| true)?;
+        let is_open = guard == TRUE || engine.test(guard, self.start);
+        is_open.then(|| (engine.operators.price(price).cost(), surcharge))
     }
 
     /// A rule's cost, if the tables alone know it.
@@ -25,16 +25,16 @@ impl Task<'_> {
     /// What a rule costs at the start.
     pub(super) fn likely_cost(&mut self, rule: u32) -> Option<u32> {
         self.plain_cost(rule).or_else(|| {
-            let cost = self.cost_node(rule)?;
-            Some(clamp_cost(self.engine.integer(cost, self.start)))
+            let (cost, surcharge) = self.cost_node(rule)?;
+            Some(clamp_cost(self.engine.integer(cost, self.start)).saturating_add(surcharge))
         })
     }
 
     /// The least that a rule can cost in any state of this search.
     pub(super) fn least_cost(&mut self, rule: u32) -> Option<u32> {
         self.plain_cost(rule).or_else(|| {
-            let cost = self.cost_node(rule)?;
-            Some(clamp_cost(self.interval(cost).low))
+            let (cost, surcharge) = self.cost_node(rule)?;
+            Some(clamp_cost(self.interval(cost).low).saturating_add(surcharge))
         })
     }
 

@@ -3,6 +3,9 @@
 //! "Craft at any bench" is one rule, whose body is the cheapest bench. If that bench is claimed, the rule is split: it
 //! then fires only for an open member whose own literals have been reached. Asking the game about every operator would
 //! cost more than the search, so a rule is looked into only once a relaxed plan leans on it.
+//!
+//! A surcharge splits a rule too. The rule's weight has the least of its members' surcharges, and a member with more waits
+//! until the queue has come that much further, since a free bench that is farther off may be cheaper.
 
 use super::{Additive, UNREACHED};
 use crate::search::scratch::{reset, weigh};
@@ -14,7 +17,7 @@ use bitplan_tables::{Input, Interval, Literal, Node, NodeId, OperatorId, TRUE};
 pub(in crate::search) struct Splits {
     /// The rules that are split, each with the member that it last fired for.
     rules: Vec<(u32, OperatorId)>,
-    /// The rules whose members are all open.
+    /// The rules whose members are all open and free of surcharges.
     whole: Vec<u32>,
     /// Split rules whose bodies hold, each with that cost, but that no open member can fire yet.
     pub waiting: Vec<(u32, u64)>,
@@ -79,7 +82,7 @@ impl Additive {
             .or_else(|| self.cheapest_member(task, rule, UNREACHED).map(|(_, member)| member))
     }
 
-    /// The open member whose literals cost the least, among those where each costs at most `limit`.
+    /// The open member whose literals and surcharge cost the least, among those where each literal costs at most `limit`.
     fn cheapest_member(&self, task: &mut Task<'_>, rule: u32, limit: u32) -> Option<(u64, OperatorId)> {
         let mut best: Option<(u64, OperatorId)> = None;
         for member in task.relaxed.members(rule) {
@@ -95,6 +98,8 @@ impl Additive {
             let with_condition = |sum| sum + condition.map_or(0, |condition| self.cost_of(task, condition));
             if let Some(sum) = sum.filter(is_better).map(with_condition).filter(is_better)
                 && task.engine.allows(member)
+                && let sum = sum + u64::from(task.engine.surcharge(member))
+                && is_better(&sum)
                 && (limit == UNREACHED || self.may_hold(task, member, limit))
             {
                 best = Some((sum, member));
@@ -156,7 +161,16 @@ impl Additive {
         let limit = next.unwrap_or(UNREACHED - 1);
         for index in 0..self.splits.waiting.len() {
             let (rule, cost) = self.splits.waiting[index];
-            let Some((sum, member)) = self.cheapest_member(task, rule, limit) else { continue };
+            let Some((mut sum, member)) = self.cheapest_member(task, rule, limit) else { continue };
+            let surcharge = task.engine.surcharge(member);
+            if surcharge > 0 {
+                let least = task.engine.least_surcharged(task.relaxed.members(rule), |_, _| true);
+                let least = least.map_or(0, |(_, least)| least);
+                sum -= u64::from(least);
+                if surcharge > least && next.is_some_and(|next| sum > next.into()) {
+                    continue;
+                }
+            }
             self.splits.waiting.swap_remove(index);
             self.splits.rules.iter_mut().filter(|split| split.0 == rule).for_each(|split| split.1 = member);
             let weight = self.weight_of(task, rule);
@@ -167,7 +181,7 @@ impl Additive {
         false
     }
 
-    /// Splits each rule on the way to the goal that has a closed member, and says whether there was a new one.
+    /// Splits each rule on the way to the goal that has a closed or surcharged member, and says whether there was a new one.
     pub(super) fn split_closed_supporters(&mut self, task: &mut Task<'_>) -> bool {
         let (before, mut open) = (self.splits.rules.len(), core::mem::take(&mut self.splits.open));
         reset(&mut self.splits.seen, self.costs.len(), false);
@@ -188,7 +202,9 @@ impl Additive {
             {
                 let mut members = task.relaxed.members(rule);
                 task.spend(40 * members.len());
-                match members.find(|member| !task.engine.allows(*member)) {
+                match members
+                    .find(|member| !task.engine.allows(*member) || task.engine.surcharge(*member) > 0)
+                {
                     Some(closed) => self.splits.rules.push((rule, closed)),
                     None => self.splits.whole.push(rule),
                 }

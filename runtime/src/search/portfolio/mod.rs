@@ -319,7 +319,7 @@ fn fixed_bytes(task: &Task<'_>) -> usize {
     );
     25 * rules
         + 56 * facts
-        + 6 * operators
+        + if task.engine.has_surcharges() { 14 } else { 6 } * operators
         + 128 * quantities
         + 48 * yields
         + 8 * expressions.calls.len() as usize

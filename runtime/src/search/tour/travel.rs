@@ -290,6 +290,7 @@ impl Travel {
                     .is_open(operator, task.start)
                     .then(|| clamp_cost(task.engine.integer(cost, task.start))),
             };
+            let cost = cost.map(|cost| cost.saturating_add(task.engine.surcharge(operator)));
             let (to, guard) = (task.routes.destinations.get(index), task.routes.guard.get(index));
             self.edges.extend(cost.map(|cost| Edge { to, cost, guard, operator }));
         }

@@ -140,11 +140,10 @@ impl Steps {
             relaxed.fact_of(literal).is_none_or(|fact| self.listed_by[fact as usize] == self.listings)
         };
         let mut tried = 0;
-        let chosen = members
-            .inspect(|_| tried += 1)
-            .find(|operator| engine.operators.get(*operator).pre().all(is_listed) && engine.allows(*operator))
-            .unwrap_or(first);
+        let chosen = engine.least_surcharged(members.inspect(|_| tried += 1), |engine, operator| {
+            engine.operators.get(operator).pre().all(is_listed)
+        });
         task.spend(55 * tried);
-        chosen
+        chosen.map_or(first, |(operator, _)| operator)
     }
 }

@@ -133,6 +133,7 @@ impl Small {
                 (Some(cost), _) => cost,
                 (None, cost) => clamp_cost(task.interval(cost).low),
             };
+            let cost = cost.saturating_add(task.engine.surcharge(id));
             (cost < HIGHEST_COST && self.operators.len() < MOST_OPERATORS).then_some(())?;
             self.operators.push(Operator { pre, effect, cost, id });
         }

@@ -218,7 +218,7 @@ impl Walker {
             && (self.traits[slot as usize].is_pinned || task.routes.place_of(self.operator(slot)).len() > 0)
     }
 
-    /// The operator, or else one of its variants, that may apply in `state` once the character is there.
+    /// The operator, or else its least surcharged variant, that may apply in `state` once the character is there.
     #[inline(always)]
     pub fn usable(&mut self, task: &mut Task<'_>, slot: u32, state: Option<&[u64]>) -> Option<u32> {
         let traits = &self.traits[slot as usize];
@@ -231,17 +231,28 @@ impl Walker {
 
     fn usable_variant(&mut self, task: &mut Task<'_>, first: u32, state: Option<&[u64]>) -> Option<u32> {
         let mut slot = first;
+        let mut best = None;
         loop {
             if self.traits[slot as usize].variant == UNDECODED {
-                let next = task.routes.next_variant(self.operator(slot))?;
+                let Some(next) = task.routes.next_variant(self.operator(slot)) else { break };
                 self.traits[slot as usize].variant = self.slot(task, next);
             }
-            slot = Some(self.traits[slot as usize].variant).filter(|next| *next != first)?;
+            slot = self.traits[slot as usize].variant;
+            if slot == first {
+                break;
+            }
             task.spend(70);
             if self.decoder.may_apply(slot, state.unwrap_or(&self.state)) {
-                return Some(slot);
+                let surcharge = task.engine.surcharge(self.operator(slot));
+                if best.is_none_or(|(_, least)| surcharge < least) {
+                    best = Some((slot, surcharge));
+                }
+                if surcharge == 0 {
+                    break;
+                }
             }
         }
+        best.map(|(slot, _)| slot)
     }
 
     /// How far a spot is from here.
