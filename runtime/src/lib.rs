@@ -100,7 +100,7 @@ pub mod __private {
     pub use crate::engine::{Answers, DefaultHooks, Engine, Game, Target};
     pub use crate::explain::untyped::*;
     pub use crate::search::{
-        Decomposer, Entry, Progress, Quality, Searcher, Settings, Steps, Tuning, Visit, Walk,
+        Entry, Optimizer, Progress, Quality, Searcher, Settings, Steps, Strategy, Tuning, Visit, Walk,
     };
     pub use crate::typed::support::*;
     pub use bitplan_macros::domain;

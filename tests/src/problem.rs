@@ -1,6 +1,6 @@
 //! A compiled level with one goal: what a search is given, and how its plan is checked.
 
-use bitplan::__private::{Decomposer, DefaultHooks, Progress, Searcher, Settings};
+use bitplan::__private::{DefaultHooks, Progress, Searcher, Settings, Strategy};
 use bitplan_compiler::driver::{CompiledLevel, Driver};
 use bitplan_compiler::model::{Domain, Goal, Level, ObjectId};
 use bitplan_compiler::pddl::Task;
@@ -16,6 +16,8 @@ pub struct Problem {
     pub level: Level,
     /// The level's start.
     pub state: Vec<u64>,
+    /// The solvers that a game would have for it.
+    pub strategy: Strategy,
     bytes: Vec<u8>,
 }
 
@@ -26,6 +28,12 @@ impl Problem {
         let input = driver.domain_text("domain.rs", text);
         let mut input = input.unwrap_or_else(|| panic!("{}\n{text}", driver.render()));
         Self::new(input.domain, input.levels.swap_remove(0))
+    }
+
+    /// The same, or `None` if the text is refused.
+    pub fn try_from_rust(text: &str) -> Option<Self> {
+        let mut input = Driver::default().domain_text("domain.rs", text)?;
+        Some(Self::new(input.domain, input.levels.swap_remove(0)))
     }
 
     /// A PDDL problem for a domain in either language.
@@ -62,7 +70,7 @@ impl Problem {
 
     fn new(domain: Domain, CompiledLevel { level, tables }: CompiledLevel) -> Self {
         let state = Tables::new(&tables).facts().initial_state().collect();
-        Self { domain, level, state, bytes: tables }
+        Self { strategy: Strategy::of(&domain, &level), domain, level, state, bytes: tables }
     }
 
     /// The level's tables.
@@ -83,7 +91,7 @@ impl Problem {
 
     /// Sets up a search, and does no work on it.
     pub fn start(&self, searcher: &mut Searcher, settings: Settings) {
-        let settings = Settings { decomposer: Some(Decomposer::LINKED), ..settings };
+        let settings = Settings { strategy: self.strategy, ..settings };
         searcher.start(&self.state, settings).declare(&self.tables().goals(), self.goal_row());
     }
 

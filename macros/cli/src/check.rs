@@ -46,5 +46,5 @@ fn sizes(domain: &Domain, level: &Level, tables: Tables<'_>) -> String {
     for (verb, (actions, literals)) in domain.verbs.iter().zip(by_verb) {
         text += &format!("  {actions:>9}  {literals:>9}  {}\n", verb.name);
     }
-    text
+    text + &crate::solved::report(tables)
 }

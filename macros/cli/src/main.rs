@@ -12,6 +12,7 @@ mod output;
 mod overflow;
 mod plan;
 mod session;
+mod solved;
 mod validate;
 mod view;
 

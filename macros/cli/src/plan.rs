@@ -8,7 +8,7 @@ use crate::output::{Failure, note, print, unscaled};
 use crate::overflow::Doubt;
 use crate::session::{self, Halt, Session};
 use bitplan::__private::tables::{OperatorId, Tables};
-use bitplan::__private::{Decomposer, DefaultHooks, Progress, Quality, Searcher, Settings};
+use bitplan::__private::{DefaultHooks, Progress, Quality, Searcher, Settings, Strategy};
 use bitplan::Search;
 use bitplan_compiler::driver::CompiledLevel;
 use bitplan_compiler::model::{Domain, Level, ObjectId, Origin};
@@ -82,9 +82,10 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
 
     let tables = Tables::new(bytes);
     note(&arguments.explain.actions(domain, level, tables)?);
-    let searched = search(arguments, domain, tables, goal, session);
+    let settings = arguments.settings(domain, level);
+    let searched = search(arguments, settings, domain, tables, goal, session);
     let (progress, work, best) = (searched.progress, searched.searcher.work(), searched.searcher.best());
-    let (limits, settings) = (arguments.input.limits(), arguments.settings());
+    let limits = arguments.input.limits();
     let doubt =
         overflow.as_ref().map(|overflow| Doubt { overflow, domain, level, goal, limits, settings, work });
     if progress == Progress::Impossible {
@@ -166,7 +167,7 @@ fn show(
 }
 
 impl Arguments {
-    fn settings(&self) -> Settings {
+    fn settings(&self, domain: &Domain, level: &Level) -> Settings {
         let search = match self.search {
             SearchName::Fast => Search::Fast,
             SearchName::Cheapest => Search::Cheapest,
@@ -175,7 +176,7 @@ impl Arguments {
         Settings {
             search,
             memory_cap: self.memory_cap,
-            decomposer: Some(Decomposer::LINKED),
+            strategy: Strategy::of(domain, level),
             ..Settings::default()
         }
     }
@@ -183,12 +184,13 @@ impl Arguments {
 
 fn search(
     arguments: &Arguments,
+    settings: Settings,
     domain: &Domain,
     tables: Tables<'_>,
     goal: &ChosenGoal,
     session: &mut Session,
 ) -> Searched {
-    let (settings, budget) = (arguments.settings(), arguments.budget.unwrap_or(u64::MAX));
+    let budget = arguments.budget.unwrap_or(u64::MAX);
     let state: Vec<_> = tables.facts().initial_state().collect();
     let mut hooks = DefaultHooks::new(tables);
     let mut searched =

@@ -25,6 +25,8 @@ pub mod pddl;
 mod prepare;
 pub mod report;
 #[cfg(feature = "syntax")]
+pub mod solve;
+#[cfg(feature = "syntax")]
 pub mod syntax;
 
 pub use bitplan_tables::model;
@@ -32,12 +34,13 @@ pub use limits::Limits;
 pub use pace::Pace;
 
 use alloc::boxed::Box;
+use bitplan_tables::OwnedTables;
 use core::{ops::ControlFlow, pin::Pin};
 
 /// About how many instructions it takes to write a byte of the tables.
 const BYTE_EFFORT: usize = 12;
 
-/// Compiles a checked domain and level to the bytes of their tables.
+/// Compiles a checked domain and level to the bytes of their tables, in which no goal is solved.
 ///
 /// # Errors
 /// The grounding goes past [`Limits::ground_size`].
@@ -73,14 +76,28 @@ async fn run_stages(
     level: &model::Level,
     limits: &Limits,
 ) -> Result<alloc::vec::Vec<u8>, report::Diagnostic> {
+    let tables = tabulate(pace, domain, level, limits).await?;
+    Ok(write(pace, &tables).await)
+}
+
+async fn tabulate(
+    pace: &Pace,
+    domain: &model::Domain,
+    level: &model::Level,
+    limits: &Limits,
+) -> Result<OwnedTables<'static>, report::Diagnostic> {
     let split = ground::split_parameters(domain, level);
     let (domain, level) = split.as_ref().map_or((domain, level), |(domain, level)| (domain, level));
     let task = ground::ground(pace, domain, level, limits).await?;
-    let (tables, mut writer) = (prepare::prepare(pace, domain, level, task).await, None);
+    Ok(prepare::prepare(pace, domain, level, task).await)
+}
+
+async fn write(pace: &Pace, tables: &OwnedTables<'static>) -> alloc::vec::Vec<u8> {
+    let mut writer = None;
     loop {
         match tables.write_next(&mut writer) {
             ControlFlow::Continue(bytes) => pace.spend(BYTE_EFFORT * bytes).await,
-            ControlFlow::Break(bytes) => return Ok(bytes),
+            ControlFlow::Break(bytes) => return bytes,
         }
     }
 }

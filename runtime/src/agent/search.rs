@@ -175,10 +175,13 @@ impl<D: Domain> Agent<D> {
         if follows_action {
             self.executor.project(&tables.operators(), state, &mut scratch.projected);
         }
-        let mut settings = Settings { decomposer: D::DECOMPOSER, ..*settings };
+        let mut settings = Settings { strategy: D::STRATEGY, ..*settings };
         // Any plan shows that there is one.
-        settings.search =
-            if is_blocker { Search::Fast } else { self.rules().search.unwrap_or(settings.search) };
+        settings.set_search(if is_blocker {
+            Search::Fast
+        } else {
+            self.rules().search.unwrap_or(settings.search)
+        });
         // While others wait, a plan gets its routes and its order mended, but no other means are tried.
         settings.tuning.failures *= u32::from(!is_hurried);
         // An agent is content with the first plan of an anytime search.

@@ -4,6 +4,7 @@
 //! bit 8, is `(word & mask) - (2 << 8) <= 7 << 8`. One kind of write serves too, as `ore -= 2` adds `-2 << 8` to the word.
 //! Sums of several fields take a short loop. What fits neither form is left to the rest of the engine.
 
+use super::memory::{bytes_of, stored, weigh};
 use super::sum::{Sum, Term};
 use super::{Engine, Target, clamp_cost};
 use alloc::vec::Vec;
@@ -91,6 +92,9 @@ pub(crate) struct Decoder {
     spare: Vec<u64>,
 }
 
+weigh!(Decoder: operators, slots, checks, nodes, writes, stores, comparisons, terms, spare);
+stored!(Decoded = 64, Check = 48, Write = 32, Store = 48, (Sum, Comparison) = 24, Term = 32);
+
 #[inline(always)]
 fn slice<T>(list: &[T], start: u32, end: u32) -> &[T] {
     &list[start as usize..end as usize]
@@ -107,22 +111,11 @@ impl Decoder {
         self.terms.clear();
     }
 
-    pub fn bytes(&self) -> usize {
-        self.operators.capacity() * size_of::<Decoded>()
-            + (self.slots.capacity() + self.nodes.capacity()) * size_of::<u32>()
-            + self.checks.capacity() * size_of::<Check>()
-            + self.writes.capacity() * size_of::<Write>()
-            + self.stores.capacity() * size_of::<Store>()
-            + self.comparisons.capacity() * size_of::<(Sum, Comparison)>()
-            + self.terms.capacity() * size_of::<Term>()
-            + self.spare.capacity() * size_of::<u64>()
-    }
-
     /// The most that its lists can have grown to for what they hold.
     pub fn demand(&self) -> usize {
-        2 * (size_of_val(&self.operators[..]) + size_of_val(&self.checks[..]) + size_of_val(&self.nodes[..]))
-            + 2 * (size_of_val(&self.writes[..]) + size_of_val(&self.stores[..]))
-            + 2 * (size_of_val(&self.comparisons[..]) + size_of_val(&self.terms[..]))
+        let conditions = bytes_of(&self.checks) + bytes_of(&self.nodes) + bytes_of(&self.comparisons);
+        let effects = bytes_of(&self.writes) + bytes_of(&self.stores);
+        2 * (bytes_of(&self.operators) + conditions + effects + bytes_of(&self.terms))
     }
 
     /// An operator's index, if it has been decoded.

@@ -2,6 +2,7 @@
 
 use super::Engine;
 use super::memo::Memo;
+use super::memory::weigh;
 use alloc::vec::Vec;
 use bitplan_tables::model::Returns;
 use bitplan_tables::{Items, OperatorId, Tables};
@@ -83,6 +84,8 @@ pub struct Answers {
     pub(super) memo: Memo,
 }
 
+weigh!(Answers: calls, allowed, surcharges, memo);
+
 impl Answers {
     /// Drops every answer, and keeps the memory.
     pub fn forget(&mut self) {
@@ -92,11 +95,32 @@ impl Answers {
         self.memo.forget();
     }
 
-    pub(crate) fn bytes(&self) -> usize {
-        (self.calls.capacity() + self.surcharges.capacity()) * size_of::<Option<u32>>()
-            + self.allowed.capacity()
-            + self.memo.bytes()
+    /// What the game [says](Game::allows) of an operator. The first question counts toward `effort`.
+    #[inline]
+    pub(crate) fn allows(&mut self, game: &mut dyn Game, operator: OperatorId, effort: &mut u64) -> bool {
+        *slot(&mut self.allowed, operator).get_or_insert_with(|| {
+            *effort += QUESTION_EFFORT;
+            game.allows(operator)
+        })
     }
+
+    /// The same for its [surcharge](Game::surcharge).
+    #[inline]
+    pub(crate) fn surcharge(&mut self, game: &mut dyn Game, operator: OperatorId, effort: &mut u64) -> u32 {
+        *slot(&mut self.surcharges, operator).get_or_insert_with(|| {
+            *effort += QUESTION_EFFORT;
+            game.surcharge(operator)
+        })
+    }
+}
+
+/// Where the answer about an operator is kept. The list grows in powers of two, so it takes at most twice what the level can need.
+#[inline]
+fn slot<T: Clone>(answers: &mut Vec<Option<T>>, operator: OperatorId) -> &mut Option<T> {
+    if answers.len() <= operator.index() {
+        answers.resize((operator.index() + 1).next_power_of_two(), None);
+    }
+    &mut answers[operator.index()]
 }
 
 impl Engine<'_> {
@@ -140,13 +164,7 @@ impl Engine<'_> {
     #[inline(never)]
     fn ask_surcharge(&mut self, operator: OperatorId) -> u32 {
         let Some(answers) = &mut self.answers else { return self.game.surcharge(operator) };
-        if answers.surcharges.is_empty() {
-            answers.surcharges.resize(self.operators.count() as usize, None);
-        }
-        *answers.surcharges[operator.index()].get_or_insert_with(|| {
-            self.effort += QUESTION_EFFORT;
-            self.game.surcharge(operator)
-        })
+        answers.surcharge(self.game, operator, &mut self.effort)
     }
 
     /// The first of the allowed operators with the least surcharge, and that surcharge.
@@ -180,12 +198,6 @@ impl Engine<'_> {
 
     fn ask_allowed(&mut self, operator: OperatorId) -> bool {
         let Some(answers) = &mut self.answers else { return self.game.allows(operator) };
-        if answers.allowed.is_empty() {
-            answers.allowed.resize(self.operators.count() as usize, None);
-        }
-        *answers.allowed[operator.index()].get_or_insert_with(|| {
-            self.effort += QUESTION_EFFORT;
-            self.game.allows(operator)
-        })
+        answers.allows(self.game, operator, &mut self.effort)
     }
 }

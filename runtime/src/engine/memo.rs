@@ -3,6 +3,7 @@
 //! `next(next(next(at)))` over 100 places is 30,000 nodes as a graph, and a million as a tree.
 
 use super::Engine;
+use super::memory::weigh;
 use super::recursion::Fixpoints;
 use alloc::vec::Vec;
 use bitplan_tables::{Interval, NodeId};
@@ -28,16 +29,12 @@ pub(super) struct Memo {
     fixpoints: Fixpoints,
 }
 
+weigh!(Memo: values, state, fixpoints);
+
 impl Memo {
     pub fn forget(&mut self) {
         self.epoch += 1;
         self.state.clear();
-    }
-
-    pub fn bytes(&self) -> usize {
-        self.values.capacity() * size_of::<(u64, Kind, Interval)>()
-            + self.state.capacity() * size_of::<u64>()
-            + self.fixpoints.bytes()
     }
 }
 

@@ -3,8 +3,8 @@
 mod decoded;
 mod expression;
 mod game;
-mod masks;
 mod memo;
+pub(crate) mod memory;
 mod reads;
 mod recursion;
 mod sum;
@@ -12,7 +12,6 @@ mod target;
 
 pub(crate) use decoded::Decoder;
 pub use game::{Answers, DefaultHooks, Game};
-pub(crate) use masks::Masked;
 pub(crate) use reads::{Reads, mark};
 pub use target::Target;
 
@@ -22,6 +21,8 @@ use memo::Memo;
 
 /// About how many instructions it takes to evaluate one node.
 const NODE_EFFORT: u64 = 60;
+/// The same for a step of a plan, besides its nodes.
+const STEP_EFFORT: u64 = 300;
 
 /// A word of a state, a mask, and the bits within it.
 pub(crate) type Write = (usize, u64, u64);
@@ -111,6 +112,23 @@ impl<'a> Engine<'a> {
         self.writes(operator, state, &mut |word, mask, bits| writes.push((word, mask, bits)));
         look(state, writes);
         writes.iter().for_each(|&(word, mask, bits)| state[word] = state[word] & !mask | bits);
+    }
+
+    /// Carries out a plan in `state`, and gives its cost unless a step cannot run.
+    pub(crate) fn replay(
+        &mut self,
+        plan: &[OperatorId],
+        state: &mut [u64],
+        writes: &mut Vec<Write>,
+    ) -> Option<u64> {
+        let mut cost = 0;
+        for &operator in plan {
+            self.effort += STEP_EFFORT;
+            self.applicable(operator, state).then_some(())?;
+            cost += u64::from(self.cost(operator, state));
+            self.advance(operator, state, writes, |_, _| {});
+        }
+        Some(cost)
     }
 
     /// Visits each write that an applicable operator makes in `state`: a word, a mask, and the bits within it.

@@ -1,5 +1,6 @@
 //! Finds the least fixpoint of a group of recursive conditions, in time that follows the group's rules.
 
+use super::memory::weigh;
 use super::{Engine, NODE_EFFORT};
 use alloc::vec::Vec;
 use bitplan_tables::Derived;
@@ -16,13 +17,9 @@ pub(super) struct Fixpoints {
     ready: Vec<u32>,
 }
 
-impl Fixpoints {
-    pub fn bytes(&self) -> usize {
-        8 * self.solved.capacity()
-            + self.members.capacity()
-            + 4 * (self.waits.capacity() + self.ready.capacity())
-    }
+weigh!(Fixpoints: solved, members, waits, ready);
 
+impl Fixpoints {
     /// Makes every member of a group false, and readies the rules that wait for none.
     fn begin(&mut self, derived: &Derived<'_>, group: u32) -> u32 {
         let [first, first_rule, end, end_rule] =

@@ -3,7 +3,7 @@
 use super::action;
 use super::model::{Asking, Explainer};
 use crate::engine::{Engine, Game};
-use crate::search::{Progress, Searcher, Settings};
+use crate::search::{Progress, Searcher, Settings, Strategy};
 use alloc::string::{String, ToString};
 use alloc::{format, vec::Vec};
 use bitplan_tables::model::{Goal, Method, ObjectId, Subtask};
@@ -208,7 +208,9 @@ impl<'a> Follower<'a> {
                 let Some(Step::Achieve(row)) = step.map(|step| self.hierarchy.step(step)) else {
                     return Err("and in this level that or a later step can never be done".into());
                 };
-                self.searcher.start(&now.words, Settings::default()).declare(&tables.goals(), Some(row));
+                self.searcher
+                    .start(&now.words, Settings::new(Strategy::NUMBERS))
+                    .declare(&tables.goals(), Some(row));
                 match self.searcher.run(tables, self.game, HOLE_BUDGET) {
                     Progress::Found => {
                         self.searcher.best().operators.to_vec().into_iter().for_each(|id| self.apply(id, now))

@@ -84,8 +84,7 @@ impl<D: Domain> State<D> {
         let is_scripted = |row: &u32| D::DECOMPOSER.is_some() && tables.goals().script(*row).is_some();
         let script = goal.wanted().row(&tables.goals()).filter(is_scripted);
         if script.is_some() || D::UNBOUNDED {
-            let (mut searcher, settings) =
-                (Searcher::default(), Settings { decomposer: D::DECOMPOSER, ..Settings::default() });
+            let (mut searcher, settings) = (Searcher::default(), Settings::new(D::STRATEGY));
             goal.wanted().aim(tables, searcher.start(&self.whole(), settings));
             let verdict = match searcher.run(tables, game, budget) {
                 _ if searcher.best().quality != Quality::Partial => return Diagnosis::HasPlan,

@@ -1,17 +1,21 @@
 //! Search over states of plain words.
 //!
-//! A search is a portfolio of solvers, and `portfolio::schedule` says in which order they run. Each first finds a plan,
-//! and then improves it. For `Cheapest` and `Anytime`, that plan becomes the bound that A* has to beat.
+//! A goal that the compiler has `solved` is looked up. Otherwise the domain's `strategy` picks the search on `flags`, or a portfolio
+//! of solvers. Those first find a plan, and then improve it. For `Cheapest` and `Anytime`, that plan becomes the bound that A* has to beat.
 //! A goal with `do:` goes to `decomposition`, which asks the portfolio for each `achieve`.
 
 mod decomposition;
+mod flags;
 mod heuristic;
+mod masks;
 mod path;
 mod portfolio;
 mod registry;
 mod relevance;
 mod scratch;
+mod solved;
 mod solver;
+mod strategy;
 mod task;
 mod tour;
 mod tuning;
@@ -19,16 +23,20 @@ mod workspace;
 
 pub use decomposition::{Decomposer, Entry, Place, Visit, Walk};
 pub(crate) use decomposition::{Decomposition, Resumption, mark_method};
+pub use strategy::{Optimizer, Strategy};
 pub use tuning::Tuning;
 pub(crate) use tuning::UNIT;
 
 use crate::engine::{Answers, Engine, Game, Reads, Target};
 use alloc::{boxed::Box, vec::Vec};
 use bitplan_tables::{OperatorId, Tables};
+use core::fmt;
 use decomposition::{Lent, Linked};
-use portfolio::Portfolio;
+use flags::{FlagSearch, FlagTask};
+use portfolio::{Boxed, Portfolio};
 use relevance::Relevance;
 use scratch::Weigh;
+use solved::{Lookup, Question};
 use task::Task;
 
 /// Which plan to look for.
@@ -51,26 +59,45 @@ pub struct Settings {
     pub search: Search,
     /// The most bytes of scratch memory to hold.
     pub memory_cap: usize,
-    /// Off, the searches take no short cuts: they are greedy search and A* alone.
+    /// Off, the searches take no short cuts: they are greedy search and A* alone, even for a solved goal.
     pub probes: bool,
     /// Off, a plan is left as it was found, unless A* finds a cheaper one.
     pub improves: bool,
     /// The thresholds.
     pub tuning: Tuning,
-    /// A goal with `do:` needs it.
-    pub decomposer: Option<Decomposer>,
+    /// The solvers for the domain.
+    pub strategy: Strategy,
+    /// Those for `search`, which [`set_search`](Self::set_search) keeps in step.
+    pub optimizer: Optimizer,
 }
 
-impl Default for Settings {
-    fn default() -> Self {
+impl Settings {
+    /// For the fast search, and with no code but the strategy's.
+    #[inline]
+    pub fn new(strategy: Strategy) -> Self {
         Self {
             search: Search::Fast,
             memory_cap: 64 << 20,
             probes: true,
             improves: true,
             tuning: Tuning::default(),
-            decomposer: None,
+            strategy,
+            optimizer: Optimizer::of(Search::Fast),
         }
+    }
+
+    /// Chooses which plan to look for, and links the solvers for that.
+    #[inline(always)]
+    pub fn set_search(&mut self, search: Search) {
+        self.search = search;
+        self.optimizer = Optimizer::of(search);
+    }
+}
+
+/// These serve any domain and any `search`, and so link every solver.
+impl Default for Settings {
+    fn default() -> Self {
+        Self { optimizer: Optimizer::ALL, ..Self::new(Strategy::NUMBERS.with_tasks()) }
     }
 }
 
@@ -116,30 +143,67 @@ impl Steps<'_> {
 }
 
 /// One search at a time, and all its scratch memory.
-#[derive(Debug, Default)]
 pub struct Searcher {
     start: Vec<u64>,
     target: Target,
+    settings: Settings,
     answers: Answers,
-    portfolio: Portfolio,
-    /// It is made by the first search that needs it.
+    lookup: Lookup,
+    flags: FlagSearch,
+    /// Each of these two is made by the first search that needs it.
+    portfolio: Option<Box<dyn Boxed>>,
     decomposition: Option<Box<dyn Linked>>,
+    /// More than the lookup has been used since the last start.
+    has_searched: bool,
     /// A hook is being asked. If this is found set, one has panicked, and the scratch memory is in no known state.
     is_running: bool,
 }
 
+impl Default for Searcher {
+    #[inline(never)]
+    fn default() -> Self {
+        Self {
+            start: Vec::new(),
+            target: Target::default(),
+            answers: Answers::default(),
+            lookup: Lookup::default(),
+            settings: Settings::new(Strategy::NONE),
+            flags: FlagSearch::default(),
+            portfolio: None,
+            decomposition: None,
+            has_searched: false,
+            is_running: false,
+        }
+    }
+}
+
 impl Searcher {
     /// Drops the last search and sets up one from `state`. Fill in the goal through the result.
+    #[inline]
     pub fn start(&mut self, state: &[u64], settings: Settings) -> &mut Target {
-        if self.is_running || self.scratch_bytes() > settings.memory_cap {
-            *self = Self::default();
+        if self.has_searched || self.is_running || settings.memory_cap < self.settings.memory_cap {
+            self.drop_search(settings.memory_cap);
         }
         scratch::copy(&mut self.start, state);
+        self.settings = settings;
         self.answers.forget();
-        self.portfolio.reset(settings);
-        self.decomposition.iter_mut().for_each(|linked| linked.get_mut().reset());
+        self.lookup.clear();
         self.target.clear();
         &mut self.target
+    }
+
+    fn drop_search(&mut self, memory_cap: usize) {
+        if self.is_running || self.scratch_bytes() > memory_cap {
+            *self = Self::default();
+        }
+        self.has_searched = false;
+        self.flags.reset();
+        if let Some(boxed) = &mut self.portfolio {
+            boxed.get_mut().reset();
+        }
+        if let Some(linked) = &mut self.decomposition {
+            linked.get_mut().reset();
+        }
     }
 
     /// Searches for at most `budget` units of work. Every call of one search takes the same tables.
@@ -147,30 +211,72 @@ impl Searcher {
     /// After a hook has panicked, the search starts again.
     pub fn run(&mut self, tables: Tables<'_>, game: &mut dyn Game, budget: u64) -> Progress {
         if core::mem::replace(&mut self.is_running, true) {
-            let settings = core::mem::take(&mut self.portfolio).settings;
-            self.answers = Answers::default();
-            self.portfolio.reset(settings);
-            self.decomposition.iter_mut().for_each(|linked| linked.get_mut().restart());
+            self.recover();
         }
-        if let Some(script) = self.target.script {
-            let Self { start, target, answers, portfolio, decomposition, .. } = self;
-            let linked = link(decomposition, portfolio);
-            let progress =
-                linked.run(Lent { tables, game, answers, portfolio, target, start }, script, budget);
-            self.is_running = false;
-            return progress;
-        }
-        let (engine, tuning) =
-            (Engine::new(tables, game, Some(&mut self.answers)), self.portfolio.settings.tuning);
-        let progress = self.portfolio.run(&mut Task::new(engine, &self.target, &self.start, &tuning), budget);
+        let Settings { probes, memory_cap, .. } = self.settings;
+        let question = Question { tables, target: &self.target, start: &self.start, memory_cap };
+        let before = self.lookup.work;
+        let listed = if probes { self.lookup.run(question, game, &mut self.answers, budget) } else { None };
+        let progress = listed.unwrap_or_else(|| {
+            self.has_searched = true;
+            (self.settings.strategy.search)(self, tables, game, budget - (self.lookup.work - before))
+        });
         self.is_running = false;
         progress
     }
 
+    /// Keeps what was asked, and drops all scratch memory.
+    #[cold]
+    fn recover(&mut self) {
+        let mut old = core::mem::take(self);
+        core::mem::swap(&mut self.start, &mut old.start);
+        core::mem::swap(&mut self.target, &mut old.target);
+        core::mem::swap(&mut self.decomposition, &mut old.decomposition);
+        self.settings = old.settings;
+        self.has_searched = true;
+        self.is_running = true;
+        if let Some(linked) = &mut self.decomposition {
+            linked.get_mut().restart();
+        }
+    }
+
+    fn search_flags<const EVALUATES: bool>(
+        &mut self,
+        tables: Tables<'_>,
+        game: &mut dyn Game,
+        budget: u64,
+    ) -> Progress {
+        let Self { start, target, answers, settings, flags, .. } = self;
+        flags.run(
+            &mut FlagTask::<EVALUATES> { tables, game, answers, target, start: start[0], settings },
+            budget,
+        )
+    }
+
+    fn search_portfolio(&mut self, tables: Tables<'_>, game: &mut dyn Game, budget: u64) -> Progress {
+        let Self { start, target, answers, settings, portfolio, decomposition, .. } = self;
+        let portfolio = get_or_make(portfolio);
+        portfolio.settings = *settings;
+        if let Some(script) = target.script {
+            let linked = link(decomposition, settings);
+            return linked.run(Lent { tables, game, answers, portfolio, target, start }, script, budget);
+        }
+        let engine = Engine::new(tables, game, Some(answers));
+        portfolio.run(&mut Task::new(engine, target, start, &settings.tuning), budget)
+    }
+
+    fn portfolio(&self) -> Option<&Portfolio> {
+        self.portfolio.as_deref().map(Boxed::get)
+    }
+
     /// The best plan so far.
+    #[inline]
     pub fn best(&self) -> Steps<'_> {
         match self.target.script {
-            None => self.portfolio.best(),
+            None => {
+                let portfolio = || self.portfolio().map_or(Steps::NONE, Portfolio::best);
+                self.lookup.best().or_else(|| self.flags.best()).unwrap_or_else(portfolio)
+            }
             Some(_) => self.decomposition().map_or(Steps::NONE, Decomposition::best),
         }
     }
@@ -187,7 +293,8 @@ impl Searcher {
 
     /// The same, to be told more between [`start`](Self::start) and [`run`](Self::run).
     pub(crate) fn decomposition_mut(&mut self) -> Option<&mut Decomposition> {
-        self.target.script.map(|_| link(&mut self.decomposition, &self.portfolio).get_mut())
+        self.has_searched = true;
+        self.target.script.map(|_| link(&mut self.decomposition, &self.settings).get_mut())
     }
 
     /// The state that the search started from.
@@ -204,10 +311,11 @@ impl Searcher {
         budget: u64,
         most: u32,
     ) -> (u64, bool) {
-        let tuning = &self.portfolio.settings.tuning;
+        self.has_searched = true;
+        let tuning = &self.settings.tuning;
         let mut task =
             Task::new(Engine::new(tables, game, Some(&mut self.answers)), &self.target, &self.start, tuning);
-        let relevance = &mut self.portfolio.workspace.relevance;
+        let relevance = &mut get_or_make(&mut self.portfolio).workspace.relevance;
         let is_done = |relevance: &Relevance| relevance.is_known() || relevance.count > most;
         while !is_done(relevance) && task.engine.effort < budget.saturating_mul(UNIT) {
             relevance.advance(&mut task);
@@ -217,7 +325,7 @@ impl Searcher {
 
     /// What [`find_relevant`](Self::find_relevant) has found.
     pub(crate) fn relevant(&self) -> &Relevance {
-        &self.portfolio.workspace.relevance
+        &self.portfolio().expect("`find_relevant` has been called").workspace.relevance
     }
 
     /// Whether its goal has a `do:`.
@@ -234,12 +342,13 @@ impl Searcher {
 
     /// What the admissible heuristics say of the start, if the search has asked them.
     pub fn lower_bound(&self) -> Option<u64> {
-        self.portfolio.lower_bound()
+        self.portfolio()?.lower_bound()
     }
 
     /// The units of work that this search has used.
     pub fn work(&self) -> u64 {
-        self.decomposition().map_or(self.portfolio.work(), Decomposition::work)
+        let portfolio = self.portfolio().map_or(0, Portfolio::work);
+        self.decomposition().map_or(self.lookup.work + self.flags.work + portfolio, Decomposition::work)
     }
 
     /// The bytes of scratch memory held.
@@ -249,12 +358,27 @@ impl Searcher {
             + self.target.bounds.bytes()
             + self.target.tests.bytes()
             + self.answers.bytes()
-            + self.portfolio.bytes()
+            + self.lookup.bytes()
+            + self.flags.bytes()
+            + self.portfolio.as_ref().map_or(0, |boxed| boxed.bytes())
             + self.decomposition.as_ref().map_or(0, |linked| linked.bytes())
     }
 }
 
-fn link<'d>(decomposition: &'d mut Option<Box<dyn Linked>>, portfolio: &Portfolio) -> &'d mut dyn Linked {
-    let make = || portfolio.settings.decomposer.expect("a domain with `do:` names the decomposer").make();
+impl fmt::Debug for Searcher {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Searcher")
+            .field("target", &self.target)
+            .field("work", &self.work())
+            .finish_non_exhaustive()
+    }
+}
+
+fn get_or_make(portfolio: &mut Option<Box<dyn Boxed>>) -> &mut Portfolio {
+    portfolio.get_or_insert_with(|| Box::new(Portfolio::default())).get_mut()
+}
+
+fn link<'d>(decomposition: &'d mut Option<Box<dyn Linked>>, settings: &Settings) -> &'d mut dyn Linked {
+    let make = || settings.strategy.decomposer.expect("a domain with `do:` names the decomposer").make();
     &mut **decomposition.get_or_insert_with(make)
 }

@@ -3,7 +3,7 @@
 //! The table grows by linear hashing, one bucket at a time, so that no unit of work has to rehash it all.
 
 use super::path::Path;
-use super::scratch::{copy, grown, weigh};
+use super::scratch::{Stored, copy, grown, stored, weigh};
 use super::task::agree;
 use alloc::vec::Vec;
 use bitplan_tables::OperatorId;
@@ -28,6 +28,8 @@ struct Entry {
     hash: u32,
     next: StateId,
 }
+
+stored!(Entry = 24);
 
 #[derive(Debug, Default)]
 pub(super) struct Registry {
@@ -61,18 +63,20 @@ impl Registry {
 
     /// What it stores for one state of this many words.
     pub fn entry_bytes(words: usize) -> usize {
-        words * size_of::<u64>() + size_of::<Entry>() + size_of::<StateId>()
+        words * u64::BYTES + Entry::BYTES + StateId::BYTES
     }
 
-    /// The memory that it takes with `more` states.
-    pub fn demand(&self, more: usize) -> usize {
-        let states = self.entries.len() + more;
+    /// The memory that it takes with `more` states, of so many words each.
+    pub fn demand(&self, words: usize, more: usize) -> usize {
+        Self::demand_of(words, self.entries.len() + more)
+    }
+
+    /// The memory that any registry takes with so many states.
+    pub fn demand_of(words: usize, states: usize) -> usize {
         if states >= END as usize / 2 {
             return usize::MAX / 4;
         }
-        grown::<u64>(states).saturating_mul(self.mask.len())
-            + grown::<Entry>(states)
-            + grown::<StateId>(states + 1)
+        grown::<u64>(states).saturating_mul(words) + grown::<Entry>(states) + grown::<StateId>(states + 1)
     }
 
     #[inline]

@@ -33,8 +33,10 @@ macro_rules! tuning {
 tuning! {
     /// The instructions after which a solver hands back control. Half a unit keeps units even, on all suites.
     slice = 6000;
-    /// How many states the search on masks opens before it gives up. On domains of 14 verbs, it ends within that.
-    small_states = 480;
+    /// The units that the search on masks gets where other solvers can take over. On games and random domains.
+    small_units = 6;
+    /// In a domain of flags, the units after which it trusts its estimate more, and again, until it has a plan. On domains of flags.
+    mask_units = 48;
     /// With so many goals and so many rules in its table, h_add keeps to the cone of its goal. On a colony.
     cone_goals = 16;
     /// See above.

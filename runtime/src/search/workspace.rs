@@ -7,6 +7,7 @@ use super::relevance::Relevance;
 use super::scratch::weigh;
 use super::task::Task;
 use super::tour::{Builder, Walker};
+use super::{Search, Settings};
 
 /// Where a lookahead is to run from.
 #[derive(Clone, Copy, Debug, Default)]
@@ -45,6 +46,17 @@ pub(super) struct Workspace {
 weigh!(Workspace: best, guide, potential, relevance, registry, walker, builder, draft);
 
 impl Workspace {
+    /// Sets up for a search with these settings.
+    pub fn configure(&mut self, settings: &Settings) {
+        self.guide.extractor = settings.strategy.schedule.extractor;
+        self.has_numbers = false;
+        self.takes_shortcuts = settings.probes;
+        self.improves = settings.improves;
+        self.is_exact = settings.search == Search::Cheapest;
+        self.is_hurried = true;
+        self.memory_cap = settings.memory_cap;
+    }
+
     /// Makes the draft the path to the origin.
     pub fn draft_origin(&mut self) {
         match self.origin.state {

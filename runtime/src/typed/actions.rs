@@ -31,7 +31,7 @@ impl<D: Domain> State<D> {
         };
         D::DECOMPOSER.is_none() || goals.script(row).is_none() || {
             let mut searcher = Searcher::default();
-            let settings = Settings { decomposer: D::DECOMPOSER, ..Settings::default() };
+            let settings = Settings::new(D::STRATEGY);
             searcher.start(&self.whole(), settings).declare(&goals, Some(row));
             searcher.run(self.level.tables(), game, u64::MAX) == Progress::Found
                 && searcher.best().operators.is_empty()

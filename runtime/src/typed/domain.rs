@@ -1,7 +1,7 @@
 //! What the runtime knows about a generated module.
 
 use super::Objective;
-use crate::search::Decomposer;
+use crate::search::{Decomposer, Strategy};
 use bitplan_tables::{Items, Rows, model::ObjectId};
 use core::fmt::{Debug, Display};
 use core::hash::Hash;
@@ -62,9 +62,12 @@ pub trait Domain: Copy + Debug + Eq + Hash + Send + Sync + Unpin + 'static {
     /// What each hook answers to a derived fact that is read without hooks.
     #[doc(hidden)]
     const DEFAULTS: &'static [u32] = &[];
-    /// The search for goals with `do:`. `None` leaves its code out of the game.
+    /// The solvers that it needs. The code of the others is left out of the game.
     #[doc(hidden)]
-    const DECOMPOSER: Option<Decomposer> = None;
+    const STRATEGY: Strategy = Strategy::NUMBERS;
+    /// The search for goals with `do:`, if it has any.
+    #[doc(hidden)]
+    const DECOMPOSER: Option<Decomposer> = Self::STRATEGY.decomposer;
     /// The last of its objects are whole numbers. These are runs of them: the first, and how many.
     #[doc(hidden)]
     const NUMBERS: &'static [(i32, u32)] = &[];

@@ -48,6 +48,7 @@ impl<D: Domain> Wanted<'_, D> {
     }
 
     /// Makes it the target of a search.
+    #[inline(always)] // A game that builds no goal at run time then has no code for that.
     pub(crate) fn aim(self, tables: Tables<'_>, target: &mut Target) {
         if let Self::Clauses(clauses) = self {
             let facts = tables.facts();

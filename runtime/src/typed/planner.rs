@@ -5,7 +5,7 @@ use super::storage::Storage;
 use super::{AnsweredBy, Domain, Level, Objective, Plan, State};
 use crate::engine::Game;
 use crate::scheduler::{Lane, Mirror, Scheduler, Scratch};
-use crate::search::{Progress, Search, Searcher, Settings, Steps};
+use crate::search::{Progress, Search, Searcher, Settings, Steps, Strategy};
 use core::fmt;
 
 /// Finds plans, one search at a time, for any domain and level.
@@ -32,7 +32,6 @@ use core::fmt;
 /// assert_eq!(plan.cost(), 4);
 /// # Ok::<(), bitplan::NoPlan>(())
 /// ```
-#[derive(Default)]
 pub struct Planner {
     pub(crate) searcher: Searcher,
     pub(crate) settings: Settings,
@@ -78,14 +77,16 @@ impl Planner {
 
     /// Chooses which plan to look for.
     #[must_use]
+    #[inline(always)] // See `set_search`.
     pub fn with_search(mut self, search: Search) -> Self {
         self.set_search(search);
         self
     }
 
     /// Chooses which plan to look for, from the next search on.
+    #[inline(always)] // A game then links only the searches that it names.
     pub fn set_search(&mut self, search: Search) {
-        self.settings.search = search;
+        self.settings.set_search(search);
     }
 
     /// Limits the scratch memory, in bytes.
@@ -125,7 +126,7 @@ impl Planner {
         if self.level.as_ref() != Some(storage) {
             self.level = Some(storage.clone());
         }
-        let settings = Settings { decomposer: D::DECOMPOSER, ..self.settings };
+        let settings = Settings { strategy: D::STRATEGY, ..self.settings };
         let words = state.view().whole(&mut self.mirror);
         goal.wanted().aim(storage.tables(), self.searcher.start(words, settings));
     }
@@ -203,6 +204,19 @@ impl Planner {
     /// The bytes of scratch memory that it holds.
     pub fn scratch_bytes(&self) -> usize {
         self.searcher.scratch_bytes() + self.scheduler.scratch_bytes()
+    }
+}
+
+impl Default for Planner {
+    fn default() -> Self {
+        Self {
+            searcher: Searcher::default(),
+            settings: Settings::new(Strategy::NONE),
+            level: None,
+            scheduler: Scheduler::default(),
+            scratch: Scratch::default(),
+            mirror: Mirror::default(),
+        }
     }
 }
 

@@ -57,6 +57,7 @@ impl<'a> Case<'a> {
 
     pub fn start(&self, searcher: &mut Searcher, settings: Settings) {
         let goals = self.compiled.tables().goals();
+        let settings = Settings { strategy: self.compiled.strategy, ..settings };
         searcher.start(&self.state, settings).declare(&goals, goals.rows.find(self.goal, &[]).next());
     }
 

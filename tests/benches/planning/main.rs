@@ -54,6 +54,8 @@ enum Section {
     Levels,
     /// A domain of 12 facts
     Small,
+    /// A domain of 26 flags, from random states
+    Flags,
     /// Plan cost in games with distances and counts
     Games,
     /// Work at ten times the places, and at ten times the plan's length
@@ -91,6 +93,7 @@ fn main() {
             Section::Headline => sections::headline::run(&mut bench),
             Section::Levels => sections::levels::run(&mut bench),
             Section::Small => sections::small::run(&mut bench, &arguments.small),
+            Section::Flags => sections::flags::run(&mut bench),
             Section::Games => sections::games::run(&mut bench),
             Section::Scaling => sections::scaling::run(&mut bench),
             Section::Situations => sections::situations::run(&mut bench),

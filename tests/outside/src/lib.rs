@@ -19,6 +19,30 @@ bitplan::domain! {
     level hill { objects: Tree = [Old, Young]; init: ripe(Old), ripe(Young); }
 }
 
+bitplan::domain! {
+    pub mod sentry;
+    sensed torch;
+    sensed on_wall;
+    var beacon_lit;
+    verb take_torch { pre: !on_wall; effect: torch; }
+    verb climb { effect: on_wall; cost: 3; }
+    verb descend { effect: !on_wall; cost: 2; }
+    verb light_beacon { pre: torch, on_wall; effect: beacon_lit, !torch; }
+    goal warn { want: beacon_lit; }
+}
+
+bitplan::domain! {
+    pub mod quarry;
+    type Place = [Yard, Pit, Wharf];
+    fixed distance(Place, Place): 0..=99;
+    var at: Place;
+    var stones: 0..=9;
+    verb walk(to: Place) { pre: distance(at, to) > 0; effect: at = to; cost: distance(at, to); }
+    verb hew { pre: at == Pit; effect: stones += 1; }
+    goal deliver { want: at == Wharf, stones >= 3; }
+    init: distance(Yard, Pit) = 4, distance(Pit, Wharf) = 7, distance(Yard, Wharf) = 2;
+}
+
 bitplan::behavior! {
     pub tree Knock(knocks: &mut u32) {
         random_selector {

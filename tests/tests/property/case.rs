@@ -25,6 +25,7 @@ pub(crate) use ensure;
 pub struct Case<'a> {
     pub seed: u64,
     pub domain: &'a Domain,
+    pub level: &'a Level,
     pub replay: Replay<'a>,
     pub tables: Tables<'a>,
     pub instances: Vec<Instance>,
@@ -42,7 +43,7 @@ impl<'a> Case<'a> {
                 let lists = replay.argument_lists(fact.parameters.iter().copied());
                 instances.extend(lists.map(|arguments| (FactId::new(index), arguments)));
             }
-            property(&Case { seed, domain, replay, tables: Tables::new(&bytes), instances })
+            property(&Case { seed, domain, level, replay, tables: Tables::new(&bytes), instances })
         };
         catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|_| Err("a panic".into()))
     }

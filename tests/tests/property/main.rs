@@ -8,6 +8,7 @@ mod explanations;
 mod orders;
 mod searches;
 mod shrink;
+mod solved;
 mod tasks;
 mod transitions;
 
@@ -91,6 +92,13 @@ fn searches_are_right_at_the_edges_of_words() {
     check(searches::agree, 12, |seed| {
         wide_model(seed, languages[seed as usize % 3], [63, 64, 65, 129][seed as usize % 4])
     });
+}
+
+#[test]
+fn solved_goals_are_right_from_every_state() {
+    check(solved::agree, 25, |seed| random_model(seed, Language::Strips));
+    check(solved::agree, 40, |seed| random_model(seed, Language::Adl));
+    check(solved::agree, 60, solved::model_with_objects);
 }
 
 #[test]

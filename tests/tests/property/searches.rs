@@ -1,7 +1,7 @@
 //! Every search keeps its promise, from any state that the tables accept.
 
 use crate::case::{Case, ensure};
-use bitplan::__private::{Progress, Quality, Searcher, Settings, Target};
+use bitplan::__private::{Progress, Quality, Searcher, Settings, Strategy, Target};
 use bitplan::Search;
 use bitplan_compiler::model::*;
 use bitplan_tables::OperatorId;
@@ -136,13 +136,17 @@ fn all_searches(
     optimum: Option<u64>,
 ) -> Result<(), String> {
     let (usual, tuning) = (Settings::default(), random_tuning(&mut Rng::with_seed(case.seed)));
+    let own = Settings { strategy: Strategy::of(case.domain, case.level), ..usual };
+    // The leaner strategies must be right for any domain, since a level's own goal can say more than its domain does.
+    let lean = if case.seed.is_multiple_of(2) { Strategy::UNIFORM } else { Strategy::COSTS };
     for settings in [
-        usual,
+        own,
+        Settings { strategy: lean, ..usual },
         Settings { probes: false, ..usual },
         Settings { tuning, ..usual },
-        Settings { search: Search::Cheapest, ..usual },
+        Settings { search: Search::Cheapest, ..own },
         Settings { search: Search::Cheapest, probes: false, ..usual },
-        Settings { search: Search::Anytime, tuning, ..usual },
+        Settings { search: Search::Anytime, tuning, ..own },
     ] {
         one_search(case, searcher, task, settings, optimum)
             .map_err(|fault| format!("{settings:?}: {fault}"))?;

@@ -1,7 +1,7 @@
 //! Decomposition against two plain readings of the ungrounded model: backtracking, and a least fixpoint.
 
 use crate::case::{Case, ensure};
-use bitplan::__private::{Decomposer, Explainer, Progress, Searcher, Settings};
+use bitplan::__private::{Explainer, Progress, Searcher, Settings};
 use bitplan_compiler::model::{Goal, ObjectId, Subtask};
 use bitplan_tables::replay::{Bound, Recognition, World};
 use bitplan_tests::tuning::random_tuning;
@@ -85,7 +85,7 @@ impl<'a> Question<'a> {
         let mut tuning = random_tuning(&mut Rng::with_seed(case.seed));
         // These searches are too short to turn the tables on by themselves.
         tuning.untabled *= (case.seed % 2) as u32;
-        let settings = Settings { decomposer: Some(Decomposer::LINKED), tuning, ..Settings::default() };
+        let settings = Settings { tuning, ..Settings::default() };
         let mut outcomes = Vec::new();
         for slice in [u64::MAX, 1] {
             let game = &mut case.game();

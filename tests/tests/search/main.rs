@@ -2,9 +2,11 @@
 
 mod costs;
 mod equalities;
+mod flags;
 mod impossible;
 mod numbers;
 mod panics;
 mod portfolio;
 mod sense;
 mod small;
+mod solved;

@@ -4,6 +4,7 @@ use super::{CompiledLevel, compile_level, compile_module};
 use crate::model::{Domain, Level, Span};
 use crate::pddl::{Fitted, Problem, Ranges, Task};
 use crate::report::{Diagnostic, Report, Sources};
+use crate::solve::Request;
 use crate::{Limits, check, pddl, syntax};
 use std::fs::File;
 use std::io::{self, Read};
@@ -29,6 +30,8 @@ pub struct Driver {
     pub module: Option<String>,
     /// Whether a problem will be the level. A `domain!`'s own levels are then not compiled or judged.
     pub expects_problem: bool,
+    /// The goals that have `#[solve]` in the last `domain!`, which holds for the problems read after it too.
+    pub solved: Vec<usize>,
     /// Every text so far.
     pub sources: Sources,
     /// Every error and warning so far.
@@ -98,6 +101,7 @@ impl Driver {
         self.report.diagnostics.append(&mut report.diagnostics);
         let module = module?;
         self.limits = module.limits;
+        self.solved = module.solved;
         Some(Input { domain: module.domain, levels: levels? })
     }
 
@@ -124,7 +128,8 @@ impl Driver {
 
     /// Grounds a checked level and prepares its tables.
     pub fn compile(&mut self, domain: &Domain, level: Level) -> Option<CompiledLevel> {
-        compile_level(domain, level, &self.limits, &mut self.report)
+        let request = Request { demanded: &self.solved, levels: 1 };
+        compile_level(domain, level, &self.limits, request, &mut self.report)
     }
 
     /// The errors and warnings so far, with their places and source lines.

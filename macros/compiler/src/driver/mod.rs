@@ -11,6 +11,7 @@ pub use expansion::{Expansion, expand};
 
 use crate::model::{Domain, Level};
 use crate::report::Report;
+use crate::solve::{self, Request};
 use crate::syntax::Module;
 use crate::{Limits, check, emit};
 use bitplan_tables::Tables;
@@ -20,7 +21,7 @@ use bitplan_tables::Tables;
 pub struct CompiledLevel {
     /// The ungrounded level.
     pub level: Level,
-    /// What [`compile`](crate::compile) made of it.
+    /// What [`compile`](solve::compile) made of it.
     pub tables: Vec<u8>,
 }
 
@@ -44,7 +45,9 @@ fn compile_levels(module: &Module, report: &mut Report) -> Option<Vec<CompiledLe
     if report.has_errors() {
         return None;
     }
-    let compile = |level: &Level| compile_level(&module.domain, level.clone(), &module.limits, report);
+    let request = Request { demanded: &module.solved, levels: module.levels.len() };
+    let compile =
+        |level: &Level| compile_level(&module.domain, level.clone(), &module.limits, request, report);
     let levels: Vec<_> = module.levels.iter().map(compile).collect();
     levels.into_iter().collect()
 }
@@ -53,8 +56,9 @@ fn compile_level(
     domain: &Domain,
     level: Level,
     limits: &Limits,
+    request: Request<'_>,
     report: &mut Report,
 ) -> Option<CompiledLevel> {
-    let tables = crate::compile(domain, &level, limits).map_err(|error| report.push(error)).ok()?;
+    let tables = solve::compile(domain, &level, limits, request).map_err(|error| report.push(error)).ok()?;
     Some(CompiledLevel { level, tables })
 }

@@ -12,6 +12,7 @@ mod names;
 mod numbers;
 mod references;
 mod spelling;
+mod strategy;
 mod types;
 
 pub use levels::{StaticLevel, TableSource};
@@ -161,18 +162,8 @@ impl<'a> Emitter<'a> {
             .then(|| quote!(const FACT_DOCS: &'static [&'static str] = &[#(#docs),*];));
         let jobs = flags("JOBS", self.domain.goals.iter().map(|goal| goal.is_job));
         let numbers = self.numbers();
-        // An HDDL problem brings its own `do:`, which may name actions alone.
-        let has_scripts = self.domain.goals.iter().any(|goal| goal.script.is_some())
-            || !self.domain.tasks.is_empty()
-            || levels.iter().flat_map(|one| &one.level.goal).any(|goal| goal.script.is_some());
-        let decomposer = has_scripts.then(|| {
-            let runtime = self.runtime;
-            quote! {
-                const DECOMPOSER: ::core::option::Option<#runtime::__private::Decomposer> =
-                    ::core::option::Option::Some(#runtime::__private::Decomposer::LINKED);
-            }
-        });
-        quote!(#unbounded #ground_size #derived #shared #fact_docs #jobs #numbers #decomposer)
+        let strategy = self.strategy(levels);
+        quote!(#unbounded #ground_size #derived #shared #fact_docs #jobs #numbers #strategy)
     }
 
     fn aliases(&self) -> TokenStream {

@@ -30,6 +30,8 @@ pub struct Module {
     pub limits: Limits,
     /// Each lint named in an `#[allow(..)]`, with the item that it covers.
     pub allowed: Vec<(&'static str, Span)>,
+    /// The indexes of the goals that have `#[solve]`.
+    pub solved: Vec<usize>,
     /// No error has cost a declaration, an effect or an `init:` entry.
     pub providers_are_known: bool,
 }

@@ -13,6 +13,8 @@ pub(super) struct Module {
     pub name: Name,
     pub limits: Limits,
     pub allowed: Vec<(&'static str, Span)>,
+    /// What each `#[solve]` covers.
+    pub solved: Vec<Span>,
     pub types: Vec<Type>,
     pub constants: Vec<Constant>,
     pub facts: Vec<Fact>,

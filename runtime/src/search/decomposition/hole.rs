@@ -70,7 +70,7 @@ impl Decomposition {
     pub(super) fn fill(&mut self, lent: &mut Lent<'_>, at: Position, state: Held, granted: u64) {
         let (settings, demand, portfolio) = (lent.portfolio.settings, self.demand(), &mut *lent.portfolio);
         let reserved = *self.hole.reserved.get_or_insert_with(|| {
-            portfolio.reset(settings);
+            portfolio.reset();
             portfolio.reserve(demand);
             demand
         });

@@ -72,11 +72,16 @@ fn goal_thresholds<'a>(task: &Task<'a>) -> impl Iterator<Item = Threshold> + use
     })
 }
 
+/// [`RelaxedPlan::advance`], with counts.
+pub(super) type Extractor = fn(&mut RelaxedPlan, &mut Task<'_>, &mut Additive) -> Option<u64>;
+
 /// h_add and the relaxed plan that is read off it: what guides every search for a first plan.
 #[derive(Debug, Default)]
 pub(super) struct Guide {
     pub additive: Additive,
     pub plan: RelaxedPlan,
+    /// Without one, the plan takes each step once. That leaves the code for counts out of a game without numbers.
+    pub extractor: Option<Extractor>,
     is_extracting: bool,
 }
 
@@ -92,7 +97,8 @@ impl Guide {
     /// Does a slice of work. Once done, gives the estimate, or `None` for a proof that the state is a dead end.
     pub fn advance(&mut self, task: &mut Task<'_>) -> Option<Option<u64>> {
         if self.is_extracting {
-            return self.plan.advance(task, &mut self.additive).map(Some);
+            let extract = self.extractor.unwrap_or(RelaxedPlan::advance::<false>);
+            return extract(&mut self.plan, task, &mut self.additive).map(Some);
         }
         if !self.additive.advance(task)? {
             return Some(None);

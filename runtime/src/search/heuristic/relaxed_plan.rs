@@ -83,17 +83,22 @@ impl RelaxedPlan {
         !self.thresholds.is_empty()
     }
 
-    /// Does a slice of work. Once done, gives the plan's weight.
-    pub fn advance(&mut self, task: &mut Task<'_>, additive: &mut Additive) -> Option<u64> {
+    /// Does a slice of work. Once done, gives the plan's weight. Without `COUNTS`, a threshold is a fact like any other.
+    pub fn advance<const COUNTS: bool>(
+        &mut self,
+        task: &mut Task<'_>,
+        additive: &mut Additive,
+    ) -> Option<u64> {
         let end = task.slice_end();
         while task.engine.effort < end {
             let Some((fact, owner)) = self.open.pop() else {
-                let Some(quantity) = self.debtors.pop() else { return Some(self.weight) };
+                let Some(quantity) = self.debtors.pop().filter(|_| COUNTS) else { return Some(self.weight) };
                 self.balance(task, additive, quantity);
                 continue;
             };
             task.spend(45);
-            if fact >= task.relaxed.first_threshold()
+            if COUNTS
+                && fact >= task.relaxed.first_threshold()
                 && let Meaning::Threshold(threshold) = additive.meaning(task, fact)
             {
                 if self.accounts.is_empty() {
@@ -113,7 +118,7 @@ impl RelaxedPlan {
                 if !task.relaxed.is_action(rule) {
                     self.need_body(task, additive, rule, owner);
                 } else if self.step_of(rule).is_none() {
-                    self.add(task, additive, rule, 1, fact);
+                    self.add::<COUNTS>(task, additive, rule, 1, fact);
                 }
             }
         }
@@ -130,7 +135,7 @@ impl RelaxedPlan {
     }
 
     /// Adds uses of an action, and returns its step.
-    pub(super) fn add(
+    pub(super) fn add<const COUNTS: bool>(
         &mut self,
         task: &mut Task<'_>,
         additive: &mut Additive,
@@ -147,7 +152,7 @@ impl RelaxedPlan {
         self.steps[index].count = self.steps[index].count.saturating_add(count);
         self.weight = self.weight.saturating_add(additive.weight_of(task, rule).saturating_mul(count.into()));
         task.spend(60);
-        if !self.accounts.is_empty() {
+        if COUNTS && !self.accounts.is_empty() {
             self.book(task, additive, rule, count);
         }
         index

@@ -4,70 +4,19 @@
 //! only between such steps, so a paused one comes to the same plan as an unbroken one. A step that overruns a budget is
 //! paid for from the next.
 
-mod schedule;
+pub(super) mod schedule;
+mod slots;
 
 use super::scratch::{Weigh, weigh};
-use super::solver::*;
+use super::solver::Verdict;
 use super::task::Task;
 use super::tuning::UNIT;
 use super::workspace::Workspace;
-use super::{Progress, Quality, Search, Settings, Steps};
+use super::{Progress, Quality, Settings, Steps, Strategy};
 use bitplan_tables::FALSE;
-use schedule::{Allowance, Turn};
-
-/// Declares the solvers once, as an enum, as fields and as the dispatch between the two.
-macro_rules! solvers {
-    ($($field:ident: $name:ident),*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        enum Kind {
-            $($name),*
-        }
-
-        const KINDS: usize = [$(Kind::$name),*].len();
-
-        #[derive(Debug, Default)]
-        struct Solvers {
-            $($field: $name),*
-        }
-
-        weigh!(Solvers: $($field),*);
-
-        impl Solvers {
-            fn is_complete(kind: Kind) -> bool {
-                match kind { $(Kind::$name => $name::IS_COMPLETE),* }
-            }
-
-            fn applies(kind: Kind, task: &Task<'_>, workspace: &Workspace) -> bool {
-                match kind { $(Kind::$name => $name::applies(task, workspace)),* }
-            }
-
-            fn begin(&mut self, kind: Kind, task: &mut Task<'_>, workspace: &mut Workspace) {
-                match kind { $(Kind::$name => self.$field.begin(task, workspace)),* }
-            }
-
-            fn demand(&self, kind: Kind, task: &Task<'_>, workspace: &Workspace) -> usize {
-                match kind { $(Kind::$name => self.$field.demand(task, workspace)),* }
-            }
-
-            fn step(&mut self, kind: Kind, task: &mut Task<'_>, workspace: &mut Workspace, is_late: bool) -> Option<Verdict> {
-                match kind { $(Kind::$name => self.$field.step(task, workspace, is_late)),* }
-            }
-        }
-    };
-}
-
-solvers!(
-    small: Small,
-    relaxation: Relaxation,
-    construction: Construction,
-    lookahead: Lookahead,
-    shortage: Shortage,
-    greedy: Greedy,
-    mutex: Mutex,
-    elimination: Elimination,
-    local_search: LocalSearch,
-    astar: AStar
-);
+use core::panic::{RefUnwindSafe, UnwindSafe};
+use schedule::{Allowance, Turns};
+use slots::{Linked, SLOTS, Slot, Slots};
 
 /// What one search has come to.
 #[derive(Clone, Copy, Debug, Default)]
@@ -76,18 +25,18 @@ struct Record {
     is_proved: bool,
     /// How many parts of the schedule have been entered, and what is left of the last.
     parts: usize,
-    turns: &'static [Turn],
+    turns: Turns,
     /// The solver whose turn it is, and the effort at which that is late.
-    active: Option<(Kind, u64)>,
+    active: Option<(&'static Linked, u64)>,
     is_glance: bool,
     /// How far each cheaper plan puts off that deadline, and the latest that it can be.
     extension: (u64, u64),
     /// The turn that a detour has put off, with what came after it.
-    suspended: Option<((Kind, u64), &'static [Turn])>,
+    suspended: Option<((&'static Linked, u64), Turns)>,
     /// For each solver, whether its next turn goes on from its last.
-    is_resting: [bool; KINDS],
+    is_resting: [bool; SLOTS],
     /// For each solver, the most memory that it has asked for, and their sum with what the level alone takes.
-    demands: [usize; KINDS],
+    demands: [usize; SLOTS],
     bytes: usize,
     effort: u64,
     work: u64,
@@ -98,41 +47,53 @@ struct Record {
     stale_parts: u32,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(super) struct Portfolio {
     pub settings: Settings,
     record: Record,
     pub workspace: Workspace,
-    solvers: Solvers,
+    solvers: Slots,
 }
 
 weigh!(Portfolio: workspace, solvers);
 
-impl Weigh for Relaxation {
-    fn bytes(&self) -> usize {
-        0
+impl Default for Portfolio {
+    fn default() -> Self {
+        Self {
+            settings: Settings::new(Strategy::NONE),
+            record: Record::default(),
+            workspace: Workspace::default(),
+            solvers: Slots::default(),
+        }
     }
 }
 
-impl Weigh for Shortage {
-    fn bytes(&self) -> usize {
-        0
+/// A portfolio behind a table of functions, so that only a strategy which makes one links the code that weighs and drops it.
+pub(super) trait Boxed: Weigh + Send + Sync + UnwindSafe + RefUnwindSafe {
+    fn get(&self) -> &Portfolio;
+    fn get_mut(&mut self) -> &mut Portfolio;
+}
+
+impl Boxed for Portfolio {
+    fn get(&self) -> &Portfolio {
+        self
+    }
+
+    fn get_mut(&mut self) -> &mut Portfolio {
+        self
     }
 }
 
 impl Portfolio {
-    pub fn reset(&mut self, settings: Settings) {
-        (self.settings, self.record) = (settings, Record::default());
+    /// Drops the last search. The next reads `settings` when it first runs.
+    pub fn reset(&mut self) {
+        self.record = Record::default();
         let workspace = &mut self.workspace;
         workspace.best.clear();
         workspace.relevance.clear();
         workspace.walker.clear();
         workspace.builder.errands.clear();
         workspace.draft.clear();
-        workspace.memory_cap = settings.memory_cap;
-        (workspace.takes_shortcuts, workspace.improves) = (settings.probes, settings.improves);
-        (workspace.is_exact, workspace.is_hurried, workspace.has_numbers) =
-            (settings.search == Search::Cheapest, true, false);
     }
 
     pub fn work(&self) -> u64 {
@@ -151,12 +112,15 @@ impl Portfolio {
 
     /// The sum of the admissible heuristics at the start, if the search has worked it out.
     pub fn lower_bound(&self) -> Option<u64> {
-        self.solvers.astar.first_estimate().filter(|_| self.record.demands[Kind::AStar as usize] > 0)
+        self.solvers.get(Slot::AStar)?.lower_bound().filter(|_| self.record.demands[Slot::AStar as usize] > 0)
     }
 
     pub fn best(&self) -> Steps<'_> {
         let Workspace { best, draft, .. } = &self.workspace;
-        let is_drafting = matches!(self.record.active, Some((Kind::Lookahead | Kind::Construction, _)));
+        let is_drafting = self
+            .record
+            .active
+            .is_some_and(|(solver, _)| matches!(solver.slot, Slot::Lookahead | Slot::Construction));
         let (path, quality) = match best.is_plan {
             true => (&best.path, if self.record.is_proved { Quality::Cheapest } else { Quality::Complete }),
             false if is_drafting && best.path.operators.is_empty() => (draft, Quality::Partial),
@@ -182,38 +146,42 @@ impl Portfolio {
 
     /// Does a step of work, and returns the outcome if the search is over.
     fn step(&mut self, task: &mut Task<'_>) -> Option<Progress> {
-        let Some((kind, deadline)) = self.record.active else { return self.next_turn(task) };
-        let (record, workspace) = (&mut self.record, &mut self.workspace);
+        let Some((linked, deadline)) = self.record.active else { return self.next_turn(task) };
+        let Self { settings, record, workspace, solvers } = self;
+        let solver = solvers.get_or_make(linked);
+        let slot = linked.slot as usize;
         // Memory is judged by what this search has put in its lists, not by what earlier ones left allocated.
-        let more = self.solvers.demand(kind, task, workspace).saturating_sub(record.demands[kind as usize]);
-        let verdict =
-            if (record.bytes + workspace.walker.demand()).saturating_add(more) <= self.settings.memory_cap {
-                (record.bytes, record.demands[kind as usize]) =
-                    (record.bytes + more, record.demands[kind as usize] + more);
-                let bound = workspace.best.bound();
-                let verdict = self.solvers.step(kind, task, workspace, task.engine.effort >= deadline);
-                if workspace.best.bound() < bound {
-                    let (extension, latest) = record.extension;
-                    record.active = Some((kind, deadline.max((task.engine.effort + extension).min(latest))));
-                }
-                verdict?
-            } else if Solvers::is_complete(kind) && !record.is_glance {
-                return Some(Progress::OutOfMemory);
-            } else {
-                workspace.guide.additive.lift_bans();
-                Verdict::Done
-            };
-        (record.active, record.is_resting[kind as usize]) =
-            (None, verdict == Verdict::Rest && !record.is_glance);
+        let more = solver.demand(task, workspace).saturating_sub(record.demands[slot]);
+        let verdict = if (record.bytes + workspace.walker.demand()).saturating_add(more)
+            <= settings.memory_cap
+        {
+            record.bytes += more;
+            record.demands[slot] += more;
+            let bound = workspace.best.bound();
+            let verdict = solver.step(task, workspace, task.engine.effort >= deadline);
+            if workspace.best.bound() < bound {
+                let (extension, latest) = record.extension;
+                record.active = Some((linked, deadline.max((task.engine.effort + extension).min(latest))));
+            }
+            verdict?
+        } else if solver.is_complete() && !record.is_glance {
+            return Some(Progress::OutOfMemory);
+        } else {
+            workspace.guide.additive.lift_bans();
+            Verdict::Done
+        };
+        record.active = None;
+        record.is_resting[slot] = verdict == Verdict::Rest && !record.is_glance;
         match verdict {
             Verdict::Done | Verdict::Rest => {}
             Verdict::Proof if workspace.best.is_plan => {
-                (record.is_proved, record.turns) = (true, schedule::AFTER_PROOF)
+                record.is_proved = true;
+                record.turns = schedule::AFTER_PROOF;
             }
             Verdict::Proof => return Some(Progress::Impossible),
             Verdict::Detour => {
-                record.suspended =
-                    Some(((kind, deadline), core::mem::replace(&mut record.turns, schedule::shortcuts(task))))
+                record.suspended = Some(((linked, deadline), record.turns));
+                record.turns = settings.strategy.schedule.shortcuts(task);
             }
         }
         None
@@ -228,11 +196,11 @@ impl Portfolio {
         }
         let (record, workspace) = (&mut self.record, &mut self.workspace);
         loop {
-            if let Some((&(kind, allowance), rest)) = record.turns.split_first() {
+            if let Some((&(linked, allowance), rest)) = record.turns.split_first() {
                 record.turns = rest;
-                if Solvers::applies(kind, task, workspace) {
+                if (linked.applies)(task, workspace) {
                     record.active =
-                        Some((kind, task.engine.effort.saturating_add(record.effort_for(allowance, task))));
+                        Some((linked, task.engine.effort.saturating_add(record.effort_for(allowance, task))));
                     let extension = if allowance == Allowance::Improvement {
                         record.effort_for(allowance, task)
                     } else {
@@ -241,21 +209,21 @@ impl Portfolio {
                     record.extension =
                         (extension, task.engine.effort + extension * u64::from(task.tuning.extensions));
                     record.is_glance = allowance == Allowance::Glance;
-                    if !record.is_resting[kind as usize] {
-                        self.solvers.begin(kind, task, workspace);
+                    if !record.is_resting[linked.slot as usize] {
+                        self.solvers.get_or_make(linked).begin(task, workspace);
                     }
                     return None;
                 }
             } else if let Some((active, turns)) = record.suspended.take() {
                 record.turns = turns;
-                if Solvers::applies(active.0, task, workspace) {
+                if (active.0.applies)(task, workspace) {
                     record.active = Some(active);
                     return None;
                 }
             } else {
                 record.is_proved |= workspace.best.bound() == 0 && record.parts >= schedule::FAST_PLAN;
                 let Some(turns) =
-                    schedule::part(self.settings.search, record.parts, task).filter(|_| !record.is_proved)
+                    schedule::part(&self.settings, record.parts, task).filter(|_| !record.is_proved)
                 else {
                     return Some(Progress::Found);
                 };
@@ -266,6 +234,7 @@ impl Portfolio {
 
     /// The outcome, if it takes no search.
     fn open(&mut self, task: &mut Task<'_>) -> Option<Progress> {
+        self.workspace.configure(&self.settings);
         if task.reached(task.start) {
             self.workspace.best.set_plan(false, |_| {});
             self.record.is_proved = true;
@@ -281,7 +250,7 @@ impl Portfolio {
 }
 
 impl Record {
-    fn enter(&mut self, turns: &'static [Turn], task: &Task<'_>, workspace: &mut Workspace) {
+    fn enter(&mut self, turns: Turns, task: &Task<'_>, workspace: &mut Workspace) {
         if self.parts == schedule::FAST_PLAN {
             (self.fast_effort, workspace.is_hurried) = (task.engine.effort, false);
         }
@@ -319,7 +288,7 @@ fn fixed_bytes(task: &Task<'_>) -> usize {
     );
     25 * rules
         + 56 * facts
-        + if task.engine.has_surcharges() { 14 } else { 6 } * operators
+        + if task.engine.has_surcharges() { 23 } else { 6 } * operators
         + 128 * quantities
         + 48 * yields
         + 8 * expressions.calls.len() as usize

@@ -1,13 +1,15 @@
-//! Which solver gets which turn, for each kind of search. A solver that does not apply is passed over.
+//! Which solver gets which turn, for each class of domain and each kind of search. A solver that does not apply is passed over.
 
-use super::Kind::{self, *};
-use crate::search::Search;
+use super::slots::{Linked, Slot};
+use crate::search::heuristic::{Extractor, RelaxedPlan};
+use crate::search::solver::*;
 use crate::search::task::Task;
+use crate::search::{Search, Settings};
 use Allowance::*;
 
 /// How much work a turn may take.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Allowance {
+pub(in crate::search) enum Allowance {
     /// Until the solver is done.
     Whole,
     /// Enough for a task of a few hundred states. The solver does not go on from there.
@@ -22,35 +24,96 @@ pub(super) enum Allowance {
     Proving,
 }
 
-pub(super) type Turn = (Kind, Allowance);
+pub(in crate::search) type Turns = &'static [(&'static Linked, Allowance)];
 
-/// The short cuts to a plan, from the start or from each state of greedy search that is nearer to the goal than any before.
-pub(super) fn shortcuts(task: &Task<'_>) -> &'static [Turn] {
-    // A tour knows the shortest ways of one character only.
-    if task.routes.is_sole != 0 {
-        &[(Construction, Whole), (Lookahead, Whole)]
-    } else {
-        &[(Lookahead, Whole), (Construction, Whole)]
+/// The parts of a search, in order.
+#[derive(Debug)]
+pub(in crate::search) struct Schedule {
+    /// Quick answers, and the estimate at the start.
+    opening: Turns,
+    /// The short cuts to a plan, from the start or from each state of greedy search that is nearer to the goal than any before.
+    /// A tour knows the shortest ways of one character only, so the first is for several, and the second for one.
+    shortcuts: [Turns; 2],
+    /// This ends with a plan, a proof that there is none, or no memory.
+    complete: Turns,
+    /// After this the search has its fast plan.
+    improvement: Turns,
+    /// Reads a relaxed plan off h_add, if that is to count numbers.
+    pub extractor: Option<Extractor>,
+}
+
+const SMALL: &Linked = &Linked::new::<Small>(Slot::Small);
+const RELAXATION: &Linked = &Linked::new::<Relaxation>(Slot::Relaxation);
+const CONSTRUCTION: &Linked = &Linked::new::<Construction>(Slot::Construction);
+const LOOKAHEAD: &Linked = &Linked::new::<Lookahead>(Slot::Lookahead);
+const SHORTAGE: &Linked = &Linked::new::<Shortage>(Slot::Shortage);
+const GREEDY: &Linked = &Linked::new::<Greedy<false>>(Slot::Greedy);
+const DECODING_GREEDY: &Linked = &Linked::new::<Greedy<true>>(Slot::DecodingGreedy);
+const MUTEX: &Linked = &Linked::new::<Mutex>(Slot::Mutex);
+const ELIMINATION: &Linked = &Linked::new::<Elimination>(Slot::Elimination);
+const LOCAL_SEARCH: &Linked = &Linked::new::<LocalSearch>(Slot::LocalSearch);
+const A_STAR: &Linked = &Linked::new::<AStar>(Slot::AStar);
+
+/// For a strategy that runs no portfolio.
+pub(in crate::search) const NONE: Schedule =
+    Schedule { opening: &[], shortcuts: [&[]; 2], complete: &[], improvement: &[], extractor: None };
+
+pub(in crate::search) const UNIFORM: Schedule = Schedule {
+    opening: &[(RELAXATION, Whole)],
+    shortcuts: [&[(LOOKAHEAD, Whole)]; 2],
+    complete: &[(GREEDY, Patience), (MUTEX, Whole), (GREEDY, Whole)],
+    improvement: &[(ELIMINATION, Whole)],
+    extractor: None,
+};
+
+pub(in crate::search) const COSTS: Schedule = Schedule {
+    opening: &[(SMALL, Whole), (RELAXATION, Whole)],
+    shortcuts: [&[(LOOKAHEAD, Whole), (CONSTRUCTION, Whole)], &[(CONSTRUCTION, Whole), (LOOKAHEAD, Whole)]],
+    complete: &[(DECODING_GREEDY, Patience), (MUTEX, Whole), (DECODING_GREEDY, Whole)],
+    improvement: &[(ELIMINATION, Whole), (LOCAL_SEARCH, Improvement), (ELIMINATION, Whole)],
+    ..UNIFORM
+};
+
+pub(in crate::search) const NUMBERS: Schedule = Schedule {
+    complete: &[
+        (SHORTAGE, Whole),
+        (A_STAR, Glance),
+        (DECODING_GREEDY, Patience),
+        (MUTEX, Whole),
+        (DECODING_GREEDY, Whole),
+    ],
+    extractor: Some(RelaxedPlan::advance::<true>),
+    ..COSTS
+};
+
+/// What follows the fast plan, again and again until that is proved cheapest.
+pub(in crate::search) const CHEAPEST: Turns = &[(A_STAR, Whole)];
+pub(in crate::search) const ANYTIME: Turns =
+    &[(A_STAR, Proving), (ELIMINATION, Whole), (LOCAL_SEARCH, Exploring)];
+
+/// What follows a proof, so that the cheapest plan has no free steps that it can do without.
+pub(super) const AFTER_PROOF: Turns = &[(ELIMINATION, Whole)];
+
+/// How many parts it takes to have the fast plan.
+pub(super) const FAST_PLAN: usize = 4;
+
+impl Schedule {
+    pub(super) fn shortcuts(&self, task: &Task<'_>) -> Turns {
+        self.shortcuts[usize::from(task.routes.is_sole != 0)]
     }
 }
 
-/// What follows a proof, so that the cheapest plan has no free steps that it can do without.
-pub(super) const AFTER_PROOF: &[Turn] = &[(Elimination, Whole)];
-
-/// How many parts it takes to have a plan, and to have the fast plan.
-pub(super) const FIRST_PLAN: usize = 3;
-pub(super) const FAST_PLAN: usize = 4;
-
 /// The turns of a part of a search, or `None` once it is over.
-pub(super) fn part(search: Search, index: usize, task: &Task<'_>) -> Option<&'static [Turn]> {
-    Some(match (index, search) {
-        (0, _) => &[(Small, Whole), (Relaxation, Whole)],
-        (1, _) => shortcuts(task),
-        // This ends with a plan, a proof that there is none, or no memory.
-        (2, _) => &[(Shortage, Whole), (AStar, Glance), (Greedy, Patience), (Mutex, Whole), (Greedy, Whole)],
-        (FIRST_PLAN, _) => &[(Elimination, Whole), (LocalSearch, Improvement), (Elimination, Whole)],
+pub(super) fn part(settings: &Settings, index: usize, task: &Task<'_>) -> Option<Turns> {
+    let schedule = settings.strategy.schedule;
+    let optimizing = match (index, settings.search) {
+        (0, _) => return Some(schedule.opening),
+        (1, _) => return Some(schedule.shortcuts(task)),
+        (2, _) => return Some(schedule.complete),
+        (3, _) => return Some(schedule.improvement),
         (_, Search::Fast) => return None,
-        (_, Search::Cheapest) => &[(AStar, Whole)],
-        (_, Search::Anytime) => &[(AStar, Proving), (Elimination, Whole), (LocalSearch, Exploring)],
-    })
+        (_, Search::Cheapest) => settings.optimizer.cheapest,
+        (_, Search::Anytime) => settings.optimizer.anytime,
+    };
+    Some(optimizing.expect("a search is chosen together with its optimizer"))
 }

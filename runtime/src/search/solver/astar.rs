@@ -8,7 +8,7 @@
 use super::{Solver, Verdict};
 use crate::search::heuristic::{Heuristic, LandmarkCut, Landmarks, Potential, Purpose};
 use crate::search::registry::{Arrival, Registry, StateId};
-use crate::search::scratch::{copy, grown, reset, weigh};
+use crate::search::scratch::{copy, grown, reset, stored, weigh};
 use crate::search::task::Task;
 use crate::search::workspace::Workspace;
 use alloc::{collections::BinaryHeap, vec::Vec};
@@ -41,6 +41,8 @@ struct Entry {
     estimate: u32,
     state: Reverse<StateId>,
 }
+
+stored!(Knowledge = 24, Entry = 16);
 
 #[derive(Clone, Copy, Debug, Default)]
 enum Stage {
@@ -91,7 +93,14 @@ pub(in crate::search) struct AStar {
 weigh!(AStar: cut, rival, open, known, operators, shares, state, next);
 
 impl Solver for AStar {
-    const IS_COMPLETE: bool = true;
+    fn is_complete(&self) -> bool {
+        true
+    }
+
+    fn lower_bound(&self) -> Option<u64> {
+        let known = if self.blind_turn.is_some() { &self.rival.known } else { &self.known };
+        known.first().filter(|known| known.landmarks.is_some()).map(|known| known.estimate)
+    }
 
     fn applies(_: &Task<'_>, workspace: &Workspace) -> bool {
         // Where numbers have foiled the short cuts, its cheap steps beat the dear estimates of greedy search.
@@ -119,8 +128,8 @@ impl Solver for AStar {
             if task.relaxed.quantities.numbers.is_empty() { 0 } else { workspace.potential.demand() };
         grown::<Entry>(self.open.len() + MOST_SUCCESSORS)
             + grown::<Knowledge>(self.known.len() + MOST_SUCCESSORS)
-            + workspace.registry.demand(MOST_SUCCESSORS)
-            + self.rival.demand()
+            + workspace.registry.demand(task.start.len(), MOST_SUCCESSORS)
+            + self.rival.demand(task.start.len())
             + self.cut.demand()
             + potential
             + 28 * rules
@@ -143,9 +152,9 @@ impl Solver for AStar {
 }
 
 impl Rival {
-    fn demand(&self) -> usize {
+    fn demand(&self, words: usize) -> usize {
         let lists = grown::<Entry>(self.open.len()) + grown::<Knowledge>(self.known.len());
-        if self.known.is_empty() { 0 } else { lists + self.registry.demand(0) }
+        if self.known.is_empty() { 0 } else { lists + self.registry.demand(words, 0) }
     }
 }
 
@@ -191,12 +200,6 @@ impl AStar {
             Stage::Expand(id, landmarks, sum) => self.expand(task, workspace, id, landmarks, sum),
         }
         None
-    }
-
-    /// The sum of its admissible heuristics at the start, once it has evaluated that.
-    pub fn first_estimate(&self) -> Option<u64> {
-        let known = if self.blind_turn.is_some() { &self.rival.known } else { &self.known };
-        known.first().filter(|known| known.landmarks.is_some()).map(|known| known.estimate)
     }
 
     fn restart(&mut self, task: &mut Task<'_>, workspace: &mut Workspace) {
@@ -249,7 +252,7 @@ impl AStar {
         }
         let is_full = || {
             let lists = grown::<Entry>(self.open.len()) + grown::<Knowledge>(self.known.len());
-            lists + workspace.registry.demand(0) > workspace.memory_cap / 4
+            lists + workspace.registry.demand(task.start.len(), 0) > workspace.memory_cap / 4
         };
         if self.blind_turn.is_some_and(|left| left == 0 || is_full()) {
             self.blind_turn = None;
@@ -325,8 +328,8 @@ impl AStar {
                 self.stage = Stage::Choose;
                 return;
             };
-            if walker.passes(task, operator, &self.state) {
-                let step = walker.advance(task, operator, &self.state, &mut self.next);
+            if walker.passes::<true>(task, operator, &self.state) {
+                let step = walker.advance::<true>(task, operator, &self.state, &mut self.next);
                 let share = if sum == 0 {
                     0
                 } else {

@@ -3,7 +3,7 @@
 use super::{Solver, Verdict};
 use crate::search::heuristic::Guide;
 use crate::search::registry::{Arrival, StateId};
-use crate::search::scratch::{copy, grown, reset, weigh};
+use crate::search::scratch::{copy, grown, reset, stored, weigh};
 use crate::search::task::Task;
 use crate::search::workspace::{Origin, Workspace};
 use alloc::{collections::BinaryHeap, vec::Vec};
@@ -24,6 +24,8 @@ struct Branches {
     end: u32,
 }
 
+stored!(Branches = 24);
+
 #[derive(Clone, Copy, Debug, Default)]
 enum Stage {
     #[default]
@@ -34,8 +36,9 @@ enum Stage {
     Expand(StateId, u64),
 }
 
+/// With `DECODES` it steps through decoded operators, which is quicker where they have numbers, and takes more code.
 #[derive(Debug, Default)]
-pub(in crate::search) struct Greedy {
+pub(in crate::search) struct Greedy<const DECODES: bool> {
     /// The branches that the relaxed plan prefers.
     preferred: BinaryHeap<Reverse<Branches>>,
     /// All branches.
@@ -56,10 +59,12 @@ pub(in crate::search) struct Greedy {
     began_at: u64,
 }
 
-weigh!(Greedy: preferred, open, operators, next, seen);
+weigh!(Greedy<DECODES>: preferred, open, operators, next, seen);
 
-impl Solver for Greedy {
-    const IS_COMPLETE: bool = true;
+impl<const DECODES: bool> Solver for Greedy<DECODES> {
+    fn is_complete(&self) -> bool {
+        true
+    }
 
     fn applies(_: &Task<'_>, workspace: &Workspace) -> bool {
         !workspace.best.is_plan
@@ -74,14 +79,14 @@ impl Solver for Greedy {
         (self.own_effort, self.began_at) = (0, task.engine.effort);
     }
 
-    fn demand(&self, _: &Task<'_>, workspace: &Workspace) -> usize {
+    fn demand(&self, task: &Task<'_>, workspace: &Workspace) -> usize {
         let operators = self.operators.len() + 2 * self.widest;
         if operators >= u32::MAX as usize / 2 {
             return usize::MAX / 4;
         }
         2 * grown::<Branches>(self.open.len().max(self.preferred.len()) + 1)
             + grown::<u32>(operators)
-            + workspace.registry.demand(1)
+            + workspace.registry.demand(task.start.len(), 1)
     }
 
     fn step(&mut self, task: &mut Task<'_>, workspace: &mut Workspace, is_late: bool) -> Option<Verdict> {
@@ -89,7 +94,9 @@ impl Solver for Greedy {
         let verdict = match self.stage {
             Stage::Prepare => {
                 if workspace.relevance.advance(task) {
-                    workspace.walker.prepare(task);
+                    if DECODES {
+                        workspace.walker.prepare(task);
+                    }
                     workspace.registry.begin(task.start, &workspace.relevance.mask);
                     reset(&mut self.seen, NOVELTY_SLOTS * (1 + task.start.len()), 0);
                     self.evaluate(task, &mut workspace.guide, 0, task.start);
@@ -112,7 +119,7 @@ impl Solver for Greedy {
     }
 }
 
-impl Greedy {
+impl<const DECODES: bool> Greedy<DECODES> {
     fn evaluate(&mut self, task: &mut Task<'_>, guide: &mut Guide, id: StateId, state: &[u64]) {
         guide.begin(task, state);
         self.stage = Stage::Evaluate(id);
@@ -131,7 +138,7 @@ impl Greedy {
             if self.is_novel(estimate, state, &relevance.mask) { estimate } else { estimate | 1 << 63 };
         let (start, mut preferred_end) = (self.operators.len(), self.operators.len());
         task.for_candidates(state, |task, operator| {
-            if relevance.includes(operator) && walker.passes(task, operator, state) {
+            if relevance.includes(operator) && walker.passes::<DECODES>(task, operator, state) {
                 self.operators.push(operator);
                 if task.relaxed.rule_of(operator).is_some_and(|rule| guide.plan.step_of(rule).is_some()) {
                     let last = self.operators.len() - 1;
@@ -167,10 +174,17 @@ impl Greedy {
             let Some((parent, operator)) = self.take_branch() else { return Some(Verdict::Proof) };
             copy(&mut self.next, registry.state(parent));
             let cost = registry.arrival(parent).cost
-                + u64::from(walker.advance(task, operator, registry.state(parent), &mut self.next));
+                + u64::from(walker.advance::<DECODES>(
+                    task,
+                    operator,
+                    registry.state(parent),
+                    &mut self.next,
+                ));
             task.spend(350);
             if let (id, true) = registry.insert(&self.next, Arrival { parent, operator, cost }) {
-                if walker.is_goal(task, &self.next) {
+                let is_goal =
+                    if DECODES { walker.is_goal(task, &self.next) } else { task.reached(&self.next) };
+                if is_goal {
                     best.set_plan(true, |path| registry.trace(id, path));
                     return Some(Verdict::Done);
                 }

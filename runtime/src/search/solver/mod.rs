@@ -33,8 +33,10 @@ pub(super) use mutex::Mutex;
 pub(super) use refutation::{Relaxation, Shortage};
 pub(super) use small::Small;
 
+use super::scratch::Weigh;
 use super::task::Task;
 use super::workspace::Workspace;
+use core::panic::{RefUnwindSafe, UnwindSafe};
 
 /// Why a solver's turn is over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,12 +52,21 @@ pub(super) enum Verdict {
 }
 
 /// One way to find, improve or rule out a plan. What it finds goes to the workspace.
-pub(super) trait Solver {
+pub(super) trait Solver: Weigh + Send + Sync + UnwindSafe + RefUnwindSafe {
     /// Given the memory, it ends only with a plan or a proof. So lack of memory ends the search, and not just its turn.
-    const IS_COMPLETE: bool = false;
+    fn is_complete(&self) -> bool {
+        false
+    }
+
+    /// What its admissible heuristics say of the start, once it has evaluated that.
+    fn lower_bound(&self) -> Option<u64> {
+        None
+    }
 
     /// Whether it can do anything for this task, as things stand.
-    fn applies(task: &Task<'_>, workspace: &Workspace) -> bool;
+    fn applies(task: &Task<'_>, workspace: &Workspace) -> bool
+    where
+        Self: Sized;
 
     /// Sets up, and drops whatever an earlier turn or search has left.
     fn begin(&mut self, task: &mut Task<'_>, workspace: &mut Workspace);

@@ -4,7 +4,7 @@
 //! for ever. This takes a few passes over the operators, so it is tried once greedy search has struggled.
 
 use super::{Solver, Verdict};
-use crate::search::scratch::{copy, reset, weigh};
+use crate::search::scratch::{Stored, copy, reset, weigh};
 use crate::search::task::Task;
 use crate::search::workspace::Workspace;
 use alloc::vec::Vec;
@@ -46,7 +46,7 @@ impl Solver for Mutex {
 
     fn demand(&self, task: &Task<'_>, _: &Workspace) -> usize {
         let literals = task.relaxed.literals.len() as usize;
-        (literals + 2) * literals.div_ceil(64) * size_of::<u64>()
+        (literals + 2) * literals.div_ceil(64) * u64::BYTES
     }
 
     fn begin(&mut self, _: &mut Task<'_>, _: &mut Workspace) {

@@ -2,12 +2,15 @@
 
 use super::{Solver, Verdict};
 use crate::search::heuristic::Purpose;
+use crate::search::scratch::weigh;
 use crate::search::task::Task;
 use crate::search::workspace::{Origin, Workspace};
 
 /// Evaluates the start, which refutes the goal if not even the task without deletes has a plan.
 #[derive(Debug, Default)]
 pub(in crate::search) struct Relaxation;
+
+weigh!(Relaxation:);
 
 impl Solver for Relaxation {
     fn applies(_: &Task<'_>, workspace: &Workspace) -> bool {
@@ -36,6 +39,8 @@ impl Solver for Relaxation {
 /// Looks for a total that no action raises, and that the goal needs more of than there is.
 #[derive(Debug, Default)]
 pub(in crate::search) struct Shortage;
+
+weigh!(Shortage:);
 
 impl Solver for Shortage {
     fn applies(task: &Task<'_>, workspace: &Workspace) -> bool {

@@ -8,6 +8,8 @@ mod stations;
 mod travel;
 mod walker;
 
+use super::scratch::stored;
+
 pub(super) use builder::Builder;
 pub(super) use travel::{FAR, Later, Row};
 pub(super) use walker::{Mark, Walker};
@@ -25,6 +27,8 @@ pub(super) struct Errand {
     pub spot: u32,
     pub count: u32,
 }
+
+stored!(Errand = 12);
 
 /// Adds an errand to a list, as more uses of the last one if it is the same.
 #[inline]

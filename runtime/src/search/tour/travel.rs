@@ -4,7 +4,7 @@
 
 use crate::engine::clamp_cost;
 use crate::search::heuristic::Queue;
-use crate::search::scratch::{grown, reset, weigh};
+use crate::search::scratch::{grown, reset, stored, weigh};
 use crate::search::task::{Task, agree};
 use alloc::vec::Vec;
 use bitplan_tables::{Literal, OperatorId, TRUE};
@@ -25,6 +25,8 @@ struct Edge {
     guard: u32,
     operator: OperatorId,
 }
+
+stored!(Edge = 16);
 
 /// The distances from one spot. The default has none, and points at a first row that is all [`FAR`].
 #[derive(Clone, Copy, Debug, Default)]

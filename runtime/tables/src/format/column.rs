@@ -29,6 +29,11 @@ impl<'a> Column<'a> {
         self.len == 0
     }
 
+    /// How many bits each takes.
+    pub(super) fn width(&self) -> u32 {
+        self.width.into()
+    }
+
     /// The number at `index`.
     #[inline(always)]
     pub fn get(&self, index: u32) -> u32 {

@@ -22,6 +22,7 @@ mod records;
 mod relaxed;
 mod routes;
 mod rows;
+mod solutions;
 
 pub use aligned::{Aligned, AlignedLists};
 pub use column::{Column, Items, halves};
@@ -43,6 +44,7 @@ pub use records::Records;
 pub use relaxed::*;
 pub use routes::*;
 pub use rows::{OwnedRows, Rows};
+pub use solutions::*;
 
 use crate::model::{self, Domain, Level, Name, Object, Span, TypeId};
 use alloc::vec::Vec;
@@ -111,11 +113,12 @@ enum Section {
     Routes,
     Declared,
     General,
+    Solutions,
     Hierarchy,
 }
 
 impl Section {
-    const ALL: [Self; 12] = {
+    const ALL: [Self; 13] = {
         use Section::*;
         [
             Names,
@@ -129,6 +132,7 @@ impl Section {
             Routes,
             Declared,
             General,
+            Solutions,
             Hierarchy,
         ]
     };
@@ -216,6 +220,12 @@ impl<'a> Tables<'a> {
         self.section(if declared { Section::Declared } else { Section::General })
     }
 
+    /// The goals that the compiler has solved.
+    #[inline]
+    pub fn solutions(self) -> Solutions<'a> {
+        self.section(Section::Solutions)
+    }
+
     /// Ground tasks. Only a level in which some goal has a [script](Goals::script) has them.
     #[inline]
     pub fn hierarchy(self) -> Hierarchy<'a> {
@@ -286,6 +296,8 @@ pub struct OwnedTables<'a> {
     pub declared: OwnedRelaxed<'a>,
     /// The relaxed task for any goal.
     pub general: OwnedRelaxed<'a>,
+    /// The goals that the compiler has solved.
+    pub solutions: OwnedSolutions<'a>,
     /// Ground tasks.
     pub hierarchy: Option<OwnedHierarchy<'a>>,
 }
@@ -307,6 +319,7 @@ impl OwnedTables<'_> {
             (Some(Section::Routes), _) => writer.write_next::<Routes>(&self.routes),
             (Some(Section::Declared), _) => writer.write_next::<Relaxed>(&self.declared),
             (Some(Section::General), _) => writer.write_next::<Relaxed>(&self.general),
+            (Some(Section::Solutions), _) => writer.write_next::<Solutions>(&self.solutions),
             (Some(Section::Hierarchy), Some(hierarchy)) => writer.write_next::<Hierarchy>(hierarchy),
             (Some(Section::Hierarchy) | None, _) => return ControlFlow::Break(writer.finish()),
         })

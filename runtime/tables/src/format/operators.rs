@@ -168,23 +168,23 @@ impl<'t, 'a> Operator<'t, 'a> {
     }
 
     /// Its effects, in the order in which they are written: a later one overrides an earlier.
-    #[inline]
-    pub fn effects(self) -> impl Iterator<Item = Effect> + Clone + use<'a> {
-        let (table, first) = (self.table, 3 * self.extra());
-        let ((clears, conditional), stores) = (table.lists.pair(first), table.lists.get(first + 2));
-        let clears = tuples(table.clears.get(clears));
-        let (conditional, stores) =
-            (tuples(table.conditional.get(conditional)), tuples(table.stores.get(stores)));
-        (clears.map(|[when, first, end]| Effect::Clear(when, Bits { first, end })))
-            .chain(self.literal_effects().map(|literal| Effect::Set(TRUE, literal)))
-            .chain(conditional.map(|[when, literal]| Effect::Set(when, Literal(literal))))
-            .chain(stores.map(|[field, value]| Effect::Store(FieldId(field), value)))
+    #[inline(never)]
+    pub fn effects(self) -> Effects<'a> {
+        let table = self.table;
+        let first = 3 * self.extra();
+        let (clears, conditional) = table.lists.pair(first);
+        Effects {
+            clears: table.clears.get(clears),
+            literals: self.literal_effects(),
+            conditional: table.conditional.get(conditional),
+            stores: table.stores.get(table.lists.get(first + 2)),
+        }
     }
 
     /// The short cut for hot loops: its effects, if literals say all that it needs and does.
     #[inline(always)]
     pub fn plain_effects(self) -> Option<impl ExactSizeIterator<Item = Literal> + Clone + use<'a>> {
-        (self.extra() == 0).then(|| self.literal_effects())
+        (self.extra() == 0).then(|| self.literal_effects().map(Literal))
     }
 
     #[inline(always)]
@@ -193,18 +193,34 @@ impl<'t, 'a> Operator<'t, 'a> {
     }
 
     #[inline(always)]
-    fn literal_effects(self) -> impl ExactSizeIterator<Item = Literal> + Clone + use<'a> {
+    fn literal_effects(self) -> Items<'a> {
         let range = self.table.literals.range(self.id.0);
-        self.table
-            .literals
-            .items
-            .slice(range.start + self.table.needed.get(self.id.0)..range.end)
-            .map(Literal)
+        self.table.literals.items.slice(range.start + self.table.needed.get(self.id.0)..range.end)
     }
 }
 
-/// A list's items, `N` at a time.
-#[inline]
-pub(super) fn tuples<const N: usize>(mut items: Items<'_>) -> impl Iterator<Item = [u32; N]> + Clone {
-    (0..items.len() / N).map(move |_| core::array::from_fn(|_| items.next().unwrap_or(0)))
+/// The [effects](Operator::effects) of an operator.
+#[derive(Clone, Debug)]
+pub struct Effects<'a> {
+    clears: Items<'a>,
+    literals: Items<'a>,
+    conditional: Items<'a>,
+    stores: Items<'a>,
+}
+
+impl Iterator for Effects<'_> {
+    type Item = Effect;
+
+    #[inline(never)] // As a chain of iterators it took kilobytes at each of a dozen callers.
+    fn next(&mut self) -> Option<Effect> {
+        if let Some(when) = self.clears.next() {
+            Some(Effect::Clear(when, Bits { first: self.clears.next()?, end: self.clears.next()? }))
+        } else if let Some(literal) = self.literals.next() {
+            Some(Effect::Set(TRUE, Literal(literal)))
+        } else if let Some(when) = self.conditional.next() {
+            Some(Effect::Set(when, Literal(self.conditional.next()?)))
+        } else {
+            Some(Effect::Store(FieldId(self.stores.next()?), self.stores.next()?))
+        }
+    }
 }

@@ -14,6 +14,12 @@ impl<'a, const N: usize> Records<'a, N> {
         self.0.iter().map(|record| core::array::from_fn(|at| u32::from_le_bytes(record[at])))
     }
 
+    /// The records in `range`.
+    #[inline(always)]
+    pub fn slice(&self, range: core::ops::Range<u32>) -> impl Iterator<Item = [u32; N]> + use<'a, N> {
+        Self(&self.0[range.start as usize..range.end as usize]).iter()
+    }
+
     /// How many records it holds.
     #[inline]
     pub fn count(&self) -> u32 {

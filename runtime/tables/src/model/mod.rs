@@ -3,6 +3,7 @@
 //! Names are resolved and types agree. The model lives here rather than in the compiler because the
 //! runtime reads it too, to explain a missing plan in the user's own terms.
 
+mod class;
 mod codec;
 mod domain;
 mod formula;
@@ -10,6 +11,7 @@ mod hierarchy;
 mod level;
 mod mentions;
 
+pub use class::*;
 pub use codec::{Codec, decode, encode};
 pub use domain::*;
 pub use formula::*;

@@ -79,6 +79,7 @@ impl Dijkstra {
 
 pub fn dijkstra(case: &Case) -> Run {
     let task = Masks::of(case);
+    assert!(task.facts <= 20, "a small domain has at most 20 facts, so that an array can hold its states");
     let mut search = Dijkstra::new(&task);
     Run {
         cost: search

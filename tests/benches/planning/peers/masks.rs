@@ -4,10 +4,10 @@ use crate::case::{Case, Terrain};
 use bitplan::__private::Engine;
 use bitplan_tables::{Literal, TRUE};
 
-const MOST_FACTS: u32 = 20;
+const MOST_FACTS: u32 = u32::BITS;
 
 /// The bits in `mask` have the values in `bits`.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Pattern {
     pub mask: u32,
     pub bits: u32,

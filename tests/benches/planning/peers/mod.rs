@@ -1,11 +1,13 @@
 //! Other planners. Every plan but Fast Downward's is validated.
 
+mod backward;
 mod dijkstra;
 mod enhsp;
 pub mod ferroplan;
 mod goap;
 mod masks;
 
+pub use backward::backward;
 pub use dijkstra::dijkstra;
 pub use enhsp::Enhsp;
 pub use goap::dogoap;

@@ -3,6 +3,7 @@
 pub mod building;
 pub mod compiling;
 pub mod experiment;
+pub mod flags;
 pub mod games;
 pub mod headline;
 pub mod levels;

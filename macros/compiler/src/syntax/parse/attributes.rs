@@ -1,4 +1,4 @@
-//! Doc comments, `#[allow(..)]` and `#[limits(..)]`.
+//! Doc comments, `#[allow(..)]`, `#[limits(..)]` and `#[solve]`.
 
 use super::{Kind, Parser};
 use crate::model::{Name, Span};
@@ -25,6 +25,7 @@ pub(super) enum Owner {
 pub(super) struct Attributes {
     docs: Vec<String>,
     allowed: Vec<&'static str>,
+    solve: Option<Span>,
     pub derives: Derives,
 }
 
@@ -56,9 +57,21 @@ impl Parser<'_> {
         }
     }
 
-    /// Silences the lints that `attributes` allow, within `span`.
+    /// Silences the lints that `attributes` allow within `span`, and has the goals there solved if they say so.
     pub(super) fn allow(&mut self, attributes: &Attributes, span: Span) {
         self.module.allowed.extend(attributes.allowed.iter().map(|lint| (*lint, span)));
+        self.module.solved.extend(attributes.solve.map(|_| span));
+    }
+
+    /// Refuses `#[solve]` on an item that begins with this word, unless it is a goal.
+    pub(super) fn check_solve(&mut self, attributes: &Attributes, keyword: &str) {
+        if let Some(span) = attributes.solve.filter(|_| !["goal", "job"].contains(&keyword)) {
+            self.push(Diagnostic::error(
+                span,
+                "only a goal can be solved",
+                "put `#[solve]` on a goal, or above `mod`",
+            ));
+        }
     }
 
     fn attribute(&mut self, owner: Owner, attributes: &mut Attributes) -> Option<()> {
@@ -75,6 +88,7 @@ impl Parser<'_> {
                     parser
                         .inside("(", help, |parser| parser.list(|parser| parser.lint(owner, attributes)))?;
                 }
+                ("solve", _) => attributes.solve = Some(name.span),
                 ("limits", Owner::Module) => {
                     let help = "write `#[limits(ground_size = 2_000_000)]`";
                     parser.inside("(", help, |parser| parser.list(|parser| parser.limit(help)))?;

@@ -78,6 +78,7 @@ impl Parser<'_> {
 
     fn declaration(&mut self, attributes: &Attributes) -> Option<()> {
         let keyword = self.keyword()?;
+        self.check_solve(attributes, keyword);
         if keyword == "init" {
             self.expect(":", "write `init: a, b = 3;`")?;
             let entries = self.entries(Self::effect);

@@ -50,7 +50,12 @@ pub(super) fn module(tree: tree::Module, report: &mut Report) -> Module {
     resolver.give_numbers_types();
     resolver.domain.init = resolver.init(&tree.init);
     let levels = resolver.levels(&tree.levels);
+    let goals = &resolver.domain.goals;
+    let is_solved = |goal: &usize| {
+        tree.solved.iter().any(|span| (span.start..span.end).contains(&goals[*goal].name.span.start))
+    };
     Module {
+        solved: (0..goals.len()).filter(is_solved).collect(),
         attributes: tree.attributes,
         visibility: tree.visibility,
         domain: resolver.domain,

@@ -145,7 +145,7 @@ impl RelaxedPlan {
             // Every producer is used up, but the lookahead must have something to try.
             let rule = additive.supporters[fact as usize];
             match task.relaxed.is_action(rule) {
-                true => _ = self.add(task, additive, rule, 1, fact),
+                true => _ = self.add::<true>(task, additive, rule, 1, fact),
                 false => self.need_body(task, additive, rule, super::relaxed_plan::NOBODY),
             }
         }
@@ -196,7 +196,7 @@ impl RelaxedPlan {
         }
         let Offer { gained, uses, amount, body_cost, .. } = offer;
         let is_new = self.step_of(gained.action).is_none();
-        let index = self.add(task, additive, gained.action, uses, fact);
+        let index = self.add::<true>(task, additive, gained.action, uses, fact);
         if gained.rule != gained.action
             && (is_new || !self.refills.contains(&(gained.action, gained.quantity)))
         {
@@ -228,7 +228,7 @@ impl RelaxedPlan {
             if depth == DEEPEST_RESTORER
                 || self.step_of(rule).is_none_or(|step| self.steps[step].count <= again)
             {
-                self.add(task, additive, rule, again, fact);
+                self.add::<true>(task, additive, rule, again, fact);
                 self.restore(task, additive, rule, again, depth - 1);
             }
         }

@@ -6,7 +6,7 @@ use super::travel::{FAR, Later, Travel};
 use super::{ANYWHERE, Errand, VISIT};
 use crate::engine::{Decoder, Reads, Write};
 use crate::search::path::Path;
-use crate::search::scratch::{copy, grown, reset, weigh};
+use crate::search::scratch::{copy, grown, reset, stored, weigh};
 use crate::search::task::Task;
 use alloc::vec::Vec;
 use bitplan_tables::{Literal, OperatorId};
@@ -35,6 +35,8 @@ struct Traits {
     /// Its set of siblings, or zero.
     family: u32,
 }
+
+stored!(Mark = 16, Traits = 16);
 
 const NO_VARIANT: u32 = u32::MAX;
 const UNDECODED: u32 = u32::MAX - 1;

@@ -11,12 +11,20 @@ impl Walker {
             && (task.target.tests.is_empty() || task.reached(state))
     }
 
-    /// Whether an operator whose literals hold applies in a real state. One with numbers is decoded, which is quicker.
+    /// Whether an operator whose literals hold applies in a real state. With `DECODES`, one with numbers is decoded, which is quicker.
     #[inline(always)]
-    pub fn passes(&mut self, task: &mut Task<'_>, operator: OperatorId, state: &[u64]) -> bool {
+    pub fn passes<const DECODES: bool>(
+        &mut self,
+        task: &mut Task<'_>,
+        operator: OperatorId,
+        state: &[u64],
+    ) -> bool {
         task.spend(50);
         if task.engine.operators.get(operator).plain_effects().is_some() {
             return task.engine.is_open(operator, state);
+        }
+        if !DECODES {
+            return task.engine.passes(operator, state);
         }
         let slot = self.slot(task, operator);
         self.decoder.applicable(&mut task.engine, slot, state)
@@ -24,7 +32,7 @@ impl Walker {
 
     /// Writes the real state after an applicable operator, and returns its cost.
     #[inline(always)]
-    pub fn advance(
+    pub fn advance<const DECODES: bool>(
         &mut self,
         task: &mut Task<'_>,
         operator: OperatorId,
@@ -32,7 +40,7 @@ impl Walker {
         next: &mut [u64],
     ) -> u32 {
         task.spend(130);
-        let Some(slot) = self.decoder.find(operator) else {
+        let Some(slot) = self.decoder.find(operator).filter(|_| DECODES) else {
             task.engine.apply(operator, state, next);
             return task.engine.cost(operator, state);
         };

@@ -1,0 +1,22 @@
+//! The constant that names the solvers which a domain needs. A game links no others.
+
+use super::{Emitter, StaticLevel};
+use crate::model::Class;
+use proc_macro2::TokenStream;
+use quote::quote;
+
+impl Emitter<'_> {
+    pub(super) fn strategy(&self, levels: &[StaticLevel<'_>]) -> TokenStream {
+        let Self { runtime, domain, .. } = self;
+        let levels = levels.iter().map(|one| one.level);
+        let name = match domain.class(levels.clone()) {
+            Class::Flags => quote!(FLAGS),
+            Class::HookedFlags => quote!(HOOKED_FLAGS),
+            Class::Uniform => quote!(UNIFORM),
+            Class::Costs => quote!(COSTS),
+            Class::Numbers => quote!(NUMBERS),
+        };
+        let tasks = domain.has_scripts(levels).then(|| quote!(.with_tasks()));
+        quote!(const STRATEGY: #runtime::__private::Strategy = #runtime::__private::Strategy::#name #tasks;)
+    }
+}

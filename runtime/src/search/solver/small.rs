@@ -1,0 +1,89 @@
+//! A short try of the search on masks, where the bits fit a word. There, the relaxed task costs more than it saves.
+//!
+//! Numbers and further conditions are left out, which only makes the task easier. So if its cheapest plan works in the engine at
+//! that cost, it is the cheapest of the real task too.
+
+use super::{Solver, Verdict};
+use crate::engine::{Write, clamp_cost};
+use crate::search::masks::{MaskSearch, Oracle, Problem};
+use crate::search::scratch::{copy, weigh};
+use crate::search::task::Task;
+use crate::search::tuning::UNIT;
+use crate::search::workspace::Workspace;
+use alloc::vec::Vec;
+use bitplan_tables::TRUE;
+use bitplan_tables::model::{MOST_FLAG_VERBS, MOST_FLAGS};
+
+#[derive(Debug, Default)]
+pub(in crate::search) struct Small {
+    search: MaskSearch,
+    /// The effort at which it gives up, once the search is set up.
+    deadline: Option<u64>,
+    state: Vec<u64>,
+    writes: Vec<Write>,
+}
+
+weigh!(Small: search, state, writes);
+
+impl Solver for Small {
+    fn applies(task: &Task<'_>, workspace: &Workspace) -> bool {
+        workspace.takes_shortcuts
+            && task.target.condition == TRUE
+            && task.target.bounds.is_empty()
+            && task.indexes.keyed.len() as usize <= MOST_FLAGS
+            && task.engine.operators.count() as usize <= MOST_FLAG_VERBS
+            && (workspace.is_exact || !task.is_uniform())
+            && !task.is_ranked()
+    }
+
+    fn begin(&mut self, _: &mut Task<'_>, _: &mut Workspace) {
+        self.search.clear();
+        self.deadline = None;
+    }
+
+    fn demand(&self, task: &Task<'_>, _: &Workspace) -> usize {
+        self.search.demand(task.engine.operators.count() as usize)
+    }
+
+    fn step(&mut self, task: &mut Task<'_>, workspace: &mut Workspace, _: bool) -> Option<Verdict> {
+        let Some(deadline) = self.deadline else {
+            return self.set_up(task).is_none().then_some(Verdict::Done);
+        };
+        if task.engine.effort >= deadline {
+            return Some(Verdict::Done);
+        }
+        let oracle = &mut Oracle { list: None, is_goal: &mut |_| true };
+        self.search.step(oracle, &mut task.engine.effort).then_some(())?;
+        let best = &self.search.best;
+        if best.is_plan {
+            copy(&mut self.state, task.start);
+            if task.engine.replay(&best.path.operators, &mut self.state, &mut self.writes)
+                != Some(best.path.cost)
+            {
+                return Some(Verdict::Done);
+            }
+            workspace.best.set_plan(false, |path| path.copy_from(&best.path));
+        }
+        Some(Verdict::Proof)
+    }
+}
+
+impl Small {
+    fn set_up(&mut self, task: &mut Task<'_>) -> Option<()> {
+        let operators = &{ task.engine.operators };
+        let start = task.start[0];
+        let goal = &task.target.literals;
+        let price = &mut |operator| {
+            task.engine.is_open(operator, task.start).then_some(())?;
+            let price = operators.get(operator).price();
+            let least = price.plain_cost().unwrap_or_else(|| clamp_cost(task.interval(price.cost()).low));
+            Some(least.saturating_add(task.engine.surcharge(operator)))
+        };
+        let mut effort = 0;
+        let fits =
+            self.search.begin(Problem { operators, start, goal, has_condition: false, price }, &mut effort);
+        task.engine.effort += effort;
+        self.deadline = Some(task.engine.effort + u64::from(task.tuning.small_units) * UNIT);
+        fits
+    }
+}

@@ -1,0 +1,8 @@
+use outside::quarry::{DEFAULT, Goal};
+use std::hint::black_box;
+
+fn main() {
+    let mut planner = black_box(bitplan::Planner::new().with_search(bitplan::Search::Anytime));
+    assert!(planner.plan(&black_box(DEFAULT.initial_state()), Goal::Deliver, &mut ()).is_ok());
+    println!("{}", DEFAULT.table_bytes());
+}
