@@ -1,70 +1,105 @@
 //! A goal of any kind, as an agent keeps it.
 
-use crate::scheduler::Shared;
-use crate::typed::goal::Wanted;
-use crate::typed::show::show_value;
-use crate::{Condition, Domain, Level, Objective};
-use core::fmt;
-
-/// One of an [`Agent`](crate::Agent)'s goals: a declared one, a [`Condition`] or the level's own.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Aim<D: Domain>(Kind<D>);
+use super::Schema;
+use crate::engine::Target;
+use crate::level::{Generations, RawInstance, Shared};
+use bitplan_tables::model::{Comparison, FactId, Value};
+use bitplan_tables::{FALSE, Goals, Tables};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-enum Kind<D: Domain> {
-    Declared(D::Goal),
+pub(crate) enum RawAim {
+    Declared(RawInstance),
     OfLevel,
-    Built(Shared<Condition<D>>),
+    Built(Shared<[RawClause]>),
 }
 
-impl<D: Domain> Aim<D> {
-    pub(crate) fn new(wanted: Wanted<'_, D>) -> Self {
-        Self(match wanted {
-            Wanted::Declared(goal) => Kind::Declared(goal),
-            Wanted::OfLevel => Kind::OfLevel,
-            Wanted::Clauses(clauses) => Kind::Built(Shared::new(Condition { clauses: clauses.into() })),
-        })
+/// One fact compared with a value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct RawClause {
+    pub fact: RawInstance,
+    pub comparison: Comparison,
+    pub value: Value,
+    /// That of the value, if it is an object.
+    pub generation: u32,
+}
+
+impl RawAim {
+    /// The goal in a row.
+    pub fn at(goals: &Goals<'_>, row: u32, schema: &Schema, generations: &Generations) -> Self {
+        let goal = RawInstance::at(&goals.rows, row, generations);
+        if goal.declaration < schema.goals { Self::Declared(goal) } else { Self::OfLevel }
     }
 
-    /// The variant of the domain's `Goal`, if it is one.
-    pub fn declared(&self) -> Option<D::Goal> {
-        if let Kind::Declared(goal) = self.0 { Some(goal) } else { None }
+    pub fn declared(&self) -> Option<&RawInstance> {
+        if let Self::Declared(goal) = self { Some(goal) } else { None }
     }
 
-    /// Whether it is this goal.
-    pub fn is(&self, goal: impl Objective<D>) -> bool {
-        match (&self.0, goal.wanted()) {
-            (Kind::Declared(own), Wanted::Declared(other)) => *own == other,
-            (Kind::OfLevel, Wanted::OfLevel) => true,
-            (Kind::Built(own), Wanted::Clauses(other)) => own.clauses == other,
-            _ => false,
+    /// Whether none of its objects has been removed from a pool.
+    pub fn is_current(&self, generations: &Generations) -> bool {
+        match self {
+            Self::Declared(goal) => goal.is_current(generations),
+            Self::OfLevel => true,
+            Self::Built(clauses) => clauses.iter().all(|clause| {
+                let is_gone = |object: u32| generations.of(object) != clause.generation;
+                clause.fact.is_current(generations)
+                    && !matches!(clause.value, Value::Object(Some(object)) if is_gone(object.0))
+            }),
         }
     }
 
-    /// Shows it with the names of a level's objects.
-    pub fn display(&self, level: &Level<D>) -> impl fmt::Display + fmt::Debug {
-        fmt::from_fn(move |f| match &self.0 {
-            Kind::Declared(goal) => write!(f, "{}", level.display(*goal)),
-            Kind::OfLevel => write!(f, "the goal of {}", level.name()),
-            Kind::Built(condition) => condition.clauses.iter().enumerate().try_for_each(|(index, clause)| {
-                let (fact, value) = (level.display(clause.fact), show_value(level.tables(), clause.value));
-                write!(
-                    f,
-                    "{}{fact} {} {value}",
-                    if index == 0 { "" } else { ", " },
-                    clause.comparison.symbol()
-                )
-            }),
-        })
+    /// Its row, unless it was built at run time or can never hold.
+    pub fn row(&self, goals: &Goals<'_>, schema: &Schema) -> Option<u32> {
+        match self {
+            Self::Declared(goal) => goal.rows(&goals.rows).next(),
+            Self::OfLevel if goals.rows.ends.len() > schema.goals => goals.rows.of(schema.goals).next(),
+            Self::OfLevel | Self::Built(_) => None,
+        }
+    }
+
+    /// Makes it the target of a search.
+    pub fn aim(&self, tables: Tables<'_>, schema: &Schema, generations: &Generations, target: &mut Target) {
+        if let Self::Built(clauses) = self {
+            target.clear();
+            for RawClause { fact, comparison, value, .. } in clauses.iter() {
+                target.require_instance(tables, FactId(fact.declaration), &fact.objects(), *comparison, *value);
+            }
+        } else {
+            let goals = tables.goals();
+            target.declare(&goals, self.row(&goals, schema));
+        }
+        if !self.is_current(generations) {
+            target.clear();
+            target.condition = FALSE;
+        }
     }
 }
 
-impl<D: Domain> Objective<D> for Aim<D> {
-    fn wanted(&self) -> Wanted<'_, D> {
-        match &self.0 {
-            Kind::Declared(goal) => Wanted::Declared(*goal),
-            Kind::OfLevel => Wanted::OfLevel,
-            Kind::Built(condition) => condition.wanted(),
+#[cfg(feature = "serde")]
+mod images {
+    use super::*;
+    use crate::image::{Image, Reader, image, write_all};
+    use alloc::vec::Vec;
+
+    image!(RawClause: fact, comparison, value, generation);
+
+    impl Image for RawAim {
+        fn write(&self, image: &mut Vec<u32>) {
+            match self {
+                Self::Declared(goal) => (0u32, goal.clone()).write(image),
+                Self::OfLevel => image.push(1),
+                Self::Built(clauses) => {
+                    image.push(2);
+                    write_all(clauses.iter(), image);
+                }
+            }
+        }
+
+        fn read(image: &mut Reader<'_>) -> Option<Self> {
+            match u32::read(image)? {
+                0 => Image::read(image).map(Self::Declared),
+                1 => Some(Self::OfLevel),
+                _ => Vec::read(image).map(|clauses| Self::Built(clauses.into())),
+            }
         }
     }
 }

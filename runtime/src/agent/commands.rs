@@ -4,9 +4,10 @@
 //! instances of one tree share that hash, and are told apart by their goals. A tree can vanish without a word, so a
 //! command that is not repeated lapses.
 
-use super::failures::count_down;
-use super::{Activity, Agent, Aim, SwitchCause};
-use crate::{Domain, Status};
+use super::decision::Standing;
+use super::{Activity, RawAgent, RawAim, SwitchCause};
+use crate::Status;
+use crate::level::RawInstance;
 use alloc::vec::Vec;
 use core::time::Duration;
 
@@ -14,12 +15,11 @@ use core::time::Duration;
 const PATIENCE: Duration = Duration::from_secs(1);
 
 /// One tick of an `achieve`.
-#[derive(Debug)]
-pub struct Command<D: Domain> {
+pub(crate) struct RawCommand<'a> {
     /// Which node it is.
     pub node: u32,
     /// What it asks for now.
-    pub goal: Aim<D>,
+    pub goal: &'a RawAim,
     /// It was left running.
     pub is_resumed: bool,
     /// How long it waits for a claim or a ban to end.
@@ -28,7 +28,7 @@ pub struct Command<D: Domain> {
     pub frame_time: Duration,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Commands {
     /// Its goal is the agent's current one.
     pub served: Option<Served>,
@@ -54,7 +54,7 @@ pub(crate) struct Waiting {
     pub has_asked: bool,
 }
 
-/// How the goal stood at the last commit.
+/// How the goal stood at the end of the last tick.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Answer {
     Open,
@@ -65,7 +65,7 @@ pub(crate) enum Answer {
 
 /// Who makes the agent think.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Driver {
+pub(crate) enum Driver {
     /// The served node, as it ticks. If it falls silent the agent stands still, so the next takes over at once.
     Tree,
     Plugin,
@@ -78,10 +78,6 @@ impl Served {
 }
 
 impl Commands {
-    pub const fn new() -> Self {
-        Self { served: None, waiting: Vec::new() }
-    }
-
     pub fn clear(&mut self) {
         self.served = None;
         self.waiting.clear();
@@ -90,14 +86,14 @@ impl Commands {
     /// Lets time pass, and says whether the served command has lapsed.
     pub fn advance(&mut self, time: Duration) -> bool {
         // A command outlives the thought that follows it, however long that frame is.
-        let is_over = |left: &mut Duration| left.is_zero() & count_down(left, time);
+        let is_over = |left: &mut Duration| core::mem::replace(left, left.saturating_sub(time)).is_zero();
         self.waiting.retain_mut(|waiting| !is_over(&mut waiting.left));
         self.served.take_if(|served| is_over(&mut served.left)).is_some()
     }
 
     /// Says whether the command is to be served now.
-    fn admit<D: Domain>(&mut self, command: &Command<D>, is_current_goal: bool, driver: Driver) -> bool {
-        let Command { node, is_resumed, .. } = *command;
+    fn admit(&mut self, command: &RawCommand<'_>, is_current_goal: bool, driver: Driver) -> bool {
+        let RawCommand { node, is_resumed, .. } = *command;
         let left = PATIENCE.max(command.frame_time.saturating_mul(2));
         let is_waiting = is_resumed && self.waiting.iter().any(|waiting| waiting.node == node);
         let is_holder = |served: &&mut Served| {
@@ -139,43 +135,51 @@ impl Commands {
     }
 }
 
-impl<D: Domain> Agent<D> {
+impl RawAgent {
     /// Whether a tree has set the goal, so that its own goals do not count.
     #[inline]
-    pub(super) fn is_commanded(&self) -> bool {
+    pub fn is_commanded(&self) -> bool {
         self.extras.get().is_some_and(|extras| extras.commands.served.is_some())
     }
 
     /// Drops the current goal, unless a tree has set it.
-    pub(super) fn drop_own_goal(&mut self) {
+    pub fn drop_own_goal(&mut self) {
         if !self.is_commanded() {
             self.goals.drop_current();
         }
     }
 
     /// Takes the goal up, unless it serves another node. Says whether it did.
-    pub(super) fn take_command(&mut self, command: &Command<D>, driver: Driver) -> bool {
-        let (was_commanded, is_current) = (self.is_commanded(), self.goals.is_current(&command.goal));
+    pub fn take_command(&mut self, command: &RawCommand<'_>, driver: Driver) -> bool {
+        let (was_commanded, is_current) = (self.is_commanded(), self.goals.is_current(command.goal));
         if !self.extras.make().commands.admit(command, is_current, driver) {
             return false;
         }
         if !is_current {
-            self.goals.take_up(&command.goal);
-            self.executor.drop_plan();
-            self.abandon_search();
+            // Its own goal goes on afterwards. An `achieve` always begins afresh.
+            if !was_commanded {
+                self.suspend_script(command.goal);
+            }
+            self.extras.make().suspended.retain(|suspended| suspended.goal != *command.goal);
+            self.goals.take_up(command.goal);
+            self.break_plan(0);
             self.tell_switch(SwitchCause::Tree);
         }
         if !is_current || !was_commanded {
-            self.decision.invalidate();
+            self.decision.choice = Standing::Stale;
         }
         true
     }
 
-    pub(super) fn answer_command(&mut self) {
-        let shelved = self.failures().zip(self.goal()).and_then(|(failures, goal)| failures.shelved(goal));
-        let is_blocked =
-            shelved.and_then(|shelved| shelved.setback).is_none_or(|setback| setback.is_blocked());
-        let (action, activity) = (self.action(), self.activity());
+    /// Ends a tick: notes how the goal of the served node stands.
+    #[inline]
+    pub fn answer_command(&mut self) {
+        if !self.is_commanded() || self.decision.choice == Standing::Stale {
+            return;
+        }
+        let record = self.records().iter().find(|record| Some(&record.goal) == self.goal());
+        let is_blocked = record.is_none_or(|record| record.setback.is_blocked());
+        let (action, activity) = (self.action().map(|_| ()), self.activity());
         let Some(served) = &mut self.extras.make().commands.served else { return };
         served.answer = match (action, activity) {
             (None, Activity::Idle) => Answer::Met,
@@ -188,8 +192,8 @@ impl<D: Domain> Agent<D> {
         }
     }
 
-    /// What the served node answers, by the last commit.
-    pub(super) fn command_status(&mut self, command: &Command<D>) -> Status {
+    /// What the served node answers, by the last tick.
+    pub fn command_status(&mut self, command: &RawCommand<'_>) -> Status {
         let Some(served) = &mut self.extras.make().commands.served else { return Status::Running };
         match served.answer {
             Answer::Open => Status::Running,
@@ -203,13 +207,24 @@ impl<D: Domain> Agent<D> {
     }
 
     /// Ends a node's command, and gives the action that the game must cut short.
-    pub(super) fn withdraw_command(&mut self, node: u32) -> Option<D::Action> {
+    pub fn withdraw_command(&mut self, node: u32) -> Option<RawInstance> {
         if self.extras.get_mut()?.commands.withdraw(node) { self.stand_down(SwitchCause::Tree) } else { None }
     }
 
     /// Ends the served command, which has run its course.
-    pub(super) fn finish_command(&mut self) -> Option<D::Action> {
+    pub fn finish_command(&mut self) -> Option<RawInstance> {
         self.extras.make().commands.served = None;
         self.stand_down(SwitchCause::Tree)
     }
+}
+
+#[cfg(feature = "serde")]
+mod images {
+    use super::*;
+    use crate::image::image;
+
+    image!(enum Answer: Open, Met, Blocked, NoPlan);
+    image!(Served: node, left, answer, blocked_for);
+    image!(Waiting: node, left, has_asked);
+    image!(Commands: served, waiting);
 }

@@ -1,78 +1,169 @@
-//! All that an agent is lent for one tick.
+//! All that an agent is lent for one thought.
 
-use super::Claims;
-use super::claims::{Availability, Holdings};
-use crate::engine::{Engine, Game};
-use crate::scheduler::{Owner, Scratch};
-use crate::{Domain, Level, Planner};
-use alloc::vec::Vec;
+use super::{Candidate, Inquiry, Refuter, Schema, Society, Stance};
+use crate::engine::{Engine, Game, Target};
+use crate::order::PartialOrder;
+use crate::search::{Searcher, Settings};
+use crate::simulator::Simulator;
+use alloc::{borrow::ToOwned, vec::Vec};
+use bitplan_tables::{FieldId, Items, OperatorId};
 use core::cell::Cell;
 
-/// About how many instructions it takes to make an engine and do a little with it.
-const OPENING_EFFORT: u64 = 900;
-
-pub(super) struct Context<'a, D: Domain> {
-    pub level: &'a Level<D>,
-    /// What it plans from: the observed state, less the amounts that others have claimed once it is [rationed](Self::ration).
+pub(crate) struct Context<'a> {
+    /// Its effort counts all that the thought does, but for searches and the simulator.
+    pub engine: Engine<'a>,
+    pub schema: &'a Schema,
+    /// The real state.
     pub state: &'a [u64],
-    pub whole_state: &'a [u64],
-    /// Room for that, for some objects and for all, until it is used.
-    pub available: [Option<&'a mut Vec<u64>>; 2],
-    pub game: &'a mut dyn Game,
     /// How often a hook's answer has been read.
     pub hook_reads: &'a Cell<u32>,
-    pub planner: &'a mut Planner,
-    pub claims: Option<&'a Claims<D>>,
-    /// The choice of a goal rests on a hook, or is otherwise to be made again at the next tick.
-    pub is_volatile: bool,
-    /// The utility of the goal in hand.
-    pub urgency: f32,
+    pub scratch: &'a mut Scratch,
+    pub searcher: &'a mut Searcher,
+    pub inquiry: &'a mut Inquiry,
+    pub settings: Settings,
+    pub society: Option<&'a mut dyn Society>,
+    pub mandate: Mandate,
 }
 
-impl<'a, D: Domain> Context<'a, D> {
-    pub fn open(&mut self) -> (Engine<'_>, &mut Scratch) {
-        self.planner.scratch.effort += OPENING_EFFORT;
-        (Engine::new(self.level.tables(), self.game, None), &mut self.planner.scratch)
-    }
+/// What a thought may do.
+#[derive(Clone, Copy)]
+pub(crate) struct Mandate {
+    /// The units of work that are left for searches. At zero, none begins or goes on.
+    pub allowance: u64,
+    /// By how much a search has overrun them.
+    pub overrun: u64,
+    /// It only sets a search up, to be run ahead of its turn.
+    pub is_rehearsal: bool,
+    /// It may spend them on a cheaper plan too.
+    pub may_review: bool,
+    /// In a crowd, the only jobs that count: the row of the one that it has or is awarded, and of one that it may bid for.
+    pub own_jobs: [Option<u32>; 2],
+    pub offer: Option<u32>,
+    /// Open jobs are beyond it, so if it has nothing to do it is stuck.
+    pub has_blocked_jobs: bool,
+}
 
-    pub fn availability<'o>(&self, owner: &'o Owner) -> Availability<'o, D>
-    where
-        'a: 'o,
-    {
-        Availability { claims: self.claims, level: self.level, owner }
-    }
+impl Mandate {
+    pub const UNLIMITED: Self =
+        Self { allowance: u64::MAX, overrun: 0, is_rehearsal: false, may_review: true, own_jobs: [None; 2], offer: None, has_blocked_jobs: false };
+    pub const NONE: Self = Self { allowance: 0, may_review: false, ..Self::UNLIMITED };
+}
 
-    /// Whether some amounts that others have claimed may still be in its state.
-    pub fn may_ration(&self) -> bool {
-        self.available[1].is_some()
-    }
+/// The memory that an agent needs only while it thinks. The planner or the crowd holds it, so that agents stay small.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    pub ranking: Vec<Candidate>,
+    /// The goal in hand.
+    pub target: Target,
+    /// The rows of the better goals whose `keep:` binds it.
+    pub kept: Vec<u32>,
+    /// The bits that the choice of a goal has read.
+    pub mask: Vec<u64>,
+    pub spare_mask: Vec<u64>,
+    /// The choice rests on a hook, or is otherwise to be made again at the next tick.
+    pub is_volatile: bool,
+    /// The state once the changes that others have claimed have happened.
+    pub settled: Vec<u64>,
+    /// The state that the running action will leave.
+    pub projected: Vec<u64>,
+    /// The supplies that a plan uses, once for each step.
+    pub supplies: Vec<FieldId>,
+    /// The plan that a search has just found.
+    pub found: Vec<OperatorId>,
+    pub simulator: Simulator,
+    pub order: PartialOrder,
+    /// For a survey of jobs: one that minds only verbs, and one that minds claims and bans too.
+    pub refuters: [Refuter; 2],
+}
 
-    /// Takes the amounts that others have claimed out of the state: those of some objects, or else of all.
-    pub fn ration(
-        &mut self,
-        owner: &Owner,
-        own: &Holdings<D>,
-        objects: Option<&mut dyn Iterator<Item = u32>>,
-    ) {
-        let [for_some, for_all] = &mut self.available;
-        let for_some = for_some.take();
-        if let Some(buffer) = if objects.is_some() { for_some } else { for_all.take() } {
-            let (availability, effort) = (self.availability(owner), &mut self.planner.scratch.effort);
-            self.state = availability.state(own, self.whole_state, objects, buffer, effort);
-        }
-    }
-
+impl Context<'_> {
     /// Does something that bears on the choice of a goal, which is volatile if that reads a hook.
-    pub fn choosing<R>(&mut self, work: impl FnOnce(&mut Self) -> R) -> R {
+    pub(super) fn choosing<R>(&mut self, work: impl FnOnce(&mut Self) -> R) -> R {
         let before = self.hook_reads.get();
         let result = work(self);
-        self.is_volatile |= self.hook_reads.get() != before;
+        self.scratch.is_volatile |= self.hook_reads.get() != before;
         result
+    }
+
+    /// Fills in the scratch memory's settled state.
+    pub fn settle(&mut self, stance: Stance) {
+        self.state.clone_into(&mut self.scratch.settled);
+        self.engine.effort += self.state.len() as u64 / 2;
+        if let Some(society) = &self.society {
+            society.settle(&mut self.engine, stance, &mut self.scratch.settled);
+        }
     }
 
     /// The instructions that have been spent outside searches since the last call.
     pub fn take_effort(&mut self) -> u64 {
-        let scratch = &mut self.planner.scratch;
-        core::mem::take(&mut scratch.effort) + core::mem::take(&mut scratch.simulator.effort)
+        core::mem::take(&mut self.engine.effort) + core::mem::take(&mut self.scratch.simulator.effort)
+    }
+}
+
+/// What hooks have said in one thought.
+#[derive(Default)]
+pub(crate) struct HookAnswers {
+    /// For each call, the thought in which it was last asked, and its answer.
+    calls: Vec<(u32, u32)>,
+    thought: u32,
+}
+
+/// A game that is asked each question once in a thought. Whatever reads no answer is decided by the state alone.
+pub(crate) struct TrackedGame<'a> {
+    game: &'a mut dyn Game,
+    answers: &'a mut HookAnswers,
+    reads: &'a Cell<u32>,
+}
+
+impl<'a> TrackedGame<'a> {
+    pub fn new(game: &'a mut dyn Game, answers: &'a mut HookAnswers, reads: &'a Cell<u32>) -> Self {
+        answers.thought = answers.thought.checked_add(1).unwrap_or_else(|| {
+            answers.calls.clear();
+            1
+        });
+        Self { game, answers, reads }
+    }
+}
+
+impl Game for TrackedGame<'_> {
+    fn condition(&mut self, hook: u32, arguments: Items<'_>) -> bool {
+        self.game.condition(hook, arguments)
+    }
+
+    fn cost(&mut self, hook: u32, arguments: Items<'_>) -> u32 {
+        self.game.cost(hook, arguments)
+    }
+
+    fn utility(&mut self, hook: u32, arguments: Items<'_>) -> f32 {
+        self.game.utility(hook, arguments)
+    }
+
+    fn recall(&mut self, call: u32) -> Option<u32> {
+        self.reads.set(self.reads.get().wrapping_add(1));
+        let (thought, answer) = *self.answers.calls.get(call as usize)?;
+        (thought == self.answers.thought).then_some(answer)
+    }
+
+    fn keep(&mut self, call: u32, answer: u32) {
+        let HookAnswers { calls, thought } = self.answers;
+        calls.resize(calls.len().max(call as usize + 1), (0, 0));
+        calls[call as usize] = (*thought, answer);
+    }
+}
+
+/// Stands in for the game where nothing asks a hook.
+pub(crate) struct NoHooks;
+
+impl Game for NoHooks {
+    fn condition(&mut self, _: u32, _: Items<'_>) -> bool {
+        true
+    }
+
+    fn cost(&mut self, _: u32, _: Items<'_>) -> u32 {
+        1
+    }
+
+    fn utility(&mut self, _: u32, _: Items<'_>) -> f32 {
+        0.0
     }
 }

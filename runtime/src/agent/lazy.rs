@@ -3,14 +3,10 @@
 use alloc::boxed::Box;
 
 /// It takes one word until it is first written, and then keeps its memory.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Lazy<T>(Option<Box<T>>);
 
 impl<T: Default> Lazy<T> {
-    pub const fn new() -> Self {
-        Self(None)
-    }
-
     #[inline]
     pub fn get(&self) -> Option<&T> {
         self.0.as_deref()
@@ -25,3 +21,6 @@ impl<T: Default> Lazy<T> {
         self.0.get_or_insert_default()
     }
 }
+
+#[cfg(feature = "serde")]
+crate::image::image!(Lazy<super::Extras>: 0);

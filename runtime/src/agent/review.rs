@@ -1,18 +1,23 @@
 //! When an agent that has a plan looks for a cheaper one.
+//!
+//! The bits that bear on a goal can be most of a large world, which is too much for each agent to copy. So it keeps a
+//! hash of them. The hash is a sum with one term for each word, so what the agent's own actions do can be
+//! added to it, and is no news.
 
-use super::failures::count_down;
-use super::watch::Watch;
-use crate::scheduler::View;
-use bitplan_tables::Literal;
+use crate::random::combine;
+use bitplan_tables::Goals;
 use core::time::Duration;
 
+/// Once the period is over, the hash is compared so many times in each further period.
+const LOOKS: u32 = 4;
+
 #[derive(Clone, Default)]
-pub(crate) struct Review {
-    /// The bits that bear on the goal, as the last search saw them and the plan has changed them since.
-    pub watch: Watch,
-    /// Until it may search again.
-    pub left: Duration,
-    /// One of those bits has changed in a way that the plan did not foresee.
+pub(super) struct Review {
+    /// As the last search saw the state, and the plan has changed it since.
+    hash: u128,
+    /// Until the next look.
+    left: Duration,
+    /// A relevant fact has changed in a way that the plan did not foresee.
     pub has_news: bool,
 }
 
@@ -21,36 +26,54 @@ pub(super) fn is_clearly_cheaper(new: u64, old: u64) -> bool {
     new < old && new <= old - old.div_ceil(10)
 }
 
+fn term(word: usize, bits: u64) -> u128 {
+    u128::from(bits) * u128::from(combine(word as u64, 1))
+}
+
+/// The hash of the bits that bear on a goal. `None` stands for a goal that was built at run time.
+pub(super) fn hash(goals: &Goals<'_>, declaration: Option<u32>, state: &[u64]) -> u128 {
+    let relevant = goals.relevant(declaration).zip(state).map(|(mask, word)| mask & word).enumerate();
+    relevant.filter(|(_, bits)| *bits != 0).fold(0, |sum, (word, bits)| sum.wrapping_add(term(word, bits)))
+}
+
 impl Review {
-    /// That of an agent whose plan was not made for these tables.
-    pub fn due() -> Self {
-        Self { has_news: true, ..Self::default() }
+    /// A search has seen a state with this hash.
+    pub fn restart(&mut self, period: Duration, hash: u128) {
+        *self = Self { hash, left: period, has_news: false };
     }
 
-    /// Lets time pass. `outcome` gives what the running action writes, which is no news.
-    pub fn advance<I: Iterator<Item = Literal>>(
-        &mut self,
-        time: Duration,
-        state: View<'_>,
-        outcome: impl FnOnce() -> I,
-    ) {
-        count_down(&mut self.left, time);
-        if !self.has_news && self.watch.has_changed(state) {
-            outcome().for_each(|literal| {
-                self.watch
-                    .expect(Literal::new(literal.bit(), state.word(literal.word()) & literal.mask() != 0))
-            });
-            self.has_news = self.watch.has_changed(state);
+    /// Lets time pass, and says whether it is time for a look.
+    #[inline]
+    pub fn advance(&mut self, time: Duration) -> bool {
+        self.left = self.left.saturating_sub(time);
+        self.left.is_zero()
+    }
+
+    /// `hash` is that of the state once the running action has had its effects.
+    pub fn look(&mut self, period: Duration, hash: u128) {
+        self.has_news |= hash != self.hash;
+        if !self.has_news {
+            self.left = period / LOOKS;
         }
+    }
+
+    /// The agent's own action is to change the relevant bits of a word.
+    pub fn expect(&mut self, word: usize, before: u64, after: u64) {
+        self.hash = self.hash.wrapping_sub(term(word, before)).wrapping_add(term(word, after));
+    }
+
+    pub fn shorten(&mut self, period: Duration) {
+        self.left = self.left.min(period);
+    }
+
+    pub fn wants_look(&self) -> bool {
+        !self.has_news && self.left.is_zero()
     }
 
     pub fn is_due(&self) -> bool {
         self.has_news && self.left.is_zero()
     }
-
-    /// A search has ended, which read the bits in `mask` of the state `seen`.
-    pub fn restart(&mut self, period: Duration, mask: &[u64], seen: &[u64]) {
-        self.watch.set(mask, seen);
-        (self.left, self.has_news) = (period, false);
-    }
 }
+
+#[cfg(feature = "serde")]
+crate::image::image!(Review: hash, left, has_news);

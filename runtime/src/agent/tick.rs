@@ -1,224 +1,251 @@
-//! The first half of a tick: sees what has changed, has a thought if one is needed and the budget allows, and readies the
-//! next step.
+//! The parts of a tick that need no budget: it sees what has changed, halts an action whose `while:` is false, and starts
+//! the next step of its plan.
 //!
-//! Only the thought needs a turn. Without one the agent still halts an action whose `while:` is false, and starts the next
-//! step of its plan if that can run.
+//! An agent thinks again when a bit changes that its choice of a goal or its plan has read, when a ban or a delay ends, when
+//! an action fails or is its plan's last, and when the game changes its goals or rules. If the choice or the plan has read a
+//! hook, it thinks in every tick.
 
-use super::context::Context;
 use super::decision::Standing;
-use super::events::{Fault, Signal};
-use super::filter::HookTracker;
-use super::{Activity, Agent, Claims};
-use crate::engine::Game;
-use crate::scheduler::{Account, Loan};
-use crate::typed::hooks::TypedGame;
-use crate::{AnsweredBy, Domain, Objective, Planner, State};
-use core::{cell::Cell, time::Duration};
+use super::review::hash;
+use super::{Activity, Context, Fate, Fault, RawAgent, RawAim, Schema, Setback, Signal};
+use crate::Status;
+use crate::engine::Engine;
+use alloc::vec::Vec;
+use crate::level::{Generations, RawInstance, Storage};
+use bitplan_tables::OperatorId;
+use core::time::Duration;
 
-/// About how many instructions it takes to move a watch to a new grounding, and claims after it.
-const DRIFT_EFFORT: u64 = 3500;
+/// Why an agent wants to think.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Prompt {
+    /// Another goal may be better.
+    Choice,
+    /// Its plan may be broken, a hook may have changed its answer, or a cheaper plan may exist.
+    Check,
+}
 
-impl<D: Domain> Agent<D> {
-    /// Picks a goal, checks the plan against `state`, and searches if it must. `frame_time` is the time since
-    /// the last call.
-    ///
-    /// It changes nothing that other agents see, so agents can think on several threads, with a planner for each.
-    /// Call [`commit`](Self::commit) next.
+impl RawAgent {
+    /// Lets time pass, and marks what has become stale. Says whether there is anything else to do in this tick.
     #[inline]
-    pub fn think<H: ?Sized>(
-        &mut self,
-        state: &State<D>,
-        planner: &mut Planner,
-        hooks: &mut H,
-        claims: &Claims<D>,
-        frame_time: Duration,
-    ) where
-        D: AnsweredBy<H>,
-    {
-        self.think_with(state, planner, &mut TypedGame::<D, H>::new(hooks), Some(claims), frame_time);
+    pub fn notice(&mut self, level: &Storage, generations: &Generations, state: &[u64], time: Duration) -> bool {
+        if self.level.as_ref() != Some(level) {
+            self.relocate(level);
+        }
+        if !self.generations.is(generations) {
+            self.follow_pools(generations, true);
+        }
+        self.decision.notice(state);
+        self.pass_time(time)
     }
 
+    /// As [`notice`](Self::notice), where no bit that it watches has changed.
     #[inline]
-    pub(super) fn think_with(
-        &mut self,
-        state: &State<D>,
-        planner: &mut Planner,
-        game: &mut dyn Game,
-        claims: Option<&Claims<D>>,
-        frame_time: Duration,
-    ) {
-        let is_plain = self.extras.get().is_none() && claims.is_none_or(|claims| !claims.reads_state());
-        let is_calm = is_plain && self.ticket.is_clear() && !self.executor.has_next();
-        if is_calm && self.level.as_ref() == Some(&state.level) && self.decision.holds(state.view()) {
-            self.decision.is_checked = true;
-        } else {
-            self.attend(state, planner, game, claims, frame_time);
+    pub fn pass_time(&mut self, time: Duration) -> bool {
+        if self.extras.get().is_some() || self.decision.owes_restart {
+            self.run_timers(time);
         }
+        let is_review_due = self.review.advance(time) && self.may_review();
+        is_review_due || !self.decision.is_settled() || self.executor.has_next() || self.is_halting()
     }
 
-    fn attend(
-        &mut self,
-        state: &State<D>,
-        planner: &mut Planner,
-        game: &mut dyn Game,
-        claims: Option<&Claims<D>>,
-        frame_time: Duration,
-    ) {
-        self.notice(state, planner, claims, frame_time);
-        let needs_upkeep = self.needs_upkeep(claims);
-        if self.decision.is_settled() && !needs_upkeep && self.ticket.is_clear() {
-            let is_plain = || claims.is_none_or(|claims| !claims.has_amounts());
-            self.decision.is_checked = true;
-            self.decision.may_start =
-                self.executor.has_next() && is_plain() && self.executor.ready_plain(state.level.tables());
-            if self.decision.may_start || !self.executor.has_next() {
-                return;
-            }
-        }
-        let mut loan = planner.scratch.loan.take().unwrap_or_default();
-        let Loan { mirror, available, answers } = &mut *loan;
-        let (whole_state, hook_reads) = (state.view().whole(mirror), &Cell::new(0));
-        let context = &mut Context {
-            level: &state.level,
-            state: whole_state,
-            whole_state,
-            available: available
-                .each_mut()
-                .map(|room| claims.is_some_and(Claims::has_amounts).then_some(room)),
-            game: &mut HookTracker::new(game, answers, hook_reads),
-            hook_reads,
-            planner,
-            claims,
-            is_volatile: false,
-            urgency: 0.0,
-        };
-        self.respond(context, needs_upkeep);
-        planner.scratch.loan = Some(loan);
-    }
-
-    /// Lets time pass, and marks what the state has made stale.
-    fn notice(
-        &mut self,
-        state: &State<D>,
-        planner: &mut Planner,
-        claims: Option<&Claims<D>>,
-        time: Duration,
-    ) {
-        self.decision.await_state();
-        if self.ticket.take_refresh() {
+    #[inline(never)]
+    fn run_timers(&mut self, time: Duration) {
+        if self.decision.owes_restart && !self.decision.is_seeking {
+            self.decision.owes_restart = false;
             self.invalidate();
         }
-        // A crowd that moves to a new grounding of its level does so over several frames, each agent as its turn comes.
-        let can_wait =
-            |own| planner.scheduler.has_budget() && self.ticket.is_clear() && state.level.follows(own);
-        if self.is_behind(&state.level) && !self.level.as_ref().is_some_and(can_wait) {
-            self.relocate(&state.level);
-        }
-        let is_behind = self.is_behind(&state.level);
-        if let Some(own) = self.level.as_ref().filter(|_| is_behind && !self.decision.is_adrift) {
-            self.decision.drift(&|word, mask, visit| state.level.follow_bits(own, word, mask, visit));
-            planner.scheduler.charge_upkeep(DRIFT_EFFORT);
-        }
-        self.decision.notice(state.view());
-        if let Some(claims) = claims.filter(|claims| claims.reads_state()) {
-            self.extras.make().holdings.observe(claims, state);
-        }
-        let reconsiders = self.executor.has_plan() && self.rules().reconsider_every.is_some() && !is_behind;
         let Some(extras) = self.extras.get_mut() else { return };
-        if reconsiders {
-            let outcome = || self.executor.outcome(&state.level.tables().operators());
-            extras.review.advance(time, state.view(), outcome);
-        }
-        if !D::JOBS.is_empty() {
-            extras.jobs.advance(time);
-        }
-        if extras.failures.advance(time) | extras.commands.advance(time) {
-            self.decision.invalidate();
+        let has_lifted_ban = extras.backoff.advance(time);
+        self.goals.has_new_options |= has_lifted_ban;
+        self.review.has_news |= has_lifted_ban;
+        if has_lifted_ban | extras.setbacks.advance(time) | extras.commands.advance(time) {
+            self.decision.choice = Standing::Stale;
         }
     }
 
-    fn needs_upkeep(&self, claims: Option<&Claims<D>>) -> bool {
-        self.decision.choice == Standing::Volatile
-            || self.decision.plan != Standing::Settled
-            || self.failures().is_some_and(|failures| failures.waits_for_claims())
-            || self.is_review_due() && self.ticket.pending().is_none()
-            || claims.is_some_and(|claims| self.is_glance_due(claims))
+    /// Whether a bit of `changes` is one that its choice or its plan rests on.
+    #[inline]
+    pub fn watches(&self, changes: &[u64]) -> bool {
+        self.decision.choice_watch.meets(changes) || self.decision.plan_watch.meets(changes)
     }
 
-    fn respond(&mut self, context: &mut Context<'_, D>, needs_upkeep: bool) {
-        if self.decision.plan != Standing::Settled {
-            self.enforce_invariant(context);
+    /// The claims of others have changed.
+    pub fn notice_claims(&mut self) {
+        if self.decision.rests_on_claims && self.decision.choice == Standing::Settled {
+            self.decision.choice = Standing::Volatile;
         }
-        if self.is_committed() {
-            self.abandon_search();
-            self.ticket.leave(&mut context.planner.scheduler);
-        } else if let Some(account) = self.ask_for_thought(context, needs_upkeep) {
-            // What comes before the thought is free.
-            context.take_effort();
-            self.deliberate(context, account != Account::News);
-            let effort = context.take_effort();
-            context.planner.scheduler.charge(account, effort);
+        self.review.has_news |= self.decision.activity == Activity::Waiting;
+    }
+
+    pub fn reconsider_goals(&mut self) {
+        self.decision.choice = Standing::Stale;
+    }
+
+    pub fn prompt(&self) -> Option<Prompt> {
+        match self.decision.choice {
+            _ if self.is_committed() => None,
+            Standing::Stale => Some(Prompt::Choice),
+            _ if !self.decision.is_settled() => Some(Prompt::Check),
+            _ => None,
         }
-        self.ticket.queue(&mut context.planner.scheduler, &self.owner);
-        self.decision.is_checked = self.decision.choice != Standing::Stale;
-        if self.executor.has_next() {
-            self.ready_next(context);
+    }
+
+    #[inline]
+    fn may_review(&self) -> bool {
+        self.executor.has_plan() && !self.goals.is_under_way && self.rules().reconsider_every.is_some()
+    }
+
+    pub fn is_review_due(&self) -> bool {
+        self.review.is_due() && self.may_review() && !self.is_committed()
+    }
+
+    pub fn shorten_review(&mut self) {
+        if let Some(period) = self.rules().reconsider_every {
+            self.review.shorten(period);
         }
-        if !self.decision.is_checked && !self.decision.may_start && self.executor.ongoing().is_none() {
+    }
+
+    /// The declaration of its goal. `None` stands for one that was built at run time.
+    pub(super) fn goal_declaration(&self, schema: &Schema) -> Option<u32> {
+        match self.goal()? {
+            RawAim::Declared(goal) => Some(goal.declaration),
+            RawAim::OfLevel => Some(schema.goals),
+            RawAim::Built(_) => None,
+        }
+    }
+
+    #[inline]
+    pub fn is_halting(&self) -> bool {
+        self.executor.fate() == Some(Fate::Halting)
+    }
+
+    /// Whether [`monitor`](Self::monitor) has anything to look at.
+    pub fn needs_monitoring(&self) -> bool {
+        let has_invariant = |level: &Storage| self.is_in_script() || self.executor.invariant(level.tables()).is_some();
+        let may_be_broken = self.decision.plan != Standing::Settled || self.is_in_script() && self.executor.has_next();
+        may_be_broken && self.level.as_ref().is_some_and(has_invariant) || self.review.wants_look() && self.may_review()
+    }
+
+    /// Halts the action if a `while:` is false, and sees whether a cheaper plan may have come within reach.
+    pub fn monitor(&mut self, context: &mut Context<'_>) {
+        let Context { engine, state, .. } = context;
+        let own = self.executor.invariant(engine.tables).filter(|invariant| !engine.test(*invariant, state));
+        if let Some(invariant) = own.or_else(|| self.leave_lapsed_method(engine, state)) {
+            self.tell(Signal::Broke(context, Fault::Invariant(invariant)));
+            self.executor.interrupt();
+            self.break_plan(0);
+        }
+        if let Some(period) = self.rules().reconsider_every.filter(|_| self.review.wants_look() && self.may_review()) {
+            let Context { engine, state, scratch, schema, .. } = context;
+            self.executor.project(engine, state, &mut scratch.projected);
+            self.review.look(period, hash(&engine.tables.goals(), self.goal_declaration(schema), &scratch.projected));
+        }
+    }
+
+    /// Keeps so many steps, and has the next thought look for another plan.
+    pub fn break_plan(&mut self, kept: usize) {
+        self.executor.break_plan(kept);
+        self.decision.has_search = false;
+        self.decision.choice = Standing::Stale;
+        self.decision.plan = Standing::Stale;
+    }
+
+    /// Ends the running action if it was interrupted, and gives it.
+    #[inline]
+    pub fn take_halt(&mut self) -> Option<RawInstance> {
+        if self.is_halting() { self.end_action(Status::Running) } else { None }
+    }
+
+    /// The operator of the next step, if that can start in the real state.
+    pub fn ready(&mut self, context: &mut Context<'_>) -> Option<OperatorId> {
+        if !self.executor.has_next() {
+            return None;
+        }
+        let Context { engine, scratch, state, schema, .. } = context;
+        // The goal may be met by now, and no thought has seen that.
+        let is_needless = self.goal().filter(|_| self.decision.choice == Standing::Stale).is_some_and(|goal| {
+            goal.aim(engine.tables, schema, &self.generations, &mut scratch.target);
+            scratch.target.script.is_none() && engine.reached(&scratch.target, state)
+        });
+        let operator = if is_needless { None } else { self.executor.ready(engine, state) };
+        if operator.is_none() {
+            if !is_needless {
+                self.tell(Signal::Broke(context, Fault::Step(self.executor.steps()[0])));
+                self.executor.drop_plan();
+            }
+            self.decision.choice = Standing::Stale;
+            self.decision.plan = Standing::Stale;
+            self.decision.activity = Activity::Searching;
+        }
+        operator
+    }
+
+    /// The next step must wait for an object.
+    pub fn wait_for(&mut self, object: u32) {
+        if core::mem::replace(&mut self.decision.activity, Activity::Waiting) != Activity::Waiting {
+            self.tell(Signal::Waits(object));
+        }
+    }
+
+    /// Starts the next step, which is [ready](Self::ready).
+    pub fn start(&mut self, context: &mut Context<'_>) {
+        let Context { engine, state, schema, .. } = context;
+        self.executor.start_next(engine, state, &self.generations);
+        self.decision.start_step();
+        if self.decision.activity == Activity::Waiting {
+            self.decision.activity = Activity::Acting;
+        }
+        if self.may_review() {
+            let (goals, declaration) = (engine.tables.goals(), self.goal_declaration(schema));
+            for change in self.executor.outcome() {
+                let relevant = goals.relevant(declaration).nth(change.word).unwrap_or(0);
+                self.review.expect(change.word, change.before & relevant, change.after & relevant);
+            }
+        }
+        if let Some(extras) = self.extras.get_mut() {
+            let goals = engine.tables.goals();
+            for record in extras.setbacks.records_mut() {
+                record.survives_action = record.setback == Setback::Impossible
+                    && record.row.is_none_or(|row| goals.script(row).is_none() && goals.invariant(row).is_none())
+                    && !record.evidence.watch.has_changed(state);
+            }
+        }
+        if let Some(action) = self.action().filter(|_| self.observer().is_some()).cloned() {
+            self.tell(Signal::Started(&action));
+        }
+    }
+
+    /// It has no plan, and waits for its turn.
+    pub fn await_turn(&mut self) {
+        if self.executor.ongoing().is_none() && !self.executor.has_next() {
             self.decision.activity = Activity::Searching;
         }
     }
 
-    /// The account that pays, if it needs a thought and may have one. A paused search can go on without.
-    fn ask_for_thought(&mut self, context: &mut Context<'_, D>, needs_upkeep: bool) -> Option<Account> {
-        let (scheduler, has_news) = (&mut context.planner.scheduler, self.decision.choice == Standing::Stale);
-        let wants = [(needs_upkeep, Account::Upkeep), (has_news, Account::News)];
-        if let Some((_, account)) =
-            wants.into_iter().find(|&(is_wanted, account)| is_wanted && self.ticket.admit(scheduler, account))
-        {
-            return Some(account);
-        }
-        let (lane, bid) = self.ticket.turn(scheduler, &self.owner)?;
-        let is_paused = scheduler.lane_of(&self.owner).is_some();
-        (has_news || !is_paused || self.resume(context, lane, bid)).then(|| lane.account())
+    pub fn set_staked(&mut self, is_staked: bool) {
+        self.executor.set_staked(is_staked);
     }
 
-    fn enforce_invariant(&mut self, context: &mut Context<'_, D>) {
-        let (invariant, state) = (self.executor.invariant(context.level.tables()), context.whole_state);
-        if invariant.is_some_and(|invariant| !context.open().0.test(invariant, state)) {
-            self.tell(Signal::Broke(context, Fault::Invariant));
-            self.executor.interrupt();
-            self.executor.drop_plan();
-            self.abandon_search();
-            self.decision.invalidate();
-        }
+    /// Works out the state that its steps start from.
+    pub fn project(&mut self, engine: &mut Engine<'_>, state: &[u64], projected: &mut Vec<u64>) {
+        self.executor.project(engine, state, projected);
     }
 
-    /// Works out what the next step will do, if it can start.
-    #[inline(never)]
-    fn ready_next(&mut self, context: &mut Context<'_, D>) {
-        if self.is_behind(context.level) {
-            self.relocate(context.level);
-            context.planner.scheduler.charge_upkeep(self.relocation_effort());
+    /// A whole tick of an agent that is in no crowd, after [`notice`](Self::notice). Gives the action that it has halted, and
+    /// whether it has started one.
+    pub fn tick_alone(&mut self, context: &mut Context<'_>) -> (Option<RawInstance>, bool) {
+        if self.needs_monitoring() {
+            self.monitor(context);
         }
-        let Some(next) = self.executor.steps().first() else { return };
-        let (level, whole_state) = (context.level, context.whole_state);
-        if context.may_ration() {
-            let objects = &mut level.tables().operators().rows.get(next.0).1;
-            context.ration(&self.owner, &self.extras.make().holdings, Some(objects));
+        if self.prompt().is_some() || self.is_review_due() {
+            self.think(context);
         }
-        let state = context.state;
-        let unsure = self.goals.current().filter(|_| self.decision.choice == Standing::Stale);
-        let (mut engine, scratch) = context.open();
-        let is_needless = unsure.is_some_and(|goal| {
-            goal.wanted().aim(level.tables(), &mut scratch.target);
-            !Self::is_scripted(&scratch.target) && engine.reached(&scratch.target, whole_state)
-        });
-        self.decision.may_start = !is_needless && self.executor.ready(&mut engine, scratch, state);
-        if !self.decision.may_start {
-            (self.decision.choice, self.decision.plan) = (Standing::Stale, Standing::Stale);
-        } else {
-            self.measure_amounts(context);
+        let halt = self.take_halt();
+        let starts = self.ready(context).is_some();
+        if starts {
+            self.start(context);
         }
+        self.answer_command();
+        (halt, starts)
     }
 }

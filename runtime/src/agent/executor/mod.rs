@@ -1,198 +1,199 @@
 //! Plan execution: the running action and the steps after it.
-//!
-//! The game may carry out an action bit by bit. So its outcome is worked out once, from the state in which it
-//! starts, and then laid over whatever the state has become.
 
-mod monitor;
-mod snapshot;
+mod outcome;
+mod validation;
 
-pub(super) use snapshot::literals;
+pub(crate) use validation::Fault;
+pub(super) use validation::{PRUNING_EFFORT, first_breach};
 
-#[cfg(feature = "serde")]
-pub(crate) use snapshot::{ExecutorNumbers, ExecutorSnapshot, RunningSnapshot};
-
-use super::lazy::Lazy;
-use crate::Domain;
 use crate::engine::Engine;
-use crate::scheduler::Scratch;
+use crate::level::{Generations, RawInstance};
 use crate::simulator::applicable_row;
-use crate::typed::domain::instance_at;
-use alloc::borrow::ToOwned;
 use alloc::vec::Vec;
-use bitplan_tables::{Literal, OperatorId, Operators, Rows, Tables, ones};
+use bitplan_tables::{OperatorId, Rows};
+use outcome::Change;
 
-#[derive(Clone)]
-pub(super) struct Executor<D: Domain> {
-    running: Option<Running<D>>,
-    /// What is to become of the running action.
-    fate: Fate,
+#[derive(Clone, Default)]
+pub(crate) struct Executor {
+    running: Option<Running>,
+    /// What the running action writes.
+    outcome: Vec<Change>,
     /// The operators that have not started.
     steps: Vec<OperatorId>,
     /// The running action and the steps are meant to reach the goal. If not, any steps are what is left of a broken plan.
     has_plan: bool,
-    /// The actions have changed since claims were taken for them.
-    needs_claims: bool,
-    /// What the running or next action writes, unless its operator is plain.
-    writes: Lazy<Vec<Literal>>,
+    /// The actions are as they were when claims were made for them.
+    is_staked: bool,
+    /// How many actions have started. It tells one run of an action from the next.
+    starts: u32,
 }
 
 /// An action that the game has been told to start.
-#[derive(Clone, Copy)]
-struct Running<D: Domain> {
-    action: D::Action,
-    /// [`NO_OPERATOR`] if it began in other tables. Then `writes` says all that it does.
-    operator: OperatorId,
+#[derive(Clone)]
+struct Running {
+    action: RawInstance,
+    /// `None` if the level has been ground again without it.
+    operator: Option<OperatorId>,
+    /// It began in other tables, so its outcome is known but cannot be worked out again.
+    is_inherited: bool,
+    fate: Fate,
 }
 
-const NO_OPERATOR: OperatorId = OperatorId(u32::MAX);
-
+/// What is to become of the running action.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Fate {
     GoesOn,
     /// It goes on only if a plan from the present state begins with it.
     InDoubt,
-    /// It is to be halted at the next commit.
+    /// It is to be halted at the end of the tick.
     Halting,
 }
 
-impl<D: Domain> Executor<D> {
-    pub fn new() -> Self {
-        Self {
-            running: None,
-            fate: Fate::GoesOn,
-            steps: Vec::new(),
-            has_plan: false,
-            needs_claims: true,
-            writes: Lazy::new(),
-        }
+impl Executor {
+    #[inline]
+    pub fn action(&self) -> Option<&RawInstance> {
+        self.running.as_ref().map(|running| &running.action)
     }
 
     #[inline]
-    pub fn action(&self) -> Option<D::Action> {
-        self.running.map(|running| running.action)
+    pub fn fate(&self) -> Option<Fate> {
+        self.running.as_ref().map(|running| running.fate)
     }
 
     /// The running action, unless it is about to be halted.
-    pub fn ongoing(&self) -> Option<D::Action> {
-        self.action().filter(|_| self.fate != Fate::Halting)
+    #[inline]
+    pub fn ongoing(&self) -> Option<&RawInstance> {
+        self.action().filter(|_| self.fate() != Some(Fate::Halting))
     }
 
-    fn ongoing_operator(&self) -> Option<OperatorId> {
-        self.ongoing()
-            .and(self.running)
-            .map(|running| running.operator)
-            .filter(|operator| *operator != NO_OPERATOR)
+    pub fn ongoing_operator(&self) -> Option<OperatorId> {
+        self.ongoing().and(self.running.as_ref())?.operator
     }
 
     pub fn steps(&self) -> &[OperatorId] {
         &self.steps
     }
 
-    /// The running action, and then the steps.
+    /// The ongoing action, and then the steps.
     pub fn operators(&self) -> impl Iterator<Item = OperatorId> {
         self.ongoing_operator().into_iter().chain(self.steps.iter().copied())
     }
 
-    pub fn upcoming<'a>(&'a self, rows: Rows<'a>) -> impl Iterator<Item = D::Action> + use<'a, D> {
-        self.steps.iter().map(move |operator| instance_at(&rows, operator.0))
+    pub fn starts(&self) -> u32 {
+        self.starts
     }
 
+    #[inline]
     pub fn has_plan(&self) -> bool {
         self.has_plan
     }
 
-    pub fn drop_plan(&mut self) {
-        self.steps.clear();
-        (self.has_plan, self.needs_claims) = (false, true);
-    }
-
-    /// Has the next commit halt the running action.
-    pub fn interrupt(&mut self) {
-        if self.running.is_some() {
-            (self.fate, self.needs_claims) = (Fate::Halting, true);
-        }
-    }
-
-    pub fn doubt_action(&mut self) {
-        if self.ongoing().is_some() {
-            self.fate = Fate::InDoubt;
-        }
-    }
-
-    /// Says whether the actions have changed since the last call.
-    #[inline]
-    pub fn take_need_for_claims(&mut self) -> bool {
-        core::mem::take(&mut self.needs_claims)
-    }
-
-    /// Ends the running action, and gives it.
-    pub fn end_action(&mut self) -> Option<D::Action> {
-        (self.fate, self.needs_claims) = (Fate::GoesOn, true);
-        self.running.take().map(|running| running.action)
-    }
-
-    /// Ends the running action if it was interrupted, and gives it.
-    #[inline]
-    pub fn take_halt(&mut self) -> Option<D::Action> {
-        if self.fate == Fate::Halting { self.end_action() } else { None }
-    }
-
-    /// Whether a step is to start at the next commit.
+    /// Whether a step is waiting to start.
     #[inline]
     pub fn has_next(&self) -> bool {
         !self.steps.is_empty() && self.ongoing().is_none()
     }
 
-    /// Readies the next step, which is known to be applicable, if masks say all about it.
-    #[inline]
-    pub fn ready_plain(&mut self, tables: Tables<'_>) -> bool {
-        self.writes.get_mut().into_iter().for_each(Vec::clear);
-        tables.operators().get(self.steps[0]).plain_effects().is_some()
+    pub fn is_staked(&self) -> bool {
+        self.is_staked
     }
 
-    /// Readies the next step, if it is applicable.
-    pub fn ready(&mut self, engine: &mut Engine<'_>, scratch: &mut Scratch, state: &[u64]) -> bool {
-        let Some(operator) = applicable_row(engine, self.steps[0], state) else { return false };
-        self.steps[0] = operator;
-        self.predict(engine, operator, state, &mut scratch.writes);
-        true
+    pub(super) fn set_staked(&mut self, is_staked: bool) {
+        self.is_staked = is_staked;
     }
 
-    pub fn start_next(&mut self, rows: &Rows<'_>) -> D::Action {
-        let operator = self.steps.remove(0);
-        self.running.insert(Running { action: instance_at(rows, operator.0), operator }).action
+    pub(super) fn drop_plan(&mut self) {
+        self.break_plan(0);
     }
 
-    /// Works out what an operator writes if it runs in `state`. `buffer` keeps the old writes whole if a hook panics.
-    fn predict(
-        &mut self,
-        engine: &mut Engine<'_>,
-        operator: OperatorId,
-        state: &[u64],
-        buffer: &mut Vec<Literal>,
-    ) {
-        buffer.clear();
-        if engine.operators.get(operator).plain_effects().is_none() {
-            engine.writes(operator, state, &mut |word, mask, bits| {
-                buffer
-                    .extend(ones(mask).map(|bit| Literal::new(64 * word as u32 + bit, bits >> bit & 1 != 0)));
-            });
-        }
-        if !buffer.is_empty() || self.writes.get().is_some() {
-            self.writes.make().clone_from(buffer);
+    /// Keeps so many steps to go on with, until there is another plan.
+    pub(super) fn break_plan(&mut self, kept: usize) {
+        self.is_staked &= kept >= self.steps.len();
+        self.steps.truncate(kept);
+        self.has_plan = false;
+    }
+
+    /// Has the running action halted at the end of the tick.
+    pub(super) fn interrupt(&mut self) {
+        if let Some(running) = &mut self.running {
+            running.fate = Fate::Halting;
+            self.outcome.clear();
+            self.is_staked = false;
         }
     }
 
-    /// What the ongoing action will make true. Later literals override earlier ones.
-    pub fn outcome<'a>(&'a self, operators: &Operators<'a>) -> impl Iterator<Item = Literal> + use<'a, D> {
-        let plain = self.ongoing_operator().and_then(|operator| operators.get(operator).plain_effects());
-        let writes = self.ongoing().and(self.writes.get()).map_or(&[][..], Vec::as_slice);
-        plain.into_iter().flatten().chain(writes.iter().copied())
+    pub(super) fn doubt_action(&mut self) {
+        if let Some(running) = self.running.as_mut().filter(|running| running.fate == Fate::GoesOn) {
+            running.fate = Fate::InDoubt;
+        }
     }
 
-    /// The state that the rest of the plan starts from.
-    pub fn project(&self, operators: &Operators<'_>, state: &[u64], projected: &mut Vec<u64>) {
-        state.clone_into(projected);
-        self.outcome(operators).for_each(|literal| literal.set(projected));
+    /// Ends the running action, and gives it.
+    pub(super) fn end_action(&mut self) -> Option<RawInstance> {
+        self.outcome.clear();
+        self.is_staked = false;
+        self.running.take().map(|running| running.action)
     }
+
+    /// The operator that can carry the next step out in `state`.
+    pub(super) fn ready(&mut self, engine: &mut Engine<'_>, state: &[u64]) -> Option<OperatorId> {
+        let operator = applicable_row(engine, self.steps[0], state)?;
+        self.is_staked &= core::mem::replace(&mut self.steps[0], operator) == operator;
+        Some(operator)
+    }
+
+    /// Starts the next step, which is [ready](Self::ready).
+    pub(super) fn start_next(&mut self, engine: &mut Engine<'_>, state: &[u64], generations: &Generations) {
+        let operator = self.steps[0];
+        self.predict(engine, operator, state);
+        self.steps.remove(0);
+        let action = RawInstance::at(&engine.operators.rows, operator.0, generations);
+        self.running = Some(Running { action, operator: Some(operator), is_inherited: false, fate: Fate::GoesOn });
+        self.starts = self.starts.wrapping_add(1);
+        self.is_staked = false;
+    }
+
+    /// Takes a new plan. The ongoing action survives one that follows it or begins with it.
+    pub(super) fn adopt(&mut self, engine: &mut Engine<'_>, state: &[u64], plan: &[OperatorId], follows_action: bool) {
+        self.drop_plan();
+        let rows = engine.operators.rows;
+        let is_ongoing = |first: &OperatorId| self.ongoing().is_some_and(|action| action.rows(&rows).contains(&first.0));
+        let mut steps = plan;
+        match plan.split_first() {
+            _ if follows_action => {}
+            Some((first, rest)) if is_ongoing(first) => {
+                self.predict(engine, *first, state);
+                if let Some(running) = &mut self.running {
+                    running.operator = Some(*first);
+                    running.is_inherited = false;
+                    running.fate = Fate::GoesOn;
+                }
+                steps = rest;
+            }
+            _ => self.interrupt(),
+        }
+        self.steps.reserve_exact(steps.len());
+        self.steps.extend(steps);
+        self.has_plan = true;
+        self.is_staked = false;
+    }
+
+    /// An executor for a plan that was made in other tables. Any operator of an action will do, since the next check picks
+    /// the right one.
+    pub(super) fn inherit(rows: &Rows<'_>, plan: Option<&[RawInstance]>, starts: u32) -> Self {
+        let operator = |action: &RawInstance| action.rows(rows).next().map(OperatorId);
+        let steps = plan.into_iter().flatten().filter_map(operator).collect();
+        Self { steps, has_plan: plan.is_some(), starts, ..Self::default() }
+    }
+}
+
+#[cfg(feature = "serde")]
+mod images {
+    use super::*;
+    use crate::image::image;
+
+    image!(enum Fate: GoesOn, InDoubt, Halting);
+    image!(Running: action, operator, is_inherited, fate);
+    image!(Change: word, mask, before, after);
+    image!(Executor: running, outcome, steps, has_plan, is_staked, starts);
 }

@@ -6,9 +6,9 @@
 mod pursuit;
 mod snapshot;
 
-#[cfg(feature = "serde")]
 pub(crate) use snapshot::{MethodsSnapshot, OpenMethod};
 
+use super::RawAim;
 use crate::engine::{Engine, Target};
 use crate::search::{Entry, Place, Resumption, Visit, Walk, mark_method};
 use crate::simulator::applicable_row;
@@ -42,7 +42,23 @@ pub(super) struct Methods {
     is_finished: bool,
 }
 
+/// A goal that a better one has interrupted, and where it stood.
+#[derive(Clone)]
+pub(super) struct Suspended {
+    pub goal: RawAim,
+    utility: f32,
+    methods: Methods,
+}
+
 impl Methods {
+    /// Forgets the plan, and stands at the first `depth` places of the path that was [located](Self::locate).
+    fn keep_path(&mut self, depth: usize) {
+        self.outline.clear();
+        self.walk.rewind();
+        self.walk.path.extend(self.ahead.path.iter().take(depth));
+        self.written.truncate(depth * self.expected.len());
+    }
+
     /// Puts `ahead` where the agent is: at the running action, or else before all that has not begun. Gives the step there.
     fn locate(&mut self, hierarchy: &Hierarchy<'_>, is_running: bool) -> Option<Step> {
         self.ahead.copy_from(&self.walk);
@@ -178,4 +194,13 @@ fn can_follow(
         }
     }
     walk.path.is_empty() && !outline.is_empty() && engine.reached(target, state)
+}
+
+#[cfg(feature = "serde")]
+mod images {
+    use super::*;
+    use crate::image::image;
+
+    image!(Methods: outline, origin, walk, succeeded, rejections, expected, hooked, written, is_in_doubt, has_moved, is_finished; ahead);
+    image!(Suspended: goal, utility, methods);
 }

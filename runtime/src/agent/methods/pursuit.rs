@@ -1,218 +1,221 @@
-//! What a thought does for a goal with `do:`. Each entry point first asks the domain, so other games link none of this.
+//! What a thought does for a goal with `do:`.
 
-use super::{Methods, can_follow};
-use crate::agent::context::Context;
-use crate::agent::events::{Fault, Signal, SwitchCause};
-use crate::agent::search::Sought;
-use crate::agent::{Agent, Aim, Setback};
-use crate::engine::{Engine, Target};
-use crate::explain::{Decomposition, Explainer};
-use crate::scheduler::{Lane, Scratch};
-use crate::search::Searcher;
-use crate::typed::hooks::TypedGame;
-use crate::{AnsweredBy, Domain, Objective, Planner};
+use super::{Methods, Suspended, can_follow};
+use crate::agent::{Context, Fault, RawAgent, RawAim, Scratch, Signal, Stance, SwitchCause};
+use crate::engine::{Engine, mark};
+use crate::search::{Entry, Searcher};
 use alloc::borrow::ToOwned;
-use bitplan_tables::Step;
+use bitplan_tables::{Input, NodeId, Step, TRUE};
 
-impl<D: Domain> Agent<D> {
-    /// The tasks and methods of its plan, with the running action marked, and why each earlier method was not taken.
-    ///
-    /// It is `None` unless the agent has a plan for a goal with `do:`. It allocates, so it suits logs and debug views.
-    pub fn decomposition<H: ?Sized>(&self, hooks: &mut H) -> Option<Decomposition>
-    where
-        D: AnsweredBy<H>,
-    {
-        let methods = self.methods().filter(|_| self.executor.has_plan())?;
-        let running = self.executor.ongoing().map(|_| methods.succeeded);
-        let explainer = Explainer::new(self.level.as_ref()?.tables(), &methods.origin[..]);
-        explainer.decomposition(&mut TypedGame::<D, H>::new(hooks), &methods.outline, running)
-    }
-
-    #[inline]
-    pub(in crate::agent) fn is_scripted(target: &Target) -> bool {
-        D::DECOMPOSER.is_some() && target.script.is_some()
-    }
-
+impl RawAgent {
     /// Whether the current goal has a `do:`, and has had a plan since it was taken up.
     #[inline]
     pub(in crate::agent) fn is_in_script(&self) -> bool {
-        D::DECOMPOSER.is_some() && self.goals.is_under_way
+        self.goals.is_under_way
     }
 
     pub(super) fn methods(&self) -> Option<&Methods> {
-        self.extras.get().filter(|_| self.is_in_script())?.methods.get()
+        self.extras.get().filter(|_| self.is_in_script()).map(|extras| &extras.methods)
     }
 
-    /// Whether the goal's steps have ended, or its plan was found to be empty.
-    pub(in crate::agent) fn has_met_script(&self, goal: &Aim<D>) -> bool {
-        let shelved = || self.failures().and_then(|failures| failures.shelved(goal));
-        D::DECOMPOSER.is_some()
-            && (self.goals.is_current(goal) && self.methods().is_some_and(|methods| methods.is_finished)
-                || shelved().is_some_and(|shelved| shelved.is_met && !shelved.is_due))
+    /// The outline of its plan, the state that it was made for, and how many actions come before the running one.
+    pub fn outline(&self) -> Option<(&[Entry], &[u64], Option<usize>)> {
+        let methods = self.methods().filter(|_| self.executor.has_plan())?;
+        Some((&methods.outline, &methods.origin, self.executor.ongoing().map(|_| methods.succeeded)))
+    }
+
+    pub(in crate::agent) fn has_finished_script(&self) -> bool {
+        self.methods().is_some_and(|methods| methods.is_finished)
+    }
+
+    /// Whether a search for this goal goes on from open methods.
+    fn resumes(&self, goal: &RawAim) -> bool {
+        self.goals.is_current(goal) && self.is_in_script() || self.suspension(goal).is_some()
+    }
+
+    fn suspension(&self, goal: &RawAim) -> Option<usize> {
+        self.extras.get()?.suspended.iter().position(|suspended| suspended.goal == *goal)
+    }
+
+    /// Whether the search has found that a goal with `do:` needs no steps.
+    pub(in crate::agent) fn is_empty_script(&self, context: &Context<'_>, goal: &RawAim) -> bool {
+        context.scratch.target.script.is_some() && context.scratch.found.is_empty() && !self.resumes(goal)
     }
 
     /// Before goals are weighed: lets go of one whose last step has ended, so that it competes afresh.
-    #[inline]
-    pub(in crate::agent) fn end_script(&mut self, context: &mut Context<'_, D>) {
-        let executor = &self.executor;
-        let has_run_out =
-            || executor.has_plan() && executor.ongoing().is_none() && executor.steps().is_empty();
-        if self.is_in_script() && has_run_out() && !self.is_behind(context.level) {
-            let (tables, target) = (context.level.tables(), &mut context.planner.scratch.target);
-            self.goals.current().into_iter().for_each(|goal| goal.wanted().aim(tables, target));
-            if self.check_script(context, false) {
-                self.extras.make().methods.make().is_finished = true;
+    pub(in crate::agent) fn end_script(&mut self, context: &mut Context<'_>) {
+        let has_run_out = self.executor.has_plan() && self.executor.ongoing().is_none() && self.executor.steps().is_empty();
+        let Some(goal) = self.goal().filter(|_| self.is_in_script() && has_run_out) else { return };
+        goal.aim(context.engine.tables, context.schema, &self.generations, &mut context.scratch.target);
+        match self.check_script(context, false) {
+            Err(fault) => self.tell(Signal::Broke(context, fault)),
+            Ok(()) => {
+                self.extras.make().methods.is_finished = true;
                 self.executor.drop_plan();
-                self.tell(Signal::Leaves(SwitchCause::Met));
                 self.drop_own_goal();
-                self.tell(Signal::Settled);
+                self.tell_switch(SwitchCause::Met);
             }
         }
     }
 
-    /// Says whether the plan can go on as it is, and drops it if not. With `minds_news`, no earlier method may be in sight.
-    pub(in crate::agent) fn check_script(&mut self, context: &mut Context<'_, D>, minds_news: bool) -> bool {
-        let (state, is_running) = (context.state, self.executor.ongoing().is_some());
-        let (mut engine, Scratch { projected, spare_mask, target, effort, .. }) = context.open();
-        let goes_on = self.is_in_script() && {
-            let methods = self.extras.make().methods.make();
-            self.executor.project(&engine.operators, state, projected);
-            methods.skip_running(&engine.tables.hierarchy(), is_running);
-            methods.expect(self.executor.outcome(&engine.operators));
-            !(minds_news && methods.has_news(&mut engine, projected))
-                && can_follow(
-                    &mut engine,
-                    (&mut methods.ahead, &methods.outline),
-                    [projected, spare_mask],
-                    target,
-                    true,
-                )
-        };
-        *effort += engine.effort;
-        if !goes_on {
-            self.tell(Signal::Broke(context, Fault::Goal));
+    /// Drops the plan unless it can go on as it is. With `minds_news`, no better method may be in sight.
+    pub(in crate::agent) fn check_script(&mut self, context: &mut Context<'_>, minds_news: bool) -> Result<(), Fault> {
+        let verdict = self.executor.project_settled(context).and_then(|()| self.executor.check_kept(context)).and_then(|()| {
+            let (engine, Scratch { projected, spare_mask, target, .. }) = (&mut context.engine, &mut *context.scratch);
+            let methods = &mut self.extras.make().methods;
+            methods.skip_running(&engine.tables.hierarchy(), self.executor.ongoing().is_some());
+            methods.expect(self.executor.outcome_literals());
+            let goes_on = self.goals.is_under_way
+                && !(minds_news && methods.has_news(engine, projected))
+                && can_follow(engine, (&mut methods.ahead, &methods.outline), [projected, spare_mask], target, true);
+            if goes_on { Ok(()) } else { Err(Fault::Goal) }
+        });
+        if verdict.is_err() {
             self.executor.drop_plan();
         }
-        goes_on
+        verdict
     }
 
-    /// Adds what the methods that have not begun read, and what the rejected ones did. Says whether any asks a hook.
-    #[inline]
+    /// Leaves the outermost open method whose `while:` is false, so that its task begins again. Gives that condition.
+    pub(in crate::agent) fn leave_lapsed_method(&mut self, engine: &mut Engine<'_>, state: &[u64]) -> Option<NodeId> {
+        self.methods()?;
+        let (hierarchy, methods) = (engine.tables.hierarchy(), &mut self.extras.make().methods);
+        methods.locate(&hierarchy, self.executor.ongoing().is_some());
+        let mut invariants = methods.ahead.path.iter().map(|place| hierarchy.invariant(place.method)).enumerate();
+        let (depth, invariant) = invariants.find(|(_, invariant)| *invariant != TRUE && !engine.test(*invariant, state))?;
+        methods.keep_path(depth);
+        Some(invariant)
+    }
+
+    /// Adds what the methods read that are open, rejected or yet to begin. Says whether any asks a hook.
     pub(in crate::agent) fn mark_script_reads(&mut self, engine: &mut Engine<'_>, mask: &mut [u64]) -> bool {
-        self.is_in_script() && self.executor.has_plan() && {
-            let (is_running, methods) =
-                (self.executor.ongoing().is_some(), self.extras.make().methods.make());
-            mask.iter_mut().zip(&methods.rejections).for_each(|(word, more)| *word |= more);
-            methods.locate(&engine.tables.hierarchy(), is_running);
-            methods.ahead.mark_reads(engine, &methods.outline, mask) || !methods.hooked.is_empty()
+        if !self.is_in_script() || !self.executor.has_plan() {
+            return false;
         }
+        let (hierarchy, methods) = (engine.tables.hierarchy(), &mut self.extras.make().methods);
+        mask.iter_mut().zip(&methods.rejections).for_each(|(word, more)| *word |= more);
+        methods.locate(&hierarchy, self.executor.ongoing().is_some());
+        let mut asks = !methods.hooked.is_empty();
+        let upcoming = methods.outline.iter().filter_map(|entry| if let Entry::Method(id) = entry { Some(*id) } else { None });
+        for method in methods.ahead.path.iter().map(|place| place.method).chain(upcoming) {
+            engine.reads(hierarchy.invariant(method), &mut |expressions, input| {
+                asks |= input == Input::Hook;
+                mark(expressions, input, mask);
+            });
+        }
+        asks | methods.ahead.mark_reads(engine, &methods.outline, mask)
     }
 
     /// The running action has succeeded.
-    #[inline]
     pub(in crate::agent) fn pass_scripted_action(&mut self) {
         if let (true, Some(level)) = (self.is_in_script(), &self.level) {
-            let (tables, methods) = (level.tables(), self.extras.make().methods.make());
-            methods.pass_action(&tables.hierarchy(), self.executor.outcome(&tables.operators()));
+            self.extras.make().methods.pass_action(&level.tables().hierarchy(), self.executor.outcome_literals());
         }
     }
 
-    /// After the search in `lane` was started: has it note its reasons and, if it `resumes`, go on from the open methods.
-    pub(in crate::agent) fn prime(&mut self, context: &mut Context<'_, D>, lane: Lane, resumes: bool) {
-        let (state, tables) = (context.state, context.level.tables());
-        let Planner { searcher, scheduler, scratch, .. } = &mut *context.planner;
-        let Some(search) = scheduler.turn(lane, searcher).searcher.decomposition_mut() else { return };
-        search.reasons.are_wanted = true;
-        if !resumes || !self.is_in_script() {
+    /// It is about to take up `next`. If that interrupts a goal with `do:`, it remembers where that stood.
+    pub(in crate::agent) fn suspend_script(&mut self, next: &RawAim) {
+        let is_interrupted = self.is_in_script() && !self.has_finished_script() && !self.goals.is_current(next);
+        let (Some(goal), Some(level), true) = (self.goal().cloned(), &self.level, is_interrupted) else { return };
+        let (utility, extras) = (self.goals.utility.unwrap_or(0.0), self.extras.make());
+        let mut methods = core::mem::take(&mut extras.methods);
+        methods.locate(&level.tables().hierarchy(), self.executor.ongoing().is_some());
+        methods.keep_path(methods.ahead.path.len());
+        extras.suspended.push(Suspended { goal, utility, methods });
+        self.goals.is_under_way = false;
+    }
+
+    /// Ends a thought. An interrupted goal that it could have gone back to, and has not, begins afresh the next time.
+    pub(in crate::agent) fn forget_passed_scripts(&mut self, context: &mut Context<'_>) {
+        if self.extras.get().is_none_or(|extras| extras.suspended.is_empty()) || self.is_commanded() {
             return;
         }
-        let (engine, methods) =
-            (&mut Engine::new(tables, context.game, None), self.extras.make().methods.make());
-        let step = methods.locate(&tables.hierarchy(), self.executor.ongoing().is_some());
-        let resumption = &mut search.resumption;
+        let (goals, now) = (context.engine.tables.goals(), self.goal().and(self.goals.utility));
+        self.extras.make().suspended.retain(|suspended| {
+            let row = suspended.goal.row(&goals, context.schema);
+            let counts = context.scratch.ranking.iter().any(|candidate| candidate.row == row && candidate.counts());
+            counts || now.is_some_and(|now| now > suspended.utility)
+        });
+    }
+
+    /// After a search was started: has it note its reasons and, if it `may_resume`, go on from the open methods.
+    pub(in crate::agent) fn prime(&mut self, context: &mut Context<'_>, goal: &RawAim, may_resume: bool) {
+        let Context { engine, scratch, searcher, state, society, inquiry, .. } = context;
+        let Some(search) = searcher.decomposition_mut() else { return };
+        search.reasons.are_wanted = true;
+        if !may_resume || !self.resumes(goal) {
+            return;
+        }
+        let (hierarchy, resumption, suspension) = (engine.tables.hierarchy(), &mut search.resumption, self.suspension(goal));
+        let extras = self.extras.make();
+        let methods = suspension.map_or(&mut extras.methods, |place| &mut extras.suspended[place].methods);
+        let is_running = suspension.is_none() && self.executor.ongoing().is_some();
+        let step = methods.locate(&hierarchy, is_running);
         resumption.path.clone_from(&methods.ahead.path);
-        self.executor.project(&engine.operators, state, &mut resumption.projected);
-        methods.expect(self.executor.outcome(&engine.operators));
+        (**state).clone_into(&mut resumption.projected);
+        let fits = is_running && self.executor.project(engine, state, &mut resumption.projected);
+        if fits {
+            methods.expect(self.executor.outcome_literals());
+        }
+        if let Some(society) = society {
+            society.settle(engine, Stance { arrival: u64::MAX, ..inquiry.attempt.stance }, &mut resumption.projected);
+        }
         methods.has_moved = false;
         if methods.has_news(engine, &resumption.projected) {
             methods.list_rivals(engine, resumption, &mut scratch.spare_mask);
         }
-        resumption.running =
-            self.executor.assured_operator(engine, state, &mut scratch.spare_mask).filter(|operator| {
-                match step {
-                    Some(Step::Act(first, end)) => (first..end).contains(&operator.0),
-                    _ => matches!(step, Some(Step::Achieve(_))),
-                }
-            });
+        let running = fits.then(|| self.executor.assured_operator(engine, state, &mut scratch.spare_mask)).flatten();
+        resumption.running = running.filter(|operator| match step {
+            Some(Step::Act(first, end)) => (first..end).contains(&operator.0),
+            _ => matches!(step, Some(Step::Achieve(_))),
+        });
     }
 
-    /// Takes the plan that the search in `lane` has found, unless the world has moved on.
-    pub(in crate::agent) fn take_script(
-        &mut self,
-        context: &mut Context<'_, D>,
-        goal: &Aim<D>,
-        lane: Lane,
-    ) -> Option<Sought> {
-        let is_resumed = self.goals.is_current(goal) && self.is_in_script();
-        if !is_resumed && context.planner.scratch.found.is_empty() {
-            // The goal is met for as long as that stays its plan, just as another is impossible while its proof stands.
-            return Some(self.shelve(context, goal, lane, Setback::Impossible));
-        }
-        let (state, tables) = (context.state, context.level.tables());
-        let Planner { searcher, scheduler, scratch, .. } = &mut *context.planner;
-        let (searcher, engine) =
-            (&*scheduler.turn(lane, searcher).searcher, &mut Engine::new(tables, context.game, None));
-        let keeps_action = searcher.decomposition()?.keeps_action();
-        let has_moved = is_resumed && self.extras.make().methods.make().has_moved;
-        let is_timely =
-            if keeps_action { has_moved || self.executor.ongoing().is_some() } else { !has_moved };
+    /// If the plan that was found can still be followed, says whether it begins with the running action, and leaves that out.
+    pub(in crate::agent) fn fit_script(&mut self, context: &mut Context<'_>, goal: &RawAim) -> Option<bool> {
+        let Context { engine, scratch, searcher, state, society, inquiry, .. } = context;
+        let (search, outline) = (searcher.decomposition()?, searcher.outline());
+        let keeps_action = search.keeps_action();
+        let has_moved = self.goals.is_current(goal) && self.methods().is_some_and(|methods| methods.has_moved);
+        let is_timely = if keeps_action { has_moved || self.executor.ongoing().is_some() } else { !has_moved };
         scratch.found.drain(..usize::from(keeps_action));
-        let is_banned = |step: &_| self.failures().is_some_and(|failures| failures.is_banned(*step));
-        if !is_timely
-            || scratch.found.iter().any(is_banned)
-            || !self.fits_script(engine, scratch, searcher, state)
-        {
-            return None;
+        if inquiry.real == **state {
+            return is_timely.then_some(keeps_action);
         }
-        let methods = self.extras.make().methods.make();
-        methods.take(engine, searcher, is_resumed)?;
-        if keeps_action && has_moved {
-            methods.pass_action(&tables.hierarchy(), core::iter::empty());
+        let Scratch { projected, spare_mask, target, .. } = &mut **scratch;
+        let (walk, hierarchy) = (&mut self.extras.make().methods.ahead, engine.tables.hierarchy());
+        walk.rewind();
+        (**state).clone_into(projected);
+        if keeps_action {
+            (0..=search.resumption.path.len()).for_each(|_| _ = walk.next(&hierarchy, outline));
+            self.executor.project(engine, state, projected);
         }
-        scratch.effort += engine.effort;
-        // With no action left, the next thought finds it finished.
-        context.is_volatile |= scratch.found.is_empty() && (!keeps_action || has_moved);
-        self.adopt(context, goal, keeps_action);
-        self.goals.is_under_way = true;
-        if let Some(period) = self.rules().reconsider_every {
-            self.extras.make().review.restart(period, &[], &[]);
+        if let Some(society) = society {
+            society.settle(engine, Stance { arrival: u64::MAX, ..inquiry.attempt.stance }, projected);
         }
-        Some(Sought::Found)
+        (is_timely && can_follow(engine, (walk, outline), [projected, spare_mask], target, false)).then_some(keeps_action)
     }
 
-    fn fits_script(
-        &mut self,
-        engine: &mut Engine<'_>,
-        scratch: &mut Scratch,
-        searcher: &Searcher,
-        state: &[u64],
-    ) -> bool {
-        let (Scratch { projected, spare_mask, target, .. }, outline) = (scratch, searcher.outline());
-        let (walk, hierarchy) = (&mut self.extras.make().methods.make().ahead, engine.tables.hierarchy());
-        walk.rewind();
-        state.clone_into(projected);
-        if let Some(search) = searcher.decomposition().filter(|search| search.keeps_action()) {
-            (0..=search.resumption.path.len()).for_each(|_| _ = walk.next(&hierarchy, outline));
-            self.executor.project(&engine.operators, state, projected);
+    /// Takes the methods of the plan that is being adopted.
+    pub(in crate::agent) fn take_script(&mut self, context: &mut Context<'_>, goal: &RawAim, keeps_action: bool) {
+        let (is_resumed, suspension, extras) = (self.resumes(goal), self.suspension(goal), self.extras.make());
+        if let Some(place) = suspension {
+            extras.methods = extras.suspended.remove(place).methods;
         }
-        can_follow(engine, (walk, outline), [projected, spare_mask], target, false)
+        let has_moved = is_resumed && extras.methods.has_moved;
+        extras.methods.take(&mut context.engine, context.searcher, is_resumed);
+        if keeps_action && has_moved {
+            extras.methods.pass_action(&context.engine.tables.hierarchy(), core::iter::empty());
+        }
+        // With no action left, the next thought finds it finished.
+        context.scratch.is_volatile |= context.scratch.found.is_empty() && (!keeps_action || has_moved);
     }
 }
 
 impl Methods {
     /// A resumed search has not met the dead ends before its start, so their reasons stay.
-    fn take(&mut self, engine: &mut Engine<'_>, searcher: &Searcher, is_resumed: bool) -> Option<()> {
-        let (search, origin) = (searcher.decomposition()?, searcher.origin());
+    fn take(&mut self, engine: &mut Engine<'_>, searcher: &Searcher, is_resumed: bool) {
+        let (Some(search), origin) = (searcher.decomposition(), searcher.origin()) else { return };
         if !is_resumed {
             self.rejections.clear();
             self.hooked.clear();
@@ -220,15 +223,17 @@ impl Methods {
         self.rejections.resize(origin.len(), 0);
         self.rejections.iter_mut().zip(&search.reasons.rejections).for_each(|(word, more)| *word |= more);
         self.hooked.extend(search.reasons.hooked.iter().map(|condition| (*condition, false)));
-        self.hooked.sort_unstable();
+        crate::sort::sort(&mut self.hooked);
         self.hooked.dedup_by_key(|(condition, _)| *condition);
         searcher.outline().clone_into(&mut self.outline);
         origin.clone_into(&mut self.origin);
-        (if search.keeps_action() { &search.resumption.projected[..] } else { origin })
-            .clone_into(&mut self.expected);
+        let expected = if search.keeps_action() { &search.resumption.projected[..] } else { origin };
+        expected.clone_into(&mut self.expected);
         self.walk.rewind();
-        (self.succeeded, self.is_in_doubt, self.has_moved, self.is_finished) = (0, false, false, false);
+        self.succeeded = 0;
+        self.is_in_doubt = false;
+        self.has_moved = false;
+        self.is_finished = false;
         self.hooked.iter_mut().for_each(|(condition, held)| *held = engine.test(*condition, origin));
-        Some(())
     }
 }

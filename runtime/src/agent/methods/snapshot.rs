@@ -1,25 +1,22 @@
 //! The open methods in terms that mean the same when tables are numbered anew.
 
-use super::Methods;
-use crate::agent::Agent;
-use crate::agent::decision::Standing;
-use crate::agent::executor::literals;
+use super::{Methods, Suspended};
+use crate::agent::{RawAgent, RawAim};
+use crate::level::{Generations, RawInstance, slot_of};
 use crate::search::Place;
-use crate::typed::domain::instance_at;
-use crate::{Domain, Objective, Value};
 use alloc::{vec, vec::Vec};
-use bitplan_tables::model::FactId;
-use bitplan_tables::{Hierarchy, MethodId, Step, Tables, TaskId};
+use bitplan_tables::model::{FactId, Value};
+use bitplan_tables::{Facts, Hierarchy, MethodId, Step, Tables, TaskId};
 
-pub(crate) struct MethodsSnapshot<D: Domain> {
+pub(crate) struct MethodsSnapshot {
     /// From the goal inward.
-    pub path: Vec<OpenMethod<D>>,
+    pub path: Vec<OpenMethod>,
     /// What rejected methods read, as the plan expects it.
-    pub rejections: Vec<(D::Fact, Value)>,
+    pub rejections: Vec<(RawInstance, Value)>,
     pub is_in_doubt: bool,
 }
 
-pub(crate) struct OpenMethod<D: Domain> {
+pub(crate) struct OpenMethod {
     /// Its task's declaration, and its place there.
     pub declaration: u32,
     pub index: u32,
@@ -27,20 +24,59 @@ pub(crate) struct OpenMethod<D: Domain> {
     /// How many of its steps are done.
     pub done: usize,
     /// The facts that its actions have written. Their values do not matter.
-    pub written: Vec<(D::Fact, Value)>,
+    pub written: Vec<(RawInstance, Value)>,
 }
 
-impl<D: Domain> Agent<D> {
-    pub(in crate::agent) fn snapshot_methods(&self, tables: Tables<'_>) -> Option<MethodsSnapshot<D>> {
-        let (mut methods, hierarchy, facts) = (self.methods()?.clone(), tables.hierarchy(), tables.facts());
-        methods.locate(&hierarchy, self.executor.ongoing().is_some());
+impl RawAgent {
+    pub(in crate::agent) fn snapshot_methods(&self, tables: Tables<'_>) -> Option<MethodsSnapshot> {
+        Some(self.methods()?.snapshot(tables, self.executor.ongoing().is_some(), &self.generations))
+    }
+
+    pub(in crate::agent) fn snapshot_suspended(&self, tables: Tables<'_>) -> Vec<(RawAim, f32, MethodsSnapshot)> {
+        let suspended = self.extras.get().into_iter().flat_map(|extras| &extras.suspended);
+        suspended.map(|one| (one.goal.clone(), one.utility, one.methods.snapshot(tables, false, &self.generations))).collect()
+    }
+
+    /// The next thought searches from the open methods. Of a method that the tables lack, the task begins again.
+    pub(in crate::agent) fn restore_methods(
+        &mut self,
+        current: Option<MethodsSnapshot>,
+        suspended: Vec<(RawAim, f32, MethodsSnapshot)>,
+        tables: Tables<'_>,
+    ) {
+        let goals = tables.goals();
+        let script = |goal: &RawAim| {
+            let row = match goal {
+                RawAim::Declared(goal) => goal.rows(&goals.rows).next(),
+                RawAim::OfLevel => goals.rows.count().checked_sub(1),
+                RawAim::Built(_) => None,
+            };
+            goals.script(row?)
+        };
+        if let Some(task) = self.goal().and_then(script) {
+            self.executor.drop_plan();
+            let methods = current.map(|snapshot| Methods::restore(&snapshot, tables, task)).unwrap_or_default();
+            self.goals.is_under_way = !methods.walk.path.is_empty();
+            self.extras.make().methods = methods;
+        }
+        for (goal, utility, snapshot) in suspended {
+            let methods = script(&goal).map(|task| Methods::restore(&snapshot, tables, task));
+            if let Some(methods) = methods.filter(|methods| !methods.walk.path.is_empty()) {
+                self.extras.make().suspended.push(Suspended { goal, utility, methods });
+            }
+        }
+    }
+}
+
+impl Methods {
+    fn snapshot(&self, tables: Tables<'_>, is_running: bool, generations: &Generations) -> MethodsSnapshot {
+        let (mut methods, hierarchy, facts) = (self.clone(), tables.hierarchy(), tables.facts());
+        methods.locate(&hierarchy, is_running);
         let settings = |mask: &[u64]| {
             let setting = |row| {
-                let slot = facts.slot_of_row(FactId(facts.rows.get(row).0), row);
+                let slot = slot_of(&facts, row);
                 let is_marked = facts.bits(slot).masks().any(|(word, bits)| mask[word] & bits != 0);
-                is_marked.then(|| {
-                    (instance_at(&facts.rows, row), Value::from_model(facts.get(slot, &methods.expected)))
-                })
+                is_marked.then(|| (RawInstance::at(&facts.rows, row, generations), facts.get(slot, &methods.expected)))
             };
             (0..facts.rows.count()).filter_map(setting).collect()
         };
@@ -55,59 +91,44 @@ impl<D: Domain> Agent<D> {
                 written: written.next().map(settings).unwrap_or_default(),
             }
         };
-        Some(MethodsSnapshot {
+        MethodsSnapshot {
             path: methods.ahead.path.iter().map(open).collect(),
             rejections: settings(&methods.rejections),
             is_in_doubt: methods.is_in_doubt || !methods.hooked.is_empty(),
-        })
+        }
     }
 
-    /// The next thought searches from the open methods. Of a method that the tables lack, the task begins again.
-    pub(in crate::agent) fn restore_methods(
-        &mut self,
-        snapshot: Option<MethodsSnapshot<D>>,
-        tables: Tables<'_>,
-    ) {
-        let (goals, goal) = (tables.goals(), self.goals.current().filter(|_| D::DECOMPOSER.is_some()));
-        let Some(script) = goal.and_then(|goal| goals.script(goal.wanted().row(&goals)?)) else {
-            self.goals.is_under_way = false;
-            return;
-        };
-        self.executor.drop_plan();
-        (self.decision.choice, self.decision.plan) = (Standing::Stale, Standing::Stale);
-        let (hierarchy, words) = (tables.hierarchy(), vec![0; tables.facts().words as usize]);
-        let mut methods = Methods {
-            rejections: words.clone(),
-            expected: tables.facts().initial_state().collect(),
-            ..Methods::default()
-        };
-        if let Some(MethodsSnapshot { path, rejections, is_in_doubt }) = snapshot {
-            let mut task = Some(script);
-            for open in &path {
-                let Some(place) = task.and_then(|task| open.place_in(&hierarchy, task)) else { break };
-                methods.walk.path.push(place);
-                let mut written = words.clone();
-                literals::<D>(tables, &open.written)
-                    .into_iter()
-                    .for_each(|literal| written[literal.word()] |= literal.mask());
-                methods.written.extend(written);
-                task = match hierarchy.step(place.step) {
-                    Step::Call(task, _) | Step::TailCall(task, _) => Some(task),
-                    Step::Act(..) | Step::Achieve(_) | Step::Check(_) | Step::Return => None,
-                };
-            }
-            for literal in literals::<D>(tables, &rejections) {
-                methods.rejections[literal.word()] |= literal.mask();
-                literal.set(&mut methods.expected);
-            }
-            methods.is_in_doubt = is_in_doubt;
+    fn restore(snapshot: &MethodsSnapshot, tables: Tables<'_>, script: TaskId) -> Self {
+        let (hierarchy, facts) = (tables.hierarchy(), tables.facts());
+        let mut methods = Self { expected: facts.initial_state().collect(), is_in_doubt: snapshot.is_in_doubt, ..Self::default() };
+        let mut task = Some(script);
+        for open in &snapshot.path {
+            let Some(place) = task.and_then(|task| open.place_in(&hierarchy, task)) else { break };
+            methods.walk.path.push(place);
+            methods.written.extend(write_all(&facts, &open.written, &mut methods.expected.clone()));
+            task = match hierarchy.step(place.step) {
+                Step::Call(task, _) | Step::TailCall(task, _) => Some(task),
+                Step::Act(..) | Step::Achieve(_) | Step::Check(_) | Step::Return => None,
+            };
         }
-        self.goals.is_under_way = !methods.walk.path.is_empty();
-        *self.extras.make().methods.make() = methods;
+        methods.rejections = write_all(&facts, &snapshot.rejections, &mut methods.expected);
+        methods
     }
 }
 
-impl<D: Domain> OpenMethod<D> {
+/// Gives facts these values in `state`, and gives a mask of their bits.
+fn write_all(facts: &Facts<'_>, settings: &[(RawInstance, Value)], state: &mut [u64]) -> Vec<u64> {
+    let mut mask = vec![0; state.len()];
+    for (fact, value) in settings {
+        let slot = facts.slot(FactId(fact.declaration), &fact.objects());
+        if facts.set(slot, *value, state).is_ok() {
+            facts.bits(slot).masks().for_each(|(word, bits)| mask[word] |= bits);
+        }
+    }
+    mask
+}
+
+impl OpenMethod {
     fn place_in(&self, hierarchy: &Hierarchy<'_>, task: TaskId) -> Option<Place> {
         let mut methods = hierarchy.methods_of(task).map(MethodId);
         let method = methods.find(|id| {

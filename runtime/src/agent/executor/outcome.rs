@@ -1,0 +1,155 @@
+//! What the running action will leave behind.
+//!
+//! The game may carry an action out bit by bit, and others may change the same facts meanwhile. Say that `take` began with
+//! 5 stones, and so is to leave 4. If the pile now has 4, the change has begun and is not counted again. If it has 2,
+//! somebody else has been at it, and the action will leave 1. If it has none, the action's effect no longer fits.
+
+use super::{Executor, Fate, Running};
+use crate::engine::Engine;
+use crate::level::{RawInstance, slot_of};
+use crate::simulator::applicable_row;
+use alloc::{borrow::ToOwned, vec, vec::Vec};
+use bitplan_tables::model::{FactId, Value};
+use bitplan_tables::{Effect, Facts, Literal, OperatorId, Slot, Tables, ones};
+use smallvec::SmallVec;
+
+/// About how many instructions it takes to note one write.
+const WRITE_EFFORT: u64 = 150;
+
+/// What an action does to one word of a state. It covers each fact whole.
+#[derive(Clone, Copy)]
+pub(crate) struct Change {
+    pub word: usize,
+    pub mask: u64,
+    pub before: u64,
+    pub after: u64,
+}
+
+fn note(changes: &mut SmallVec<[Change; 16]>, state: &[u64], word: usize, mask: u64, bits: u64) {
+    let place = changes.iter().position(|change| change.word == word).unwrap_or_else(|| {
+        changes.push(Change { word, mask: 0, before: 0, after: 0 });
+        changes.len() - 1
+    });
+    let change = &mut changes[place];
+    change.mask |= mask;
+    change.before = state[word] & change.mask;
+    change.after = change.after & !mask | bits;
+}
+
+impl Executor {
+    /// What the ongoing action will write.
+    pub fn outcome(&self) -> &[Change] {
+        &self.outcome
+    }
+
+    /// The same, bit by bit.
+    pub fn outcome_literals(&self) -> impl Iterator<Item = Literal> {
+        self.outcome.iter().flat_map(|change| {
+            ones(change.mask).map(|bit| Literal::new(64 * change.word as u32 + bit, change.after >> bit & 1 != 0))
+        })
+    }
+
+    /// Works out what an operator writes if it runs in `state`.
+    pub(super) fn predict(&mut self, engine: &mut Engine<'_>, operator: OperatorId, state: &[u64]) {
+        let (facts, mut changes) = (engine.tables.facts(), SmallVec::new());
+        let mut write = |word: usize, mask: u64, bits: u64| {
+            // A move clears only the place that it starts from, and the game may have moved the character since.
+            let bit = 64 * word as u32 + bits.trailing_zeros();
+            if bits != 0 && bit < facts.row_of_bit.len() {
+                let whole = facts.bits(slot_of(&facts, facts.row_of_bit.get(bit)));
+                whole.masks().for_each(|(word, mask)| note(&mut changes, state, word, mask, 0));
+            }
+            note(&mut changes, state, word, mask, bits);
+        };
+        match engine.operators.get(operator).plain_effects() {
+            Some(literals) => literals
+                .for_each(|literal| write(literal.word(), literal.mask(), literal.mask() * u64::from(literal.value()))),
+            None => engine.writes(operator, state, &mut write),
+        }
+        engine.effort += WRITE_EFFORT * (2 + changes.len() as u64);
+        changes.as_slice().clone_into(&mut self.outcome);
+    }
+
+    /// Works out the state that the rest of the plan starts from. Says whether the ongoing action's effects still fit.
+    pub fn project(&mut self, engine: &mut Engine<'_>, state: &[u64], projected: &mut Vec<u64>) -> bool {
+        state.clone_into(projected);
+        engine.effort += state.len() as u64 / 2;
+        let Some(operator) = self.ongoing_operator() else {
+            self.write_outcome(projected);
+            return true;
+        };
+        if let Some(running) = self.running.as_mut().filter(|running| running.is_inherited) {
+            running.operator = applicable_row(engine, operator, state).or(running.operator);
+        } else if engine.operators.get(operator).plain_effects().is_none() {
+            self.rewind(engine, operator, state, projected);
+            if !stays_in_range(engine, operator, projected) {
+                projected.copy_from_slice(state);
+                return false;
+            }
+            self.predict(engine, operator, projected);
+        }
+        self.write_outcome(projected);
+        true
+    }
+
+    fn write_outcome(&self, state: &mut [u64]) {
+        for change in &self.outcome {
+            state[change.word] = state[change.word] & !change.mask | change.after;
+        }
+    }
+
+    /// Takes back in `rewound` what the game has begun to apply.
+    fn rewind(&self, engine: &Engine<'_>, operator: OperatorId, state: &[u64], rewound: &mut [u64]) {
+        for change in &self.outcome {
+            rewound[change.word] = rewound[change.word] & !change.mask | change.before;
+        }
+        for effect in engine.operators.get(operator).effects() {
+            let Effect::Store(field, _) = effect else { continue };
+            let field = engine.expressions.field(field);
+            let Some(change) = self.outcome.iter().find(|change| change.word == field.word()) else { continue };
+            let [before, after, now] = [change.before, change.after, state[field.word()]].map(|word| word & field.mask());
+            if !(before.min(after)..=before.max(after)).contains(&now) {
+                field.set(rewound, field.get(state));
+            }
+        }
+    }
+
+    /// The facts that the ongoing action writes, by their rows, with their values.
+    pub(in crate::agent) fn outcome_facts(&self, facts: &Facts<'_>) -> Vec<(u32, Value)> {
+        let mut state = vec![0; facts.words as usize];
+        self.write_outcome(&mut state);
+        let mut rows: Vec<u32> = self.outcome_literals().filter_map(|literal| facts.row_at(literal.bit())).collect();
+        crate::sort::sort(&mut rows);
+        rows.dedup();
+        rows.into_iter().map(|row| (row, facts.get(slot_of(facts, row), &state))).collect()
+    }
+
+    /// Takes over an action that began in other tables.
+    pub(in crate::agent) fn inherit_action(
+        &mut self,
+        tables: Tables<'_>,
+        action: RawInstance,
+        outcome: &[(RawInstance, Value)],
+        fate: Fate,
+    ) {
+        let operator = action.rows(&tables.operators().rows).next().map(OperatorId);
+        self.running = Some(Running { action, operator, is_inherited: true, fate });
+        let (facts, mut changes) = (tables.facts(), SmallVec::new());
+        let mut state = vec![0; facts.words as usize];
+        for (fact, value) in outcome.iter().filter(|_| fate != Fate::Halting) {
+            let slot = facts.slot(FactId(fact.declaration), &fact.objects());
+            if !matches!(slot, Slot::Constant(_)) && facts.set(slot, *value, &mut state).is_ok() {
+                facts.bits(slot).masks().for_each(|(word, mask)| note(&mut changes, &state, word, mask, state[word] & mask));
+            }
+        }
+        self.outcome = changes.into_vec();
+    }
+}
+
+fn stays_in_range(engine: &mut Engine<'_>, operator: OperatorId, state: &[u64]) -> bool {
+    engine.operators.get(operator).effects().all(|effect| {
+        let Effect::Store(field, value) = effect else { return true };
+        let field = engine.expressions.field(field);
+        (field.min.into()..=field.max.into()).contains(&engine.integer(value, state))
+    })
+}

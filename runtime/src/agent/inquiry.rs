@@ -1,0 +1,162 @@
+//! One search of an agent's, with the evidence if it fails.
+//!
+//! Once it is set up, it reads nothing but the tables and the hooks. So it can be paused, or run on another thread, and
+//! still come to the same end.
+
+use super::evidence::{Closure, Cone, Evidence, Refuter};
+use super::{Attempt, RawAim, RestrictedGame, Restrictions, Setback, clear_mask};
+use crate::engine::{Engine, Game, Target};
+use crate::search::{Progress, Quality, Searcher, UNIT};
+use alloc::vec::Vec;
+use bitplan_tables::{OperatorId, Tables};
+
+/// What a search is to find out.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Question {
+    /// A plan that the agent may use.
+    #[default]
+    Plan,
+    /// There is none. Would there be one without bans, claims and goals that are kept?
+    Blocker,
+    /// A plan that is cheaper than the one in hand.
+    Cheaper,
+}
+
+/// All that decides how a search ends, besides its goal, its agent's rules and the hooks.
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Problem {
+    pub question: Question,
+    pub start: Vec<u64>,
+    pub restrictions: Restrictions,
+    /// A failure is of no use to a search that hoped to be first at an object, so it needs no evidence.
+    pub wants_evidence: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Stage {
+    #[default]
+    Searching,
+    /// It has failed, and looks for what that rests on.
+    Tracing(Setback),
+    Ended(Result<(), Setback>),
+}
+
+#[derive(Default)]
+pub(crate) struct Inquiry {
+    /// `None` while it is not in use.
+    pub(super) goal: Option<RawAim>,
+    pub(super) problem: Problem,
+    /// Room to set the next problem up.
+    pub(super) next: Problem,
+    pub(super) target: Target,
+    pub(super) limit: u64,
+    stage: Stage,
+    /// The units of work that it has taken.
+    pub work: u64,
+    /// It was run ahead of its turn, and has yet to be paid for.
+    pub is_rehearsed: bool,
+    pub(super) attempt: Attempt,
+    /// The real state in which it began.
+    pub(super) real: Vec<u64>,
+    /// It starts from the state that the running action will leave.
+    pub(super) follows_action: bool,
+    /// The goals that its plan must keep true, and the operators that are closed for their sake or by the attempt.
+    pub(super) kept: Vec<u32>,
+    pub(super) set_aside: Vec<OperatorId>,
+    pub(super) evidence: Evidence,
+    pub(super) reads_hook: bool,
+    /// While the question is `Blocker`: the evidence of the search before, and whether that read a hook.
+    pub(super) blocked: (Evidence, bool),
+    refuter: Refuter,
+    cone: Cone,
+    mask: Vec<u64>,
+}
+
+impl Inquiry {
+    pub fn is_in_use(&self) -> bool {
+        self.goal.is_some()
+    }
+
+    pub fn is_for_cheaper_plan(&self) -> bool {
+        self.problem.question == Question::Cheaper
+    }
+
+    pub fn abandon(&mut self) {
+        self.goal = None;
+        self.is_rehearsed = false;
+    }
+
+    /// The searcher has been started on its problem.
+    pub(super) fn restart(&mut self) {
+        self.stage = Stage::Searching;
+        self.work = 0;
+        self.is_rehearsed = false;
+    }
+
+    pub fn result(&self) -> Option<Result<(), Setback>> {
+        if let Stage::Ended(result) = self.stage { Some(result) } else { None }
+    }
+
+    /// Goes on for about `budget` units of work, and gives how many it took.
+    pub fn advance(&mut self, searcher: &mut Searcher, tables: Tables<'_>, game: &mut dyn Game, budget: u64) -> u64 {
+        let before = self.work;
+        if self.stage == Stage::Searching {
+            let (restrictions, done) = (&self.problem.restrictions, searcher.work());
+            let slice = budget.min(self.limit.saturating_sub(done));
+            let progress = searcher.run(tables, &mut RestrictedGame { game, restrictions }, slice);
+            self.work += searcher.work() - done;
+            self.stage = match progress {
+                Progress::Paused if searcher.work() < self.limit => Stage::Searching,
+                // A goal with `do:` whose plan is empty is met, and stays so on the same terms as a failure.
+                Progress::Found if searcher.is_scripted() && searcher.best().operators.is_empty() => {
+                    self.begin_tracing(searcher, tables, game, Setback::Impossible);
+                    Stage::Ended(Ok(()))
+                }
+                _ if searcher.best().quality != Quality::Partial => Stage::Ended(Ok(())),
+                Progress::Impossible => self.begin_tracing(searcher, tables, game, Setback::Impossible),
+                Progress::Inconclusive => self.begin_tracing(searcher, tables, game, Setback::Inconclusive),
+                Progress::OutOfMemory => Stage::Ended(Err(Setback::OutOfMemory)),
+                Progress::Paused | Progress::Found => Stage::Ended(Err(Setback::OverLimit)),
+            };
+        }
+        if let Stage::Tracing(setback) = self.stage {
+            let engine = &mut Engine::new(tables, game, None);
+            let end = budget.saturating_sub(self.work - before).saturating_mul(UNIT);
+            if self.cone.advance(engine, &self.problem.restrictions, end) {
+                self.cone.conclude(&self.problem.start, &mut self.evidence);
+                self.reads_hook = self.cone.reads_hook;
+                self.stage = Stage::Ended(Err(setback));
+            }
+            self.work += engine.effort.div_ceil(UNIT);
+        }
+        self.work - before
+    }
+
+    fn begin_tracing(&mut self, searcher: &Searcher, tables: Tables<'_>, game: &mut dyn Game, setback: Setback) -> Stage {
+        let Problem { start, restrictions, wants_evidence, .. } = &self.problem;
+        let (engine, mut stage) = (&mut Engine::new(tables, game, None), Stage::Ended(Err(setback)));
+        let closure = &mut |_: &mut Engine<'_>, operator| match operator {
+            _ if restrictions.forbids(operator) => Closure::Forbidden,
+            _ if restrictions.closes(operator) => Closure::Closed,
+            _ => Closure::Open,
+        };
+        self.refuter.begin();
+        self.reads_hook = false;
+        if searcher.is_scripted() {
+            clear_mask(&mut self.mask, start.len());
+            self.reads_hook = searcher.reasons(engine, &mut self.mask);
+            self.evidence.clear();
+            self.evidence.watch.set(&self.mask, start);
+            self.evidence.closed.clone_from(&restrictions.closed);
+        } else if !wants_evidence {
+            self.evidence.clear();
+        } else if self.refuter.refutes(engine, start, &self.target, closure) {
+            self.refuter.conclude(engine, start, &mut self.evidence);
+        } else {
+            self.cone.begin(engine, &self.target);
+            stage = Stage::Tracing(setback);
+        }
+        self.work += engine.effort / UNIT;
+        stage
+    }
+}

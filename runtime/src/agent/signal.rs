@@ -1,0 +1,97 @@
+//! How an agent tells a log of what happens.
+//!
+//! The agent only signals. An observer makes events of that, so a game that keeps no log does not link one.
+
+use super::{Context, Fault, RawAgent, RawAim, Setback};
+use crate::Status;
+use crate::level::RawInstance;
+use alloc::boxed::Box;
+use bitplan_tables::OperatorId;
+use core::{any::Any, time::Duration};
+
+/// Something that has just happened in an agent.
+pub(crate) enum Signal<'s, 'c> {
+    /// The ranking is sorted, and still holds the goals that are ruled out.
+    Ranked(&'s mut Context<'c>),
+    /// It is about to let its goal go.
+    Leaves(SwitchCause),
+    /// Its goal may have changed.
+    Settled,
+    Adopted(&'s mut Context<'c>),
+    Broke(&'s mut Context<'c>, Fault),
+    /// With the operators that were closed to the search.
+    PutAside(&'s RawAim, Setback, &'s [OperatorId]),
+    Invalidated,
+    /// With the object, unless the claim was on a number.
+    LostClaim(Option<u32>),
+    Waits(u32),
+    Started(&'s RawInstance),
+    /// `Running` stands for a halt.
+    Ended(&'s RawInstance, Status),
+    Banned(&'s RawInstance, Duration),
+}
+
+/// Why an agent's goal has [changed](crate::AgentEvent::Switched).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum SwitchCause {
+    /// It had no goal.
+    Idle,
+    /// The old goal is met, or will be by what others have claimed.
+    Met,
+    /// The new goal is worth more, by more than the margin.
+    Outranked,
+    /// The old goal is ruled out, its `while:` is false, or it is no longer among its goals.
+    RuledOut,
+    /// The old goal has no plan.
+    NoPlan,
+    /// A tree's `achieve` has begun or ended.
+    Tree,
+    /// Another agent has got the job.
+    JobLost,
+    /// The game has halted the agent, or moved it to another level.
+    Halted,
+}
+
+pub(crate) trait Observer: Any + Send + Sync {
+    fn observe(&mut self, agent: &RawAgent, signal: Signal<'_, '_>);
+
+    /// The observer for a clone of the agent, which is another character with a past of its own.
+    fn for_clone(&self) -> Box<dyn Observer>;
+}
+
+impl Clone for Box<dyn Observer> {
+    fn clone(&self) -> Self {
+        self.for_clone()
+    }
+}
+
+impl RawAgent {
+    pub fn observer(&self) -> Option<&dyn Observer> {
+        self.extras.get()?.observer.as_deref()
+    }
+
+    pub fn observer_mut(&mut self) -> Option<&mut dyn Observer> {
+        self.extras.get_mut()?.observer.as_deref_mut()
+    }
+
+    pub fn set_observer(&mut self, observer: Option<Box<dyn Observer>>) {
+        if observer.is_some() || self.observer().is_some() {
+            self.extras.make().observer = observer;
+        }
+    }
+
+    #[inline]
+    pub fn tell(&mut self, signal: Signal<'_, '_>) {
+        if let Some(mut observer) = self.extras.get_mut().and_then(|extras| extras.observer.take()) {
+            observer.observe(self, signal);
+            self.extras.make().observer = Some(observer);
+        }
+    }
+
+    /// Its goal has changed outside a thought.
+    pub(super) fn tell_switch(&mut self, cause: SwitchCause) {
+        self.tell(Signal::Leaves(cause));
+        self.tell(Signal::Settled);
+    }
+}

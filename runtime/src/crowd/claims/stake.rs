@@ -1,0 +1,127 @@
+//! Works out a member's claims by running its plan in the imagination.
+
+use super::Ledger;
+use super::amounts::Amount;
+use super::places::Hold;
+use crate::agent::Course;
+use crate::engine::{Engine, Write};
+use crate::level::slot_of;
+use crate::random::combine;
+use crate::simulator::applicable_row;
+use alloc::{borrow::ToOwned, vec::Vec};
+use bitplan_tables::model::Value;
+use bitplan_tables::{Facts, FieldId, OperatorId};
+
+/// About how many instructions it takes to run one step, besides its expressions.
+const STEP_EFFORT: u64 = 700;
+
+/// The claims of one course, and the memory to find them.
+#[derive(Default)]
+pub(in crate::crowd) struct Replay {
+    /// Each with its object, and the operator of its first use.
+    pub(super) holds: Vec<(u32, Option<OperatorId>, Hold)>,
+    pub(super) amounts: Vec<(FieldId, Amount)>,
+    pub(super) writes: Vec<Write>,
+    pub(super) state: Vec<u64>,
+    pub(super) step_writes: Vec<Write>,
+    /// The real state, on which others' writes are tried.
+    pub(super) later: Vec<u64>,
+    pub(super) mask: Vec<u64>,
+    /// The claims of others that a new plan takes over: a number, and a place in its list.
+    pub(super) taken: Vec<(FieldId, usize)>,
+}
+
+fn held_objects<'a>(facts: &'a Facts<'_>, rows: &'a [u32], state: &'a [u64]) -> impl Iterator<Item = u32> + 'a {
+    rows.iter().filter_map(|row| match facts.get(slot_of(facts, *row), state) {
+        Value::Object(object) => object.map(|object| object.0),
+        Value::Bool(_) | Value::Integer(_) => None,
+    })
+}
+
+impl Replay {
+    pub fn run(&mut self, engine: &mut Engine<'_>, ledger: &Ledger, own_mask: &[u64], slot: usize, course: Course<'_>) {
+        let (claims, facts) = (engine.tables.claims(), engine.tables.facts());
+        self.holds.clear();
+        self.amounts.clear();
+        self.writes.clear();
+        let standing = Hold { holder: Some(slot), is_standing: true, ..Hold::default() };
+        self.holds.extend(held_objects(&facts, &ledger.holding_facts, course.state).map(|object| (object, None, standing)));
+        let has_claims = |id: &OperatorId| {
+            !claims.places.is_empty() && claims.places.get(id.0).len() > 0
+                || !claims.numbers.is_empty() && claims.numbers.get(id.0).len() > 0
+        };
+        let steps = &course.steps[..course.steps.iter().rposition(has_claims).map_or(0, |last| last + 1)];
+        if steps.is_empty() && !course.running.as_ref().is_some_and(has_claims) {
+            return;
+        }
+        engine.effort += 3 * course.state.len() as u64;
+        course.state.clone_into(&mut self.state);
+        let (mut arrival, is_running) = (0, course.running.is_some());
+        for (place, step) in course.running.iter().chain(steps).enumerate() {
+            let is_first = is_running && place == 0;
+            self.step_writes.clear();
+            let operator = if is_first { Some(*step) } else { applicable_row(engine, *step, &self.state) };
+            if is_first {
+                let changed = course.state.iter().zip(course.projected).enumerate().filter(|(_, (a, b))| a != b);
+                self.step_writes.extend(changed.map(|(word, (before, after))| (word, before ^ after, after & (before ^ after))));
+            } else if let Some(operator) = operator {
+                engine.writes(operator, &self.state, &mut |word, mask, bits| self.step_writes.push((word, mask, bits)));
+            }
+            let operator = operator.unwrap_or(*step);
+            let end = arrival + u64::from(engine.cost(operator, &self.state));
+            let (step, first_amount) = (place.saturating_sub(usize::from(is_running)), self.amounts.len());
+            for field in (!claims.numbers.is_empty()).then(|| claims.numbers.get(operator.0)).into_iter().flatten() {
+                let change = -engine.expressions.field(FieldId(field)).get(&self.state);
+                self.amounts.push((FieldId(field), Amount { holder: slot, change, is_running: is_first, step, arrival }));
+            }
+            for &(word, mask, bits) in &self.step_writes {
+                self.state[word] = self.state[word] & !mask | bits;
+                self.writes.extend((mask & !own_mask[word] != 0).then_some((word, mask & !own_mask[word], bits & !own_mask[word])));
+            }
+            for (field, amount) in &mut self.amounts[first_amount..] {
+                amount.change += engine.expressions.field(*field).get(&self.state);
+            }
+            for object in (!claims.places.is_empty()).then(|| claims.places.get(operator.0)).into_iter().flatten() {
+                let known = self.holds.iter().position(|(other, ..)| *other == object).unwrap_or_else(|| {
+                    let hold = Hold { holder: Some(slot), is_running: is_first, step, arrival, ..Hold::default() };
+                    self.holds.push((object, Some(operator), hold));
+                    self.holds.len() - 1
+                });
+                let hold = &mut self.holds[known].2;
+                hold.end = end;
+                hold.writes = self.writes.len();
+                hold.will_stand |= held_objects(&facts, &ledger.holding_facts, &self.state).any(|held| held == object);
+            }
+            arrival = end;
+            engine.effort += STEP_EFFORT;
+        }
+        self.amounts.retain(|(_, amount)| amount.change != 0);
+    }
+}
+
+impl Ledger {
+    /// Makes these the claims of a member. It keeps its turn in each line in which it already stands.
+    pub(in crate::crowd) fn enter(&mut self, slot: usize, replay: &Replay, margin: f32) {
+        let mut stake = core::mem::take(self.stake_mut(slot));
+        self.stakes[slot].utility = stake.utility;
+        for object in stake.objects.drain(..).filter(|object| replay.holds.iter().all(|(kept, ..)| kept != object)) {
+            self.leave_line(object, slot);
+        }
+        stake.fields.drain(..).for_each(|field| self.drop_amounts(field, slot));
+        let mut digest = 0;
+        for &(object, _, hold) in &replay.holds {
+            self.line_up(object, hold, margin);
+            stake.objects.push(object);
+            digest = combine(digest, u64::from(object) << 2 | u64::from(hold.is_standing) << 1 | u64::from(hold.is_running));
+        }
+        for &(field, amount) in &replay.amounts {
+            self.amounts.entry(field).or_default().push(amount);
+            stake.fields.push(field);
+            digest = combine(combine(digest, field.0.into()), amount.change as u64);
+        }
+        stake.writes.clone_from(&replay.writes);
+        stake.is_stalled = false;
+        self.has_changed |= core::mem::replace(&mut stake.digest, digest) != digest;
+        self.stakes[slot] = stake;
+    }
+}

@@ -1,0 +1,55 @@
+//! Jobs: goals that one agent at a time takes up.
+//!
+//! The `board` knows which are open. A member's `survey` lists those that it values, less those that a `barrier` shows to be
+//! beyond it. It then bids for its best, and the `matcher` awards the highest bids first. Only the winner searches.
+
+mod barriers;
+mod board;
+mod matcher;
+mod survey;
+
+pub(super) use barriers::Barriers;
+pub(super) use board::{Board, Postings};
+pub(super) use matcher::Matcher;
+pub(super) use survey::{Seeker, Surveyor};
+
+use super::RawCrowd;
+
+impl RawCrowd {
+    /// Brings the board in line with a member's goal.
+    pub(super) fn note_job(&mut self, slot: usize) {
+        if self.schema.jobs.is_empty() {
+            return;
+        }
+        let member = &mut self.members[slot];
+        let goal = member.agent.goal().filter(|goal| goal.is_current(&self.generations));
+        let has_goal = goal.is_some();
+        let job = goal.and_then(|goal| goal.declared()).filter(|goal| self.schema.is_job(goal.declaration));
+        let job = job.filter(|_| !member.agent.is_commanded());
+        let mut row = job.and_then(|job| job.rows(&self.level.tables().goals().rows).next());
+        if row.is_some_and(|row| self.board.postings.holders[row as usize].is_some_and(|holder| holder != slot)) {
+            member.agent.lose_job();
+            row = None;
+        }
+        let seeker = &mut member.seeker;
+        seeker.is_owed |= core::mem::replace(&mut seeker.has_goal, has_goal) && !has_goal;
+        seeker.is_stale |= member.agent.take_new_options();
+        if seeker.held != row {
+            seeker.is_owed |= row.is_none() && !has_goal;
+            seeker.awarded.take_if(|awarded| Some(*awarded) == row);
+            if let Some(old) = core::mem::replace(&mut seeker.held, row) {
+                self.board.postings.release(old, true);
+            }
+            if let Some(row) = row {
+                self.board.postings.reserve(row, slot);
+            }
+        }
+    }
+
+    /// Frees the job that a member was awarded and has yet to plan for. With `is_news`, others may have passed it over.
+    pub(super) fn release_award(&mut self, slot: usize, is_news: bool) {
+        if let Some(row) = self.members[slot].seeker.awarded.take() {
+            self.board.postings.release(row, is_news);
+        }
+    }
+}

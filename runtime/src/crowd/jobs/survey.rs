@@ -1,0 +1,335 @@
+//! One member's look at the open jobs.
+
+use super::barriers::Barrier;
+use super::matcher::Bid;
+use super::{Barriers, Postings};
+use crate::agent::{Closure, Context, Listed, RawAgent, RawAim, Refuter, Remark, Scope, Scorer, Setback, Signal, Stance, Watch, is_far_above};
+use crate::engine::Engine;
+use crate::search::UNIT;
+use crate::sort::sort_by;
+use alloc::vec::Vec;
+use bitplan_tables::{OperatorId, TRUE};
+use core::time::Duration;
+use fixedbitset::FixedBitSet;
+use smallvec::SmallVec;
+
+/// How many of its best jobs a member remembers. When others have taken all of those, it looks again.
+const MOST_OFFERS: usize = 64;
+/// After a survey, one that is not pressing waits so many ticks for each unit of work that it took. So looking for
+/// something better takes a small share of the budget, however many jobs there are.
+const REST_WHILE_BUSY: u64 = 8;
+const REST_WHILE_IDLE: u64 = 1;
+/// About how many instructions it takes to pass one job, besides weighing it.
+const JOB_EFFORT: u64 = 60;
+
+/// How one member stands to the jobs.
+#[derive(Default)]
+pub(in crate::crowd) struct Seeker {
+    /// The job that is its goal, and the one that it was awarded and has yet to plan for.
+    pub held: Option<u32>,
+    pub awarded: Option<u32>,
+    pub bid: Option<Bid>,
+    pub has_goal: bool,
+    /// Jobs with their utilities, the best last.
+    offers: Vec<(f32, u32)>,
+    /// There were more.
+    is_cut_short: bool,
+    /// Open jobs that it would take are beyond it.
+    pub has_blocked_jobs: bool,
+    /// The board's revision at its last survey.
+    seen: u64,
+    /// What that survey read besides the jobs' shared facts, which the board watches.
+    pub watch: Watch,
+    pub rests_on_claims: bool,
+    /// Until the hooks that it asked are asked again.
+    poll: Option<Duration>,
+    /// It has come free, and needs a whole survey at once.
+    pub is_owed: bool,
+    /// It needs one when it has rested.
+    pub is_stale: bool,
+    rest: u64,
+    /// The last job that its log was told to be impossible.
+    told: Option<u32>,
+}
+
+/// The memory of a survey.
+#[derive(Default)]
+pub(in crate::crowd) struct Surveyor {
+    jobs: FixedBitSet,
+    impossible: FixedBitSet,
+    blocked: FixedBitSet,
+    offers: Vec<(f32, u32)>,
+    mask: Vec<u64>,
+}
+
+impl Seeker {
+    /// That of a member who has yet to look at this board.
+    pub fn new() -> Self {
+        Self { is_owed: true, ..Self::default() }
+    }
+
+    pub fn advance(&mut self, time: Duration) {
+        self.rest = self.rest.saturating_sub(1);
+        if let Some(left) = &mut self.poll {
+            *left = left.saturating_sub(time);
+            self.is_stale |= left.is_zero();
+        }
+    }
+
+    pub fn wants_survey(&self, postings: &Postings) -> bool {
+        let has_news = self.seen < postings.revision;
+        self.is_owed || has_news && self.held.is_none() || (has_news || self.is_stale) && self.rest == 0
+    }
+
+    /// Its best job that is still to be had, with what that is worth now. One who has a job leaves it only for one far above.
+    pub fn best_offer(&mut self, agent: &RawAgent, context: &mut Context<'_>, postings: &Postings) -> Option<(f32, u32)> {
+        while let Some(&(listed, row)) = self.offers.last() {
+            context.engine.effort += JOB_EFFORT;
+            if postings.open.contains(row as usize) && agent.record_at(row).is_none() {
+                if !self.is_tempted(agent, listed) {
+                    return None;
+                }
+                if let Some(utility) = weigh(agent, context, row).filter(|utility| self.is_tempted(agent, *utility)) {
+                    if !is_left_to_others(context, row) {
+                        return Some((utility, row));
+                    }
+                    self.rests_on_claims = true;
+                }
+            }
+            self.offers.pop();
+        }
+        self.is_owed |= core::mem::take(&mut self.is_cut_short) && self.held.is_none();
+        None
+    }
+
+    pub fn pass_over(&mut self, job: u32) {
+        self.offers.retain(|(_, row)| *row != job);
+    }
+
+    fn is_tempted(&self, agent: &RawAgent, utility: f32) -> bool {
+        self.held.is_none() || is_far_above(utility, agent.utility(), agent.rules().margin)
+    }
+}
+
+/// The utility that the game has given a job, if it has listed it.
+fn listing(agent: &RawAgent, context: &Context<'_>, row: u32) -> Option<Option<f32>> {
+    let is_it = |listed: &&Listed| {
+        listed.goal.is_current(agent.generations()) && listed.goal.row(&context.engine.tables.goals(), context.schema) == Some(row)
+    };
+    agent.listed().iter().find(is_it).map(|listed| listed.utility)
+}
+
+/// What a job is worth to an agent, if that would take it up.
+fn weigh(agent: &RawAgent, context: &mut Context<'_>, row: u32) -> Option<f32> {
+    let given = listing(agent, context, row).flatten();
+    let removed = context.society.as_ref().map_or(&[][..], |society| society.removed());
+    let scorer = &mut Scorer::new(&mut context.engine, context.state, None);
+    let is_gone = !removed.is_empty() && scorer.goals.rows.get(row).1.any(|object| removed.contains(&object));
+    let (remark, utility) = scorer.weigh(row, given, None);
+    (remark == Remark::None && utility > f32::NEG_INFINITY && !is_gone).then_some(utility)
+}
+
+fn is_left_to_others(context: &mut Context<'_>, row: u32) -> bool {
+    let goals = context.engine.tables.goals();
+    goals.condition.get(row) != TRUE && goals.script(row).is_none() && {
+        context.settle(Stance::MEEK);
+        context.engine.goal_holds(&goals, row, &context.scratch.settled)
+    }
+}
+
+impl Surveyor {
+    /// Makes `jobs` the open ones that an agent weighs: all of them, or only `news`.
+    fn choose_jobs(&mut self, agent: &RawAgent, context: &Context<'_>, postings: &Postings, news: Option<impl Iterator<Item = u32>>) {
+        self.jobs.clone_from(&postings.open);
+        if let Some(news) = news {
+            self.jobs.clear();
+            self.jobs.extend(news.map(|row| row as usize).filter(|row| postings.open.contains(*row)));
+        }
+        if agent.scope() == Scope::Listed {
+            let goals = context.engine.tables.goals();
+            let listed = agent.listed().iter().filter(|listed| listed.goal.is_current(agent.generations()));
+            self.blocked.clear();
+            self.blocked.extend(listed.filter_map(|listed| listed.goal.row(&goals, context.schema)).map(|row| row as usize));
+            self.jobs.intersect_with(&self.blocked);
+        }
+        for set in [&mut self.impossible, &mut self.blocked] {
+            set.clear();
+            set.grow(postings.open.len());
+        }
+    }
+
+    /// The open jobs that barriers put beyond an agent, and why.
+    pub fn setbacks(&mut self, agent: &RawAgent, context: &mut Context<'_>, postings: &Postings, barriers: &Barriers) -> Vec<(u32, Setback)> {
+        self.choose_jobs(agent, context, postings, None::<core::iter::Empty<u32>>);
+        context.settle(Stance::MEEK);
+        let mut setbacks = Vec::new();
+        barriers.applying(agent, context, &self.jobs, |_, barrier, setback| {
+            setbacks.extend(barrier.jobs.intersection(&self.jobs).map(|row| (row as u32, setback)));
+        });
+        sort_by(&mut setbacks, |a, b| (a.0, a.1.is_blocked()) < (b.0, b.1.is_blocked()));
+        setbacks.dedup_by_key(|(row, _)| *row);
+        setbacks.retain(|(row, _)| agent.record_at(*row).is_none() && weigh(agent, context, *row).is_some());
+        setbacks
+    }
+
+    /// Brings a member's offers up to date.
+    pub fn survey(&mut self, seeker: &mut Seeker, agent: &mut RawAgent, context: &mut Context<'_>, postings: &Postings, barriers: &mut Barriers) {
+        let (effort, hook_reads) = (context.engine.effort, context.hook_reads.get());
+        let is_whole = seeker.is_owed || seeker.is_stale && seeker.rest == 0;
+        let news = postings.news_since(seeker.seen).filter(|_| !is_whole);
+        let is_whole = news.is_none();
+        self.choose_jobs(agent, context, postings, news);
+        self.mask.clone_from(&postings.own_reads);
+        self.offers.clear();
+        if is_whole {
+            seeker.is_cut_short = false;
+            seeker.has_blocked_jobs = false;
+            seeker.rests_on_claims = false;
+            seeker.poll = None;
+        } else {
+            seeker.watch.mark(&mut self.mask);
+            self.offers.extend(seeker.offers.iter().filter(|(_, row)| !self.jobs.contains(*row as usize)));
+        }
+        if !self.jobs.is_clear() {
+            self.apply_barriers(seeker, agent, context, barriers);
+            self.weigh_jobs(seeker, agent, context);
+            self.refute_best(seeker, agent, context, barriers);
+        }
+        let first = self.offers.len().saturating_sub(MOST_OFFERS);
+        seeker.offers.clear();
+        seeker.offers.extend(&self.offers[first..]);
+        seeker.is_cut_short |= first > 0;
+        seeker.watch.set(&self.mask, context.state);
+        if context.hook_reads.get() != hook_reads && seeker.poll.is_none() {
+            seeker.poll = Some(agent.rules().retry_delay);
+        }
+        context.engine.effort += 2 * context.state.len() as u64 + 4 * JOB_EFFORT;
+        seeker.seen = postings.revision;
+        seeker.is_owed = false;
+        if is_whole || seeker.held.is_some() {
+            let is_busy = agent.goal().is_some() || !seeker.offers.is_empty();
+            seeker.rest = (context.engine.effort - effort) * if is_busy { REST_WHILE_BUSY } else { REST_WHILE_IDLE } / UNIT;
+        }
+        seeker.is_stale &= !is_whole;
+    }
+
+    fn apply_barriers(&mut self, seeker: &mut Seeker, agent: &RawAgent, context: &mut Context<'_>, barriers: &mut Barriers) {
+        context.settle(Stance::MEEK);
+        let mut used: SmallVec<[usize; 32]> = SmallVec::new();
+        barriers.applying(agent, context, &self.jobs, |place, barrier, setback| {
+            let known = if setback.is_blocked() { &mut self.blocked } else { &mut self.impossible };
+            known.union_with(&barrier.jobs);
+            barrier.evidence.mark(&mut self.mask);
+            seeker.rests_on_claims |= setback.is_blocked();
+            used.push(place);
+        });
+        barriers.touch(&used);
+    }
+
+    fn weigh_jobs(&mut self, seeker: &mut Seeker, agent: &mut RawAgent, context: &mut Context<'_>) {
+        let mut has_told = false;
+        for row in self.jobs.ones() {
+            context.engine.effort += JOB_EFFORT;
+            let is_impossible = self.impossible.contains(row);
+            let is_beyond = is_impossible || agent.record_at(row as u32).is_some();
+            // Of the jobs that are beyond it, all that matters is whether it would take any.
+            if is_beyond && seeker.has_blocked_jobs {
+                continue;
+            }
+            let Some(utility) = weigh(agent, context, row as u32) else { continue };
+            seeker.has_blocked_jobs |= is_beyond;
+            if !is_beyond {
+                self.offers.push((utility, row as u32));
+            } else if is_impossible && !core::mem::replace(&mut has_told, true) {
+                tell_impossible(seeker, agent, context, row as u32);
+            }
+        }
+        // Of equals, the first comes first.
+        sort_by(&mut self.offers, |a, b| (a.0 + 0.0).total_cmp(&(b.0 + 0.0)).then(b.1.cmp(&a.1)).is_lt());
+        context.engine.effort += 30 * self.offers.len() as u64 * u64::from(self.offers.len().max(1).ilog2());
+    }
+
+    /// Drops the best offers for as long as they can be shown to have no plan, and keeps that proof for the crowd.
+    fn refute_best(&mut self, seeker: &mut Seeker, agent: &mut RawAgent, context: &mut Context<'_>, barriers: &mut Barriers) {
+        let is_restricted = agent.bans().next().is_some() || context.society.as_ref().is_some_and(|society| society.has_claims());
+        let is_job = |goal: &RawAim| goal.declared().is_some_and(|goal| context.schema.is_job(goal.declaration));
+        let has_tried = agent.records().iter().any(|record| record.setback.is_blocked() && is_job(&record.goal));
+        let mut proofs = [Proof::default(), Proof::default()];
+        context.scratch.refuters.iter_mut().for_each(Refuter::begin);
+        // It may take a claim over, which only a search tells. So it tries the best of the jobs that claims block.
+        let mut challenge = None;
+        while let Some((utility, row)) = self.offers.pop_if(|(utility, _)| seeker.is_tempted(agent, *utility)) {
+            if !self.blocked.contains(row as usize) {
+                if proofs[0].refutes(agent, context, row, false) {
+                    seeker.has_blocked_jobs = true;
+                    if proofs[0].0.jobs.count_ones(..) == 1 {
+                        tell_impossible(seeker, agent, context, row);
+                    }
+                    continue;
+                }
+                if !is_restricted || !proofs[1].refutes(agent, context, row, true) {
+                    self.offers.push((utility, row));
+                    break;
+                }
+                seeker.rests_on_claims = true;
+            }
+            seeker.has_blocked_jobs = true;
+            challenge = challenge.or(Some((utility, row)).filter(|_| !has_tried));
+        }
+        // Offers further down may be blocked too. They are looked at again when their turn comes.
+        let length = self.offers.len();
+        self.offers.retain(|(_, row)| !self.blocked.contains(*row as usize));
+        seeker.is_cut_short |= self.offers.len() < length;
+        self.offers.extend(challenge);
+        for (is_restricted, Proof(mut barrier)) in proofs.into_iter().enumerate().filter(|(_, proof)| !proof.0.jobs.is_clear()) {
+            let Context { engine, scratch, state, .. } = context;
+            let state = if is_restricted == 1 { &scratch.settled } else { *state };
+            scratch.refuters[is_restricted].conclude(engine, state, &mut barrier.evidence);
+            barrier.evidence.mark(&mut self.mask);
+            barriers.add(barrier);
+        }
+    }
+}
+
+/// A barrier that is being built.
+#[derive(Default)]
+struct Proof(Barrier);
+
+impl Proof {
+    /// With `is_restricted` it minds claims and bans, and otherwise only the agent's verbs.
+    fn refutes(&mut self, agent: &RawAgent, context: &mut Context<'_>, row: u32, is_restricted: bool) -> bool {
+        let Context { engine, scratch, state, society, .. } = context;
+        let (goals, rows, forbidden) = (engine.tables.goals(), engine.operators.rows, &agent.rules().forbidden);
+        let closure = &mut |engine: &mut Engine<'_>, operator: OperatorId| {
+            if forbidden.ones().any(|verb| rows.of(verb as u32).contains(&operator.0)) {
+                return Closure::Forbidden;
+            }
+            let is_closed = is_restricted
+                && (society.as_mut().is_some_and(|society| society.closes(engine, state, Stance::MEEK, operator))
+                    || agent.is_banned(&rows, operator));
+            if is_closed { Closure::Closed } else { Closure::Open }
+        };
+        scratch.target.declare(&goals, Some(row));
+        let from = if is_restricted { &scratch.settled } else { *state };
+        let is_refuted = scratch.refuters[usize::from(is_restricted)].refutes(engine, from, &scratch.target, closure);
+        if is_refuted {
+            self.0.jobs.grow(goals.rows.count() as usize);
+            self.0.jobs.insert(row as usize);
+        }
+        is_refuted
+    }
+}
+
+/// Tells the log of one job that is beyond the agent, and not of hundreds.
+fn tell_impossible(seeker: &mut Seeker, agent: &mut RawAgent, context: &Context<'_>, row: u32) {
+    if agent.observer().is_some() && seeker.told.replace(row) != Some(row) {
+        let goal = RawAim::at(&context.engine.tables.goals(), row, context.schema, agent.generations());
+        agent.tell(Signal::PutAside(&goal, Setback::Impossible, &[]));
+    }
+}
+
+#[cfg(feature = "serde")]
+crate::image::image!(
+    Seeker: held, awarded, bid, has_goal, offers, is_cut_short, has_blocked_jobs, seen, watch, rests_on_claims, poll, is_owed,
+    is_stale, rest; told
+);

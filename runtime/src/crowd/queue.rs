@@ -1,0 +1,233 @@
+//! Who is next, and how much work is left in this tick.
+//!
+//! All that costs work waits in one queue, by deadline. The more urgent a task, the nearer its deadline, and a task that has
+//! waited long comes before any new one. So nothing starves.
+
+use crate::search::UNIT;
+use alloc::collections::BTreeMap;
+
+/// The default budget is this many units, or a tenth more than one for each agent if that is more.
+const LEAST_DEFAULT_BUDGET: u64 = 220;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Urgency {
+    /// A better goal may have come up.
+    Urgent,
+    /// A character stands still.
+    Standing,
+    /// A character has something to go on with.
+    Acting,
+    /// It would only make things better.
+    Spare,
+}
+
+impl Urgency {
+    /// The ticks until a task's deadline.
+    fn slack(self) -> u64 {
+        match self {
+            Self::Urgent => 0,
+            Self::Standing => 2,
+            Self::Acting => 12,
+            Self::Spare => 120,
+        }
+    }
+}
+
+/// A place in the queue. Tickets are ordered as they are served.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Ticket {
+    deadline: u64,
+    /// Lower for a higher utility.
+    rank: u32,
+    number: u64,
+    pub urgency: Urgency,
+}
+
+pub(super) struct Queue<T> {
+    tasks: BTreeMap<Ticket, T>,
+    tick: u64,
+    /// The deadline of the urgent tasks of this tick.
+    front: u64,
+    tickets: u64,
+}
+
+/// A number that sorts the highest utility first.
+pub(super) fn rank_of(utility: f32) -> u32 {
+    let bits = (utility + 0.0).to_bits();
+    if utility < 0.0 { bits } else { bits ^ u32::MAX >> 1 }
+}
+
+impl<T> Default for Queue<T> {
+    fn default() -> Self {
+        // The clock starts high, since urgent deadlines can lie before it.
+        Self { tasks: BTreeMap::new(), tick: 1 << 32, front: 1 << 32, tickets: 0 }
+    }
+}
+
+impl<T: Copy> Queue<T> {
+    /// Urgent tasks go ahead even of overdue ones, for as long as each tick gets through them.
+    pub fn begin_tick(&mut self) {
+        self.tick += 1;
+        self.front = match self.tasks.first_key_value() {
+            Some((first, _)) if first.urgency != Urgency::Urgent => self.tick.min(first.deadline - 1),
+            _ => self.tick,
+        };
+    }
+
+    pub fn push(&mut self, task: T, urgency: Urgency, utility: f32) -> Ticket {
+        let deadline = if urgency == Urgency::Urgent { self.front } else { self.tick + urgency.slack() };
+        self.tickets += 1;
+        let ticket = Ticket { deadline, rank: rank_of(utility), number: self.tickets, urgency };
+        self.tasks.insert(ticket, task);
+        ticket
+    }
+
+    /// Makes sure that a task waits with at least this urgency. It never moves back.
+    pub fn demand(&mut self, ticket: &mut Option<Ticket>, task: T, urgency: Urgency, utility: f32) {
+        if ticket.is_some_and(|old| old.urgency <= urgency) {
+            return;
+        }
+        let new = self.push(task, urgency, utility);
+        if let Some(old) = ticket.replace(new) {
+            self.tasks.remove(&old.max(new));
+            *ticket = Some(old.min(new));
+        }
+    }
+
+    pub fn withdraw(&mut self, ticket: &mut Option<Ticket>) {
+        if let Some(ticket) = ticket.take() {
+            self.tasks.remove(&ticket);
+        }
+    }
+
+    /// The tasks in the order in which they are served.
+    pub fn iter(&self) -> impl Iterator<Item = T> {
+        self.tasks.values().copied()
+    }
+}
+
+/// Counts work in instructions, so that many small thoughts add up.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Budget {
+    /// In units. `None` stands for the default.
+    pub limit: Option<u64>,
+    /// What earlier ticks have overrun by, and have yet to pay.
+    pub debt: u64,
+    /// What this tick may spend, and has.
+    granted: u64,
+    spent: u64,
+}
+
+impl Budget {
+    pub fn units(&self, agents: usize) -> u64 {
+        self.limit.unwrap_or(LEAST_DEFAULT_BUDGET.max(agents as u64 + agents as u64 / 10))
+    }
+
+    pub(super) fn begin_tick(&mut self, agents: usize) {
+        let full = self.units(agents).saturating_mul(UNIT);
+        self.granted = full.saturating_sub(self.debt);
+        self.debt = self.debt.saturating_sub(full);
+        self.spent = 0;
+    }
+
+    /// The instructions that are left.
+    pub(super) fn left(&self) -> u64 {
+        self.granted.saturating_sub(self.spent)
+    }
+
+    /// The units that are left, rounded up.
+    pub(super) fn allowance(&self) -> u64 {
+        self.left().div_ceil(UNIT)
+    }
+
+    pub(super) fn charge(&mut self, instructions: u64) {
+        self.debt = self.debt.saturating_add(instructions.saturating_sub(self.left()));
+        self.spent = self.spent.saturating_add(instructions);
+    }
+
+    /// The units that the last tick has used.
+    pub fn work(&self) -> u64 {
+        self.spent.div_ceil(UNIT)
+    }
+}
+
+#[cfg(feature = "serde")]
+mod images {
+    use super::*;
+    use crate::image::image;
+
+    image!(enum Urgency: Urgent, Standing, Acting, Spare);
+    image!(Ticket: deadline, rank, number, urgency);
+    image!(Queue<crate::crowd::Task>: tasks, tick, front, tickets);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use alloc::vec::Vec;
+
+    fn serve(queue: &mut Queue<u32>) -> Option<u32> {
+        queue.tasks.pop_first().map(|(_, task)| task)
+    }
+
+    #[test]
+    fn tasks_go_by_urgency_then_utility_then_arrival() {
+        let mut queue = Queue::default();
+        queue.begin_tick();
+        queue.push(5, Urgency::Spare, 99.0);
+        queue.push(3, Urgency::Standing, -1.0);
+        queue.push(4, Urgency::Standing, -1.0);
+        queue.push(2, Urgency::Standing, 0.5);
+        queue.push(1, Urgency::Standing, f32::INFINITY);
+        queue.push(0, Urgency::Urgent, f32::NEG_INFINITY);
+        assert_eq!(queue.iter().collect::<Vec<_>>(), [0, 1, 2, 3, 4, 5]);
+    }
+
+    #[test]
+    fn an_urgent_task_goes_ahead_of_overdue_ones() {
+        let mut queue = Queue::default();
+        queue.push(1, Urgency::Standing, 0.0);
+        (0..500).for_each(|_| queue.begin_tick());
+        queue.push(0, Urgency::Urgent, 0.0);
+        assert_eq!(serve(&mut queue), Some(0));
+    }
+
+    #[test]
+    fn a_flood_of_urgent_tasks_starves_nobody() {
+        let mut queue = Queue::default();
+        queue.push(1, Urgency::Spare, 0.0);
+        let is_served = (0..1000).any(|_| {
+            queue.begin_tick();
+            queue.push(0, Urgency::Urgent, 9.0);
+            queue.push(0, Urgency::Urgent, 9.0);
+            serve(&mut queue) == Some(1)
+        });
+        assert!(is_served);
+    }
+
+    #[test]
+    fn a_demand_moves_a_task_forward_and_never_back() {
+        let (mut queue, mut ticket) = (Queue::default(), None);
+        queue.demand(&mut ticket, 0, Urgency::Spare, 0.0);
+        queue.push(1, Urgency::Acting, 0.0);
+        queue.demand(&mut ticket, 0, Urgency::Standing, 0.0);
+        (0..50).for_each(|_| queue.begin_tick());
+        queue.demand(&mut ticket, 0, Urgency::Acting, 0.0);
+        assert_eq!(queue.iter().collect::<Vec<_>>(), [0, 1]);
+        queue.withdraw(&mut ticket);
+        assert_eq!(queue.iter().collect::<Vec<_>>(), [1]);
+    }
+
+    #[test]
+    fn an_overrun_comes_out_of_later_ticks() {
+        let mut budget = Budget { limit: Some(10), ..Budget::default() };
+        budget.begin_tick(1);
+        budget.charge(35 * UNIT);
+        assert_eq!(budget.work(), 35);
+        let allowances = [(); 4].map(|()| {
+            budget.begin_tick(1);
+            budget.allowance()
+        });
+        assert_eq!(allowances, [0, 0, 5, 10]);
+    }
+}

@@ -1,0 +1,30 @@
+//! A level without its types: who holds its tables, and what names its facts, actions and goals.
+
+#[cfg(feature = "load")]
+mod carry_over;
+mod generations;
+mod instance;
+#[cfg(feature = "load")]
+mod migration;
+mod storage;
+
+pub(crate) use generations::Generations;
+pub(crate) use instance::{Argument, RawInstance};
+#[cfg(feature = "load")]
+pub(crate) use migration::Migration;
+#[cfg(feature = "load")]
+pub(crate) use storage::Made;
+pub(crate) use storage::Storage;
+
+#[cfg(not(target_has_atomic = "ptr"))]
+pub(crate) use alloc::rc::Rc as Shared;
+#[cfg(target_has_atomic = "ptr")]
+pub(crate) use alloc::sync::Arc as Shared;
+
+use bitplan_tables::model::FactId;
+use bitplan_tables::{Facts, Slot};
+
+/// Where the fact in a row lives.
+pub(crate) fn slot_of(facts: &Facts<'_>, row: u32) -> Slot {
+    facts.slot_of_row(FactId(facts.rows.get(row).0), row)
+}
