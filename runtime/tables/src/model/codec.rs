@@ -147,7 +147,7 @@ macro_rules! structs {
 }
 
 structs! {
-    Domain { name, types, objects, numbers, facts, hooks, verbs, tasks, goals, init, origin, cost_scale }
+    Domain { name, types, objects, numbers, facts, hooks, verbs, tasks, goals, init, origin, cost_scale, unordered }
     Type { name, parents, closed, numeric }
     Object { name, ty }
     Fact { name, parameters, range, fixed, sensed, shared, partial, scale, unbounded, derived }

@@ -1,6 +1,6 @@
 //! Declarations: what is the same in every level.
 
-use super::{CompoundTask, Condition, Effect, FactId, Method, Name, Number, ObjectId, TypeId, Value};
+use super::{CompoundTask, Condition, Effect, FactId, Method, Name, Number, ObjectId, Span, TypeId, Value};
 use alloc::{vec, vec::Vec};
 
 /// What characters can do and want.
@@ -30,6 +30,8 @@ pub struct Domain {
     pub origin: Origin,
     /// What the costs were multiplied by.
     pub cost_scale: Scale,
+    /// An HDDL subtask that the files leave unordered, or else no place. Tables do not keep it.
+    pub unordered: Span,
 }
 
 /// The factor that made the fractions of a PDDL file whole.
@@ -73,6 +75,11 @@ impl Domain {
     /// The whole number that an object stands for.
     pub fn number(&self, object: ObjectId) -> Option<i32> {
         self.numbers.get(object.index().checked_sub(self.named_objects().len())?).copied()
+    }
+
+    /// Whether some subtasks have more orders than the one that their method lists.
+    pub fn has_unordered_subtasks(&self) -> bool {
+        self.unordered != Span::default()
     }
 
     /// How a fact is defined, if it is derived.
