@@ -158,7 +158,12 @@ impl Searcher {
             let progress =
                 linked.run(Lent { tables, game, answers, portfolio, target, start }, script, budget);
             self.is_running = false;
-            return progress;
+            let is_exhaustive = self.portfolio.settings.decomposer.is_some_and(|own| own.is_exhaustive);
+            return if progress == Progress::Impossible && !is_exhaustive {
+                Progress::Inconclusive
+            } else {
+                progress
+            };
         }
         let (engine, tuning) =
             (Engine::new(tables, game, Some(&mut self.answers)), self.portfolio.settings.tuning);

@@ -43,14 +43,20 @@ const ROOT: u32 = 0;
 
 /// Links the search for goals with `do:`. Only a domain that has one names it, so other games are without its code.
 #[derive(Clone, Copy, Debug)]
-pub struct Decomposer(fn() -> Box<dyn Linked>);
+pub struct Decomposer {
+    make: fn() -> Box<dyn Linked>,
+    /// The methods list every order that their steps may have.
+    pub(super) is_exhaustive: bool,
+}
 
 impl Decomposer {
-    /// The only one.
-    pub const LINKED: Self = Self(|| Box::new(Decomposition::default()));
+    /// The usual one.
+    pub const LINKED: Self = Self { make: || Box::new(Decomposition::default()), is_exhaustive: true };
+    /// For HDDL with unordered subtasks. It tries one order, so its failure is inconclusive.
+    pub const WRITTEN_ORDER: Self = Self { is_exhaustive: false, ..Self::LINKED };
 
     pub(super) fn make(self) -> Box<dyn Linked> {
-        self.0()
+        (self.make)()
     }
 }
 
