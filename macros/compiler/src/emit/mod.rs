@@ -69,7 +69,7 @@ fn level_items(emitter: Emitter<'_>, levels: &[StaticLevel<'_>]) -> TokenStream 
 }
 
 /// FNV-1a over the encoded domain, which ties tables to enums.
-fn fingerprint(domain: &Domain) -> u64 {
+pub fn fingerprint(domain: &Domain) -> u64 {
     let step = |hash: u64, byte: &u8| (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3);
     model::encode(domain).iter().fold(0xcbf2_9ce4_8422_2325, step)
 }
@@ -167,9 +167,11 @@ impl<'a> Emitter<'a> {
             || levels.iter().flat_map(|one| &one.level.goal).any(|goal| goal.script.is_some());
         let decomposer = has_scripts.then(|| {
             let runtime = self.runtime;
+            let kind =
+                if self.domain.has_unordered_subtasks() { quote!(WRITTEN_ORDER) } else { quote!(LINKED) };
             quote! {
                 const DECOMPOSER: ::core::option::Option<#runtime::__private::Decomposer> =
-                    ::core::option::Option::Some(#runtime::__private::Decomposer::LINKED);
+                    ::core::option::Option::Some(#runtime::__private::Decomposer::#kind);
             }
         });
         quote!(#unbounded #ground_size #derived #shared #fact_docs #jobs #numbers #decomposer)
