@@ -12,7 +12,7 @@ mod key;
 mod level;
 mod lineage;
 #[cfg(feature = "load")]
-mod load;
+pub(crate) mod load;
 mod macros;
 mod object;
 mod order;

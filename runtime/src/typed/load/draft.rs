@@ -45,7 +45,7 @@ struct Start {
 }
 
 impl Draft {
-    pub(super) fn new(domain: model::Domain, level: model::Level, base: Option<(Storage, Vec<u64>)>) -> Self {
+    pub fn new(domain: model::Domain, level: model::Level, base: Option<(Storage, Vec<u64>)>) -> Self {
         let (objects, next_id) = match base.as_ref().map(|(storage, _)| storage.tables().names()) {
             Some(names) => {
                 let types = names.object_types.iter().map(|ty| ty.checked_sub(1).map(TypeId));
@@ -179,7 +179,7 @@ impl Draft {
     }
 
     /// The level as the compiler takes it.
-    pub(super) async fn level(&self, pace: &Pace) -> Result<model::Level, Error> {
+    pub async fn level(&self, pace: &Pace) -> Result<model::Level, Error> {
         let mut level = self.level.clone();
         let object = |member: Member<'_>| model::Object {
             name: Name::new(member.name, Span::default()),

@@ -6,13 +6,13 @@ mod migration;
 mod reground;
 mod roster;
 
+pub(crate) use draft::Draft;
 pub use grounding::Grounding;
 pub(super) use migration::Migration;
 
 use super::{Domain, Error, FactValue, Id, Instance, Key, Level, Object, OpenObject, Value};
 use bitplan_tables::model::{self, FactId, Name, ObjectId, Span, TypeId};
 use core::{fmt, marker::PhantomData};
-use draft::Draft;
 
 /// Makes a [`Level`] in the running game, with nothing parsed. It needs the feature `load`.
 ///
