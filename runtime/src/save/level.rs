@@ -2,11 +2,13 @@
 
 use super::digest::{Digest, checksum, record};
 use super::{Lost, LostKind, Restored};
+use crate::typed::load::Draft;
 use crate::{Domain, Id, Level, LevelBuilder, Value};
 use alloc::collections::BTreeSet;
 use alloc::{format, string::String, vec::Vec};
-use bitplan_tables::model::{self, FactId, ObjectId, Range, TypeId};
-use bitplan_tables::{Tables, encode_value};
+use bitplan_compiler::Pace;
+use bitplan_tables::model::{self, FactId, Name, ObjectId, Range, Span, TypeId};
+use bitplan_tables::{Tables, encode_value, halves};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -99,14 +101,24 @@ fn kind(range: Range) -> u8 {
     }
 }
 
-fn fingerprint<D: Domain>() -> Vec<u32> {
-    bitplan_tables::halves(&[D::FINGERPRINT])
-}
-
 impl SavedLevel {
     /// The name of the level.
     pub fn name(&self) -> &str {
         &self.0.contents.name
+    }
+
+    /// The ungrounded level, for the command, which has a domain's model and none of its types.
+    #[doc(hidden)]
+    pub fn model(
+        &self,
+        domain: &model::Domain,
+        fingerprint: u64,
+    ) -> Result<Restored<model::Level>, crate::Error> {
+        let level = model::Level { name: Name::new(self.name(), Span::default()), ..model::Level::default() };
+        let mut draft = Draft::new(domain.clone(), level, None);
+        let lost = self.0.contents.restore(&mut draft, fingerprint);
+        let pace = Pace::new();
+        Ok(Restored { value: pace.finish(draft.level(&pace))?, lost })
     }
 }
 
@@ -132,7 +144,7 @@ impl<D: Domain> Level<D> {
             unit_costs: level.unit_costs,
             goal: level
                 .goal
-                .map(|goal| GoalRecord { domain: fingerprint::<D>(), bytes: model::encode(&goal) }),
+                .map(|goal| GoalRecord { domain: halves(&[D::FINGERPRINT]), bytes: model::encode(&goal) }),
         };
         SavedLevel(Sealed { version: VERSION, checksum: checksum([&contents, &() as &dyn Digest]), contents })
     }
@@ -159,29 +171,36 @@ impl<D: Domain> LevelBuilder<D> {
     ///
     /// Objects keep their ids, unless a patch has changed how many the domain itself lists.
     pub fn restore(saved: &SavedLevel) -> Restored<Self> {
-        let record = &saved.0.contents;
-        let (mut builder, mut lost) = (Self::new(&record.name), BTreeSet::new());
-        let (draft, mut lose) =
-            (&mut builder.draft, |kind, name: &str| _ = lost.insert(Lost { kind, name: name.into() }));
+        let mut builder = Self::new(saved.name());
+        let lost = saved.0.contents.restore(&mut builder.draft, D::FINGERPRINT);
+        Restored { value: builder, lost }
+    }
+}
+
+impl LevelRecord {
+    /// Fills in an empty draft, and returns what its domain has no place for.
+    fn restore(&self, draft: &mut Draft, fingerprint: u64) -> Vec<Lost> {
+        let mut lost = BTreeSet::new();
+        let mut lose = |kind, name: &str| _ = lost.insert(Lost { kind, name: name.into() });
         let first_id = draft.next_id;
-        let moved = |id: u32| id.saturating_sub(record.domain_objects).saturating_add(first_id);
+        let moved = |id: u32| id.saturating_sub(self.domain_objects).saturating_add(first_id);
         let mut ids = Vec::new();
-        for object in &record.objects {
-            let ty = record.types.get(object.ty as usize);
+        for object in &self.objects {
+            let ty = self.types.get(object.ty as usize);
             let ty =
                 draft.domain.types.iter().position(|other| Some(&other.name.text) == ty && !other.closed);
             draft.next_id = draft.next_id.max(moved(object.id));
-            let ty = ty.filter(|_| object.id >= record.domain_objects).map(TypeId::new);
+            let ty = ty.filter(|_| object.id >= self.domain_objects).map(TypeId::new);
             let id = draft.id_of(&object.name).or_else(|| draft.add(&object.name, ty?).ok());
             if id.is_none() {
                 lose(LostKind::Object, &object.name);
             }
             ids.push(id);
         }
-        draft.next_id = draft.next_id.max(moved(record.next_id));
-        let index = |id: u32| record.objects.binary_search_by_key(&id, |object| object.id).ok();
+        draft.next_id = draft.next_id.max(moved(self.next_id));
+        let index = |id: u32| self.objects.binary_search_by_key(&id, |object| object.id).ok();
         let object = |id: u32| ids[index(id)?];
-        for fact in &record.facts {
+        for fact in &self.facts {
             let fits = |other: &model::Fact| {
                 let shape = (&other.name.text, kind(other.range), other.parameters.len());
                 shape == (&fact.name, fact.kind, fact.arity as usize) && other.derived.is_none()
@@ -203,7 +222,7 @@ impl<D: Domain> LevelBuilder<D> {
                 // The loss of an object is listed already.
                 let Some((objects, value)) = objects.zip(value) else { continue };
                 if objects.len() != fact.arity as usize || draft.set(id, &objects, value, has_bits).is_err() {
-                    let names = saved.iter().filter_map(|id| Some(record.objects[index(*id)?].name.as_str()));
+                    let names = saved.iter().filter_map(|id| Some(self.objects[index(*id)?].name.as_str()));
                     let list = names.collect::<Vec<_>>().join(", ");
                     lose(
                         LostKind::Value,
@@ -212,14 +231,14 @@ impl<D: Domain> LevelBuilder<D> {
                 }
             }
         }
-        draft.level.unit_costs = record.unit_costs;
-        match &record.goal {
-            Some(goal) if goal.domain == fingerprint::<D>() => {
+        draft.level.unit_costs = self.unit_costs;
+        match &self.goal {
+            Some(goal) if goal.domain == halves(&[fingerprint]) => {
                 draft.level.goal = Some(model::decode(&goal.bytes))
             }
             Some(_) => lose(LostKind::Goal, ":goal"),
             None => {}
         }
-        Restored { value: builder, lost: lost.into_iter().collect() }
+        lost.into_iter().collect()
     }
 }
