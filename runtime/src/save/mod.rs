@@ -33,6 +33,7 @@ mod names;
 mod rules;
 mod state;
 mod tree;
+mod wide;
 
 pub use agent::SavedAgent;
 #[cfg(feature = "load")]

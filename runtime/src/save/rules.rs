@@ -17,9 +17,13 @@ record! {
         uninterruptible: Vec<String>,
         /// Utilities are stored as their bits, since some formats cannot write infinity.
         margin: u32,
+        #[serde(with = "super::wide")]
         ban_time: Duration,
+        #[serde(with = "super::wide")]
         retry_delay: Duration,
+        #[serde(with = "super::wide")]
         search_limit: u64,
+        #[serde(default, with = "super::wide")]
         order_seed: Option<u64>,
     }
 }
@@ -28,6 +32,7 @@ record! {
     RulesAdditions {
         /// If it is given, every other verb is forbidden.
         allowed: Option<Vec<String>>,
+        #[serde(default, with = "super::wide")]
         reconsider_every: Option<Duration>,
         search: Option<u8>,
     }
