@@ -75,6 +75,7 @@ record! {
 record! {
     BanRecord {
         action: Named,
+        #[serde(with = "super::wide")]
         left: Duration,
     }
 }
@@ -82,8 +83,10 @@ record! {
 record! {
     ServedRecord {
         node: Option<u32>,
+        #[serde(with = "super::wide")]
         left: Duration,
         answer: u8,
+        #[serde(with = "super::wide")]
         blocked_for: Duration,
     }
 }
@@ -91,6 +94,7 @@ record! {
 record! {
     WaitingRecord {
         node: u32,
+        #[serde(with = "super::wide")]
         left: Duration,
         has_asked: bool,
     }

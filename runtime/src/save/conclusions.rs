@@ -40,6 +40,7 @@ record! {
         plan: u8,
         shelf: Vec<ShelvedRecord>,
         review_watch: Vec<u32>,
+        #[serde(with = "super::wide")]
         review_left: Duration,
         review_has_news: bool,
         jobs: Option<JobsRecord>,
@@ -64,6 +65,7 @@ record! {
         setback: Option<u8>,
         is_due: bool,
         is_met: bool,
+        #[serde(default, with = "super::wide")]
         left: Option<Duration>,
         watch: Vec<u32>,
         bans: u32,
