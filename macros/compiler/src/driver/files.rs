@@ -9,8 +9,6 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-const RAISE_FILE_SIZE: &str = "split the input, or raise the limit on file size";
-
 /// A checked domain.
 #[derive(Clone, Debug)]
 pub struct Input {
@@ -45,11 +43,8 @@ impl Driver {
     pub fn file(&mut self, path: &Path) -> Option<u32> {
         let name = path.display().to_string();
         match read_at_most(path, self.file_size()) {
-            // Bytes that are not UTF-8 are harmless in a comment, and the readers refuse them elsewhere.
-            Ok(Some(bytes)) if !bytes.starts_with(b"\xff\xfe") && !bytes.starts_with(b"\xfe\xff") => {
-                self.text(&name, &String::from_utf8_lossy(&bytes))
-            }
-            Ok(Some(_)) => self.refuse(&name, "this file is UTF-16 text".into(), "save it as UTF-8"),
+            // A byte order mark selects UTF-16. Bad bytes are harmless in a comment, and refused elsewhere.
+            Ok(Some(bytes)) => self.text(&name, &encoding_rs::UTF_8.decode(&bytes).0),
             Ok(None) => self.too_large(&name),
             Err(error) => {
                 let message = format!("cannot read `{name}`: {error}");
@@ -139,13 +134,12 @@ impl Driver {
 
     fn too_large(&mut self, name: &str) -> Option<u32> {
         let message = format!("this file is larger than the limit of {} bytes", self.file_size());
-        self.refuse(name, message, RAISE_FILE_SIZE)
-    }
-
-    /// Reports a fault of a whole file, at its first line.
-    fn refuse(&mut self, name: &str, message: String, help: &str) -> Option<u32> {
-        let source = self.sources.add(name, " ");
-        self.report.push(Diagnostic::error(Span { source, start: 0, end: 0 }, message, help));
+        let span = Span { source: self.sources.add(name, " "), start: 0, end: 0 };
+        self.report.push(Diagnostic::error(
+            span,
+            message,
+            "split the input, or raise the limit on file size",
+        ));
         None
     }
 }
