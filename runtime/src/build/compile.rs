@@ -62,6 +62,11 @@ fn read_problems(build: &Build, driver: &mut Driver) -> Vec<(String, u32)> {
             }
             LevelSource::File(path) => problems.extend(read_file(driver, path)),
             LevelSource::Folder(folder) => match problems_in(folder, &build.domain) {
+                Ok(paths) if paths.is_empty() => {
+                    let message = format!("`{}` holds no problem, so it gives no level", folder.display());
+                    let help = "put `.pddl` or `.hddl` files in the folder itself; those in its subfolders are not read";
+                    driver.report.push(Diagnostic::warning("no_problems", Span::default(), message, help));
+                }
                 Ok(paths) => problems.extend(paths.iter().filter_map(|path| read_file(driver, path))),
                 Err(cause) => {
                     let message = format!("cannot list `{}`: {cause}", folder.display());

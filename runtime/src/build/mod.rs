@@ -57,7 +57,8 @@ impl Build {
         self
     }
 
-    /// Adds every `.pddl` file in a folder, except the domain and hidden files, in the order of their names.
+    /// Adds every `.pddl` and `.hddl` file in a folder, except the domain and hidden files, in the order of their names.
+    /// A folder with none gets a warning.
     pub fn levels_in(mut self, folder: impl AsRef<Path>) -> Self {
         self.levels.push(LevelSource::Folder(folder.as_ref().into()));
         self
