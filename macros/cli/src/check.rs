@@ -10,20 +10,21 @@ use std::path::PathBuf;
 pub struct Arguments {
     /// A PDDL domain, or a Rust file that holds a `domain!`
     domain: PathBuf,
-    /// A PDDL problem
+    /// A PDDL problem, or a level that a game has saved as JSON
     problem: Option<PathBuf>,
     #[command(flatten)]
     input: input::Options,
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let input = Input::read(&arguments.domain, arguments.problem.as_deref(), &arguments.input)?;
-    let (domain, levels) = input.compile()?;
+    let mut input = Input::read(&arguments.domain, arguments.problem.as_deref(), &arguments.input)?;
+    let levels = input.compile()?;
+    let domain = &input.domain;
     let (facts, verbs) = (counted(domain.facts.len(), "fact"), counted(domain.verbs.len(), "verb"));
     print(&format!("domain {}: {facts}, {verbs}", domain.name))?;
     levels
         .iter()
-        .try_for_each(|compiled| print(&sizes(&domain, &compiled.level, Tables::new(&compiled.tables))))
+        .try_for_each(|compiled| print(&sizes(domain, &compiled.level, Tables::new(&compiled.tables))))
 }
 
 fn sizes(domain: &Domain, level: &Level, tables: Tables<'_>) -> String {

@@ -55,11 +55,15 @@ impl ExplainOptions {
         Failure::NoPlan(indented("no plan exists", why))
     }
 
-    /// For a goal with `do:` that has failed after an `achieve`.
-    pub fn inconclusive(&self, tables: Tables<'_>, goal: &ChosenGoal) -> Failure {
+    /// For a goal with `do:` that has failed after an `achieve`, or with unordered subtasks.
+    pub fn inconclusive(&self, domain: &Domain, tables: Tables<'_>, goal: &ChosenGoal) -> Failure {
         let (state, hooks) = (&start(tables), &mut DefaultHooks::new(tables));
         let why = Explainer::new(tables, state).dead_ends(hooks, goal.index as u32, &goal.arguments);
-        Failure::OutOfBudget(indented(&format!("no answer: {}", NoPlan::Inconclusive), why))
+        let cause = match domain.has_unordered_subtasks() {
+            true => "no plan has the unordered subtasks in their written order, and no other is tried".into(),
+            false => NoPlan::Inconclusive.to_string(),
+        };
+        Failure::OutOfBudget(indented(&format!("no answer: {cause}"), why))
     }
 
     /// Lines about a plan, if they were asked for.

@@ -27,6 +27,10 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let input = Input::read(&arguments.file, arguments.problem.as_deref(), &arguments.input)?;
     let (domain, level) = (&input.domain, input.level()?);
+    if !level.ids.is_empty() {
+        let cause = "a saved level from which objects were removed cannot be exported";
+        return Err(Failure::usage(cause, "build it again from a new `LevelBuilder`, and save that"));
+    }
     let goal = arguments.goal.choose(domain, level)?;
     let style = if arguments.fluents { export::Numbers::Fluents } else { export::Numbers::Tables };
     let files = export::pddl(domain, level, goal.declaration(domain, level), &goal.arguments, style)

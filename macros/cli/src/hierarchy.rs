@@ -2,14 +2,20 @@
 
 use bitplan::__private::tables::{Rows, Tables};
 use bitplan::__private::{Entry, Visit, Walk};
-use bitplan_compiler::model::Name;
+use bitplan_compiler::model::{Domain, Level, Name, ObjectId};
 
 /// The actions by number, then the root's subtasks, then each task with its method and subtasks.
-pub fn competition_format(tables: Tables<'_>, outline: &[Entry]) -> Vec<String> {
-    // The tables' own domain has the compiler's helper tasks too.
-    let (domain, hierarchy, actions) = (tables.domain(), tables.hierarchy(), tables.operators().rows);
+pub fn competition_format(
+    domain: &Domain,
+    level: &Level,
+    tables: Tables<'_>,
+    outline: &[Entry],
+) -> Vec<String> {
+    let (hierarchy, actions) = (tables.hierarchy(), tables.operators().rows);
     let call = |name: &Name, rows: &Rows<'_>, row: u32| {
-        rows.get(row).1.fold(name.text.clone(), |text, id| text + " " + tables.names().objects.get(id))
+        rows.get(row)
+            .1
+            .fold(name.text.clone(), |text, id| text + " " + &level.object(domain, ObjectId(id)).name.text)
     };
     let (mut lines, mut tasks) = (vec![String::from("==>")], vec![String::from("root")]);
     let first_task = outline.iter().filter(|entry| matches!(entry, Entry::Action(_))).count();
@@ -20,9 +26,8 @@ pub fn competition_format(tables: Tables<'_>, outline: &[Entry]) -> Vec<String> 
         match visit {
             Visit::Enter(method, _) => {
                 let row = hierarchy.owner(method).0;
-                let Some(task) =
-                    domain.tasks.get(hierarchy.rows.get(row).0 as usize).filter(|task| !task.is_helper)
-                else {
+                // The compiler's helper tasks and the goal come after the domain's tasks.
+                let Some(task) = domain.tasks.get(hierarchy.rows.get(row).0 as usize) else {
                     open.push(parent);
                     continue;
                 };

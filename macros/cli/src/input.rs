@@ -1,6 +1,7 @@
 //! From files to the model and its tables, through the compiler's driver.
 
 use crate::output::{Failure, note};
+use crate::saved;
 use bitplan_compiler::driver::{CompiledLevel, Driver};
 use bitplan_compiler::model::{Domain, Level};
 use bitplan_compiler::report::{Diagnostic, Report, nearest};
@@ -60,6 +61,8 @@ pub struct Input {
     declared: Vec<CompiledLevel>,
     /// How plans may leave the ranges that were made up for the problem's fluents.
     pub overflow: Option<pddl::Overflow>,
+    /// The verbs that may lower the problem's metric.
+    pub refunds: Option<pddl::Refunds>,
 }
 
 impl Input {
@@ -69,13 +72,16 @@ impl Input {
         driver.expects_problem = problem.is_some();
         let read = driver.domain_file(domain);
         let read = settle(&mut driver, read)?;
-        let mut input =
-            Self { driver, domain: read.domain, problem: None, declared: Vec::new(), overflow: None };
+        let mut input = Self {
+            driver,
+            domain: read.domain,
+            problem: None,
+            declared: Vec::new(),
+            overflow: None,
+            refunds: None,
+        };
         if let Some(path) = problem {
-            let level =
-                input.driver.file(path).and_then(|source| input.driver.problem(&input.domain, source));
-            let task = settle(&mut input.driver, level)?;
-            (input.domain, input.problem, input.overflow) = (task.domain, Some(task.level), task.overflow);
+            input.read_problem(path)?;
         } else {
             let fitted = input.driver.fit(&input.domain, Vec::new(), pddl::Ranges::Tight);
             input.domain = settle(&mut input.driver, fitted)?.domain;
@@ -83,6 +89,27 @@ impl Input {
         }
         options.level.as_ref().map_or(Ok(()), |name| input.keep_level(name))?;
         Ok(input)
+    }
+
+    fn read_problem(&mut self, path: &Path) -> Result<(), Failure> {
+        let source = self.driver.file(path);
+        let source = settle(&mut self.driver, source)?;
+        let task = if saved::is_saved_level(self.driver.sources.text(source)) {
+            saved::read(&mut self.driver, &self.domain, source).map(|(domain, level)| pddl::Task {
+                domain,
+                level,
+                overflow: None,
+                refunds: None,
+            })
+        } else {
+            self.driver.problem(&self.domain, source)
+        };
+        let task = settle(&mut self.driver, task)?;
+        self.domain = task.domain;
+        self.problem = Some(task.level);
+        self.overflow = task.overflow;
+        self.refunds = task.refunds;
+        Ok(())
     }
 
     fn keep_level(&mut self, name: &str) -> Result<(), Failure> {
@@ -117,13 +144,20 @@ impl Input {
         }
     }
 
-    /// The domain, and each level that is left with its tables.
-    pub fn compile(mut self) -> Result<(Domain, Vec<CompiledLevel>), Failure> {
-        if let Some(level) = self.problem {
+    /// Takes each level that is left, with its tables.
+    pub fn compile(&mut self) -> Result<Vec<CompiledLevel>, Failure> {
+        if let Some(level) = self.problem.take() {
             let compiled = self.driver.compile(&self.domain, level);
             self.declared.push(settle(&mut self.driver, compiled)?);
         }
-        Ok((self.domain, self.declared))
+        Ok(std::mem::take(&mut self.declared))
+    }
+
+    /// A PDDL domain and its problem, with names in the letter case of their declarations.
+    pub fn as_declared(&self, level: &Level) -> (Domain, Level) {
+        let (mut domain, mut level) = (self.domain.clone(), level.clone());
+        pddl::restore_case(&mut domain, &mut level, &self.driver.sources);
+        (domain, level)
     }
 
     /// The actions, and the tasks if the plan lists them.

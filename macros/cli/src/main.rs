@@ -1,6 +1,8 @@
 //! The `bitplan` command. Each subcommand has a file, with its arguments and what it does.
 
 mod check;
+mod costs;
+mod doubt;
 mod explain;
 mod export;
 mod generate;
@@ -9,8 +11,8 @@ mod hierarchy;
 mod input;
 mod methods;
 mod output;
-mod overflow;
 mod plan;
+mod saved;
 mod session;
 mod validate;
 mod view;

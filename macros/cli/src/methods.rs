@@ -29,7 +29,7 @@ impl From<OverBudget> for Fault {
 }
 
 fn invalid<T>(span: Span, cause: impl std::fmt::Display, help: &str) -> Result<T, Fault> {
-    Err(Fault::Invalid(Diagnostic::error(span, format!("the plan is invalid: {cause}"), help)))
+    Err(Fault::Invalid(Diagnostic::error(span, cause.to_string(), help)))
 }
 
 impl<'a> Course<'a> {
@@ -49,7 +49,7 @@ impl<'a> Course<'a> {
         Some(())
     }
 
-    /// What is wrong, if anything. Without `tasks`, any decomposition will do.
+    /// Where the plan leaves the methods, if it does. Without `tasks`, any decomposition will do.
     pub fn check(
         &self,
         script: (&Method, &[ObjectId]),
@@ -132,7 +132,7 @@ impl<'a> Course<'a> {
     ) -> Result<Bound<'m>, Fault> {
         let (mut bound, help) = (Bound::new(method, []), "compare the line with the method");
         let mismatch = |cause: String| {
-            let error = Diagnostic::error(node.span, format!("the plan is invalid: {cause}"), help);
+            let error = Diagnostic::error(node.span, cause, help);
             Fault::Invalid(error.also(method.name.span, "declared here"))
         };
         let name = node.task.as_ref().map_or("the root".into(), |_| format!("`{}`", method.name));

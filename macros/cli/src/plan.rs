@@ -1,17 +1,18 @@
 //! `bitplan plan`.
 
+use crate::costs::{self, Action};
+use crate::doubt::Doubt;
 use crate::explain::ExplainOptions;
 use crate::goal::{ChosenGoal, GoalOption};
 use crate::hierarchy::competition_format;
 use crate::input::{self, Input};
 use crate::output::{Failure, note, print, unscaled};
-use crate::overflow::Doubt;
 use crate::session::{self, Halt, Session};
 use bitplan::__private::tables::{OperatorId, Tables};
 use bitplan::__private::{Decomposer, DefaultHooks, Progress, Quality, Searcher, Settings};
 use bitplan::Search;
 use bitplan_compiler::driver::CompiledLevel;
-use bitplan_compiler::model::{Domain, Level, ObjectId, Origin};
+use bitplan_compiler::model::{Domain, ObjectId, Origin, Scale};
 use bitplan_compiler::pddl::write_step;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -75,8 +76,9 @@ struct Answer {
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let session = &mut Session::begin(arguments.time_limit);
     let mut input = Input::read(&arguments.domain, arguments.problem.as_deref(), &arguments.input)?;
-    let (goal, overflow) = (&arguments.goal.choose(&input.domain, input.level()?)?, input.overflow.take());
-    let (domain, levels) = &input.compile()?;
+    let goal = &arguments.goal.choose(&input.domain, input.level()?)?;
+    let levels = input.compile()?;
+    let (domain, overflow) = (&input.domain, input.overflow.as_ref());
     let CompiledLevel { level, tables: bytes } = &levels[0];
     let compile_time = session.elapsed();
 
@@ -84,20 +86,19 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     note(&arguments.explain.actions(domain, level, tables)?);
     let searched = search(arguments, domain, tables, goal, session);
     let (progress, work, best) = (searched.progress, searched.searcher.work(), searched.searcher.best());
-    let (limits, settings) = (arguments.input.limits(), arguments.settings());
-    let doubt =
-        overflow.as_ref().map(|overflow| Doubt { overflow, domain, level, goal, limits, settings, work });
+    let (limits, settings) = (arguments.input.limits(), arguments.settings(domain));
+    let doubt = Doubt { overflow, domain, level, goal, limits, settings, work };
     if progress == Progress::Impossible {
-        return Err(match doubt.filter(|doubt| !doubt.confirms_impossible(session)) {
-            Some(doubt) => Failure::OutOfBudget(format!(
-                "no answer: no plan keeps {}, and a state holds no more",
-                doubt.ranges()
-            )),
-            None => arguments.explain.impossible(domain, tables, goal, work),
-        });
+        if doubt.confirms_impossible(session) {
+            return Err(arguments.explain.impossible(domain, tables, goal, work));
+        }
+        let ranges = doubt.ranges();
+        return Err(Failure::OutOfBudget(format!(
+            "no answer: no plan keeps {ranges}, and a state holds no more"
+        )));
     }
     if progress == Progress::Inconclusive {
-        return Err(arguments.explain.inconclusive(tables, goal));
+        return Err(arguments.explain.inconclusive(domain, tables, goal));
     }
     let stop = (progress != Progress::Found).then(|| why_stopped(arguments, progress, session.halt));
     let is_anytime = settings.search == Search::Anytime;
@@ -106,15 +107,26 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     {
         return Err(Failure::OutOfBudget(format!("no answer yet: {stop}")));
     }
-    let mut proved_cheapest = best.quality == Quality::Cheapest;
-    if let Some(doubt) = doubt.filter(|doubt| proved_cheapest && !doubt.confirms_cheapest(best.cost, session))
+    let bad_input = |error| Failure::BadInput(input.render(vec![error]));
+    if !level.unit_costs && (overflow.is_some() || input.refunds.is_some() || domain.cost_scale != Scale::ONE)
     {
-        proved_cheapest = false;
-        if settings.search != Search::Fast {
-            note(&format!("a cheaper plan may exist: this is the cheapest that keeps {}", doubt.ranges()));
-        }
+        costs::check_plan(domain, level, &actions(tables, best.operators)).map_err(bad_input)?;
     }
-    show(arguments, domain, &levels[0], goal, Answer { searched, proved_cheapest, compile_time })?;
+    let reservation = match &input.refunds {
+        _ if best.quality != Quality::Cheapest => None,
+        Some(refunds) if !doubt.rules_out(refunds, session).map_err(bad_input)? => {
+            Some("this is the cheapest if no step can lower the metric".into())
+        }
+        _ if !doubt.confirms_cheapest(best.cost, session) => {
+            Some(format!("this is the cheapest that keeps {}", doubt.ranges()))
+        }
+        _ => None,
+    };
+    let proved_cheapest = best.quality == Quality::Cheapest && reservation.is_none();
+    if let Some(reservation) = reservation.filter(|_| settings.search != Search::Fast) {
+        note(&format!("a cheaper plan may exist: {reservation}"));
+    }
+    show(arguments, &input, &levels[0], goal, Answer { searched, proved_cheapest, compile_time })?;
     match stop.map(|stop| format!("a cheaper plan may exist: {stop}")) {
         Some(text) if settings.search == Search::Cheapest => return Err(Failure::OutOfBudget(text)),
         Some(text) => note(&text),
@@ -125,17 +137,23 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
 
 fn show(
     arguments: &Arguments,
-    domain: &Domain,
+    input: &Input,
     compiled: &CompiledLevel,
     goal: &ChosenGoal,
     answer: Answer,
 ) -> Result<(), Failure> {
     let Answer { searched: Searched { searcher, mut times, .. }, proved_cheapest, compile_time } = answer;
     let (tables, best) = (Tables::new(&compiled.tables), searcher.best());
-    let (plan, cost) = (lines(domain, &compiled.level, tables, best.operators), unscaled(domain, best.cost));
+    let is_hddl = input.domain.origin != Origin::Rust && !searcher.outline().is_empty();
+    // The competition's verifier minds letter case.
+    let declared = is_hddl.then(|| input.as_declared(&compiled.level));
+    let (domain, level) =
+        declared.as_ref().map_or((&input.domain, &compiled.level), |(domain, level)| (domain, level));
+    let line = |(verb, objects): &Action| write_step(domain, level, *verb, objects);
+    let plan: Vec<_> = actions(tables, best.operators).iter().map(line).collect();
+    let cost = unscaled(domain, best.cost);
     let explanation = arguments.explain.plan(tables, goal, &searcher);
-    let is_hddl = domain.origin != Origin::Rust && !searcher.outline().is_empty();
-    let decomposition = is_hddl.then(|| competition_format(tables, searcher.outline()));
+    let decomposition = is_hddl.then(|| competition_format(domain, level, tables, searcher.outline()));
     if !arguments.json {
         let comments = explanation.into_iter().flatten().chain([format!("cost = {cost}")]);
         let comments = comments.map(|comment| format!("; {comment}"));
@@ -166,18 +184,15 @@ fn show(
 }
 
 impl Arguments {
-    fn settings(&self) -> Settings {
+    fn settings(&self, domain: &Domain) -> Settings {
         let search = match self.search {
             SearchName::Fast => Search::Fast,
             SearchName::Cheapest => Search::Cheapest,
             SearchName::Anytime => Search::Anytime,
         };
-        Settings {
-            search,
-            memory_cap: self.memory_cap,
-            decomposer: Some(Decomposer::LINKED),
-            ..Settings::default()
-        }
+        let decomposer =
+            if domain.has_unordered_subtasks() { Decomposer::WRITTEN_ORDER } else { Decomposer::LINKED };
+        Settings { search, memory_cap: self.memory_cap, decomposer: Some(decomposer), ..Settings::default() }
     }
 }
 
@@ -188,7 +203,7 @@ fn search(
     goal: &ChosenGoal,
     session: &mut Session,
 ) -> Searched {
-    let (settings, budget) = (arguments.settings(), arguments.budget.unwrap_or(u64::MAX));
+    let (settings, budget) = (arguments.settings(domain), arguments.budget.unwrap_or(u64::MAX));
     let state: Vec<_> = tables.facts().initial_state().collect();
     let mut hooks = DefaultHooks::new(tables);
     let mut searched =
@@ -219,14 +234,10 @@ fn why_stopped(arguments: &Arguments, progress: Progress, halt: Option<Halt>) ->
     }
 }
 
-fn lines(domain: &Domain, level: &Level, tables: Tables<'_>, operators: &[OperatorId]) -> Vec<String> {
+pub fn actions(tables: Tables<'_>, operators: &[OperatorId]) -> Vec<Action> {
     let rows = tables.operators().rows;
     let actions = operators.iter().map(|operator| rows.get(operator.0));
-    actions
-        .map(|(verb, objects)| {
-            write_step(domain, level, verb as usize, &objects.map(ObjectId).collect::<Vec<_>>())
-        })
-        .collect()
+    actions.map(|(verb, objects)| (verb as usize, objects.map(ObjectId).collect())).collect()
 }
 
 fn microseconds(time: Duration) -> f64 {

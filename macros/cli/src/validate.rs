@@ -1,11 +1,12 @@
 //! `bitplan validate`.
 
+use crate::costs::{self, Action};
 use crate::goal::GoalOption;
 use crate::input::{self, Input};
 use crate::methods::Course;
 use crate::output::{Failure, counted, print, unscaled};
 use bitplan::__private::tables::replay::{Defaults, FalseCondition, Refusal, Replay, World};
-use bitplan_compiler::model::{ObjectId, Span, Verb};
+use bitplan_compiler::model::{Fact, Level, ObjectId, Span, Verb};
 use bitplan_compiler::pddl::write_step;
 use bitplan_compiler::report::Diagnostic;
 use std::collections::BTreeMap;
@@ -41,12 +42,13 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let script = goal.declaration(domain, level).script.as_ref();
     let mut course = Course::new(&replay, &steps);
     for (number, step) in (1..).zip(&steps) {
-        let (index, objects) = step.action.as_ref().map_err(|cause| {
+        let action @ (index, objects) = step.action.as_ref().map_err(|cause| {
             let message = format!("the plan is invalid at step {number}: {cause}");
             invalid(Diagnostic::error(step.span, message, "check that the plan is for this domain and level"))
         })?;
         let verb = &domain.verbs[*index];
-        let next = take_step(&replay, &readings, verb, objects);
+        let next = take_step(&replay, level, &readings, number, action)
+            .map_err(|error| Failure::BadInput(input.render(vec![error])))?;
         if next.len() > MOST_READINGS {
             let cause = format!(
                 "after step {number} the plan has over {MOST_READINGS} readings, since actions share names"
@@ -55,6 +57,14 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         }
         if let (true, Some(world)) = (next.is_empty(), readings.keys().next()) {
             let place = format!("at step {number}, {}", write_step(domain, level, *index, objects));
+            let mut splits = input.overflow.iter().flat_map(|overflow| &overflow.splits);
+            if let Some(split) = splits.find(|split| {
+                split.step.name.text == verb.name.text
+                    && replay.apply(world, &split.step, objects, &mut Defaults(domain)).is_ok()
+            }) {
+                let Fact { name, scale, .. } = &domain.facts[split.fact.index()];
+                return Err(cannot_follow(&place, &format!("`{name}` counts in steps of 1/{}", scale.0)));
+            }
             return Err(
                 refusal(&replay, world, verb, objects, step.span, &place).map_or_else(|limit| limit, invalid)
             );
@@ -67,10 +77,12 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
             })?;
         }
     }
-    if let Some(script) = script {
-        course
-            .check((script, &goal.arguments), tasks.as_deref())?
-            .map_or(Ok(()), |error| Err(invalid(error)))?;
+    let stray = match script {
+        Some(script) => course.check((script, &goal.arguments), tasks.as_deref())?,
+        None => None,
+    };
+    if let Some(stray) = stray.as_ref().filter(|_| !domain.has_unordered_subtasks()) {
+        return Err(invalid(under("the plan is invalid", stray)));
     }
     let unmet = |world| {
         replay
@@ -84,27 +96,35 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
             let place = format!("since the goal is not met after {}", counted(steps.len(), "step"));
             Err(invalid(false_condition(last, &place, &unmet)))
         }
+        (None, _) if let Some(stray) = stray => {
+            let verdict = "no answer: the actions can run, but unordered subtasks are checked only in their written order";
+            Err(Failure::OutOfBudget(input.render(vec![under(verdict, &stray)])))
+        }
         (None, cost) => {
             print(&format!("valid: {}, cost = {}", counted(steps.len(), "step"), unscaled(domain, cost)))
         }
     }
 }
 
+/// The readings after the step with this number. The error is for a cost that is not supported.
 fn take_step(
     replay: &Replay<'_>,
+    level: &Level,
     readings: &BTreeMap<World, u64>,
-    verb: &Verb,
-    objects: &[ObjectId],
-) -> BTreeMap<World, u64> {
+    number: usize,
+    (first, objects): &Action,
+) -> Result<BTreeMap<World, u64>, Diagnostic> {
     let (domain, mut next) = (replay.domain(), BTreeMap::new());
-    for namesake in domain.verbs.iter().filter(|other| other.name.text == verb.name.text) {
+    let name = &domain.verbs[*first].name.text;
+    for (index, namesake) in domain.verbs.iter().enumerate().filter(|(_, other)| other.name.text == *name) {
         for (world, cost) in readings {
             let Ok(step) = replay.apply(world, namesake, objects, &mut Defaults(domain)) else { continue };
+            costs::check_step(replay, level, world, number, &(index, objects.clone()))?;
             let least = next.entry(step.world).or_insert(u64::MAX);
             *least = (*least).min(cost + u64::from(step.cost));
         }
     }
-    next
+    Ok(next)
 }
 
 /// Why a step cannot be taken. A range that was made up does not make it invalid.
@@ -122,16 +142,22 @@ fn refusal(
             Ok(false_condition(step, place, &replay.false_preconditions(world, verb, objects, hooks, 1)[0]))
         }
         ref cause @ Refusal::OutOfRange((fact, _)) if replay.domain().facts[fact.index()].unbounded => {
-            Err(Failure::OutOfBudget(format!(
-                "no answer: the plan cannot be followed {place}: {}",
-                replay.describe(cause, verb)
-            )))
+            Err(cannot_follow(place, &replay.describe(cause, verb)))
         }
         cause => {
             let message = format!("the plan is invalid {place}: {}", replay.describe(&cause, verb));
             Ok(Diagnostic::error(step, message, "change or remove this step"))
         }
     }
+}
+
+fn cannot_follow(place: &str, cause: &str) -> Failure {
+    Failure::OutOfBudget(format!("no answer: the plan cannot be followed {place}: {cause}"))
+}
+
+/// A cause with the verdict that it leads to.
+fn under(verdict: &str, cause: &Diagnostic) -> Diagnostic {
+    Diagnostic { message: format!("{verdict}: {}", cause.message), ..cause.clone() }
 }
 
 fn false_condition(step: Span, place: &str, condition: &FalseCondition) -> Diagnostic {

@@ -6,7 +6,7 @@ use super::number::TOTAL_COST;
 use super::reader::Reader;
 use super::types::ROOT;
 use crate::ground::Map;
-use crate::model::{Arithmetic, Atom, Condition, Effect, Number, Origin, Term, Update, Verb};
+use crate::model::{Arithmetic, Atom, Condition, Effect, Mentions, Number, Origin, Term, Update, Verb};
 use crate::report::Diagnostic;
 
 const KEYS: [&str; 3] = [":parameters", ":precondition", ":effect"];
@@ -191,24 +191,28 @@ impl<'a> Reader<'a> {
 
     /// Notes that an effect changes this atom.
     fn target(&mut self, atom: Atom) -> Atom {
-        let fact = atom.fact;
-        // A variable may have a wider type than the predicate declares, and planners then set the fact anyway.
-        for (place, argument) in atom.arguments.iter().enumerate() {
-            if let Term::Variable(variable) = argument
-                && !self.fits(
-                    self.variables[variable.index()].ty,
-                    self.domain.facts[fact.index()].parameters[place],
-                )
-            {
-                self.widened.push((fact, place));
-            }
-        }
-        self.domain.to_mut().facts[fact.index()].fixed = false;
+        self.note_wider_arguments(&[&atom]);
+        self.domain.to_mut().facts[atom.fact.index()].fixed = false;
         atom
     }
 
-    /// Lets any object stand in the places where an effect can put one of another type.
-    pub fn widen_predicates(&mut self) {
+    /// A variable may have a wider type than the fact declares. Planners then set the fact anyway, and a function
+    /// has no value for the other objects.
+    pub fn note_wider_arguments(&mut self, atoms: &[&Atom]) {
+        for atom in atoms {
+            for (place, argument) in atom.arguments.iter().enumerate() {
+                let declared = self.domain.facts[atom.fact.index()].parameters[place];
+                if let Term::Variable(variable) = argument
+                    && !self.fits(self.variables[variable.index()].ty, declared)
+                {
+                    self.widened.push((atom.fact, place));
+                }
+            }
+        }
+    }
+
+    /// Lets any object stand in the places where the domain puts one of another type.
+    pub fn widen_facts(&mut self) {
         for (fact, place) in std::mem::take(&mut self.widened) {
             self.domain.to_mut().facts[fact.index()].parameters[place] = ROOT;
         }
@@ -220,6 +224,8 @@ impl<'a> Reader<'a> {
         let (atom, amount) = (self.target(Atom { span: form.span(), ..atom? }), amount?);
         if self.domain.facts[atom.fact.index()].name.text == TOTAL_COST {
             self.domain.to_mut().origin = Origin::PddlWithCosts;
+        } else {
+            self.note_wider_arguments(&Mentions::of_number(&amount).atoms);
         }
         let old = Number::Fact(atom.clone());
         let (update, value) = match word {

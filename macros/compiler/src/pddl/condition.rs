@@ -4,14 +4,14 @@ use super::faults::wrong_count;
 use super::forms::{Form, Items};
 use super::reader::Reader;
 use super::types::ROOT;
-use crate::model::{Atom, Comparison, Condition, FactId, Range, Span, Term, TypeId, VariableId};
+use crate::model::{Atom, Comparison, Condition, FactId, Mentions, Range, Span, Term, TypeId, VariableId};
 use crate::report::Diagnostic;
 
 impl<'a> Reader<'a> {
     /// The word that `form` starts with, unless it is a declared predicate applied to plain arguments.
     pub fn operator(&self, form: Form<'a>) -> Option<&'a str> {
         let (head, mut rest) = form.split()?;
-        (self.facts.get(head.text()).is_none() || rest.any(Form::is_list)).then(|| head.text())
+        (self.as_predicate(head.text()).is_none() || rest.any(Form::is_list)).then(|| head.text())
     }
 
     pub fn condition(&mut self, form: Form<'a>) -> Option<Condition> {
@@ -36,7 +36,7 @@ impl<'a> Reader<'a> {
             Some("<=") => self.comparison(form, Comparison::AtMost),
             Some(">=") => self.comparison(form, Comparison::AtLeast),
             Some(">") => self.comparison(form, Comparison::Greater),
-            Some("sortof") if self.facts.get("sortof").is_none() => self.sort_test(form),
+            Some("sortof") if self.predicates.get("sortof").is_none() => self.sort_test(form),
             Some("preference") => self.faults.fail(
                 form.span(),
                 "preferences are not supported",
@@ -157,7 +157,9 @@ impl<'a> Reader<'a> {
     fn comparison(&mut self, form: Form<'a>, comparison: Comparison) -> Option<Condition> {
         let [left, right] = self.operands(form, "(>= A B)")?;
         let (left, right) = (self.number(left), self.number(right));
-        Some(Condition::Compare(comparison, left?, right?, form.span()))
+        let condition = Condition::Compare(comparison, left?, right?, form.span());
+        self.note_wider_arguments(&Mentions::of(&condition).atoms);
+        Some(condition)
     }
 
     fn fact_condition(&mut self, form: Form<'a>) -> Option<Condition> {
@@ -197,7 +199,7 @@ impl<'a> Reader<'a> {
                 "write `(predicate argument ..)`, or `(and ..)` for several",
             );
         };
-        let Some(index) = self.facts.get(head.text()) else {
+        let Some(index) = self.as_predicate(head.text()) else {
             let rust = self.is_rust();
             if !rust && self.types.get(head.text()).is_some() {
                 let message = format!("unknown predicate `{}`: it is a type", head.text());
@@ -206,8 +208,11 @@ impl<'a> Reader<'a> {
                 return self.faults.fail(head.span(), message, help);
             }
             let help = if rust { "declare it in the `domain!`" } else { "declare it under `:predicates`" };
-            let known =
-                self.facts.spellings().chain(self.types.spellings().take(if rust { usize::MAX } else { 0 }));
+            let known = self.predicates.spellings().chain(self.types.spellings().take(if rust {
+                usize::MAX
+            } else {
+                0
+            }));
             return self.faults.unknown("predicate", head, known, help);
         };
         if matches!(self.domain.facts[index].range, Range::Integer { .. }) {
@@ -316,6 +321,6 @@ impl<'a> Reader<'a> {
     }
 
     pub fn head_fact(&self, form: Form<'a>) -> Option<&crate::model::Fact> {
-        Some(&self.domain.facts[self.facts.get(form.head()?)?])
+        Some(&self.domain.facts[self.as_predicate(form.head()?)?])
     }
 }

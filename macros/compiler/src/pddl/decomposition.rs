@@ -41,24 +41,32 @@ pub(super) fn is_start(line: &str) -> bool {
     line.trim_start_matches('\u{feff}').trim() == "==>"
 }
 
-/// The lines between `==>` and `<==` that are not blank, in lower case.
-fn lines(source: u32, text: &str, faults: &mut Faults) -> Option<Vec<(Span, String)>> {
+/// The lines of the plan that are not blank, in lower case and without brackets or commas.
+///
+/// It ends at `<==`. Without one it ends where the planner's log goes on, at a line after `root` that has no ID.
+fn lines(source: u32, text: &str) -> Vec<(Span, String)> {
     let mut end = 0;
     let placed = text.split_inclusive('\n').map(|line| {
         end += line.len();
         let start = end - line.len();
         (Span { source, start: start as u32, end: (start + line.trim_end().len()) as u32 }, line)
     });
-    let mut placed = placed.skip_while(|(_, line)| !is_start(line));
-    let (opening, mut lines) = (placed.next()?.0, Vec::new());
-    for (span, line) in placed {
-        match line.split(';').next().unwrap_or_default().trim() {
+    let mut lines = Vec::new();
+    for (span, line) in placed.skip_while(|(_, line)| !is_start(line)).skip(1) {
+        let words = line.split(';').next().unwrap_or_default().replace(['(', ')', '[', ']', ','], " ");
+        match words.trim() {
             "" => {}
-            line if line.starts_with("<==") => return Some(lines),
-            line => lines.push((span, line.to_lowercase())),
+            words if words.starts_with("<==") => return lines,
+            words => lines.push((span, words.to_lowercase())),
         }
     }
-    faults.fail(opening, "this plan has no end", "add a line with `<==`")
+    let is_root = |words: &str| words.split_whitespace().next() == Some("root");
+    let has_id = |words: &str| words.starts_with(|first: char| first.is_ascii_digit());
+    if let Some(root) = lines.iter().position(|(_, words)| is_root(words)) {
+        let tasks = lines[root + 1..].iter().take_while(|(_, words)| has_id(words)).count();
+        lines.truncate(root + 1 + tasks);
+    }
+    lines
 }
 
 pub(super) fn read(
@@ -68,7 +76,7 @@ pub(super) fn read(
     text: &str,
     faults: &mut Faults,
 ) -> Option<Decomposition> {
-    let lines = lines(source, text, faults)?;
+    let lines = lines(source, text);
     let lines: Vec<(Span, Vec<&str>)> =
         lines.iter().map(|(span, line)| (*span, line.split_whitespace().collect())).collect();
     let Some(root) = lines.iter().position(|(_, words)| words[0] == "root") else {

@@ -9,10 +9,10 @@ impl<'a> Reader<'a> {
     /// Marks each head as derived, so that no effect can name it.
     pub fn declare_derived(&mut self, rules: impl Iterator<Item = Form<'a>>) {
         for head in rules.filter_map(|rule| rule.items().nth(1)) {
-            if head.head().is_none_or(|name| self.facts.get(name).is_none()) {
+            if head.head().is_none_or(|name| self.predicates.get(name).is_none()) {
                 self.declare_fact(head, Range::Bool);
             }
-            let Some(index) = head.head().and_then(|name| self.facts.get(name)) else { continue };
+            let Some(index) = head.head().and_then(|name| self.predicates.get(name)) else { continue };
             let fact = &mut self.domain.to_mut().facts[index];
             let parameter = |(ty, number): (&_, usize)| Variable {
                 name: Name::new(format!("x{number}"), fact.name.span),
@@ -20,12 +20,7 @@ impl<'a> Reader<'a> {
             };
             let variables = fact.parameters.iter().zip(1..).map(parameter).collect();
             let body = Formula::Condition(Condition::Or(Vec::new()));
-            fact.derived = (fact.range == Range::Bool).then_some(Derivation {
-                variables,
-                body,
-                cycle: None,
-                readable: true,
-            });
+            fact.derived = Some(Derivation { variables, body, cycle: None, readable: true });
         }
     }
 
@@ -38,7 +33,7 @@ impl<'a> Reader<'a> {
 
     fn rule(&mut self, rule: Form<'a>) -> Option<()> {
         let [head, body] = self.operands(rule, "(:derived (predicate ?x - type) CONDITION)")?;
-        self.facts.get(head.head()?)?;
+        self.predicates.get(head.head()?)?;
         let (fact, parameters) = self.predicate(head)?;
         self.scope.clear();
         self.variables = self.domain.derivation(fact)?.variables.clone();

@@ -1,6 +1,7 @@
 //! A domain file: its predicates and functions, and the order in which its sections are read.
 
 use super::forms::{Form, Forms, Items};
+use super::names::Names;
 use super::number::TOTAL_COST;
 use super::reader::Reader;
 use crate::model::{Domain, Fact, Name, Origin, Range, Span};
@@ -36,13 +37,15 @@ impl<'a> Reader<'a> {
         self.declare_derived(sections.named(":derived"));
         self.declare_total_cost();
         self.declare_actions(sections.named(":action"));
-        self.widen_predicates();
+        self.widen_facts();
         self.define_derived(sections.named(":derived"));
         self.declare_tasks(sections.named(":task"));
         self.declare_methods(sections.named(":method"));
+        self.widen_facts();
 
         let mut domain = self.domain.into_owned();
         domain.objects = self.new_objects;
+        domain.unordered = self.unordered;
         self.faults.unless_any(domain)
     }
 
@@ -66,11 +69,15 @@ impl<'a> Reader<'a> {
 
     /// It needs no declaration, and comes last so that it can be dropped once it has become the verbs' costs.
     fn declare_total_cost(&mut self) {
-        if self.facts.get(TOTAL_COST).is_none() {
-            self.facts.insert(TOTAL_COST, self.domain.facts.len());
+        if self.functions.get(TOTAL_COST).is_none() {
+            self.functions.insert(TOTAL_COST, self.domain.facts.len());
         }
         let fact = Fact::new(Name::new(TOTAL_COST, Span::default()), Vec::new(), ANY_NUMBER);
         self.domain.to_mut().facts.push(Fact { fixed: true, ..fact });
+    }
+
+    fn namespace(&mut self, range: Range) -> &mut Names<'a> {
+        if range == Range::Bool { &mut self.predicates } else { &mut self.functions }
     }
 
     pub fn declare_fact(&mut self, form: Form<'a>, range: Range) -> Option<()> {
@@ -79,7 +86,7 @@ impl<'a> Reader<'a> {
             return self.faults.expected(&format!("a {kind}"), form, "write `(name ?x - type ..)`");
         };
         let word = self.new_name(name, &format!("a {kind}'s name"))?;
-        if let Some(first) = self.facts.get(word) {
+        if let Some(first) = self.namespace(range).get(word) {
             self.faults.duplicate(kind, name, self.domain.facts[first].name.span);
             return None;
         }
@@ -94,7 +101,8 @@ impl<'a> Reader<'a> {
         for group in groups {
             parameters.extend(std::iter::repeat_n(self.variable_type(group.ty), group.names.len()));
         }
-        self.facts.insert(word, self.domain.facts.len());
+        let index = self.domain.facts.len();
+        self.namespace(range).insert(word, index);
         // It stays fixed until an effect names it.
         let partial = range != Range::Bool;
         let fact = Fact { fixed: true, partial, ..Fact::new(name.name(), parameters, range) };

@@ -16,11 +16,19 @@ pub struct Faults<'a> {
     warnings: usize,
     comparisons: usize,
     unknown: BTreeSet<(&'static str, String)>,
+    ignored: BTreeSet<String>,
 }
 
 impl<'a> Faults<'a> {
     pub fn new(report: &'a mut Report) -> Self {
-        Self { report, errors: 0, warnings: 0, comparisons: 0, unknown: BTreeSet::new() }
+        Self {
+            report,
+            errors: 0,
+            warnings: 0,
+            comparisons: 0,
+            unknown: BTreeSet::new(),
+            ignored: BTreeSet::new(),
+        }
     }
 
     /// `value`, unless there was an error.
@@ -40,7 +48,8 @@ impl<'a> Faults<'a> {
 
     pub fn warn(&mut self, warning: Diagnostic) {
         self.warnings += 1;
-        if self.warnings <= MOST_DIAGNOSTICS {
+        // Each problem of a domain may bring up the same one.
+        if self.warnings <= MOST_DIAGNOSTICS && !self.report.diagnostics.contains(&warning) {
             self.report.push(warning);
         }
     }
@@ -82,10 +91,25 @@ impl<'a> Faults<'a> {
             return None;
         }
         let message = format!("unknown {kind} `{}`", name.text());
-        let affordable = self.comparisons < MOST_COMPARISONS;
-        let near =
-            affordable.then(|| suggestion(name.text(), known.into_iter().inspect(|_| self.comparisons += 1)));
-        self.fail(name.span(), message, near.flatten().unwrap_or_else(|| help.into()))
+        let help = self.suggest(name, known).unwrap_or_else(|| help.into());
+        self.fail(name.span(), message, help)
+    }
+
+    /// Warns of the first value that `:init` gives an undeclared function.
+    pub fn ignore_function<'k>(&mut self, name: Form, known: impl Iterator<Item = &'k str>) {
+        if self.ignored.insert(name.text().into()) {
+            let message = format!("the domain has no function `{}`, so its values are ignored", name.text());
+            let help =
+                self.suggest(name, known).unwrap_or("remove them, or declare it under `:functions`".into());
+            self.warn(Diagnostic::warning("undeclared_function", name.span(), message, help));
+        }
+    }
+
+    fn suggest<S: AsRef<str>>(&mut self, name: Form, known: impl IntoIterator<Item = S>) -> Option<String> {
+        if self.comparisons >= MOST_COMPARISONS {
+            return None;
+        }
+        suggestion(name.text(), known.into_iter().inspect(|_| self.comparisons += 1))
     }
 }
 

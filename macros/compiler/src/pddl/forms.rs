@@ -61,6 +61,7 @@ impl Forms {
             at += 1;
             match bytes[at - 1] {
                 0..=b' ' => {}
+                b',' if !self.is_in_number(at - 1, at - 1) => {}
                 b';' => {
                     while at < length && !matches!(bytes[at], b'\n' | b'\r') {
                         at += 1;
@@ -96,11 +97,19 @@ impl Forms {
         while at < length {
             match bytes[at] {
                 0..=b' ' | b'(' | b')' | b';' | b'?' => break,
+                b',' if !self.is_in_number(start, at) => break,
                 0x7f.. => at += self.letter_length(at)?,
                 _ => at += 1,
             }
         }
         Ok(at)
+    }
+
+    /// A comma separates words as a space does, but `3,5` and `1,000` must not become two numbers.
+    fn is_in_number(&self, word_start: usize, comma: usize) -> bool {
+        let bytes = self.text.as_bytes();
+        matches!(bytes[word_start], b'0'..=b'9' | b'-' | b'+' | b'.' | b',')
+            && bytes.get(comma + 1).is_some_and(u8::is_ascii_digit)
     }
 
     fn letter_length(&self, at: usize) -> Result<usize, Diagnostic> {

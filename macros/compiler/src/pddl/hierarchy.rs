@@ -8,12 +8,13 @@ use crate::model::{CompoundTask, Condition, Method, Name, Subtask, Term, TypeId}
 use crate::report::Diagnostic;
 
 /// A network's subtasks come under any of the first four, and the first two need no `:ordering`.
-const KEYS: [&str; 9] = [
+const KEYS: [&str; 10] = [
     ":ordered-subtasks",
     ":ordered-tasks",
     ":subtasks",
     ":tasks",
     ":ordering",
+    ":order",
     ":constraints",
     ":parameters",
     ":task",
@@ -55,7 +56,17 @@ impl<'a> Reader<'a> {
     }
 
     fn task_parameters(&mut self, items: Items<'a>) -> Option<()> {
-        let [parameters] = self.parts(items, [":parameters"], "a task")?;
+        let [parameters, precondition, effect] =
+            self.parts(items, [":parameters", ":precondition", ":effect"], "a task")?;
+        for (part, key, help) in [
+            (precondition, ":precondition", "to require it, move it to the task's methods"),
+            (effect, ":effect", "to bring it about, move it to an action"),
+        ] {
+            if let Some(part) = part.filter(|part| !conjuncts(Some(*part)).is_empty()) {
+                let message = format!("a task's `{key}` is ignored, since its methods say what it does");
+                self.faults.warn(Diagnostic::warning("ignored_part", part.span(), message, help));
+            }
+        }
         self.enter(parameters).map(drop)
     }
 
@@ -87,7 +98,7 @@ impl<'a> Reader<'a> {
     }
 
     fn method(&mut self, name: Form<'a>, items: Items<'a>, callees: &Callees<'a>) -> Option<(usize, Method)> {
-        let [a, b, c, d, ordering, constraints, parameters, task, precondition] =
+        let [a, b, c, d, ordering, order, constraints, parameters, task, precondition] =
             self.parts(items, KEYS, "a method")?;
         self.enter(parameters)?;
         let arity = self.variables.len();
@@ -108,7 +119,7 @@ impl<'a> Reader<'a> {
             }
         };
         let conditions = [precondition, constraints].map(|part| part.map(|form| self.condition(form)));
-        let steps = self.network([a, b, c, d], ordering, callees);
+        let steps = self.network([a, b, c, d], [ordering, order], callees);
         let pre = conditions.into_iter().flatten().collect::<Option<_>>()?;
         let (task, head) = head?;
         Some((task, Method { head, ..self.finish(name.name(), arity, pre, steps?) }))
@@ -117,12 +128,12 @@ impl<'a> Reader<'a> {
     /// A problem's `:htn`.
     pub fn root_network(&mut self, section: Form<'a>) -> Option<Method> {
         let (keyword, items) = section.split()?;
-        let [a, b, c, d, ordering, constraints, parameters] =
+        let [a, b, c, d, ordering, order, constraints, parameters] =
             self.parts(items, std::array::from_fn(|index| KEYS[index]), "a task network")?;
         let mut pre = self.enter(parameters)?;
         let arity = self.variables.len();
         let constraints = constraints.map(|form| self.condition(form));
-        let steps = self.network([a, b, c, d], ordering, &self.callees());
+        let steps = self.network([a, b, c, d], [ordering, order], &self.callees());
         pre.extend(constraints.into_iter().collect::<Option<Vec<_>>>()?);
         Some(self.finish(Name::new("goal", keyword.span()), arity, pre, steps?))
     }
@@ -133,11 +144,11 @@ impl<'a> Reader<'a> {
         Method { name, variables, arity, implicit: Vec::new(), head: Vec::new(), pre, utility: None, steps }
     }
 
-    /// `lists` has what stands under each of the four keys for subtasks.
+    /// `lists` has what stands under each of the four keys for subtasks, and `orderings` under the two for their order.
     fn network(
         &mut self,
         lists: [Option<Form<'a>>; 4],
-        ordering: Option<Form<'a>>,
+        orderings: [Option<Form<'a>>; 2],
         callees: &Callees<'a>,
     ) -> Option<Vec<Subtask>> {
         let mut given = lists.into_iter().enumerate().filter_map(|(key, list)| Some((key < 2, list?)));
@@ -151,7 +162,8 @@ impl<'a> Reader<'a> {
         }
         let entries: Vec<_> = conjuncts(list).into_iter().map(labelled).collect();
         let steps: Vec<_> = entries.iter().map(|(_, call)| self.subtask(*call, callees)).collect();
-        let order = self.total_order(&entries, is_ordered.unwrap_or(true), &conjuncts(ordering))?;
+        let order =
+            self.total_order(&entries, is_ordered.unwrap_or(true), &orderings.map(conjuncts).concat())?;
         order.into_iter().map(|index| steps[index].clone()).collect()
     }
 

@@ -1,7 +1,7 @@
 //! A problem's `:init`.
 
 use super::forms::{Form, Items};
-use super::number::TOTAL_COST;
+use super::number::{TOTAL_COST, is_literal};
 use super::ratio::Ratio;
 use super::reader::Reader;
 use crate::ground::Map;
@@ -28,8 +28,8 @@ impl<'a> Reader<'a> {
                 return Some(());
             }
             Some("=") => {
-                let (assignment, denominator) = self.init_equation(form)?;
-                self.denominators.push(denominator);
+                let (assignment, number) = self.init_equation(form)?;
+                self.numbers.push(number);
                 assignment
             }
             Some("not") => {
@@ -62,7 +62,7 @@ impl<'a> Reader<'a> {
             }
         };
         init.push(assignment);
-        self.denominators.resize(init.len(), 1);
+        self.numbers.resize(init.len(), Ratio::ZERO);
         Some(())
     }
 
@@ -81,12 +81,19 @@ impl<'a> Reader<'a> {
         self.assignment(form, fact, arguments, value)
     }
 
-    /// Reads `(= (function argument ..) value)`. Also gives the value's denominator.
-    fn init_equation(&mut self, form: Form<'a>) -> Option<(Assignment, i64)> {
+    /// Reads `(= (function argument ..) value)`. Also gives the value as an exact number.
+    fn init_equation(&mut self, form: Form<'a>) -> Option<(Assignment, Ratio)> {
         let [target, value] = self.operands(form, "(= (function ..) VALUE)")?;
-        if target.head().unwrap_or(target.text()) == TOTAL_COST && self.facts.get(TOTAL_COST).is_none() {
-            self.literal(value);
-            return None;
+        let name = target.split().map_or(target, |(head, _)| head);
+        if !name.is_list() && self.as_function(name.text()).is_none() {
+            if name.text() == TOTAL_COST {
+                self.literal(value);
+                return None;
+            }
+            if !self.is_rust() && is_literal(value.text()) {
+                self.faults.ignore_function(name, self.functions.spellings());
+                return None;
+            }
         }
         let (fact, arguments) = self.function(target)?;
         let value = self.value(fact, value);
@@ -105,27 +112,30 @@ impl<'a> Reader<'a> {
         Some(Assignment { fact, arguments, value: value?, span: form.span() })
     }
 
-    /// A number comes as its numerator and its denominator.
-    fn value(&mut self, fact: FactId, form: Form<'a>) -> Option<(Value, i64)> {
+    /// A fraction's value is only its whole part, until the function is scaled.
+    fn value(&mut self, fact: FactId, form: Form<'a>) -> Option<(Value, Ratio)> {
         let name = |reader: &Self| {
             super::spelling(&reader.domain, &reader.domain.facts[fact.index()].name).into_owned()
         };
         match self.domain.facts[fact.index()].range {
-            Range::Object { optional: true, .. } if self.is_none(form) => Some((Value::Object(None), 1)),
+            Range::Object { optional: true, .. } if self.is_none(form) => {
+                Some((Value::Object(None), Ratio::ZERO))
+            }
             Range::Object { ty, .. } => {
-                self.named_object(form, Some(ty)).map(|id| (Value::Object(Some(id)), 1))
+                self.named_object(form, Some(ty)).map(|id| (Value::Object(Some(id)), Ratio::ZERO))
             }
             Range::Integer { min, max } => {
-                let Ratio { numerator, denominator } = self.literal(form)?;
-                let fitting = i32::try_from(numerator).ok().filter(|value| (min..=max).contains(value));
-                fitting.map(|value| (Value::Integer(value), denominator)).or_else(|| {
+                let number = self.literal(form)?;
+                let whole = i32::try_from(number.numerator / number.denominator).ok();
+                let Some(whole) = whole.filter(|whole| (min..=max).contains(whole)) else {
                     let message = format!("{} is out of range for `{}`", form.text(), name(self));
-                    let help = match denominator {
-                        1 => format!("give a value from {min} to {max}"),
-                        _ => "round it to at most nine digits".into(),
-                    };
-                    self.faults.fail(form.span(), message, help)
-                })
+                    return self.faults.fail(
+                        form.span(),
+                        message,
+                        format!("give a value from {min} to {max}"),
+                    );
+                };
+                Some((Value::Integer(whole), number))
             }
             Range::Bool => {
                 let message = format!("`{}` is true or false, and holds no value", name(self));
@@ -136,9 +146,9 @@ impl<'a> Reader<'a> {
 
     fn check_agreement(&mut self, init: &[Assignment]) {
         let mut seen = Map::default();
-        for (entry, denominator) in init.iter().zip(&self.denominators) {
-            let (first, known) = *seen.entry((entry.fact, &entry.arguments)).or_insert((entry, denominator));
-            if (first.value, known) != (entry.value, denominator) {
+        for (entry, number) in init.iter().zip(&self.numbers) {
+            let (first, known) = *seen.entry((entry.fact, &entry.arguments)).or_insert((entry, number));
+            if (first.value, known) != (entry.value, number) {
                 let name = super::spelling(&self.domain, &self.domain.facts[entry.fact.index()].name);
                 let message = format!("`:init` gives `{name}` two different values");
                 let error = Diagnostic::error(entry.span, message, "remove one of the two entries");

@@ -6,10 +6,10 @@ use super::fluents::atoms;
 use crate::model::{Domain, Term};
 use crate::report::Diagnostic;
 
-/// Gives each its type, and checks the domain's uses of it.
+/// Gives each its declaration, and checks the domain's uses of it.
 pub fn adopt(domain: &mut Domain, problems: &[Problem], faults: &mut Faults) -> Option<()> {
     let Some(first) = problems.first().filter(|problem| !problem.lent.is_empty()) else { return Some(()) };
-    first.lent.iter().for_each(|(id, object)| domain.objects[id.index()].ty = object.ty);
+    first.lent.iter().for_each(|(id, object)| domain.objects[id.index()] = object.clone());
     for Problem { lent, level, .. } in problems {
         if let Some((_, object)) = lent.iter().find(|(id, object)| domain.objects[id.index()].ty != object.ty)
         {

@@ -4,7 +4,7 @@ use super::forms::Form;
 use super::number::TOTAL_COST;
 use super::ratio::Ratio;
 use super::reader::Reader;
-use crate::model::{Assignment, Atom, Origin, Term, Value};
+use crate::model::{Assignment, Atom, Origin, Term};
 
 const HELP: &str =
     "minimize a sum such as `(+ (total-cost) (* 2 (fuel-used)))`, or remove the metric to count steps";
@@ -105,9 +105,9 @@ impl<'a> Reader<'a> {
             let message = "this part of the metric is not a sum of fluents with fixed weights";
             return sum.or_else(|| self.faults.fail(form.span(), message, HELP));
         }
-        match (bare(form), self.facts.get(form.text())) {
+        match (bare(form), self.as_function(form.text())) {
             ("total-time", _)
-                if self.facts.get("total-time").is_none_or(|id| self.domain.facts[id].fixed) =>
+                if self.functions.get("total-time").is_none_or(|id| self.domain.facts[id].fixed) =>
             {
                 return Some(Metric::steps());
             }
@@ -127,12 +127,7 @@ impl<'a> Reader<'a> {
                 && entry.arguments.iter().map(|id| Term::Object(*id)).eq(atom.arguments.clone())
         };
         let start = self.domain.facts[atom.fact.index()].fixed.then(|| init.iter().position(names)).flatten();
-        Some(match start.map(|entry| (init[entry].value, self.denominators[entry])) {
-            Some((Value::Integer(value), denominator)) => {
-                Metric::constant(Ratio { numerator: value.into(), denominator })
-            }
-            _ => Metric::of(atom),
-        })
+        Some(start.map_or_else(|| Metric::of(atom), |entry| Metric::constant(self.numbers[entry])))
     }
 }
 

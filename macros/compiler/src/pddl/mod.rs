@@ -30,8 +30,8 @@ mod sections;
 mod types;
 
 pub use decomposition::{Call, Decomposition, Node};
-pub use fluents::{Fitted, Overflow, Ranges, Task, fit};
-pub use names::{object_spelling, spelling};
+pub use fluents::{Fitted, Overflow, Ranges, Refunds, Task, fit};
+pub use names::{object_spelling, restore_case, spelling};
 pub(crate) use number::combine;
 pub use plan::{Step, find_action, find_goal, write_step};
 pub use problem::Problem;

@@ -1,7 +1,8 @@
 //! Finds declarations by name, and spells Rust names the PDDL way.
 
 use crate::ground::Map;
-use crate::model::{Domain, Name, Origin};
+use crate::model::{Domain, Level, Name, Origin, Span};
+use crate::report::Sources;
 use std::borrow::Cow;
 
 /// How PDDL text writes a name that `domain` declares: `npc_at` is `npc-at`, and `MainHall` is `main-hall`.
@@ -34,6 +35,22 @@ pub fn object_spelling<'a>(domain: &Domain, name: &'a Name) -> Cow<'a, str> {
     }
 }
 
+/// Gives the names that a plan can hold the letter case of their declarations.
+pub fn restore_case(domain: &mut Domain, level: &mut Level, sources: &Sources) {
+    let restore = |name: &mut Name| {
+        if name.span != Span::default() {
+            name.text =
+                sources.text(name.span.source)[name.span.start as usize..name.span.end as usize].into();
+        }
+    };
+    domain.objects.iter_mut().chain(&mut level.objects).for_each(|object| restore(&mut object.name));
+    domain.verbs.iter_mut().for_each(|verb| restore(&mut verb.name));
+    for task in &mut domain.tasks {
+        restore(&mut task.name);
+        task.methods.iter_mut().for_each(|method| restore(&mut method.name));
+    }
+}
+
 /// One namespace. An exact spelling wins; failing that, a Rust name matches whatever its `-` and `_`.
 #[derive(Default)]
 pub struct Names<'a> {
@@ -44,8 +61,13 @@ pub struct Names<'a> {
 
 impl<'a> Names<'a> {
     pub fn of(domain: &Domain, declared: impl IntoIterator<Item = &'a Name>) -> Self {
+        Self::numbered(domain, declared.into_iter().enumerate())
+    }
+
+    /// Some of the declarations of a list, each with its place in it.
+    pub fn numbered(domain: &Domain, declared: impl Iterator<Item = (usize, &'a Name)>) -> Self {
         let mut names = Self::default();
-        for (index, name) in declared.into_iter().enumerate() {
+        for (index, name) in declared {
             let spelt = object_spelling(domain, name);
             if matches!(spelt, Cow::Owned(_)) {
                 names

@@ -11,16 +11,16 @@ impl<'a> Reader<'a> {
     /// Whether one side of an `=` is a number rather than an object.
     pub fn is_number(&self, form: Form<'a>) -> bool {
         let is_object = self.objects.get(form.text()).is_some();
-        let bare = self.facts.get(form.text()).filter(|_| !is_object).map(|index| &self.domain.facts[index]);
-        match self.head_fact(form).or(bare) {
-            Some(fact) => matches!(fact.range, Range::Integer { .. }),
+        let name = form.head().or(Some(form.text()).filter(|_| !is_object));
+        match name.and_then(|name| self.as_function(name)) {
+            Some(index) => matches!(self.domain.facts[index].range, Range::Integer { .. }),
             None => form.is_list() || is_literal(form.text()) && !is_object,
         }
     }
 
     pub fn number(&mut self, form: Form<'a>) -> Option<Number> {
         let operation = match form.head() {
-            None if self.facts.get(form.text()).is_none() => return self.literal(form).map(Ratio::number),
+            None if self.as_function(form.text()).is_none() => return self.literal(form).map(Ratio::number),
             Some("+") => Arithmetic::Add,
             Some("*") => Arithmetic::Multiply,
             Some("-") => Arithmetic::Subtract,
@@ -79,9 +79,9 @@ impl<'a> Reader<'a> {
             }
             _ => "declare it under `:functions`",
         };
-        match self.facts.get(head.text()) {
+        match self.as_function(head.text()) {
             Some(index) => Some((FactId::new(index), arguments)),
-            None => self.faults.unknown("function", head, self.facts.spellings(), help),
+            None => self.faults.unknown("function", head, self.functions.spellings(), help),
         }
     }
 
@@ -92,7 +92,7 @@ impl<'a> Reader<'a> {
             return self.faults.expected("a number", form, "write a number such as `3` or `2.5`");
         }
         let (message, help) = match Ratio::from_decimal(text) {
-            None => (format!("the number `{text}` is too large or too precise"), "write at most 18 digits"),
+            None => (format!("the number `{text}` is too large"), "write at most 18 digits"),
             Some(value) if value.denominator != 1 && self.is_rust() => (
                 format!("fractional numbers are not supported for a `domain!`: `{text}`"),
                 "scale the numbers so that all are whole",
@@ -104,7 +104,7 @@ impl<'a> Reader<'a> {
 }
 
 /// Rust would also read `inf` and `nan` as numbers.
-fn is_literal(text: &str) -> bool {
+pub fn is_literal(text: &str) -> bool {
     text.trim_start_matches(['-', '+', '.']).starts_with(|first: char| first.is_ascii_digit())
 }
 

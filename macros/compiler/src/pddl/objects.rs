@@ -43,7 +43,7 @@ impl<'a> Reader<'a> {
         let Object { name: first, ty: known } = self.object(id).clone();
         let from_domain = id.index() < self.domain.objects.len();
         if from_domain && known.is_none() {
-            self.lent.insert(id, Object { name: first, ty: Some(ty.flatten().unwrap_or(ROOT)) });
+            self.lent.insert(id, Object { name: name.name(), ty: Some(ty.flatten().unwrap_or(ROOT)) });
             return;
         }
         let agrees = match (known, ty) {

@@ -1,9 +1,11 @@
-//! HDDL's `:ordering`, which must leave one order alone.
+//! HDDL's `:ordering`. Subtasks that it leaves unordered keep the order in which they are written.
 
 use super::forms::Form;
 use super::names::Names;
 use super::reader::Reader;
+use crate::model::Span;
 use crate::report::Diagnostic;
+use std::collections::BTreeSet;
 
 /// A subtask's label, if it has one, and its call.
 type Labelled<'a> = (Option<Form<'a>>, Form<'a>);
@@ -34,27 +36,23 @@ impl<'a> Reader<'a> {
             later[first].push(second);
             waits[second] += 1;
         }
-        let mut ready: Vec<usize> = (0..entries.len()).filter(|index| waits[*index] == 0).collect();
+        let mut ready: BTreeSet<usize> = (0..entries.len()).filter(|index| waits[*index] == 0).collect();
         let mut order = Vec::new();
-        while order.len() < entries.len() {
-            let next = match ready[..] {
-                [only] => only,
-                [] => {
-                    let help = "remove one of the constraints that form the cycle";
-                    return self.faults.fail(
-                        constraints[0].span(),
-                        "this `:ordering` goes in a circle",
-                        help,
-                    );
-                }
-                [first, second, ..] => return self.partial_order(entries[first].1, entries[second].1),
-            };
-            ready.clear();
+        let mut first_choice = None;
+        while let Some(next) = ready.pop_first() {
+            first_choice = first_choice.or(ready.first().map(|other| (next, *other)));
             order.push(next);
             for &index in &later[next] {
                 waits[index] -= 1;
                 ready.extend((waits[index] == 0).then_some(index));
             }
+        }
+        if order.len() < entries.len() {
+            let help = "remove one of the constraints that form the cycle";
+            return self.faults.fail(constraints[0].span(), "this `:ordering` goes in a circle", help);
+        }
+        if let Some((first, second)) = first_choice {
+            self.note_unordered(entries[first].1, entries[second].1);
         }
         Some(order)
     }
@@ -78,16 +76,18 @@ impl<'a> Reader<'a> {
         Some([first?, second?])
     }
 
-    fn partial_order<T>(&mut self, first: Form<'a>, second: Form<'a>) -> Option<T> {
+    fn note_unordered(&mut self, first: Form<'a>, second: Form<'a>) {
         let message = format!(
-            "partial orders are not supported: nothing orders {} and {}",
+            "nothing orders {} and {}; only their written order is tried, so a plan may be missed",
             first.quoted(),
             second.quoted()
         );
         let help =
             "write `:ordered-subtasks`, or label the two and add `(< FIRST SECOND)` to the `:ordering`";
-        self.faults
-            .push(Diagnostic::error(second.span(), message, help).also(first.span(), "the other is here"));
-        None
+        let warning = Diagnostic::warning("unordered_subtasks", second.span(), message, help);
+        self.faults.warn(warning.also(first.span(), "the other is here"));
+        if self.unordered == Span::default() {
+            self.unordered = second.span();
+        }
     }
 }

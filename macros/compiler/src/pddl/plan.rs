@@ -56,7 +56,11 @@ pub fn find_action(domain: &Domain, level: &Level, text: &str) -> Result<(usize,
 pub(super) fn read(domain: &Domain, level: &Level, forms: &Forms, faults: &mut Faults) -> Option<Vec<Step>> {
     let mut names = Vocabulary::of_actions(domain, level);
     let mut steps = Vec::new();
-    let mut forms = forms.top().filter(|form| !is_timing(form.text())).peekable();
+    // Planners in Lisp put brackets around the whole plan too.
+    let is_wrapper = |form: &Form| form.items().next().is_some_and(Form::is_list);
+    let unwrapped =
+        forms.top().flat_map(|form| if is_wrapper(&form) { form.items().collect() } else { vec![form] });
+    let mut forms = unwrapped.filter(|form| !is_timing(form.text())).peekable();
     while let Some(form) = forms.next() {
         // The library writes `verb` or `verb(A, B)`.
         let list =
@@ -117,6 +121,7 @@ pub(super) struct Vocabulary<'a> {
     /// The name and the arity of each.
     declared: Vec<(&'a Name, usize)>,
     objects: Names<'a>,
+    level: &'a Level,
     /// Only the first unknown name gets a suggestion, since a replay stops there.
     suggest: bool,
 }
@@ -131,7 +136,7 @@ impl<'a> Vocabulary<'a> {
         let declared: Vec<_> = declared.collect();
         let heads = Names::of(domain, declared.iter().map(|(name, _)| *name));
         let objects = Names::of(domain, level.all_objects(domain).map(|object| &object.name));
-        Self { kind, heads, declared, objects, suggest: true }
+        Self { kind, heads, declared, objects, level, suggest: true }
     }
 
     pub fn of_actions(domain: &'a Domain, level: &'a Level) -> Self {
@@ -151,7 +156,10 @@ impl<'a> Vocabulary<'a> {
         let index =
             self.declared.iter().position(fits).ok_or_else(|| wrong_count(head, arity, arguments.len()))?;
         let objects = arguments.iter().map(|name| find(&self.objects, "object", name, &mut self.suggest));
-        Ok((index, objects.map(|index| index.map(ObjectId::new)).collect::<Result<_, _>>()?))
+        Ok((
+            index,
+            objects.map(|index| index.map(|index| self.level.id_at(index))).collect::<Result<_, _>>()?,
+        ))
     }
 }
 

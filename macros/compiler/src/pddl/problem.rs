@@ -2,9 +2,10 @@
 
 use super::forms::{Form, Forms};
 use super::metric::Metric;
+use super::ratio::Ratio;
 use super::reader::Reader;
 use super::sections::Sections;
-use crate::model::{Condition, Goal, Level, Method, Name, Object, ObjectId, Origin};
+use crate::model::{Condition, Goal, Level, Method, Name, Object, ObjectId, Origin, Span};
 use crate::report::Diagnostic;
 use std::collections::BTreeMap;
 
@@ -14,10 +15,12 @@ const KEYWORDS: [&str; 8] =
 /// A problem as its file has it. [`fit`](super::fit) makes a level of it.
 #[derive(Clone, Debug, Default)]
 pub struct Problem {
-    /// The numbers of its `init` are numerators.
+    /// The numbers of its `init` lack their fractions.
     pub(super) level: Level,
-    /// One for each entry of `init`.
-    pub(super) denominators: Vec<i64>,
+    /// The exact number of each entry of `init`.
+    pub(super) numbers: Vec<Ratio>,
+    /// The first subtask that its `:htn` leaves unordered.
+    pub(super) unordered: Span,
     pub(super) metric: Option<Metric>,
     /// The objects that the domain names and this problem declares.
     pub(super) lent: BTreeMap<ObjectId, Object>,
@@ -54,7 +57,13 @@ impl<'a> Reader<'a> {
             self.infer_types();
         }
         let level = Level { name: sections.name, objects: self.new_objects, init, goal, ..Level::default() };
-        self.faults.unless_any(Problem { level, denominators: self.denominators, metric, lent: self.lent })
+        self.faults.unless_any(Problem {
+            level,
+            numbers: self.numbers,
+            unordered: self.unordered,
+            metric,
+            lent: self.lent,
+        })
     }
 
     /// A `domain!` is named as a Rust module is, so it takes problems whatever domain they name.

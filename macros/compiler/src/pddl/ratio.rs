@@ -2,6 +2,9 @@
 
 use crate::model::{Arithmetic, Number};
 
+/// So many digits fit an `i64`.
+const MOST_DIGITS: i64 = 18;
+
 /// In lowest terms, with a positive denominator.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Ratio {
@@ -25,18 +28,39 @@ impl Ratio {
     }
 
     /// Reads `12`, `-0.25` or `1.5e3`.
+    ///
+    /// A fraction is cut after 18 digits, and then ends in a 1. So it can be rounded, and never passes for a short one.
     pub fn from_decimal(text: &str) -> Option<Self> {
         if let Ok(whole) = text.parse::<i32>() {
             return Some(Self::whole(whole.into()));
         }
-        let (digits, exponent) = text.split_once('e').unwrap_or((text, "0"));
-        let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
-        let fraction = fraction.trim_end_matches('0');
-        // The last zero gives `.0` a digit.
-        let digits: i128 = format!("{whole}{fraction}0").parse().ok()?;
-        let exponent = exponent.parse::<i32>().ok()?.checked_sub(fraction.len() as i32 + 1)?;
-        let power = 10i128.checked_pow(exponent.unsigned_abs())?;
-        if exponent < 0 { Self::new(digits, power) } else { Self::new(digits.checked_mul(power)?, 1) }
+        let sign = if text.starts_with('-') { -1 } else { 1 };
+        let text = text.trim_start_matches(['-', '+']);
+        let (mantissa, exponent) = text.split_once('e').unwrap_or((text, "0"));
+        let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+        let all = format!("{whole}{fraction}");
+        let digits = all.trim_matches('0');
+        if digits.is_empty() {
+            return Some(Self::ZERO);
+        }
+        let trailing_zeros = all.len() - all.trim_end_matches('0').len();
+        let decimals =
+            fraction.len() as i64 - trailing_zeros as i64 - i64::from(exponent.parse::<i32>().ok()?);
+        if decimals <= 0 {
+            let power = 10i128.checked_pow(decimals.unsigned_abs().try_into().ok()?)?;
+            return Self::new(digits.parse::<i128>().ok()?.checked_mul(sign * power)?, 1);
+        }
+        let excess = (decimals.max(digits.len() as i64) - MOST_DIGITS).max(0);
+        let kept = match excess {
+            0 => digits.into(),
+            _ => format!("{}1", &digits[..digits.len().saturating_sub(excess as usize + 1)]),
+        };
+        let decimals = u32::try_from(decimals - excess).ok().filter(|decimals| *decimals > 0)?;
+        Self::new(sign * kept.parse::<i128>().ok()?, 10i128.pow(decimals))
+    }
+
+    pub fn to_f64(self) -> f64 {
+        self.numerator as f64 / self.denominator as f64
     }
 
     pub fn times(self, other: Self) -> Option<Self> {

@@ -3,11 +3,12 @@
 use super::faults::Faults;
 use super::forms::{Form, Items};
 use super::names::Names;
+use super::ratio::Ratio;
 use super::types::ROOT;
 use crate::Limits;
 use crate::ground::Map;
 use crate::model::{
-    Domain, FactId, Name, Object, ObjectId, Origin, Span, Type, TypeId, Variable, VariableId,
+    Domain, FactId, Name, Object, ObjectId, Origin, Range, Span, Type, TypeId, Variable, VariableId,
 };
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -18,7 +19,9 @@ pub struct Reader<'a> {
     /// Owned while the domain itself is read.
     pub domain: Cow<'a, Domain>,
     pub types: Names<'a>,
-    pub facts: Names<'a>,
+    pub predicates: Names<'a>,
+    /// The facts that hold numbers. One may have the name of a predicate.
+    pub functions: Names<'a>,
     pub objects: Names<'a>,
     /// The objects that this file declares.
     pub new_objects: Vec<Object>,
@@ -32,10 +35,12 @@ pub struct Reader<'a> {
     pub overlaps: Map<(TypeId, TypeId), bool>,
     /// Each `either` type with its sorted members.
     pub unions: Vec<(TypeId, Vec<TypeId>)>,
-    /// The places of predicates where an effect can put an object of another type.
+    /// The places of facts where the domain can put an object of another type.
     pub widened: Vec<(FactId, usize)>,
-    /// For each entry of `:init`, what its number is to be divided by.
-    pub denominators: Vec<i64>,
+    /// For each entry of `:init`, the number that it gives. It is zero for one that gives none.
+    pub numbers: Vec<Ratio>,
+    /// The first subtask that this file leaves unordered.
+    pub unordered: Span,
     /// The variables of the action or goal being read.
     pub variables: Vec<Variable>,
     /// Those that can be named here, the innermost last.
@@ -58,9 +63,13 @@ impl<'a> Reader<'a> {
     }
 
     pub fn for_domain(domain: &'a Domain, faults: Faults<'a>, limits: &Limits) -> Self {
+        let (functions, predicates): (Vec<_>, Vec<_>) = (domain.facts.iter().enumerate())
+            .map(|(index, fact)| (index, &fact.name))
+            .partition(|(index, _)| matches!(domain.facts[*index].range, Range::Integer { .. }));
         Self {
             types: Names::of(domain, domain.types.iter().map(|ty| &ty.name)),
-            facts: Names::of(domain, domain.facts.iter().map(|fact| &fact.name)),
+            predicates: Names::numbered(domain, predicates.into_iter()),
+            functions: Names::numbered(domain, functions.into_iter()),
             objects: Names::of(domain, domain.objects.iter().map(|object| &object.name)),
             ..Self::new(Cow::Borrowed(domain), faults, limits)
         }
@@ -72,7 +81,8 @@ impl<'a> Reader<'a> {
             limits: *limits,
             domain,
             types: Names::default(),
-            facts: Names::default(),
+            predicates: Names::default(),
+            functions: Names::default(),
             objects: Names::default(),
             new_objects: Vec::new(),
             lent: BTreeMap::new(),
@@ -81,7 +91,8 @@ impl<'a> Reader<'a> {
             overlaps: Map::default(),
             unions: Vec::new(),
             widened: Vec::new(),
-            denominators: Vec::new(),
+            numbers: Vec::new(),
+            unordered: Span::default(),
             variables: Vec::new(),
             scope: Vec::new(),
         }
@@ -95,6 +106,16 @@ impl<'a> Reader<'a> {
     /// Whether the file being read is a problem, which cannot add to the domain.
     pub fn in_problem(&self) -> bool {
         matches!(self.domain, Cow::Borrowed(_))
+    }
+
+    /// The fact of this name where a predicate belongs. A function is found too, so that the error can say what it is.
+    pub fn as_predicate(&self, word: &str) -> Option<usize> {
+        self.predicates.get(word).or_else(|| self.functions.get(word))
+    }
+
+    /// The fact of this name where a function belongs.
+    pub fn as_function(&self, word: &str) -> Option<usize> {
+        self.functions.get(word).or_else(|| self.predicates.get(word))
     }
 
     /// The `N` forms after a keyword, whose right use is shown by `shape`.

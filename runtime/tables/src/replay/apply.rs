@@ -90,6 +90,17 @@ impl Replay<'_> {
         Ok(Step { world: next, cost: cost as u32 })
     }
 
+    /// What an action's cost comes to before it is clamped.
+    pub fn unclamped_cost(
+        &self,
+        world: &World,
+        verb: &Verb,
+        arguments: &[ObjectId],
+        hooks: &mut dyn Hooks,
+    ) -> i64 {
+        self.scope(world, &verb.variables, arguments, hooks).integer(&verb.cost)
+    }
+
     fn check_arguments(&self, verb: &Verb, arguments: &[ObjectId]) -> Result<(), Refusal> {
         let fits = |place: usize| {
             let pair = arguments.get(place).zip(verb.variables[..verb.arity].get(place));

@@ -2,157 +2,204 @@
 
 use super::linear::{Floor, interval};
 use super::ranges::{self, Starts};
+use super::refunds::Refunds;
+use super::rounding::Rounder;
 use super::scale::LARGEST_SCALE;
-use super::{Ranges, Task, walk};
+use super::units::Units;
+use super::{Task, walk};
 use crate::model::{
-    Arithmetic, Atom, Condition, Effect, FactId, Mentions, Number, Scale, Span, Term, Update, Value,
+    Arithmetic, Atom, Condition, Domain, Level, Mentions, Number, Range, Scale, Span, Term, Update, Value,
+    VariableId, Verb,
 };
 use crate::pddl::faults::Faults;
 use crate::pddl::metric::Metric;
 use crate::pddl::number::combine;
 use crate::pddl::ratio::{Ratio, lcm};
 use crate::report::Diagnostic;
+use bitplan_tables::Interval;
 
-/// For each verb, the terms of its cost with the effects that they come from.
-pub type Charges = Vec<Vec<(Span, Number)>>;
-
-/// Sets the verbs' costs.
-pub fn charge(
-    Task { domain, level, .. }: &mut Task,
-    metric: &Metric,
-    faults: &mut Faults,
-) -> Option<Charges> {
-    let unit = |atom: &Atom| Ratio::whole(domain.facts[atom.fact.index()].scale.0.into());
-    let weights =
-        metric.fluents.iter().map(|(atom, weight)| weight.over(unit(atom))).chain([Some(metric.time)]);
-    let Some((scale, weights)) = weights.collect::<Option<Vec<_>>>().and_then(|weights| whole(&weights))
-    else {
-        let message = "the fractional weights of the metric cannot be scaled to whole numbers exactly";
-        return faults.fail(level.name.span, message, "round them to fewer digits");
-    };
-    domain.cost_scale = if level.unit_costs { Scale::ONE } else { Scale(scale as u32) };
-    let mut charges = Charges::new();
-    for verb in &mut domain.verbs {
-        let mut terms = vec![(verb.name.span, Number::Integer(weights[metric.fluents.len()]))];
-        for write in walk::writes(&verb.effects) {
-            for ((fluent, _), weight) in metric.fluents.iter().zip(&weights) {
-                terms.extend(term(&write, fluent, *weight).map(|term| (write.target.span, term)));
-            }
-        }
-        verb.cost = combine(Arithmetic::Add, terms.iter().map(|(_, term)| term.clone()).collect());
-        charges.push(terms);
-    }
-    Some(charges)
+/// One term of a verb's cost.
+pub struct Charge {
+    /// The effect that it comes from.
+    span: Span,
+    /// In the file's units, with its weight in the metric.
+    pub amount: Number,
+    /// The `when` and `forall` around the effect.
+    conditions: Vec<Condition>,
+    variables: Vec<VariableId>,
 }
 
-/// The least factor that makes all the weights whole, and the results.
-fn whole(weights: &[Ratio]) -> Option<(i64, Vec<i64>)> {
-    let scale = weights
-        .iter()
-        .map(|weight| weight.denominator)
-        .try_fold(1, lcm)
-        .filter(|scale| *scale <= LARGEST_SCALE)?;
-    let weights = weights.iter().map(|weight| Some(weight.times(Ratio::whole(scale))?.numerator));
-    Some((scale, weights.collect::<Option<_>>()?))
-}
+/// The terms of each verb's cost.
+pub type Charges = Vec<Vec<Charge>>;
+/// A whole number for each of those.
+type Terms = Vec<Vec<Number>>;
 
-/// What a write adds to the metric through one of its fluents.
-fn term(write: &walk::Write, fluent: &Atom, weight: i64) -> Option<Number> {
-    if write.target.fact != fluent.fact {
-        return None;
-    }
-    let mut conditions: Vec<_> = write.conditions.iter().copied().cloned().collect();
-    for (written, wanted) in write.target.arguments.iter().zip(&fluent.arguments).filter(|(a, b)| a != b) {
-        if let Term::Object(_) = written {
-            return None;
-        }
-        conditions.push(Condition::Same(written.clone(), wanted.clone(), fluent.span));
-    }
-    let mut term = match (write.update, weight) {
-        (Update::Decrease, ..0) => {
-            Number::binary(Arithmetic::Multiply, Number::Integer(-weight), write.value.clone())
-        }
-        _ => Number::binary(Arithmetic::Multiply, Number::Integer(weight), write.change()),
-    };
-    if !conditions.is_empty() {
-        term = term.only_if(Condition::And(conditions));
-    }
-    Some(if write.variables.is_empty() { term } else { Number::Sum(write.variables.clone(), Box::new(term)) })
-}
-
-/// Takes out of the state the fluents on which no condition or cost depends.
-pub fn drop_unread(
-    Task { domain, level, .. }: &mut Task,
-    metric: &Metric,
-    total_cost: FactId,
-    ranges: Ranges,
-) {
-    // A game may read any fluent but a tally of costs.
-    let mut needed = vec![ranges == Ranges::Roomy; domain.facts.len()];
-    metric
-        .fluents
-        .iter()
-        .map(|(atom, _)| atom.fact)
-        .chain([total_cost])
-        .for_each(|fact| needed[fact.index()] = false);
-    let mut reads = walk::tests(domain, level.goal.iter());
-    domain.verbs.iter().for_each(|verb| reads.number(&verb.cost));
-    let mut writes: Vec<_> = domain.verbs.iter().flat_map(|verb| walk::writes(&verb.effects)).collect();
-    loop {
-        reads.atoms.drain(..).for_each(|atom| needed[atom.fact.index()] = true);
-        writes
-            .extract_if(.., |write| needed[write.target.fact.index()])
-            .for_each(|write| reads.number(write.value));
-        if reads.atoms.is_empty() {
-            break;
-        }
-    }
-    for verb in &mut domain.verbs {
-        walk::retain_effects(&mut verb.effects, &mut |effect| match effect {
-            Effect::Update(target, ..) if !needed[target.fact.index()] => {
-                domain.facts[target.fact.index()].fixed = true;
-                false
-            }
-            _ => true,
-        });
-    }
-}
-
-/// Refuses a cost that may be negative, or that is too large.
-pub fn check(Task { domain, level, .. }: &Task, charges: &Charges, starts: &Starts, faults: &mut Faults) {
-    let bounds = ranges::bounds(domain, &starts.exact);
-    for (verb, terms) in domain.verbs.iter().zip(charges) {
-        let is_known = |number: &Number| {
-            Mentions::of_number(number).atoms.iter().all(|atom| starts.is_stated(atom.fact))
+pub fn charges(domain: &Domain, metric: &Metric) -> Charges {
+    let of_verb = |verb: &Verb| {
+        let time = Charge {
+            span: verb.name.span,
+            amount: metric.time.number(),
+            conditions: Vec::new(),
+            variables: Vec::new(),
         };
-        let is_negative =
-            |number: &Number| is_known(number) && Floor::new(number, &[&verb.pre]).value(&bounds) < 0;
-        if is_negative(&verb.cost) {
-            let (span, term) = terms.iter().find(|(_, term)| is_negative(term)).unwrap_or(&terms[0]);
-            let message =
-                format!("negative costs are not supported, and `{}` may lower the metric", verb.name);
-            let error = Diagnostic::error(*span, message, "let every action add zero or more to the metric");
-            let reads = Mentions::of_number(term).atoms;
-            let cause = level.init.iter().find(|entry| {
-                matches!(entry.value, Value::Integer(..0)) && reads.iter().any(|atom| atom.fact == entry.fact)
-            });
-            faults.push(
-                cause
-                    .into_iter()
-                    .fold(error, |error, entry| error.also(entry.span, "this value is negative")),
+        let mut charges = vec![time];
+        for write in walk::writes(&verb.effects) {
+            charges.extend(
+                metric.fluents.iter().filter_map(|(fluent, weight)| Charge::of(&write, fluent, *weight)),
             );
         }
-        let cost = interval(&verb.cost, &bounds);
-        // Scaling must not bring about a clamp that the file's own numbers would escape.
-        let tested = if domain.cost_scale == Scale::ONE || ranges::is_infinite(cost.high) {
-            cost.low
-        } else {
-            cost.high
-        };
-        if tested > u32::MAX.into() {
-            let most = domain.cost_scale.undo(u32::MAX.into());
-            let message = format!("the cost of `{}` is too large: a step costs at most {most}", verb.name);
-            faults.error(terms[terms.len() - 1].0, message, "scale the costs down, or round their fractions");
+        charges
+    };
+    domain.verbs.iter().map(of_verb).collect()
+}
+
+impl Charge {
+    /// What a write adds to the metric through one of its fluents.
+    fn of(write: &walk::Write, fluent: &Atom, weight: Ratio) -> Option<Self> {
+        if write.target.fact != fluent.fact {
+            return None;
         }
+        let mut conditions: Vec<_> = write.conditions.iter().copied().cloned().collect();
+        for (written, wanted) in write.target.arguments.iter().zip(&fluent.arguments).filter(|(a, b)| a != b)
+        {
+            if let Term::Object(_) = written {
+                return None;
+            }
+            conditions.push(Condition::Same(written.clone(), wanted.clone(), fluent.span));
+        }
+        let amount = match (write.update, weight.numerator) {
+            (Update::Decrease, ..0) => {
+                Number::binary(Arithmetic::Multiply, weight.negated().number(), write.value.clone())
+            }
+            _ => Number::binary(Arithmetic::Multiply, weight.number(), write.change()),
+        };
+        Some(Self { span: write.target.span, amount, conditions, variables: write.variables.clone() })
+    }
+
+    /// The amount is scaled with those of the other verbs, by [`price`].
+    pub fn scale_conditions(&mut self, units: &Units, faults: &mut Faults) {
+        for condition in &mut self.conditions {
+            walk::comparisons(condition, true, &mut |comparison, _| {
+                units.scale_comparison(comparison, faults)
+            });
+        }
+    }
+
+    /// The term, given its amount as a whole number.
+    fn term(&self, mut amount: Number) -> Number {
+        if !self.conditions.is_empty() {
+            amount = amount.only_if(Condition::And(self.conditions.clone()));
+        }
+        if self.variables.is_empty() { amount } else { Number::Sum(self.variables.clone(), Box::new(amount)) }
+    }
+
+    /// The least factor that makes the amount whole.
+    fn exact_scale(&self, units: &Units) -> Option<i64> {
+        let atoms = Mentions::of_number(&self.amount).atoms;
+        let is_rounded = atoms.iter().any(|atom| units.is_rounded[atom.fact.index()]);
+        units.scaled(&self.amount).ok().filter(|_| !is_rounded).map(|amount| amount.factor.denominator)
+    }
+}
+
+/// Sets the verbs' costs: exact ones if they fit, and otherwise rounded ones.
+pub fn price(task: &mut Task, charges: &Charges, units: &Units, starts: &Starts, faults: &mut Faults) {
+    let Task { domain, level, refunds, .. } = task;
+    let bounds = ranges::bounds(domain, &starts.exact);
+    let (scale, terms) = exact(charges, units, &bounds).unwrap_or_else(|| {
+        let (scale, terms) = rounded(charges, &Rounder::new(units, &bounds));
+        let finest =
+            charges.iter().flatten().max_by_key(|charge| charge.exact_scale(units).unwrap_or(i64::MAX));
+        if let Some(charge) = finest.filter(|_| !level.unit_costs) {
+            let message =
+                format!("costs have no exact unit that fits, so they are rounded to {}", 1.0 / scale as f64);
+            faults.warn(Diagnostic::warning(
+                "rounded_costs",
+                charge.span,
+                message,
+                "for exact costs, write fewer digits",
+            ));
+        }
+        (scale, terms)
+    });
+    domain.cost_scale = if level.unit_costs { Scale::ONE } else { Scale(scale as u32) };
+    for (verb, terms) in domain.verbs.iter_mut().zip(&terms) {
+        verb.cost = combine(Arithmetic::Add, terms.clone());
+    }
+    // Bounds say nothing of a function that has no values yet.
+    let is_known = |atom: &Atom| {
+        let fact = &domain.facts[atom.fact.index()];
+        fact.range == Range::Bool || starts.is_stated(atom.fact) || !fact.fixed && level.goal.is_some()
+    };
+    let mut doubtful = Vec::new();
+    for (index, (verb, (charges, terms))) in domain.verbs.iter().zip(charges.iter().zip(&terms)).enumerate() {
+        if interval(&verb.cost, &bounds).low > u32::MAX.into() {
+            let most = Scale(scale as u32).undo(u32::MAX.into());
+            let message = format!("the cost of `{}` is too large: a step costs at most {most}", verb.name);
+            faults.error(charges[charges.len() - 1].span, message, "scale the costs down");
+        }
+        let may_be_negative = |number: &Number| {
+            Mentions::of_number(number).atoms.into_iter().all(is_known)
+                && Floor::new(number, &[&verb.pre]).value(&bounds) < 0
+        };
+        if !may_be_negative(&verb.cost) {
+            continue;
+        }
+        let charge = &charges[terms.iter().position(may_be_negative).unwrap_or(0)];
+        if has_tight_bounds(domain, charges) || interval(&verb.cost, &bounds).high < 0 {
+            faults.push(negative_cost(verb, charge, level));
+        } else if !level.unit_costs {
+            let message = format!("nothing shows that the cost of `{}` is never negative", verb.name);
+            let help = "require that in its precondition; the command refuses a step that lowers the metric, \
+                        and a game counts it as free";
+            faults.warn(Diagnostic::warning("cost_may_be_negative", charge.span, message, help));
+            doubtful.push(index);
+        }
+    }
+    *refunds = (!doubtful.is_empty()).then_some(Refunds { verbs: doubtful });
+}
+
+/// The least factor that makes all costs whole, unless it makes one too large.
+fn exact(charges: &Charges, units: &Units, bounds: &[Interval]) -> Option<(i64, Terms)> {
+    let scale = charges.iter().flatten().try_fold(1, |scale, charge| lcm(scale, charge.exact_scale(units)?));
+    let scale = scale.filter(|scale| *scale <= LARGEST_SCALE)?;
+    let term = |charge: &Charge| Some(charge.term(units.scaled(&charge.amount).ok()?.at(scale)?));
+    let terms: Terms =
+        charges.iter().map(|charges| charges.iter().map(term).collect()).collect::<Option<_>>()?;
+    let fits = |terms: &Vec<Number>| {
+        let Interval { low, high } = interval(&combine(Arithmetic::Add, terms.clone()), bounds);
+        (if ranges::is_infinite(high) { low } else { high }) <= u32::MAX.into()
+    };
+    (scale == 1 || terms.iter().all(fits)).then_some((scale, terms))
+}
+
+fn rounded(charges: &Charges, rounder: &Rounder) -> (i64, Terms) {
+    let amounts: Vec<Vec<_>> = charges
+        .iter()
+        .map(|charges| charges.iter().map(|charge| rounder.fixed_point(&charge.amount)).collect())
+        .collect();
+    let scale = rounder.scale(&amounts);
+    let term = |(charge, amount): (&Charge, _)| charge.term(rounder.count(amount, 1.0 / scale as f64));
+    let terms =
+        charges.iter().zip(amounts).map(|(charges, amounts)| charges.iter().zip(amounts).map(term).collect());
+    (scale, terms.collect())
+}
+
+/// The bounds of a cost are values that it has, if it has at most one `when` and reads at most one entry of a table.
+fn has_tight_bounds(domain: &Domain, charges: &[Charge]) -> bool {
+    let atoms: Vec<_> = charges.iter().flat_map(|charge| Mentions::of_number(&charge.amount).atoms).collect();
+    let conditional = charges.iter().filter(|charge| !charge.conditions.is_empty()).count();
+    conditional <= 1 && atoms.len() <= 1 && atoms.iter().all(|atom| domain.facts[atom.fact.index()].fixed)
+}
+
+fn negative_cost(verb: &Verb, charge: &Charge, level: &Level) -> Diagnostic {
+    let message = format!("negative costs are not supported, and `{}` may lower the metric", verb.name);
+    let error = Diagnostic::error(charge.span, message, "let every action add zero or more to the metric");
+    let reads = Mentions::of_number(&charge.amount).atoms;
+    let cause = level.init.iter().find(|entry| {
+        matches!(entry.value, Value::Integer(..0)) && reads.iter().any(|atom| atom.fact == entry.fact)
+    });
+    match cause {
+        Some(entry) => error.also(entry.span, "this value is negative"),
+        None => error,
     }
 }

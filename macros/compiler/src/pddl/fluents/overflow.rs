@@ -1,9 +1,9 @@
-//! What plans may do beyond a range that had to be made up.
+//! What plans may do beyond a range or a unit that had to be made up.
 
-use super::walk;
+use super::{clashes, walk};
 use crate::model::{
     Arithmetic, Atom, Comparison, Condition, Domain, Effect, Fact, FactId, Level, Mentions, Name, Number,
-    Range, Span, Term, Variable, VariableId, Verb,
+    Range, Span, Term, Update, Variable, VariableId, Verb,
 };
 
 /// One end of a range, which actions may cross.
@@ -17,21 +17,39 @@ pub struct Edge {
     pub least_cost: u64,
 }
 
+/// An effect whose result may be finer than the unit of its function. There its verb cannot run.
+#[derive(Clone, Debug)]
+pub struct Split {
+    /// The verb's index.
+    pub verb: usize,
+    /// The function.
+    pub fact: FactId,
+    /// A verb without effects, which can run just where that happens.
+    pub step: Verb,
+}
+
 /// The ways in which a plan of the PDDL problem may leave the ranges of its level.
 #[derive(Clone, Debug)]
 pub struct Overflow {
     pub(super) edges: Vec<Edge>,
+    /// The ways in which it may fall between their values.
+    pub splits: Vec<Split>,
 }
 
 impl Overflow {
     /// No plan that leaves the ranges costs less than this.
     pub fn least_cost(&self) -> u64 {
-        self.edges.iter().map(|edge| edge.least_cost).min().unwrap_or(u64::MAX)
+        self.edges
+            .iter()
+            .map(|edge| edge.least_cost)
+            .chain(self.splits.iter().map(|_| 0))
+            .min()
+            .unwrap_or(u64::MAX)
     }
 
     /// A task that has a plan if the PDDL problem has one, and at no greater cost.
     ///
-    /// Once a fluent is at the brink of its range, a free step gives up counting. From then on the unbounded
+    /// Once a fluent is at the brink of its range or its unit, a free step gives up counting. From then on the unbounded
     /// fluents stand still, and every comparison of them comes out as the plan would like.
     pub fn relaxation(&self, domain: &Domain, level: &Level) -> (Domain, Level) {
         let unbounded =
@@ -51,13 +69,7 @@ impl Overflow {
         };
         for verb in &mut relaxed.verbs {
             walk::comparisons(&mut verb.pre, true, &mut loosen);
-            walk::retain_effects(&mut verb.effects, &mut |effect| {
-                if matches!(effect, Effect::Update(target, ..) if domain.facts[target.fact.index()].unbounded)
-                {
-                    *effect = Effect::If(uncounted.clone().negated(), vec![effect.clone()]);
-                }
-                true
-            });
+            stop_counting(domain, verb, &uncounted);
             if level.unit_costs {
                 // The cost must still have a value.
                 let nothing = Number::binary(Arithmetic::Multiply, Number::Integer(0), verb.cost.clone());
@@ -72,8 +84,44 @@ impl Overflow {
             }
         }
         relaxed.verbs.extend(self.edges.iter().map(|edge| edge.giving_up(domain, &atom)));
+        let effects = vec![Effect::Set(atom, true)];
+        relaxed
+            .verbs
+            .extend(self.splits.iter().map(|split| Verb { effects: effects.clone(), ..split.step.clone() }));
         (relaxed, level)
     }
+}
+
+/// Keeps a verb from counting the unbounded fluents once `uncounted` holds. Effects that clash must go on doing so.
+fn stop_counting(domain: &Domain, verb: &mut Verb, uncounted: &Condition) {
+    let is_unbounded = |atom: &Atom| domain.facts[atom.fact.index()].unbounded;
+    let clashing = clashes::functions(verb);
+    let assigns_unknowns = walk::writes(&verb.effects).iter().any(|write| {
+        write.update == Update::Assign && Mentions::of_number(write.value).atoms.into_iter().any(is_unbounded)
+    });
+    walk::retain_effects(&mut verb.effects, &mut |effect| {
+        match effect {
+            Effect::Update(target, update, value)
+                if is_unbounded(target) && clashing.contains(&target.fact) =>
+            {
+                let stand_in = match (*update, domain.facts[target.fact.index()].range) {
+                    (Update::Assign, Range::Integer { min, max }) if !assigns_unknowns => {
+                        let raised =
+                            Number::binary(Arithmetic::Max, value.clone(), Number::Integer(min.into()));
+                        Number::binary(Arithmetic::Min, raised, Number::Integer(max.into()))
+                    }
+                    (Update::Assign, _) => Number::Fact(target.clone()),
+                    _ => Number::Integer(0),
+                };
+                *value = Number::If(Box::new(uncounted.clone()), Box::new(stand_in), Box::new(value.clone()));
+            }
+            Effect::Update(target, ..) if is_unbounded(target) => {
+                *effect = Effect::If(uncounted.clone().negated(), vec![effect.clone()]);
+            }
+            _ => {}
+        }
+        true
+    });
 }
 
 /// What decides more than whether an action can run. If that is uncounted, anything may follow.

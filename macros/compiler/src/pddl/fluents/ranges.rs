@@ -3,15 +3,15 @@
 //! Where there is none within `i32`, the end of `i32` stands in, and the function is marked `unbounded`.
 
 use super::linear::{Floor, INFINITE, interval};
-use super::overflow::{Edge, Overflow};
-use super::{Ranges, Task, walk};
-use crate::model::{Arithmetic, Condition, Domain, FactId, Number, Range, Term, Update, Value, Verb};
+use super::overflow::Edge;
+use super::{Ranges, Task, clashes, walk};
+use crate::model::{Arithmetic, Domain, FactId, Number, Range, Update, Value, Verb};
 use crate::pddl::Problem;
 use bitplan_tables::Interval;
 
-/// A bound that has moved this often is taken to move for ever. Later rounds take back what they can.
+/// A bound that has moved this often is taken to move to zero, or else for ever. Later rounds take back what they can.
 const MOST_MOVES: u32 = 3;
-const LIMITS: [i64; 2] = [i32::MIN as i64, i32::MAX as i64];
+pub const LIMITS: [i64; 2] = [i32::MIN as i64, i32::MAX as i64];
 
 pub fn is_infinite(bound: i64) -> bool {
     !(-INFINITE..=INFINITE).contains(&bound)
@@ -82,7 +82,10 @@ impl<'d> Pushes<'d> {
                     };
                     let adds = write.update != Update::Assign;
                     let meets = |other: &usize| {
-                        *other != index && adds && may_add_up(write, &writes[*other], &verb.pre)
+                        *other != index
+                            && adds
+                            && writes[*other].update != Update::Assign
+                            && clashes::may_meet(write, &writes[*other], &verb.pre)
                     };
                     pushes.push(Push {
                         verb,
@@ -94,11 +97,7 @@ impl<'d> Pushes<'d> {
                             write.change(),
                         )),
                         change: floor(write.change()),
-                        repeats: adds
-                            && write
-                                .variables
-                                .iter()
-                                .any(|id| !write.target.arguments.contains(&Term::Variable(*id))),
+                        repeats: adds && clashes::repeats(write),
                         partners: (0..writes.len()).filter(meets).map(|other| first + other).collect(),
                     });
                 }
@@ -136,8 +135,10 @@ impl<'d> Pushes<'d> {
         while std::mem::take(&mut grew) {
             for (fact, new) in self.image(starts, &bounds).into_iter().enumerate() {
                 let (old, wide) = (bounds[fact], moves[fact] >= MOST_MOVES);
-                let low = if wide && new.low < old.low { i64::MIN } else { new.low };
-                let high = if wide && new.high > old.high { i64::MAX } else { new.high };
+                let far_low = if new.low >= 0 { 0 } else { i64::MIN };
+                let far_high = if new.high <= 0 { 0 } else { i64::MAX };
+                let low = if wide && new.low < old.low { far_low } else { new.low };
+                let high = if wide && new.high > old.high { far_high } else { new.high };
                 bounds[fact] = old.union(Interval { low, high });
                 moves[fact] += u32::from(bounds[fact] != old);
                 grew |= bounds[fact] != old;
@@ -180,34 +181,13 @@ impl<'d> Pushes<'d> {
     }
 }
 
-/// Whether two additions can land on one instance.
-fn may_add_up(a: &walk::Write, b: &walk::Write, pre: &Condition) -> bool {
-    let differ = |(a, b): (&Term, &Term)| match (a, b) {
-        (Term::Object(a), Term::Object(b)) => a != b,
-        _ => tells_apart(pre, a, b),
-    };
-    a.target.fact == b.target.fact
-        && b.update != Update::Assign
-        && !a.target.arguments.iter().zip(&b.target.arguments).any(differ)
-}
-
-fn tells_apart(condition: &Condition, a: &Term, b: &Term) -> bool {
-    match condition {
-        Condition::And(parts) => parts.iter().any(|part| tells_apart(part, a, b)),
-        Condition::Not(inner) => {
-            matches!(&**inner, Condition::Same(x, y, _) if [(a, b), (b, a)].contains(&(x, y)))
-        }
-        _ => false,
-    }
-}
-
 /// Bounds on each fact in every state that plans reach from `starts`.
 pub fn bounds(domain: &Domain, starts: &[Interval]) -> Vec<Interval> {
     Pushes::of(domain).fixpoint(starts)
 }
 
-/// Sets the range of every function.
-pub fn infer(Task { domain, level, overflow }: &mut Task, starts: &Starts, ranges: Ranges) {
+/// Sets the range of every function, and returns the ends that had to be made up.
+pub fn infer(Task { domain, level, .. }: &mut Task, starts: &Starts, ranges: Ranges) -> Vec<Edge> {
     let roomy = starts.roomy();
     let starts = if ranges == Ranges::Tight { &starts.exact } else { &roomy };
     let pushes = Pushes::of(domain);
@@ -222,5 +202,5 @@ pub fn infer(Task { domain, level, overflow }: &mut Task, starts: &Starts, range
         fact.range = Range::Integer { min: low.max(LIMITS[0]) as i32, max: high.min(LIMITS[1]) as i32 };
     }
     edges.iter().for_each(|edge| domain.facts[edge.fact.index()].unbounded = true);
-    *overflow = (!edges.is_empty()).then_some(Overflow { edges });
+    edges
 }

@@ -1,8 +1,12 @@
-//! Makes fractions whole. Each function gets the least factor that makes all its values whole, and each
-//! comparison is multiplied through: with `(fuel)` in halves, `(>= (fuel) 0.1)` becomes `5 * fuel >= 1`.
+//! Makes fractions whole. Each function is multiplied by its factor, and each comparison is multiplied through:
+//! with `(fuel)` in halves, `(>= (fuel) 0.1)` becomes `5 * fuel >= 1`.
 
-use super::walk;
-use crate::model::{Arithmetic, Condition, Domain, Effect, Mentions, Number, Scale, Span, Value};
+use super::overflow::Split;
+use super::units::Units;
+use super::walk::{self, Write};
+use crate::model::{
+    Arithmetic, Comparison, Condition, Domain, Effect, FactId, Mentions, Number, Scale, Span, Value, Verb,
+};
 use crate::pddl::Problem;
 use crate::pddl::faults::Faults;
 use crate::pddl::ratio::{Ratio, lcm};
@@ -14,80 +18,36 @@ pub const LARGEST_SCALE: i64 = 1 << 30;
 const MOST_DIVISORS: usize = 100_000;
 
 /// `whole` times `factor`, where `whole` reads scaled functions.
-struct Scaled {
-    whole: Number,
-    factor: Ratio,
+pub struct Scaled {
+    pub whole: Number,
+    pub factor: Ratio,
 }
 
 impl Scaled {
     /// The value times `scale`, which the factor's denominator divides.
-    fn at(self, scale: i64) -> Option<Number> {
+    pub fn at(self, scale: i64) -> Option<Number> {
         let factor = self.factor.times(Ratio::whole(scale))?.numerator;
         Some(Number::binary(Arithmetic::Multiply, Number::Integer(factor), self.whole))
     }
+
+    /// The value, where the factor's denominator divides `whole`.
+    fn divided(self) -> Number {
+        let share = Number::binary(Arithmetic::Divide, self.whole, Number::Integer(self.factor.denominator));
+        Number::binary(Arithmetic::Multiply, Number::Integer(self.factor.numerator), share)
+    }
 }
 
-enum Fault {
+pub enum Fault {
     Inexact,
+    /// A function's factor would pass the largest.
+    TooFine,
     ChangingDivisor,
 }
 
-struct Scaler<'a> {
-    /// For each fact.
-    scales: Vec<i64>,
-    fixed: Vec<bool>,
-    problems: &'a [Problem],
-}
-
-pub fn make_whole(domain: &mut Domain, problems: &mut [Problem], faults: &mut Faults) -> Option<()> {
-    let mut goals: Vec<_> = problems.iter_mut().map(|problem| problem.level.goal.take()).collect();
-    let fixed = domain.facts.iter().map(|fact| fact.fixed).collect();
-    let mut scaler = Scaler { scales: vec![1; domain.facts.len()], fixed, problems };
-    scaler.choose_scales(domain, faults)?;
-    walk::all_comparisons(domain, goals.iter_mut().flatten(), &mut |comparison| {
-        let Condition::Compare(_, a, b, span) = comparison else { return };
-        match scaler.alike(a, b) {
-            Ok((left, right, _)) => (*a, *b) = (left, right),
-            Err(fault) => fault.report(*span, faults),
-        }
-    });
-    for verb in &mut domain.verbs {
-        walk::retain_effects(&mut verb.effects, &mut |effect| {
-            if let Effect::Update(target, _, value) = effect {
-                match scaler.scaled(value).ok().and_then(|value| value.at(scaler.scales[target.fact.index()]))
-                {
-                    Some(whole) => *value = whole,
-                    None => Fault::Inexact.report(target.span, faults),
-                }
-            }
-            true
-        });
-    }
-    let scales = scaler.scales;
-    domain.facts.iter_mut().zip(&scales).for_each(|(fact, scale)| fact.scale = Scale(*scale as u32));
-    for (Problem { level, denominators, .. }, goal) in problems.iter_mut().zip(goals) {
-        level.goal = goal;
-        for (entry, denominator) in level.init.iter_mut().zip(&*denominators) {
-            let (Value::Integer(value), scale @ 2..) = (&mut entry.value, scales[entry.fact.index()]) else {
-                continue;
-            };
-            *value = i32::try_from(scale / denominator * i64::from(*value)).unwrap_or_else(|_| {
-                let name = &domain.facts[entry.fact.index()].name;
-                let message = format!(
-                    "this value is too large, since `{name}` has fractional values and counts in 1/{scale}"
-                );
-                faults.error(entry.span, message, "round its fractions to fewer digits");
-                0
-            });
-        }
-    }
-    faults.unless_any(())
-}
-
 impl Fault {
-    fn report(self, span: Span, faults: &mut Faults) {
+    pub fn report(self, span: Span, faults: &mut Faults) {
         let (message, help) = match self {
-            Self::Inexact => (
+            Self::Inexact | Self::TooFine => (
                 "the fractional numbers here cannot be scaled to whole ones exactly",
                 "round them to fewer digits, or put the results of a division in a function's table",
             ),
@@ -100,47 +60,122 @@ impl Fault {
     }
 }
 
-impl Scaler<'_> {
-    /// A function's scale must suit its starting values, and whatever an effect gives it.
-    fn choose_scales(&mut self, domain: &Domain, faults: &mut Faults) -> Option<()> {
-        let mut widen = |scales: &mut [i64], fact: usize, denominator: i64, span: Span| {
-            let wider = lcm(scales[fact], denominator).filter(|scale| *scale <= LARGEST_SCALE).or_else(|| {
-                let message = format!("the fractional values of `{}` cannot be scaled to whole numbers exactly", domain.facts[fact].name);
-                faults.fail(span, message, "round them to fewer digits; a fluent that is divided again and again has no smallest unit")
-            })?;
-            Some(std::mem::replace(&mut scales[fact], wider) != wider)
-        };
-        for Problem { level, denominators, .. } in self.problems {
-            for (entry, denominator) in
-                level.init.iter().zip(denominators).filter(|(_, denominator)| **denominator != 1)
-            {
-                widen(&mut self.scales, entry.fact.index(), *denominator, entry.span)?;
+/// Scales all but the costs. `is_tested` marks the facts that the files' own conditions read.
+pub fn make_whole(
+    domain: &mut Domain,
+    problems: &mut [Problem],
+    is_tested: &[bool],
+    faults: &mut Faults,
+) -> Option<(Units, Vec<Split>)> {
+    let mut is_exact: Vec<bool> = domain.facts.iter().map(|fact| !fact.fixed).collect();
+    is_exact.iter_mut().zip(is_tested).for_each(|(is_exact, is_tested)| *is_exact |= is_tested);
+    for atom in walk::all_writes(domain).iter().flat_map(|write| Mentions::of_number(write.value).atoms) {
+        is_exact[atom.fact.index()] = true;
+    }
+    let mut comparisons = Vec::new();
+    let goals = problems.iter_mut().filter_map(|problem| problem.level.goal.as_mut());
+    walk::all_comparisons(domain, goals, &mut |comparison, _| comparisons.push(comparison.clone()));
+    let units = Units::choose(domain, problems, &comparisons, &is_exact, faults)?;
+
+    let goals = problems.iter_mut().filter_map(|problem| problem.level.goal.as_mut());
+    walk::all_comparisons(domain, goals, &mut |comparison, _| units.scale_comparison(comparison, faults));
+    let mut splits = Vec::new();
+    for (index, verb) in domain.verbs.iter_mut().enumerate() {
+        splits.extend(units.require_whole_amounts(index, verb));
+        units.scale_effects(verb, faults);
+    }
+    splits.iter().for_each(|split| domain.facts[split.fact.index()].unbounded = true);
+    domain.facts.iter_mut().zip(&units.scales).for_each(|(fact, scale)| fact.scale = Scale(*scale as u32));
+    problems.iter_mut().for_each(|problem| units.scale_starts(domain, problem, faults));
+    faults.unless_any((units, splits))
+}
+
+impl Units {
+    pub fn scale_comparison(&self, comparison: &mut Condition, faults: &mut Faults) {
+        let Condition::Compare(_, a, b, span) = comparison else { return };
+        match self.alike(a, b) {
+            Ok((left, right, _)) => {
+                *a = left;
+                *b = right;
             }
+            Err(fault) => fault.report(*span, faults),
         }
-        let writes: Vec<_> = domain.verbs.iter().flat_map(|verb| walk::writes(&verb.effects)).collect();
-        let mut grew = true;
-        while std::mem::take(&mut grew) {
-            for walk::Write { target, value, .. } in &writes {
-                match self.scaled(value) {
-                    Ok(value) => {
-                        grew |= widen(
-                            &mut self.scales,
-                            target.fact.index(),
-                            value.factor.denominator,
-                            target.span,
-                        )?
-                    }
-                    Err(fault) => {
-                        fault.report(target.span, faults);
-                        return None;
-                    }
+    }
+
+    /// Keeps a verb from running where an effect's result is finer than its function's unit.
+    fn require_whole_amounts(&self, index: usize, verb: &mut Verb) -> Vec<Split> {
+        let mut splits = Vec::new();
+        let mut needs = vec![verb.pre.clone()];
+        for write in walk::writes(&verb.effects) {
+            let Some(Scaled { whole, factor }) =
+                self.in_unit_of(&write).ok().filter(|amount| amount.factor.denominator != 1)
+            else {
+                continue;
+            };
+            let rest = Number::binary(Arithmetic::Remainder, whole, Number::Integer(factor.denominator));
+            let need = write.whenever(Condition::Compare(
+                Comparison::Equal,
+                rest,
+                Number::Integer(0),
+                write.target.span,
+            ));
+            let pre = Condition::And(vec![verb.pre.clone(), need.clone().negated()]);
+            let step = Verb { pre, effects: Vec::new(), cost: Number::Integer(0), ..verb.clone() };
+            splits.push(Split { verb: index, fact: write.target.fact, step });
+            needs.push(need);
+        }
+        if !splits.is_empty() {
+            verb.pre = Condition::And(needs);
+        }
+        splits
+    }
+
+    fn scale_effects(&self, verb: &mut Verb, faults: &mut Faults) {
+        walk::retain_effects(&mut verb.effects, &mut |effect| {
+            if let Effect::Update(target, _, value) = effect {
+                match self.in_unit(value, target.fact) {
+                    Ok(amount) => *value = amount.divided(),
+                    Err(fault) => fault.report(target.span, faults),
+                }
+            }
+            true
+        });
+    }
+
+    fn scale_starts(
+        &self,
+        domain: &Domain,
+        Problem { level, numbers, .. }: &mut Problem,
+        faults: &mut Faults,
+    ) {
+        for (entry, number) in level.init.iter_mut().zip(&*numbers) {
+            let Value::Integer(value) = &mut entry.value else { continue };
+            let fact = entry.fact.index();
+            match i32::try_from(self.whole(fact, *number)) {
+                Ok(whole) => *value = whole,
+                Err(_) => {
+                    let (name, scale) = (&domain.facts[fact].name, self.scales[fact]);
+                    let message = format!(
+                        "this value is too large, since `{name}` has fractional values and counts in 1/{scale}"
+                    );
+                    faults.error(entry.span, message, "round its fractions to fewer digits");
                 }
             }
         }
-        Some(())
     }
 
-    fn scaled(&self, number: &Number) -> Result<Scaled, Fault> {
+    /// A write's amount, counted in the unit of its function.
+    pub fn in_unit_of(&self, write: &Write) -> Result<Scaled, Fault> {
+        self.in_unit(write.value, write.target.fact)
+    }
+
+    fn in_unit(&self, number: &Number, fact: FactId) -> Result<Scaled, Fault> {
+        let Scaled { whole, factor } = self.scaled(number)?;
+        let factor = factor.times(Ratio::whole(self.scales[fact.index()])).ok_or(Fault::Inexact)?;
+        Ok(Scaled { whole, factor })
+    }
+
+    pub fn scaled(&self, number: &Number) -> Result<Scaled, Fault> {
         match number {
             Number::Integer(value) => Ok(Scaled { whole: Number::Integer(1), factor: Ratio::whole(*value) }),
             Number::Fact(atom) => {
@@ -165,7 +200,7 @@ impl Scaler<'_> {
     }
 
     /// Two numbers at their common scale, and that scale.
-    fn alike(&self, a: &Number, b: &Number) -> Result<(Number, Number, i64), Fault> {
+    pub fn alike(&self, a: &Number, b: &Number) -> Result<(Number, Number, i64), Fault> {
         let (a, b) = (self.scaled(a)?, self.scaled(b)?);
         let scale = lcm(a.factor.denominator, b.factor.denominator).filter(|scale| *scale <= LARGEST_SCALE);
         scale.and_then(|scale| Some((a.at(scale)?, b.at(scale)?, scale))).ok_or(Fault::Inexact)
@@ -173,7 +208,7 @@ impl Scaler<'_> {
 
     /// `a / b` is `a * (m / b) / m`, and `m / b` is whole if every value of `b` divides `m`.
     fn quotient(&self, a: Scaled, b: Scaled) -> Result<Scaled, Fault> {
-        if Mentions::of_number(&b.whole).atoms.iter().any(|atom| !self.fixed[atom.fact.index()]) {
+        if !self.is_constant(&b.whole) {
             return Err(Fault::ChangingDivisor);
         }
         let exact = || {
@@ -185,22 +220,18 @@ impl Scaler<'_> {
         exact().ok_or(Fault::Inexact)
     }
 
+    /// Whether a number reads only fixed functions.
+    pub fn is_constant(&self, number: &Number) -> bool {
+        Mentions::of_number(number).atoms.iter().all(|atom| self.is_fixed[atom.fact.index()])
+    }
+
     /// Every value that a number over fixed functions has in some problem, and perhaps more.
-    fn values(&self, whole: &Number) -> Option<BTreeSet<i64>> {
+    pub fn values(&self, whole: &Number) -> Option<BTreeSet<i64>> {
         match whole {
             Number::Integer(value) => Some([*value].into()),
             Number::Fact(atom) => {
-                let entries = self
-                    .problems
-                    .iter()
-                    .flat_map(|problem| problem.level.init.iter().zip(&problem.denominators));
-                let values = entries.filter_map(|(entry, denominator)| match entry.value {
-                    Value::Integer(value) if entry.fact == atom.fact => {
-                        Some(self.scales[atom.fact.index()] / denominator * i64::from(value))
-                    }
-                    _ => None,
-                });
-                Some(values.collect())
+                let fact = atom.fact.index();
+                Some(self.starts[fact].iter().map(|number| self.whole(fact, *number)).collect())
             }
             Number::Binary(arithmetic, a, b) => {
                 let (a, b) = (self.values(a)?, self.values(b)?);

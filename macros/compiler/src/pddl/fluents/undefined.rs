@@ -1,16 +1,17 @@
 //! A function has no value where `:init` leaves it out, and nor has a division by zero.
 //!
-//! A comparison that reads no value is false. An action cannot run if an effect that fires reads none.
+//! A comparison that reads no value counts against its condition, under `not` too. An action cannot run if an effect that fires reads none.
 
 use super::walk;
 use crate::ground::Map;
 use crate::model::{
     Arithmetic, Assignment, Atom, Comparison, Condition, Domain, Effect, Fact, FactId, Level, Name, Number,
-    Range, Span, Update, Value,
+    Range, Span, Term, Update, Value,
 };
 use crate::pddl::Problem;
 use crate::pddl::faults::Faults;
 use crate::pddl::metric::Metric;
+use crate::pddl::ratio::Ratio;
 use crate::report::Diagnostic;
 
 /// For each function that has gaps, the fact that says where it has a value.
@@ -23,23 +24,30 @@ pub fn guard(
     total_cost: FactId,
     faults: &mut Faults,
 ) {
+    for (problem, metric) in problems.iter_mut().zip(metrics) {
+        start_at_zero(domain, problem, metric);
+    }
     let flags = Flags::declare(domain, problems, metrics, total_cost, faults);
-    for Problem { level, denominators, .. } in problems.iter_mut() {
+    for Problem { level, numbers, .. } in problems.iter_mut() {
         let flag = |entry: &Assignment| {
             Some(Assignment { fact: flags.0[entry.fact.index()]?, value: Value::Bool(true), ..entry.clone() })
         };
         level.init.extend(level.init.iter().filter_map(flag).collect::<Vec<_>>());
-        denominators.resize(level.init.len(), 1);
+        numbers.resize(level.init.len(), Ratio::ZERO);
     }
     let goals = problems.iter_mut().filter_map(|problem| problem.level.goal.as_mut());
-    walk::all_comparisons(domain, goals, &mut |comparison| {
+    walk::all_comparisons(domain, goals, &mut |comparison, positive| {
         let Condition::Compare(_, a, b, span) = &*comparison else { return };
         let mut needs = Vec::new();
         [a, b].into_iter().for_each(|side| flags.require(side, *span, &mut needs));
-        if !needs.is_empty() {
-            needs.push(comparison.clone());
-            *comparison = Condition::And(needs);
+        if needs.is_empty() {
+            return;
         }
+        *comparison = if positive {
+            Condition::And(needs.into_iter().chain([comparison.clone()]).collect())
+        } else {
+            Condition::Or(needs.into_iter().map(Condition::negated).chain([comparison.clone()]).collect())
+        };
     });
     for verb in &mut domain.verbs {
         let needs: Vec<_> =
@@ -59,6 +67,36 @@ pub fn guard(
     }
 }
 
+/// People leave out the start of what they minimize.
+fn start_at_zero(domain: &Domain, Problem { level, numbers, .. }: &mut Problem, metric: &Metric) {
+    for (atom, _) in metric.fluents.iter().filter(|(atom, _)| domain.facts[atom.fact.index()].partial) {
+        let object = |term: &Term| if let Term::Object(id) = term { Some(*id) } else { None };
+        let arguments: Vec<_> = atom.arguments.iter().filter_map(object).collect();
+        if !level.init.iter().any(|entry| entry.fact == atom.fact && entry.arguments == arguments) {
+            level.init.push(Assignment {
+                fact: atom.fact,
+                arguments,
+                value: Value::Integer(0),
+                span: atom.span,
+            });
+            numbers.push(Ratio::ZERO);
+        }
+    }
+}
+
+/// Adds what must hold for a divisor not to be zero.
+fn require_nonzero(divisor: &Number, span: Span, needs: &mut Vec<Condition>) {
+    match divisor {
+        Number::Integer(value) if *value != 0 => {}
+        Number::Binary(Arithmetic::Divide, dividend, _) => require_nonzero(dividend, span, needs),
+        Number::Binary(Arithmetic::Multiply, a, b) => {
+            require_nonzero(a, span, needs);
+            require_nonzero(b, span, needs);
+        }
+        _ => needs.push(Condition::Compare(Comparison::Unequal, divisor.clone(), Number::Integer(0), span)),
+    }
+}
+
 impl Flags {
     fn declare(
         domain: &mut Domain,
@@ -72,7 +110,7 @@ impl Flags {
             walk::tests(domain, problems.iter().filter_map(|problem| problem.level.goal.as_ref()));
         let is_priced =
             metrics.iter().all(|metric| metric.fluents.iter().any(|(atom, _)| atom.fact == total_cost));
-        for write in domain.verbs.iter().flat_map(|verb| walk::writes(&verb.effects)) {
+        for write in walk::all_writes(domain) {
             assigned[write.target.fact.index()] |= write.update == Update::Assign;
             // The model itself knows that a plain cost needs a value: see `Fact::partial`.
             let is_plain_cost =
@@ -87,11 +125,12 @@ impl Flags {
             .atoms
             .iter()
             .for_each(|atom| matters[atom.fact.index()] = domain.facts[atom.fact.index()].partial);
-        // People leave out the start of what they minimize.
-        metrics
-            .iter()
-            .flat_map(|metric| &metric.fluents)
-            .for_each(|(atom, _)| matters[atom.fact.index()] = false);
+        // A function of the metric that nothing reads only keeps count, for any arguments.
+        let goals = problems.iter().filter_map(|problem| problem.level.goal.as_ref());
+        let is_read = walk::marks(domain, &walk::reads(domain, goals));
+        for (atom, _) in metrics.iter().flat_map(|metric| &metric.fluents) {
+            matters[atom.fact.index()] &= is_read[atom.fact.index()];
+        }
         let mut flags = vec![None; domain.facts.len()];
         for (index, flag) in flags.iter_mut().enumerate() {
             let fact = &domain.facts[index];
@@ -131,13 +170,8 @@ impl Flags {
             Number::Fact(atom) => needs.extend(self.of(atom).map(Condition::Fact)),
             Number::Binary(arithmetic, a, b) => {
                 [a, b].into_iter().for_each(|side| self.require(side, span, needs));
-                if *arithmetic == Arithmetic::Divide && !matches!(**b, Number::Integer(_)) {
-                    needs.push(Condition::Compare(
-                        Comparison::Unequal,
-                        (**b).clone(),
-                        Number::Integer(0),
-                        span,
-                    ));
+                if *arithmetic == Arithmetic::Divide {
+                    require_nonzero(b, span, needs);
                 }
             }
             _ => {}
@@ -148,12 +182,7 @@ impl Flags {
         let target = self.of(write.target).filter(|_| write.update != Update::Assign);
         let mut needs = Vec::from_iter(target.map(Condition::Fact));
         self.require(write.value, write.target.span, &mut needs);
-        let needs = Condition::And(Some(needs).filter(|needs| !needs.is_empty())?);
-        if write.variables.is_empty() && write.conditions.is_empty() {
-            return Some(needs);
-        }
-        let body = Condition::Or(vec![write.trigger().negated(), needs]);
-        Some(Condition::Forall(write.variables.clone(), Box::new(body)))
+        (!needs.is_empty()).then(|| write.whenever(Condition::And(needs)))
     }
 }
 

@@ -28,13 +28,13 @@ pub fn retain_effects(effects: &mut Vec<Effect>, visit: &mut dyn FnMut(&mut Effe
     });
 }
 
-/// Calls `visit` on every comparison of a domain and of these goals.
+/// As [`comparisons`], for every condition of a domain and of these goals.
 pub fn all_comparisons<'g>(
     domain: &mut Domain,
     goals: impl Iterator<Item = &'g mut Goal>,
-    visit: &mut dyn FnMut(&mut Condition),
+    visit: &mut dyn FnMut(&mut Condition, bool),
 ) {
-    let mut within = |condition: &mut Condition| comparisons(condition, true, &mut |found, _| visit(found));
+    let mut within = |condition: &mut Condition| comparisons(condition, true, visit);
     for goal in goals {
         within(&mut goal.want);
         goal.script.iter_mut().for_each(|script| within(&mut script.pre));
@@ -76,9 +76,13 @@ impl Write<'_> {
         Number::binary(crate::model::Arithmetic::Subtract, base.0, base.1)
     }
 
-    /// All that must hold for it to fire.
-    pub fn trigger(&self) -> Condition {
-        Condition::And(self.conditions.iter().copied().cloned().collect())
+    /// That `need` holds each time that it fires.
+    pub fn whenever(&self, need: Condition) -> Condition {
+        if self.variables.is_empty() && self.conditions.is_empty() {
+            return need;
+        }
+        let trigger = Condition::And(self.conditions.iter().copied().cloned().collect());
+        Condition::Forall(self.variables.clone(), Box::new(Condition::Or(vec![trigger.negated(), need])))
     }
 }
 
@@ -105,6 +109,10 @@ pub fn writes(effects: &[Effect]) -> Vec<Write<'_>> {
         }
     }
     found
+}
+
+pub fn all_writes(domain: &Domain) -> Vec<Write<'_>> {
+    domain.verbs.iter().flat_map(|verb| writes(&verb.effects)).collect()
 }
 
 /// Adds the conditions of every `when`.
@@ -137,8 +145,15 @@ pub fn tests<'d>(domain: &'d Domain, goals: impl Iterator<Item = &'d Goal>) -> M
 /// The same, and what the amounts of effects read.
 pub fn reads<'d>(domain: &'d Domain, goals: impl Iterator<Item = &'d Goal>) -> Mentions<'d> {
     let mut mentions = tests(domain, goals);
-    domain.verbs.iter().flat_map(|verb| writes(&verb.effects)).for_each(|write| mentions.number(write.value));
+    all_writes(domain).iter().for_each(|write| mentions.number(write.value));
     mentions
+}
+
+/// For each fact, whether it is mentioned.
+pub fn marks(domain: &Domain, mentions: &Mentions) -> Vec<bool> {
+    let mut marks = vec![false; domain.facts.len()];
+    mentions.atoms.iter().for_each(|atom| marks[atom.fact.index()] = true);
+    marks
 }
 
 /// What the derived facts read.
