@@ -8,6 +8,7 @@
 
 use bitplan_compiler::driver::Driver;
 use bitplan_compiler::export::{self, Numbers};
+use bitplan_compiler::model::Origin;
 use bitplan_compiler::{Limits, behavior, pddl};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
@@ -31,7 +32,7 @@ fn read<'t>(driver: &mut Driver, mut parts: impl Iterator<Item = &'t str>) -> Op
         _ = export::pddl(&input.domain, &compiled.level, goal, &[], Numbers::Fluents);
     }
     let source = driver.text("problem", parts.next()?)?;
-    let pddl::Task { domain, level, overflow } = driver.problem(&input.domain, source)?;
+    let pddl::Task { domain, level, overflow, refunds } = driver.problem(&input.domain, source)?;
     if let Some((text, source)) = parts.next().and_then(|text| Some((text, driver.text("plan", text)?))) {
         if pddl::is_decomposition(text) {
             return pddl::read_decomposition(&domain, &level, source, text, &mut driver.report).map(drop);
@@ -40,6 +41,14 @@ fn read<'t>(driver: &mut Driver, mut parts: impl Iterator<Item = &'t str>) -> Op
     }
     if let Some((domain, level)) = overflow.map(|overflow| overflow.relaxation(&domain, &level)) {
         driver.compile(&domain, level);
+    }
+    if let Some((domain, level)) = refunds.map(|refunds| refunds.task(&domain, &level)) {
+        driver.compile(&domain, level);
+    }
+    if domain.origin != Origin::Rust {
+        pddl::restore_case(&mut domain.clone(), &mut level.clone(), &driver.sources);
+        let problem = driver.read_problem(&input.domain, source)?;
+        driver.fit(&input.domain, vec![problem], pddl::Ranges::Roomy);
     }
     driver.compile(&domain, level).map(drop)
 }

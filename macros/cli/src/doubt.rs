@@ -96,13 +96,13 @@ impl Doubt<'_> {
 
     /// "`gold` within 0..=2147483647", for each fluent that has no bound or no unit of its own.
     pub fn ranges(&self) -> String {
-        let splits = self.overflow.map_or(&[][..], |overflow| &overflow.splits);
+        let excesses = self.overflow.map_or(&[][..], |overflow| &overflow.excesses);
         let mut ranges = Vec::new();
         for (index, fact) in self.domain.facts.iter().enumerate().filter(|(_, fact)| fact.unbounded) {
             let Range::Integer { min, max } = fact.range else { continue };
             let [min, max] = [min, max].map(|bound| fact.scale.undo(bound.into()));
             let mut range = format!("`{}` within {min}..={max}", fact.name);
-            if splits.iter().any(|split| split.fact.index() == index) {
+            if excesses.iter().any(|excess| excess.is_too_fine && excess.fact.index() == index) {
                 range += &format!(" in steps of 1/{}", fact.scale.0);
             }
             ranges.push(range);

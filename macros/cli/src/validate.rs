@@ -57,12 +57,8 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         }
         if let (true, Some(world)) = (next.is_empty(), readings.keys().next()) {
             let place = format!("at step {number}, {}", write_step(domain, level, *index, objects));
-            let mut splits = input.overflow.iter().flat_map(|overflow| &overflow.splits);
-            if let Some(split) = splits.find(|split| {
-                split.step.name.text == verb.name.text
-                    && replay.apply(world, &split.step, objects, &mut Defaults(domain)).is_ok()
-            }) {
-                let Fact { name, scale, .. } = &domain.facts[split.fact.index()];
+            if let Some(Fact { name, scale, .. }) = too_finely_divided(&input, &replay, world, verb, objects)
+            {
                 return Err(cannot_follow(&place, &format!("`{name}` counts in steps of 1/{}", scale.0)));
             }
             return Err(
@@ -125,6 +121,22 @@ fn take_step(
         }
     }
     Ok(next)
+}
+
+/// The function whose made-up unit is too coarse for a step that can otherwise run.
+fn too_finely_divided<'i>(
+    input: &'i Input,
+    replay: &Replay<'_>,
+    world: &World,
+    verb: &Verb,
+    objects: &[ObjectId],
+) -> Option<&'i Fact> {
+    let excess = input.overflow.as_ref()?.excesses.iter().find(|excess| {
+        excess.is_too_fine
+            && excess.step.name.text == verb.name.text
+            && replay.apply(world, &excess.step, objects, &mut Defaults(&input.domain)).is_ok()
+    })?;
+    Some(&input.domain.facts[excess.fact.index()])
 }
 
 /// Why a step cannot be taken. A range that was made up does not make it invalid.

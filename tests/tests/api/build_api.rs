@@ -69,6 +69,17 @@ fn limits_and_the_modules_name_are_checked() {
 }
 
 #[test]
+fn a_game_gets_no_proof_from_unordered_subtasks() {
+    let out = fresh("unordered").1;
+    let problem = fs::read_to_string(format!("{FOLDER}/barge/market.hddl")).unwrap();
+    for (key, decomposer) in [(":ordered-subtasks", "LINKED"), (":subtasks", "WRITTEN_ORDER")] {
+        let build = Build::new(format!("{FOLDER}/barge/domain.hddl")).out_dir(out.parent().unwrap());
+        build.level_text("market", problem.replace(":ordered-subtasks", key)).try_write("barge").unwrap();
+        assert!(fs::read_to_string(out.join("barge.rs")).unwrap().contains(decomposer), "{key}");
+    }
+}
+
+#[test]
 fn hidden_files_are_no_levels() {
     let (build, out) = fresh("hidden");
     let folder = out.with_file_name("levels");

@@ -93,6 +93,9 @@ fn a_game_builds_cleanly_once_and_hears_of_bad_levels() {
     game.write("museum.pddl", &fixture("museum.pddl").replace("coin fake", "coin coin"));
     assert_says(&game.build().unwrap(), &["warning: game@", "declared twice", "museum.pddl:2:"]);
 
+    game.write("build.rs", &BUILD.replace(r#"levels_in("pddl")"#, r#"levels_in("src")"#));
+    assert_says(&game.build().unwrap(), &["warning: game@", "`src` holds no problem"]);
+
     game.write("other.rs", &fixture("heist.rs").replace("0..=9", "0..=8"));
     game.write("build.rs", &BUILD.replace("src/heist.rs", "other.rs"));
     assert_says(&game.build().unwrap_err(), &["compiled for another domain"]);

@@ -15,6 +15,7 @@ mod same_plan;
 mod simplefps;
 mod states;
 mod tasks;
+mod text_formats;
 
 use bitplan::{AnsweredBy, Objective, Plan, Search, State};
 

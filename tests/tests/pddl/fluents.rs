@@ -7,7 +7,7 @@ use bitplan_tables::replay::{Defaults, Refusal, Replay};
 use bitplan_tests::brute_force::Reachable;
 use fastrand::Rng;
 
-fn files(actions: &str, init: &str, goal: &str, metric: &str) -> (String, String) {
+pub fn files(actions: &str, init: &str, goal: &str, metric: &str) -> (String, String) {
     (
         format!(
             "(define (domain d) (:constants a b) (:predicates (done) (held ?o))
@@ -18,7 +18,7 @@ fn files(actions: &str, init: &str, goal: &str, metric: &str) -> (String, String
 }
 
 /// The least cost in the file's units.
-fn cost(actions: &str, init: &str, goal: &str, metric: &str) -> Option<f64> {
+pub fn cost(actions: &str, init: &str, goal: &str, metric: &str) -> Option<f64> {
     let (domain, problem) = files(actions, init, goal, metric);
     let (domain, level) = read(&domain, &problem);
     optimum(&domain, &level).map(|cost| domain.cost_scale.undo(cost as i64))
@@ -87,7 +87,13 @@ fn what_has_no_value_cannot_be_read() {
     for (goal, expected) in [
         ("(>= (stock a) 1)", Some(1.0)),
         ("(>= (stock b) 1)", Some(3.0)),
-        ("(not (= (stock b) 0))", Some(0.0)),
+        ("(not (= (stock b) 0))", Some(3.0)),
+        ("(not (< (size b) 1))", None),
+        ("(not (not (< (size b) 1)))", None),
+        ("(imply (< (size b) 1) (done))", Some(1.0)),
+        ("(or (< (size b) 1) (held a))", Some(1.0)),
+        ("(not (exists (?o) (> (size ?o) 5)))", None),
+        ("(not (> (/ 1 (size a)) 5))", None),
         ("(< (size b) 1)", None),
         ("(done)", Some(1.0)),
         ("(and (= (x) 0) (not (held a)))", None),
@@ -96,6 +102,79 @@ fn what_has_no_value_cannot_be_read() {
     }
     let (domain, problem) = files("(:action add :effect (increase (y) 1))", "", "(done)", "");
     assert!(read_within(&domain, &problem, &Limits::default()).1.contains("gives `y` no value"));
+}
+
+#[test]
+fn a_when_that_reads_no_value_does_not_fire() {
+    let action = "(:action try :parameters (?o) :effect (when (not (> (size ?o) 3)) (held ?o)))";
+    assert_eq!(cost(action, "(= (size a) 1)", "(held a)", ""), Some(1.0));
+    assert_eq!(cost(action, "(= (size a) 1)", "(held b)", ""), None);
+}
+
+#[test]
+fn only_the_metrics_own_instance_starts_at_zero() {
+    let action = "(:action take :parameters (?o) :precondition (not (> (stock ?o) 3))
+        :effect (and (held ?o) (increase (stock ?o) 2)))";
+    assert_eq!(cost(action, "", "(held a)", "(:metric minimize (stock a))"), Some(2.0));
+    assert_eq!(cost(action, "", "(held b)", "(:metric minimize (stock a))"), None);
+}
+
+#[test]
+fn a_function_has_no_value_outside_its_type() {
+    let domain = "(define (domain d) (:types cart mule - mover) (:predicates (sent ?m - mover))
+        (:functions (wear ?c - cart))
+        (:action send :parameters (?m - mover) :precondition (< (wear ?m) 3) :effect (sent ?m)))";
+    for (mover, expected) in [("dray", Some(1)), ("bess", None)] {
+        let problem = format!(
+            "(define (problem p) (:domain d) (:objects dray - cart bess - mule)
+               (:init (= (wear dray) 0)) (:goal (sent {mover})))"
+        );
+        let (domain, level) = read(domain, &problem);
+        assert_eq!(optimum(&domain, &level), expected, "{mover}");
+    }
+}
+
+#[test]
+fn effects_that_clash_stop_their_action_whether_or_not_the_fluent_is_read() {
+    let init = "(= (x) 0) (= (stock a) 0) (= (stock b) 0) (= (size a) 1) (= (size b) 2) (held a)";
+    for (effects, expected) in [
+        ("(assign (x) 5) (increase (x) 1)", None),
+        ("(assign (x) 5) (assign (x) 6)", None),
+        ("(assign (x) 5) (assign (x) 5)", Some(1.0)),
+        ("(assign (total-cost) 5) (increase (total-cost) 1)", None),
+        ("(assign (stock ?o) 0) (decrease (stock a) 1)", None),
+        ("(assign (stock ?o) 0) (decrease (stock b) 1)", Some(1.0)),
+        ("(forall (?p) (assign (x) (size ?p)))", None),
+        ("(forall (?p) (when (held ?p) (assign (x) (size ?p))))", Some(1.0)),
+        ("(increase (x) 1) (when (held b) (assign (x) 0))", Some(1.0)),
+    ] {
+        let action = format!(
+            "(:action act :parameters (?o) :precondition (and (held ?o) (not (done))) :effect (and (done) {effects}))"
+        );
+        for goal in ["(done)", "(and (done) (< (+ (x) (stock a) (stock b)) 99))"] {
+            assert_eq!(cost(&action, init, goal, ""), expected, "{effects} for {goal}");
+        }
+    }
+}
+
+#[test]
+fn a_fluent_that_is_divided_a_few_times_is_exact() {
+    for (effect, start, after_three) in [
+        ("(scale-down (x) 2)", "5", "0.625"),
+        ("(assign (x) (/ (x) 3))", "2", "(/ 2 27)"),
+        ("(scale-up (x) 0.9)", "100", "72.9"),
+        ("(decrease (x) (* 0.25 (x)))", "-8", "-3.375"),
+        ("(assign (x) (+ 100 (/ (x) (cap))))", "1", "131.265625"),
+    ] {
+        let action = format!("(:action cut :precondition (< (y) 3) :effect (and (increase (y) 1) {effect}))");
+        let init = format!("(= (x) {start}) (= (y) 0) (= (cap) 4)");
+        assert_eq!(cost(&action, &init, &format!("(= (x) {after_three})"), ""), Some(3.0), "{effect}");
+    }
+}
+
+#[test]
+fn a_division_is_never_rounded() {
+    assert_eq!(cost("(:action halve :effect (scale-down (x) 2))", "(= (x) 3)", "(<= (x) 0)", ""), None);
 }
 
 #[test]

@@ -4,6 +4,7 @@ use crate::mutation::mutated;
 use crate::read_within;
 use bitplan::__private::{Progress, Searcher, Settings};
 use bitplan_compiler::Limits;
+use bitplan_compiler::model::Subtask;
 use bitplan_tests::problem::Problem;
 use fastrand::Rng;
 
@@ -29,6 +30,8 @@ const MEANINGS: &[(&str, &str, Option<u64>)] = &[
     ("(< first second)", "(first < second) (< first last)", Some(4)),
     (":ordered-subtasks (and (reach ?via)", ":ORDERED-TASKS (and (and (reach ?via))", Some(4)),
     ("(:task reach", "(:task idle) (:task reach", Some(4)),
+    ("(:task reach", "(:task reach :precondition (and) :effect ()", Some(4)),
+    (":ordering", ":order", Some(4)),
 ];
 
 #[test]
@@ -40,6 +43,40 @@ fn networks_mean_what_they_say() {
         assert_eq!(progress, if length.is_some() { Progress::Found } else { Progress::Impossible }, "{new}");
         assert_eq!(length.map(|_| problem.validate(searcher.best().operators)), *length, "{new}");
     }
+}
+
+/// The text to replace, its replacement, the warning's place, and words that it holds.
+#[rustfmt::skip]
+const WARNINGS: &[(&str, &str, &str, &str)] = &[
+    ("(< second third) ", "", "domain:16:", "nothing orders `(reach ..)` and `(reach ..)`"),
+    (":ordered-subtasks (and (deliver", ":subtasks (and (deliver", "problem:5:", "only their written order"),
+    ("(:task reach", "(:task reach :precondition (not (moored ?to))", "domain:7:", "`:precondition` is ignored"),
+    ("(:task reach", "(:task reach :effect (moored ?to)", "domain:7:", "`:effect` is ignored"),
+];
+
+#[test]
+fn what_is_not_planned_as_written_gets_a_warning() {
+    for (old, new, place, words) in WARNINGS {
+        let (domain, problem) = edited(old, new);
+        let said = read_within(&domain, &problem, &Limits::default()).1;
+        assert!(said.starts_with("warning: "), "{new}\n{said}");
+        assert!(said.contains(place), "{new}\n{said}");
+        assert!(said.contains(words), "{new}\n{said}");
+    }
+}
+
+#[test]
+fn unordered_subtasks_keep_their_written_order_where_the_ordering_allows() {
+    let (domain, problem) = edited("(< first second) (< second third) (< third last)", "(< third last)");
+    let (domain, _) = crate::read(&domain, &problem);
+    let name = |step: &Subtask| match step {
+        Subtask::Verb(verb, ..) => domain.verbs[*verb].name.text.as_str(),
+        _ => "reach",
+    };
+    let steps: Vec<_> = domain.tasks[0].methods[1].steps.iter().map(name).collect();
+    assert_eq!(steps, ["reach", "lift", "reach", "land"]);
+    assert!(domain.has_unordered_subtasks());
+    assert!(!crate::read(DOMAIN, PROBLEM).0.has_unordered_subtasks());
 }
 
 #[test]
@@ -56,8 +93,6 @@ fn parameters_of_different_subtasks_do_not_multiply() {
 /// The text to replace, its replacement, the error's place, and words that it holds.
 #[rustfmt::skip]
 const FAULTS: &[(&str, &str, &str, &str)] = &[
-    ("(< second third) ", "", "domain:16:", "partial orders are not supported"),
-    (":ordered-subtasks (and (deliver", ":subtasks (and (deliver", "problem:5:", "partial orders are not supported"),
     ("(< third last)", "(< third last) (< last first)", "domain:17:", "goes in a circle"),
     ("(< third last)", "(< third lest)", "domain:17:", "did you mean `last`?"),
     ("(< third last)", "(> last third)", "domain:17:", "expected `(< FIRST SECOND)`"),
@@ -73,7 +108,7 @@ const FAULTS: &[(&str, &str, &str, &str)] = &[
     (":subtasks ()", ":subtasks () :ordered-tasks ()", "domain:12:", "a second list of subtasks"),
     ("(:method there", "(:method onward", "domain:23:12", "the method `onward` is declared twice"),
     ("(:task reach", "(:task row) (:task reach", "domain:7:10", "is declared twice"),
-    ("(:task reach", "(:task reach :effect ()", "domain:7:16", "a task has no other parts"),
+    ("(:task reach", "(:task reach :duration ()", "domain:7:16", "a task has no other parts"),
     ("(deliver wool quay)", "(deliver wol quay)", "problem:5:", "did you mean `wool`?"),
     ("(deliver wool quay)", "(deliver quay wool)", "problem:5:", "this place takes the type `crate`"),
     ("(lies salt mill)", "(lies salt ?end)", "problem:7:", "unknown variable `?end`"),

@@ -1,5 +1,6 @@
 //! The PDDL reader, the replay interpreter and the SimpleFPS generator.
 
+mod costs;
 mod errors;
 mod fluents;
 mod generator;
@@ -8,6 +9,7 @@ mod meaning;
 mod mutation;
 mod replay;
 mod rust_domains;
+mod slips;
 
 use bitplan_compiler::model::{Domain, Level};
 use bitplan_compiler::report::{Report, Sources};

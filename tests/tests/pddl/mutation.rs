@@ -8,6 +8,7 @@ use fastrand::Rng;
 const INSERTIONS: &[&str] = &[
     "(", ")", "()", "-", "?", "?x", ";", "\r", "\0", "é", "İ", "\u{feff}", "object", "either", "(either)", "and", "not", "forall",
     "exists", "when", "=", "<", "+", "*", "increase", "total-cost", ":action", ":types", "-1", "0", "0.5", "4294967295", "1e999",
+    ",", "/", "scale-down", "assign", "0.12345678901234567890123",
 ];
 
 fn tokens(text: &str) -> Vec<String> {

@@ -109,17 +109,16 @@ pub fn fit(
     let amounts = charges.iter().flatten().flatten().map(|charge| &charge.amount);
     let stays = unread::drop(&mut domain, &problems, amounts, needed);
     let hides_total_cost = !stays[total_cost.index()] && domain.facts.len() - 1 == total_cost.index();
-    let (units, splits) = scale::make_whole(&mut domain, &mut problems, &is_tested, faults)?;
+    let (units, too_fine) = scale::make_whole(&mut domain, &mut problems, &is_tested, faults)?;
     charges.iter_mut().flatten().flatten().for_each(|charge| charge.scale_conditions(&units, faults));
 
     let starts = ranges::Starts::of(&domain, &problems);
     let mut task = |problem: Problem, charges: &costs::Charges| {
         let mut task = Task::new(&domain, problem);
         costs::price(&mut task, charges, &units, &starts, faults);
-        let edges = ranges::infer(&mut task, &starts, ranges);
-        if !edges.is_empty() || !splits.is_empty() {
-            task.overflow = Some(Overflow { edges, splits: splits.clone() });
-        }
+        let mut excesses = ranges::infer(&mut task, &starts, ranges);
+        excesses.extend_from_slice(&too_fine);
+        task.overflow = (!excesses.is_empty()).then_some(Overflow { excesses });
         if hides_total_cost {
             task.domain.facts.pop();
             task.level.init.retain(|entry| entry.fact != total_cost);

@@ -2,54 +2,47 @@
 
 use super::{clashes, walk};
 use crate::model::{
-    Arithmetic, Atom, Comparison, Condition, Domain, Effect, Fact, FactId, Level, Mentions, Name, Number,
-    Range, Span, Term, Update, Variable, VariableId, Verb,
+    Arithmetic, Atom, Condition, Domain, Effect, Fact, FactId, Level, Mentions, Name, Number, Range, Span,
+    Update, Verb,
 };
 
-/// One end of a range, which actions may cross.
+/// A way in which one effect may give a function a value that no state can hold. There its verb cannot run.
 #[derive(Clone, Debug)]
-pub struct Edge {
+pub struct Excess {
+    /// The function.
     pub fact: FactId,
-    pub up: bool,
-    /// Only from beyond this value can one step cross it.
-    pub brink: i64,
-    /// No plan that crosses it costs less.
+    /// The value lies between two of its units, rather than past an end of its range.
+    pub is_too_fine: bool,
+    /// A free verb without effects, which can run wherever that happens.
+    pub step: Verb,
+    /// No plan in which it happens costs less.
     pub least_cost: u64,
 }
 
-/// An effect whose result may be finer than the unit of its function. There its verb cannot run.
-#[derive(Clone, Debug)]
-pub struct Split {
-    /// The verb's index.
-    pub verb: usize,
-    /// The function.
-    pub fact: FactId,
-    /// A verb without effects, which can run just where that happens.
-    pub step: Verb,
+impl Excess {
+    /// The step for a verb whose effect stays in the states where `fits` holds.
+    pub(super) fn step(verb: &Verb, fits: Condition) -> Verb {
+        let pre = Condition::And(vec![verb.pre.clone(), fits.negated()]);
+        Verb { pre, effects: Vec::new(), cost: Number::Integer(0), ..verb.clone() }
+    }
 }
 
-/// The ways in which a plan of the PDDL problem may leave the ranges of its level.
+/// The ways in which a plan of the PDDL problem may leave the states of its level.
 #[derive(Clone, Debug)]
 pub struct Overflow {
-    pub(super) edges: Vec<Edge>,
-    /// The ways in which it may fall between their values.
-    pub splits: Vec<Split>,
+    /// There is at least one.
+    pub excesses: Vec<Excess>,
 }
 
 impl Overflow {
     /// No plan that leaves the ranges costs less than this.
     pub fn least_cost(&self) -> u64 {
-        self.edges
-            .iter()
-            .map(|edge| edge.least_cost)
-            .chain(self.splits.iter().map(|_| 0))
-            .min()
-            .unwrap_or(u64::MAX)
+        self.excesses.iter().map(|excess| excess.least_cost).min().unwrap_or(u64::MAX)
     }
 
     /// A task that has a plan if the PDDL problem has one, and at no greater cost.
     ///
-    /// Once a fluent is at the brink of its range or its unit, a free step gives up counting. From then on the unbounded
+    /// Where an action would leave the states, a free step gives up counting. From then on the unbounded
     /// fluents stand still, and every comparison of them comes out as the plan would like.
     pub fn relaxation(&self, domain: &Domain, level: &Level) -> (Domain, Level) {
         let unbounded =
@@ -83,11 +76,11 @@ impl Overflow {
                 goal.want = Condition::Or(vec![goal.want.clone(), uncounted]);
             }
         }
-        relaxed.verbs.extend(self.edges.iter().map(|edge| edge.giving_up(domain, &atom)));
-        let effects = vec![Effect::Set(atom, true)];
-        relaxed
-            .verbs
-            .extend(self.splits.iter().map(|split| Verb { effects: effects.clone(), ..split.step.clone() }));
+        for excess in &self.excesses {
+            relaxed
+                .verbs
+                .push(Verb { effects: vec![Effect::Set(atom.clone(), true)], ..excess.step.clone() });
+        }
         (relaxed, level)
     }
 }
@@ -136,23 +129,4 @@ fn consequences(domain: &Domain) -> Mentions<'_> {
         bounded.for_each(|write| mentions.number(write.value));
     }
     mentions
-}
-
-impl Edge {
-    fn giving_up(&self, domain: &Domain, uncounted: &Atom) -> Verb {
-        let Fact { name, parameters, .. } = &domain.facts[self.fact.index()];
-        let arguments = (0..parameters.len()).map(|index| Term::Variable(VariableId::new(index))).collect();
-        let value = Number::Fact(Atom { fact: self.fact, arguments, span: name.span });
-        let beyond = if self.up { Comparison::Greater } else { Comparison::Less };
-        Verb {
-            invariant: None,
-            name: name.clone(),
-            variables: parameters.iter().map(|ty| Variable { name: name.clone(), ty: *ty }).collect(),
-            arity: parameters.len(),
-            pre: Condition::Compare(beyond, value, Number::Integer(self.brink), name.span),
-            effects: vec![Effect::Set(uncounted.clone(), true)],
-            cost: Number::Integer(0),
-            utility: None,
-        }
-    }
 }

@@ -3,15 +3,15 @@
 //! Where there is none within `i32`, the end of `i32` stands in, and the function is marked `unbounded`.
 
 use super::linear::{Floor, INFINITE, interval};
-use super::overflow::Edge;
+use super::overflow::Excess;
 use super::{Ranges, Task, clashes, walk};
-use crate::model::{Arithmetic, Domain, FactId, Number, Range, Update, Value, Verb};
+use crate::model::{Arithmetic, Comparison, Condition, Domain, FactId, Number, Range, Update, Value, Verb};
 use crate::pddl::Problem;
 use bitplan_tables::Interval;
 
 /// A bound that has moved this often is taken to move to zero, or else for ever. Later rounds take back what they can.
 const MOST_MOVES: u32 = 3;
-pub const LIMITS: [i64; 2] = [i32::MIN as i64, i32::MAX as i64];
+const LIMITS: [i64; 2] = [i32::MIN as i64, i32::MAX as i64];
 
 pub fn is_infinite(bound: i64) -> bool {
     !(-INFINITE..=INFINITE).contains(&bound)
@@ -51,6 +51,7 @@ impl Starts {
 /// One write as it pushes its fluent one way. For the way up everything is negated, so that all are floors.
 struct Push<'d> {
     verb: &'d Verb,
+    write: walk::Write<'d>,
     fact: usize,
     up: bool,
     new: Floor,
@@ -59,6 +60,16 @@ struct Push<'d> {
     repeats: bool,
     /// The verb's other pushes that may add to this one.
     partners: Vec<usize>,
+}
+
+impl Push<'_> {
+    /// The most that it moves its fluent, as a number that is zero or less.
+    fn step(&self, bounds: &[Interval]) -> i64 {
+        match self.change.value(bounds) {
+            ..0 if self.repeats => i64::MIN,
+            change => change.min(0),
+        }
+    }
 }
 
 struct Pushes<'d>(Vec<Push<'d>>);
@@ -89,13 +100,10 @@ impl<'d> Pushes<'d> {
                     };
                     pushes.push(Push {
                         verb,
+                        write: write.clone(),
                         fact: write.target.fact.index(),
                         up,
-                        new: floor(Number::binary(
-                            Arithmetic::Add,
-                            Number::Fact(write.target.clone()),
-                            write.change(),
-                        )),
+                        new: floor(write.result()),
                         change: floor(write.change()),
                         repeats: adds && clashes::repeats(write),
                         partners: (0..writes.len()).filter(meets).map(|other| first + other).collect(),
@@ -108,15 +116,15 @@ impl<'d> Pushes<'d> {
 
     /// How far a push can take its fluent and how large a step that can be, unless it never moves it that way.
     fn reach(&self, push: &Push, bounds: &[Interval]) -> Option<(i64, i64)> {
-        let step = |push: &Push| match push.change.value(bounds) {
-            ..0 if push.repeats => i64::MIN,
-            change => change.min(0),
-        };
-        let own = Some(step(push)).filter(|step| *step < 0)?;
-        let others = push.partners.iter().map(|other| step(&self.0[*other])).fold(0, i64::saturating_add);
+        let own = Some(push.step(bounds)).filter(|step| *step < 0)?;
+        let others = self.partners_step(push, bounds);
         let new = if push.repeats { i64::MIN } else { push.new.value(bounds).saturating_add(others) };
         let new = if new < -INFINITE || is_infinite(others) { i64::MIN } else { new };
         Some((if push.up { new.saturating_neg() } else { new }, own.saturating_add(others).saturating_neg()))
+    }
+
+    fn partners_step(&self, push: &Push, bounds: &[Interval]) -> i64 {
+        push.partners.iter().map(|other| self.0[*other].step(bounds)).fold(0, i64::saturating_add)
     }
 
     /// The starts, and whatever one action can make of a state within `bounds`.
@@ -153,17 +161,26 @@ impl<'d> Pushes<'d> {
         bounds
     }
 
-    /// What it takes to cross the limit that stands in for one bound of a fact.
-    fn edge(&self, fact: usize, up: bool, start: Interval, bounds: &[Interval], unit_costs: bool) -> Edge {
+    /// The ways to cross the limit that stands in for one bound of a fact.
+    fn excesses(
+        &self,
+        fact: usize,
+        up: bool,
+        start: Interval,
+        bounds: &[Interval],
+        unit_costs: bool,
+    ) -> Vec<Excess> {
         let sign = if up { 1 } else { -1 };
         let limit = LIMITS[usize::from(up)];
         let (mut foot, mut stride, mut price) = (sign * if up { start.high } else { start.low }, 1, i64::MAX);
+        let mut crossings = Vec::new();
         for push in self.0.iter().filter(|push| (push.fact, push.up) == (fact, up)) {
             match self.reach(push, bounds) {
                 Some((reach, _)) if reach.saturating_mul(sign) <= sign * limit => {
                     foot = foot.max(reach.saturating_mul(sign))
                 }
                 Some((_, step)) => {
+                    crossings.push(Excess::step(push.verb, self.stays_within(push, limit, bounds)));
                     stride = stride.max(step);
                     price =
                         price.min(if unit_costs { 1 } else { interval(&push.verb.cost, bounds).low.max(0) });
@@ -172,12 +189,24 @@ impl<'d> Pushes<'d> {
             }
         }
         let steps = (sign * limit - foot) / stride + 1;
-        Edge {
-            fact: FactId::new(fact),
-            up,
-            brink: limit - sign * stride.min(1 << 33),
-            least_cost: steps.saturating_mul(price) as u64,
+        let least_cost = steps.saturating_mul(price) as u64;
+        let excess = |step| Excess { fact: FactId::new(fact), is_too_fine: false, step, least_cost };
+        crossings.into_iter().map(excess).collect()
+    }
+
+    /// What shows that a push does not cross the limit, whatever its partners add.
+    fn stays_within(&self, push: &Push, limit: i64, bounds: &[Interval]) -> Condition {
+        let others = self.partners_step(push, bounds);
+        if push.repeats || is_infinite(others) {
+            return push.write.whenever(Condition::Or(Vec::new()));
         }
+        let (comparison, limit) = if push.up {
+            (Comparison::AtMost, limit + others)
+        } else {
+            (Comparison::AtLeast, limit - others)
+        };
+        let span = push.write.target.span;
+        push.write.whenever(Condition::Compare(comparison, push.write.result(), Number::Integer(limit), span))
     }
 }
 
@@ -186,8 +215,8 @@ pub fn bounds(domain: &Domain, starts: &[Interval]) -> Vec<Interval> {
     Pushes::of(domain).fixpoint(starts)
 }
 
-/// Sets the range of every function, and returns the ends that had to be made up.
-pub fn infer(Task { domain, level, .. }: &mut Task, starts: &Starts, ranges: Ranges) -> Vec<Edge> {
+/// Sets the range of every function, and returns the ways past the ends that had to be made up.
+pub fn infer(Task { domain, level, .. }: &mut Task, starts: &Starts, ranges: Ranges) -> Vec<Excess> {
     let roomy = starts.roomy();
     let starts = if ranges == Ranges::Tight { &starts.exact } else { &roomy };
     let pushes = Pushes::of(domain);
@@ -195,12 +224,13 @@ pub fn infer(Task { domain, level, .. }: &mut Task, starts: &Starts, ranges: Ran
     let sides = (0..bounds.len()).flat_map(|fact| [(fact, false), (fact, true)]);
     let open = sides
         .filter(|&(fact, up)| if up { bounds[fact].high > LIMITS[1] } else { bounds[fact].low < LIMITS[0] });
-    let edges: Vec<_> =
-        open.map(|(fact, up)| pushes.edge(fact, up, starts[fact], &bounds, level.unit_costs)).collect();
+    let excesses: Vec<_> = open
+        .flat_map(|(fact, up)| pushes.excesses(fact, up, starts[fact], &bounds, level.unit_costs))
+        .collect();
     for (index, fact) in domain.facts.iter_mut().enumerate().filter(|(_, fact)| fact.range != Range::Bool) {
         let Interval { low, high } = if fact.fixed { roomy[index] } else { bounds[index] };
         fact.range = Range::Integer { min: low.max(LIMITS[0]) as i32, max: high.min(LIMITS[1]) as i32 };
     }
-    edges.iter().for_each(|edge| domain.facts[edge.fact.index()].unbounded = true);
-    edges
+    excesses.iter().for_each(|excess| domain.facts[excess.fact.index()].unbounded = true);
+    excesses
 }

@@ -15,8 +15,8 @@ const ROOM: f64 = (1u64 << 61) as f64;
 const WIDEST: f64 = (1u64 << 47) as f64;
 /// A change of unit is as precise as a whole number of this size.
 const PRECISION: f64 = 1e9;
-/// A divisor keeps this much of its precision, and leaves the rest of the room to the dividend.
-const DIVISOR_PRECISION: f64 = 1e6;
+/// A factor or a divisor keeps this much of its precision where room is short.
+const LEAST_PRECISION: f64 = 1e6;
 /// What a fluent without bounds is expected to stay under, in the file's units.
 const EXPECTED_VALUE: i64 = 1 << 20;
 /// Heuristics add costs up in 32 bits, so a step should cost no more units than this.
@@ -128,15 +128,18 @@ impl<'a> Rounder<'a> {
     /// Where the product would be too wide, the side with the finer unit gives up digits first.
     fn product(&self, a: FixedPoint, b: FixedPoint) -> FixedPoint {
         let (mut largest, mut cuts) = ([self.largest(&a), self.largest(&b)], [1.0, 1.0]);
-        while largest[0] * largest[1] > WIDEST {
+        while largest[0] * largest[1] > ROOM {
             let b_is_finer = b.unit * cuts[1] < a.unit * cuts[0];
-            let can_spare = |side: usize| largest[side] > DIVISOR_PRECISION;
+            let can_spare = |side: usize| largest[side] > LEAST_PRECISION;
             let side = usize::from(can_spare(1) && (b_is_finer || !can_spare(0)));
             largest[side] /= 10.0;
             cuts[side] *= 10.0;
         }
         let (a, b) = (self.coarser(a, cuts[0]), self.coarser(b, cuts[1]));
-        FixedPoint::new(Number::binary(Arithmetic::Multiply, a.whole, b.whole), a.unit * b.unit)
+        let product =
+            FixedPoint::new(Number::binary(Arithmetic::Multiply, a.whole, b.whole), a.unit * b.unit);
+        let cut = power_of_ten_within(10.0 * self.largest(&product) / WIDEST);
+        self.coarser(product, cut)
     }
 
     fn quotient(&self, a: FixedPoint, mut b: FixedPoint) -> FixedPoint {
@@ -148,7 +151,7 @@ impl<'a> Rounder<'a> {
         if let Some(least @ 1..) = values.and_then(|values| values.into_iter().find(|value| *value != 0)) {
             b.whole = Number::binary(Arithmetic::Max, b.whole, Number::Integer(least));
         }
-        let cut = power_of_ten_within(self.least(&b) / DIVISOR_PRECISION);
+        let cut = power_of_ten_within(self.least(&b) / LEAST_PRECISION);
         let b = self.coarser(b, cut);
         let gain = power_of_ten_within(ROOM.min(WIDEST * self.least(&b)) / self.largest(&a));
         let dividend = Number::binary(Arithmetic::Multiply, Number::Integer(gain as i64), a.whole);

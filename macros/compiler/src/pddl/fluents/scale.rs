@@ -1,7 +1,7 @@
 //! Makes fractions whole. Each function is multiplied by its factor, and each comparison is multiplied through:
 //! with `(fuel)` in halves, `(>= (fuel) 0.1)` becomes `5 * fuel >= 1`.
 
-use super::overflow::Split;
+use super::overflow::Excess;
 use super::units::Units;
 use super::walk::{self, Write};
 use crate::model::{
@@ -66,7 +66,7 @@ pub fn make_whole(
     problems: &mut [Problem],
     is_tested: &[bool],
     faults: &mut Faults,
-) -> Option<(Units, Vec<Split>)> {
+) -> Option<(Units, Vec<Excess>)> {
     let mut is_exact: Vec<bool> = domain.facts.iter().map(|fact| !fact.fixed).collect();
     is_exact.iter_mut().zip(is_tested).for_each(|(is_exact, is_tested)| *is_exact |= is_tested);
     for atom in walk::all_writes(domain).iter().flat_map(|write| Mentions::of_number(write.value).atoms) {
@@ -79,15 +79,15 @@ pub fn make_whole(
 
     let goals = problems.iter_mut().filter_map(|problem| problem.level.goal.as_mut());
     walk::all_comparisons(domain, goals, &mut |comparison, _| units.scale_comparison(comparison, faults));
-    let mut splits = Vec::new();
-    for (index, verb) in domain.verbs.iter_mut().enumerate() {
-        splits.extend(units.require_whole_amounts(index, verb));
+    let mut excesses = Vec::new();
+    for verb in &mut domain.verbs {
+        excesses.extend(units.require_whole_amounts(verb));
         units.scale_effects(verb, faults);
     }
-    splits.iter().for_each(|split| domain.facts[split.fact.index()].unbounded = true);
+    excesses.iter().for_each(|excess| domain.facts[excess.fact.index()].unbounded = true);
     domain.facts.iter_mut().zip(&units.scales).for_each(|(fact, scale)| fact.scale = Scale(*scale as u32));
     problems.iter_mut().for_each(|problem| units.scale_starts(domain, problem, faults));
-    faults.unless_any((units, splits))
+    faults.unless_any((units, excesses))
 }
 
 impl Units {
@@ -103,8 +103,8 @@ impl Units {
     }
 
     /// Keeps a verb from running where an effect's result is finer than its function's unit.
-    fn require_whole_amounts(&self, index: usize, verb: &mut Verb) -> Vec<Split> {
-        let mut splits = Vec::new();
+    fn require_whole_amounts(&self, verb: &mut Verb) -> Vec<Excess> {
+        let mut excesses = Vec::new();
         let mut needs = vec![verb.pre.clone()];
         for write in walk::writes(&verb.effects) {
             let Some(Scaled { whole, factor }) =
@@ -119,15 +119,14 @@ impl Units {
                 Number::Integer(0),
                 write.target.span,
             ));
-            let pre = Condition::And(vec![verb.pre.clone(), need.clone().negated()]);
-            let step = Verb { pre, effects: Vec::new(), cost: Number::Integer(0), ..verb.clone() };
-            splits.push(Split { verb: index, fact: write.target.fact, step });
+            let step = Excess::step(verb, need.clone());
+            excesses.push(Excess { fact: write.target.fact, is_too_fine: true, step, least_cost: 0 });
             needs.push(need);
         }
-        if !splits.is_empty() {
+        if !excesses.is_empty() {
             verb.pre = Condition::And(needs);
         }
-        splits
+        excesses
     }
 
     fn scale_effects(&self, verb: &mut Verb, faults: &mut Faults) {

@@ -1,6 +1,8 @@
 //! Visits the numeric parts of a PDDL domain.
 
-use crate::model::{Atom, Condition, Domain, Effect, Formula, Goal, Mentions, Number, Update, VariableId};
+use crate::model::{
+    Arithmetic, Atom, Condition, Domain, Effect, Formula, Goal, Mentions, Number, Update, VariableId,
+};
 
 /// Calls `visit` on each comparison, with whether it stands under an even number of negations.
 pub fn comparisons(condition: &mut Condition, positive: bool, visit: &mut dyn FnMut(&mut Condition, bool)) {
@@ -57,6 +59,7 @@ pub fn all_comparisons<'g>(
 }
 
 /// A change to a number, with the `forall` and `when` around it.
+#[derive(Clone)]
 pub struct Write<'e> {
     pub variables: Vec<VariableId>,
     pub conditions: Vec<&'e Condition>,
@@ -73,7 +76,15 @@ impl Write<'_> {
             Update::Decrease => (Number::Integer(0), self.value.clone()),
             Update::Assign => (self.value.clone(), Number::Fact(self.target.clone())),
         };
-        Number::binary(crate::model::Arithmetic::Subtract, base.0, base.1)
+        Number::binary(Arithmetic::Subtract, base.0, base.1)
+    }
+
+    /// What its target comes to, if nothing else changes it.
+    pub fn result(&self) -> Number {
+        match self.update {
+            Update::Assign => self.value.clone(),
+            _ => Number::binary(Arithmetic::Add, Number::Fact(self.target.clone()), self.change()),
+        }
     }
 
     /// That `need` holds each time that it fires.

@@ -1,5 +1,7 @@
 //! The command, run as a user runs it. Cargo builds the binary only for this package's own tests.
 
+mod files;
+
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
@@ -94,16 +96,20 @@ fn exit_statuses_tell_outcomes_apart() {
 }
 
 #[test]
-fn other_encodings_are_read_or_named() {
+fn other_encodings_are_read() {
     let folder = Folder::new("encodings");
     let problem = folder.read("problem.pddl");
+    let wide = |text: &str, bytes: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{}", text.replace('\n', "\r\n")).encode_utf16().flat_map(bytes).collect::<Vec<_>>()
+    };
     folder.write("latin.pddl", [b"; caf\xe9\n", problem.as_bytes()].concat());
-    folder.write(
-        "wide.pddl",
-        format!("\u{feff}{problem}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
-    );
-    folder.says("plan domain.pddl latin.pddl --search cheapest", 0, "; cost = 8");
-    folder.says("plan domain.pddl wide.pddl", 2, "UTF-16");
+    folder.write("little.pddl", wide(&problem, u16::to_le_bytes));
+    folder.write("big.pddl", wide(&problem, u16::to_be_bytes));
+    folder.write("plan.txt", wide(DRY_WAY, u16::to_le_bytes));
+    for file in ["latin", "little", "big"] {
+        folder.says(&format!("plan domain.pddl {file}.pddl --search cheapest"), 0, "; cost = 8");
+        folder.says(&format!("validate domain.pddl {file}.pddl plan.txt"), 0, "cost = 8");
+    }
 }
 
 #[test]
@@ -327,6 +333,7 @@ fn ctrl_c_leaves_the_best_plan() {
 fn plans_of_other_printers_validate() {
     let folder = Folder::new("styles");
     for plan in [
+        "((lift letter quay) (row quay lock)\n (row lock depot) (deliver letter))",
         "lift(letter, quay)\nrow(quay,lock)\nrow(Lock, Depot)\ndeliver(letter)",
         "ff: parsing domain file\nCueing down from goal distance: 4 into depth [1]\n\nstep    0: LIFT LETTER QUAY\r\n        \
          1: ROW QUAY LOCK\n 2: ROW LOCK DEPOT\n 3: DELIVER LETTER\n 4: REACH-GOAL\nplan cost: 8.0\ntime spent: 0.00 seconds (all)",
@@ -393,7 +400,12 @@ fn hddl_plans_are_printed_and_checked_with_their_methods() {
         ("onward 8 2", "onward 6 2", 2, "the ID 6 is a subtask twice"),
         ("onward 8 2", "onward 80 2", 2, "no line has the ID 80"),
         ("root 4 9\n", "", 2, "no `root` line"),
-        ("<==", "", 2, "has no end"),
+        ("<==", "", 0, "valid: 4 steps"),
+        ("<==", "Search time: 0.1 s", 0, "valid: 4 steps"),
+        ("9 deliver wool quay -> in-place\n<==", "", 2, "no line has the ID 9"),
+        ("0 row quay lock", "0 (row quay lock)", 0, "valid: 4 steps"),
+        ("1 lift salt lock", "1 lift[salt,lock]", 0, "valid: 4 steps"),
+        ("6 reach quay", "6 (reach quay)", 0, "valid: 4 steps"),
     ] {
         folder.write("plan.txt", DECOMPOSITION.replacen(old, new, 1));
         folder.says("validate domain.hddl market.hddl plan.txt", status, words);
