@@ -2,4 +2,5 @@
 
 mod expansions;
 mod layers;
+mod released;
 mod saves;
