@@ -89,7 +89,8 @@ pub use status::Status;
 pub use trace::Recorder;
 pub use typed::{
     Actions, AnsweredBy, Condition, Cost, Domain, Error, ErrorKind, FactRange, FactValue, Id, Instance, Key,
-    Level, LevelGoal, NoPlan, Object, Objective, OpenObject, Plan, Planner, State, Utility, Value, World,
+    Level, LevelGoal, NoPlan, Object, Objective, OpenObject, Plan, Planner, PoolObject, State, Utility,
+    Value, World,
 };
 #[cfg(feature = "load")]
 pub use typed::{Grounding, LevelBuilder};

@@ -22,6 +22,7 @@ mod limits;
 mod pace;
 #[cfg(feature = "pddl")]
 pub mod pddl;
+pub mod pools;
 mod prepare;
 pub mod report;
 #[cfg(feature = "syntax")]

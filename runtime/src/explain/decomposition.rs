@@ -1,7 +1,7 @@
 //! A decomposition as a tree, and why a goal with `do:` has none.
 
 use super::dead_end::{Follower, Open, STEP_BUDGET, Situation};
-use super::model::Explainer;
+use super::model::{Explainer, cannot_begin};
 use super::report::{Cause, Decomposition, Impossibility, Node, Rejection};
 use crate::engine::Game;
 use crate::search::{Entry, Searcher, Visit, Walk};
@@ -94,6 +94,9 @@ impl Explainer<'_> {
     pub fn dead_ends(&self, game: &mut dyn Game, goal: u32, arguments: &[ObjectId]) -> Option<Impossibility> {
         let replay = &self.replay();
         let mut follower = self.follower(replay, game, goal as usize, arguments)?;
+        if let Some(why) = cannot_begin(replay, follower.goal, arguments, follower.game) {
+            return Some(why);
+        }
         let now = &Situation { world: replay.start(), words: self.state.to_vec() };
         let own = (self.domain.tasks.len() + goal as usize, arguments);
         let root = follower

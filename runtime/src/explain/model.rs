@@ -5,14 +5,14 @@ use super::conflict::Prover;
 use super::part::{Binding, Clause, Part};
 use super::possible::Possible;
 use super::reach::Reach;
-use super::report::{Blocked, Cause, Diagnosis, Impossibility, Purposes};
+use super::report::{Blocked, Cause, Diagnosis, Impossibility, Need, Purposes};
 use super::{action, purpose};
 use crate::engine::{Engine, Game};
 use crate::order::PartialOrder;
 use crate::search::Searcher;
 use alloc::borrow::Cow;
-use alloc::vec::Vec;
-use bitplan_tables::model::{Domain, HookId, Level, ObjectId};
+use alloc::{format, vec, vec::Vec};
+use bitplan_tables::model::{Domain, Goal, HookId, Level, ObjectId};
 use bitplan_tables::replay::{Hooks, Replay};
 use bitplan_tables::{Items, OperatorId, Tables};
 
@@ -82,6 +82,9 @@ impl<'a> Explainer<'a> {
                 let Some(goal) = goal else {
                     return Diagnosis::Impossible(Impossibility::outright(Cause::NotInLevel));
                 };
+                if let Some(why) = cannot_begin(replay, goal, arguments, game) {
+                    return Diagnosis::Impossible(why);
+                }
                 Part::new(&goal.want, true, &Binding::new(&goal.variables, arguments)).conjuncts(replay)
             }
             Question::Clauses(clauses) => clauses.iter().map(Clause::part).collect(),
@@ -124,6 +127,25 @@ impl<'a> Explainer<'a> {
     pub(super) fn replay(&self) -> Replay<'_> {
         Replay::new(&self.domain, &self.level)
     }
+}
+
+/// Why a goal is ruled out before any search: an argument does not exist, or its `while:` is false.
+pub(super) fn cannot_begin(
+    replay: &Replay<'_>,
+    goal: &Goal,
+    arguments: &[ObjectId],
+    game: &mut dyn Game,
+) -> Option<Impossibility> {
+    let world = goal.invariant.as_ref().map(|_| replay.start())?;
+    if !arguments.iter().all(|object| replay.exists(&world, *object)) {
+        return Some(Impossibility::outright(Cause::NotInLevel));
+    }
+    let fault = replay.false_invariant(&world, goal, arguments, &mut Asking(game))?;
+    Some(Impossibility {
+        summary: format!("The goal's `while:` keeps it from beginning: {fault}."),
+        chain: vec![Need { action: None, conditions: vec![fault.text] }],
+        cause: Cause::Invariant,
+    })
 }
 
 /// A game as the interpreter asks it.

@@ -77,10 +77,12 @@ pub enum Cause {
     Circular,
     /// No plan reaches it, for no single reason that was found.
     Unreachable,
-    /// The level lacks the goal, or one of its arguments. The chain is empty.
+    /// The level lacks the goal, or one of its arguments does not exist. The chain is empty.
     NotInLevel,
     /// No decomposition of the goal's `do:` works. These are its first dead ends, and the chain is empty.
     NoMethod(Vec<Rejection>),
+    /// It is part of the goal's `while:`, and is false at the start.
+    Invariant,
 }
 
 /// A plan as a tree of tasks, methods and actions. [`Planner::decomposition`](crate::Planner::decomposition) gives it.
@@ -236,6 +238,7 @@ impl Display for Impossibility {
                 write!(f, "No plan takes `{fact}` outside {least}..={most}.")
             }
             Cause::Conflict => f.write_str("These conflict: no plan makes them hold together."),
+            Cause::Invariant => f.write_str("That is its `while:`, which must hold before a plan begins."),
             Cause::Circular => f.write_str("That goes in a circle."),
             Cause::Unreachable if !self.chain.is_empty() => f.write_str("No plan reaches that."),
             Cause::Unreachable | Cause::NotInLevel => Ok(()),

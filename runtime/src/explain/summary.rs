@@ -58,7 +58,9 @@ pub(super) fn summarize<'m>(
         Cause::Circular => {
             (parts.iter().rposition(is_worded), "the way to change that goes in a circle".into())
         }
-        Cause::Unreachable | Cause::NotInLevel | Cause::NoMethod(_) => (None, "no plan changes that".into()),
+        Cause::Unreachable | Cause::NotInLevel | Cause::NoMethod(_) | Cause::Invariant => {
+            (None, "no plan changes that".into())
+        }
     };
     let subject = subject.unwrap_or(parts.len() - 1);
     format!("{}, and {rest}.", complaint(possible, &parts[subject], &chain[subject].conditions[0]))

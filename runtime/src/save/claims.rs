@@ -30,9 +30,9 @@ record! {
 
 impl ClaimsRecord {
     pub fn new<D: Domain>(tables: Tables<'_>, held: &HoldingsSnapshot<D>) -> Self {
-        let names = |objects: &[Id]| objects.iter().map(|object| name_of(tables, object.0)).collect();
+        let names = |objects: &[Id]| objects.iter().map(|object| name_of(tables, object.number)).collect();
         let amount = |&Amount { object, fact, amount, stage }: &Amount<D>| AmountRecord {
-            object: name_of(tables, object.0),
+            object: name_of(tables, object.number),
             fact: Named::new(tables, fact),
             amount,
             stage: code(STAGES, stage),
@@ -49,10 +49,10 @@ impl ClaimsRecord {
 impl Resolver<'_> {
     pub fn claims<D: Domain>(&mut self, record: &ClaimsRecord) -> HoldingsSnapshot<D> {
         let [for_plan, for_facts, for_game] = [&record.for_plan, &record.for_facts, &record.for_game]
-            .map(|names| names.iter().filter_map(|name| Some(Id(self.object(name)?.0))).collect());
+            .map(|names| names.iter().filter_map(|name| Some(Id::new(self.object(name)?.0))).collect());
         let amount = |AmountRecord { object, fact, amount, stage }: &AmountRecord| {
             Some(Amount {
-                object: Id(self.object(object)?.0),
+                object: Id::new(self.object(object)?.0),
                 fact: self.fact(fact)?.0,
                 amount: *amount,
                 stage: decode(STAGES, *stage),

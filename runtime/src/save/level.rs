@@ -121,7 +121,8 @@ impl<D: Domain> Level<D> {
             id: level.id_at(index).0,
             ty: object.ty.map_or(0, |ty| ty.0),
         };
-        let stored = domain.facts.iter().zip(0..).filter(|(_, id)| !tables.facts().rows.of(*id).is_empty());
+        let stored =
+            domain.declared_facts().iter().zip(0..).filter(|(_, id)| !tables.facts().rows.of(*id).is_empty());
         let contents = LevelRecord {
             name: self.name().into(),
             types: domain.types.iter().map(|ty| ty.name.text.clone()).collect(),
@@ -141,7 +142,10 @@ impl<D: Domain> Level<D> {
 impl FactRecord {
     fn new(tables: Tables<'_>, fact: &model::Fact, id: u32, start: &[u64]) -> Self {
         let facts = tables.facts();
-        let rows = facts.rows.of(id);
+        // What is about the slots of pools starts unset in every level.
+        let slots = tables.pools().slots();
+        let rows =
+            facts.rows.of(id).filter(|row| !facts.rows.get(*row).1.any(|object| slots.contains(&object)));
         let value = |row| encode_value(facts.get(facts.slot_of_row(FactId(id), row), start)) as i32;
         Self {
             name: fact.name.text.clone(),
@@ -172,6 +176,7 @@ impl<D: Domain> LevelBuilder<D> {
                 draft.domain.types.iter().position(|other| Some(&other.name.text) == ty && !other.closed);
             draft.next_id = draft.next_id.max(moved(object.id));
             let ty = ty.filter(|_| object.id >= record.domain_objects).map(TypeId::new);
+            let ty = ty.filter(|ty| !draft.domain.is_pool(*ty));
             let id = draft.id_of(&object.name).or_else(|| draft.add(&object.name, ty?).ok());
             if id.is_none() {
                 lose(LostKind::Object, &object.name);
@@ -197,7 +202,7 @@ impl<D: Domain> LevelBuilder<D> {
                 let value = match (fact.kind, value) {
                     (0, _) => Some(Value::Bool(value != 0)),
                     (1, 0) => Some(Value::Object(None)),
-                    (1, _) => object(value as u32 - 1).map(|held| Value::Object(Some(Id(held.0)))),
+                    (1, _) => object(value as u32 - 1).map(|held| Value::Object(Some(Id::new(held.0)))),
                     _ => Some(Value::Integer(value)),
                 };
                 // The loss of an object is listed already.

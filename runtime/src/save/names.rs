@@ -63,7 +63,7 @@ impl NamedValue {
         match value {
             Value::Bool(value) => Self::Bool(value),
             Value::Integer(value) => Self::Integer(value),
-            Value::Object(Some(object)) => Self::Object(name_of(tables, object.0)),
+            Value::Object(Some(object)) => Self::Object(name_of(tables, object.number)),
             Value::Object(None) => Self::None,
         }
     }
@@ -169,7 +169,7 @@ impl<'a> Resolver<'a> {
         let value = match &setting.value {
             NamedValue::Bool(value) => Value::Bool(*value),
             NamedValue::Integer(value) => Value::Integer(*value),
-            NamedValue::Object(name) => Value::Object(Some(Id(self.object(name)?.0))),
+            NamedValue::Object(name) => Value::Object(Some(Id::new(self.object(name)?.0))),
             NamedValue::None => Value::Object(None),
         };
         Some(Resolved { fact, slot, value })

@@ -152,6 +152,12 @@ impl Searcher {
             self.portfolio.reset(settings);
             self.decomposition.iter_mut().for_each(|linked| linked.get_mut().restart());
         }
+        if let Some(invariant) = self.target.row.and_then(|row| tables.goals().invariant(row))
+            && !Engine::new(tables, game, Some(&mut self.answers)).test(invariant, &self.start)
+        {
+            self.is_running = false;
+            return Progress::Impossible;
+        }
         if let Some(script) = self.target.script {
             let Self { start, target, answers, portfolio, decomposition, .. } = self;
             let linked = link(decomposition, portfolio);

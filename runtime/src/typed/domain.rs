@@ -1,8 +1,8 @@
 //! What the runtime knows about a generated module.
 
-use super::Objective;
+use super::{Id, Objective};
 use crate::search::Decomposer;
-use bitplan_tables::{Items, Rows, model::ObjectId};
+use bitplan_tables::{Rows, model::ObjectId};
 use core::fmt::{Debug, Display};
 use core::hash::Hash;
 use core::ops::Range;
@@ -68,6 +68,12 @@ pub trait Domain: Copy + Debug + Eq + Hash + Send + Sync + Unpin + 'static {
     /// The last of its objects are whole numbers. These are runs of them: the first, and how many.
     #[doc(hidden)]
     const NUMBERS: &'static [(i32, u32)] = &[];
+    /// Whether it has a `claims:` or a `#[claims]`.
+    #[doc(hidden)]
+    const HAS_CLAIMS: bool = false;
+    /// Whether it has a pool. The hidden facts of pools follow those in `Fact`, and `SHARED` covers them too.
+    #[doc(hidden)]
+    const HAS_POOLS: bool = false;
 }
 
 /// A generated enum with one variant for each declaration: `Fact`, `Action`, `Goal` or `Verb`.
@@ -85,7 +91,13 @@ pub trait Instance: Copy + Debug + Display + Ord + Hash + Send + Sync + Unpin + 
 
     /// Undoes `with_parts`.
     #[doc(hidden)]
-    fn from_parts(declaration: u32, arguments: Items<'_>) -> Self;
+    fn from_parts(declaration: u32, arguments: impl Iterator<Item = u32>) -> Self;
+
+    /// Passes each argument that may be of a pool through `map`, in order.
+    #[doc(hidden)]
+    fn map_ids(self, _map: &mut dyn FnMut(Id) -> Id) -> Self {
+        self
+    }
 
     /// The name of its declaration, as the domain writes it.
     fn name(self) -> &'static str {
@@ -96,6 +108,13 @@ pub trait Instance: Copy + Debug + Display + Ord + Hash + Send + Sync + Unpin + 
 pub(crate) fn instance_at<I: Instance>(rows: &Rows<'_>, row: u32) -> I {
     let (declaration, arguments) = rows.get(row);
     I::from_parts(declaration, arguments)
+}
+
+/// The fact in a row, unless it is the hidden one of a pool.
+pub(crate) fn fact_at<D: Domain>(rows: &Rows<'_>, row: u32) -> Option<D::Fact> {
+    let (declaration, arguments) = rows.get(row);
+    let is_hidden = D::HAS_POOLS && declaration as usize >= D::Fact::NAMES.len();
+    (!is_hidden).then(|| D::Fact::from_parts(declaration, arguments))
 }
 
 pub(crate) fn rows_of(rows: &Rows<'_>, instance: impl Instance) -> Range<u32> {

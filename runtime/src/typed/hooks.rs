@@ -14,29 +14,41 @@ use core::marker::PhantomData;
 )]
 pub trait AnsweredBy<H: ?Sized>: Domain {
     /// A hook's result: zero or one, a cost, or the bits of a utility.
+    ///
+    /// An object's generation stands in `generations` at its number, or else is zero.
     #[doc(hidden)]
-    fn answer(hooks: &mut H, hook: u32, arguments: Items<'_>) -> u32;
+    fn answer(hooks: &mut H, hook: u32, arguments: Items<'_>, generations: &[u32]) -> u32;
 }
 
 /// A game's hooks as the engine calls them.
-pub(crate) struct TypedGame<'a, D, H: ?Sized>(&'a mut H, PhantomData<D>);
+pub(crate) struct TypedGame<'a, D, H: ?Sized> {
+    hooks: &'a mut H,
+    generations: &'a [u32],
+    domain: PhantomData<D>,
+}
 
 impl<'a, D, H: ?Sized> TypedGame<'a, D, H> {
     pub(crate) fn new(hooks: &'a mut H) -> Self {
-        Self(hooks, PhantomData)
+        Self { hooks, generations: &[], domain: PhantomData }
+    }
+
+    /// Gives the objects of pools their generations, by their numbers.
+    #[allow(dead_code)]
+    pub(crate) fn with_generations(self, generations: &'a [u32]) -> Self {
+        Self { generations, ..self }
     }
 }
 
 impl<D: AnsweredBy<H>, H: ?Sized> Game for TypedGame<'_, D, H> {
     fn condition(&mut self, hook: u32, arguments: Items<'_>) -> bool {
-        D::answer(self.0, hook, arguments) != 0
+        D::answer(self.hooks, hook, arguments, self.generations) != 0
     }
 
     fn cost(&mut self, hook: u32, arguments: Items<'_>) -> u32 {
-        D::answer(self.0, hook, arguments)
+        D::answer(self.hooks, hook, arguments, self.generations)
     }
 
     fn utility(&mut self, hook: u32, arguments: Items<'_>) -> f32 {
-        f32::from_bits(D::answer(self.0, hook, arguments))
+        f32::from_bits(D::answer(self.hooks, hook, arguments, self.generations))
     }
 }

@@ -1,11 +1,10 @@
 //! What editors and scripts ask of a level, without naming its types.
 
-use super::domain::instance_at;
 use super::object::number_of;
 use super::{Domain, Error, ErrorKind, Id, Instance, Level, Value};
 use alloc::{format, vec::Vec};
+use bitplan_tables::Rows;
 use bitplan_tables::model::{FactId, ObjectId, Range, TypeId};
-use bitplan_tables::{Items, Rows};
 use core::ops::RangeInclusive;
 
 /// The values that a fact can hold. [`Level::range`] gives it.
@@ -22,18 +21,25 @@ pub enum FactRange {
 
 impl<D: Domain> Level<D> {
     /// Every action, except those that the compiler proved can never run, in the order of the verbs.
+    ///
+    /// Those about the objects of a pool are left out, since a level has none.
     pub fn actions(&self) -> impl Iterator<Item = D::Action> {
         let rows = self.tables().operators().rows;
         // An action has one row for each value of its implicit parameters.
         let mut last = None;
-        (0..rows.count())
-            .map(move |row| instance_at(&rows, row))
-            .filter(move |action| last.replace(*action) != Some(*action))
+        self.without_slots(rows, 0..rows.count()).filter(move |action| last.replace(*action) != Some(*action))
     }
 
     /// The arguments of a fact, action or goal: objects and whole numbers, in order.
     pub fn arguments(&self, instance: impl Instance) -> Vec<Value> {
-        let value = |id: &ObjectId| number_of::<D>(*id).map_or(Value::Object(Some(Id(id.0))), Value::Integer);
+        // Only `map_ids` knows the generations.
+        let mut pooled = Vec::new();
+        instance.map_ids(&mut |id| *pooled.push_mut(id));
+        let mut pooled = pooled.into_iter().peekable();
+        let value = |argument: &ObjectId| {
+            let id = pooled.next_if(|id| id.number == argument.0).unwrap_or(Id::new(argument.0));
+            number_of::<D>(*argument).map_or(Value::Object(Some(id)), Value::Integer)
+        };
         instance.with_parts(|_, arguments| arguments.iter().map(value).collect())
     }
 
@@ -44,7 +50,7 @@ impl<D: Domain> Level<D> {
             Range::Bool => FactRange::Bool,
             Range::Integer { min, max } => FactRange::Integer(min..=max),
             Range::Object { ty, optional } => {
-                let objects = facts.members.get(ty.0).map(|id| Some(Id(id)));
+                let objects = self.members(ty).map(Some);
                 FactRange::Object(optional.then_some(None).into_iter().chain(objects).collect())
             }
         }
@@ -130,8 +136,12 @@ impl<D: Domain> Level<D> {
             ));
         }
         let names = self.tables().names();
+        let slots = self.slots();
         let object = |word: &str| {
-            let found = names.objects().find(|(_, name)| *name == word).map(|(id, _)| ObjectId(id));
+            let found = names
+                .objects()
+                .find(|(id, name)| *name == word && !slots.contains(id))
+                .map(|(id, _)| ObjectId(id));
             found.ok_or_else(|| {
                 Error::new(
                     ErrorKind::UnknownObject,
@@ -147,8 +157,7 @@ impl<D: Domain> Level<D> {
                 format!("the arguments of `{}` do not fit the {kind}'s parameters", text.trim()),
             ));
         };
-        let numbers: Vec<_> = arguments.iter().map(|object| u64::from(object.0).to_le_bytes()).collect();
-        Ok(I::from_parts(id, Items::new(&numbers)))
+        Ok(I::from_parts(id, arguments.iter().map(|object| object.0)))
     }
 }
 

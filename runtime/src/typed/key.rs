@@ -61,7 +61,7 @@ impl Value {
         match value {
             model::Value::Bool(value) => Self::Bool(value),
             model::Value::Integer(value) => Self::Integer(value),
-            model::Value::Object(object) => Self::Object(object.map(|object| Id(object.0))),
+            model::Value::Object(object) => Self::Object(object.map(|object| Id::new(object.0))),
         }
     }
 
@@ -69,7 +69,7 @@ impl Value {
         match self {
             Self::Bool(value) => model::Value::Bool(value),
             Self::Integer(value) => model::Value::Integer(value),
-            Self::Object(object) => model::Value::Object(object.map(|object| ObjectId(object.0))),
+            Self::Object(object) => model::Value::Object(object.map(|object| ObjectId(object.number))),
         }
     }
 }
@@ -126,6 +126,6 @@ impl<T: Object> From<T> for Value {
 impl<T: Object> FactValue for T {
     fn from_value(value: Value) -> Self {
         // Only an open type without objects has no value. It reads as an id that no level has.
-        Option::from_value(value).unwrap_or_else(|| T::from_id(Id(u32::MAX)))
+        Option::from_value(value).unwrap_or_else(|| T::from_id(Id::new(u32::MAX)))
     }
 }

@@ -6,10 +6,11 @@ use super::show::show_instance;
 use super::storage::Storage;
 use super::words::Words;
 use super::{Domain, Id, Instance, LevelGoal, Object, State};
-use bitplan_tables::Tables;
 use bitplan_tables::model::{ObjectId, TypeId};
+use bitplan_tables::{Rows, Tables};
 use core::fmt;
 use core::marker::PhantomData;
+use core::ops::Range;
 
 /// A domain compiled for one set of objects: the tables that a [`Planner`](crate::Planner) searches.
 ///
@@ -70,32 +71,63 @@ impl<D: Domain> Level<D> {
     }
 
     /// The domain's goals with every list of arguments, except those that the compiler proved can never hold.
+    ///
+    /// Those about the objects of a pool are left out, since a level has none.
     pub fn goals(&self) -> impl Iterator<Item = D::Goal> {
         let goals = self.tables().goals();
         let end = level_goal::<D>(&goals).map_or(goals.rows.count(), |own| goals.rows.of(own).start);
-        (0..end).map(move |row| instance_at(&goals.rows, row))
+        self.without_slots(goals.rows, 0..end)
     }
 
-    /// The objects of a type and its subtypes, in the order of their declaration.
+    /// The objects of a type and its subtypes, in the order of their declaration. A pool has none in a level.
     pub fn objects<T: Object<Domain = D>>(&self) -> impl ExactSizeIterator<Item = T> {
-        self.tables().facts().members.get(T::TYPE).map(|id| T::from_id(Id(id)))
+        self.members(TypeId(T::TYPE)).map(T::from_id)
+    }
+
+    /// The ids of the slots of all pools.
+    pub(super) fn slots(&self) -> Range<u32> {
+        if D::HAS_POOLS { self.tables().pools().slots() } else { 0..0 }
+    }
+
+    /// The objects of a type, but for slots.
+    pub(super) fn members(&self, ty: TypeId) -> impl ExactSizeIterator<Item = Id> {
+        let members = self.tables().facts().members;
+        let all = members.range(ty.0);
+        // Members ascend, so the slots among them are one run.
+        let below = |id: u32| members.get(ty.0).take_while(|member| *member < id).count() as u32;
+        let slots = self.slots();
+        let gap = all.start + below(slots.start);
+        let width = below(slots.end) - below(slots.start);
+        (all.start..all.end - width)
+            .map(move |at| Id::new(members.items.get(if at < gap { at } else { at + width })))
+    }
+
+    /// The instances in these rows that name no slot.
+    pub(super) fn without_slots<I: Instance>(
+        &self,
+        rows: Rows<'_>,
+        range: Range<u32>,
+    ) -> impl Iterator<Item = I> {
+        let slots = self.slots();
+        let is_shown = move |row: &u32| slots.is_empty() || !rows.get(*row).1.any(|id| slots.contains(&id));
+        range.filter(is_shown).map(move |row| instance_at(&rows, row))
     }
 
     /// The `T` with this name. It compares names one by one, so keep the result.
     pub fn object<T: Object<Domain = D>>(&self, name: &str) -> Option<T> {
         let names = self.tables().names();
-        self.objects::<T>().find(|object| names.name_of(object.id().0) == Some(name))
+        self.objects::<T>().find(|object| names.name_of(object.id().number) == Some(name))
     }
 
     /// An object's name, if this level has the object.
     pub fn name_of(&self, object: impl Into<Id>) -> Option<&str> {
-        self.tables().names().name_of(object.into().0)
+        self.tables().names().name_of(object.into().number)
     }
 
     /// The object as a `T`, if it is one in this level.
     pub fn cast<T: Object<Domain = D>>(&self, object: impl Into<Id>) -> Option<T> {
         let id = object.into();
-        self.tables().facts().is_member(TypeId(T::TYPE), ObjectId(id.0)).then(|| T::from_id(id))
+        self.tables().facts().is_member(TypeId(T::TYPE), ObjectId(id.number)).then(|| T::from_id(id))
     }
 
     /// Shows a fact, action or goal with the names of this level's objects.

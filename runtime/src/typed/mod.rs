@@ -35,7 +35,7 @@ pub use key::{FactValue, Key, Value};
 pub use level::Level;
 #[cfg(feature = "load")]
 pub use load::{Grounding, LevelBuilder};
-pub use object::{Id, Object, OpenObject};
+pub use object::{Id, Object, OpenObject, PoolObject};
 pub use plan::{Actions, Plan};
 pub use planner::{NoPlan, Planner};
 pub use state::State;
@@ -44,7 +44,7 @@ pub use world::World;
 /// What the generated module calls.
 pub mod support {
     pub use super::goal::Wanted;
-    pub use super::object::{narrow, next_number, next_object, number_id, object_id, position};
+    pub use super::object::{narrow, next_number, next_object, next_pooled, number_id, object_id, position};
     pub use super::show::{write_instance, write_object};
     pub use bitplan_tables::{Items, model::ObjectId};
 }

@@ -2,7 +2,7 @@
 
 use super::{Domain, Error, ErrorKind};
 use alloc::format;
-use bitplan_tables::{Items, model::ObjectId};
+use bitplan_tables::model::ObjectId;
 use core::fmt::{Debug, Display};
 use core::hash::Hash;
 
@@ -15,17 +15,37 @@ use core::hash::Hash;
 /// assert_eq!(house::DEFAULT.cast(id), Some(house::Door::Back));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Id(pub(crate) u32);
+pub struct Id {
+    pub(crate) number: u32,
+    /// Tells apart the objects that have had one slot of a pool. It is zero for all others.
+    pub(crate) generation: u32,
+}
 
 impl Id {
+    pub(crate) const fn new(number: u32) -> Self {
+        Self { number, generation: 0 }
+    }
+
     #[doc(hidden)]
     pub const fn __new(number: u32) -> Self {
-        Self(number)
+        Self::new(number)
+    }
+
+    #[doc(hidden)]
+    pub const fn __of_generation(number: u32, generation: u32) -> Self {
+        Self { number, generation }
+    }
+
+    #[doc(hidden)]
+    pub const fn __generation(self) -> u32 {
+        self.generation
     }
 
     /// A small number that no other object of the level has, fit to index a `Vec` of the game's entities.
+    ///
+    /// The number of an object that was removed from a pool goes to a later one.
     pub const fn index(self) -> usize {
-        self.0 as usize
+        self.number as usize
     }
 }
 
@@ -55,20 +75,36 @@ pub trait Object: Copy + Debug + Display + Ord + Hash + Send + Sync + 'static {
 /// A type to which levels can add objects.
 #[diagnostic::on_unimplemented(
     message = "a level cannot add objects to `{Self}`",
-    note = "declare the type without a list of objects, as in `type Enemy;`"
+    note = "declare the type without a list of objects, as in `type Enemy;`, or end its list with `..`",
+    note = "if it is a pool, its objects come from `Crowd::add`"
 )]
 pub trait OpenObject: Object {}
+
+/// A type that is declared as a pool, whose objects come and go in play.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a pool",
+    note = "declare it with room for its objects, as in `type Load = pool(32);`",
+    note = "the objects of an open type come from a level"
+)]
+pub trait PoolObject: Object {}
 
 /// An object as the tables know it.
 #[inline]
 pub fn object_id(object: impl Object) -> ObjectId {
-    ObjectId(object.id().0)
+    ObjectId(object.id().number)
 }
 
 /// The next argument of a row.
 #[inline]
-pub fn next_object<T: Object>(arguments: &mut Items<'_>) -> T {
-    T::from_id(Id(arguments.next().unwrap_or_default()))
+pub fn next_object<T: Object>(arguments: &mut impl Iterator<Item = u32>) -> T {
+    next_pooled(arguments, &[])
+}
+
+/// The same for one that may be of a pool. An object's generation stands at its number, or else is zero.
+#[inline]
+pub fn next_pooled<T: Object>(arguments: &mut impl Iterator<Item = u32>, generations: &[u32]) -> T {
+    let number = arguments.next().unwrap_or_default();
+    T::from_id(Id { number, generation: generations.get(number as usize).copied().unwrap_or(0) })
 }
 
 /// Each run of the domain's numbers: its first number, the id of that, and its length.
@@ -95,14 +131,14 @@ pub(crate) fn number_of<D: Domain>(object: ObjectId) -> Option<i32> {
 
 /// The next argument of a row, which is a whole number.
 #[inline]
-pub fn next_number<D: Domain>(arguments: &mut Items<'_>) -> i32 {
+pub fn next_number<D: Domain>(arguments: &mut impl Iterator<Item = u32>) -> i32 {
     arguments.next().and_then(|id| number_of::<D>(ObjectId(id))).unwrap_or_default()
 }
 
 /// Where a closed type's ascending `ids` hold `id`.
 #[inline]
 pub fn position(ids: &[u32], id: Id) -> usize {
-    ids.partition_point(|other| *other < id.0)
+    ids.partition_point(|other| *other < id.number)
 }
 
 /// `wide` as the closed type whose objects have these `ids`.
@@ -110,7 +146,7 @@ pub fn position(ids: &[u32], id: Id) -> usize {
 /// # Errors
 /// It is not among them.
 pub fn narrow<T: Object>(wide: impl Object, ids: &[u32], name: &str) -> Result<T, Error> {
-    match ids.binary_search(&wide.id().0) {
+    match ids.binary_search(&wide.id().number) {
         Ok(_) => Ok(T::from_id(wide.id())),
         Err(_) => Err(Error::new(ErrorKind::UnknownObject, format!("`{wide}` is not of the type `{name}`"))),
     }

@@ -23,7 +23,7 @@ pub fn write_instance<D: Domain>(f: &mut Formatter<'_>, instance: impl Instance)
 
 /// Writes an object's name if the domain knows it, and otherwise its number.
 pub fn write_object<D: Domain>(f: &mut Formatter<'_>, object: Id) -> fmt::Result {
-    write_id(f, object.0, &|id| D::OBJECTS.get(id as usize).copied())
+    write_id(f, object.number, &|id| D::OBJECTS.get(id as usize).copied())
 }
 
 pub(crate) fn write_named(f: &mut Formatter<'_>, instance: impl Instance, name_of: NameOf) -> fmt::Result {
@@ -51,7 +51,7 @@ pub(crate) fn write_value(f: &mut Formatter<'_>, value: Value, name_of: NameOf) 
     match value {
         Value::Bool(value) => write!(f, "{value}"),
         Value::Integer(value) => write!(f, "{value}"),
-        Value::Object(Some(object)) => write_id(f, object.0, name_of),
+        Value::Object(Some(object)) => write_id(f, object.number, name_of),
         Value::Object(None) => f.write_str("None"),
     }
 }

@@ -1,7 +1,7 @@
 //! What a character believes, and how the game reads and writes it.
 
 use super::derived::{Defaults, check_settable};
-use super::domain::instance_at;
+use super::domain::fact_at;
 use super::show::show_value;
 use super::words::Words;
 use super::write::Write;
@@ -122,9 +122,18 @@ impl<D: Domain> State<D> {
 
     pub(crate) fn facts_in(&self, rows: Range<u32>) -> impl Iterator<Item = (D::Fact, Value)> {
         let facts = self.level.tables().facts();
-        rows.filter(move |row| facts.first_bit.get(*row) != 0).map(move |row| {
+        let exists = move |id: u32| {
+            let fact = self.level.tables().pools().fact_of(id);
+            fact.is_none_or(|fact| {
+                Value::from_model(self.view().get(&facts, facts.slot(fact, &[ObjectId(id)]))) == true.into()
+            })
+        };
+        let is_shown = move |row: &u32| {
+            facts.first_bit.get(*row) != 0 && (!D::HAS_POOLS || facts.rows.get(*row).1.all(exists))
+        };
+        rows.filter(is_shown).filter_map(move |row| {
             let slot = facts.slot_of_row(FactId(facts.rows.get(row).0), row);
-            (instance_at(&facts.rows, row), Value::from_model(self.view().get(&facts, slot)))
+            Some((fact_at::<D>(&facts.rows, row)?, Value::from_model(self.view().get(&facts, slot))))
         })
     }
 }
@@ -143,7 +152,7 @@ pub(crate) fn facts_under<'a, D: Domain>(
     bits.filter_map(move |bit| {
         let row = facts.row_at(bit).filter(|row| last.replace(*row) != Some(*row))?;
         let slot = facts.slot_of_row(FactId(facts.rows.get(row).0), row);
-        Some((instance_at(&facts.rows, row), Value::from_model(facts.get(slot, state))))
+        Some((fact_at::<D>(&facts.rows, row)?, Value::from_model(facts.get(slot, state))))
     })
 }
 

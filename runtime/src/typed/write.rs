@@ -31,7 +31,7 @@ impl Write<'_, '_> {
                 Ok(())
             }
             (Range::Integer { min, max }, Value::Integer(value)) if (min..=max).contains(&value) => Ok(()),
-            (Range::Object { ty, .. }, Value::Object(Some(object))) => is_member(ty, ObjectId(object.0))
+            (Range::Object { ty, .. }, Value::Object(Some(object))) => is_member(ty, ObjectId(object.number))
                 .then_some(())
                 .ok_or_else(|| self.unknown_object("the value")),
             _ => Err(self.out_of_range(range)),

@@ -48,7 +48,8 @@ impl Maker {
         match self.rng.choice(variables.copied().collect::<Vec<_>>()) {
             Some(variable) if !self.one_in(6) => Term::Variable(variable),
             _ => {
-                let objects = self.level.members(&self.domain).swap_remove(ty.index());
+                let mut objects = self.level.members(&self.domain).swap_remove(ty.index());
+                objects.retain(|object| !self.is_slot(*object));
                 let shared = objects.partition_point(|object| object.index() < self.domain.objects.len());
                 Term::Object(objects[self.rng.usize(..shared)])
             }
@@ -61,6 +62,8 @@ impl Maker {
 
     pub(super) fn atom(&mut self, fact: FactId, depth: usize) -> Atom {
         let types = self.domain.facts[fact.index()].parameters.clone();
+        // Each fact that is an argument multiplies the actions by the size of its type, which slots add to.
+        let depth = if self.slots.is_empty() { depth } else { depth.min(1) };
         Atom {
             fact,
             arguments: types.into_iter().map(|ty| self.term(ty, depth)).collect(),

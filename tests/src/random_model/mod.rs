@@ -1,14 +1,17 @@
 //! Small random models over the whole language, for property tests.
 
+mod crowds;
 mod derived;
 mod formulas;
 mod hooks;
 mod tasks;
 
+pub use crowds::{Options, Pools};
 pub use hooks::RandomHooks;
-pub use tasks::{Shape, random_grammar, random_hierarchy};
+pub use tasks::{Shape, random_grammar, random_hierarchy, random_hierarchy_with};
 
 use bitplan_compiler::model::*;
+use bitplan_compiler::pools::Slots;
 use bitplan_tables::replay::Replay;
 use fastrand::Rng;
 
@@ -27,7 +30,12 @@ pub enum Language {
 
 /// A domain with at least one goal, and a level for it. The same seed gives the same model.
 pub fn random_model(seed: u64, language: Language) -> (Domain, Level) {
-    let mut maker = Maker::new(seed, language);
+    random_model_with(seed, language, Options::default())
+}
+
+/// The same with some of what only agents and crowds use.
+pub fn random_model_with(seed: u64, language: Language, options: Options) -> (Domain, Level) {
+    let mut maker = Maker { options, ..Maker::new(seed, language) };
     maker.add_types();
     for _ in 0..maker.rng.usize(3..=6) {
         maker.add_fact();
@@ -68,6 +76,7 @@ pub fn wide_model(seed: u64, language: Language, facts: usize) -> (Domain, Level
         effects: vec![Effect::Set(atom(place), false), Effect::Set(atom(place + 1), true)],
         cost: Number::Integer(1),
         utility: None,
+        claims: Vec::new(),
     }));
     (domain, level)
 }
@@ -89,8 +98,12 @@ fn name(kind: &str, index: usize) -> Name {
 struct Maker {
     rng: Rng,
     language: Language,
+    options: Options,
     domain: Domain,
     level: Level,
+    /// How many of the first types have an object that formulas can name. The type of numbers comes after those.
+    named_types: usize,
+    slots: Vec<Slots>,
     /// The facts that formulas may read, and those that effects may change.
     readable: Vec<FactId>,
     writable: Vec<FactId>,
@@ -104,6 +117,9 @@ impl Maker {
         Self {
             rng: Rng::with_seed(seed),
             language,
+            options: Options::default(),
+            named_types: 0,
+            slots: Vec::new(),
             domain: Domain { name: name("domain", 0), ..Domain::default() },
             level: Level { name: name("level", 0), ..Level::default() },
             readable: Vec::new(),
@@ -120,6 +136,7 @@ impl Maker {
     /// Each type gets an object that formulas can name, but for a last one, which may have none at all.
     fn add_types(&mut self) {
         let count = self.rng.usize(1..=3);
+        self.named_types = count;
         for index in 0..count {
             let parents = (0..index).filter(|_| self.one_in(3)).map(TypeId::new).collect();
             self.domain.types.push(Type::open(name("Type", index), parents));
@@ -135,11 +152,12 @@ impl Maker {
         if self.one_in(6) {
             self.domain.types.push(Type::open(name("Empty", 0), vec![TypeId(0)]));
         }
+        self.add_pools();
     }
 
     /// Up to `most` types that have objects.
     fn types(&mut self, most: usize) -> Vec<TypeId> {
-        let inhabited = self.domain.named_objects().len() + usize::from(self.language == Language::Derived);
+        let inhabited = self.named_types + usize::from(self.language == Language::Derived);
         let count = if inhabited == 0 { 0 } else { self.rng.usize(..=most) };
         (0..count).map(|_| TypeId::new(self.rng.usize(..inhabited))).collect()
     }
@@ -154,7 +172,7 @@ impl Maker {
         let fixed = id.index() > 1 && self.one_in(3);
         let range = match (self.language.min(Language::Whole), self.rng.u8(..5)) {
             (Language::Whole, 0) => Range::Object {
-                ty: TypeId::new(self.rng.usize(..self.domain.named_objects().len())),
+                ty: TypeId::new(self.rng.usize(..self.named_types)),
                 optional: self.rng.bool(),
             },
             (Language::Whole, 1) => {
@@ -166,6 +184,11 @@ impl Maker {
         };
         let most = if fixed || range == Range::Bool && self.one_in(3) { 2 } else { 1 };
         let parameters = self.types(most);
+        let fixed = fixed && !parameters.iter().any(|ty| self.may_be_slot(*ty));
+        let range = match range {
+            Range::Object { ty, .. } if self.may_be_slot(ty) => Range::Object { ty, optional: true },
+            other => other,
+        };
         let slices = if fixed { 0 } else { self.rng.usize(..6).saturating_sub(3) };
         let sensed = (0..slices).map(|_| parameters.iter().map(|ty| self.subtype(*ty)).collect()).collect();
         let partial = self.language == Language::Adl && range != Range::Bool;
@@ -183,7 +206,7 @@ impl Maker {
 
     fn finish(mut self) -> (Domain, Level) {
         self.complete();
-        (self.domain, self.level)
+        self.into_model()
     }
 
     fn complete(&mut self) {
@@ -215,16 +238,34 @@ impl Maker {
     fn parameters(&mut self, most: usize) -> usize {
         self.scope.clear();
         let types = self.types(most);
-        types.into_iter().map(|ty| self.bind(ty)).collect::<Vec<_>>().len()
+        for ty in &types {
+            let ty = self.maybe_pool(*ty);
+            self.bind(ty);
+        }
+        types.len()
     }
 
     fn add_verb(&mut self) {
         let arity = self.parameters(2);
-        let pre = Condition::And((0..self.rng.usize(..=2)).map(|_| self.condition(2)).collect());
+        let mut pre: Vec<_> = (0..self.rng.usize(..=2)).map(|_| self.condition(2)).collect();
+        let invariant = self.invariant();
+        pre.extend(invariant.clone());
         let effects = self.effects(2);
         let (cost, utility) = (self.cost(), self.utility());
+        let claims = self.claims(&effects);
         let (name, variables) = (name("verb", self.domain.verbs.len()), std::mem::take(&mut self.variables));
-        self.domain.verbs.push(Verb { name, variables, arity, pre, invariant: None, effects, cost, utility });
+        let pre = Condition::And(pre);
+        self.domain.verbs.push(Verb {
+            name,
+            variables,
+            arity,
+            pre,
+            invariant,
+            effects,
+            cost,
+            utility,
+            claims,
+        });
     }
 
     fn add_goal(&mut self) {
@@ -237,6 +278,8 @@ impl Maker {
         }
         wants.extend(self.rng.bool().then(|| self.condition(2)));
         let utility = self.utility();
+        let invariant = self.invariant();
+        let is_kept = self.options.invariants && self.one_in(3);
         let (name, variables) = (name("goal", self.domain.goals.len()), std::mem::take(&mut self.variables));
         self.domain.goals.push(Goal {
             name,
@@ -244,6 +287,8 @@ impl Maker {
             arity,
             want: Condition::And(wants),
             trigger: None,
+            invariant,
+            is_kept,
             is_job: false,
             script: None,
             utility,
@@ -253,6 +298,8 @@ impl Maker {
     fn add_init(&mut self) {
         let replay = Replay::new(&self.domain, &self.level);
         let (mut shared, mut own) = (Vec::new(), Vec::new());
+        let slots: Vec<_> =
+            (0..self.domain.objects.len()).map(ObjectId::new).filter(|id| self.is_slot(*id)).collect();
         let is_shared = |object: &ObjectId| object.index() < self.domain.objects.len();
         for (index, fact) in self.domain.facts.iter().enumerate().filter(|(_, fact)| fact.derived.is_none()) {
             for arguments in replay.argument_lists(fact.parameters.iter().copied()) {
@@ -263,6 +310,8 @@ impl Maker {
                         true => self.rng.u8(..8) == 0 && arguments.iter().chain(&object).all(is_shared),
                         false => self.rng.u8(..4) != 0,
                     };
+                    let wanted =
+                        wanted && !arguments.iter().chain(&object).any(|object| slots.contains(object));
                     let (fact, arguments) = (FactId::new(index), arguments.clone());
                     list.extend(wanted.then_some(Assignment {
                         fact,

@@ -1,6 +1,6 @@
 //! Random tasks and methods over a random model.
 
-use super::{Language, Maker, name};
+use super::{Language, Maker, Options, name};
 use bitplan_compiler::model::*;
 use bitplan_compiler::report::Report;
 use bitplan_compiler::{Limits, syntax};
@@ -19,15 +19,26 @@ pub enum Shape {
 
 /// A model in which every goal has a `do:`. The same seed gives the same model.
 pub fn random_hierarchy(seed: u64, language: Language, shape: Shape) -> (Domain, Level) {
-    let mut maker = Maker::new(seed, language);
+    random_hierarchy_with(seed, language, shape, Options::default())
+}
+
+/// The same with some of what only agents and crowds use.
+pub fn random_hierarchy_with(
+    seed: u64,
+    language: Language,
+    shape: Shape,
+    options: Options,
+) -> (Domain, Level) {
+    let mut maker = Maker { options, ..Maker::new(seed, language) };
     maker.add_types();
     for _ in 0..maker.rng.usize(3..=5) {
         maker.add_fact();
     }
     maker.complete();
     for index in 0..maker.rng.usize(2..=5) {
-        maker.parameters(1);
-        let parameters = std::mem::take(&mut maker.variables);
+        // A caller may have no object of a pool to pass.
+        let types = maker.types(1).into_iter().enumerate();
+        let parameters = types.map(|(index, ty)| Variable { name: name("x", index), ty }).collect();
         maker.domain.tasks.push(CompoundTask {
             name: name("task", index),
             parameters,
@@ -53,8 +64,9 @@ pub fn random_hierarchy(seed: u64, language: Language, shape: Shape) -> (Domain,
             wants.truncate(keeps);
         }
         goal.script = Some(script);
+        goal.is_kept = false;
     }
-    (maker.domain, maker.level)
+    maker.into_model()
 }
 
 /// Tasks without parameters over verbs that scramble one number, which must end at one value. Nearly every decomposition
@@ -107,6 +119,7 @@ impl Maker {
             implicit: Vec::new(),
             head,
             pre,
+            invariant: None,
             utility: None,
             steps: Vec::new(),
         }
@@ -121,7 +134,9 @@ impl Maker {
         if self.one_in(6) {
             method.head = outer.iter().map(|parameter| self.term(parameter.ty, 0)).collect();
         }
-        method.pre = Condition::And((0..self.rng.usize(..=1)).map(|_| self.condition(1)).collect());
+        let pre: Vec<_> = (0..self.rng.usize(..=1)).map(|_| self.condition(1)).collect();
+        method.invariant = self.invariant();
+        method.pre = Condition::And(pre.into_iter().chain(method.invariant.clone()).collect());
         method.utility = self.utility();
         for _ in 0..self.rng.usize(..=3) {
             method.steps.push(match self.rng.u8(..6) {
@@ -144,6 +159,14 @@ impl Maker {
     }
 
     fn arguments(&mut self, parameters: &[Variable]) -> Vec<Term> {
-        parameters.iter().map(|parameter| self.term(parameter.ty, 0)).collect()
+        let argument = |parameter: &Variable| {
+            // No formula can name a slot, so a term of the pool's parent stands in, and may not fit.
+            let is_pool = self.slots.iter().any(|slots| slots.ty == parameter.ty);
+            self.term(
+                if is_pool { self.domain.types[parameter.ty.index()].parents[0] } else { parameter.ty },
+                0,
+            )
+        };
+        parameters.iter().map(argument).collect()
     }
 }

@@ -1,10 +1,12 @@
 //! The `domain!` language: what it accepts, what it refuses, and its export to PDDL.
 
+mod clauses;
 mod export;
 mod files;
 mod grounding;
 mod meaning;
 mod mutation;
+mod pools;
 mod refusals;
 
 use bitplan_compiler::driver::{Driver, Input};

@@ -150,6 +150,8 @@ impl Conditions<'_> {
                 arity: 0,
                 want,
                 trigger: None,
+                invariant: None,
+                is_kept: false,
                 is_job: false,
                 script: None,
                 utility: None,

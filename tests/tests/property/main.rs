@@ -6,6 +6,8 @@
 mod case;
 mod explanations;
 mod orders;
+mod pools;
+mod relevance;
 mod searches;
 mod shrink;
 mod tasks;
@@ -14,7 +16,8 @@ mod transitions;
 use bitplan_compiler::model::{Domain, Level, Origin};
 use bitplan_compiler::{Limits, Pace, compile, compile_at};
 use bitplan_tests::random_model::{
-    Language, Shape, random_grammar, random_hierarchy, random_model, wide_model,
+    Language, Options, Shape, random_grammar, random_hierarchy, random_hierarchy_with, random_model,
+    random_model_with, wide_model,
 };
 use bitplan_tests::seeds;
 use case::Case;
@@ -44,6 +47,28 @@ fn check(property: Property, count: u64, make: impl Fn(u64) -> (Domain, Level)) 
 fn tables_step_as_the_model_does() {
     for language in [Language::Strips, Language::Adl, Language::Whole, Language::Derived] {
         check(transitions::agree, 300, |seed| random_model(seed, language));
+    }
+}
+
+#[test]
+fn claims_invariants_and_pools_mean_what_the_model_says() {
+    for language in [Language::Whole, Language::Derived] {
+        check(transitions::agree, 150, |seed| random_model_with(seed, language, Options::ALL));
+    }
+    check(searches::agree, 80, |seed| random_model_with(seed, Language::Whole, Options::ALL));
+    let hierarchy = |seed| random_hierarchy_with(seed, Language::Whole, Shape::Acyclic, Options::ALL);
+    check(tasks::find_the_first, 100, hierarchy);
+    check(tasks::have_their_invariants, 60, hierarchy);
+}
+
+#[test]
+fn only_relevant_bits_bear_on_a_goal() {
+    for (language, options) in [
+        (Language::Adl, Options::default()),
+        (Language::Whole, Options::ALL),
+        (Language::Derived, Options::default()),
+    ] {
+        check(relevance::is_sound, 80, |seed| random_model_with(seed, language, options));
     }
 }
 

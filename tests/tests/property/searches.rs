@@ -48,6 +48,7 @@ pub fn agree(case: &Case) -> Result<usize, String> {
         };
         let mut solve = |goal: &Goal, arguments: &[ObjectId], aim: &dyn Fn(&mut Target)| {
             let optimum = reachable.optimum(&case.replay, goal, arguments, &mut case.hooks());
+            let optimum = optimum.filter(|_| case.replay.may_last(world, goal, arguments, &mut case.hooks()));
             substantial += usize::from(optimum > Some(0));
             let fault = |fault| format!("{fault}\nfor {goal:?} {arguments:?}\nfrom {}", case.show(world));
             all_searches(case, searcher, &Task { state, world, goal, arguments, aim }, optimum).map_err(fault)
@@ -123,6 +124,8 @@ pub fn as_goal(wants: &[(Assignment, Comparison)]) -> Goal {
         arity: 0,
         want,
         trigger: None,
+        invariant: None,
+        is_kept: false,
         is_job: false,
         script: None,
         utility: None,

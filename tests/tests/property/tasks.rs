@@ -1,9 +1,10 @@
 //! Decomposition against two plain readings of the ungrounded model: backtracking, and a least fixpoint.
 
 use crate::case::{Case, ensure};
-use bitplan::__private::{Decomposer, Explainer, Progress, Searcher, Settings};
+use bitplan::__private::{Decomposer, Engine, Explainer, Progress, Searcher, Settings};
 use bitplan_compiler::model::{Goal, ObjectId, Subtask};
 use bitplan_tables::replay::{Bound, Recognition, World};
+use bitplan_tables::{MethodId, TaskId};
 use bitplan_tests::tuning::random_tuning;
 use fastrand::Rng;
 use std::collections::{BTreeMap, BTreeSet};
@@ -74,6 +75,27 @@ pub fn decide(case: &Case) -> Result<usize, String> {
     Ok(compared)
 }
 
+/// The `while:` of each ground method means what the model says.
+pub fn have_their_invariants(case: &Case) -> Result<usize, String> {
+    let (hierarchy, mut game) = (case.tables.hierarchy(), case.game());
+    let mut engine = Engine::new(case.tables, &mut game, None);
+    let (state, world) = case.start(&mut Rng::with_seed(case.seed), case.instances.len())?;
+    let mut compared = 0;
+    for task in 0..hierarchy.rows.count() {
+        let declared = case.domain.ways(None, hierarchy.rows.get(task).0 as usize).1;
+        for id in hierarchy.methods_of(TaskId(task)).map(MethodId) {
+            let (index, objects) = hierarchy.binding(id);
+            let bound = Bound::new(&declared[index as usize], objects.map(ObjectId));
+            let holds = |part| case.replay.false_in(&world, &bound, part, &mut case.hooks(), 1).is_empty();
+            let right = bound.method.invariant.iter().all(holds);
+            let ours = engine.test(hierarchy.method(id).invariant, &state);
+            ensure!(ours == right, "the `while:` of {bound:?} is {ours}, not {right}");
+            compared += usize::from(bound.method.invariant.is_some());
+        }
+    }
+    Ok(compared)
+}
+
 impl<'a> Question<'a> {
     fn script(&self) -> Bound<'a> {
         Bound::new(self.goal.script.as_ref().unwrap(), self.arguments.clone())
@@ -128,7 +150,9 @@ impl<'a> Question<'a> {
     }
 
     fn is_met(&self, world: &World) -> bool {
-        self.case.replay.holds(world, self.goal, &self.arguments, &mut self.case.hooks())
+        let (replay, hooks) = (&self.case.replay, &mut self.case.hooks());
+        replay.holds(world, self.goal, &self.arguments, hooks)
+            && replay.may_last(&self.world, self.goal, &self.arguments, hooks)
     }
 
     fn apply(&self, world: &World, (verb, arguments): &Action) -> Option<World> {

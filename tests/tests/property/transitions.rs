@@ -4,7 +4,7 @@ use crate::case::{Case, ensure};
 use bitplan::__private::Engine;
 use bitplan_compiler::model::{FactId, ObjectId};
 use bitplan_tables::OperatorId;
-use bitplan_tables::replay::World;
+use bitplan_tables::replay::{Claimed, World};
 use fastrand::Rng;
 
 const STARTS: usize = 4;
@@ -69,6 +69,11 @@ fn same_goals(case: &Case, engine: &mut Engine, state: &[u64], world: &World) ->
         let right = case.replay.holds(world, goal, &arguments, &mut case.hooks());
         let ours = row.is_some_and(|row| engine.goal_holds(&goals, row, state));
         ensure!(ours == right, "{}{arguments:?} holds: {ours}, not {right}", goal.name);
+        let Some(row) = row else { continue };
+        let right = case.replay.may_last(world, goal, &arguments, &mut case.hooks());
+        let ours = goals.invariant(row).is_none_or(|invariant| engine.test(invariant, state));
+        ensure!(ours == right, "the `while:` of {}{arguments:?} is {ours}, not {right}", goal.name);
+        ensure!(goals.is_kept(row) == goal.is_kept, "{} is kept: {}", goal.name, goals.is_kept(row));
     }
     Ok(())
 }
@@ -114,8 +119,25 @@ fn successor(
         ensure!(cost == step.cost, "it costs {cost}, not {}", step.cost);
         let right = case.replay.utility(world, verb, arguments, hooks);
         ensure!(same_utility(utility, right), "its utility is {utility}, not {right}");
+        let (ours, right) = (claims(case, operator), case.replay.claims(world, verb, arguments));
+        ensure!(ours == right, "it claims {ours:?}, not {right:?}");
         engine.apply(operator, state, &mut next);
         same_values(case, &next, &step.world)?;
     }
     Ok(Some((next, step.world)))
+}
+
+fn claims(case: &Case, operator: OperatorId) -> Claimed {
+    let (claims, facts) = (case.tables.claims(), case.tables.facts());
+    if claims.places.is_empty() {
+        return Claimed::default();
+    }
+    let instance = |field| {
+        let (fact, arguments) = facts.rows.get(facts.row_of_field.get(field));
+        (FactId(fact), arguments.map(ObjectId).collect())
+    };
+    Claimed {
+        places: claims.places.get(operator.0).map(ObjectId).collect(),
+        numbers: claims.numbers.get(operator.0).map(instance).collect(),
+    }
 }

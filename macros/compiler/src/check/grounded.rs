@@ -3,7 +3,7 @@
 use super::lint;
 use crate::report::Diagnostic;
 use crate::syntax::Module;
-use bitplan_tables::Tables;
+use bitplan_tables::{FALSE, Tables};
 
 pub(super) fn warnings(module: &Module, levels: &[Tables<'_>]) -> Vec<Diagnostic> {
     let mut warnings = Vec::new();
@@ -13,8 +13,10 @@ pub(super) fn warnings(module: &Module, levels: &[Tables<'_>]) -> Vec<Diagnostic
             *runs |= !tables.operators().rows.of(verb).is_empty();
         }
         let goals = tables.goals();
-        let has_no_way =
-            |row| goals.script(row).is_some_and(|task| tables.hierarchy().methods_of(task).is_empty());
+        let has_no_way = |row| {
+            goals.invariant(row) == Some(FALSE)
+                || goals.script(row).is_some_and(|task| tables.hierarchy().methods_of(task).is_empty())
+        };
         for (goal, _) in
             module.domain.goals.iter().zip(0..).filter(|(_, id)| goals.rows.of(*id).all(has_no_way))
         {

@@ -9,6 +9,8 @@ mod grounded;
 #[cfg(feature = "syntax")]
 mod module;
 #[cfg(feature = "syntax")]
+mod pools;
+#[cfg(feature = "syntax")]
 mod preconditions;
 #[cfg(feature = "syntax")]
 mod providers;
@@ -26,11 +28,14 @@ use crate::report::Diagnostic;
 use crate::report::lint;
 use alloc::format;
 
-/// Checks that every fact that must hold an object has one to hold.
+/// Checks that a level leaves the pools alone, and that every fact that must hold an object has one to hold.
 ///
 /// # Errors
-/// The level has no object of such a fact's type.
+/// The level adds to a pool or names one of its slots, or has no object of such a fact's type.
 pub fn level(domain: &Domain, level: &Level) -> Result<(), Diagnostic> {
+    if !domain.pools.is_empty() {
+        pools_are_empty(domain, level)?;
+    }
     let members = level.members(domain);
     for fact in &domain.facts {
         let Range::Object { ty, optional: false } = fact.range else { continue };
@@ -44,4 +49,17 @@ pub fn level(domain: &Domain, level: &Level) -> Result<(), Diagnostic> {
         }
     }
     Ok(())
+}
+
+fn pools_are_empty(domain: &Domain, level: &Level) -> Result<(), Diagnostic> {
+    let mut added = level.objects.iter().filter_map(|object| Some((object.name.span, object.ty?)));
+    let mut named = level.init.iter().filter_map(|entry| Some((entry.span, domain.pool_in(entry)?.ty)));
+    let Some((span, ty)) = added.find(|(_, ty)| domain.is_pool(*ty)).or_else(|| named.next()) else {
+        return Ok(());
+    };
+    let name = &domain.types[ty.index()].name;
+    let message = format!("a level cannot have objects of `{name}`, since a pool starts empty");
+    let help =
+        format!("add them in play with `Crowd::add`, or write `type {name};` so that levels supply them");
+    Err(Diagnostic::error(span, message, help))
 }

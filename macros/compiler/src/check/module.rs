@@ -2,8 +2,8 @@
 
 use super::providers::Providers;
 use super::walk;
-use super::{effects, grounded, lint, preconditions, tasks};
-use crate::model::{Domain, Mentions, Range, Span};
+use super::{effects, grounded, lint, pools, preconditions, tasks};
+use crate::model::{Domain, Mentions, Range, Span, TypeId};
 use crate::report::{Diagnostic, Report, Severity};
 use crate::syntax::Module;
 use bitplan_tables::Tables;
@@ -11,6 +11,7 @@ use bitplan_tables::Tables;
 /// The errors that show without grounding. The model may lack parts that had errors of their own.
 pub fn module(module: &Module, report: &mut Report) {
     let domain = &module.domain;
+    pools::errors(domain, report);
     for verb in &domain.verbs {
         effects::on_fixed_facts(domain, verb, report);
         effects::assigned_twice(domain, verb, report);
@@ -20,13 +21,11 @@ pub fn module(module: &Module, report: &mut Report) {
     for goal in &domain.goals {
         let errors = report.diagnostics.len();
         preconditions::contradictions(domain, &format!("`{}`", goal.name), &goal.want, report);
-        if let Some(trigger) = &goal.trigger {
-            preconditions::contradictions(
-                domain,
-                &format!("the `when:` of `{}`", goal.name),
-                trigger,
-                report,
-            );
+        for (clause, condition) in [("when", &goal.trigger), ("while", &goal.invariant)] {
+            if let Some(condition) = condition {
+                let owner = format!("the `{clause}:` of `{}`", goal.name);
+                preconditions::contradictions(domain, &owner, condition, report);
+            }
         }
         if errors != report.diagnostics.len() || !module.providers_are_known || !has_all_levels(module) {
             continue;
@@ -63,7 +62,9 @@ pub fn compiled(module: &Module, levels: &[Tables<'_>], report: &mut Report) {
 
 /// A domain with open types and no level gets its levels from build.rs or in play.
 fn has_all_levels(module: &Module) -> bool {
-    !module.levels.is_empty() && (module.declares_levels || module.domain.types.iter().all(|ty| ty.closed))
+    let domain = &module.domain;
+    let is_complete = |ty: usize| domain.types[ty].closed || domain.is_pool(TypeId::new(ty));
+    !module.levels.is_empty() && (module.declares_levels || (0..domain.types.len()).all(is_complete))
 }
 
 /// Without a level, a `fixed` relation that nothing fills shows that the real levels come from elsewhere.
@@ -106,10 +107,15 @@ fn unread_facts(domain: &Domain) -> Vec<Diagnostic> {
     for verb in &domain.verbs {
         reads.condition(&verb.pre);
         walk::reads(&verb.effects, &mut reads);
+        verb.claims.iter().for_each(|claim| reads.terms(claim.terms()));
         verb.utility.iter().chain([&verb.cost]).for_each(|number| reads.number(number));
     }
     for goal in &domain.goals {
-        goal.trigger.iter().chain([&goal.want]).for_each(|condition| reads.condition(condition));
+        goal.trigger
+            .iter()
+            .chain(&goal.invariant)
+            .chain([&goal.want])
+            .for_each(|condition| reads.condition(condition));
         goal.utility.iter().for_each(|number| reads.number(number));
     }
     domain.methods().for_each(|method| method.mention(&mut reads));
@@ -120,8 +126,8 @@ fn unread_facts(domain: &Domain) -> Vec<Diagnostic> {
     }
     let mut is_read = vec![false; domain.facts.len()];
     reads.atoms.iter().for_each(|atom| is_read[atom.fact.index()] = true);
-    let unread =
-        domain.facts.iter().zip(is_read).filter(|(fact, is_read)| !is_read && fact.derived.is_none());
+    let declared = domain.declared_facts().iter().zip(is_read);
+    let unread = declared.filter(|(fact, is_read)| !is_read && !fact.claims && fact.derived.is_none());
     unread
         .map(|(fact, _)| {
             let message = format!("no verb or goal reads `{}`", fact.name);

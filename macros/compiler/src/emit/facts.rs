@@ -8,7 +8,12 @@ use quote::quote;
 
 impl Emitter<'_> {
     pub(super) fn facts(&self) -> TokenStream {
-        self.domain.facts.iter().enumerate().map(|(index, fact)| self.key_function(index, fact)).collect()
+        self.domain
+            .declared_facts()
+            .iter()
+            .enumerate()
+            .map(|(index, fact)| self.key_function(index, fact))
+            .collect()
     }
 
     fn key_function(&self, index: usize, fact: &Fact) -> TokenStream {

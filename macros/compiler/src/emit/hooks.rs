@@ -22,7 +22,7 @@ impl Emitter<'_> {
             #for_unit
 
             impl<__H: Hooks + ?::core::marker::Sized> #runtime::AnsweredBy<__H> for #marker {
-                fn answer(hooks: &mut __H, hook: u32, mut arguments: #runtime::__private::Items<'_>) -> u32 {
+                fn answer(hooks: &mut __H, hook: u32, mut arguments: #runtime::__private::Items<'_>, generations: &[u32]) -> u32 {
                     match hook { #(#indexes => #answers,)* _ => 0 }
                 }
             }
@@ -52,7 +52,11 @@ impl Emitter<'_> {
     }
 
     fn answer(&self, hook: &Hook, Signature { name, .. }: &Signature) -> TokenStream {
-        let arguments = hook.parameters.iter().map(|parameter| self.next_argument(parameter.ty));
+        let runtime = self.runtime;
+        let arguments = hook.parameters.iter().map(|parameter| match self.domain.may_be_slot(parameter.ty) {
+            true => quote!(#runtime::__private::next_pooled(&mut arguments, generations)),
+            false => self.next_argument(parameter.ty),
+        });
         let call = quote!(<__H as Hooks>::#name(hooks #(, #arguments)*));
         match hook.returns {
             Returns::Bool(_) => quote!(#call as u32),

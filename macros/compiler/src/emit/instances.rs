@@ -33,10 +33,15 @@ impl<'a> Variant<'a> {
     }
 }
 
+/// The name that a pattern gives to a variant's field.
+fn binding(index: usize) -> TokenStream {
+    format_ident!("__{index}").into_token_stream()
+}
+
 impl Emitter<'_> {
     pub(super) fn instances(&self) -> TokenStream {
         let Self { runtime, domain, names, .. } = self;
-        let facts = domain.facts.iter().zip(&names.fact_variants).map(|(fact, name)| Variant {
+        let facts = domain.declared_facts().iter().zip(&names.fact_variants).map(|(fact, name)| Variant {
             declared: &fact.name,
             name,
             fields: None,
@@ -130,7 +135,6 @@ impl Emitter<'_> {
     fn parts_impl(&self, name: &Ident, variants: &[Variant<'_>]) -> TokenStream {
         let runtime = self.runtime;
         let private = quote!(#runtime::__private);
-        let binding = |index: usize| format_ident!("__{index}").into_token_stream();
         let taking_apart = variants.iter().zip(0u32..).map(|(variant, index)| {
             let ids =
                 variant.types.iter().enumerate().map(|(place, ty)| self.argument_id(*ty, &binding(place)));
@@ -141,6 +145,7 @@ impl Emitter<'_> {
             variants.iter().map(|variant| variant.filled(|place| self.next_argument(variant.types[place])));
         let (texts, indexes) =
             (variants.iter().map(|variant| &variant.declared.text), 0..variants.len() as u32);
+        let map_ids = self.map_ids(variants);
         quote! {
             impl #runtime::Instance for #name {
                 const NAMES: &'static [&'static str] = &[#(#texts),*];
@@ -150,10 +155,36 @@ impl Emitter<'_> {
                     match self { #(#taking_apart,)* }
                 }
 
-                fn from_parts(declaration: u32, mut arguments: #private::Items<'_>) -> Self {
+                fn from_parts(declaration: u32, mut arguments: impl ::core::iter::Iterator<Item = u32>) -> Self {
                     match declaration { #(#indexes => #making,)* _ => ::core::unreachable!() }
                 }
+
+                #map_ids
             }
         }
+    }
+
+    /// Only an enum in which some argument may be of a pool has it.
+    fn map_ids(&self, variants: &[Variant<'_>]) -> Option<TokenStream> {
+        let runtime = self.runtime;
+        let may_be_slot = |ty: &TypeId| self.domain.may_be_slot(*ty);
+        let arms = variants.iter().filter(|variant| variant.types.iter().any(may_be_slot)).map(|variant| {
+            let pattern = variant.filled(binding);
+            let mapped = variant.filled(|place| match binding(place) {
+                object if may_be_slot(&variant.types[place]) => {
+                    quote!(#runtime::Object::from_id(map(#runtime::Object::id(#object))))
+                }
+                other => other,
+            });
+            quote!(#pattern => #mapped,)
+        });
+        let arms: TokenStream = arms.collect();
+        (!arms.is_empty()).then(|| {
+            quote! {
+                fn map_ids(self, map: &mut dyn ::core::ops::FnMut(#runtime::Id) -> #runtime::Id) -> Self {
+                    match self { #arms _ => self }
+                }
+            }
+        })
     }
 }

@@ -172,7 +172,11 @@ impl<'a> Emitter<'a> {
                     ::core::option::Option::Some(#runtime::__private::Decomposer::LINKED);
             }
         });
-        quote!(#unbounded #ground_size #derived #shared #fact_docs #jobs #numbers #decomposer)
+        let has_claims = facts.iter().any(|fact| fact.claims)
+            || self.domain.verbs.iter().any(|verb| !verb.claims.is_empty());
+        let claims = switch("HAS_CLAIMS", has_claims);
+        let pools = switch("HAS_POOLS", !self.domain.pools.is_empty());
+        quote!(#unbounded #ground_size #derived #shared #fact_docs #jobs #numbers #decomposer #claims #pools)
     }
 
     fn aliases(&self) -> TokenStream {
@@ -189,6 +193,12 @@ impl<'a> Emitter<'a> {
         let plan = alias("Plan", quote!('a,));
         quote!(#state #level #plan #runtime::__if_load! { #builder })
     }
+}
+
+/// A constant that is false unless it is written.
+fn switch(name: &str, is_on: bool) -> Option<TokenStream> {
+    let name = spelling::identifier(name);
+    is_on.then(|| quote!(const #name: bool = true;))
 }
 
 /// A constant with a flag for each declaration, unless none is set.

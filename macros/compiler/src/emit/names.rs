@@ -29,7 +29,7 @@ pub struct Names {
     pub(super) marker: Ident,
     pub(super) verb_enum: Ident,
     pub(super) types: Vec<Ident>,
-    /// Numbers have none.
+    /// Slots and numbers have none.
     pub(super) objects: Vec<Ident>,
     pub(super) constants: Vec<Ident>,
     pub(super) fact_functions: Vec<Ident>,
@@ -63,8 +63,8 @@ pub fn names<'a>(
     let mut namer = Namer { collisions: Vec::new(), places };
     let mut type_scope = Scope::reserving(&["Fact", "Action", "Goal", "Hooks"]);
     let mut value_scope = Scope::reserving(&["LEVELS"]);
-    let facts = || domain.facts.iter().map(|fact| &fact.name);
-    let objects = domain.named_objects().iter().map(|object| &object.name);
+    let facts = || domain.declared_facts().iter().map(|fact| &fact.name);
+    let objects = domain.listed_objects().iter().map(|object| &object.name);
     let hooks = domain.hooks.iter().map(|hook| (&hook.name, &hook.parameters[..]));
     let verbs = domain.verbs.iter().map(|verb| (&verb.name, &verb.variables[..verb.arity]));
     let goals = domain.goals.iter().map(|goal| (&goal.name, &goal.variables[..goal.arity]));

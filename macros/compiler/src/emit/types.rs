@@ -23,6 +23,12 @@ impl Emitter<'_> {
         let (definition, id, from_id) = if declared.closed {
             let from_id = quote!(Self::ALL[#runtime::__private::position(Self::__IDS, id)]);
             (self.closed(ty, members), quote!(#runtime::Id::__new(Self::__IDS[self as usize])), from_id)
+        } else if self.domain.may_be_slot(ty) {
+            (
+                self.open(ty, members),
+                quote!(#runtime::Id::__of_generation(self.id, self.generation)),
+                quote!(Self { id: id.index() as u32, generation: id.__generation() }),
+            )
         } else {
             (
                 self.open(ty, members),
@@ -71,22 +77,26 @@ impl Emitter<'_> {
 
     fn open(&self, ty: TypeId, members: &[ObjectId]) -> TokenStream {
         let (runtime, name) = (self.runtime, self.type_name(ty));
-        let constants = members.iter().map(|object| {
+        let listed = members.iter().filter(|object| self.domain.pool_of(**object).is_none());
+        let constants = listed.map(|object| {
             let (docs, constant, id) =
                 (self.object_docs(*object), &self.names.objects[object.index()], object.0);
             quote!(#docs pub const #constant: Self = Self::__new(#id);)
         });
+        let field = self.domain.may_be_slot(ty).then(|| quote!(, generation: u32));
+        let generation = field.as_ref().map(|_| quote!(, generation: 0));
+        let kind = if self.domain.is_pool(ty) { quote!(PoolObject) } else { quote!(OpenObject) };
         quote! {
-            pub struct #name { id: u32 }
+            pub struct #name { id: u32 #field }
 
             impl #name {
                 #(#constants)*
 
                 #[doc(hidden)]
-                pub const fn __new(id: u32) -> Self { Self { id } }
+                pub const fn __new(id: u32) -> Self { Self { id #generation } }
             }
 
-            impl #runtime::OpenObject for #name {}
+            impl #runtime::#kind for #name {}
         }
     }
 

@@ -14,6 +14,7 @@ mod writes;
 
 use crate::model::{Domain, Goal, Level, ObjectId, Origin, Span};
 use crate::report::Diagnostic;
+use bitplan_tables::replay::{Defaults, Replay};
 use names::Names;
 use std::cell::Cell;
 use std::collections::BTreeSet;
@@ -55,6 +56,22 @@ pub fn pddl(
     }
     if goal.script.is_some() {
         return Err(whole("a goal with `do:`", "export a goal that has `want:` alone"));
+    }
+    if let Some(pool) = domain.pools.first() {
+        let name = &domain.types[pool.ty.index()].name;
+        let help = format!("write `type {name};`, and list the objects in a level");
+        return Err(vec![Diagnostic::error(
+            name.span,
+            format!("the export cannot express the pool `{name}`"),
+            help,
+        )]);
+    }
+    // A search reads `while:` in its start state alone, so one that holds there asks nothing of a plan.
+    let replay = Replay::new(domain, level);
+    if let Some(fault) = replay.false_invariant(&replay.start(), goal, arguments, &mut Defaults(domain)) {
+        let message =
+            format!("the export cannot express a goal whose `while:` does not hold at the start: {fault}");
+        return Err(vec![Diagnostic::error(fault.span, message, "make it true in the level's `init:`")]);
     }
     let too_long =
         || whole(&format!("sums and derived numbers of over {MOST_ROWS} terms"), "export a smaller level");

@@ -30,6 +30,7 @@ pub(crate) struct GroundMethod {
     pub task: u32,
     /// What its `pre:` needs beyond literals.
     pub condition: NodeId,
+    pub invariant: NodeId,
     pub utility: NodeId,
     steps: Range<usize>,
 }
@@ -53,6 +54,11 @@ pub(crate) struct Network {
 }
 
 impl Network {
+    pub fn methods_of(&self, task: u32) -> Range<u32> {
+        let before = |task: u32| self.methods.partition_point(|method| method.task < task) as u32;
+        before(task)..before(task + 1)
+    }
+
     pub fn steps(&self, method: u32) -> &[Subtask] {
         &self.steps[self.methods[method as usize].steps.clone()]
     }
@@ -204,9 +210,10 @@ impl Grounder<'_> {
             draft.network.steps.push(step);
         }
         self.spend_on(method.steps.len() as u64);
+        let invariant = self.invariant(&method.schema);
         let network = &mut draft.network;
         let (condition, steps) = (self.nodes.and(&parts), first..network.steps.len());
-        network.methods.push(GroundMethod { task, condition, utility, steps });
+        network.methods.push(GroundMethod { task, condition, invariant, utility, steps });
         network.bindings.push(binding);
         network.needs.push_all(draft.conditions.needs.iter().map(|literal| literal.0));
         Some(())

@@ -5,6 +5,7 @@
 
 mod action;
 mod candidates;
+mod claims;
 mod derived;
 mod effects;
 mod formula;
@@ -35,7 +36,7 @@ use crate::report::Diagnostic;
 use crate::{Limits, Pace};
 use action::Action;
 use alloc::vec::Vec;
-use bitplan_tables::{OwnedGoals, OwnedInvariants, OwnedLists, TRUE};
+use bitplan_tables::{NodeId, OwnedClaims, OwnedGoals, OwnedInvariants, OwnedLists, TRUE};
 use join::{Join, Relations};
 use schema::Schema;
 use scope::Scope;
@@ -103,12 +104,12 @@ pub(crate) async fn ground(
     grounder.nodes.fields = fields;
     grounder.derived = derived::Instances::default();
     let mut derived = grounder.readable(&derived).await?;
-    let (actions, invariants) = grounder.actions(&verbs).await?;
-    let mut goals = grounder.goals(&goals).await?;
+    let (actions, invariants, claims) = grounder.actions(&verbs).await?;
+    let mut goals = grounder.goals(&goals, level).await?;
     let network = grounder.network(&methods, &actions, &mut goals).await?;
     grounder.rest().await;
     grounder.nodes.recursion.write(&mut derived);
-    Ok(Task { facts, derived, nodes: grounder.nodes, actions, goals, invariants, network })
+    Ok(Task { facts, derived, nodes: grounder.nodes, actions, goals, invariants, claims, network })
 }
 
 impl<'m> Grounder<'m> {
@@ -147,11 +148,15 @@ impl<'m> Grounder<'m> {
     async fn actions(
         &mut self,
         verbs: &[Schema<'_>],
-    ) -> Result<(Actions, OwnedInvariants<'static>), Diagnostic> {
+    ) -> Result<(Actions, OwnedInvariants<'static>, OwnedClaims<'static>), Diagnostic> {
         let bindings = core::mem::take(&mut self.bindings);
         let mut sorted = join::sorted(self.pace, &bindings).await.peekable();
         let (mut actions, mut action) = (Actions::default(), Action::default());
         let mut invariants = OwnedInvariants::default();
+        let claiming = self.world.domain.facts.iter().zip(0..).filter(|(fact, _)| fact.claims);
+        let mut claims =
+            OwnedClaims { facts: claiming.map(|(_, id)| id).collect(), ..OwnedClaims::default() };
+        let has_claims = verbs.iter().any(|schema| !schema.claims.is_empty());
         for (index, schema) in verbs.iter().enumerate() {
             actions.begin(schema);
             invariants.rows.begin(schema.arity);
@@ -160,8 +165,11 @@ impl<'m> Grounder<'m> {
                 self.scope.enter(schema, &key[1..]);
                 if self.action(schema, &mut action) {
                     actions.push(schema, &key[1..], &action);
+                    if has_claims {
+                        self.claims(schema, &mut claims);
+                    }
                     let arguments = &key[1..=schema.arity];
-                    if let Some(invariant) = schema.watched
+                    if let Some(invariant) = schema.invariant
                         && last_arguments.replace(arguments) != Some(arguments)
                     {
                         invariants.rows.push(arguments);
@@ -173,13 +181,18 @@ impl<'m> Grounder<'m> {
                 self.rest().await;
             }
         }
-        Ok((actions, invariants))
+        Ok((actions, invariants, claims))
     }
 
-    async fn goals(&mut self, schemas: &[Schema<'_>]) -> Result<OwnedGoals<'static>, Diagnostic> {
+    async fn goals(
+        &mut self,
+        schemas: &[Schema<'_>],
+        level: &Level,
+    ) -> Result<OwnedGoals<'static>, Diagnostic> {
         let (mut goals, mut goal) = (OwnedGoals::default(), Action::default());
-        let has_triggers = schemas.iter().any(|schema| schema.watched.is_some());
-        for (index, schema) in schemas.iter().enumerate() {
+        let declarations = self.world.domain.goals.iter().chain(&level.goal);
+        let has_triggers = declarations.clone().any(|goal| goal.trigger.is_some());
+        for (index, (schema, declared)) in schemas.iter().zip(declarations).enumerate() {
             goals.rows.begin(schema.arity);
             self.join_all(&mut Join::new(index, schema)).await;
             self.check_limit(schema, schemas)?;
@@ -190,9 +203,12 @@ impl<'m> Grounder<'m> {
                     goals.literals.push_all(goal.needs.iter().map(|literal| literal.0));
                     goals.condition.push(self.nodes.and(&[goal.condition, goal.guard]));
                     goals.utility.push(goal.utility);
+                    goals.kept.push(declared.is_kept.into());
+                    goals.invariants.push(self.invariant(schema));
                     if has_triggers {
-                        goals.has_trigger.push(schema.watched.is_some().into());
-                        goals.triggers.push(schema.watched.map_or(TRUE, |trigger| self.condition(trigger)));
+                        let trigger = declared.trigger.as_ref();
+                        goals.has_trigger.push(trigger.is_some().into());
+                        goals.triggers.push(trigger.map_or(TRUE, |trigger| self.condition(trigger)));
                     }
                 }
                 self.check_limit(schema, schemas)?;
@@ -200,5 +216,10 @@ impl<'m> Grounder<'m> {
             }
         }
         Ok(goals)
+    }
+
+    /// The `while:` of the goal or method that is in scope.
+    fn invariant(&mut self, schema: &Schema<'_>) -> NodeId {
+        schema.invariant.map_or(TRUE, |invariant| self.condition(invariant))
     }
 }

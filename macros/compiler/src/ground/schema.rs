@@ -30,8 +30,10 @@ pub(crate) struct Schema<'m> {
     /// It costs one, though `cost` must still have a value.
     pub unit_cost: bool,
     pub utility: Option<Number>,
-    /// A verb's `while:` or a goal's `when:`. It has no implicit parameters, since it is read as the state changes.
-    pub watched: Option<&'m Condition>,
+    /// Its terms are parameters and objects, so that each action has definite claims.
+    pub claims: Vec<Claim>,
+    /// Its `while:`. It has no implicit parameters, since it is read as the state changes.
+    pub invariant: Option<&'m Condition>,
 }
 
 #[derive(Clone, Copy)]
@@ -68,7 +70,9 @@ impl<'m> Schema<'m> {
         schema.effects.clone_from(&verb.effects);
         schema.utility.clone_from(&verb.utility);
         schema.cost.clone_from(&verb.cost);
-        (schema.unit_cost, schema.watched) = (unit_costs, verb.invariant.as_ref());
+        schema.claims.clone_from(&verb.claims);
+        schema.unit_cost = unit_costs;
+        schema.invariant = verb.invariant.as_ref();
         schema.lift(world);
         schema.assign_roles(world);
         schema
@@ -77,7 +81,7 @@ impl<'m> Schema<'m> {
     pub fn goal(goal: &'m Goal, world: &World<'_>) -> Self {
         let mut schema = Self::new("goal", &goal.name, &goal.variables, goal.arity, &goal.want);
         schema.utility.clone_from(&goal.utility);
-        schema.watched = goal.trigger.as_ref();
+        schema.invariant = goal.invariant.as_ref();
         schema.assign_roles(world);
         schema
     }
@@ -92,6 +96,7 @@ impl<'m> Schema<'m> {
         };
         schema.parameters.extend(method.implicit.iter().map(implicit));
         schema.utility.clone_from(&method.utility);
+        schema.invariant = method.invariant.as_ref();
         schema.assign_roles(world);
         for step in &method.steps {
             if let Subtask::Verb(verb, arguments, _) = step {
@@ -156,7 +161,8 @@ impl<'m> Schema<'m> {
             cost: Number::Integer(1),
             unit_cost: false,
             utility: None,
-            watched: None,
+            claims: Vec::new(),
+            invariant: None,
         };
         schema.require(condition);
         schema
@@ -179,6 +185,15 @@ impl<'m> Schema<'m> {
         let mut lifted = Vec::new();
         let (mut conjuncts, mut effects) = (mem::take(&mut self.conjuncts), mem::take(&mut self.effects));
         let (mut cost, mut utility) = (self.cost.clone(), self.utility.take());
+        let mut claims = mem::take(&mut self.claims);
+        for claim in &mut claims {
+            let terms = match claim {
+                Claim::Place(term) => core::slice::from_mut(term),
+                Claim::Number(atom) => &mut atom.arguments,
+            };
+            terms.iter_mut().for_each(|term| self.replace(term, true, &mut lifted, world));
+        }
+        self.claims = claims;
         for create in [true, false] {
             let depth = if create { Depth::Certain } else { Depth::Whole };
             let mut replace = |term: &mut Term| self.replace(term, create, &mut lifted, world);

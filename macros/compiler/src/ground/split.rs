@@ -73,6 +73,7 @@ fn split(method: &mut Method, owners: &[Option<usize>], first: usize, helpers: &
             implicit: Vec::new(),
             head,
             pre,
+            invariant: None,
             utility: None,
             steps,
         };

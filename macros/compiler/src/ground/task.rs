@@ -7,8 +7,8 @@ use super::nodes::Nodes;
 use super::schema::{Parameters, Schema};
 use alloc::vec::Vec;
 use bitplan_tables::{
-    Bits, Effect, FieldId, Literal, NodeId, OwnedDerived, OwnedFacts, OwnedGoals, OwnedInvariants,
-    OwnedLists, OwnedRows, TRUE,
+    Bits, Effect, FieldId, Literal, NodeId, OwnedClaims, OwnedDerived, OwnedFacts, OwnedGoals,
+    OwnedInvariants, OwnedLists, OwnedRows, TRUE,
 };
 
 /// A level, ground. Node ids refer to `nodes`, which also holds many that nothing uses.
@@ -19,6 +19,7 @@ pub(crate) struct Task {
     pub actions: Actions,
     pub goals: OwnedGoals<'static>,
     pub invariants: OwnedInvariants<'static>,
+    pub claims: OwnedClaims<'static>,
     pub network: Option<Network>,
 }
 

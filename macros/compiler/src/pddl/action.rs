@@ -50,6 +50,7 @@ impl<'a> Reader<'a> {
         let cost = Number::Integer(1);
         let variables = std::mem::take(&mut self.variables);
         Some(Verb {
+            claims: Vec::new(),
             name: name.name(),
             variables,
             arity,

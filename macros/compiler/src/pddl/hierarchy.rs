@@ -130,7 +130,17 @@ impl<'a> Reader<'a> {
     fn finish(&mut self, name: Name, arity: usize, pre: Vec<Condition>, steps: Vec<Subtask>) -> Method {
         self.scope.clear();
         let (variables, pre) = (std::mem::take(&mut self.variables), Condition::And(pre));
-        Method { name, variables, arity, implicit: Vec::new(), head: Vec::new(), pre, utility: None, steps }
+        Method {
+            name,
+            variables,
+            arity,
+            implicit: Vec::new(),
+            head: Vec::new(),
+            pre,
+            invariant: None,
+            utility: None,
+            steps,
+        }
     }
 
     /// `lists` has what stands under each of the four keys for subtasks.

@@ -100,7 +100,18 @@ impl<'a> Reader<'a> {
         };
         let (name, variables) =
             (Name::new("goal", first.items().next()?.span()), std::mem::take(&mut self.variables));
-        Some(Goal { name, variables, arity: 0, want, trigger: None, is_job: false, script, utility: None })
+        Some(Goal {
+            name,
+            variables,
+            arity: 0,
+            want,
+            trigger: None,
+            invariant: None,
+            is_kept: false,
+            is_job: false,
+            script,
+            utility: None,
+        })
     }
 
     /// A `domain!` is linked with the search for tasks only if it has some.

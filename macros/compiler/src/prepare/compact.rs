@@ -44,6 +44,7 @@ pub(super) async fn keep_used_nodes(pace: &Pace, nodes: &Nodes, tables: &mut Own
         &mut goals.condition,
         &mut goals.utility,
         &mut goals.triggers,
+        &mut goals.invariants,
         &mut invariants.condition,
         &mut declared.tests,
         &mut general.tests,

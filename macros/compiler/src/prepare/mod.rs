@@ -3,6 +3,7 @@
 mod compact;
 mod equalities;
 mod factor;
+mod goal_masks;
 mod hierarchy;
 mod linear;
 mod merge;
@@ -19,7 +20,7 @@ use crate::Pace;
 use crate::ground::Task;
 use crate::model::{self, Domain, Level};
 use alloc::{string::String, vec, vec::Vec};
-use bitplan_tables::{OwnedNames, OwnedTables};
+use bitplan_tables::{OwnedNames, OwnedPools, OwnedTables};
 use relevance::Wanted;
 
 pub(crate) async fn prepare(
@@ -29,6 +30,7 @@ pub(crate) async fn prepare(
     mut task: Task,
 ) -> OwnedTables<'static> {
     let (operators, indexes) = operators::index(pace, &task).await;
+    goal_masks::write(pace, &mut task, &indexes).await;
     let hierarchy = hierarchy::tabulate(&mut task);
     let for_goals = Wanted::by_goals(pace, &task, &indexes).await;
     let for_all = Wanted::by_any_goal(pace, &task, &for_goals).await;
@@ -44,6 +46,8 @@ pub(crate) async fn prepare(
         derived: task.derived,
         goals: task.goals,
         invariants: task.invariants,
+        claims: task.claims,
+        pools: pools(domain),
         operators,
         indexes,
         routes,
@@ -53,6 +57,16 @@ pub(crate) async fn prepare(
     rules.discard(pace).await;
     compact::keep_used_nodes(pace, &task.nodes, &mut tables).await;
     tables
+}
+
+fn pools(domain: &Domain) -> OwnedPools<'static> {
+    let column = |part: fn(&model::Pool) -> u32| domain.pools.iter().map(part).collect();
+    OwnedPools {
+        ty: column(|pool| pool.ty.0),
+        first: column(|pool| pool.first.0),
+        size: column(|pool| pool.size),
+        fact: column(|pool| pool.fact.0),
+    }
 }
 
 fn names(domain: &Domain, level: &Level) -> OwnedNames<'static> {

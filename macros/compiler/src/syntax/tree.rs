@@ -31,7 +31,12 @@ pub(super) struct Module {
 pub(super) struct Type {
     pub name: Name,
     pub parents: Vec<Name>,
+    /// Those that it lists, if it has a list.
     pub objects: Option<Vec<Name>>,
+    /// It has no list, or one that ends with `..`.
+    pub is_open: bool,
+    /// The size in `pool(..)`.
+    pub pool: Option<Expression>,
     pub derives: Derives,
 }
 
@@ -62,6 +67,8 @@ pub(super) struct Fact {
     pub parameters: Vec<Parameter>,
     /// Absent if no `:` follows.
     pub range: Option<Range>,
+    /// Where `#[claims]` stands, if it does.
+    pub claims: Option<Span>,
 }
 
 pub(super) enum Range {
@@ -105,8 +112,13 @@ pub(super) struct Rule {
     pub name: Name,
     pub parameters: Vec<Parameter>,
     pub conditions: Vec<Expression>,
-    /// A verb's `while:`, or a goal's `when:`.
-    pub watched: Vec<Expression>,
+    /// The entries of `keep:`.
+    pub kept: Vec<Expression>,
+    /// The entries of `while:`.
+    pub invariants: Vec<Expression>,
+    /// The entries of `when:`.
+    pub triggers: Vec<Expression>,
+    pub claims: Vec<Expression>,
     pub effects: Vec<Effect>,
     /// The entries of `do:`, if there is one.
     pub steps: Option<Vec<Expression>>,

@@ -30,8 +30,9 @@ impl<D: Domain> Claims<D> {
         let is_first = |(index, claim): &(usize, &Claim<D>)| {
             !claims.clone().take(*index).any(|earlier| earlier.lease.has_same_owner(&claim.lease))
         };
-        let places =
-            level.map_or_else(|| self.most_places(object), |level| self.places(level, Id(object))) as usize;
+        let places = level
+            .map_or_else(|| self.most_places(object), |level| self.places(level, Id::new(object)))
+            as usize;
         entry.claims.len() >= places
             && claims.clone().count() >= places
             && !claims.clone().any(|claim| owner.holds(&claim.lease))

@@ -108,13 +108,13 @@ impl<D: Domain> Holdings<D> {
         let mut snapshot = self.held.clone();
         snapshot
             .for_game
-            .extend(self.kept.iter().filter(|kept| kept.tie.holds()).map(|kept| Id(kept.object)));
+            .extend(self.kept.iter().filter(|kept| kept.tie.holds()).map(|kept| Id::new(kept.object)));
         snapshot
     }
 
     #[cfg(feature = "serde")]
     pub fn restore(held: HoldingsSnapshot<D>) -> Self {
-        let occupied: Vec<u32> = held.for_facts.iter().map(|object| object.0).collect();
+        let occupied: Vec<u32> = held.for_facts.iter().map(|object| object.number).collect();
         let needed = held
             .amounts
             .iter()
@@ -176,7 +176,7 @@ impl<D: Domain> Holdings<D> {
         self.occupied.clear();
         for fact in &claims.facts {
             if let Value::Object(Some(object)) = state.stored_value(*fact) {
-                self.occupied.push(object.0);
+                self.occupied.push(object.number);
             }
         }
     }
@@ -210,7 +210,7 @@ impl<D: Domain> Holdings<D> {
             for object in arguments.filter(|_| claims.is_in_view(verb, position)) {
                 for fact in claims
                     .rules_for(&facts, verb, object)
-                    .filter_map(|rule| Some(rule.amount.as_ref()?(Id(object))))
+                    .filter_map(|rule| Some(rule.amount.as_ref()?(Id::new(object))))
                 {
                     let Slot::Field(field, _) = slot(&facts, fact) else { continue };
                     let write =
@@ -221,7 +221,7 @@ impl<D: Domain> Holdings<D> {
                         continue;
                     };
                     let amount = Amount {
-                        object: Id(object),
+                        object: Id::new(object),
                         fact,
                         amount,
                         stage: if position == 0 { Stage::First } else { Stage::Later },
@@ -266,13 +266,13 @@ impl<D: Domain> Holdings<D> {
         self.sync = Sync::Stale;
         let mut has_all = true;
         for object in take(&mut self.held.for_game) {
-            has_all &= self.keep(claims, owner, Some(level), object.0);
+            has_all &= self.keep(claims, owner, Some(level), object.number);
         }
         self.kept.iter_mut().for_each(|kept| kept.is_new = false);
         for (objects, is_fact) in [(&mut self.held.for_facts, true), (&mut self.held.for_plan, false)] {
             let count = objects.len();
             objects.retain(|object| {
-                claims.take_place(owner, level, object.0, if is_fact { Kind::Fact } else { Kind::Plan })
+                claims.take_place(owner, level, object.number, if is_fact { Kind::Fact } else { Kind::Plan })
             });
             has_all &= objects.len() == count;
         }
@@ -292,7 +292,7 @@ impl<D: Domain> Holdings<D> {
         self.take_saved(claims, owner, level);
         self.kept.iter_mut().filter(|kept| kept.is_new).for_each(|kept| kept.settle_in(claims, owner, level));
         // The facts come first: an agent that has arrived takes over the place that its plan held.
-        if !self.occupied.iter().eq(self.held.for_facts.iter().map(|object| &object.0)) {
+        if !self.occupied.iter().eq(self.held.for_facts.iter().map(|object| &object.number)) {
             self.renew_facts(claims, owner, level);
         }
         if core::mem::replace(&mut self.sync, Sync::Current) == Sync::Current && !plan_has_changed {
@@ -327,10 +327,10 @@ impl<D: Domain> Holdings<D> {
             self.occupied
                 .iter()
                 .filter(|object| !claims.is_full(Some(level), owner, **object))
-                .map(|object| Id(*object)),
+                .map(|object| Id::new(*object)),
         );
         owner.revoke(Purpose::Fact);
-        held.iter().for_each(|object| claims.add_place(owner, Some(level), object.0, Kind::Fact));
+        held.iter().for_each(|object| claims.add_place(owner, Some(level), object.number, Kind::Fact));
     }
 
     /// Exchanges its plan's claims for those of these actions, if all are free. What it holds counts as free.
@@ -348,13 +348,14 @@ impl<D: Domain> Holdings<D> {
         for (position, action) in actions.enumerate() {
             action.with_parts(|verb, arguments| {
                 for &ObjectId(object) in arguments.iter().filter(|_| claims.is_in_view(verb, position)) {
-                    if claims.needs_place(facts, verb, object) && !places.contains(&Id(object)) {
-                        places.push(Id(object));
+                    if claims.needs_place(facts, verb, object) && !places.contains(&Id::new(object)) {
+                        places.push(Id::new(object));
                     }
                 }
             });
         }
-        if places.iter().any(|object| availability.is_taken(object.0)) || !self.has_enough(availability) {
+        if places.iter().any(|object| availability.is_taken(object.number)) || !self.has_enough(availability)
+        {
             return false;
         }
         owner.revoke(Purpose::Plan);
@@ -363,7 +364,7 @@ impl<D: Domain> Holdings<D> {
         self.held
             .for_plan
             .iter()
-            .for_each(|object| claims.add_place(owner, Some(level), object.0, Kind::Plan));
+            .for_each(|object| claims.add_place(owner, Some(level), object.number, Kind::Plan));
         self.held.amounts.iter().for_each(|amount| claims.add_amount(owner, level, *amount));
         true
     }
@@ -372,7 +373,7 @@ impl<D: Domain> Holdings<D> {
         self.needed.iter().all(|(Amount { object, fact, .. }, stock)| {
             let own = self.needed.iter().filter(|(other, _)| other.fact == *fact);
             let own: i64 = own.map(|(other, _)| i64::from(other.amount)).sum();
-            let others = availability.amounts_of_others(object.0).filter(|(_, other, ..)| other == fact);
+            let others = availability.amounts_of_others(object.number).filter(|(_, other, ..)| other == fact);
             // With nobody to share with, a plan may also take what it has brought itself.
             let others: i64 = others.map(|(.., amount)| i64::from(amount)).sum();
             others == 0 || own <= self.held_amount(*fact) || own + others <= *stock
@@ -422,10 +423,10 @@ impl<D: Domain> Claims<D> {
         Amount { object, fact, amount, .. }: Amount<D>,
     ) {
         let Slot::Field(field, _) = slot(&level.tables().facts(), fact) else { return };
-        let claims = &mut self.places_mut(object.0).claims;
+        let claims = &mut self.places_mut(object.number).claims;
         claims.retain(Claim::is_valid);
         let (kind, lease) = (Kind::Amount { fact, field, amount }, owner.lease(Purpose::Plan));
-        claims.push(Claim { object: object.0, level: Some(level.clone()), lease, kind });
+        claims.push(Claim { object: object.number, level: Some(level.clone()), lease, kind });
     }
 }
 

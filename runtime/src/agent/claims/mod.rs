@@ -142,7 +142,7 @@ impl<D: Domain> Claims<D> {
     ///
     /// Agents that hold it already keep it.
     pub fn set_places(&mut self, level: &Level<D>, object: impl Object<Domain = D>, places: u32) {
-        let object = object.id().0;
+        let object = object.id().number;
         let counts = &mut self.places_mut(object).counts;
         counts.retain(|(other, _)| !is_same_object(other, level, object));
         counts.push((level.clone(), places));
@@ -150,7 +150,7 @@ impl<D: Domain> Claims<D> {
 
     /// How many agents can hold an object of this level at once.
     pub fn places(&self, level: &Level<D>, object: impl Into<Id>) -> u32 {
-        let object = object.into().0;
+        let object = object.into().number;
         let mut counts = self.entry(object).into_iter().flat_map(|places| &places.counts);
         counts.find(|(other, _)| is_same_object(other, level, object)).map_or(1, |(_, places)| *places)
     }
@@ -162,29 +162,29 @@ impl<D: Domain> Claims<D> {
 
     /// Whether some agent, in any level, holds the object or an amount of it.
     pub fn is_claimed(&self, object: impl Into<Id>) -> bool {
-        self.of(object.into().0).next().is_some()
+        self.of(object.into().number).next().is_some()
     }
 
     /// Whether this agent holds the object or an amount of it.
     pub fn is_held_by(&self, agent: &Agent<D>, object: impl Into<Id>) -> bool {
-        self.of(object.into().0).any(|claim| claim.is_held_by(agent))
+        self.of(object.into().number).any(|claim| claim.is_held_by(agent))
     }
 
     /// Claims a place at an object for an agent, whatever its plan, unless others hold them all. Says whether it did.
     pub fn claim(&mut self, agent: &mut Agent<D>, object: impl Object<Domain = D>) -> bool {
-        agent.extras.make().holdings.keep(self, &mut agent.owner, agent.level.as_ref(), object.id().0)
+        agent.extras.make().holdings.keep(self, &mut agent.owner, agent.level.as_ref(), object.id().number)
     }
 
     /// Ends every claim that [`claim`](Self::claim) made on the object, in every level.
     pub fn release(&mut self, object: impl Into<Id>) {
-        if let Some(places) = self.entry_mut(object.into().0) {
+        if let Some(places) = self.entry_mut(object.into().number) {
             places.claims.retain(|claim| claim.reason() != ClaimReason::Game);
         }
     }
 
     /// Ends the claim that [`claim`](Self::claim) made on the object for this agent alone.
     pub fn release_for(&mut self, agent: &Agent<D>, object: impl Into<Id>) {
-        if let Some(places) = self.entry_mut(object.into().0) {
+        if let Some(places) = self.entry_mut(object.into().number) {
             places.claims.retain(|claim| claim.reason() != ClaimReason::Game || !claim.is_held_by(agent));
         }
     }

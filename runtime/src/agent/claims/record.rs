@@ -56,7 +56,7 @@ pub enum ClaimReason {
 impl<D: Domain> Claim<D> {
     /// The object.
     pub fn object(&self) -> Id {
-        Id(self.object)
+        Id::new(self.object)
     }
 
     /// The object's level. A claim for an agent that has yet to think has none, and counts in every level.

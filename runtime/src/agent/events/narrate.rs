@@ -176,7 +176,7 @@ impl<D: Domain> Agent<D> {
         }
         Some(match setback {
             Setback::Claimed => {
-                let objects = shelved.dependencies.claimed.iter().copied().map(Id).collect();
+                let objects = shelved.dependencies.claimed.iter().copied().map(Id::new).collect();
                 AgentEvent::WaitsForClaim { goal, objects }
             }
             setback => AgentEvent::NoPlan { goal, setback },

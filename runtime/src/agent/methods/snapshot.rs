@@ -5,7 +5,7 @@ use crate::agent::Agent;
 use crate::agent::decision::Standing;
 use crate::agent::executor::literals;
 use crate::search::Place;
-use crate::typed::domain::instance_at;
+use crate::typed::domain::fact_at;
 use crate::{Domain, Objective, Value};
 use alloc::{vec, vec::Vec};
 use bitplan_tables::model::FactId;
@@ -38,9 +38,8 @@ impl<D: Domain> Agent<D> {
             let setting = |row| {
                 let slot = facts.slot_of_row(FactId(facts.rows.get(row).0), row);
                 let is_marked = facts.bits(slot).masks().any(|(word, bits)| mask[word] & bits != 0);
-                is_marked.then(|| {
-                    (instance_at(&facts.rows, row), Value::from_model(facts.get(slot, &methods.expected)))
-                })
+                let fact = is_marked.then(|| fact_at::<D>(&facts.rows, row))??;
+                Some((fact, Value::from_model(facts.get(slot, &methods.expected))))
             };
             (0..facts.rows.count()).filter_map(setting).collect()
         };

@@ -109,6 +109,12 @@ impl Draft {
         let declared = &self.domain.facts[fact.index()];
         let write = Write { name: &declared.name.text, arguments, value, name_of: &|id| self.name_of(id) };
         write.check(declared.parameters.iter().copied(), declared.range, |ty, id| self.is_member(ty, id))?;
+        let mut objects = arguments.iter().copied().chain(held_object(value.to_model()));
+        if objects.any(|id| self.domain.pool_of(id).is_some()) {
+            let fix = "a pool starts empty, so set it in the crowd";
+            let message = format!("a level cannot set `{}` for an object of a pool; {fix}", declared.name);
+            return Err(Error::new(ErrorKind::UnknownObject, message));
+        }
         let start = Start { value: value.to_model(), is_open: is_open && !declared.fixed };
         self.values
             .entry((fact, arguments.into()))
@@ -212,15 +218,16 @@ impl Draft {
         Ok(level)
     }
 
-    /// Adds a value to the level's `init`, unless it is about a removed object.
+    /// Adds a value to the level's `init`, unless it is about a removed object or a slot.
     fn state(
         &self,
         level: &mut model::Level,
         (fact, arguments): Instance,
         start: Start,
     ) -> Result<(), Error> {
-        if arguments.iter().all(|id| self.has(*id)) {
-            let value = match held_object(start.value).filter(|held| !self.has(*held)) {
+        let stays = |id: ObjectId| self.has(id) && self.domain.pool_of(id).is_none();
+        if arguments.iter().copied().all(stays) {
+            let value = match held_object(start.value).filter(|held| !stays(*held)) {
                 Some(held) => self.without(fact, &arguments, held)?,
                 None => start.value,
             };

@@ -67,7 +67,7 @@ impl<D: Domain> LevelBuilder<D> {
     ///
     /// Another object has this name.
     pub fn add<T: OpenObject<Domain = D>>(&mut self, name: &str) -> Result<T, Error> {
-        self.draft.add(name, TypeId(T::TYPE)).map(|id| T::from_id(Id(id.0)))
+        self.draft.add(name, TypeId(T::TYPE)).map(|id| T::from_id(Id::new(id.0)))
     }
 
     /// Removes an object and every fact about it. Its id is never given to another object.
@@ -79,7 +79,7 @@ impl<D: Domain> LevelBuilder<D> {
     ///
     /// The level has no such object, or the domain declares it.
     pub fn remove(&mut self, object: impl Object<Domain = D>) -> Result<(), Error> {
-        self.draft.remove(ObjectId(object.id().0))
+        self.draft.remove(ObjectId(object.id().number))
     }
 
     /// Sets what a fact holds at the start. Here `fixed` facts can be set too.

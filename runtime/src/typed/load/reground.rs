@@ -31,9 +31,9 @@ impl<D: Domain> State<D> {
             }
             return Ok(state);
         }
-        let is_present = |id: u32| level.name_of(crate::Id(id)).is_some();
+        let is_present = |id: u32| level.name_of(crate::Id::new(id)).is_some();
         for (fact, value) in self.facts() {
-            let holds_removed = matches!(value, Value::Object(Some(held)) if !is_present(held.0));
+            let holds_removed = matches!(value, Value::Object(Some(held)) if !is_present(held.number));
             if !holds_removed && fact.with_parts(|_, arguments| arguments.iter().all(|id| is_present(id.0))) {
                 state.set_value(fact, value)?;
             }

@@ -1,10 +1,11 @@
 //! Ground goals.
 
 use super::column::Column;
-use super::expressions::NodeId;
+use super::expressions::{NodeId, TRUE};
 use super::ids::TaskId;
 use super::layout::parts;
 use super::lists::Lists;
+use super::operators::tuples;
 use super::rows::Rows;
 
 parts! {
@@ -28,9 +29,39 @@ parts! {
         /// For each row: one more than the task that stands for its `do:`, or zero. Empty if no goal has one.
         scripts: Column<'a>,
     }
+    private {
+        /// For each row, whether it has `keep:`.
+        kept: Column<'a>,
+        /// For each row, what must hold for as long as it is pursued.
+        invariants: Column<'a>,
+        /// For each declaration, and then for goals built at run time: one of the `masks`.
+        mask_of: Column<'a>,
+        /// Masks over a state, as halves of words.
+        masks: Lists<'a>,
+    }
 }
 
-impl Goals<'_> {
+impl<'a> Goals<'a> {
+    /// Whether the goal in this row has `keep:` in place of `want:`.
+    #[inline]
+    pub fn is_kept(&self, row: u32) -> bool {
+        row < self.kept.len() && self.kept.get(row) != 0
+    }
+
+    /// The `while:` of the goal in this row, and that its arguments exist. `None` if that always holds.
+    #[inline]
+    pub fn invariant(&self, row: u32) -> Option<NodeId> {
+        (row < self.invariants.len()).then(|| self.invariants.get(row)).filter(|node| *node != TRUE)
+    }
+
+    /// For each word of a state, the bits that can bear on the cost or existence of a plan for some row of a declaration.
+    ///
+    /// `None` stands for goals built at run time, and gives every bit that some operator reads.
+    pub fn relevant(&self, declaration: Option<u32>) -> impl Iterator<Item = u64> + use<'a> {
+        let mask = self.mask_of.get(declaration.unwrap_or(self.mask_of.len() - 1));
+        tuples(self.masks.get(mask)).map(|[low, high]| u64::from(low) | u64::from(high) << 32)
+    }
+
     /// The task that stands for the `do:` of the goal in this row, if it has one.
     #[inline]
     pub fn script(&self, row: u32) -> Option<TaskId> {

@@ -25,6 +25,8 @@ parts! {
         needs: Records<'a, 2>,
         /// The steps of all methods, end to end.
         steps: Records<'a, 3>,
+        /// For each method, its `while:`.
+        invariants: Column<'a>,
         /// For each method, its task.
         owners: Column<'a>,
         /// For each method: which of its task's declared methods it is, then an object for each parameter.
@@ -39,6 +41,8 @@ pub struct GroundMethod {
     pub needs: Range<u32>,
     /// The rest of its `pre:`.
     pub condition: NodeId,
+    /// Its `while:`, or else `TRUE`. The needs and the condition cover it where the method starts.
+    pub invariant: NodeId,
     /// Its first step.
     pub first_step: StepId,
     /// Its utility, if the bindings of its declaration are to be ranked in play. Otherwise they are in order.
@@ -90,7 +94,7 @@ impl Step {
 }
 
 impl GroundMethod {
-    /// The method as a record.
+    /// The method as a record, but for its invariant.
     pub fn encode(&self) -> [u32; 6] {
         // No utility is a condition.
         let utility = self.utility.unwrap_or(TRUE);
@@ -111,7 +115,15 @@ impl<'a> Hierarchy<'a> {
     pub fn method(&self, id: MethodId) -> GroundMethod {
         let [first, end, condition, step, utility, bindings_end] = self.methods.get(id.0);
         let utility = (utility != TRUE).then_some(utility);
-        GroundMethod { needs: first..end, condition, first_step: StepId(step), utility, bindings_end }
+        let invariant = self.invariants.get(id.0);
+        GroundMethod {
+            needs: first..end,
+            condition,
+            invariant,
+            first_step: StepId(step),
+            utility,
+            bindings_end,
+        }
     }
 
     /// A literal that a method needs, and the method to go on with if it is false.
@@ -170,6 +182,8 @@ impl<'a> Hierarchy<'a> {
 impl OwnedHierarchy<'_> {
     /// The conditions and utilities of its methods, for renumbering.
     pub fn nodes_mut(&mut self) -> impl Iterator<Item = &mut NodeId> {
-        self.methods.iter_mut().flat_map(|[_, _, condition, _, utility, _]| [condition, utility])
+        let in_records =
+            self.methods.iter_mut().flat_map(|[_, _, condition, _, utility, _]| [condition, utility]);
+        in_records.chain(&mut self.invariants)
     }
 }

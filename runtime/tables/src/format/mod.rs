@@ -3,6 +3,7 @@
 //! The bytes are the same on every platform, and static and owned tables differ only in who holds them.
 
 mod aligned;
+mod claims;
 mod column;
 mod derived;
 mod expressions;
@@ -17,6 +18,7 @@ mod layout;
 mod lists;
 mod literal;
 mod operators;
+mod pools;
 mod quantities;
 mod records;
 mod relaxed;
@@ -24,6 +26,7 @@ mod routes;
 mod rows;
 
 pub use aligned::{Aligned, AlignedLists};
+pub use claims::*;
 pub use column::{Column, Items, halves};
 pub use derived::*;
 pub use expressions::*;
@@ -38,6 +41,7 @@ pub use layout::{Part, Reader, Texts, Writer};
 pub use lists::{Lists, OwnedLists};
 pub use literal::{Bits, Field, Literal, Pairing, ones};
 pub use operators::*;
+pub use pools::*;
 pub use quantities::*;
 pub use records::Records;
 pub use relaxed::*;
@@ -108,6 +112,8 @@ enum Section {
     Indexes,
     Goals,
     Invariants,
+    Claims,
+    Pools,
     Routes,
     Declared,
     General,
@@ -115,7 +121,7 @@ enum Section {
 }
 
 impl Section {
-    const ALL: [Self; 12] = {
+    const ALL: [Self; 14] = {
         use Section::*;
         [
             Names,
@@ -126,6 +132,8 @@ impl Section {
             Indexes,
             Goals,
             Invariants,
+            Claims,
+            Pools,
             Routes,
             Declared,
             General,
@@ -204,6 +212,18 @@ impl<'a> Tables<'a> {
         self.section(Section::Invariants)
     }
 
+    /// What actions and facts claim.
+    #[inline]
+    pub fn claims(self) -> Claims<'a> {
+        self.section(Section::Claims)
+    }
+
+    /// The types whose objects come and go.
+    #[inline]
+    pub fn pools(self) -> Pools<'a> {
+        self.section(Section::Pools)
+    }
+
     /// The level as a map.
     #[inline]
     pub fn routes(self) -> Routes<'a> {
@@ -280,6 +300,10 @@ pub struct OwnedTables<'a> {
     pub goals: OwnedGoals<'a>,
     /// What must hold while actions run.
     pub invariants: OwnedInvariants<'a>,
+    /// What actions and facts claim.
+    pub claims: OwnedClaims<'a>,
+    /// The types whose objects come and go.
+    pub pools: OwnedPools<'a>,
     /// The level as a map.
     pub routes: OwnedRoutes<'a>,
     /// The relaxed task for declared goals.
@@ -304,6 +328,8 @@ impl OwnedTables<'_> {
             (Some(Section::Indexes), _) => writer.write_next::<Indexes>(&self.indexes),
             (Some(Section::Goals), _) => writer.write_next::<Goals>(&self.goals),
             (Some(Section::Invariants), _) => writer.write_next::<Invariants>(&self.invariants),
+            (Some(Section::Claims), _) => writer.write_next::<Claims>(&self.claims),
+            (Some(Section::Pools), _) => writer.write_next::<Pools>(&self.pools),
             (Some(Section::Routes), _) => writer.write_next::<Routes>(&self.routes),
             (Some(Section::Declared), _) => writer.write_next::<Relaxed>(&self.declared),
             (Some(Section::General), _) => writer.write_next::<Relaxed>(&self.general),

@@ -132,32 +132,55 @@ impl<A: Codec, B: Codec> Codec for (A, B) {
     }
 }
 
+/// Says that the later fields of a struct come next. Such a struct begins with a length, and no number is written so.
+const EXTENDED: [u8; 2] = [0x80, 0];
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+fn take_extended(bytes: &mut &[u8]) -> bool {
+    let rest = bytes.strip_prefix(&EXTENDED);
+    *bytes = rest.unwrap_or(bytes);
+    rest.is_some()
+}
+
+/// The fields after `+` are newer than the first release, and are written only if one is used. A saved level holds its goal
+/// in these bytes, beside a hash of its domain's, so a model that says nothing new must keep its bytes.
 macro_rules! structs {
-    ($($name:ident { $($field:ident),* })*) => {$(
+    ($($name:ident { $($field:ident),* } $(+ { $($later:ident),* })?)*) => {$(
         impl Codec for $name {
             fn put(&self, bytes: &mut Vec<u8>) {
+                $(let is_extended = $(!is_default(&self.$later))||*;
+                if is_extended {
+                    bytes.extend(EXTENDED);
+                    $(self.$later.put(bytes);)*
+                })?
                 $(self.$field.put(bytes);)*
             }
 
             fn take(bytes: &mut &[u8]) -> Self {
-                Self { $($field: Codec::take(bytes)),* }
+                $(let is_extended = take_extended(bytes);
+                $(let $later = if is_extended { Codec::take(bytes) } else { Default::default() };)*)?
+                Self { $($field: Codec::take(bytes),)* $($($later),*)? }
             }
         }
     )*};
 }
 
 structs! {
-    Domain { name, types, objects, numbers, facts, hooks, verbs, tasks, goals, init, origin, cost_scale }
+    Domain { name, types, objects, numbers, facts, hooks, verbs, tasks, goals, init, origin, cost_scale } + { pools }
     Type { name, parents, closed, numeric }
     Object { name, ty }
-    Fact { name, parameters, range, fixed, sensed, shared, partial, scale, unbounded, derived }
+    Pool { ty, first, size, fact }
+    Fact { name, parameters, range, fixed, sensed, shared, partial, scale, unbounded, derived } + { claims }
     Derivation { variables, body, cycle, readable }
     Hook { name, parameters, returns }
     Variable { name, ty }
-    Verb { name, variables, arity, pre, invariant, effects, cost, utility }
-    Goal { name, variables, arity, want, trigger, is_job, script, utility }
+    Verb { name, variables, arity, pre, invariant, effects, cost, utility } + { claims }
+    Goal { name, variables, arity, want, trigger, is_job, script, utility } + { invariant, is_kept }
     CompoundTask { name, parameters, methods, is_helper }
-    Method { name, variables, arity, implicit, head, pre, utility, steps }
+    Method { name, variables, arity, implicit, head, pre, utility, steps } + { invariant }
     Assignment { fact, arguments, value, span }
     Atom { fact, arguments, span }
     Call { hook, arguments, span }
@@ -199,6 +222,7 @@ enums! {
         5 If(condition, a, b), 6 Sum(variables, body), 7 Of(term)
     }
     Subtask { 0 Verb(verb, arguments, span), 1 Task(task, arguments, span), 2 Achieve(condition, span) }
+    Claim { 0 Place(term), 1 Number(atom) }
     Formula { 0 Condition(condition), 1 Number(number) }
     Arithmetic { 0 Add, 1 Subtract, 2 Multiply, 3 Min, 4 Max, 5 Divide, 6 Remainder }
     Comparison { 0 Less, 1 AtMost, 2 Equal, 3 Unequal, 4 AtLeast, 5 Greater }

@@ -1,6 +1,8 @@
 //! Declarations: what is the same in every level.
 
-use super::{CompoundTask, Condition, Effect, FactId, Method, Name, Number, ObjectId, TypeId, Value};
+use super::{
+    Atom, CompoundTask, Condition, Effect, FactId, Method, Name, Number, ObjectId, Pool, Term, TypeId, Value,
+};
 use alloc::{vec, vec::Vec};
 
 /// What characters can do and want.
@@ -30,6 +32,8 @@ pub struct Domain {
     pub origin: Origin,
     /// What the costs were multiplied by.
     pub cost_scale: Scale,
+    /// The types whose objects come and go in play.
+    pub pools: Vec<Pool>,
 }
 
 /// The factor that made the fractions of a PDDL file whole.
@@ -153,6 +157,8 @@ pub struct Fact {
     pub unbounded: bool,
     /// Its definition, if it has no bits and follows from other facts. It is `fixed` if all of those are.
     pub derived: Option<Derivation>,
+    /// Marked `#[claims]`: a character has a place at the object that an instance holds.
+    pub claims: bool,
 }
 
 /// The definition of a derived fact.
@@ -192,6 +198,7 @@ impl Fact {
             scale,
             unbounded: false,
             derived: None,
+            claims: false,
         }
     }
 }
@@ -279,6 +286,27 @@ pub struct Verb {
     pub cost: Number,
     /// Zero if absent. Minus infinity and NaN make the action not applicable.
     pub utility: Option<Number>,
+    /// Its `claims:`, and each object that it puts into a `#[claims]` fact. They are read in the state before the verb.
+    pub claims: Vec<Claim>,
+}
+
+/// What an action claims in a crowd.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Claim {
+    /// A place at this object. `None` claims nothing.
+    Place(Term),
+    /// The action's change to this shared number.
+    Number(Atom),
+}
+
+impl Claim {
+    /// The terms that decide what is claimed.
+    pub fn terms(&self) -> &[Term] {
+        match self {
+            Self::Place(term) => core::slice::from_ref(term),
+            Self::Number(atom) => &atom.arguments,
+        }
+    }
 }
 
 /// Something that a character can want.
@@ -294,6 +322,10 @@ pub struct Goal {
     pub want: Condition,
     /// Its `when:`: what must hold for an agent to take it up. A search does not read it.
     pub trigger: Option<Condition>,
+    /// Its `while:`: what must hold for it to begin and to go on. A search reads it only in its start state.
+    pub invariant: Option<Condition>,
+    /// `want` was written as `keep:`, so lesser goals must leave it true.
+    pub is_kept: bool,
     /// One agent at a time takes it up.
     pub is_job: bool,
     /// Its `do:`: the steps that a plan must be made of. Then `want` is what must hold after them.

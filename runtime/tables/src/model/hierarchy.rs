@@ -31,6 +31,8 @@ pub struct Method {
     pub head: Vec<Term>,
     /// What must hold where the task starts.
     pub pre: Condition,
+    /// Its `while:`: the part of `pre` that must go on holding while an agent is in the method.
+    pub invariant: Option<Condition>,
     /// Orders the bindings, highest first. Minus infinity and NaN rule one out.
     pub utility: Option<Number>,
     /// The steps, in order.

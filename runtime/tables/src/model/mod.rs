@@ -9,6 +9,7 @@ mod formula;
 mod hierarchy;
 mod level;
 mod mentions;
+mod pool;
 
 pub use codec::{Codec, decode, encode};
 pub use domain::*;
@@ -16,6 +17,7 @@ pub use formula::*;
 pub use hierarchy::*;
 pub use level::*;
 pub use mentions::Mentions;
+pub use pool::Pool;
 
 use alloc::string::String;
 

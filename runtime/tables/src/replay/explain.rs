@@ -35,6 +35,17 @@ impl Replay<'_> {
         self.scope(world, &goal.variables, arguments, hooks).false_parts(&goal.want, most)
     }
 
+    /// The first false part of a goal's `while:`.
+    pub fn false_invariant(
+        &self,
+        world: &World,
+        goal: &Goal,
+        arguments: &[ObjectId],
+        hooks: &mut dyn Hooks,
+    ) -> Option<FalseCondition> {
+        self.scope(world, &goal.variables, arguments, hooks).false_parts(goal.invariant.as_ref()?, 1).pop()
+    }
+
     /// The first `most` false parts of an action's precondition, in the order written.
     pub fn false_preconditions(
         &self,

@@ -4,6 +4,7 @@
 //! user's own names, why an action is not applicable.
 
 mod apply;
+mod claims;
 mod derive;
 mod evaluate;
 mod explain;
@@ -13,12 +14,15 @@ mod print;
 mod recognize;
 
 pub use apply::{Refusal, Step};
+pub use claims::Claimed;
 pub use explain::FalseCondition;
 pub use hooks::{Defaults, Hooks};
 pub use methods::{Bound, OverBudget};
 pub use recognize::Recognition;
 
-use crate::model::{Atom, Domain, FactId, Goal, Level, ObjectId, Span, Term, TypeId, Value, Variable, Verb};
+use crate::model::{
+    Atom, Domain, FactId, Goal, Level, ObjectId, Pool, Span, Term, TypeId, Value, Variable, Verb,
+};
 use alloc::{collections::BTreeMap, vec::Vec};
 use evaluate::Scope;
 
@@ -107,6 +111,25 @@ impl<'a> Replay<'a> {
     /// Whether the goal is met.
     pub fn holds(&self, world: &World, goal: &Goal, arguments: &[ObjectId], hooks: &mut dyn Hooks) -> bool {
         self.scope(world, &goal.variables, arguments, hooks).holds(&goal.want)
+    }
+
+    /// Whether a goal can begin or go on, as far as its `while:` says.
+    pub fn may_last(
+        &self,
+        world: &World,
+        goal: &Goal,
+        arguments: &[ObjectId],
+        hooks: &mut dyn Hooks,
+    ) -> bool {
+        goal.invariant
+            .iter()
+            .all(|invariant| self.scope(world, &goal.variables, arguments, hooks).holds(invariant))
+    }
+
+    /// False only for a slot of a pool that is empty in `world`.
+    pub fn exists(&self, world: &World, object: ObjectId) -> bool {
+        let is_filled = |pool: &Pool| self.get(world, &(pool.fact, alloc::vec![object])) == Value::Bool(true);
+        self.domain.pool_of(object).is_none_or(is_filled)
     }
 
     /// A goal's utility.

@@ -12,6 +12,14 @@ impl Replay<'_> {
     /// An instance as its domain writes it: `lies_in(Key, Hall)` or `(lies-in key hall)`.
     pub fn show_instance(&self, (fact, arguments): &Instance) -> String {
         let arguments = arguments.iter().map(|object| self.show_object(Some(*object)));
+        self.show_fact(*fact, arguments)
+    }
+
+    /// The fact of a pool has no name that a user knows, so it reads `Load#0 exists`.
+    fn show_fact(&self, fact: FactId, arguments: impl Iterator<Item = String>) -> String {
+        if self.domain.is_hidden(fact) {
+            return arguments.chain([" exists".into()]).collect();
+        }
         self.applied(&self.domain.facts[fact.index()].name.text, arguments)
     }
 
@@ -100,6 +108,13 @@ impl Scope<'_> {
             Condition::Same(a, b, _) => self.infix("==", "=", [self.show_term(a), self.show_term(b)]),
             Condition::Compare(comparison, a, b, _) => self.show_comparison(*comparison, a, b),
             Condition::Not(inner) => self.show_negated(inner),
+            // The other side says that the object is no slot at all.
+            Condition::Or(parts)
+                if let [Condition::Fact(atom), _] = &parts[..]
+                    && self.replay.domain.is_hidden(atom.fact) =>
+            {
+                self.show_atom(atom)
+            }
             Condition::And(parts) if parts.is_empty() && self.replay.is_rust() => "true".into(),
             Condition::Or(parts) if parts.is_empty() && self.replay.is_rust() => "false".into(),
             Condition::And(parts) => self.infix("&&", "and", parts.iter().map(|part| self.show_part(part))),
@@ -119,6 +134,9 @@ impl Scope<'_> {
             Condition::Same(a, b, _) => format!("{} != {}", self.show_term(a), self.show_term(b)),
             Condition::Compare(comparison, a, b, _) => self.show_comparison(comparison.negated(), a, b),
             Condition::Not(inner) => self.show_part(inner),
+            Condition::Fact(atom) if self.replay.domain.is_hidden(atom.fact) => {
+                format!("!({})", self.show_atom(atom))
+            }
             _ => format!("!{}", self.show_part(condition)),
         }
     }
@@ -196,8 +214,7 @@ impl Scope<'_> {
     }
 
     pub(super) fn show_atom(&self, atom: &Atom) -> String {
-        let name = &self.replay.domain.facts[atom.fact.index()].name.text;
-        self.replay.applied(name, atom.arguments.iter().map(|term| self.show_term(term)))
+        self.replay.show_fact(atom.fact, atom.arguments.iter().map(|term| self.show_term(term)))
     }
 
     fn show_call(&self, call: &Call) -> String {

@@ -97,6 +97,7 @@ impl Edge {
         let value = Number::Fact(Atom { fact: self.fact, arguments, span: name.span });
         let beyond = if self.up { Comparison::Greater } else { Comparison::Less };
         Verb {
+            claims: Vec::new(),
             invariant: None,
             name: name.clone(),
             variables: parameters.iter().map(|ty| Variable { name: name.clone(), ty: *ty }).collect(),

@@ -173,11 +173,13 @@ impl Writer<'_> {
         let ground = GroundMethod {
             needs: table.needs.len() as u32..(table.needs.len() + needs.len()) as u32,
             condition: network.methods[method as usize].condition,
+            invariant: network.methods[method as usize].invariant,
             first_step: StepId(table.steps.len() as u32),
             utility,
             bindings_end,
         };
         table.methods.push(ground.encode());
+        table.invariants.push(ground.invariant);
         table.needs.extend(needs);
         table.owners.push(self.ids[task as usize].0);
         table.bindings.push(network.bindings.get(method));

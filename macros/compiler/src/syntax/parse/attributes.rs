@@ -1,4 +1,4 @@
-//! Doc comments, `#[allow(..)]` and `#[limits(..)]`.
+//! Doc comments, `#[allow(..)]`, `#[claims]` and `#[limits(..)]`.
 
 use super::{Kind, Parser};
 use crate::model::{Name, Span};
@@ -18,6 +18,7 @@ const GREATEST_NESTING: usize = 256;
 pub(super) enum Owner {
     Module,
     Type,
+    Fact,
     Item,
 }
 
@@ -26,6 +27,8 @@ pub(super) struct Attributes {
     docs: Vec<String>,
     allowed: Vec<&'static str>,
     pub derives: Derives,
+    /// Where `#[claims]` stands.
+    pub claims: Option<Span>,
 }
 
 impl Attributes {
@@ -79,6 +82,15 @@ impl Parser<'_> {
                     let help = "write `#[limits(ground_size = 2_000_000)]`";
                     parser.inside("(", help, |parser| parser.list(|parser| parser.limit(help)))?;
                 }
+                ("claims", Owner::Fact) if parser.at_end() => attributes.claims = Some(name.span),
+                ("claims", Owner::Fact) => {
+                    parser.fail(parser.next().span, "`#[claims]` takes no arguments", "write just `#[claims]`")?
+                }
+                ("claims", _) => parser.fail(
+                    name.span,
+                    "`#[claims]` stands only on a `var` or `sensed` fact that holds an object",
+                    "write `#[claims] sensed behind: Option<Cover>;`, or `claims: cover;` inside a verb",
+                )?,
                 ("derive", Owner::Module | Owner::Type) => attributes.derives.paths.extend(parser.derives()?),
                 // The helpers of a derive, and a derive that depends on a feature.
                 (word, Owner::Module | Owner::Type)
@@ -130,15 +142,17 @@ impl Parser<'_> {
         self.tokens[self.position..close].iter().any(|token| words.contains(&token.text.as_str()))
     }
 
-    /// Whether the item that starts here, after its attributes and visibility, is a type.
-    pub(super) fn at_type(&self) -> bool {
+    /// The kind of the item that starts here, after its attributes and visibility.
+    pub(super) fn owner_ahead(&self) -> Owner {
         let mut position = self.position;
         loop {
             let token = &self.tokens[position];
             position = match (token.kind, token.text.as_str()) {
                 (Kind::Open(close), _) => close + 1,
                 (_, "#" | "!" | "pub") => position + 1,
-                (_, word) => return word == "type",
+                (_, "type") => return Owner::Type,
+                (_, "fixed" | "var" | "sensed" | "shared") => return Owner::Fact,
+                _ => return Owner::Item,
             };
         }
     }

@@ -8,15 +8,16 @@ use crate::syntax::tree::{Expression, Level, Rule};
 
 impl Parser<'_> {
     pub(super) fn verb(&mut self, name: Name) -> Option<()> {
-        let verb = self.rule(name, "verb", &["pre", "while", "effect", "cost", "utility"])?;
+        let verb = self.rule(name, "verb", &["pre", "while", "effect", "cost", "utility", "claims"])?;
         self.module.verbs.push(verb);
         Some(())
     }
 
     pub(super) fn goal(&mut self, name: Name, kind: &str) -> Option<()> {
         let errors = self.report.diagnostics.len();
-        let goal = self.rule(name, kind, &["want", "do", "when", "utility"])?;
-        if goal.conditions.is_empty() && goal.steps.is_none() && errors == self.report.diagnostics.len() {
+        let goal = self.rule(name, kind, &["want", "keep", "do", "when", "while", "utility"])?;
+        let is_empty = goal.conditions.is_empty() && goal.kept.is_empty() && goal.steps.is_none();
+        if is_empty && errors == self.report.diagnostics.len() {
             let message = format!("the {kind} `{}` wants nothing", goal.name);
             self.report.push(Diagnostic::error(
                 goal.name.span,
@@ -24,7 +25,9 @@ impl Parser<'_> {
                 "say what must hold, as in `want: fed;`",
             ));
         }
-        self.module.goals.push(Rule { is_job: kind == "job", ..goal });
+        let goal = Rule { is_job: kind == "job", ..goal };
+        self.report.diagnostics.extend(misplaced_keep(&goal));
+        self.module.goals.push(goal);
         Some(())
     }
 
@@ -37,7 +40,10 @@ impl Parser<'_> {
         let mut rule = Rule { name, parameters, ..Rule::default() };
         self.clauses(kind, clauses, |parser, clause| match clause {
             "pre" | "want" => rule.conditions.extend(parser.entries(Self::expression)),
-            "while" | "when" => rule.watched.extend(parser.entries(Self::expression)),
+            "keep" => rule.kept.extend(parser.entries(Self::expression)),
+            "while" => rule.invariants.extend(parser.entries(Self::expression)),
+            "when" => rule.triggers.extend(parser.entries(Self::expression)),
+            "claims" => rule.claims.extend(parser.entries(Self::expression)),
             "do" => rule.steps.get_or_insert_default().extend(parser.entries(Self::expression)),
             "effect" => rule.effects.extend(parser.entries(Self::effect)),
             "cost" => parser.only_number(clause, &mut rule.cost),
@@ -77,7 +83,14 @@ impl Parser<'_> {
         let start = self.position;
         let parsed = self.name("a type", help).and_then(|ty| {
             self.expect("=", help)?;
-            Some((ty, self.objects()?))
+            match self.objects()? {
+                (objects, None) => Some((ty, objects)),
+                (_, Some(dots)) => self.fail(
+                    dots,
+                    "a level lists all of the objects that it adds",
+                    "remove the `..`; only a `type` takes it, to stay open",
+                ),
+            }
         });
         if parsed.is_none() {
             self.skip_until(|parser| parser.at(";"));
@@ -130,7 +143,10 @@ impl Parser<'_> {
         let has_colon = self.at_label();
         let Some(name) = meant_clause(word, names).filter(|name| has_colon || *name == word) else {
             return match has_colon {
-                true => self.fail(span, format!("`{word}:` is not a clause that can stand here"), help),
+                true => {
+                    let help = home_of(word).unwrap_or(help);
+                    self.fail(span, format!("`{word}:` is not a clause that can stand here"), help)
+                }
                 false => {
                     self.expected("a clause", &format!("{help}; commas separate the entries of one clause"))
                 }
@@ -174,11 +190,48 @@ impl Parser<'_> {
     }
 }
 
+fn misplaced_keep(goal: &Rule) -> Option<Diagnostic> {
+    let span = goal.kept.first()?.span;
+    let (message, help) = if goal.is_job {
+        (
+            "a job cannot have `keep:`, since it frees its agent once it is met",
+            "write `want:`, or make it a `goal`",
+        )
+    } else if goal.steps.is_some() {
+        (
+            "a goal with `do:` cannot have `keep:`",
+            "write `want:` for what must hold after the steps, or `while:` for what must hold during them",
+        )
+    } else if !goal.conditions.is_empty() {
+        (
+            "`keep:` stands in place of `want:`, not beside it",
+            "put all conditions in one of them, or write two goals",
+        )
+    } else {
+        return None;
+    };
+    Some(Diagnostic::error(span, message, help))
+}
+
+/// Where a clause belongs that is often tried elsewhere.
+fn home_of(clause: &str) -> Option<&'static str> {
+    match clause {
+        "claims" => {
+            Some("only a verb claims: move this to the verb that uses the object or changes the number")
+        }
+        "keep" => {
+            Some("only a goal has `keep:`; for what must hold during a verb or a method, write `while:`")
+        }
+        _ => None,
+    }
+}
+
 fn meant_clause(word: &str, names: &[&'static str]) -> Option<&'static str> {
     let synonyms: &[&str] = match word {
         _ if names.contains(&word) => &[word],
         "precondition" | "preconditions" | "requires" | "condition" | "when" => &["pre", "want"],
         "steps" | "subtasks" | "tasks" => &["do"],
+        "claim" | "reserves" => &["claims"],
         "post" | "eff" => &["effect"],
         "priority" | "score" => &["utility"],
         _ => &[],

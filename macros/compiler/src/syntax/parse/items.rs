@@ -63,7 +63,7 @@ impl Parser<'_> {
         if self.eat(";") || self.eat(",") {
             return;
         }
-        let attributes = self.attributes(if self.at_type() { Owner::Type } else { Owner::Item });
+        let attributes = self.attributes(self.owner_ahead());
         self.visibility();
         let (start, span) = (self.position, self.next().span);
         if self.declaration(&attributes).is_none() {
@@ -89,10 +89,10 @@ impl Parser<'_> {
             "type" => self.type_declaration(name, attributes),
             "const" => self.constant(name),
             "derived" => self.derived(name),
-            "fixed" => self.fact(Mutability::Fixed, name),
-            "var" => self.fact(Mutability::Var, name),
-            "sensed" => self.fact(Mutability::Sensed, name),
-            "shared" => self.fact(Mutability::Shared, name),
+            "fixed" => self.fact(Mutability::Fixed, name, attributes),
+            "var" => self.fact(Mutability::Var, name, attributes),
+            "sensed" => self.fact(Mutability::Sensed, name, attributes),
+            "shared" => self.fact(Mutability::Shared, name, attributes),
             "hook" => self.hook(name),
             "verb" => self.verb(name),
             "task" => self.task(name),
@@ -145,21 +145,40 @@ impl Parser<'_> {
         while self.eat(if parents.is_empty() { ":" } else { "+" }) {
             parents.push(self.name("a type", "write a subtype as `type Key: Item;`")?);
         }
-        let objects = if self.eat("=") || self.at("{") { Some(self.objects()?) } else { None };
+        let derives = attributes.derives.clone();
+        let mut declared = Type { name, parents, objects: None, is_open: true, pool: None, derives };
+        if self.at("=") && self.ahead(1).text == "pool" {
+            self.position += 2;
+            let help = "say how many objects it has room for, as in `type Load = pool(32);`";
+            declared.pool = Some(self.inside("(", help, Self::expression)?);
+        } else if self.eat("=") || self.at("{") {
+            let (objects, dots) = self.objects()?;
+            declared.objects = Some(objects);
+            declared.is_open = dots.is_some();
+        }
         self.end_item()?;
-        self.module.types.push(Type { name, parents, objects, derives: attributes.derives.clone() });
+        self.module.types.push(declared);
         Some(())
     }
 
-    /// `[A, B]`
-    pub(super) fn objects(&mut self) -> Option<Vec<Name>> {
+    /// `[A, B]`, or `[A, B, ..]` with the place of the dots.
+    pub(super) fn objects(&mut self) -> Option<(Vec<Name>, Option<Span>)> {
         let help = "list the objects by name, as in `Room = [Hall, Yard]`";
-        self.inside("[", help, |parser| {
+        let mut dots = None;
+        let entries = self.inside("[", help, |parser| {
             parser.list(|parser| {
+                if let Some(dots) = dots.take() {
+                    return parser.fail(dots, "`..` must end the list", "write `[Gate, Well, ..]`");
+                }
+                if parser.at("..") {
+                    dots = Some(parser.skip().span);
+                    return Some(None);
+                }
                 let attributes = parser.attributes(Owner::Item);
-                Some(attributes.document(parser.name("the name of an object", help)?))
+                Some(Some(attributes.document(parser.name("the name of an object", help)?)))
             })
-        })
+        })?;
+        Some((entries.into_iter().flatten().collect(), dots))
     }
 
     fn constant(&mut self, name: Name) -> Option<()> {
@@ -188,14 +207,14 @@ impl Parser<'_> {
         Some(())
     }
 
-    fn fact(&mut self, mutability: Mutability, name: Name) -> Option<()> {
+    fn fact(&mut self, mutability: Mutability, name: Name, attributes: &Attributes) -> Option<()> {
         let parameters = self.parameters(false)?;
         let range = if self.eat(":") { Some(self.range()?) } else { None };
         if self.at("=") || self.at("->") {
             return self.expected("`;`", &format!("{RANGE_HELP}; its first value goes in `init:`"));
         }
         self.end_item()?;
-        self.module.facts.push(Fact { mutability, name, parameters, range });
+        self.module.facts.push(Fact { mutability, name, parameters, range, claims: attributes.claims });
         Some(())
     }
 

@@ -34,8 +34,9 @@ impl Parser<'_> {
         let attributes = self.attributes(Owner::Item);
         let (start, span) = (self.position, self.next().span);
         let name = self.expect("method", HELP).and_then(|()| self.name("a name", "a name follows `method`"));
-        let method =
-            name.and_then(|name| self.rule(attributes.document(name), "method", &["pre", "do", "utility"]));
+        let method = name.and_then(|name| {
+            self.rule(attributes.document(name), "method", &["pre", "while", "do", "utility"])
+        });
         if method.is_none() {
             if self.position == start {
                 self.skip();

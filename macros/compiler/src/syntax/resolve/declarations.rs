@@ -42,6 +42,9 @@ impl Resolver<'_> {
                     .collect(),
                 ..Fact::new(fact.name.clone(), parameters, range.unwrap_or(Range::Integer { min: 0, max: 1 }))
             });
+            if range.is_some() {
+                self.mark_claims(FactId::new(self.domain.facts.len() - 1), fact.claims);
+            }
         }
     }
 
@@ -76,6 +79,7 @@ impl Resolver<'_> {
             }
             None => {
                 self.domain.facts[id.index()].sensed.push(types);
+                self.mark_claims(id, line.claims);
                 return Some(());
             }
         };

@@ -65,16 +65,19 @@ impl Resolver<'_> {
         }
     }
 
-    /// How many objects a type has in any level.
+    /// How many objects a type has in any level and state.
     fn population(&self, ty: crate::model::TypeId) -> Interval {
         if let Some(range) = self.numbers.range(ty) {
             return Interval::exactly(range.high - range.low + 1);
         }
         let objects = self.domain.objects.iter().filter_map(|object| object.ty);
         let listed = objects.filter(|own| self.domain.is_subtype(*own, ty)).count() as i64;
+        let pools = self.pools.iter().filter(|pool| self.domain.is_subtype(pool.ty, ty));
+        let slots: i64 = pools.map(|pool| i64::from(pool.size)).sum();
+        let is_pool = self.pools.iter().any(|pool| pool.ty == ty);
         Interval {
-            low: listed,
-            high: if self.domain.types[ty.index()].closed { listed } else { i32::MAX.into() },
+            low: listed - slots,
+            high: if is_pool || self.domain.types[ty.index()].closed { listed } else { i32::MAX.into() },
         }
     }
 

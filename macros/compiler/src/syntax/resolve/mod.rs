@@ -2,6 +2,7 @@
 //!
 //! A part with an error is left out or replaced by something harmless, so that the rest can still be checked.
 
+mod claims;
 mod constants;
 mod declarations;
 mod derived;
@@ -13,6 +14,7 @@ mod names;
 mod numbers;
 mod order;
 mod paths;
+mod pools;
 mod tasks;
 mod types;
 
@@ -34,6 +36,7 @@ pub(super) fn module(tree: tree::Module, report: &mut Report) -> Module {
         in_utility: false,
         extras: Extras { derives: tree.derives.clone(), ..Extras::default() },
         numbers: numbers::Numbers::default(),
+        pools: Vec::new(),
         divisors: Vec::new(),
         nesting: tree.limits.nesting,
         providers_are_known: !tree.has_errors,
@@ -41,6 +44,7 @@ pub(super) fn module(tree: tree::Module, report: &mut Report) -> Module {
     };
     resolver.types(&tree.types);
     resolver.constants(&tree.constants);
+    resolver.pools(&tree.types);
     resolver.facts(&tree.facts);
     tree.hooks.iter().for_each(|hook| resolver.hook(hook));
     resolver.derived_facts(&tree.derived);
@@ -48,6 +52,7 @@ pub(super) fn module(tree: tree::Module, report: &mut Report) -> Module {
     resolver.rules(&tree);
     resolver.check_divisors();
     resolver.give_numbers_types();
+    crate::pools::lower(&mut resolver.domain, &resolver.pools);
     resolver.domain.init = resolver.init(&tree.init);
     let levels = resolver.levels(&tree.levels);
     Module {
@@ -76,6 +81,7 @@ struct Resolver<'a> {
     in_utility: bool,
     extras: Extras,
     numbers: numbers::Numbers,
+    pools: Vec<crate::pools::Slots>,
     /// They are checked last, where an error in one cannot cost the formula around it.
     divisors: Vec<divisors::Divisor>,
     nesting: usize,
@@ -105,10 +111,7 @@ impl Resolver<'_> {
     fn rules(&mut self, tree: &tree::Module) {
         let (mut verbs, mut goals) = (Table::default(), Table::default());
         for rule in &tree.verbs {
-            let mut verb = self.verb(rule);
-            if let (Condition::And(pre), Some(Condition::And(parts))) = (&mut verb.pre, &verb.invariant) {
-                pre.extend_from_slice(parts);
-            }
+            let verb = self.verb(rule);
             if verbs.declare("verb", &rule.name, (), self.report) {
                 self.domain.verbs.push(verb);
             } else {
@@ -117,40 +120,68 @@ impl Resolver<'_> {
         }
         let steps = self.tasks(&tree.tasks);
         for rule in &tree.goals {
-            let Verb { name, variables, arity, pre: want, invariant: trigger, utility, .. } = self.verb(rule);
-            let script = rule.steps.as_ref().map(|_| self.script(rule, &variables[..arity], &steps));
-            if goals.declare("goal", &name, (), self.report) {
-                self.domain.goals.push(Goal {
-                    name,
-                    variables,
-                    arity,
-                    want,
-                    trigger,
-                    script,
-                    is_job: rule.is_job,
-                    utility,
-                });
+            let mut goal = self.goal(rule);
+            goal.script =
+                rule.steps.as_ref().map(|_| self.script(rule, &goal.variables[..goal.arity], &steps));
+            if goals.declare("goal", &goal.name, (), self.report) {
+                self.domain.goals.push(goal);
             }
         }
     }
 
     fn verb(&mut self, rule: &tree::Rule) -> Verb {
         self.bind(&rule.parameters, |resolver, parameters| {
-            let pre = Condition::And(resolver.conditions(&rule.conditions));
-            let invariant =
-                (!rule.watched.is_empty()).then(|| Condition::And(resolver.conditions(&rule.watched)));
+            let (pre, invariant) = resolver.start_conditions(rule);
             let effects = resolver.effects(&rule.effects);
             let cost = rule.cost.as_ref().and_then(|cost| resolver.cost(cost)).unwrap_or(Number::Integer(1));
             let utility = rule.utility.as_ref().and_then(|utility| resolver.utility(utility));
-            let variables = std::mem::take(&mut resolver.variables);
+            let claims = resolver.claims(&rule.claims, &effects);
             Verb {
                 name: rule.name.clone(),
-                variables,
+                variables: std::mem::take(&mut resolver.variables),
                 arity: parameters.len(),
-                pre,
+                pre: Condition::And(pre),
                 invariant,
                 effects,
                 cost,
+                utility,
+                claims,
+            }
+        })
+    }
+
+    /// All that a verb or method needs to start, and its `while:`, which is part of that.
+    fn start_conditions(&mut self, rule: &tree::Rule) -> (Vec<Condition>, Option<Condition>) {
+        let mut pre = self.conditions(&rule.conditions);
+        let invariant = self.optional_clause(&rule.invariants);
+        if let Some(Condition::And(parts)) = &invariant {
+            pre.extend_from_slice(parts);
+        }
+        (pre, invariant)
+    }
+
+    fn optional_clause(&mut self, entries: &[tree::Expression]) -> Option<Condition> {
+        (!entries.is_empty()).then(|| Condition::And(self.conditions(entries)))
+    }
+
+    /// All of a goal but its `do:`.
+    fn goal(&mut self, rule: &tree::Rule) -> Goal {
+        self.bind(&rule.parameters, |resolver, parameters| {
+            let mut want = resolver.conditions(&rule.conditions);
+            want.extend(resolver.conditions(&rule.kept));
+            let trigger = resolver.optional_clause(&rule.triggers);
+            let invariant = resolver.optional_clause(&rule.invariants);
+            let utility = rule.utility.as_ref().and_then(|utility| resolver.utility(utility));
+            Goal {
+                name: rule.name.clone(),
+                variables: std::mem::take(&mut resolver.variables),
+                arity: parameters.len(),
+                want: Condition::And(want),
+                trigger,
+                invariant,
+                is_kept: !rule.kept.is_empty(),
+                is_job: rule.is_job,
+                script: None,
                 utility,
             }
         })

@@ -20,6 +20,11 @@ pub(super) struct Numbers {
 }
 
 impl Numbers {
+    /// Follows the objects of the numbers, before which `count` others have been put.
+    pub fn shift(&mut self, count: u32) {
+        self.objects.values_mut().for_each(|id| id.0 += count);
+    }
+
     pub fn range(&self, ty: TypeId) -> Option<Interval> {
         self.ranges.iter().find(|(known, _)| *known == ty).map(|(_, range)| *range)
     }

@@ -77,7 +77,7 @@ impl Resolver<'_> {
     ) -> Method {
         (self.variables, self.scope) = (outer.to_vec(), (0..outer.len()).map(VariableId::new).collect());
         let method = self.bind(&rule.parameters, |resolver, own| {
-            let mut pre = resolver.conditions(&rule.conditions);
+            let (mut pre, invariant) = resolver.start_conditions(rule);
             let utility = rule.utility.as_ref().and_then(|utility| resolver.utility(utility));
             let mut implicit = Computed::default();
             let steps = steps.iter().filter_map(|step| resolver.step(step, callees, &mut implicit)).collect();
@@ -89,6 +89,7 @@ impl Resolver<'_> {
                 implicit: implicit.0,
                 head: (0..outer.len()).map(|index| Term::Variable(VariableId::new(index))).collect(),
                 pre: Condition::And(pre),
+                invariant,
                 utility,
                 steps,
             }

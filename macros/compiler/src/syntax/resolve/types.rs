@@ -15,8 +15,7 @@ impl Resolver<'_> {
         }
         self.limit_depth();
         self.listed_objects(declarations, &ids);
-        for (_, &id) in declarations.iter().zip(&ids).filter(|(declaration, _)| declaration.objects.is_none())
-        {
+        for (_, &id) in declarations.iter().zip(&ids).filter(|(declaration, _)| declaration.is_open) {
             for wide in self.domain.ancestors(id) {
                 self.domain.types[wide.index()].closed = false;
             }
@@ -41,7 +40,7 @@ impl Resolver<'_> {
 
     fn declare_type(&mut self, declaration: &tree::Type) -> TypeId {
         let name = &declaration.name;
-        if declaration.objects.as_ref().is_some_and(Vec::is_empty) {
+        if !declaration.is_open && declaration.objects.as_ref().is_some_and(Vec::is_empty) {
             let help = format!("list some, or write `type {name};` so that levels supply them");
             self.fail::<()>(name.span, format!("the type `{name}` lists no objects"), help);
         }
