@@ -203,7 +203,10 @@ impl<K: Image + Ord, V: Image> Image for BTreeMap<K, V> {
     }
 }
 
-pub(crate) fn write_all<'a, T: Image + 'a>(items: impl ExactSizeIterator<Item = &'a T>, image: &mut Vec<u32>) {
+pub(crate) fn write_all<'a, T: Image + 'a>(
+    items: impl ExactSizeIterator<Item = &'a T>,
+    image: &mut Vec<u32>,
+) {
     items.len().write(image);
     items.for_each(|item| item.write(image));
 }

@@ -36,9 +36,9 @@
 //! | Compile levels in build.rs | The module `build`, and [`include_levels!`] or [`include_domain!`] |
 //! | Make a level in the running game | `LevelBuilder` |
 //! | Say what a character believes | [`Level`], [`State`], [`Key`] |
-//! | Keep what all characters share | [`World`] |
 //! | Find a plan | [`Planner`], [`Search`], [`Condition`], [`Plan`] |
-//! | Choose goals, carry out plans and replan | [`Agent`], [`Actor`], [`Claims`] |
+//! | Choose goals, carry out plans and replan | [`Agent`], [`Actor`] |
+//! | Run many characters in one world, with claims, jobs and a budget | [`Crowd`] |
 //! | Script a character, with plans as leaves | [`behavior!`], [`Status`], [`tree`] |
 //! | See which steps may swap | [`PartialOrder`] |
 //! | Learn why there is no plan | [`explain`] |
@@ -51,7 +51,7 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `std` (default) | Links the standard library. Without it the crate needs only `alloc`. |
-//! | `serde` | Saves of trees, and the module `save` for states and agents. |
+//! | `serde` | Saves of trees, and the module `save` for states, agents and crowds. |
 //! | `load` | `LevelBuilder`, which puts the grounder in the game. |
 //! | `build` | The module `build`, for build.rs. It needs `std`. |
 
@@ -64,13 +64,16 @@ extern crate std;
 mod agent;
 #[cfg(feature = "build")]
 pub mod build;
+mod crowd;
 mod engine;
 pub mod explain;
+#[cfg(feature = "serde")]
+mod image;
+mod level;
 mod order;
 mod random;
 #[cfg(feature = "serde")]
 pub mod save;
-mod scheduler;
 mod search;
 mod simulator;
 mod sort;
@@ -79,18 +82,18 @@ mod trace;
 pub mod tree;
 mod typed;
 
-pub use agent::{
-    Achieve, Activity, Actor, Agent, AgentEvent, Aim, Claim, ClaimReason, Claims, Hindrance, Mind, Orders,
-    Setback, SwitchCause, Verdict, Weight,
-};
+pub use agent::{Activity, Setback, SwitchCause};
+pub use crowd::AgentId;
+pub use explain::hindrance::Hindrance;
 pub use order::PartialOrder;
 pub use search::Search;
 pub use status::Status;
 pub use trace::Recorder;
 pub use typed::{
-    Actions, AnsweredBy, Condition, Cost, Domain, Error, ErrorKind, FactRange, FactValue, Id, Instance, Key,
-    Level, LevelGoal, NoPlan, Object, Objective, OpenObject, Plan, Planner, PoolObject, State, Utility,
-    Value, World,
+    Achieve, Actions, Actor, Agent, AgentEvent, AgentMut, AgentRef, Aim, AnsweredBy, Condition, Cost, Crowd,
+    Domain, Error, ErrorKind, FactRange, FactValue, Id, Instance, Key, Level, LevelGoal, Mind, NoPlan,
+    Object, Objective, OpenObject, Order, Orders, Plan, Planner, PoolObject, Run, State, Utility, Value,
+    Verdict, Weight,
 };
 #[cfg(feature = "load")]
 pub use typed::{Grounding, LevelBuilder};

@@ -59,22 +59,6 @@ impl Simulator {
         self.run(engine, span, steps, add).then_some(cost)
     }
 
-    /// Runs a valid plan from its own `state`. It visits the index of each step that is not plain, the state before it and its writes.
-    pub fn trace(
-        &mut self,
-        engine: &mut Engine<'_>,
-        steps: &[OperatorId],
-        mut visit: impl FnMut(usize, &[u64], &[Write]),
-    ) {
-        for (index, step) in steps.iter().enumerate() {
-            let Some(operator) = applicable_row(engine, *step, &self.state) else { continue };
-            engine.advance(operator, &mut self.state, &mut self.writes, |state, writes| {
-                visit(index, state, writes)
-            });
-        }
-        self.effort += STEP_EFFORT * steps.len() as u64 + self.state.len() as u64;
-    }
-
     /// Action elimination: drops each step that the goal can do without, with those that depend on it, unless that costs more.
     ///
     /// It stops after about `effort` instructions, and gives how many of the first steps it has found to be needed.

@@ -14,13 +14,32 @@ pub(crate) enum RawAim {
 }
 
 /// One fact compared with a value.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct RawClause {
-    pub fact: RawInstance,
-    pub comparison: Comparison,
-    pub value: Value,
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct RawClause {
+    pub(crate) fact: RawInstance,
+    pub(crate) comparison: Comparison,
+    pub(crate) value: Value,
     /// That of the value, if it is an object.
-    pub generation: u32,
+    pub(crate) generation: u32,
+}
+
+impl RawClause {
+    pub(crate) fn is_current(&self, generations: &Generations) -> bool {
+        let is_gone = |object: u32| generations.of(object) != self.generation;
+        self.fact.is_current(generations)
+            && !matches!(self.value, Value::Object(Some(object)) if is_gone(object.0))
+    }
+
+    /// Makes some clauses the target of a search. One about an object that has left its pool never holds.
+    pub(crate) fn aim(clauses: &[Self], tables: Tables<'_>, generations: &Generations, target: &mut Target) {
+        target.clear();
+        for Self { fact, comparison, value, .. } in clauses {
+            target.require_instance(tables, FactId(fact.declaration), &fact.objects(), *comparison, *value);
+        }
+        if !clauses.iter().all(|clause| clause.is_current(generations)) {
+            target.condition = FALSE;
+        }
+    }
 }
 
 impl RawAim {
@@ -39,11 +58,7 @@ impl RawAim {
         match self {
             Self::Declared(goal) => goal.is_current(generations),
             Self::OfLevel => true,
-            Self::Built(clauses) => clauses.iter().all(|clause| {
-                let is_gone = |object: u32| generations.of(object) != clause.generation;
-                clause.fact.is_current(generations)
-                    && !matches!(clause.value, Value::Object(Some(object)) if is_gone(object.0))
-            }),
+            Self::Built(clauses) => clauses.iter().all(|clause| clause.is_current(generations)),
         }
     }
 
@@ -59,18 +74,10 @@ impl RawAim {
     /// Makes it the target of a search.
     pub fn aim(&self, tables: Tables<'_>, schema: &Schema, generations: &Generations, target: &mut Target) {
         if let Self::Built(clauses) = self {
-            target.clear();
-            for RawClause { fact, comparison, value, .. } in clauses.iter() {
-                target.require_instance(tables, FactId(fact.declaration), &fact.objects(), *comparison, *value);
-            }
-        } else {
-            let goals = tables.goals();
-            target.declare(&goals, self.row(&goals, schema));
+            return RawClause::aim(clauses, tables, generations, target);
         }
-        if !self.is_current(generations) {
-            target.clear();
-            target.condition = FALSE;
-        }
+        let goals = tables.goals();
+        target.declare(&goals, self.row(&goals, schema).filter(|_| self.is_current(generations)));
     }
 }
 

@@ -55,7 +55,11 @@ impl Backoff {
 impl RawAgent {
     /// The bans that are in force.
     pub fn bans(&self) -> impl Iterator<Item = &Ban> {
-        self.extras.get().into_iter().flat_map(|extras| &extras.backoff.bans).filter(|ban| !ban.left.is_zero())
+        self.extras
+            .get()
+            .into_iter()
+            .flat_map(|extras| &extras.backoff.bans)
+            .filter(|ban| !ban.left.is_zero())
     }
 
     pub fn banned_operators(&self, rows: &Rows<'_>) -> impl Iterator<Item = Range<u32>> {

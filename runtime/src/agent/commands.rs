@@ -14,17 +14,12 @@ use core::time::Duration;
 /// A command lapses after this, or after two of its tree's frames if those are longer.
 const PATIENCE: Duration = Duration::from_secs(1);
 
-/// One tick of an `achieve`.
+/// One tick of an `achieve`. Generated code's `Command` says what the fields mean.
 pub(crate) struct RawCommand<'a> {
-    /// Which node it is.
     pub node: u32,
-    /// What it asks for now.
     pub goal: &'a RawAim,
-    /// It was left running.
     pub is_resumed: bool,
-    /// How long it waits for a claim or a ban to end.
     pub wait: Duration,
-    /// The time since the tree's last tick.
     pub frame_time: Duration,
 }
 

@@ -44,8 +44,15 @@ pub(crate) struct Mandate {
 }
 
 impl Mandate {
-    pub const UNLIMITED: Self =
-        Self { allowance: u64::MAX, overrun: 0, is_rehearsal: false, may_review: true, own_jobs: [None; 2], offer: None, has_blocked_jobs: false };
+    pub const UNLIMITED: Self = Self {
+        allowance: u64::MAX,
+        overrun: 0,
+        is_rehearsal: false,
+        may_review: true,
+        own_jobs: [None; 2],
+        offer: None,
+        has_blocked_jobs: false,
+    };
     pub const NONE: Self = Self { allowance: 0, may_review: false, ..Self::UNLIMITED };
 }
 

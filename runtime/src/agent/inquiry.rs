@@ -51,6 +51,8 @@ pub(crate) struct Inquiry {
     pub(super) target: Target,
     pub(super) limit: u64,
     stage: Stage,
+    /// How often the searcher has been started.
+    pub searches: u32,
     /// The units of work that it has taken.
     pub work: u64,
     /// It was run ahead of its turn, and has yet to be paid for.
@@ -88,6 +90,7 @@ impl Inquiry {
 
     /// The searcher has been started on its problem.
     pub(super) fn restart(&mut self) {
+        self.searches = self.searches.wrapping_add(1);
         self.stage = Stage::Searching;
         self.work = 0;
         self.is_rehearsed = false;
@@ -98,7 +101,13 @@ impl Inquiry {
     }
 
     /// Goes on for about `budget` units of work, and gives how many it took.
-    pub fn advance(&mut self, searcher: &mut Searcher, tables: Tables<'_>, game: &mut dyn Game, budget: u64) -> u64 {
+    pub fn advance(
+        &mut self,
+        searcher: &mut Searcher,
+        tables: Tables<'_>,
+        game: &mut dyn Game,
+        budget: u64,
+    ) -> u64 {
         let before = self.work;
         if self.stage == Stage::Searching {
             let (restrictions, done) = (&self.problem.restrictions, searcher.work());
@@ -132,7 +141,13 @@ impl Inquiry {
         self.work - before
     }
 
-    fn begin_tracing(&mut self, searcher: &Searcher, tables: Tables<'_>, game: &mut dyn Game, setback: Setback) -> Stage {
+    fn begin_tracing(
+        &mut self,
+        searcher: &Searcher,
+        tables: Tables<'_>,
+        game: &mut dyn Game,
+        setback: Setback,
+    ) -> Stage {
         let Problem { start, restrictions, wants_evidence, .. } = &self.problem;
         let (engine, mut stage) = (&mut Engine::new(tables, game, None), Stage::Ended(Err(setback)));
         let closure = &mut |_: &mut Engine<'_>, operator| match operator {

@@ -27,6 +27,7 @@ mod goals;
 mod inquiry;
 mod lazy;
 mod methods;
+mod obstacle;
 mod orders;
 mod ranking;
 mod relocate;
@@ -41,19 +42,21 @@ mod think;
 mod tick;
 mod watch;
 
-pub(crate) use aim::{RawAim, RawClause};
+pub(crate) use aim::RawAim;
+pub use aim::RawClause;
 pub(crate) use backoff::Ban;
-pub(crate) use commands::{Answer, Commands, Driver, RawCommand, Served, Waiting};
+pub(crate) use commands::{Commands, Driver, RawCommand};
 pub(crate) use context::{Context, HookAnswers, Mandate, NoHooks, Scratch, TrackedGame};
 pub(crate) use evidence::{Closure, Evidence, Refuter};
 pub(crate) use executor::{Fate, Fault};
 pub(crate) use goals::{Listed, Scope};
 pub(crate) use inquiry::Inquiry;
-pub(crate) use methods::{MethodsSnapshot, OpenMethod};
+pub(crate) use methods::MethodsSnapshot;
+pub(crate) use obstacle::Obstacle;
 pub(crate) use ranking::{Candidate, Remark, Scorer, is_far_above};
-pub(crate) use relocate::{RunningSnapshot, Snapshot};
-pub(crate) use restrictions::{Restrictions, RestrictedGame};
+pub(crate) use restrictions::{RestrictedGame, Restrictions};
 pub(crate) use rules::{DEFAULT_RULES, Rules};
+pub(crate) use setbacks::Record;
 pub use setbacks::Setback;
 pub use signal::SwitchCause;
 pub(crate) use signal::{Observer, Signal};
@@ -61,6 +64,12 @@ pub(crate) use society::{Attempt, Course, Society, Stance};
 pub(crate) use think::Need;
 pub(crate) use tick::Prompt;
 pub(crate) use watch::{Watch, clear_mask};
+#[cfg(feature = "serde")]
+pub(crate) use {
+    commands::{Answer, Served, Waiting},
+    methods::OpenMethod,
+    relocate::{RunningSnapshot, Snapshot},
+};
 
 use crate::level::{Generations, RawInstance, Shared, Storage};
 use crate::search::Settings;
@@ -96,7 +105,8 @@ impl Schema {
 
     /// The facts past the game's own say which objects of pools exist, and all characters share those.
     pub fn is_shared(&self, declaration: u32, pools: &bitplan_tables::Pools<'_>) -> bool {
-        self.shared.get(declaration as usize) == Some(&true) || pools.fact.iter().any(|fact| fact == declaration)
+        self.shared.get(declaration as usize) == Some(&true)
+            || pools.fact.iter().any(|fact| fact == declaration)
     }
 }
 

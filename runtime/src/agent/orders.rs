@@ -21,7 +21,8 @@ impl RawAgent {
             self.decision.plan = Standing::Stale;
         }
         // A goal that was met early has waited for this action.
-        if self.executor.steps().is_empty() || self.executor.ongoing().is_none() || self.decision.is_finishing {
+        if self.executor.steps().is_empty() || self.executor.ongoing().is_none() || self.decision.is_finishing
+        {
             self.decision.choice = Standing::Stale;
         }
         self.executor.outcome_literals().for_each(|literal| self.decision.expect(literal, level.tables()));
@@ -67,6 +68,10 @@ impl RawAgent {
         self.executor.drop_plan();
         self.executor.doubt_action();
         self.start_over();
+    }
+
+    pub fn abandon_search(&mut self) {
+        self.decision.has_search = false;
     }
 
     /// Forgets what searches have found out, since their rules have changed.

@@ -3,7 +3,7 @@
 use super::{Context, RawAgent, RawAim, Scope};
 use crate::engine::{Engine, Reads};
 use crate::sort::sort_by;
-use bitplan_tables::{Goals, Literal, NodeId};
+use bitplan_tables::{Goals, Literal, NodeId, TRUE};
 
 /// About how many instructions it takes to look at a goal besides its expressions, to read a utility, which may ask a hook,
 /// to find a goal's row, and to compare two goals.
@@ -80,7 +80,7 @@ impl<'a, 'e> Scorer<'a, 'e> {
     pub fn is_met(&mut self, row: u32) -> bool {
         self.engine.effort += GOAL_EFFORT;
         let (literals, condition) = (self.goals.literals.get(row), self.goals.condition.get(row));
-        if self.goals.script(row).is_some() && !self.goals.has_want(row) {
+        if self.goals.script(row).is_some() && literals.len() == 0 && condition == TRUE {
             return false;
         }
         if let Some(mask) = &mut self.mask {
@@ -138,7 +138,8 @@ impl RawAgent {
     /// Fills the scratch memory's ranking. Goals that do not count come last.
     pub(super) fn rank(&self, context: &mut Context<'_>) {
         let Context { engine, scratch, schema, state, society, mandate, .. } = context;
-        let (ranking, mut scorer) = (&mut scratch.ranking, Scorer::new(engine, state, Some(&mut scratch.mask)));
+        let (ranking, mut scorer) =
+            (&mut scratch.ranking, Scorer::new(engine, state, Some(&mut scratch.mask)));
         let goals = scorer.goals;
         let jobs = [mandate.own_jobs[0], mandate.own_jobs[1], mandate.offer];
         let removed = society.as_ref().map_or(&[][..], |society| society.removed());
@@ -192,7 +193,8 @@ impl RawAgent {
             by_worth.then((a.listed, a.row).cmp(&(b.listed, b.row))).is_lt()
         });
         let comparisons = ranking.len() as u64 * u64::from(ranking.len().max(1).ilog2());
-        engine.effort += COMPARISON_EFFORT * comparisons + LOOKUP_EFFORT * (self.goals.listed.len() as u64 + 1);
+        engine.effort +=
+            COMPARISON_EFFORT * comparisons + LOOKUP_EFFORT * (self.goals.listed.len() as u64 + 1);
     }
 
     pub fn goal_of(&self, context: &Context<'_>, candidate: Candidate) -> RawAim {

@@ -2,7 +2,9 @@
 
 use super::decision::{Decision, Standing};
 use super::executor::Executor;
-use super::{Activity, Ban, Commands, Fate, Listed, MethodsSnapshot, RawAgent, RawAim, Rules, Scope, Setback};
+use super::{
+    Activity, Ban, Commands, Fate, Listed, MethodsSnapshot, RawAgent, RawAim, Rules, Scope, Setback,
+};
 use super::{DEFAULT_RULES, SwitchCause};
 use crate::level::{Generations, RawInstance, Shared, Storage};
 use alloc::vec::Vec;
@@ -45,11 +47,19 @@ impl RawAgent {
             let facts = tables.facts();
             let fact = |(row, value)| (RawInstance::at(&facts.rows, row, &self.generations), value);
             let outcome = self.executor.outcome_facts(&facts).into_iter().map(fact).collect();
-            RunningSnapshot { action: action.clone(), outcome, fate: self.executor.fate().unwrap_or(Fate::GoesOn) }
+            RunningSnapshot {
+                action: action.clone(),
+                outcome,
+                fate: self.executor.fate().unwrap_or(Fate::GoesOn),
+            }
         };
         let plan = |tables: Tables<'_>| {
             let rows = tables.operators().rows;
-            self.executor.steps().iter().map(|step| RawInstance::at(&rows, step.0, &self.generations)).collect()
+            self.executor
+                .steps()
+                .iter()
+                .map(|step| RawInstance::at(&rows, step.0, &self.generations))
+                .collect()
         };
         let setbacks = self.records().iter().filter(|record| !record.is_met);
         Snapshot {
@@ -171,7 +181,8 @@ impl RawAgent {
     pub fn forget_objects(&mut self, is_gone: &dyn Fn(u32) -> bool) {
         let Some(level) = &self.level else { return };
         let rows = level.tables().operators().rows;
-        let names_one = |instance: &RawInstance| instance.arguments.iter().any(|argument| is_gone(argument.object));
+        let names_one =
+            |instance: &RawInstance| instance.arguments.iter().any(|argument| is_gone(argument.object));
         let step = self.executor.steps().iter().position(|step| rows.get(step.0).1.any(is_gone));
         let has_lost_goal = self.goal().and_then(RawAim::declared).is_some_and(names_one);
         if self.action().is_some_and(names_one) {

@@ -42,9 +42,10 @@ impl RawAgent {
             return Sought::Pending;
         }
         while let Some(result) = self.run(context) {
-            let Inquiry { problem, attempt, follows_action, .. } = &mut *context.inquiry;
             match result {
-                _ if problem.question == Question::Blocker => return self.name_blocker(context, goal, result),
+                _ if context.inquiry.problem.question == Question::Blocker => {
+                    return self.name_blocker(context, goal, result);
+                }
                 Ok(()) if self.is_empty_script(context, goal) => {
                     return self.put_aside(context, goal, Setback::Impossible, true);
                 }
@@ -56,14 +57,17 @@ impl RawAgent {
                     Verdict::Refused => return self.give_way(context, goal),
                 },
                 // The goal may still be in reach if the action is cut short.
-                Err(_) if *follows_action => {
+                Err(_) if context.inquiry.follows_action => {
                     self.executor.drop_plan();
                     self.executor.interrupt();
                 }
                 Err(setback) if !setback.is_final() => return self.put_aside(context, goal, setback, false),
-                Err(_) if attempt.is_hopeful => attempt.stance.arrival = u64::MAX,
+                Err(_) if context.inquiry.attempt.is_hopeful => {
+                    context.inquiry.attempt.stance.arrival = u64::MAX
+                }
                 Err(setback) => {
-                    let Inquiry { problem, evidence, real, attempt, kept, blocked, reads_hook, .. } = &mut *context.inquiry;
+                    let Inquiry { problem, evidence, real, attempt, kept, blocked, reads_hook, .. } =
+                        &mut *context.inquiry;
                     let is_blocked = !evidence.closed.is_empty()
                         || attempt.is_entangled()
                         || !kept.is_empty()
@@ -88,7 +92,10 @@ impl RawAgent {
             return false;
         }
         let Some(result) = self.run(context) else { return false };
-        if result.is_ok() && self.is_cheaper(context) && matches!(self.take_plan(context, goal), Verdict::Taken) {
+        if result.is_ok()
+            && self.is_cheaper(context)
+            && matches!(self.take_plan(context, goal), Verdict::Taken)
+        {
             return true;
         }
         context.inquiry.abandon();
@@ -97,7 +104,13 @@ impl RawAgent {
     }
 
     /// Goes on with its paused search for this goal, or begins one. Says whether there is one now.
-    fn take_up_search(&mut self, context: &mut Context<'_>, goal: &RawAim, utility: f32, question: Question) -> bool {
+    fn take_up_search(
+        &mut self,
+        context: &mut Context<'_>,
+        goal: &RawAim,
+        utility: f32,
+        question: Question,
+    ) -> bool {
         let inquiry = &mut *context.inquiry;
         let is_same = inquiry.goal.as_ref() == Some(goal)
             && !inquiry.is_rehearsed
@@ -155,7 +168,12 @@ impl RawAgent {
     }
 
     /// Works out where the next search starts, and what it may not use.
-    fn pose_problem(&mut self, context: &mut Context<'_>, question: Question, may_follow_action: bool) {
+    pub(super) fn pose_problem(
+        &mut self,
+        context: &mut Context<'_>,
+        question: Question,
+        may_follow_action: bool,
+    ) {
         let Context { engine, scratch, inquiry, society, state, .. } = context;
         let Inquiry { next, attempt, real, follows_action, kept, set_aside, .. } = &mut **inquiry;
         let rows = engine.operators.rows;
@@ -207,21 +225,27 @@ impl RawAgent {
         let Context { engine, scratch, inquiry, society, state, .. } = context;
         let rows = engine.operators.rows;
         // An action may have failed while the search was paused.
-        let Some(follows_action) = fitted.filter(|_| !scratch.found.iter().any(|step| self.is_banned(&rows, *step))) else {
+        let Some(follows_action) =
+            fitted.filter(|_| !scratch.found.iter().any(|step| self.is_banned(&rows, *step)))
+        else {
             return Verdict::Outdated;
         };
         if !follows_action || !self.executor.project(engine, state, &mut scratch.projected) {
             (**state).clone_into(&mut scratch.projected);
         }
         let Scratch { kept, projected, found, spare_mask, simulator, target, .. } = &mut **scratch;
-        if let Some(place) = first_breach(engine, kept, projected, found, [spare_mask, &mut simulator.state]) {
+        if let Some(place) = first_breach(engine, kept, projected, found, [spare_mask, &mut simulator.state])
+        {
             inquiry.attempt.closed.push(found[place]);
             inquiry.attempt.refusals += 1;
             return Verdict::Refused;
         }
         let running = self.executor.ongoing_operator().filter(|_| follows_action);
         let course = Course { state, running, projected, steps: found };
-        if society.as_mut().is_some_and(|society| !society.acquire(engine, course, target, &mut inquiry.attempt)) {
+        if society
+            .as_mut()
+            .is_some_and(|society| !society.acquire(engine, course, target, &mut inquiry.attempt))
+        {
             inquiry.attempt.refusals += 1;
             return Verdict::Refused;
         }
@@ -241,7 +265,8 @@ impl RawAgent {
         let mut reads = Reads(engine, spare_mask);
         reads.target(target);
         found.iter().for_each(|step| reads.operator(*step));
-        let is_unchanged = state.iter().zip(&inquiry.real).zip(&*spare_mask).all(|((a, b), mask)| (a ^ b) & mask == 0);
+        let is_unchanged =
+            state.iter().zip(&inquiry.real).zip(&*spare_mask).all(|((a, b), mask)| (a ^ b) & mask == 0);
         if is_unchanged && (!follows_action || self.executor.ongoing().is_some()) {
             return Some(follows_action);
         }
@@ -300,11 +325,17 @@ impl RawAgent {
         let Context { engine, scratch, state, schema, .. } = context;
         self.executor.project(engine, state, &mut scratch.projected);
         engine.effort += WORD_EFFORT * state.len() as u64;
-        self.review.restart(period, hash(&engine.tables.goals(), self.goal_declaration(schema), &scratch.projected));
+        self.review
+            .restart(period, hash(&engine.tables.goals(), self.goal_declaration(schema), &scratch.projected));
     }
 
     /// A plan that exists without bans, claims and kept goals shows that they alone block the goal.
-    fn name_blocker(&mut self, context: &mut Context<'_>, goal: &RawAim, result: Result<(), Setback>) -> Sought {
+    fn name_blocker(
+        &mut self,
+        context: &mut Context<'_>,
+        goal: &RawAim,
+        result: Result<(), Setback>,
+    ) -> Sought {
         if let Err(setback) = result {
             return self.put_aside(context, goal, setback, false);
         }
@@ -315,7 +346,9 @@ impl RawAgent {
         let rows = engine.operators.rows;
         let setback = if found.iter().any(|step| self.is_banned(&rows, *step)) {
             Setback::Banned
-        } else if first_breach(engine, &inquiry.kept, state, found, [spare_mask, &mut simulator.state]).is_some() {
+        } else if first_breach(engine, &inquiry.kept, state, found, [spare_mask, &mut simulator.state])
+            .is_some()
+        {
             Setback::Kept
         } else if society.is_some() {
             Setback::Claimed
@@ -335,7 +368,13 @@ impl RawAgent {
         self.put_aside(context, goal, setback, false)
     }
 
-    fn put_aside(&mut self, context: &mut Context<'_>, goal: &RawAim, setback: Setback, is_met: bool) -> Sought {
+    fn put_aside(
+        &mut self,
+        context: &mut Context<'_>,
+        goal: &RawAim,
+        setback: Setback,
+        is_met: bool,
+    ) -> Sought {
         let Context { engine, scratch, inquiry, society, state, .. } = context;
         let (delay, listed) = (self.rules().retry_delay, self.goals.listed.len());
         let record = self.extras.make().setbacks.insert(goal, scratch.target.row, setback, listed);
@@ -350,12 +389,18 @@ impl RawAgent {
         record.survives_action = false;
         record.kept.clone_from(&inquiry.kept);
         record.fingerprint = None;
-        if let Some(society) = society.as_ref().filter(|_| setback.is_blocked() && inquiry.attempt.is_entangled()) {
+        if let Some(society) =
+            society.as_ref().filter(|_| setback.is_blocked() && inquiry.attempt.is_entangled())
+        {
             // The search may have started from an extreme, so its evidence says only which bits matter.
             clear_mask(&mut scratch.spare_mask, state.len());
             record.evidence.mark(&mut scratch.spare_mask);
             (**state).clone_into(&mut scratch.settled);
-            society.settle(engine, Stance { arrival: u64::MAX, ..inquiry.attempt.stance }, &mut scratch.settled);
+            society.settle(
+                engine,
+                Stance { arrival: u64::MAX, ..inquiry.attempt.stance },
+                &mut scratch.settled,
+            );
             record.evidence.watch.set(&scratch.spare_mask, &scratch.settled);
             record.evidence.conditions.clear();
             record.fingerprint = Some(society.fingerprint(engine, state, &scratch.spare_mask));

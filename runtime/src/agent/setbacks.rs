@@ -97,16 +97,35 @@ impl Setbacks {
     }
 
     /// The record to fill in for a goal.
-    pub fn insert(&mut self, goal: &RawAim, row: Option<u32>, setback: Setback, listed: usize) -> &mut Record {
+    pub fn insert(
+        &mut self,
+        goal: &RawAim,
+        row: Option<u32>,
+        setback: Setback,
+        listed: usize,
+    ) -> &mut Record {
         self.count_time();
-        if row.is_none() && self.records.partition_point(|record| record.row.is_none()) >= listed + MOST_BUILT_GOALS {
+        if row.is_none()
+            && self.records.partition_point(|record| record.row.is_none()) >= listed + MOST_BUILT_GOALS
+        {
             self.remove(0);
         }
         let place = self.find(goal, row).unwrap_or_else(|place| {
             let (evidence, kept) = self.spare.pop().map(|old| (old.evidence, old.kept)).unwrap_or_default();
             let (is_met, left, fingerprint, utility, survives_action) = Default::default();
             let goal = goal.clone();
-            let record = Record { goal, row, setback, is_met, left, evidence, fingerprint, kept, utility, survives_action };
+            let record = Record {
+                goal,
+                row,
+                setback,
+                is_met,
+                left,
+                evidence,
+                fingerprint,
+                kept,
+                utility,
+                survives_action,
+            };
             self.records.insert(place, record);
             place
         });
@@ -164,11 +183,14 @@ impl RawAgent {
         extras.setbacks.count_time();
         for place in (0..self.records().len()).rev() {
             let record = &self.records()[place];
-            let is_it = |one: &&super::Candidate| one.row == record.row && self.goal_of(context, **one) == record.goal;
+            let is_it = |one: &&super::Candidate| {
+                one.row == record.row && self.goal_of(context, **one) == record.goal
+            };
             let weighed = || context.scratch.ranking.iter().find(is_it).map(|candidate| candidate.utility);
             let utility = record.setback.is_blocked().then(weighed).flatten().unwrap_or(record.utility);
             if !self.still_stands(context, record, utility) {
-                let is_job = record.goal.declared().is_some_and(|goal| context.schema.is_job(goal.declaration));
+                let is_job =
+                    record.goal.declared().is_some_and(|goal| context.schema.is_job(goal.declaration));
                 self.goals.has_new_options |= is_job;
                 self.extras.make().setbacks.remove(place);
             }

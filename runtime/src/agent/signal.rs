@@ -4,7 +4,7 @@
 
 use super::{Context, Fault, RawAgent, RawAim, Setback};
 use crate::Status;
-use crate::level::RawInstance;
+use crate::level::{RawInstance, Threadsafe};
 use alloc::boxed::Box;
 use bitplan_tables::OperatorId;
 use core::{any::Any, time::Duration};
@@ -53,7 +53,7 @@ pub enum SwitchCause {
     Halted,
 }
 
-pub(crate) trait Observer: Any + Send + Sync {
+pub(crate) trait Observer: Any + Threadsafe {
     fn observe(&mut self, agent: &RawAgent, signal: Signal<'_, '_>);
 
     /// The observer for a clone of the agent, which is another character with a past of its own.

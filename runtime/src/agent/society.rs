@@ -8,7 +8,13 @@ use bitplan_tables::{FieldId, OperatorId};
 /// The claims of the other agents, as one agent sees them.
 pub(crate) trait Society {
     /// Whether no plan of this agent may use an operator, not even after a wait.
-    fn closes(&mut self, engine: &mut Engine<'_>, state: &[u64], stance: Stance, operator: OperatorId) -> bool;
+    fn closes(
+        &mut self,
+        engine: &mut Engine<'_>,
+        state: &[u64],
+        stance: Stance,
+        operator: OperatorId,
+    ) -> bool;
 
     /// What it costs to wait for an operator's objects.
     fn wait(&mut self, engine: &mut Engine<'_>, state: &[u64], stance: Stance, operator: OperatorId) -> u64;
@@ -32,7 +38,13 @@ pub(crate) trait Society {
 
     /// Takes over what a new plan needs, and says whether it can have all of that. If not, nothing is taken, and `attempt`
     /// is changed so that the next search avoids the obstacle.
-    fn acquire(&mut self, engine: &mut Engine<'_>, course: Course<'_>, target: &Target, attempt: &mut Attempt) -> bool;
+    fn acquire(
+        &mut self,
+        engine: &mut Engine<'_>,
+        course: Course<'_>,
+        target: &Target,
+        attempt: &mut Attempt,
+    ) -> bool;
 
     /// Whether anything is claimed or closed.
     fn has_claims(&self) -> bool;
@@ -98,7 +110,13 @@ impl Attempt {
 
 impl Default for Attempt {
     fn default() -> Self {
-        Self { stance: Stance::MEEK, is_hopeful: false, extremes: Vec::new(), closed: Vec::new(), refusals: 0 }
+        Self {
+            stance: Stance::MEEK,
+            is_hopeful: false,
+            extremes: Vec::new(),
+            closed: Vec::new(),
+            refusals: 0,
+        }
     }
 }
 

@@ -71,7 +71,8 @@ impl RawAgent {
             self.settle_plan(context, is_acting);
         }
         let scratch = &mut *context.scratch;
-        let is_blocked = self.extras.get_mut().is_some_and(|extras| extras.setbacks.settle(&mut scratch.mask));
+        let is_blocked =
+            self.extras.get_mut().is_some_and(|extras| extras.setbacks.settle(&mut scratch.mask));
         self.decision.rests_on_claims = is_blocked || findings.rests_on_claims;
         self.decision.is_finishing = findings.is_finishing;
         self.decision.choice_watch.set(&scratch.mask, context.state);
@@ -84,7 +85,8 @@ impl RawAgent {
     fn obey(&mut self, context: &mut Context<'_>, goal: &RawAim, findings: &mut Findings) -> bool {
         let row = goal.row(&context.engine.tables.goals(), context.schema);
         let lasts = context.choosing(|context| {
-            let scorer = &mut Scorer::new(&mut context.engine, context.state, Some(&mut context.scratch.mask));
+            let scorer =
+                &mut Scorer::new(&mut context.engine, context.state, Some(&mut context.scratch.mask));
             row.is_none_or(|row| scorer.lasts(row))
         });
         if !lasts {
@@ -116,9 +118,11 @@ impl RawAgent {
                 break;
             }
             // While one goal waits, all that matters is whether the current one can go on.
-            let is_pursued = candidate.is_current || findings.need.is_none() && candidate.remark != Remark::Kept;
+            let is_pursued =
+                candidate.is_current || findings.need.is_none() && candidate.remark != Remark::Kept;
             if is_pursued && self.pursue(context, &self.goal_of(context, candidate), candidate, findings) {
-                let has_trigger = candidate.row.is_some_and(|row| context.engine.tables.goals().trigger(row).is_some());
+                let has_trigger =
+                    candidate.row.is_some_and(|row| context.engine.tables.goals().trigger(row).is_some());
                 if has_trigger && self.goals.commitment.is_none() {
                     self.goals.commitment = Some(candidate.utility);
                 }
@@ -133,7 +137,13 @@ impl RawAgent {
     }
 
     /// Says whether the agent has a valid plan for this goal, after a search if need be.
-    fn pursue(&mut self, context: &mut Context<'_>, goal: &RawAim, candidate: Candidate, findings: &mut Findings) -> bool {
+    fn pursue(
+        &mut self,
+        context: &mut Context<'_>,
+        goal: &RawAim,
+        candidate: Candidate,
+        findings: &mut Findings,
+    ) -> bool {
         context.engine.effort += PURSUIT_EFFORT;
         let (is_current, record) = (self.goals.is_current(goal), self.record(goal, candidate.row));
         let is_put_aside = record.is_some();
@@ -167,8 +177,10 @@ impl RawAgent {
             Sought::Found => return true,
             Sought::Pending => {
                 let margin = self.rules().margin;
-                let is_urgent = self.goals.utility.is_some_and(|old| is_far_above(candidate.utility, old, margin));
-                findings.need = Some(Need::Search { utility: candidate.utility, is_urgent, row: candidate.row });
+                let is_urgent =
+                    self.goals.utility.is_some_and(|old| is_far_above(candidate.utility, old, margin));
+                findings.need =
+                    Some(Need::Search { utility: candidate.utility, is_urgent, row: candidate.row });
             }
             Sought::PutAside => {
                 findings.has_setback |= self.record(goal, candidate.row).is_some_and(|record| !record.is_met);
@@ -183,7 +195,13 @@ impl RawAgent {
     }
 
     /// Makes the goal the scratch memory's target, and says whether there is nothing left for this agent to do.
-    fn is_done(&self, context: &mut Context<'_>, goal: &RawAim, is_current: bool, findings: &mut Findings) -> bool {
+    fn is_done(
+        &self,
+        context: &mut Context<'_>,
+        goal: &RawAim,
+        is_current: bool,
+        findings: &mut Findings,
+    ) -> bool {
         goal.aim(context.engine.tables, context.schema, &self.generations, &mut context.scratch.target);
         if context.scratch.target.script.is_some() {
             return is_current && self.has_finished_script();
@@ -192,7 +210,8 @@ impl RawAgent {
             Reads(engine, &mut scratch.mask).target(&scratch.target);
             engine.reached(&scratch.target, state)
         });
-        let reads_numbers = context.scratch.target.condition != TRUE || !context.scratch.target.bounds.is_empty();
+        let reads_numbers =
+            context.scratch.target.condition != TRUE || !context.scratch.target.bounds.is_empty();
         let is_left_to_others = !is_met && reads_numbers && context.society.is_some() && {
             context.settle(Stance::MEEK);
             context.engine.reached(&context.scratch.target, &context.scratch.settled)
@@ -219,7 +238,8 @@ impl RawAgent {
             return true;
         }
         let is_scripted = context.scratch.target.script.is_some();
-        let verdict = if is_scripted { self.check_script(context, true) } else { self.executor.validate(context) };
+        let verdict =
+            if is_scripted { self.check_script(context, true) } else { self.executor.validate(context) };
         if let Err(fault) = verdict {
             self.tell(Signal::Broke(context, fault));
             return false;

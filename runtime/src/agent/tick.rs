@@ -10,8 +10,8 @@ use super::review::hash;
 use super::{Activity, Context, Fate, Fault, RawAgent, RawAim, Schema, Setback, Signal};
 use crate::Status;
 use crate::engine::Engine;
-use alloc::vec::Vec;
 use crate::level::{Generations, RawInstance, Storage};
+use alloc::vec::Vec;
 use bitplan_tables::OperatorId;
 use core::time::Duration;
 
@@ -27,7 +27,13 @@ pub(crate) enum Prompt {
 impl RawAgent {
     /// Lets time pass, and marks what has become stale. Says whether there is anything else to do in this tick.
     #[inline]
-    pub fn notice(&mut self, level: &Storage, generations: &Generations, state: &[u64], time: Duration) -> bool {
+    pub fn notice(
+        &mut self,
+        level: &Storage,
+        generations: &Generations,
+        state: &[u64],
+        time: Duration,
+    ) -> bool {
         if self.level.as_ref() != Some(level) {
             self.relocate(level);
         }
@@ -77,6 +83,11 @@ impl RawAgent {
         self.review.has_news |= self.decision.activity == Activity::Waiting;
     }
 
+    /// The bits that its plan reads, and that are not as it expected.
+    pub fn surprises(&self, state: &[u64]) -> impl Iterator<Item = u32> {
+        self.decision.plan_watch.changes(state)
+    }
+
     pub fn reconsider_goals(&mut self) {
         self.decision.choice = Standing::Stale;
     }
@@ -121,9 +132,12 @@ impl RawAgent {
 
     /// Whether [`monitor`](Self::monitor) has anything to look at.
     pub fn needs_monitoring(&self) -> bool {
-        let has_invariant = |level: &Storage| self.is_in_script() || self.executor.invariant(level.tables()).is_some();
-        let may_be_broken = self.decision.plan != Standing::Settled || self.is_in_script() && self.executor.has_next();
-        may_be_broken && self.level.as_ref().is_some_and(has_invariant) || self.review.wants_look() && self.may_review()
+        let has_invariant =
+            |level: &Storage| self.is_in_script() || self.executor.invariant(level.tables()).is_some();
+        let may_be_broken =
+            self.decision.plan != Standing::Settled || self.is_in_script() && self.executor.has_next();
+        may_be_broken && self.level.as_ref().is_some_and(has_invariant)
+            || self.review.wants_look() && self.may_review()
     }
 
     /// Halts the action if a `while:` is false, and sees whether a cheaper plan may have come within reach.
@@ -135,10 +149,15 @@ impl RawAgent {
             self.executor.interrupt();
             self.break_plan(0);
         }
-        if let Some(period) = self.rules().reconsider_every.filter(|_| self.review.wants_look() && self.may_review()) {
+        if let Some(period) =
+            self.rules().reconsider_every.filter(|_| self.review.wants_look() && self.may_review())
+        {
             let Context { engine, state, scratch, schema, .. } = context;
             self.executor.project(engine, state, &mut scratch.projected);
-            self.review.look(period, hash(&engine.tables.goals(), self.goal_declaration(schema), &scratch.projected));
+            self.review.look(
+                period,
+                hash(&engine.tables.goals(), self.goal_declaration(schema), &scratch.projected),
+            );
         }
     }
 
@@ -163,10 +182,11 @@ impl RawAgent {
         }
         let Context { engine, scratch, state, schema, .. } = context;
         // The goal may be met by now, and no thought has seen that.
-        let is_needless = self.goal().filter(|_| self.decision.choice == Standing::Stale).is_some_and(|goal| {
-            goal.aim(engine.tables, schema, &self.generations, &mut scratch.target);
-            scratch.target.script.is_none() && engine.reached(&scratch.target, state)
-        });
+        let is_needless =
+            self.goal().filter(|_| self.decision.choice == Standing::Stale).is_some_and(|goal| {
+                goal.aim(engine.tables, schema, &self.generations, &mut scratch.target);
+                scratch.target.script.is_none() && engine.reached(&scratch.target, state)
+            });
         let operator = if is_needless { None } else { self.executor.ready(engine, state) };
         if operator.is_none() {
             if !is_needless {
@@ -206,7 +226,9 @@ impl RawAgent {
             let goals = engine.tables.goals();
             for record in extras.setbacks.records_mut() {
                 record.survives_action = record.setback == Setback::Impossible
-                    && record.row.is_none_or(|row| goals.script(row).is_none() && goals.invariant(row).is_none())
+                    && record
+                        .row
+                        .is_none_or(|row| goals.script(row).is_none() && goals.invariant(row).is_none())
                     && !record.evidence.watch.has_changed(state);
             }
         }

@@ -39,8 +39,10 @@ impl Beliefs {
                 facts.bits(slot_of(&facts, row)).masks().for_each(|(word, mask)| own_mask[word] |= mask);
             }
         }
-        let own_words: Vec<u32> = (0..state.len() as u32).filter(|word| own_mask[*word as usize] != 0).collect();
-        let places = (0..state.len() as u32).map(|word| own_words.partition_point(|own| *own < word) as u32).collect();
+        let own_words: Vec<u32> =
+            (0..state.len() as u32).filter(|word| own_mask[*word as usize] != 0).collect();
+        let places =
+            (0..state.len() as u32).map(|word| own_words.partition_point(|own| *own < word) as u32).collect();
         let changes = vec![0; state.len()];
         Self { whole: state.to_vec(), own_mask, own_words, places, changes, changed_words: Vec::new() }
     }
@@ -93,8 +95,13 @@ impl Beliefs {
                 Value::Integer((i64::from(field.min) + offset as i64) as i32)
             }
             Slot::Choice { first, ty, optional } => {
-                let is_set = |(word, mask)| Some(64 * word as u32 + ones(self.word(own, word) & mask).next()?);
-                let place = facts.bits(slot).masks().find_map(is_set).and_then(|bit| bit.checked_sub(first + u32::from(optional)));
+                let is_set =
+                    |(word, mask)| Some(64 * word as u32 + ones(self.word(own, word) & mask).next()?);
+                let place = facts
+                    .bits(slot)
+                    .masks()
+                    .find_map(is_set)
+                    .and_then(|bit| bit.checked_sub(first + u32::from(optional)));
                 let object = place.and_then(|place| facts.members.get(ty.0).nth(place as usize));
                 Value::Object(object.map(bitplan_tables::model::ObjectId))
             }
@@ -124,7 +131,13 @@ impl Beliefs {
         self.changes[word] |= flips;
     }
 
-    pub fn set(&mut self, mut own: Option<&mut OwnFacts>, facts: &Facts<'_>, slot: Slot, value: Value) -> Result<(), Refusal> {
+    pub fn set(
+        &mut self,
+        mut own: Option<&mut OwnFacts>,
+        facts: &Facts<'_>,
+        slot: Slot,
+        value: Value,
+    ) -> Result<(), Refusal> {
         match (slot, value) {
             (Slot::Constant(constant), _) if constant == value => {}
             (Slot::Constant(constant), _) => return Err(Refusal::Constant(constant)),
@@ -162,7 +175,11 @@ mod images {
 
     impl Beliefs {
         pub fn write_image(&self, image: &mut Vec<u32>) {
-            self.changed_words.iter().map(|word| (*word as usize, self.changes[*word as usize])).collect::<Vec<_>>().write(image);
+            self.changed_words
+                .iter()
+                .map(|word| (*word as usize, self.changes[*word as usize]))
+                .collect::<Vec<_>>()
+                .write(image);
         }
 
         pub fn read_image(&mut self, image: &mut Reader<'_>) -> Option<()> {

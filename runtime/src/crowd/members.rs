@@ -101,7 +101,9 @@ impl Members {
 
     pub fn iter(&self) -> impl Iterator<Item = (AgentId, &Member)> {
         let slots = self.slots.iter().zip(0..);
-        slots.filter_map(|((generation, member), slot)| Some((AgentId { slot, generation: *generation }, member.as_ref()?)))
+        slots.filter_map(|((generation, member), slot)| {
+            Some((AgentId { slot, generation: *generation }, member.as_ref()?))
+        })
     }
 
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (usize, &mut Member)> {
@@ -138,7 +140,12 @@ impl Members {
 
     /// Makes empty slots, which the next members take in the order of `first`.
     #[cfg(feature = "serde")]
-    pub fn lay_out(&mut self, generations: &[u32], vacancies: &[u32], first: impl DoubleEndedIterator<Item = u32>) {
+    pub fn lay_out(
+        &mut self,
+        generations: &[u32],
+        vacancies: &[u32],
+        first: impl DoubleEndedIterator<Item = u32>,
+    ) {
         self.slots = generations.iter().map(|generation| (*generation, None)).collect();
         self.vacancies = vacancies.iter().copied().chain(first.rev()).collect();
     }
@@ -176,7 +183,7 @@ impl RawCrowd {
         agent.follow_pools(&self.generations, true);
         agent.set_staked(false);
         for object in agent.take_game_claims() {
-            self.claim(object);
+            self.ledger.stand_at(object);
         }
         let member = &mut self.members[id.index()];
         member.seeker.is_owed = true;
@@ -220,7 +227,9 @@ impl RawCrowd {
     }
 
     pub fn set_paused(&mut self, id: AgentId, is_paused: bool) {
-        let Some(member) = self.members.get_mut(id).filter(|member| member.is_paused != is_paused) else { return };
+        let Some(member) = self.members.get_mut(id).filter(|member| member.is_paused != is_paused) else {
+            return;
+        };
         member.is_paused = is_paused;
         member.is_touched = true;
         member.own.has_changed = true;

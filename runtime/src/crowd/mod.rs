@@ -154,6 +154,7 @@ mod images {
 
         /// It must have the members, the facts and the tables that it was saved with.
         pub fn read_image(&mut self, image: &mut Reader<'_>) -> Option<()> {
+            self.board.postings.refresh(self.level.tables(), &self.schema, &self.generations, &self.beliefs);
             self.beliefs.read_image(image)?;
             self.ledger.read_image(image)?;
             self.board.read_image(image)?;

@@ -2,7 +2,7 @@
 
 use super::queue::Urgency;
 use super::{Games, RawCrowd, Task};
-use crate::level::{Argument, slot_of};
+use crate::level::{Argument, Threadsafe, slot_of};
 use crate::search::UNIT;
 use alloc::vec::Vec;
 use bitplan_tables::model::{FactId, ObjectId, Range, TypeId, Value};
@@ -10,7 +10,7 @@ use bitplan_tables::{Facts, Slot};
 use core::any::Any;
 
 /// The edits of a level that are yet to take effect. A game that makes none links no grounder.
-pub(crate) trait Regrounding: Any + Send + Sync {
+pub(crate) trait Regrounding: Any + Threadsafe {
     /// Grounds for about so many units, and [moves](RawCrowd::move_to) the crowd once it can. Says whether it has more to do.
     fn advance(&mut self, crowd: &mut RawCrowd, units: u64, games: &mut dyn Games) -> bool;
 }
@@ -19,12 +19,11 @@ impl RawCrowd {
     /// The bit which says that a slot is in use, if the object is a slot of a pool.
     fn existence(&self, object: u32) -> Option<u32> {
         let (pools, facts) = (self.level.tables().pools(), self.level.tables().facts());
-        let pool = (0..pools.ty.len()).find(|pool| object.wrapping_sub(pools.first.get(*pool)) < pools.size.get(*pool))?;
-        Some(facts.bits(facts.slot(FactId(pools.fact.get(pool)), &[ObjectId(object)])).first)
+        Some(facts.bits(facts.slot(pools.fact_of(object)?, &[ObjectId(object)])).first)
     }
 
     pub fn is_slot(&self, object: u32) -> bool {
-        self.existence(object).is_some()
+        self.level.tables().pools().slots().contains(&object)
     }
 
     /// Whether the crowd has this object now.
@@ -39,7 +38,8 @@ impl RawCrowd {
         let pools = self.level.tables().pools();
         let pool = (0..pools.ty.len()).find(|pool| pools.ty.get(*pool) == ty)?;
         // A slot that has used up its generations stays empty.
-        let is_free = |slot: &u32| !self.generations.is_in_use(*slot) && self.generations.of(*slot) < u32::MAX - 1;
+        let is_free =
+            |slot: &u32| !self.generations.is_in_use(*slot) && self.generations.of(*slot) < u32::MAX - 1;
         let slot = (pools.first.get(pool)..).take(pools.size.get(pool) as usize).find(is_free)?;
         self.turn_slot(slot, true);
         Some(self.generations.current(slot))
@@ -87,29 +87,46 @@ impl RawCrowd {
             if matches!(facts.range(FactId(fact)), Range::Object { ty, optional: true } if is_member(ty)) {
                 let held = Value::Object(Some(ObjectId(object)));
                 for slot in facts.rows.of(fact).map(|row| slot_of(&facts, row)) {
-                    self.rewrite(&facts, slot, is_shared, &|value| (value == held).then_some(Value::Object(None)));
+                    self.rewrite(&facts, slot, is_shared, &|value| {
+                        (value == held).then_some(Value::Object(None))
+                    });
                 }
             }
             if resets && facts.parameters.get(fact).any(|ty| is_member(TypeId(ty))) {
-                let unset = facts.range(FactId(fact)).unset(|ty| facts.members.get(ty.0).next().map(ObjectId));
-                let rows = if facts.parameters.get(fact).len() == 1 { facts.rows.find(fact, &[ObjectId(object)]) } else { facts.rows.of(fact) };
-                let rows: Vec<u32> = rows.filter(|row| facts.rows.get(*row).1.any(|other| other == object)).collect();
+                let unset =
+                    facts.range(FactId(fact)).unset(|ty| facts.members.get(ty.0).next().map(ObjectId));
+                let rows = if facts.parameters.get(fact).len() == 1 {
+                    facts.rows.find(fact, &[ObjectId(object)])
+                } else {
+                    facts.rows.of(fact)
+                };
+                let rows: Vec<u32> =
+                    rows.filter(|row| facts.rows.get(*row).1.any(|other| other == object)).collect();
                 for row in rows {
-                    self.rewrite(&facts, slot_of(&facts, row), is_shared, &|value| (value != unset).then_some(unset));
+                    self.rewrite(&facts, slot_of(&facts, row), is_shared, &|value| {
+                        (value != unset).then_some(unset)
+                    });
                 }
             }
         }
     }
 
     /// Changes a fact in the shared state, or in that of each member.
-    fn rewrite(&mut self, facts: &Facts<'_>, slot: Slot, is_shared: bool, change: &dyn Fn(Value) -> Option<Value>) {
+    fn rewrite(
+        &mut self,
+        facts: &Facts<'_>,
+        slot: Slot,
+        is_shared: bool,
+        change: &dyn Fn(Value) -> Option<Value>,
+    ) {
         let beliefs = &mut self.beliefs;
         if is_shared {
             change(beliefs.get(None, facts, slot)).map(|value| beliefs.set(None, facts, slot, value));
             return;
         }
         for (_, member) in self.members.iter_mut() {
-            change(beliefs.get(Some(&member.own), facts, slot)).map(|value| beliefs.set(Some(&mut member.own), facts, slot, value));
+            change(beliefs.get(Some(&member.own), facts, slot))
+                .map(|value| beliefs.set(Some(&mut member.own), facts, slot, value));
         }
     }
 

@@ -100,7 +100,12 @@ impl<T: Copy> Queue<T> {
         }
     }
 
+    pub fn first(&self) -> Option<T> {
+        self.tasks.first_key_value().map(|(_, task)| *task)
+    }
+
     /// The tasks in the order in which they are served.
+    #[cfg(any(test, feature = "std"))]
     pub fn iter(&self) -> impl Iterator<Item = T> {
         self.tasks.values().copied()
     }

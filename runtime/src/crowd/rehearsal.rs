@@ -46,7 +46,8 @@ impl RawCrowd {
             return;
         }
         let mut desk = || self.workspace.desks.pop().unwrap_or_default();
-        let mut rehearsals: Vec<_> = upcoming.drain(..).map(|(slot, job)| Rehearsal { slot, job, desk: desk() }).collect();
+        let mut rehearsals: Vec<_> =
+            upcoming.drain(..).map(|(slot, job)| Rehearsal { slot, job, desk: desk() }).collect();
         let helpers = Mutex::new(core::mem::take(&mut self.workspace.helpers));
         // With the units that are left. A search that the tick will not get to is not worth a guess.
         let waiting = Mutex::new((rehearsals.iter_mut(), self.budget.allowance()));
@@ -77,8 +78,10 @@ impl RawCrowd {
         for task in self.queue.iter().take(4 * MOST_REHEARSALS) {
             let mut add = |slot: usize, job: Option<u32>| {
                 let member = &self.members[slot];
-                let is_known = upcoming.iter().any(|(other, taken)| *other == slot || job.is_some() && *taken == job);
-                let is_ready = member.desk.is_none() && member.rehearsed.is_none() && !member.agent.is_committed();
+                let is_known =
+                    upcoming.iter().any(|(other, taken)| *other == slot || job.is_some() && *taken == job);
+                let is_ready =
+                    member.desk.is_none() && member.rehearsed.is_none() && !member.agent.is_committed();
                 let wants_search = member.needs_search || member.agent.is_review_due();
                 if is_ready && wants_search && !is_known && (job.is_some() || member.seeker.bid.is_none()) {
                     upcoming.push((slot, job));
@@ -87,7 +90,14 @@ impl RawCrowd {
             };
             let count = match task {
                 Task::Search(slot) => add(slot, None),
-                Task::Award => self.matcher.iter().take(MOST_REHEARSALS).map(|(slot, job)| add(slot, Some(job))).take_while(|count| *count > 0).last().unwrap_or(0),
+                Task::Award => self
+                    .matcher
+                    .iter()
+                    .take(MOST_REHEARSALS)
+                    .map(|(slot, job)| add(slot, Some(job)))
+                    .take_while(|count| *count > 0)
+                    .last()
+                    .unwrap_or(0),
                 Task::Think(_) | Task::Ground => continue,
             };
             if count == 0 || count >= MOST_REHEARSALS {
@@ -98,7 +108,13 @@ impl RawCrowd {
     }
 
     /// Gives the units of work that it took.
-    fn rehearse_one(&self, rehearsal: &mut Rehearsal, helper: &mut Helper, game: &mut dyn Game, allowance: u64) -> u64 {
+    fn rehearse_one(
+        &self,
+        rehearsal: &mut Rehearsal,
+        helper: &mut Helper,
+        game: &mut dyn Game,
+        allowance: u64,
+    ) -> u64 {
         let (member, Desk { searcher, inquiry }) = (&self.members[rehearsal.slot], &mut *rehearsal.desk);
         let mut agent = member.agent.clone();
         agent.set_observer(None);
@@ -117,7 +133,13 @@ impl RawCrowd {
             searcher,
             inquiry,
             settings: self.settings,
-            society: Some(&mut View::new(&self.ledger, holders, self.beliefs.own_mask(), rehearsal.slot, &mut helper.replay)),
+            society: Some(&mut View::new(
+                &self.ledger,
+                holders,
+                self.beliefs.own_mask(),
+                rehearsal.slot,
+                &mut helper.replay,
+            )),
             mandate,
         });
         if !inquiry.is_in_use() {

@@ -18,14 +18,18 @@ impl RawCrowd {
         self.queue.begin_tick();
         self.budget.begin_tick(self.members.len());
         self.notice(time, games);
-        while let Some(task) = self.queue.iter().next().filter(|_| self.budget.allowance() > 0) {
+        while let Some(task) = self.queue.first().filter(|_| self.budget.allowance() > 0) {
             if matches!(task, Task::Search(_) | Task::Award) {
                 prepare(self);
             }
             match task {
-                Task::Think(slot) => self.with_game(slot, games, &mut |crowd, game| crowd.take_turn(slot, Turn::Think, game)),
+                Task::Think(slot) => {
+                    self.with_game(slot, games, &mut |crowd, game| crowd.take_turn(slot, Turn::Think, game))
+                }
                 Task::Search(slot) => {
-                    let turn = Turn::Search(self.members[slot].search.map_or(Urgency::Standing, |ticket| ticket.urgency));
+                    let turn = Turn::Search(
+                        self.members[slot].search.map_or(Urgency::Standing, |ticket| ticket.urgency),
+                    );
                     self.with_game(slot, games, &mut |crowd, game| crowd.take_turn(slot, turn, game));
                 }
                 Task::Award => self.award_job(games),
@@ -36,7 +40,12 @@ impl RawCrowd {
         self.give_starts(games);
     }
 
-    pub(super) fn with_game(&mut self, slot: usize, games: &mut dyn Games, work: &mut dyn FnMut(&mut Self, &mut dyn Game)) {
+    pub(super) fn with_game(
+        &mut self,
+        slot: usize,
+        games: &mut dyn Games,
+        work: &mut dyn FnMut(&mut Self, &mut dyn Game),
+    ) {
         let generations = self.generations.clone();
         games.lend(self.members.id(slot), generations.as_slice(), &mut |game| work(self, game));
     }
@@ -44,22 +53,27 @@ impl RawCrowd {
     fn notice(&mut self, time: Duration, games: &mut dyn Games) {
         self.board.postings.refresh(self.level.tables(), &self.schema, &self.generations, &self.beliefs);
         self.tell_evictions();
-        let (has_jobs, has_changes) = (!self.schema.jobs.is_empty(), !self.beliefs.changed_words().is_empty());
+        let (has_jobs, has_changes) =
+            (!self.schema.jobs.is_empty(), !self.beliefs.changed_words().is_empty());
         for slot in 0..self.members.slots() {
             let Some(member) = self.members.at(slot).filter(|member| !member.is_paused) else { continue };
             if !member.agent.generations().is(&self.generations) {
                 member.agent.follow_pools(&self.generations, false);
             }
-            let (is_touched, has_own_news) = (core::mem::take(&mut member.is_touched), core::mem::take(&mut member.own.has_changed));
+            let (is_touched, has_own_news) =
+                (core::mem::take(&mut member.is_touched), core::mem::take(&mut member.own.has_changed));
             let (changes, seeker) = (self.beliefs.changes(), &mut member.seeker);
-            let has_job_news = has_jobs && !seeker.is_stale && (has_own_news || has_changes && seeker.watch.meets(changes));
-            let is_restless = if is_touched || has_own_news || has_job_news || has_changes && member.agent.watches(changes) {
-                let state = self.beliefs.load(&member.own);
-                seeker.is_stale |= has_job_news && seeker.watch.has_changed(state);
-                member.agent.notice(&self.level, &self.generations, state, time)
-            } else {
-                member.agent.pass_time(time)
-            };
+            let has_job_news =
+                has_jobs && !seeker.is_stale && (has_own_news || has_changes && seeker.watch.meets(changes));
+            let is_restless =
+                if is_touched || has_own_news || has_job_news || has_changes && member.agent.watches(changes)
+                {
+                    let state = self.beliefs.load(&member.own);
+                    seeker.is_stale |= has_job_news && seeker.watch.has_changed(state);
+                    member.agent.notice(&self.level, &self.generations, state, time)
+                } else {
+                    member.agent.pass_time(time)
+                };
             if has_jobs {
                 seeker.advance(time);
                 seeker.is_stale |= member.agent.take_new_options();
@@ -72,7 +86,8 @@ impl RawCrowd {
             if is_touched {
                 self.note_job(slot);
             }
-            if !self.members[slot].agent.executor().is_staked() || has_own_news && self.ledger.watches_facts() {
+            if !self.members[slot].agent.executor().is_staked() || has_own_news && self.ledger.watches_facts()
+            {
                 self.with_game(slot, games, &mut |crowd, game| _ = crowd.stake(slot, game));
             }
         }

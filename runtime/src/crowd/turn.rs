@@ -40,7 +40,8 @@ pub(super) enum Turn {
 
 impl Member {
     pub(super) fn mandate(&self, allowance: u64) -> Mandate {
-        let (own_jobs, has_blocked_jobs) = ([self.seeker.held, self.seeker.awarded], self.seeker.has_blocked_jobs);
+        let (own_jobs, has_blocked_jobs) =
+            ([self.seeker.held, self.seeker.awarded], self.seeker.has_blocked_jobs);
         Mandate { allowance, own_jobs, has_blocked_jobs, ..Mandate::NONE }
     }
 
@@ -61,7 +62,8 @@ impl RawCrowd {
         let Self { members, beliefs, ledger, board, workspace, .. } = self;
         let member = &mut members[slot];
         let rehearsed = if allowance > 0 { member.rehearsed.take() } else { None };
-        let mut desk: Box<Desk> = member.desk.take().or(rehearsed).or_else(|| workspace.desks.pop()).unwrap_or_default();
+        let mut desk: Box<Desk> =
+            member.desk.take().or(rehearsed).or_else(|| workspace.desks.pop()).unwrap_or_default();
         beliefs.load(&member.own);
         let (hook_reads, holders) = (&Cell::new(0), &board.postings.holders);
         let game = &mut TrackedGame::new(game, &mut workspace.answers, hook_reads);
@@ -78,7 +80,11 @@ impl RawCrowd {
             society: Some(&mut view),
             mandate: member.mandate(allowance),
         };
-        let market = Market { postings: &board.postings, barriers: &mut board.barriers, surveyor: &mut workspace.surveyor };
+        let market = Market {
+            postings: &board.postings,
+            barriers: &mut board.barriers,
+            surveyor: &mut workspace.surveyor,
+        };
         work(member, &mut context, market);
         let searched = allowance - context.mandate.allowance + context.mandate.overrun;
         let effort = TURN_EFFORT + context.take_effort() + searched.saturating_mul(UNIT);
@@ -104,10 +110,15 @@ impl RawCrowd {
             return 0;
         }
         beliefs.load(&member.own);
-        let (engine, state, projected) = (&mut Engine::new(level.tables(), game, None), beliefs.shared(), &mut workspace.scratch.projected);
+        let (engine, state, projected) = (
+            &mut Engine::new(level.tables(), game, None),
+            beliefs.shared(),
+            &mut workspace.scratch.projected,
+        );
         member.agent.project(engine, state, projected);
         let executor = member.agent.executor();
-        let course = Course { state, running: executor.ongoing_operator(), projected, steps: executor.steps() };
+        let course =
+            Course { state, running: executor.ongoing_operator(), projected, steps: executor.steps() };
         workspace.replay.run(engine, ledger, beliefs.own_mask(), slot, course);
         ledger.set_utility(slot, member.agent.utility());
         ledger.enter(slot, &workspace.replay, member.agent.rules().margin);
@@ -143,9 +154,14 @@ impl RawCrowd {
         if let Some(urgency) = urgency {
             self.queue.demand(&mut member.thought, Task::Think(slot), urgency, f32::INFINITY);
         }
-        if !self.schema.jobs.is_empty() && !agent.is_commanded() && seeker.wants_survey(&self.board.postings) {
+        if !self.schema.jobs.is_empty() && !agent.is_commanded() && seeker.wants_survey(&self.board.postings)
+        {
             // Free agents are compared for a job, so they all look before it is awarded.
-            let urgency = if seeker.held.is_none() || is_standing && !agent.executor().has_plan() { Urgency::Standing } else { Urgency::Acting };
+            let urgency = if seeker.held.is_none() || is_standing && !agent.executor().has_plan() {
+                Urgency::Standing
+            } else {
+                Urgency::Acting
+            };
             self.queue.demand(&mut member.search, Task::Search(slot), urgency, f32::INFINITY);
         }
         if agent.is_review_due() {
@@ -181,7 +197,11 @@ impl RawCrowd {
             context.mandate.has_blocked_jobs = seeker.has_blocked_jobs;
             context.mandate.may_review = turn == Turn::Search(Urgency::Spare);
             // Its next goal may be worth less than a job that it has yet to see.
-            let withheld = if may_survey && seeker.is_owed { core::mem::take(&mut context.mandate.allowance) } else { 0 };
+            let withheld = if may_survey && seeker.is_owed {
+                core::mem::take(&mut context.mandate.allowance)
+            } else {
+                0
+            };
             outcome = Some((agent.think(context), offer));
             context.mandate.allowance += withheld;
         });
@@ -193,7 +213,14 @@ impl RawCrowd {
     }
 
     /// Enters what a thought has decided in the ledger and on the board, and queues what it has left to do.
-    fn follow_up(&mut self, slot: usize, turn: Turn, need: Option<Need>, offer: Option<(f32, u32)>, game: &mut dyn Game) {
+    fn follow_up(
+        &mut self,
+        slot: usize,
+        turn: Turn,
+        need: Option<Need>,
+        offer: Option<(f32, u32)>,
+        game: &mut dyn Game,
+    ) {
         self.tell_evictions();
         self.note_job(slot);
         self.ledger.set_utility(slot, self.members[slot].agent.utility());
@@ -211,7 +238,9 @@ impl RawCrowd {
         self.queue.withdraw(&mut member.thought);
         let is_paused = member.desk.is_some() && matches!(need, Some(Need::Search { .. } | Need::Review));
         let gives_way = is_paused && member.streak >= LONG_SEARCH;
-        if matches!(turn, Turn::Search(_)) && (!is_paused || gives_way) || need.is_none() && turn != Turn::Think {
+        if matches!(turn, Turn::Search(_)) && (!is_paused || gives_way)
+            || need.is_none() && turn != Turn::Think
+        {
             self.queue.withdraw(&mut member.search);
         }
         member.needs_search = need.is_some() || member.seeker.is_owed;
@@ -220,26 +249,37 @@ impl RawCrowd {
             (Some(Need::Job), _) => self.bid_again(slot, turn == Turn::Award, game),
             _ => self.matcher.withdraw(&mut member.seeker.bid),
         }
-        let has_room = !gives_way || self.members.iter().filter(|(_, member)| member.has_long_search()).count() <= MOST_LONG_SEARCHES;
+        let has_room = !gives_way
+            || self.members.iter().filter(|(_, member)| member.has_long_search()).count()
+                <= MOST_LONG_SEARCHES;
         let member = &mut self.members[slot];
         let is_standing = member.agent.executor().ongoing().is_none() && !member.agent.executor().has_next();
         let (urgency, utility) = match need {
             Some(Need::Review) => (Some(Urgency::Spare), 0.0),
             Some(Need::Search { utility, .. }) if gives_way => (Some(Urgency::Acting), utility),
-            Some(Need::Search { utility, is_urgent: true, .. }) if !member.has_long_search() => (Some(Urgency::Urgent), utility),
-            Some(Need::Search { utility, .. }) if is_standing && !member.has_long_search() => (Some(Urgency::Standing), utility),
+            Some(Need::Search { utility, is_urgent: true, .. }) if !member.has_long_search() => {
+                (Some(Urgency::Urgent), utility)
+            }
+            Some(Need::Search { utility, .. }) if is_standing && !member.has_long_search() => {
+                (Some(Urgency::Standing), utility)
+            }
             Some(Need::Search { utility, .. }) => (Some(Urgency::Acting), utility),
             Some(Need::Job) | None => (None, 0.0),
         };
         member.streak *= u64::from(!gives_way);
-        member.awaits_desk = !has_room || member.awaits_desk && need.is_some() && urgency != Some(Urgency::Urgent);
+        member.awaits_desk =
+            !has_room || member.awaits_desk && need.is_some() && urgency != Some(Urgency::Urgent);
         if !has_room {
             member.desk = None;
         }
         if let Some(urgency) = urgency.filter(|_| !member.awaits_desk) {
             self.queue.demand(&mut member.search, Task::Search(slot), urgency, utility);
         }
-        if !self.schema.jobs.is_empty() && member.seeker.is_owed && !member.agent.is_commanded() && member.seeker.awarded.is_none() {
+        if !self.schema.jobs.is_empty()
+            && member.seeker.is_owed
+            && !member.agent.is_commanded()
+            && member.seeker.awarded.is_none()
+        {
             member.agent.await_turn();
             self.queue.demand(&mut member.search, Task::Search(slot), Urgency::Standing, f32::INFINITY);
         }
@@ -295,7 +335,12 @@ impl RawCrowd {
     }
 
     /// Lends a member's context outside a tick, with memory of its own.
-    pub fn inspect<R>(&self, slot: usize, game: &mut dyn Game, work: impl FnOnce(&mut Context<'_>) -> R) -> R {
+    pub fn inspect<R>(
+        &self,
+        slot: usize,
+        game: &mut dyn Game,
+        work: impl FnOnce(&mut Context<'_>) -> R,
+    ) -> R {
         let (mut state, mut desk, mut workspace) = (Vec::new(), Desk::default(), super::Workspace::default());
         self.beliefs.copy(&self.members[slot].own, &mut state);
         let holders = &self.board.postings.holders;
@@ -308,7 +353,13 @@ impl RawCrowd {
             searcher: &mut desk.searcher,
             inquiry: &mut desk.inquiry,
             settings: self.settings,
-            society: Some(&mut View::new(&self.ledger, holders, self.beliefs.own_mask(), slot, &mut workspace.replay)),
+            society: Some(&mut View::new(
+                &self.ledger,
+                holders,
+                self.beliefs.own_mask(),
+                slot,
+                &mut workspace.replay,
+            )),
             mandate: Mandate::NONE,
         })
     }
@@ -319,7 +370,9 @@ impl RawCrowd {
         if !self.members[slot].seeker.has_blocked_jobs {
             return Vec::new();
         }
-        let rows = self.inspect(slot, &mut NoHooks, |context| Surveyor::default().setbacks(agent, context, &board.postings, &board.barriers));
+        let rows = self.inspect(slot, &mut NoHooks, |context| {
+            Surveyor::default().setbacks(agent, context, &board.postings, &board.barriers)
+        });
         rows.into_iter().filter_map(|(row, setback)| Some((board.postings.goal(row)?, setback))).collect()
     }
 }

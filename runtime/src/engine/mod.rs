@@ -63,6 +63,11 @@ impl<'a> Engine<'a> {
         }
     }
 
+    /// The game that answers its hooks.
+    pub(crate) fn game(&mut self) -> &mut dyn Game {
+        self.game
+    }
+
     /// Whether the operator can run in `state`.
     #[inline(always)]
     pub fn applicable(&mut self, operator: OperatorId, state: &[u64]) -> bool {

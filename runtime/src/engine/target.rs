@@ -7,7 +7,7 @@ use bitplan_tables::{
 };
 
 /// What a search is to make true. The default holds everywhere.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Debug, Default, PartialEq, Eq)]
 pub struct Target {
     /// The row of a declared goal.
     pub(crate) row: Option<u32>,
@@ -40,6 +40,23 @@ impl Bound {
     #[inline]
     pub(crate) fn holds(self, value: i64) -> bool {
         self.comparison.holds(value, self.value)
+    }
+}
+
+impl Clone for Target {
+    fn clone(&self) -> Self {
+        let mut target = Self::default();
+        target.clone_from(self);
+        target
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.row = source.row;
+        self.script = source.script;
+        self.literals.clone_from(&source.literals);
+        self.bounds.clone_from(&source.bounds);
+        self.condition = source.condition;
+        self.tests.clone_from(&source.tests);
     }
 }
 

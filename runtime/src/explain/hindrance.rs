@@ -1,16 +1,12 @@
 //! Why an agent has no plan for a goal.
 
-use super::claims::{Availability, Holdings};
-use super::filter::{OperatorFilter, Restrictions};
-use super::rules::verb_index;
-use super::{Agent, Claims};
-use crate::engine::Game;
-use crate::explain::Impossibility;
-use crate::scheduler::Dependencies;
+use super::{Decomposition, Explainer, Impossibility};
+use crate::agent::{Obstacle, RawAgent};
+use crate::level::RawInstance;
+use crate::typed::agent::Aim;
 use crate::typed::hooks::TypedGame;
-use crate::typed::words::Words;
-use crate::{AnsweredBy, Domain, Instance, Level, NoPlan, Objective, Planner, State};
-use alloc::vec::Vec;
+use crate::typed::raw::{schema, typed};
+use crate::{Agent, AgentId, AnsweredBy, Crowd, Domain, Level, Objective, Planner, Setback, State};
 use core::fmt;
 
 /// What keeps an [`Agent`] from a goal. An action here is one that a plan could use, were it open.
@@ -23,8 +19,10 @@ pub enum Hindrance<D: Domain> {
     Forbidden(D::Action),
     /// This action has failed a short while ago.
     Banned(D::Action),
-    /// Another agent has claimed an object that this action needs.
+    /// Another agent, or the game, has claimed what this action needs.
     Claimed(D::Action),
+    /// This action would undo what a better goal keeps true.
+    Kept(D::Action),
     /// A search does not tell within the agent's limit and the default memory cap.
     TooHard,
     /// No method works with the plans that were taken for `achieve`. These are the first dead ends.
@@ -36,98 +34,98 @@ impl<D: Domain> Agent<D> {
     /// a plan that it may use.
     ///
     /// It allocates and runs searches of its own, so it suits logs and debug views rather than every frame.
+    ///
+    /// It knows of no claims. For an agent in a crowd, ask [`Crowd::why_no_plan`].
     pub fn why_no_plan<H: ?Sized>(
         &self,
         state: &State<D>,
         goal: impl Objective<D>,
         hooks: &mut H,
-        claims: &Claims<D>,
     ) -> Option<Hindrance<D>>
     where
         D: AnsweredBy<H>,
     {
-        let (mut planner, limit) = (Planner::new(), self.rules().search_limit);
-        let claims = Availability { claims: Some(claims), level: state.level(), owner: &self.owner };
-        if self.has_open_plan(&mut planner, state, &goal, &mut TypedGame::<D, H>::new(hooks), claims) {
-            return None;
-        }
-        // A verb that is forbidden stays so. Bans and claims end, so a plan that lacks only those comes first.
-        let no_claims = Availability { claims: None, ..claims };
-        let restrictions = Restrictions { rules: self.rules(), bans: None, claims: no_claims };
-        planner.start(state, &goal);
-        if !self.finds_plan(&mut planner, &mut TypedGame::<D, H>::new(hooks), restrictions) {
-            planner.start(state, &goal);
-        }
-        let hindrance = match planner.resume(state.level(), hooks, limit) {
-            Ok(plan) => plan.iter().find_map(|action| self.closure_of(action, claims)),
-            Err(failure @ (NoPlan::Impossible | NoPlan::Inconclusive)) => {
-                let budget = planner.work().saturating_mul(10).saturating_add(1_000_000);
-                let hindrance = if failure == NoPlan::Impossible {
-                    Hindrance::Impossible
-                } else {
-                    Hindrance::Inconclusive
-                };
-                state.why_impossible(goal, hooks, budget).map(hindrance)
-            }
-            Err(_) => None,
-        };
-        Some(hindrance.unwrap_or(Hindrance::TooHard))
-    }
-
-    fn has_open_plan(
-        &self,
-        planner: &mut Planner,
-        state: &State<D>,
-        goal: impl Objective<D>,
-        game: &mut dyn Game,
-        claims: Availability<'_, D>,
-    ) -> bool {
-        let (none, buffer) = (Holdings::new(), &mut Vec::new());
-        let holdings = self.extras.get().map_or(&none, |extras| &extras.holdings);
-        planner.start(
-            &State {
-                level: state.level.clone(),
-                words: Words::Whole(claims.state(holdings, &state.whole(), None, buffer, &mut 0).into()),
+        let (mut agent, aim, mut obstacle) = (self.raw.clone(), Aim::new(goal.wanted()), None);
+        agent.notice(&state.level.storage, &state.generations, &state.words, core::time::Duration::ZERO);
+        Planner::new().lend(
+            &state.level.storage,
+            &schema::<D>(),
+            &state.words,
+            &mut state.game(hooks),
+            &mut |context| {
+                obstacle = agent.find_obstacle(context, &aim.raw);
             },
-            goal,
         );
-        self.finds_plan(planner, game, Restrictions { rules: self.rules(), bans: self.failures(), claims })
+        Some(Hindrance::new(obstacle?, state, goal, hooks))
     }
 
-    fn finds_plan(
+    /// The tasks and methods of its plan, with the running action marked, and why each earlier method was not taken.
+    ///
+    /// It is `None` unless the agent has a plan for a goal with `do:`. It allocates, so it suits logs and debug views.
+    pub fn decomposition<H: ?Sized>(&self, hooks: &mut H) -> Option<Decomposition>
+    where
+        D: AnsweredBy<H>,
+    {
+        let (outline, origin, running) = self.raw.outline()?;
+        let game = &mut TypedGame::<D, H>::new(hooks).with_generations(self.raw.generations().as_slice());
+        Explainer::new(self.raw.level()?.tables(), origin).decomposition(game, outline, running)
+    }
+}
+
+impl<D: Domain> Crowd<D> {
+    /// As [`Agent::why_no_plan`], with the claims of the others.
+    ///
+    /// # Panics
+    ///
+    /// The agent has been despawned.
+    pub fn why_no_plan<H: ?Sized>(
         &self,
-        planner: &mut Planner,
-        game: &mut dyn Game,
-        restrictions: Restrictions<'_, D>,
-    ) -> bool {
-        let (level, dependencies) =
-            (restrictions.claims.level, &mut Dependencies { restricts: true, ..Dependencies::default() });
-        planner
-            .run(
-                &level.storage,
-                &mut OperatorFilter::new(game, restrictions, dependencies),
-                self.rules().search_limit,
-            )
-            .is_ok()
-    }
-
-    fn closure_of(&self, action: D::Action, claims: Availability<'_, D>) -> Option<Hindrance<D>> {
-        let (verb, facts) = (verb_index(action), claims.level.tables().facts());
-        let is_taken = |object| {
-            claims.closes(&facts, verb as u32, object) || claims.rations(&facts, verb as u32, object)
-        };
-        if self.rules().forbidden.contains(verb) {
-            Some(Hindrance::Forbidden(action))
-        } else if self.bans().any(|(banned, _)| banned == action) {
-            Some(Hindrance::Banned(action))
-        } else {
-            let is_claimed = action.with_parts(|_, objects| objects.iter().any(|object| is_taken(object.0)));
-            is_claimed.then_some(Hindrance::Claimed(action))
-        }
+        id: AgentId,
+        goal: impl Objective<D>,
+        hooks: &mut H,
+    ) -> Option<Hindrance<D>>
+    where
+        D: AnsweredBy<H>,
+    {
+        let (state, aim) = (self.state(id), Aim::new(goal.wanted()));
+        let mut agent: RawAgent = self.member(id).agent.clone();
+        agent.follow_pools(&state.generations, false);
+        let obstacle = self
+            .raw
+            .inspect(id.index(), &mut state.game(hooks), |context| agent.find_obstacle(context, &aim.raw));
+        Some(Hindrance::new(obstacle?, &state, goal, hooks))
     }
 }
 
 impl<D: Domain> Hindrance<D> {
+    fn new<H: ?Sized>(obstacle: Obstacle, state: &State<D>, goal: impl Objective<D>, hooks: &mut H) -> Self
+    where
+        D: AnsweredBy<H>,
+    {
+        match obstacle {
+            Obstacle::Closed(operator, setback) => {
+                let action = typed(&RawInstance::at(
+                    &state.level.tables().operators().rows,
+                    operator.0,
+                    &state.generations,
+                ));
+                match setback {
+                    None => Self::Forbidden(action),
+                    Some(Setback::Banned) => Self::Banned(action),
+                    Some(Setback::Kept) => Self::Kept(action),
+                    Some(_) => Self::Claimed(action),
+                }
+            }
+            Obstacle::NoPlan(setback, work) => {
+                let hindrance =
+                    if setback == Setback::Impossible { Self::Impossible } else { Self::Inconclusive };
+                let budget = work.saturating_mul(10).saturating_add(1_000_000);
+                state.why_impossible(goal, hooks, budget).map_or(Self::TooHard, hindrance)
+            }
+            Obstacle::TooHard => Self::TooHard,
+        }
+    }
+
     /// Shows it with the names of a level's objects.
     pub fn display(&self, level: &Level<D>) -> impl fmt::Display {
         fmt::from_fn(move |f| {
@@ -138,7 +136,8 @@ impl<D: Domain> Hindrance<D> {
                 Self::TooHard => return f.write_str("the search is too large to tell"),
                 Self::Forbidden(action) => (action, "the agent may not use that verb"),
                 Self::Banned(action) => (action, "that action has just failed"),
-                Self::Claimed(action) => (action, "another agent has claimed its object"),
+                Self::Claimed(action) => (action, "another has claimed what that needs"),
+                Self::Kept(action) => (action, "that would undo what a better goal keeps true"),
             };
             write!(f, "a plan could use `{}`, but {cause}", level.display(*action))
         })

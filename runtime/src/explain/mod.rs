@@ -10,6 +10,7 @@ mod chain;
 mod conflict;
 mod dead_end;
 mod decomposition;
+pub(crate) mod hindrance;
 mod model;
 mod nearest;
 mod part;

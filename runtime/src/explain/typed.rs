@@ -29,7 +29,7 @@ impl<D: Domain> State<D> {
     where
         D: AnsweredBy<H>,
     {
-        let game = &mut TypedGame::<D, H>::new(hooks);
+        let game = &mut self.game(hooks);
         action.with_parts(|verb, arguments| self.explainer().action(game, verb, arguments))
     }
 
@@ -80,13 +80,13 @@ impl<D: Domain> State<D> {
     where
         D: AnsweredBy<H>,
     {
-        let (game, tables) = (&mut TypedGame::<D, H>::new(hooks), self.level.tables());
+        let (game, tables) = (&mut self.game(hooks), self.level.tables());
         let is_scripted = |row: &u32| D::DECOMPOSER.is_some() && tables.goals().script(*row).is_some();
-        let script = goal.wanted().row(&tables.goals()).filter(is_scripted);
+        let script = goal.wanted().row(&tables.goals(), &self.generations).filter(is_scripted);
         if script.is_some() || D::UNBOUNDED {
             let (mut searcher, settings) =
                 (Searcher::default(), Settings { decomposer: D::DECOMPOSER, ..Settings::default() });
-            goal.wanted().aim(tables, searcher.start(&self.whole(), settings));
+            goal.wanted().aim(tables, &self.generations, searcher.start(&self.words, settings));
             let verdict = match searcher.run(tables, game, budget) {
                 _ if searcher.best().quality != Quality::Partial => return Diagnosis::HasPlan,
                 Progress::Impossible | Progress::Inconclusive if D::UNBOUNDED => {
@@ -109,9 +109,9 @@ impl<D: Domain> State<D> {
             Wanted::OfLevel => ask(Question::Declared(D::Goal::NAMES.len() as u32, &[])),
             Wanted::Clauses(clauses) => {
                 let clauses = clauses.iter().map(|clause| Clause {
-                    instance: clause.fact.with_parts(|fact, arguments| (FactId(fact), arguments.to_vec())),
+                    instance: (FactId(clause.fact.declaration), clause.fact.objects().to_vec()),
                     comparison: clause.comparison,
-                    value: clause.value.to_model(),
+                    value: clause.value,
                 });
                 ask(Question::Clauses(&clauses.collect::<Vec<_>>()))
             }
@@ -119,7 +119,7 @@ impl<D: Domain> State<D> {
     }
 
     fn explainer(&self) -> Explainer<'_> {
-        Explainer::new(self.level.tables(), self.whole()).with_docs(D::FACT_DOCS.iter().copied())
+        Explainer::new(self.level.tables(), &self.words[..]).with_docs(D::FACT_DOCS.iter().copied())
     }
 }
 

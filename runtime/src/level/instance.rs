@@ -41,8 +41,4 @@ impl RawInstance {
     pub fn is_current(&self, generations: &Generations) -> bool {
         self.arguments.iter().all(|argument| generations.is_current(*argument))
     }
-
-    pub fn names(&self, object: u32) -> bool {
-        self.arguments.iter().any(|argument| argument.object == object)
-    }
 }

@@ -24,6 +24,16 @@ pub(crate) use alloc::sync::Arc as Shared;
 use bitplan_tables::model::FactId;
 use bitplan_tables::{Facts, Slot};
 
+/// `Send` and `Sync` on a target that has threads.
+#[cfg(target_has_atomic = "ptr")]
+pub(crate) trait Threadsafe: Send + Sync {}
+#[cfg(target_has_atomic = "ptr")]
+impl<T: Send + Sync> Threadsafe for T {}
+#[cfg(not(target_has_atomic = "ptr"))]
+pub(crate) trait Threadsafe {}
+#[cfg(not(target_has_atomic = "ptr"))]
+impl<T> Threadsafe for T {}
+
 /// Where the fact in a row lives.
 pub(crate) fn slot_of(facts: &Facts<'_>, row: u32) -> Slot {
     facts.slot_of_row(FactId(facts.rows.get(row).0), row)

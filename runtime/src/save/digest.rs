@@ -3,7 +3,7 @@
 use alloc::{string::String, vec::Vec};
 use core::time::Duration;
 
-pub(super) fn checksum(parts: [&dyn Digest; 2]) -> u32 {
+pub(super) fn checksum<const N: usize>(parts: [&dyn Digest; N]) -> u32 {
     let mut sum = 0x811c_9dc5;
     parts.into_iter().for_each(|part| part.digest(&mut sum));
     sum
@@ -63,6 +63,13 @@ impl<T: Digest> Digest for Vec<T> {
 impl<T: Digest> Digest for Option<T> {
     fn digest(&self, sum: &mut u32) {
         self.as_slice().digest(sum);
+    }
+}
+
+impl<A: Digest, B: Digest> Digest for (A, B) {
+    fn digest(&self, sum: &mut u32) {
+        self.0.digest(sum);
+        self.1.digest(sum);
     }
 }
 

@@ -1,6 +1,6 @@
 //! What surrounds every save: its format version and a checksum.
 //!
-//! Version 2 is version 1 with one more field at the end. So a binary format, which has no field names, can
+//! Each version is the one before with one more field at the end. So a binary format, which has no field names, can
 //! tell from the version whether to read it.
 
 use super::digest::{Digest, checksum};
@@ -9,10 +9,10 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Envelope<T, A> {
+pub(super) struct Envelope<T, A, E> {
     /// It comes first, so that a newer save is refused before its contents are misread.
     #[serde(deserialize_with = "known_version")]
     version: u32,
@@ -21,6 +21,9 @@ pub(super) struct Envelope<T, A> {
     /// What version 2 adds.
     #[serde(default = "Option::default", skip_serializing_if = "Option::is_none")]
     pub additions: Option<A>,
+    /// What version 3 adds.
+    #[serde(default = "Option::default", skip_serializing_if = "Option::is_none")]
+    pub extensions: Option<E>,
 }
 
 fn known_version<'de, F: Deserializer<'de>>(format: F) -> Result<u32, F::Error> {
@@ -37,13 +40,15 @@ fn check_version<E: Error>(version: u32) -> Result<u32, E> {
     }
 }
 
-impl<T: Digest, A: Digest> Envelope<T, A> {
-    pub fn seal(contents: T, additions: A) -> Self {
+impl<T: Digest, A: Digest, E: Digest> Envelope<T, A, E> {
+    pub fn seal(contents: T, additions: A, extensions: E) -> Self {
+        let checksum = checksum([&contents, &additions, &extensions]);
         Self {
             version: VERSION,
-            checksum: checksum([&contents, &additions]),
+            checksum,
             contents,
             additions: Some(additions),
+            extensions: Some(extensions),
         }
     }
 
@@ -51,22 +56,28 @@ impl<T: Digest, A: Digest> Envelope<T, A> {
     where
         T: Deserialize<'de>,
         A: Deserialize<'de>,
+        E: Deserialize<'de>,
     {
-        let fields = &["version", "contents", "checksum", "additions"];
+        let fields = &["version", "contents", "checksum", "additions", "extensions"];
         let envelope: Self = format.deserialize_struct("Envelope", fields, Opener(PhantomData))?;
+        let Self { version, contents, additions, extensions, .. } = &envelope;
+        let additions_digest = additions.as_ref().map_or(&() as &dyn Digest, |additions| additions);
         let sum =
-            checksum([&envelope.contents, envelope.additions.as_ref().map_or(&(), |additions| additions)]);
-        if envelope.checksum != sum || envelope.additions.is_some() != (envelope.version > 1) {
+            checksum([contents, additions_digest, extensions.as_ref().map_or(&(), |extensions| extensions)]);
+        if envelope.checksum != sum
+            || additions.is_some() != (*version > 1)
+            || extensions.is_some() != (*version > 2)
+        {
             return Err(F::Error::custom("the save is damaged: its checksum does not match; load another"));
         }
         Ok(envelope)
     }
 }
 
-struct Opener<T, A>(PhantomData<(T, A)>);
+struct Opener<T, A, E>(PhantomData<(T, A, E)>);
 
-impl<'de, T: Deserialize<'de>, A: Deserialize<'de>> Visitor<'de> for Opener<T, A> {
-    type Value = Envelope<T, A>;
+impl<'de, T: Deserialize<'de>, A: Deserialize<'de>, E: Deserialize<'de>> Visitor<'de> for Opener<T, A, E> {
+    type Value = Envelope<T, A, E>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a bitplan save")
@@ -82,6 +93,7 @@ impl<'de, T: Deserialize<'de>, A: Deserialize<'de>> Visitor<'de> for Opener<T, A
         let contents = fields.next_element()?.ok_or_else(|| missing(1))?;
         let checksum = fields.next_element()?.ok_or_else(|| missing(2))?;
         let additions = if version > 1 { fields.next_element()?.ok_or_else(|| missing(3))? } else { None };
-        Ok(Envelope { version, contents, checksum, additions })
+        let extensions = if version > 2 { fields.next_element()?.ok_or_else(|| missing(4))? } else { None };
+        Ok(Envelope { version, contents, checksum, additions, extensions })
     }
 }

@@ -2,13 +2,10 @@
 
 use super::LostKind;
 use super::digest::{Digest, record};
-use super::names::{Named, Resolved, Resolver, Setting};
-use crate::typed::condition::Clause;
-use crate::typed::goal::{Wanted, level_goal};
-use crate::{Aim, Domain, Objective, Value};
+use super::names::{Named, Namer, Resolved, Resolver, Setting};
+use crate::agent::{RawAim, RawClause};
 use alloc::{string::String, vec::Vec};
-use bitplan_tables::Tables;
-use bitplan_tables::model::Comparison;
+use bitplan_tables::model::{Comparison, Value};
 use core::mem::discriminant;
 use serde::{Deserialize, Serialize};
 
@@ -39,44 +36,51 @@ impl Digest for NamedGoal {
     }
 }
 
-impl NamedGoal {
-    pub fn new<D: Domain>(tables: Tables<'_>, goal: &Aim<D>) -> Self {
-        let name = |clause: &Clause<D>| NamedClause {
+impl Namer<'_> {
+    pub fn goal(&self, goal: &RawAim) -> NamedGoal {
+        let name = |clause: &RawClause| NamedClause {
             comparison: clause.comparison.symbol().into(),
-            operands: Setting::new(tables, (clause.fact, clause.value)),
+            operands: self.setting(&clause.fact, clause.value),
         };
-        match goal.wanted() {
-            Wanted::Declared(goal) => Self::Declared(Named::new(tables, goal)),
-            Wanted::OfLevel => Self::OfLevel,
-            Wanted::Clauses(clauses) => Self::Built(clauses.iter().map(name).collect()),
+        match goal {
+            RawAim::Declared(goal) => NamedGoal::Declared(self.name(self.goals, goal)),
+            RawAim::OfLevel => NamedGoal::OfLevel,
+            RawAim::Built(clauses) => NamedGoal::Built(clauses.iter().map(name).collect()),
         }
     }
 }
 
 impl Resolver<'_> {
-    pub fn goal<D: Domain>(&mut self, goal: &NamedGoal) -> Option<Aim<D>> {
-        let goals = self.tables.goals();
+    pub fn goal(&mut self, goal: &NamedGoal) -> Option<RawAim> {
+        let (rows, declared) = (self.tables.goals().rows, self.namer.goals);
         match goal {
             NamedGoal::Declared(named) => {
-                self.instance(&goals.rows, named, LostKind::Goal).map(|goal| Aim::new(Wanted::Declared(goal)))
+                self.instance(declared, &rows, named, LostKind::Goal).map(RawAim::Declared)
             }
-            NamedGoal::OfLevel => self
-                .expect(level_goal::<D>(&goals), LostKind::Goal, ":goal")
-                .map(|_| Aim::new(Wanted::OfLevel)),
+            NamedGoal::OfLevel => self.expect(
+                (rows.ends.len() as usize > declared.len()).then_some(RawAim::OfLevel),
+                LostKind::Goal,
+                ":goal",
+            ),
             NamedGoal::Built(named) => {
-                let clauses: Vec<_> =
-                    named.iter().map(|clause| self.clause(clause)).collect::<Option<_>>()?;
-                Some(Aim::new(Wanted::Clauses(&clauses)))
+                named.iter().map(|clause| self.clause(clause)).collect::<Option<_>>().map(RawAim::Built)
             }
         }
     }
 
-    fn clause<D: Domain>(&mut self, named: &NamedClause) -> Option<Clause<D>> {
+    fn clause(&mut self, named: &NamedClause) -> Option<RawClause> {
         let Resolved { fact, slot, value } = self.setting(&named.operands)?;
         let facts = self.tables.facts();
-        let initial = Value::from_model(facts.get(slot, &facts.initial_state().collect::<Vec<_>>()));
+        let initial = facts.get(slot, &facts.initial_state().collect::<Vec<_>>());
         let comparison = Comparison::from_symbol(&named.comparison);
         let fitting = comparison.filter(|_| discriminant(&initial) == discriminant(&value));
-        Some(Clause { fact, comparison: self.expect(fitting, LostKind::Value, &named.operands)?, value })
+        let generation =
+            if let Value::Object(Some(object)) = value { self.generations.of(object.0) } else { 0 };
+        Some(RawClause {
+            fact,
+            comparison: self.expect(fitting, LostKind::Value, &named.operands)?,
+            value,
+            generation,
+        })
     }
 }

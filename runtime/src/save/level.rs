@@ -101,6 +101,12 @@ fn kind(range: Range) -> u8 {
     }
 }
 
+impl Digest for SavedLevel {
+    fn digest(&self, sum: &mut u32) {
+        self.0.checksum.digest(sum);
+    }
+}
+
 impl SavedLevel {
     /// The name of the level.
     pub fn name(&self) -> &str {
@@ -140,7 +146,7 @@ impl<D: Domain> Level<D> {
             types: domain.types.iter().map(|ty| ty.name.text.clone()).collect(),
             objects: level.all_objects(&domain).enumerate().map(object).collect(),
             domain_objects: domain.objects.len() as u32,
-            next_id: self.next_id(),
+            next_id: tables.names().next_id(),
             facts: stored.map(|(fact, id)| FactRecord::new(tables, fact, id, start.words())).collect(),
             unit_costs: level.unit_costs,
             goal: level

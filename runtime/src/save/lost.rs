@@ -3,12 +3,12 @@
 use alloc::{string::String, vec::Vec};
 use core::fmt;
 
-/// A state, an agent or a tree from a save, and what had to be left out of it.
+/// What a save held, and what had to be left out of it.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 #[must_use]
 pub struct Restored<T> {
-    /// The state, the agent or the tree.
+    /// The state, the agent, the crowd, the tree or the level.
     pub value: T,
     /// Each loss once, sorted. It is empty if the save fits the level.
     pub lost: Vec<Lost>,

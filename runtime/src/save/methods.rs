@@ -2,9 +2,8 @@
 
 use super::LostKind;
 use super::digest::record;
-use super::names::{Resolver, Setting, name_of};
-use crate::agent::snapshot::{MethodsSnapshot, OpenMethod};
-use crate::{Domain, Instance, Value};
+use super::names::{Namer, Resolver, Setting, name_of};
+use crate::agent::{MethodsSnapshot, OpenMethod};
 use alloc::{format, string::String, vec::Vec};
 use bitplan_tables::Tables;
 use bitplan_tables::model::{self, Goal, Method, Subtask};
@@ -46,11 +45,10 @@ fn step_names<'m>(domain: &'m model::Domain, method: &'m Method) -> impl Iterato
 }
 
 impl MethodsRecord {
-    pub fn new<D: Domain>(tables: Tables<'_>, snapshot: &MethodsSnapshot<D>) -> Self {
+    pub fn new(namer: &Namer<'_>, snapshot: &MethodsSnapshot) -> Self {
+        let tables = namer.tables;
         let (domain, goal) = declarations(tables);
-        let settings =
-            |facts: &[(D::Fact, Value)]| facts.iter().map(|fact| Setting::new(tables, *fact)).collect();
-        let open = |open: &OpenMethod<D>| {
+        let open = |open: &OpenMethod| {
             let (task, methods) = domain.ways(goal.as_ref(), open.declaration as usize);
             let method = &methods[open.index as usize];
             let names = step_names(&domain, method);
@@ -61,12 +59,12 @@ impl MethodsRecord {
                 binding: open.binding.iter().map(|id| name_of(tables, *id)).collect(),
                 step: step.into(),
                 repeats: names.take(open.done).filter(|name| *name == step).count() as u32,
-                written: settings(&open.written),
+                written: namer.settings(&open.written),
             }
         };
         Self {
             path: snapshot.path.iter().map(open).collect(),
-            rejections: settings(&snapshot.rejections),
+            rejections: namer.settings(&snapshot.rejections),
             is_in_doubt: snapshot.is_in_doubt,
         }
     }
@@ -74,7 +72,7 @@ impl MethodsRecord {
 
 impl Resolver<'_> {
     /// The path ends before the first method that is lost.
-    pub fn methods<D: Domain>(&mut self, record: &MethodsRecord) -> MethodsSnapshot<D> {
+    pub fn methods(&mut self, record: &MethodsRecord) -> MethodsSnapshot {
         let (domain, goal) = declarations(self.tables);
         let (tasks, goals) = (domain.tasks.len(), domain.goals.len() + goal.iter().len());
         let open = |(depth, record): (usize, &OpenRecord)| {
@@ -106,13 +104,5 @@ impl Resolver<'_> {
             rejections: self.settings(&record.rejections),
             is_in_doubt: record.is_in_doubt,
         }
-    }
-
-    fn settings<F: Instance>(&mut self, settings: &[Setting]) -> Vec<(F, Value)> {
-        settings
-            .iter()
-            .filter_map(|setting| self.setting(setting))
-            .map(|resolved| (resolved.fact, resolved.value))
-            .collect()
     }
 }

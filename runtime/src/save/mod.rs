@@ -1,4 +1,4 @@
-//! Saves of states, agents, trees and levels that outlive a patch. It needs the feature `serde`.
+//! Saves of states, agents, crowds, trees and levels that outlive a patch. It needs the feature `serde`.
 //!
 //! A save holds facts, actions and objects by name, and suits any serde format. Deserializing checks its version
 //! and checksum. Restoring fits it to a level, and lists what that level no longer has.
@@ -20,22 +20,25 @@
 //! ```
 
 mod agent;
-mod claims;
-mod conclusions;
+mod crowd;
 mod digest;
 mod envelope;
+mod exact;
 mod goal;
 #[cfg(feature = "load")]
 mod level;
 mod lost;
 mod methods;
 mod names;
+mod pools;
 mod rules;
 mod state;
 mod tree;
+mod version_2;
 mod wide;
 
 pub use agent::SavedAgent;
+pub use crowd::SavedCrowd;
 #[cfg(feature = "load")]
 pub use level::SavedLevel;
 pub use lost::{Lost, LostKind, Restored};

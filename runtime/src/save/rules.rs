@@ -2,9 +2,9 @@
 
 use super::LostKind;
 use super::digest::{code, decode, record};
-use super::names::Resolver;
-use crate::agent::snapshot::Rules;
-use crate::{Domain, Instance, Search};
+use super::names::{Namer, Resolver};
+use crate::Search;
+use crate::agent::{DEFAULT_RULES, Rules};
 use alloc::{string::String, vec::Vec};
 use core::time::Duration;
 use fixedbitset::FixedBitSet;
@@ -38,9 +38,10 @@ record! {
     }
 }
 
-pub(super) fn name<D: Domain>(rules: &Rules) -> (RulesRecord, RulesAdditions) {
+pub(super) fn name(namer: &Namer<'_>, rules: &Rules) -> (RulesRecord, RulesAdditions) {
     let names = |is_named: &dyn Fn(usize) -> bool| {
-        D::Verb::NAMES
+        namer
+            .verbs
             .iter()
             .enumerate()
             .filter(|(verb, _)| is_named(*verb))
@@ -65,14 +66,21 @@ pub(super) fn name<D: Domain>(rules: &Rules) -> (RulesRecord, RulesAdditions) {
 }
 
 impl Resolver<'_> {
-    pub fn rules<D: Domain>(&mut self, record: &RulesRecord, additions: Option<&RulesAdditions>) -> Rules {
+    /// Before version 3, an agent without a period for reconsidering had the default of its day.
+    pub fn rules(
+        &mut self,
+        record: &RulesRecord,
+        additions: Option<&RulesAdditions>,
+        is_version_3: bool,
+    ) -> Rules {
+        let declared = self.namer.verbs;
         let mut verbs = |names: &[String]| -> FixedBitSet {
-            names.iter().filter_map(|name| self.declaration::<D::Verb>(name, LostKind::Action)).collect()
+            names.iter().filter_map(|name| self.declaration(declared, name, LostKind::Action)).collect()
         };
         let allowed = additions.and_then(|additions| additions.allowed.as_deref()).map(&mut verbs);
         Rules {
             forbidden: match &allowed {
-                Some(allowed) => (0..D::Verb::NAMES.len()).filter(|verb| !allowed.contains(*verb)).collect(),
+                Some(allowed) => (0..declared.len()).filter(|verb| !allowed.contains(*verb)).collect(),
                 None => verbs(&record.forbidden),
             },
             lists_allowed_verbs: allowed.is_some(),
@@ -82,7 +90,9 @@ impl Resolver<'_> {
             retry_delay: record.retry_delay,
             search_limit: record.search_limit,
             order_seed: record.order_seed,
-            reconsider_every: additions.and_then(|additions| additions.reconsider_every),
+            reconsider_every: additions
+                .and_then(|additions| additions.reconsider_every)
+                .or(DEFAULT_RULES.reconsider_every.filter(|_| !is_version_3)),
             search: additions.and_then(|additions| additions.search).map(|search| decode(SEARCHES, search)),
         }
     }

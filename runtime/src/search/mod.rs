@@ -27,7 +27,6 @@ use alloc::{boxed::Box, vec::Vec};
 use bitplan_tables::{OperatorId, Tables};
 use decomposition::{Lent, Linked};
 use portfolio::Portfolio;
-use relevance::Relevance;
 use scratch::Weigh;
 use task::Task;
 
@@ -206,41 +205,21 @@ impl Searcher {
         &self.start
     }
 
-    /// After the search is over: works out what decides whether its goal has a plan, for at most `budget` units of work. Gives
-    /// the units that it took, and whether it is done or has found more than `most` operators.
-    pub(crate) fn find_relevant(
-        &mut self,
-        tables: Tables<'_>,
-        game: &mut dyn Game,
-        budget: u64,
-        most: u32,
-    ) -> (u64, bool) {
-        let tuning = &self.portfolio.settings.tuning;
-        let mut task =
-            Task::new(Engine::new(tables, game, Some(&mut self.answers)), &self.target, &self.start, tuning);
-        let relevance = &mut self.portfolio.workspace.relevance;
-        let is_done = |relevance: &Relevance| relevance.is_known() || relevance.count > most;
-        while !is_done(relevance) && task.engine.effort < budget.saturating_mul(UNIT) {
-            relevance.advance(&mut task);
-        }
-        (task.engine.effort / UNIT, is_done(relevance))
-    }
-
-    /// What [`find_relevant`](Self::find_relevant) has found.
-    pub(crate) fn relevant(&self) -> &Relevance {
-        &self.portfolio.workspace.relevance
-    }
-
     /// Whether its goal has a `do:`.
     pub(crate) fn is_scripted(&self) -> bool {
         self.target.script.is_some()
     }
 
-    /// After a search for a goal with `do:` that noted its reasons: the bits of a state that decide its outcome.
-    pub(crate) fn reasons(&self, engine: &mut Engine<'_>, mask: &mut Vec<u64>) {
+    /// After a search for a goal with `do:` that noted its reasons: the bits of a state that decide its outcome. Says whether
+    /// a hook has a say too, other than in a cost.
+    pub(crate) fn reasons(&self, engine: &mut Engine<'_>, mask: &mut Vec<u64>) -> bool {
         scratch::reset(mask, self.start.len(), 0);
         Reads(engine, mask).target(&self.target);
-        self.decomposition().into_iter().for_each(|search| search.mark_reasons(engine, mask));
+        let mut asks = false;
+        if let Some(invariant) = self.target.row.and_then(|row| engine.tables.goals().invariant(row)) {
+            asks = decomposition::mark_test(engine, core::iter::empty(), invariant, mask);
+        }
+        asks | self.decomposition().is_some_and(|search| search.mark_reasons(engine, mask))
     }
 
     /// What the admissible heuristics say of the start, if the search has asked them.

@@ -1,57 +1,52 @@
-//! Records the facts of states as they change. Those of a world are recorded once, on a track of their own.
+//! Records the facts of states as they change. The shared facts of a crowd are recorded once, on a track of their own.
 
 use super::format::Channel;
 use super::tape::{Pen, Tape, Written};
-use crate::scheduler::{Shared, SharedWords};
+use crate::level::Storage;
 use crate::typed::show::show_value;
 use crate::typed::state::facts_under;
-use crate::typed::storage::Storage;
-use crate::{Domain, Instance, State, Value};
+use crate::{Crowd, Domain, State, Value};
 use alloc::{borrow::ToOwned, format, string::String, vec::Vec};
+use core::any::TypeId;
 
-/// A state, as it was last recorded.
+/// What has been written of one state.
 #[derive(Default)]
 pub(super) struct Beliefs {
     segment: u64,
     level: Option<Storage>,
-    world: Option<u64>,
-    own: Vec<u64>,
-    whole: Vec<u64>,
+    world: Option<usize>,
+    words: Vec<u64>,
 }
 
-#[derive(Default)]
-pub(super) struct Worlds {
-    tracks: Vec<WorldTrack>,
-    count: u64,
-}
-
-struct WorldTrack {
-    source: Shared<SharedWords>,
-    number: u64,
-    last_frame: Option<u64>,
+/// The shared facts of one domain's crowd.
+pub(super) struct SharedTrack {
+    domain: TypeId,
     written: Written,
     beliefs: Beliefs,
 }
 
-fn world_name(number: u64) -> String {
+fn world_name(number: usize) -> String {
     format!("world {number}")
 }
 
 impl Beliefs {
-    /// Records the facts that are not those of its `world`.
-    pub fn record_own<D: Domain>(&mut self, pen: &mut Pen<'_>, state: &State<D>, world: Option<u64>) {
-        let is_new = self.begin(pen, state) | (core::mem::replace(&mut self.world, world) != world);
+    /// In a crowd, `world` gives the number of its track and a mask of the bits that are not shared.
+    pub fn record_own<D: Domain>(
+        &mut self,
+        pen: &mut Pen<'_>,
+        state: &State<D>,
+        world: Option<(usize, &[u64])>,
+    ) {
+        let number = world.map(|(number, _)| number);
+        let is_new = self.begin(pen, state) | (core::mem::replace(&mut self.world, number) != number);
         if is_new {
-            pen.show(Channel::World, world.map(world_name));
+            pen.show(Channel::World, number.map(world_name));
         }
-        if is_new || self.own != state.words() {
-            state.words().clone_into(&mut self.own);
-            let channel = if is_new { Channel::Facts } else { Channel::Changes };
-            self.write(pen, state, channel, |fact| world.is_none() || !D::SHARED[fact as usize]);
-        }
+        let channel = if is_new { Channel::Facts } else { Channel::Changes };
+        self.write(pen, state, channel, &|word| world.map_or(u64::MAX, |(_, own)| own[word]));
     }
 
-    /// Says whether every fact is to be written.
+    /// Says whether all facts must be written anew.
     fn begin<D: Domain>(&mut self, pen: &Pen<'_>, state: &State<D>) -> bool {
         let has_moved = self.level.as_ref() != Some(&state.level.storage);
         if has_moved {
@@ -60,54 +55,53 @@ impl Beliefs {
         pen.is_fresh(&mut self.segment) || has_moved
     }
 
+    /// `mask` gives the bits of each word that belong on this track.
     fn write<D: Domain>(
         &mut self,
         pen: &mut Pen<'_>,
         state: &State<D>,
         channel: Channel,
-        is_wanted: impl Fn(u32) -> bool,
+        mask: &dyn Fn(usize) -> u64,
     ) {
-        let (level, whole) = (state.level(), state.whole().into_owned());
-        let is_new = matches!(channel, Channel::Facts | Channel::SharedFacts);
-        let mut facts: Vec<_> = if is_new {
-            state.facts().filter(|(_, value)| *value != Value::Bool(false)).collect()
-        } else {
-            facts_under::<D>(level.tables(), &whole, whole.iter().zip(&self.whole).map(|(a, b)| a ^ b))
-                .collect()
+        let (level, is_new) = (state.level(), matches!(channel, Channel::Facts | Channel::SharedFacts));
+        let changes = |word: usize| if is_new { u64::MAX } else { state.words[word] ^ self.words[word] };
+        let changes = (0..state.words.len()).map(|word| (word, changes(word)));
+        let changes = changes.map(|(word, bits)| if bits == 0 { 0 } else { bits & mask(word) });
+        let facts = facts_under::<D>(level.tables(), &state.words, changes);
+        let exists = |fact: D::Fact| {
+            let pools = level.tables().pools();
+            crate::Instance::with_parts(fact, |_, objects| {
+                objects
+                    .iter()
+                    .all(|object| !pools.slots().contains(&object.0) || state.generations.is_in_use(object.0))
+            })
         };
-        facts.retain(|(fact, _)| fact.with_parts(|declaration, _| is_wanted(declaration)));
+        let facts = facts.filter(|(fact, value)| !is_new || *value != Value::Bool(false) && exists(*fact));
         let pair =
             |(fact, value)| [pen.text(level.display(fact)), pen.text(show_value(level.tables(), value))];
-        let texts: Vec<_> = facts.into_iter().flat_map(pair).collect();
+        let texts: Vec<_> = facts.flat_map(pair).collect();
         if is_new || !texts.is_empty() {
             pen.put(channel, &texts);
         }
-        self.whole = whole;
+        state.words[..].clone_into(&mut self.words);
     }
 }
 
-impl Worlds {
-    /// Records the world of a state, once in a frame, and gives its number.
-    pub fn record<D: Domain>(&mut self, tape: &mut Tape, state: &State<D>) -> Option<u64> {
-        let source = state.view().world?;
-        let place = self.tracks.iter().position(|track| Shared::ptr_eq(&track.source, source));
-        let place = place.unwrap_or_else(|| {
-            self.count += 1;
-            let (source, (last_frame, written, beliefs)) = (source.clone(), Default::default());
-            self.tracks.push(WorldTrack { source, number: self.count, last_frame, written, beliefs });
-            self.tracks.len() - 1
-        });
-        let WorldTrack { number, last_frame, written, beliefs, .. } = &mut self.tracks[place];
-        if last_frame.replace(tape.frame()) != Some(tape.frame()) {
-            let pen = &mut Pen::new(tape, &world_name(*number), written);
-            let channel =
-                if beliefs.begin(pen, state) { Channel::SharedFacts } else { Channel::SharedChanges };
-            beliefs.write(pen, state, channel, |fact| D::SHARED[fact as usize]);
+impl SharedTrack {
+    /// Gives the number of the crowd's track, unless its domain shares nothing.
+    pub fn record<D: Domain>(tracks: &mut Vec<Self>, tape: &mut Tape, crowd: &Crowd<D>) -> Option<usize> {
+        if D::SHARED.is_empty() {
+            return None;
         }
-        Some(*number)
-    }
-
-    pub fn forget_before(&mut self, frame: u64) {
-        self.tracks.retain(|track| track.last_frame >= Some(frame));
+        let domain = TypeId::of::<D>();
+        let place = tracks.iter().position(|track| track.domain == domain).unwrap_or_else(|| {
+            tracks.push(Self { domain, written: Written::default(), beliefs: Beliefs::default() });
+            tracks.len() - 1
+        });
+        let (Self { written, beliefs, .. }, state) = (&mut tracks[place], crowd.state_of(None));
+        let pen = &mut Pen::new(tape, &world_name(place + 1), written);
+        let channel = if beliefs.begin(pen, &state) { Channel::SharedFacts } else { Channel::SharedChanges };
+        beliefs.write(pen, &state, channel, &|word| !crowd.raw.beliefs.own_mask()[word]);
+        Some(place + 1)
     }
 }

@@ -2,12 +2,12 @@
 
 use super::format::Channel;
 use super::tape::Pen;
-use crate::{Activity, Agent, AgentEvent, Aim, AnsweredBy, Claims, Domain, Instance, Level, Setback, State};
+use crate::{Activity, Agent, AgentEvent, Aim, AnsweredBy, Domain, Hindrance, Instance, Level, Setback};
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 /// How many goals without a plan are listed, and how many of those are explained.
-const MOST_SETBACKS: usize = 12;
+pub(super) const MOST_SETBACKS: usize = 12;
 const MOST_NOTES: usize = 3;
 /// The frames from one explanation of a character's to its next.
 const NOTE_FRAMES: u64 = 30;
@@ -37,16 +37,15 @@ impl Mind {
         &mut self,
         pen: &mut Pen<'_>,
         agent: &mut Agent<D>,
-        state: &State<D>,
+        level: &Level<D>,
         hooks: &mut H,
-        may_explain: &mut bool,
-    ) {
-        let (level, is_fresh) = (state.level(), pen.is_fresh(&mut self.segment));
+    ) -> bool {
+        let is_fresh = pen.is_fresh(&mut self.segment);
         if is_fresh {
             (self.plan, self.done) = (Vec::new(), 0);
         }
-        let (activity, steps) = (agent.activity(), agent.steps_left());
-        let Some(log) = agent.log_mut() else { return };
+        let (activity, steps) = (agent.activity(), agent.raw.executor().steps().len());
+        let Some(log) = agent.log_mut() else { return false };
         let before = core::mem::replace(&mut self.seen, (activity, steps, log.weighings));
         if is_fresh || before.2 != log.weighings {
             let pair = |one: &crate::Weight<D>| [pen.text(one.goal.display(level)), pen.text(one.verdict)];
@@ -70,14 +69,27 @@ impl Mind {
             let methods = agent.decomposition(hooks).map(|methods| methods.to_string()).unwrap_or_default();
             pen.show(Channel::Methods, methods.lines());
         }
+        has_news
+    }
+
+    /// Records the goals that are put aside, and now and then explains one.
+    pub fn record_reasons<D: Domain>(
+        &mut self,
+        pen: &mut Pen<'_>,
+        level: &Level<D>,
+        has_news: bool,
+        may_explain: &mut bool,
+        setbacks: &dyn Fn() -> Vec<(Aim<D>, Setback)>,
+        explain: &mut dyn FnMut(&Aim<D>) -> Option<Hindrance<D>>,
+    ) {
         let explains =
             *may_explain && pen.frame() >= self.next_note && self.notes.iter().any(|note| note.is_due);
         if explains {
             (*may_explain, self.next_note) = (false, pen.frame() + NOTE_FRAMES);
-            self.explain(agent, state, hooks);
+            self.explain(level, &setbacks(), explain);
         }
         if has_news || explains {
-            self.record_setbacks(pen, agent, level);
+            self.record_setbacks(pen, &setbacks(), level);
         }
     }
 
@@ -108,7 +120,8 @@ impl Mind {
             AgentEvent::Halted(_) | AgentEvent::Invalidated => "plan",
             AgentEvent::PlanBroken { .. }
             | AgentEvent::WaitsForClaim { .. }
-            | AgentEvent::LostClaim
+            | AgentEvent::WaitsInLine(_)
+            | AgentEvent::LostClaim { .. }
             | AgentEvent::Failed(_)
             | AgentEvent::Banned { .. } => "trouble",
         };
@@ -139,20 +152,27 @@ impl Mind {
         pen.show(Channel::Done, [self.done]);
     }
 
-    fn explain<D: AnsweredBy<H>, H: ?Sized>(&mut self, agent: &Agent<D>, state: &State<D>, hooks: &mut H) {
+    fn explain<D: Domain>(
+        &mut self,
+        level: &Level<D>,
+        setbacks: &[(Aim<D>, Setback)],
+        explain: &mut dyn FnMut(&Aim<D>) -> Option<Hindrance<D>>,
+    ) {
         let Some(note) = self.notes.iter_mut().find(|note| note.is_due) else { return };
-        let is_noted = |(goal, _): &(&Aim<D>, Setback)| goal.display(state.level()).to_string() == note.goal;
-        let why = agent
-            .setbacks()
-            .find(is_noted)
-            .and_then(|(goal, _)| agent.why_no_plan(state, goal, hooks, &Claims::new()));
-        note.lines = why.map(|why| why.display(state.level()).to_string()).unwrap_or_default();
+        let is_noted = |(goal, _): &&(Aim<D>, Setback)| goal.display(level).to_string() == note.goal;
+        let why = setbacks.iter().find(is_noted).and_then(|(goal, _)| explain(goal));
+        note.lines = why.map(|why| why.display(level).to_string()).unwrap_or_default();
         note.is_due = false;
     }
 
-    fn record_setbacks<D: Domain>(&mut self, pen: &mut Pen<'_>, agent: &Agent<D>, level: &Level<D>) {
+    fn record_setbacks<D: Domain>(
+        &mut self,
+        pen: &mut Pen<'_>,
+        setbacks: &[(Aim<D>, Setback)],
+        level: &Level<D>,
+    ) {
         let (mut old, mut texts) = (core::mem::take(&mut self.notes), Vec::new());
-        for (goal, setback) in agent.setbacks().take(MOST_SETBACKS) {
+        for (goal, setback) in setbacks {
             let goal = goal.display(level).to_string();
             let name = pen.text(&goal);
             texts.extend([name, pen.text(setback)]);

@@ -9,16 +9,16 @@ mod mind;
 mod tape;
 mod trees;
 
-use crate::scheduler::Usage;
+use crate::search::UNIT;
 use crate::tree::__private::Tree;
 use crate::tree::Event;
-use crate::{Agent, AnsweredBy, Planner, State};
+use crate::{Agent, AgentId, AnsweredBy, Crowd, Planner, State};
 use alloc::{boxed::Box, collections::BTreeMap, string::String, vec::Vec};
-use beliefs::{Beliefs, Worlds};
+use beliefs::{Beliefs, SharedTrack};
 use core::fmt::{self, Display, Write};
 use core::time::Duration;
 use format::Channel;
-use mind::Mind;
+use mind::{MOST_SETBACKS, Mind};
 use tape::{Pen, Tape};
 use trees::Marks;
 
@@ -49,7 +49,7 @@ const EVENTS: usize = 256;
 pub struct Recorder {
     tape: Tape,
     tracks: BTreeMap<Box<str>, Track>,
-    worlds: Worlds,
+    worlds: Vec<SharedTrack>,
     /// The name in hand.
     name: String,
     /// What planners without a budget had spent by the last frame.
@@ -89,11 +89,69 @@ impl Recorder {
             agent.set_event_log(EVENTS);
         }
         self.enter(&name);
-        let world = self.worlds.record(&mut self.tape, state);
         let Some(track) = self.tracks.get_mut(&*self.name) else { return };
         let pen = &mut Pen::new(&mut self.tape, &self.name, &mut track.written);
-        track.beliefs.record_own(pen, state, world);
-        track.mind.record(pen, agent, state, hooks, &mut self.may_explain);
+        track.beliefs.record_own(pen, state, None);
+        let has_news = track.mind.record(pen, agent, state.level(), hooks);
+        let setbacks =
+            || agent.setbacks().map(|(goal, setback)| (goal.clone(), setback)).take(MOST_SETBACKS).collect();
+        let explain = &mut |goal: &_| agent.why_no_plan(state, goal, hooks);
+        track.mind.record_reasons(pen, state.level(), has_news, &mut self.may_explain, &setbacks, explain);
+    }
+
+    /// Records every agent of a crowd and its shared facts, and ends the frame. Call it after the crowd's tick, in place of
+    /// [`agent`](Self::agent) and [`end_frame`](Self::end_frame).
+    ///
+    /// It gives each agent a log if that has none.
+    pub fn crowd<D: AnsweredBy<H>, H, N: Display>(
+        &mut self,
+        crowd: &mut Crowd<D>,
+        frame_time: Duration,
+        name_of: impl FnMut(AgentId) -> N,
+        hooks_of: impl FnMut(AgentId) -> H,
+    ) {
+        self.__crowd(crowd, name_of, hooks_of);
+        self.__end_frame(frame_time, crowd.work(), Some(crowd.budget()));
+    }
+
+    /// The same without ending the frame, for a plugin that has a crowd for each domain.
+    #[doc(hidden)]
+    pub fn __crowd<D: AnsweredBy<H>, H, N: Display>(
+        &mut self,
+        crowd: &mut Crowd<D>,
+        mut name_of: impl FnMut(AgentId) -> N,
+        mut hooks_of: impl FnMut(AgentId) -> H,
+    ) {
+        let world = SharedTrack::record(&mut self.worlds, &mut self.tape, crowd);
+        for id in crowd.ids().collect::<Vec<_>>() {
+            self.enter(&name_of(id));
+            let (state, mut hooks) = (crowd.state(id), hooks_of(id));
+            let Some(track) = self.tracks.get_mut(&*self.name) else { continue };
+            let pen = &mut Pen::new(&mut self.tape, &self.name, &mut track.written);
+            track.beliefs.record_own(pen, &state, world.map(|world| (world, crowd.raw.beliefs.own_mask())));
+            let agent = Agent::<D>::from_mut(&mut crowd.raw.members[id.index()].agent);
+            if agent.event_log() == 0 {
+                agent.set_event_log(EVENTS);
+            }
+            let has_news = track.mind.record(pen, agent, state.level(), &mut hooks);
+            let setbacks = || {
+                crowd
+                    .agent(id)
+                    .setbacks()
+                    .map(|(goal, setback)| (goal.clone(), setback))
+                    .take(MOST_SETBACKS)
+                    .collect()
+            };
+            let explain = &mut |goal: &_| crowd.why_no_plan(id, goal, &mut hooks);
+            track.mind.record_reasons(
+                pen,
+                state.level(),
+                has_news,
+                &mut self.may_explain,
+                &setbacks,
+                explain,
+            );
+        }
     }
 
     /// Records a tree, which `tick` ticks with the observer that it is given. Call it in every frame.
@@ -125,18 +183,10 @@ impl Recorder {
 
     /// Ends a frame that took `frame_time`, and notes the work that agents have done with these planners.
     pub fn end_frame<'a>(&mut self, frame_time: Duration, planners: impl IntoIterator<Item = &'a Planner>) {
-        let (mut spent, mut limit, mut ever) = (0, None, 0u64);
-        for planner in planners {
-            match planner.scheduler.usage() {
-                Usage::Frame { spent: own, budget } => {
-                    (spent, limit) =
-                        (own.saturating_add(spent), Some(budget.saturating_add(limit.unwrap_or(0))))
-                }
-                Usage::Ever(own) => ever = ever.saturating_add(own),
-            }
-        }
-        let unlimited = ever.saturating_sub(core::mem::replace(&mut self.spent_before, ever));
-        self.__end_frame(frame_time, spent.saturating_add(unlimited), limit);
+        let ever =
+            planners.into_iter().fold(0, |ever: u64, planner| ever.saturating_add(planner.effort / UNIT));
+        let spent = ever.saturating_sub(core::mem::replace(&mut self.spent_before, ever));
+        self.__end_frame(frame_time, spent, None);
     }
 
     /// For a plugin, which shares one budget among its planners.
@@ -152,7 +202,6 @@ impl Recorder {
             }
             !has_left
         });
-        self.worlds.forget_before(frame.saturating_sub(PATIENCE));
         self.tape.end_frame(frame_time, spent, budget);
         self.may_explain = true;
     }

@@ -42,7 +42,7 @@ pub mod __private {
     #[cfg(feature = "serde")]
     pub use super::save::{restore, save};
     pub use super::shape::{Node, Shape, Tree};
-    pub use crate::agent::{Achieve, Character, Command, MaybeCharacter, owned_goal};
+    pub use crate::typed::agent::{Achieve, Character, Command, MaybeCharacter, owned_goal};
     pub use bitplan_macros::behavior;
     #[cfg(feature = "serde")]
     pub use serde;

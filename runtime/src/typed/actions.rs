@@ -3,10 +3,11 @@
 use super::domain::{instance_at, rows_of};
 use super::goal::Wanted;
 use super::hooks::TypedGame;
+use super::raw::{is_current, stamp, typed};
 use super::{AnsweredBy, Cost, Domain, Error, ErrorKind, Objective, State};
 use crate::engine::Engine;
 use crate::search::{Progress, Searcher, Settings};
-use alloc::{borrow::Cow, format};
+use alloc::format;
 use bitplan_tables::OperatorId;
 use core::ops::Range;
 
@@ -14,25 +15,38 @@ use core::ops::Range;
 const STACK_WORDS: usize = 64;
 
 impl<D: Domain> State<D> {
+    pub(crate) fn game<'a, H: ?Sized>(&'a self, hooks: &'a mut H) -> TypedGame<'a, D, H> {
+        TypedGame::new(hooks).with_generations(self.generations.as_slice())
+    }
+
+    fn operators_of(&self, action: D::Action) -> Range<u32> {
+        if is_current(action, &self.generations) {
+            rows_of(&self.level.tables().operators().rows, action)
+        } else {
+            0..0
+        }
+    }
+
     /// Whether a goal is met. One with `do:` is met if its plan is empty, which takes a search and allocates.
     pub fn holds<H: ?Sized>(&self, goal: impl Objective<D>, hooks: &mut H) -> bool
     where
         D: AnsweredBy<H>,
     {
-        let (wanted, game) = (goal.wanted(), &mut TypedGame::<D, H>::new(hooks));
+        let (wanted, game) = (goal.wanted(), &mut self.game(hooks));
         if let Wanted::Clauses(clauses) = wanted {
-            return clauses.iter().all(|clause| clause.accepts(self.value_in(clause.fact, game)));
+            return clauses.iter().all(|clause| clause.accepts(self.value_in(typed(&clause.fact), game)));
         }
         let goals = self.level.tables().goals();
         let mut engine = Engine::new(self.level.tables(), game, None);
-        let Some(row) = wanted.row(&goals).filter(|row| engine.goal_holds(&goals, *row, &self.whole()))
+        let Some(row) =
+            wanted.row(&goals, &self.generations).filter(|row| engine.goal_holds(&goals, *row, &self.words))
         else {
             return false;
         };
         D::DECOMPOSER.is_none() || goals.script(row).is_none() || {
             let mut searcher = Searcher::default();
             let settings = Settings { decomposer: D::DECOMPOSER, ..Settings::default() };
-            searcher.start(&self.whole(), settings).declare(&goals, Some(row));
+            searcher.start(&self.words, settings).declare(&goals, Some(row));
             searcher.run(self.level.tables(), game, u64::MAX) == Progress::Found
                 && searcher.best().operators.is_empty()
         }
@@ -43,10 +57,10 @@ impl<D: Domain> State<D> {
     where
         D: AnsweredBy<H>,
     {
-        let game = &mut TypedGame::<D, H>::new(hooks);
+        let game = &mut self.game(hooks);
         let mut engine = Engine::new(self.level.tables(), game, None);
-        let mut rows = rows_of(&engine.operators.rows, action);
-        next_applicable(&mut engine, &mut rows, &self.whole()).is_some()
+        let mut rows = self.operators_of(action);
+        next_applicable(&mut engine, &mut rows, &self.words).is_some()
     }
 
     /// What an action costs, if it can run.
@@ -54,10 +68,10 @@ impl<D: Domain> State<D> {
     where
         D: AnsweredBy<H>,
     {
-        let (game, words) = (&mut TypedGame::<D, H>::new(hooks), self.whole());
+        let (game, words) = (&mut self.game(hooks), &self.words);
         let mut engine = Engine::new(self.level.tables(), game, None);
-        let mut rows = rows_of(&engine.operators.rows, action);
-        next_applicable(&mut engine, &mut rows, &words).map(|operator| engine.cost(operator, &words))
+        let mut rows = self.operators_of(action);
+        next_applicable(&mut engine, &mut rows, words).map(|operator| engine.cost(operator, words))
     }
 
     /// Changes the state as the action's `effect:` predicts, and returns the action's cost.
@@ -69,22 +83,14 @@ impl<D: Domain> State<D> {
     where
         D: AnsweredBy<H>,
     {
-        let game = &mut TypedGame::<D, H>::new(hooks);
+        let game = &mut TypedGame::<D, H>::new(hooks).with_generations(self.generations.as_slice());
         let mut engine = Engine::new(self.level.tables(), game, None);
-        let mut rows = rows_of(&engine.operators.rows, action);
-        let before = self.whole();
-        let Some(operator) = next_applicable(&mut engine, &mut rows, &before) else {
+        let Some(operator) = next_applicable(&mut engine, &mut self.operators_of(action), &self.words) else {
             let message = format!("`{}` is not applicable in this state", self.level.display(action));
             return Err(Error::new(ErrorKind::NotApplicable, message));
         };
-        let cost = engine.cost(operator, &before);
-        let copy = if let Cow::Owned(before) = before { Some(before) } else { None };
-        match (copy, self.words.parts_mut()) {
-            (Some(before), (own, Some(world))) => {
-                engine.writes(operator, &before, &mut |word, mask, bits| world.write(own, word, mask, bits))
-            }
-            (_, (words, _)) => apply_in_place(&mut engine, operator, words),
-        }
+        let cost = engine.cost(operator, &self.words);
+        apply_in_place(&mut engine, operator, &mut self.words);
         Ok(cost)
     }
 
@@ -94,12 +100,12 @@ impl<D: Domain> State<D> {
         D: AnsweredBy<H>,
     {
         let tables = self.level.tables();
-        let mut game = TypedGame::<D, H>::new(hooks);
-        let (mut rows, words) = (0..tables.operators().rows.count(), self.whole());
+        let (mut rows, words) = (0..tables.operators().rows.count(), &self.words);
         core::iter::from_fn(move || {
-            let mut engine = Engine::new(tables, &mut game, None);
-            let operator = next_applicable(&mut engine, &mut rows, &words)?;
-            Some(instance_at(&engine.operators.rows, operator.0))
+            let game = &mut self.game(hooks);
+            let mut engine = Engine::new(tables, game, None);
+            let operator = next_applicable(&mut engine, &mut rows, words)?;
+            Some(stamp(instance_at(&engine.operators.rows, operator.0), &self.generations))
         })
     }
 
@@ -108,14 +114,18 @@ impl<D: Domain> State<D> {
     where
         D: AnsweredBy<H>,
     {
-        let game = &mut TypedGame::<D, H>::new(hooks);
+        let game = &mut self.game(hooks);
         let mut engine = Engine::new(self.level.tables(), game, None);
-        best_operator(&mut engine, &self.whole())
-            .map(|operator| instance_at(&engine.operators.rows, operator.0))
+        best_operator(&mut engine, &self.words)
+            .map(|operator| stamp(instance_at(&engine.operators.rows, operator.0), &self.generations))
     }
 }
 
-fn next_applicable(engine: &mut Engine<'_>, operators: &mut Range<u32>, state: &[u64]) -> Option<OperatorId> {
+pub(super) fn next_applicable(
+    engine: &mut Engine<'_>,
+    operators: &mut Range<u32>,
+    state: &[u64],
+) -> Option<OperatorId> {
     operators.map(OperatorId).find(|operator| engine.applicable(*operator, state))
 }
 

@@ -1,8 +1,11 @@
 //! Goals built at run time.
 
-use super::{Domain, FactValue, Key, Value};
+use super::raw::{raw, typed};
+use super::{Domain, FactValue, Id, Key, Value};
+use crate::agent::RawClause;
 use alloc::{vec, vec::Vec};
 use bitplan_tables::model::Comparison;
+use core::{fmt, marker::PhantomData};
 
 /// A goal built at run time: comparisons that must all hold.
 ///
@@ -23,28 +26,39 @@ use bitplan_tables::model::Comparison;
 /// assert_eq!(plan.len(), 4);
 /// # Ok::<(), bitplan::NoPlan>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 #[must_use]
 pub struct Condition<D: Domain> {
-    pub(crate) clauses: Vec<Clause<D>>,
+    pub(crate) clauses: Vec<RawClause>,
+    domain: PhantomData<D>,
 }
 
-/// One fact compared with a value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Clause<D: Domain> {
-    pub(crate) fact: D::Fact,
-    pub(crate) comparison: Comparison,
-    pub(crate) value: Value,
-}
+impl RawClause {
+    pub(crate) fn value(&self) -> Value {
+        match Value::from_model(self.value) {
+            Value::Object(Some(id)) => Value::Object(Some(Id { generation: self.generation, ..id })),
+            other => other,
+        }
+    }
 
-impl<D: Domain> Clause<D> {
     pub(crate) fn accepts(&self, actual: Value) -> bool {
-        match (actual, self.value) {
+        match (actual, self.value()) {
             (Value::Integer(actual), Value::Integer(value)) => {
                 self.comparison.holds(actual.into(), value.into())
             }
-            _ => (actual == self.value) == (self.comparison == Comparison::Equal),
+            (_, value) => (actual == value) == (self.comparison == Comparison::Equal),
         }
+    }
+
+    /// The fact, the comparison and the value, for `Debug`.
+    pub(crate) fn parts<D: Domain>(&self) -> (D::Fact, &'static str, Value) {
+        (typed(&self.fact), self.comparison.symbol(), self.value())
+    }
+}
+
+impl<D: Domain> fmt::Debug for Condition<D> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.clauses.iter().map(RawClause::parts::<D>)).finish()
     }
 }
 
@@ -61,14 +75,16 @@ impl<D: Domain> Condition<D> {
     }
 
     fn compare(fact: D::Fact, comparison: Comparison, value: Value) -> Self {
-        Self { clauses: vec![Clause { fact, comparison, value }] }
+        let generation = if let Value::Object(Some(id)) = value { id.generation } else { 0 };
+        let clause = RawClause { fact: raw(fact), comparison, value: value.to_model(), generation };
+        Self { clauses: vec![clause], domain: PhantomData }
     }
 }
 
 /// Holds in every state.
 impl<D: Domain> Default for Condition<D> {
     fn default() -> Self {
-        Self { clauses: Vec::new() }
+        Self { clauses: Vec::new(), domain: PhantomData }
     }
 }
 

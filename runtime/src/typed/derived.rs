@@ -1,6 +1,5 @@
 //! Reading derived facts, which have no bits.
 
-use super::hooks::TypedGame;
 use super::{AnsweredBy, Domain, Error, ErrorKind, FactValue, Instance, Key, State, Value};
 use crate::engine::{Engine, Game};
 use alloc::format;
@@ -32,18 +31,18 @@ impl<D: Domain> State<D> {
     where
         D: AnsweredBy<H>,
     {
-        V::from_value(self.value_in(key.fact(), &mut TypedGame::<D, H>::new(hooks)))
+        V::from_value(self.value_in(key.fact(), &mut self.game(hooks)))
     }
 
     /// What any fact holds.
     #[inline]
     pub(crate) fn value_in(&self, fact: D::Fact, game: &mut dyn Game) -> Value {
         let tables = self.level.tables();
-        let node = is_derived::<D>(fact).then(|| {
+        let node = (is_derived::<D>(fact) && super::raw::is_current(fact, &self.generations)).then(|| {
             fact.with_parts(|id, arguments| Some((FactId(id), tables.derived().node(FactId(id), arguments)?)))
         });
         let Some((fact, node)) = node.flatten() else { return self.stored_value(fact) };
-        let value = Engine::new(tables, game, None).integer(node, &self.whole());
+        let value = Engine::new(tables, game, None).integer(node, &self.words);
         match tables.facts().range(fact) {
             Range::Bool => Value::Bool(value != 0),
             _ => Value::Integer(value.clamp(i32::MIN.into(), i32::MAX.into()) as i32),

@@ -40,8 +40,12 @@ pub enum ErrorKind {
     Derived,
     /// The domain declares no such fact, verb or goal, or it takes other arguments.
     UnknownName,
-    /// The fact is not `shared`, so a world does not hold it.
+    /// The fact is not `shared`, so it is set through an agent.
     NotShared,
+    /// The agent has been despawned.
+    UnknownAgent,
+    /// The pool has no room for another object.
+    PoolFull,
 }
 
 impl Error {

@@ -1,12 +1,11 @@
 //! The three kinds of goal, behind one trait.
 
-use super::condition::Clause;
-use super::derived::is_derived;
 use super::domain::rows_of;
-use super::state::slot;
+use super::raw::is_current;
 use super::{Condition, Domain, Instance};
+use crate::agent::RawClause;
 use crate::engine::Target;
-use bitplan_tables::model::FactId;
+use crate::level::Generations;
 use bitplan_tables::{Goals, Tables};
 
 /// Something to plan for: a generated `Goal`, a [`Condition`] or a [`LevelGoal`].
@@ -34,37 +33,28 @@ pub enum Wanted<'a, D: Domain> {
     /// The level's own goal.
     OfLevel,
     /// Comparisons that must all hold.
-    Clauses(&'a [Clause<D>]),
+    Clauses(&'a [RawClause]),
 }
 
 impl<D: Domain> Wanted<'_, D> {
     /// Its row, unless it was built at run time or can never hold.
-    pub(crate) fn row(self, goals: &Goals<'_>) -> Option<u32> {
+    pub(crate) fn row(self, goals: &Goals<'_>, generations: &Generations) -> Option<u32> {
         match self {
-            Self::Declared(goal) => rows_of(&goals.rows, goal).next(),
+            Self::Declared(goal) => {
+                rows_of(&goals.rows, goal).next().filter(|_| is_current(goal, generations))
+            }
             Self::OfLevel => goals.rows.of(level_goal::<D>(goals)?).next(),
             Self::Clauses(_) => None,
         }
     }
 
     /// Makes it the target of a search.
-    pub(crate) fn aim(self, tables: Tables<'_>, target: &mut Target) {
+    pub(crate) fn aim(self, tables: Tables<'_>, generations: &Generations, target: &mut Target) {
         if let Self::Clauses(clauses) = self {
-            let facts = tables.facts();
-            target.clear();
-            for clause in clauses {
-                let (comparison, value) = (clause.comparison, clause.value.to_model());
-                if is_derived::<D>(clause.fact) {
-                    clause.fact.with_parts(|id, arguments| {
-                        target.require_instance(tables, FactId(id), arguments, comparison, value)
-                    });
-                } else {
-                    target.require(&facts, slot(&facts, clause.fact), comparison, value);
-                }
-            }
+            RawClause::aim(clauses, tables, generations, target);
         } else {
             let goals = tables.goals();
-            target.declare(&goals, self.row(&goals));
+            target.declare(&goals, self.row(&goals, generations));
         }
     }
 }

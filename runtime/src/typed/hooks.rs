@@ -33,7 +33,6 @@ impl<'a, D, H: ?Sized> TypedGame<'a, D, H> {
     }
 
     /// Gives the objects of pools their generations, by their numbers.
-    #[allow(dead_code)]
     pub(crate) fn with_generations(self, generations: &'a [u32]) -> Self {
         Self { generations, ..self }
     }

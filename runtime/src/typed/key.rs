@@ -65,6 +65,14 @@ impl Value {
         }
     }
 
+    /// The same, with the generation that its object has now.
+    pub(crate) fn stamped(self, generations: &crate::level::Generations) -> Self {
+        match self {
+            Self::Object(Some(id)) => Self::Object(Some(Id { generation: generations.of(id.number), ..id })),
+            other => other,
+        }
+    }
+
     pub(crate) fn to_model(self) -> model::Value {
         match self {
             Self::Bool(value) => model::Value::Bool(value),

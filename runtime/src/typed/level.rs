@@ -3,9 +3,8 @@
 use super::domain::instance_at;
 use super::goal::level_goal;
 use super::show::show_instance;
-use super::storage::Storage;
-use super::words::Words;
 use super::{Domain, Id, Instance, LevelGoal, Object, State};
+use crate::level::{Generations, Storage};
 use bitplan_tables::model::{ObjectId, TypeId};
 use bitplan_tables::{Rows, Tables};
 use core::fmt;
@@ -62,7 +61,11 @@ impl<D: Domain> Level<D> {
 
     /// The state that its `init:` describes.
     pub fn initial_state(&self) -> State<D> {
-        State { level: self.clone(), words: Words::Whole(self.tables().facts().initial_state().collect()) }
+        State {
+            level: self.clone(),
+            words: self.tables().facts().initial_state().collect(),
+            generations: Generations::NONE,
+        }
     }
 
     /// Its own goal, if it was made from a PDDL problem.

@@ -1,7 +1,9 @@
 //! The typed API: a thin layer that turns a domain's enums into the rows and words of the engine.
 
 mod actions;
+pub(crate) mod agent;
 pub(crate) mod condition;
+pub(crate) mod crowd;
 mod derived;
 pub(crate) mod domain;
 mod error;
@@ -10,7 +12,6 @@ pub(crate) mod hooks;
 mod inspect;
 mod key;
 mod level;
-mod lineage;
 #[cfg(feature = "load")]
 pub(crate) mod load;
 mod macros;
@@ -18,14 +19,14 @@ mod object;
 mod order;
 mod plan;
 mod planner;
+pub(crate) mod raw;
 pub(crate) mod show;
 pub(crate) mod state;
-pub(crate) mod storage;
-pub(crate) mod words;
-pub(crate) mod world;
 mod write;
 
+pub use agent::{Achieve, Actor, Agent, AgentEvent, Aim, Mind, Orders, Verdict, Weight};
 pub use condition::Condition;
+pub use crowd::{AgentMut, AgentRef, Crowd, Order, Run};
 pub use domain::{Cost, Domain, Instance, Utility};
 pub use error::{Error, ErrorKind};
 pub use goal::{LevelGoal, Objective};
@@ -39,7 +40,6 @@ pub use object::{Id, Object, OpenObject, PoolObject};
 pub use plan::{Actions, Plan};
 pub use planner::{NoPlan, Planner};
 pub use state::State;
-pub use world::World;
 
 /// What the generated module calls.
 pub mod support {

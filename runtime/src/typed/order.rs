@@ -2,7 +2,6 @@
 
 use crate::PartialOrder;
 use crate::engine::Engine;
-use crate::typed::hooks::TypedGame;
 use crate::{AnsweredBy, Domain, Error, ErrorKind, Objective, Plan, State};
 use alloc::format;
 
@@ -47,10 +46,10 @@ impl PartialOrder {
             return Err(refuse("the plan and the state belong to different levels".into()));
         }
         let (tables, mut target) = (state.level.tables(), core::mem::take(&mut self.target));
-        goal.wanted().aim(tables, &mut target);
-        let game = &mut TypedGame::<D, H>::new(hooks);
+        goal.wanted().aim(tables, &state.generations, &mut target);
+        let game = &mut state.game(hooks);
         let result =
-            self.analyze(&mut Engine::new(tables, game, None), &state.whole(), &plan.operators, &target);
+            self.analyze(&mut Engine::new(tables, game, None), &state.words, &plan.operators, &target);
         self.target = target;
         result.map_err(|step| {
             let action = plan.iter().skip(step).map(|action| state.level.display(action)).next();

@@ -1,7 +1,9 @@
 //! The result of a search.
 
 use super::domain::instance_at;
+use super::raw::stamp;
 use super::{Domain, Level};
+use crate::level::Generations;
 use crate::search::{Quality, Steps};
 use alloc::borrow::Cow;
 use bitplan_tables::OperatorId;
@@ -26,15 +28,17 @@ use core::{fmt, ops::Range};
 #[derive(Clone, PartialEq, Eq)]
 pub struct Plan<'a, D: Domain> {
     pub(crate) level: Level<D>,
+    generations: Generations,
     pub(crate) operators: Cow<'a, [OperatorId]>,
     cost: u64,
     quality: Quality,
 }
 
 impl<'a, D: Domain> Plan<'a, D> {
-    pub(crate) fn new(level: &Level<D>, steps: Steps<'a>) -> Self {
+    pub(crate) fn new(level: &Level<D>, generations: &Generations, steps: Steps<'a>) -> Self {
         Self {
             level: level.clone(),
+            generations: generations.clone(),
             operators: steps.operators.into(),
             cost: steps.cost,
             quality: if D::UNBOUNDED { steps.quality.min(Quality::Complete) } else { steps.quality },
@@ -43,12 +47,17 @@ impl<'a, D: Domain> Plan<'a, D> {
 
     /// The actions.
     pub fn iter(&self) -> Actions<'_, D> {
-        Actions { level: self.level.clone(), operators: Cow::Borrowed(&self.operators), left: 0..self.len() }
+        Actions {
+            generations: self.generations.clone(),
+            level: self.level.clone(),
+            operators: Cow::Borrowed(&self.operators),
+            left: 0..self.len(),
+        }
     }
 
     /// The action at `index`.
     pub fn get(&self, index: usize) -> Option<D::Action> {
-        self.operators.get(index).map(|operator| action_at(&self.level, *operator))
+        self.operators.get(index).map(|operator| action_at(&self.level, &self.generations, *operator))
     }
 
     /// The action to carry out now.
@@ -84,8 +93,8 @@ impl<'a, D: Domain> Plan<'a, D> {
 
     /// Copies the actions, which frees the planner for another search.
     pub fn into_owned(self) -> Plan<'static, D> {
-        let Self { level, operators, cost, quality } = self;
-        Plan { level, operators: operators.into_owned().into(), cost, quality }
+        let Self { level, generations, operators, cost, quality } = self;
+        Plan { level, generations, operators: operators.into_owned().into(), cost, quality }
     }
 }
 
@@ -103,7 +112,12 @@ impl<'a, D: Domain> IntoIterator for Plan<'a, D> {
     type IntoIter = Actions<'a, D>;
 
     fn into_iter(self) -> Self::IntoIter {
-        Actions { left: 0..self.len(), level: self.level, operators: self.operators }
+        Actions {
+            left: 0..self.len(),
+            level: self.level,
+            generations: self.generations,
+            operators: self.operators,
+        }
     }
 }
 
@@ -130,6 +144,7 @@ impl<D: Domain> fmt::Debug for Plan<'_, D> {
 #[derive(Clone, Debug)]
 pub struct Actions<'a, D: Domain> {
     level: Level<D>,
+    generations: Generations,
     operators: Cow<'a, [OperatorId]>,
     left: Range<usize>,
 }
@@ -138,7 +153,7 @@ impl<D: Domain> Iterator for Actions<'_, D> {
     type Item = D::Action;
 
     fn next(&mut self) -> Option<D::Action> {
-        self.left.next().map(|index| action_at(&self.level, self.operators[index]))
+        self.left.next().map(|index| action_at(&self.level, &self.generations, self.operators[index]))
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
@@ -148,12 +163,12 @@ impl<D: Domain> Iterator for Actions<'_, D> {
 
 impl<D: Domain> DoubleEndedIterator for Actions<'_, D> {
     fn next_back(&mut self) -> Option<D::Action> {
-        self.left.next_back().map(|index| action_at(&self.level, self.operators[index]))
+        self.left.next_back().map(|index| action_at(&self.level, &self.generations, self.operators[index]))
     }
 }
 
 impl<D: Domain> ExactSizeIterator for Actions<'_, D> {}
 
-fn action_at<D: Domain>(level: &Level<D>, operator: OperatorId) -> D::Action {
-    instance_at(&level.tables().operators().rows, operator.0)
+fn action_at<D: Domain>(level: &Level<D>, generations: &Generations, operator: OperatorId) -> D::Action {
+    stamp(instance_at(&level.tables().operators().rows, operator.0), generations)
 }

@@ -1,11 +1,14 @@
 //! Searching from a typed state.
 
 use super::hooks::TypedGame;
-use super::storage::Storage;
+use super::raw::schema;
 use super::{AnsweredBy, Domain, Level, Objective, Plan, State};
-use crate::engine::Game;
-use crate::scheduler::{Lane, Mirror, Scheduler, Scratch};
-use crate::search::{Progress, Search, Searcher, Settings, Steps};
+use crate::agent::{Context, HookAnswers, Inquiry, Mandate, Schema, Scratch, TrackedGame};
+use crate::engine::{Engine, Game};
+use crate::level::{Generations, Storage};
+use crate::search::{Progress, Search, Searcher, Settings, Steps, UNIT};
+use alloc::boxed::Box;
+use core::cell::Cell;
 use core::fmt;
 
 /// Finds plans, one search at a time, for any domain and level.
@@ -38,9 +41,19 @@ pub struct Planner {
     pub(crate) settings: Settings,
     /// The level of the search that was started last.
     pub(crate) level: Option<Storage>,
-    pub(crate) scheduler: Scheduler,
-    pub(crate) scratch: Scratch,
-    mirror: Mirror,
+    generations: Generations,
+    /// It is made by the first agent that thinks.
+    workspace: Option<Box<Workspace>>,
+    /// About how many instructions agents have ever spent on it, for a recorder.
+    pub(crate) effort: u64,
+}
+
+/// What an agent needs for a thought, besides the searcher.
+#[derive(Default)]
+struct Workspace {
+    scratch: Scratch,
+    answers: HookAnswers,
+    inquiry: Inquiry,
 }
 
 /// Why a search gave no plan.
@@ -120,14 +133,13 @@ impl Planner {
 
     /// Drops the last search and sets up one from a copy of `state`. [`resume`](Self::resume) does the work.
     pub fn start<D: Domain>(&mut self, state: &State<D>, goal: impl Objective<D>) {
-        self.scheduler.vacate(Lane::FIRST);
         let storage = &state.level.storage;
         if self.level.as_ref() != Some(storage) {
             self.level = Some(storage.clone());
         }
-        let settings = Settings { decomposer: D::DECOMPOSER, ..self.settings };
-        let words = state.view().whole(&mut self.mirror);
-        goal.wanted().aim(storage.tables(), self.searcher.start(words, settings));
+        self.generations.clone_from(&state.generations);
+        let target = self.searcher.start(&state.words, (schema::<D>().link)(self.settings));
+        goal.wanted().aim(storage.tables(), &state.generations, target);
     }
 
     /// Goes on with the search for at most `budget` units of work.
@@ -144,10 +156,12 @@ impl Planner {
         hooks: &mut H,
         budget: u64,
     ) -> Result<Plan<'_, D>, NoPlan> {
-        let steps = self.run(&level.storage, &mut TypedGame::<D, H>::new(hooks), budget);
+        let generations = self.generations.clone();
+        let game = &mut TypedGame::<D, H>::new(hooks).with_generations(generations.as_slice());
+        let steps = self.run(&level.storage, game, budget);
         match steps {
             Err(NoPlan::Impossible) if D::UNBOUNDED => Err(NoPlan::OutOfRange),
-            _ => Ok(Plan::new(level, steps?)),
+            _ => Ok(Plan::new(level, &generations, steps?)),
         }
     }
 
@@ -173,26 +187,46 @@ impl Planner {
     ///
     /// It is `None` if `level` is not the level of the search.
     pub fn best_so_far<D: Domain>(&self, level: &Level<D>) -> Option<Plan<'_, D>> {
-        (self.level.as_ref() == Some(&level.storage)).then(|| Plan::new(level, self.searcher.best()))
+        (self.level.as_ref() == Some(&level.storage))
+            .then(|| Plan::new(level, &self.generations, self.searcher.best()))
     }
 
-    /// Starts a frame in which all [`Agent`](crate::Agent)s that use this planner share `budget` units of work.
-    ///
-    /// The budget covers all their thinking. Once this has been called, call it before every frame. Until then every thought
-    /// runs to its end at once.
-    pub fn begin_frame(&mut self, budget: u64) {
-        self.scheduler.begin_frame(budget, &mut self.searcher);
-    }
-
-    /// Sets what is left of the budget of the frame that is under way, for a second tick of the agents that wait.
-    #[doc(hidden)]
-    pub fn __renew_frame(&mut self, budget: u64) {
-        self.scheduler.renew_frame(budget);
-    }
-
-    /// What is left of the budget of [`begin_frame`](Self::begin_frame), if that was called.
-    pub fn frame_budget_left(&self) -> Option<u64> {
-        self.scheduler.budget_left()
+    /// Lends itself to an agent that is in no crowd.
+    #[inline(never)]
+    pub(crate) fn lend(
+        &mut self,
+        level: &Storage,
+        schema: &Schema,
+        state: &[u64],
+        game: &mut dyn Game,
+        work: &mut dyn FnMut(&mut Context<'_>),
+    ) {
+        let Workspace { scratch, answers, inquiry } = &mut **self.workspace.get_or_insert_default();
+        // A hook may have panicked in another agent's search.
+        inquiry.abandon();
+        let (hook_reads, searches) = (&Cell::new(0), inquiry.searches);
+        let game = &mut TrackedGame::new(game, answers, hook_reads);
+        let (engine, searcher, settings) =
+            (Engine::new(level.tables(), game, None), &mut self.searcher, self.settings);
+        let (society, mandate) = (None, Mandate::UNLIMITED);
+        // The agent's search takes the place of the game's own.
+        let own_level = self.level.take();
+        let mut context = Context {
+            engine,
+            schema,
+            state,
+            hook_reads,
+            scratch,
+            searcher,
+            inquiry,
+            settings,
+            society,
+            mandate,
+        };
+        work(&mut context);
+        self.effort =
+            self.effort.wrapping_add(context.take_effort() + (u64::MAX - context.mandate.allowance) * UNIT);
+        self.level = own_level.filter(|_| inquiry.searches == searches);
     }
 
     /// The units of work that the last search has used.
@@ -202,7 +236,7 @@ impl Planner {
 
     /// The bytes of scratch memory that it holds.
     pub fn scratch_bytes(&self) -> usize {
-        self.searcher.scratch_bytes() + self.scheduler.scratch_bytes()
+        self.searcher.scratch_bytes()
     }
 }
 

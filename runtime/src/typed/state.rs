@@ -2,12 +2,12 @@
 
 use super::derived::{Defaults, check_settable};
 use super::domain::fact_at;
+use super::raw::{is_current, stamp};
 use super::show::show_value;
-use super::words::Words;
 use super::write::Write;
-use super::{Domain, Error, FactValue, Instance, Key, Level, Value};
-use crate::scheduler::View;
-use alloc::borrow::Cow;
+use super::{Domain, Error, ErrorKind, FactValue, Id, Instance, Key, Level, Value};
+use crate::level::Generations;
+use alloc::boxed::Box;
 use bitplan_tables::model::{FactId, ObjectId, TypeId};
 use bitplan_tables::{Facts, Refusal, Slot, Tables, ones};
 use core::fmt;
@@ -16,8 +16,7 @@ use core::ops::Range;
 
 /// The value of every fact in one level: a few words of bits, and a handle to that level.
 ///
-/// [`Level::initial_state`] makes one. `clone_from` within a level allocates nothing. One that has [joined](Self::join) a
-/// [`World`](crate::World) keeps its `shared` facts there.
+/// [`Level::initial_state`] makes one. `clone_from` within a level allocates nothing.
 ///
 /// ```
 /// bitplan::domain! {
@@ -40,7 +39,9 @@ use core::ops::Range;
 /// ```
 pub struct State<D: Domain> {
     pub(crate) level: Level<D>,
-    pub(crate) words: Words,
+    pub(crate) words: Box<[u64]>,
+    /// Which objects are in the slots of its pools.
+    pub(crate) generations: Generations,
 }
 
 impl<D: Domain> State<D> {
@@ -51,20 +52,7 @@ impl<D: Domain> State<D> {
 
     #[doc(hidden)]
     pub fn words(&self) -> &[u64] {
-        self.view().words
-    }
-
-    #[inline]
-    pub(crate) fn view(&self) -> View<'_> {
-        let view = self.words.view();
-        // This leaves the code of worlds out of a game that has none.
-        View { world: view.world.filter(|_| !D::SHARED.is_empty()), ..view }
-    }
-
-    /// All its words. In a world that takes a copy.
-    #[inline]
-    pub(crate) fn whole(&self) -> Cow<'_, [u64]> {
-        if self.view().world.is_some() { self.view().to_vec().into() } else { Cow::Borrowed(self.words()) }
+        &self.words
     }
 
     /// What a fact holds. A fact about an object that the level lacks reads as unset.
@@ -91,7 +79,8 @@ impl<D: Domain> State<D> {
 
     pub(crate) fn stored_value(&self, fact: D::Fact) -> Value {
         let facts = self.level.tables().facts();
-        Value::from_model(self.view().get(&facts, slot(&facts, fact)))
+        let slot = if is_current(fact, &self.generations) { slot(&facts, fact) } else { unset(&facts, fact) };
+        Value::from_model(facts.get(slot, &self.words)).stamped(&self.generations)
     }
 
     /// As [`set`](Self::set), for a fact that is chosen at run time.
@@ -101,12 +90,9 @@ impl<D: Domain> State<D> {
     /// Those of `set`. A value of the wrong kind is out of range.
     pub fn set_value(&mut self, fact: D::Fact, value: impl Into<Value>) -> Result<(), Error> {
         check_settable::<D>(fact)?;
-        let (tables, (words, world), value) = (self.level.tables(), self.words.parts_mut(), value.into());
-        let world = world.filter(|_| !D::SHARED.is_empty());
-        let set = &mut |facts: &Facts<'_>, slot| match world {
-            None => facts.set(slot, value.to_model(), words),
-            Some(world) => world.set(words, facts, slot, value.to_model()),
-        };
+        let (tables, value) = (self.level.tables(), value.into());
+        check_objects(&self.level, fact, value, &|id| self.generations.of(id.number) == id.generation)?;
+        let set = &mut |facts: &Facts<'_>, slot| facts.set(slot, value.to_model(), &mut self.words);
         fact.with_parts(|id, arguments| store(tables, set, FactId(id), fact.name(), arguments, value))
     }
 
@@ -122,18 +108,15 @@ impl<D: Domain> State<D> {
 
     pub(crate) fn facts_in(&self, rows: Range<u32>) -> impl Iterator<Item = (D::Fact, Value)> {
         let facts = self.level.tables().facts();
-        let exists = move |id: u32| {
-            let fact = self.level.tables().pools().fact_of(id);
-            fact.is_none_or(|fact| {
-                Value::from_model(self.view().get(&facts, facts.slot(fact, &[ObjectId(id)]))) == true.into()
-            })
-        };
+        let slots = self.level.slots();
+        let exists = move |id: u32| !slots.contains(&id) || self.generations.is_in_use(id);
         let is_shown = move |row: &u32| {
-            facts.first_bit.get(*row) != 0 && (!D::HAS_POOLS || facts.rows.get(*row).1.all(exists))
+            facts.first_bit.get(*row) != 0 && (!D::HAS_POOLS || facts.rows.get(*row).1.all(&exists))
         };
         rows.filter(is_shown).filter_map(move |row| {
             let slot = facts.slot_of_row(FactId(facts.rows.get(row).0), row);
-            Some((fact_at::<D>(&facts.rows, row)?, Value::from_model(self.view().get(&facts, slot))))
+            let value = Value::from_model(facts.get(slot, &self.words)).stamped(&self.generations);
+            Some((stamp(fact_at::<D>(&facts.rows, row)?, &self.generations), value))
         })
     }
 }
@@ -160,7 +143,37 @@ pub(crate) fn slot(facts: &Facts<'_>, fact: impl Instance) -> Slot {
     fact.with_parts(|id, arguments| facts.slot(FactId(id), arguments))
 }
 
-fn store(
+/// Stands for a fact about an object that is gone.
+pub(super) fn unset(facts: &Facts<'_>, fact: impl Instance) -> Slot {
+    fact.with_parts(|id, _| {
+        Slot::Constant(facts.range(FactId(id)).unset(|ty| facts.members.get(ty.0).next().map(ObjectId)))
+    })
+}
+
+/// Refuses a fact or a value that names an object which has left its pool.
+#[inline]
+pub(super) fn check_objects<D: Domain>(
+    level: &Level<D>,
+    fact: D::Fact,
+    value: Value,
+    exists: &dyn Fn(Id) -> bool,
+) -> Result<(), Error> {
+    if !D::HAS_POOLS {
+        return Ok(());
+    }
+    let mut gone = if let Value::Object(held) = value { held.filter(|id| !exists(*id)) } else { None };
+    fact.map_ids(&mut |id| {
+        gone = gone.or(Some(id).filter(|id| !exists(*id)));
+        id
+    });
+    let Some(gone) = gone else { return Ok(()) };
+    let (fact, gone) = (level.display(fact), level.name_of(gone).unwrap_or("its object"));
+    let message =
+        alloc::format!("cannot set `{fact}`: `{gone}` has been removed; drop its id when you remove it");
+    Err(Error::new(ErrorKind::UnknownObject, message))
+}
+
+pub(super) fn store(
     tables: Tables<'_>,
     set: &mut dyn FnMut(&Facts<'_>, Slot) -> Result<(), Refusal>,
     fact: FactId,
@@ -185,7 +198,7 @@ fn store(
 
 impl<D: Domain> Clone for State<D> {
     fn clone(&self) -> Self {
-        Self { level: self.level.clone(), words: self.words.clone() }
+        Self { level: self.level.clone(), words: self.words.clone(), generations: self.generations.clone() }
     }
 
     fn clone_from(&mut self, source: &Self) {
@@ -193,13 +206,14 @@ impl<D: Domain> Clone for State<D> {
             self.level = source.level.clone();
         }
         self.words.clone_from(&source.words);
+        self.generations.clone_from(&source.generations);
     }
 }
 
-/// Two states are equal if they are of one level and agree in every fact, wherever they keep it.
+/// Two states are equal if they are of one level and agree in every fact.
 impl<D: Domain> PartialEq for State<D> {
     fn eq(&self, other: &Self) -> bool {
-        self.level == other.level && self.whole() == other.whole()
+        self.level == other.level && self.words == other.words && self.generations == other.generations
     }
 }
 
@@ -207,7 +221,7 @@ impl<D: Domain> Eq for State<D> {}
 
 impl<D: Domain> Hash for State<D> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.whole().hash(hasher);
+        self.words.hash(hasher);
     }
 }
 

@@ -68,7 +68,8 @@ impl Cone {
             }
             engine.effort += OPERATOR_EFFORT;
             engine.operators.get(operator).pre().for_each(|literal| self.want_literal(&indexes, literal));
-            engine.behavior_reads(operator, &mut |expressions, input| self.want(&indexes, expressions, input));
+            engine
+                .behavior_reads(operator, &mut |expressions, input| self.want(&indexes, expressions, input));
         }
         false
     }

@@ -43,7 +43,8 @@ impl Evidence {
     pub fn holds_in(&self, engine: &mut Engine<'_>, state: &[u64]) -> bool {
         engine.effort += WINDOW_EFFORT * (4 + self.watch.len() + self.inputs.len()) as u64;
         !self.watch.has_changed(state)
-            && (!self.inputs.has_changed(state) || self.conditions.iter().all(|node| !engine.test(*node, state)))
+            && (!self.inputs.has_changed(state)
+                || self.conditions.iter().all(|node| !engine.test(*node, state)))
     }
 
     /// Adds the bits that it reads to a mask.

@@ -12,7 +12,9 @@ use crate::agent::clear_mask;
 use crate::engine::{Engine, Reads, Target};
 use alloc::vec::Vec;
 use bitplan_tables::model::{Arithmetic, Comparison};
-use bitplan_tables::{Effect, Expressions, FALSE, FieldId, Indexes, Input, Literal, Node, NodeId, OperatorId, TRUE};
+use bitplan_tables::{
+    Effect, Expressions, FALSE, FieldId, Indexes, Input, Literal, Node, NodeId, OperatorId, TRUE,
+};
 
 /// A longer chain of conditions, or of arithmetic, is not followed.
 const MOST_DEPTH: u32 = 48;
@@ -105,7 +107,8 @@ impl Refuter {
         closure: &mut dyn FnMut(&mut Engine<'_>, OperatorId) -> Closure,
     ) -> bool {
         let (indexes, end) = (engine.tables.indexes(), engine.effort + MOST_EFFORT);
-        let (case, before) = (&mut Case { engine, indexes, state, closure, depth: 0, end }, self.premises.len());
+        let (case, before) =
+            (&mut Case { engine, indexes, state, closure, depth: 0, end }, self.premises.len());
         let is_refuted = target.literals.iter().any(|literal| self.never_literal(case, *literal))
             || target.tests.is_empty() && self.never(case, target.condition);
         if !is_refuted {
@@ -216,12 +219,12 @@ impl Refuter {
             Node::Literal(literal) => self.never_literal(case, literal),
             Node::And(list) => children.get(list).any(|part| self.never(case, part)),
             Node::Or(list) => children.get(list).all(|part| self.never(case, part)),
-            Node::Same(pairing, true) => {
-                pairing.literals(true).all(|pair| pair.into_iter().any(|literal| self.never_literal(case, literal)))
-            }
-            Node::Same(pairing, false) => {
-                pairing.literals(false).any(|pair| pair.into_iter().all(|literal| self.never_literal(case, literal)))
-            }
+            Node::Same(pairing, true) => pairing
+                .literals(true)
+                .all(|pair| pair.into_iter().any(|literal| self.never_literal(case, literal))),
+            Node::Same(pairing, false) => pairing
+                .literals(false)
+                .any(|pair| pair.into_iter().all(|literal| self.never_literal(case, literal))),
             _ => self.suppose(case, Premise::Condition(id), &mut |this, case| this.is_frozen(case, id)),
         }
     }
@@ -233,7 +236,9 @@ impl Refuter {
         let is_frozen = !self.inputs[first..].contains(&Input::Hook)
             && !case.engine.test(id, case.state)
             && (first..self.inputs.len()).all(|place| match self.inputs[place] {
-                Input::Literal(literal) if literal.holds(case.state) => self.never_literal(case, literal.negated()),
+                Input::Literal(literal) if literal.holds(case.state) => {
+                    self.never_literal(case, literal.negated())
+                }
                 Input::Literal(literal) => self.never_literal(case, literal),
                 Input::Field(field) => {
                     let wanted = Trend::that_helps(&case.engine.expressions, id, field);
@@ -282,7 +287,8 @@ impl Trend {
     /// The moves of a field that can make a condition true.
     fn that_helps(expressions: &Expressions<'_>, condition: NodeId, field: FieldId) -> Self {
         let Node::Compare(comparison, a, b) = expressions.node(condition) else { return Self::BOTH };
-        let difference = Self::with(expressions, a, field, 0).or(Self::with(expressions, b, field, 0).reversed());
+        let difference =
+            Self::with(expressions, a, field, 0).or(Self::with(expressions, b, field, 0).reversed());
         match comparison {
             Comparison::AtLeast | Comparison::Greater => difference,
             Comparison::AtMost | Comparison::Less => difference.reversed(),
@@ -311,7 +317,9 @@ impl Trend {
             Node::Field(other) if other == field => Self::default(),
             Node::Integer(number) => Self { up: number > range.min.into(), down: number < range.max.into() },
             _ if depth == MOST_ARITHMETIC_DEPTH => Self::BOTH,
-            Node::Binary(Arithmetic::Min | Arithmetic::Max, a, b) | Node::Choose(_, a, b) => part(a).or(part(b)),
+            Node::Binary(Arithmetic::Min | Arithmetic::Max, a, b) | Node::Choose(_, a, b) => {
+                part(a).or(part(b))
+            }
             Node::Binary(arithmetic, a, b) => match (arithmetic, expressions.node(a), expressions.node(b)) {
                 (Arithmetic::Add, _, Node::Integer(step)) => part(a).or(Self::of_sign(step)),
                 (Arithmetic::Add, Node::Integer(step), _) => part(b).or(Self::of_sign(step)),

@@ -148,16 +148,24 @@ impl Executor {
         self.predict(engine, operator, state);
         self.steps.remove(0);
         let action = RawInstance::at(&engine.operators.rows, operator.0, generations);
-        self.running = Some(Running { action, operator: Some(operator), is_inherited: false, fate: Fate::GoesOn });
+        self.running =
+            Some(Running { action, operator: Some(operator), is_inherited: false, fate: Fate::GoesOn });
         self.starts = self.starts.wrapping_add(1);
         self.is_staked = false;
     }
 
     /// Takes a new plan. The ongoing action survives one that follows it or begins with it.
-    pub(super) fn adopt(&mut self, engine: &mut Engine<'_>, state: &[u64], plan: &[OperatorId], follows_action: bool) {
+    pub(super) fn adopt(
+        &mut self,
+        engine: &mut Engine<'_>,
+        state: &[u64],
+        plan: &[OperatorId],
+        follows_action: bool,
+    ) {
         self.drop_plan();
         let rows = engine.operators.rows;
-        let is_ongoing = |first: &OperatorId| self.ongoing().is_some_and(|action| action.rows(&rows).contains(&first.0));
+        let is_ongoing =
+            |first: &OperatorId| self.ongoing().is_some_and(|action| action.rows(&rows).contains(&first.0));
         let mut steps = plan;
         match plan.split_first() {
             _ if follows_action => {}

@@ -45,7 +45,8 @@ impl Executor {
     /// The same, bit by bit.
     pub fn outcome_literals(&self) -> impl Iterator<Item = Literal> {
         self.outcome.iter().flat_map(|change| {
-            ones(change.mask).map(|bit| Literal::new(64 * change.word as u32 + bit, change.after >> bit & 1 != 0))
+            ones(change.mask)
+                .map(|bit| Literal::new(64 * change.word as u32 + bit, change.after >> bit & 1 != 0))
         })
     }
 
@@ -62,8 +63,9 @@ impl Executor {
             note(&mut changes, state, word, mask, bits);
         };
         match engine.operators.get(operator).plain_effects() {
-            Some(literals) => literals
-                .for_each(|literal| write(literal.word(), literal.mask(), literal.mask() * u64::from(literal.value()))),
+            Some(literals) => literals.for_each(|literal| {
+                write(literal.word(), literal.mask(), literal.mask() * u64::from(literal.value()))
+            }),
             None => engine.writes(operator, state, &mut write),
         }
         engine.effort += WRITE_EFFORT * (2 + changes.len() as u64);
@@ -106,8 +108,11 @@ impl Executor {
         for effect in engine.operators.get(operator).effects() {
             let Effect::Store(field, _) = effect else { continue };
             let field = engine.expressions.field(field);
-            let Some(change) = self.outcome.iter().find(|change| change.word == field.word()) else { continue };
-            let [before, after, now] = [change.before, change.after, state[field.word()]].map(|word| word & field.mask());
+            let Some(change) = self.outcome.iter().find(|change| change.word == field.word()) else {
+                continue;
+            };
+            let [before, after, now] =
+                [change.before, change.after, state[field.word()]].map(|word| word & field.mask());
             if !(before.min(after)..=before.max(after)).contains(&now) {
                 field.set(rewound, field.get(state));
             }
@@ -118,7 +123,8 @@ impl Executor {
     pub(in crate::agent) fn outcome_facts(&self, facts: &Facts<'_>) -> Vec<(u32, Value)> {
         let mut state = vec![0; facts.words as usize];
         self.write_outcome(&mut state);
-        let mut rows: Vec<u32> = self.outcome_literals().filter_map(|literal| facts.row_at(literal.bit())).collect();
+        let mut rows: Vec<u32> =
+            self.outcome_literals().filter_map(|literal| facts.row_at(literal.bit())).collect();
         crate::sort::sort(&mut rows);
         rows.dedup();
         rows.into_iter().map(|row| (row, facts.get(slot_of(facts, row), &state))).collect()
@@ -139,7 +145,10 @@ impl Executor {
         for (fact, value) in outcome.iter().filter(|_| fate != Fate::Halting) {
             let slot = facts.slot(FactId(fact.declaration), &fact.objects());
             if !matches!(slot, Slot::Constant(_)) && facts.set(slot, *value, &mut state).is_ok() {
-                facts.bits(slot).masks().for_each(|(word, mask)| note(&mut changes, &state, word, mask, state[word] & mask));
+                facts
+                    .bits(slot)
+                    .masks()
+                    .for_each(|(word, mask)| note(&mut changes, &state, word, mask, state[word] & mask));
             }
         }
         self.outcome = changes.into_vec();

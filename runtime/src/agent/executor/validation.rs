@@ -84,7 +84,8 @@ impl Executor {
     /// Drops the steps that cannot run. If the plan does not then reach the target, only those before its first fault are kept.
     pub(in crate::agent) fn validate(&mut self, context: &mut Context<'_>) -> Result<(), Fault> {
         self.project_settled(context)?;
-        let (engine, Scratch { simulator, projected, target, .. }) = (&mut context.engine, &mut *context.scratch);
+        let (engine, Scratch { simulator, projected, target, .. }) =
+            (&mut context.engine, &mut *context.scratch);
         if !simulator.reaches(engine, Span { from: projected, target }, &self.steps) {
             let fault = self.steps.get(simulator.unbroken).map_or(Fault::Goal, |step| Fault::Step(*step));
             self.break_plan(simulator.unbroken);
@@ -109,10 +110,16 @@ impl Executor {
 
     /// After [`validate`](Self::validate): drops the actions that the world has made needless. Gives how many steps may
     /// start before it is to go on, or zero if it is done.
-    pub(in crate::agent) fn skip_needless(&mut self, engine: &mut Engine<'_>, scratch: &mut Scratch, state: &[u64]) -> u16 {
+    pub(in crate::agent) fn skip_needless(
+        &mut self,
+        engine: &mut Engine<'_>,
+        scratch: &mut Scratch,
+        state: &[u64],
+    ) -> u16 {
         let length = self.steps.len();
         let Scratch { simulator, target, projected, .. } = scratch;
-        let mut needed = simulator.prune(engine, Span { from: projected, target }, &mut self.steps, PRUNING_EFFORT);
+        let mut needed =
+            simulator.prune(engine, Span { from: projected, target }, &mut self.steps, PRUNING_EFFORT);
         if self.is_action_needless(engine, scratch, state) {
             let (simulator, span) = (&mut scratch.simulator, Span { from: state, target: &scratch.target });
             self.interrupt();
@@ -128,7 +135,9 @@ impl Executor {
 
     fn is_action_needless(&self, engine: &mut Engine<'_>, scratch: &mut Scratch, state: &[u64]) -> bool {
         let Scratch { simulator, target, spare_mask, .. } = scratch;
-        let without = self.ongoing().and_then(|_| simulator.price(engine, Span { from: state, target }, self.steps.iter()));
+        let without = self
+            .ongoing()
+            .and_then(|_| simulator.price(engine, Span { from: state, target }, self.steps.iter()));
         let Some(without) = without else { return false };
         !self.feeds(engine, target, &simulator.taken, state, spare_mask)
             && self.cost(engine, scratch, state).is_some_and(|cost| without < cost)
@@ -162,13 +171,16 @@ impl Executor {
         let facts = engine.tables.facts();
         self.outcome_literals().filter(|literal| covers(mask, *literal)).any(|literal| {
             // A number may be on its way to the predicted value. The other places of a move say nothing.
-            let is_lone_bit = || facts.row_at(literal.bit()).is_some_and(|row| {
-                matches!(crate::level::slot_of(&facts, row), bitplan_tables::Slot::Bit(_))
-            });
+            let is_lone_bit = || {
+                facts.row_at(literal.bit()).is_some_and(|row| {
+                    matches!(crate::level::slot_of(&facts, row), bitplan_tables::Slot::Bit(_))
+                })
+            };
             let has_changed = self.outcome.iter().any(|change| {
                 change.word == literal.word() && (change.before ^ change.after) & literal.mask() != 0
             });
-            literal.bit() >= first_field || literal.holds(state) && (literal.value() || has_changed || is_lone_bit())
+            literal.bit() >= first_field
+                || literal.holds(state) && (literal.value() || has_changed || is_lone_bit())
         })
     }
 
@@ -176,12 +188,18 @@ impl Executor {
     /// begin with it, so a search starts where it will end.
     ///
     /// An action in doubt gets that benefit only where its own effects are to blame.
-    pub(in crate::agent) fn is_past_its_start(&self, engine: &mut Engine<'_>, state: &[u64], written: &mut Vec<u64>) -> bool {
+    pub(in crate::agent) fn is_past_its_start(
+        &self,
+        engine: &mut Engine<'_>,
+        state: &[u64],
+        written: &mut Vec<u64>,
+    ) -> bool {
         let goes_on = self.fate() == Some(Fate::GoesOn);
         let Some(operator) = self.ongoing_operator() else { return goes_on };
         clear_mask(written, state.len());
         self.outcome.iter().for_each(|change| written[change.word] |= change.mask);
-        applicable_row(engine, operator, state).is_none() && (goes_on || engine.fails_only_on(operator, state, written))
+        applicable_row(engine, operator, state).is_none()
+            && (goes_on || engine.fails_only_on(operator, state, written))
     }
 
     /// The operator of the ongoing action, unless that goes on only if it could start now.
@@ -208,7 +226,12 @@ impl Executor {
     }
 
     /// Adds to the spare mask the bits on which the actions rest. Says whether they also read a hook, other than for a cost.
-    pub(in crate::agent) fn mark_reads(&self, engine: &mut Engine<'_>, scratch: &mut Scratch, state: &[u64]) -> bool {
+    pub(in crate::agent) fn mark_reads(
+        &self,
+        engine: &mut Engine<'_>,
+        scratch: &mut Scratch,
+        state: &[u64],
+    ) -> bool {
         let Scratch { spare_mask: mask, supplies, .. } = scratch;
         let portions = engine.tables.indexes().portions;
         supplies.clear();
@@ -217,7 +240,8 @@ impl Executor {
             let operator = engine.operators.get(id);
             operator.pre().for_each(|literal| mask[literal.word()] |= literal.mask());
             let price = operator.price();
-            let is_plain = operator.plain_effects().is_some() && price.guard() == TRUE && operator.condition() == TRUE;
+            let is_plain =
+                operator.plain_effects().is_some() && price.guard() == TRUE && operator.condition() == TRUE;
             if let (None, cost) = (price.plain_cost(), price.cost()) {
                 Reads(engine, mask).node(cost);
             }

@@ -6,7 +6,9 @@
 mod pursuit;
 mod snapshot;
 
-pub(crate) use snapshot::{MethodsSnapshot, OpenMethod};
+pub(crate) use snapshot::MethodsSnapshot;
+#[cfg(feature = "serde")]
+pub(crate) use snapshot::OpenMethod;
 
 use super::RawAim;
 use crate::engine::{Engine, Target};

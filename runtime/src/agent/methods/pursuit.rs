@@ -44,7 +44,8 @@ impl RawAgent {
 
     /// Before goals are weighed: lets go of one whose last step has ended, so that it competes afresh.
     pub(in crate::agent) fn end_script(&mut self, context: &mut Context<'_>) {
-        let has_run_out = self.executor.has_plan() && self.executor.ongoing().is_none() && self.executor.steps().is_empty();
+        let has_run_out =
+            self.executor.has_plan() && self.executor.ongoing().is_none() && self.executor.steps().is_empty();
         let Some(goal) = self.goal().filter(|_| self.is_in_script() && has_run_out) else { return };
         goal.aim(context.engine.tables, context.schema, &self.generations, &mut context.scratch.target);
         match self.check_script(context, false) {
@@ -59,17 +60,31 @@ impl RawAgent {
     }
 
     /// Drops the plan unless it can go on as it is. With `minds_news`, no better method may be in sight.
-    pub(in crate::agent) fn check_script(&mut self, context: &mut Context<'_>, minds_news: bool) -> Result<(), Fault> {
-        let verdict = self.executor.project_settled(context).and_then(|()| self.executor.check_kept(context)).and_then(|()| {
-            let (engine, Scratch { projected, spare_mask, target, .. }) = (&mut context.engine, &mut *context.scratch);
-            let methods = &mut self.extras.make().methods;
-            methods.skip_running(&engine.tables.hierarchy(), self.executor.ongoing().is_some());
-            methods.expect(self.executor.outcome_literals());
-            let goes_on = self.goals.is_under_way
-                && !(minds_news && methods.has_news(engine, projected))
-                && can_follow(engine, (&mut methods.ahead, &methods.outline), [projected, spare_mask], target, true);
-            if goes_on { Ok(()) } else { Err(Fault::Goal) }
-        });
+    pub(in crate::agent) fn check_script(
+        &mut self,
+        context: &mut Context<'_>,
+        minds_news: bool,
+    ) -> Result<(), Fault> {
+        let verdict =
+            self.executor.project_settled(context).and_then(|()| self.executor.check_kept(context)).and_then(
+                |()| {
+                    let (engine, Scratch { projected, spare_mask, target, .. }) =
+                        (&mut context.engine, &mut *context.scratch);
+                    let methods = &mut self.extras.make().methods;
+                    methods.skip_running(&engine.tables.hierarchy(), self.executor.ongoing().is_some());
+                    methods.expect(self.executor.outcome_literals());
+                    let goes_on = self.goals.is_under_way
+                        && !(minds_news && methods.has_news(engine, projected))
+                        && can_follow(
+                            engine,
+                            (&mut methods.ahead, &methods.outline),
+                            [projected, spare_mask],
+                            target,
+                            true,
+                        );
+                    if goes_on { Ok(()) } else { Err(Fault::Goal) }
+                },
+            );
         if verdict.is_err() {
             self.executor.drop_plan();
         }
@@ -77,12 +92,18 @@ impl RawAgent {
     }
 
     /// Leaves the outermost open method whose `while:` is false, so that its task begins again. Gives that condition.
-    pub(in crate::agent) fn leave_lapsed_method(&mut self, engine: &mut Engine<'_>, state: &[u64]) -> Option<NodeId> {
+    pub(in crate::agent) fn leave_lapsed_method(
+        &mut self,
+        engine: &mut Engine<'_>,
+        state: &[u64],
+    ) -> Option<NodeId> {
         self.methods()?;
         let (hierarchy, methods) = (engine.tables.hierarchy(), &mut self.extras.make().methods);
         methods.locate(&hierarchy, self.executor.ongoing().is_some());
-        let mut invariants = methods.ahead.path.iter().map(|place| hierarchy.invariant(place.method)).enumerate();
-        let (depth, invariant) = invariants.find(|(_, invariant)| *invariant != TRUE && !engine.test(*invariant, state))?;
+        let mut invariants =
+            methods.ahead.path.iter().map(|place| hierarchy.method(place.method).invariant).enumerate();
+        let (depth, invariant) =
+            invariants.find(|(_, invariant)| *invariant != TRUE && !engine.test(*invariant, state))?;
         methods.keep_path(depth);
         Some(invariant)
     }
@@ -96,9 +117,12 @@ impl RawAgent {
         mask.iter_mut().zip(&methods.rejections).for_each(|(word, more)| *word |= more);
         methods.locate(&hierarchy, self.executor.ongoing().is_some());
         let mut asks = !methods.hooked.is_empty();
-        let upcoming = methods.outline.iter().filter_map(|entry| if let Entry::Method(id) = entry { Some(*id) } else { None });
+        let upcoming = methods
+            .outline
+            .iter()
+            .filter_map(|entry| if let Entry::Method(id) = entry { Some(*id) } else { None });
         for method in methods.ahead.path.iter().map(|place| place.method).chain(upcoming) {
-            engine.reads(hierarchy.invariant(method), &mut |expressions, input| {
+            engine.reads(hierarchy.method(method).invariant, &mut |expressions, input| {
                 asks |= input == Input::Hook;
                 mark(expressions, input, mask);
             });
@@ -109,14 +133,20 @@ impl RawAgent {
     /// The running action has succeeded.
     pub(in crate::agent) fn pass_scripted_action(&mut self) {
         if let (true, Some(level)) = (self.is_in_script(), &self.level) {
-            self.extras.make().methods.pass_action(&level.tables().hierarchy(), self.executor.outcome_literals());
+            self.extras
+                .make()
+                .methods
+                .pass_action(&level.tables().hierarchy(), self.executor.outcome_literals());
         }
     }
 
     /// It is about to take up `next`. If that interrupts a goal with `do:`, it remembers where that stood.
     pub(in crate::agent) fn suspend_script(&mut self, next: &RawAim) {
-        let is_interrupted = self.is_in_script() && !self.has_finished_script() && !self.goals.is_current(next);
-        let (Some(goal), Some(level), true) = (self.goal().cloned(), &self.level, is_interrupted) else { return };
+        let is_interrupted =
+            self.is_in_script() && !self.has_finished_script() && !self.goals.is_current(next);
+        let (Some(goal), Some(level), true) = (self.goal().cloned(), &self.level, is_interrupted) else {
+            return;
+        };
         let (utility, extras) = (self.goals.utility.unwrap_or(0.0), self.extras.make());
         let mut methods = core::mem::take(&mut extras.methods);
         methods.locate(&level.tables().hierarchy(), self.executor.ongoing().is_some());
@@ -133,7 +163,8 @@ impl RawAgent {
         let (goals, now) = (context.engine.tables.goals(), self.goal().and(self.goals.utility));
         self.extras.make().suspended.retain(|suspended| {
             let row = suspended.goal.row(&goals, context.schema);
-            let counts = context.scratch.ranking.iter().any(|candidate| candidate.row == row && candidate.counts());
+            let counts =
+                context.scratch.ranking.iter().any(|candidate| candidate.row == row && candidate.counts());
             counts || now.is_some_and(|now| now > suspended.utility)
         });
     }
@@ -146,7 +177,8 @@ impl RawAgent {
         if !may_resume || !self.resumes(goal) {
             return;
         }
-        let (hierarchy, resumption, suspension) = (engine.tables.hierarchy(), &mut search.resumption, self.suspension(goal));
+        let (hierarchy, resumption, suspension) =
+            (engine.tables.hierarchy(), &mut search.resumption, self.suspension(goal));
         let extras = self.extras.make();
         let methods = suspension.map_or(&mut extras.methods, |place| &mut extras.suspended[place].methods);
         let is_running = suspension.is_none() && self.executor.ongoing().is_some();
@@ -158,13 +190,18 @@ impl RawAgent {
             methods.expect(self.executor.outcome_literals());
         }
         if let Some(society) = society {
-            society.settle(engine, Stance { arrival: u64::MAX, ..inquiry.attempt.stance }, &mut resumption.projected);
+            society.settle(
+                engine,
+                Stance { arrival: u64::MAX, ..inquiry.attempt.stance },
+                &mut resumption.projected,
+            );
         }
         methods.has_moved = false;
         if methods.has_news(engine, &resumption.projected) {
             methods.list_rivals(engine, resumption, &mut scratch.spare_mask);
         }
-        let running = fits.then(|| self.executor.assured_operator(engine, state, &mut scratch.spare_mask)).flatten();
+        let running =
+            fits.then(|| self.executor.assured_operator(engine, state, &mut scratch.spare_mask)).flatten();
         resumption.running = running.filter(|operator| match step {
             Some(Step::Act(first, end)) => (first..end).contains(&operator.0),
             _ => matches!(step, Some(Step::Achieve(_))),
@@ -176,8 +213,10 @@ impl RawAgent {
         let Context { engine, scratch, searcher, state, society, inquiry, .. } = context;
         let (search, outline) = (searcher.decomposition()?, searcher.outline());
         let keeps_action = search.keeps_action();
-        let has_moved = self.goals.is_current(goal) && self.methods().is_some_and(|methods| methods.has_moved);
-        let is_timely = if keeps_action { has_moved || self.executor.ongoing().is_some() } else { !has_moved };
+        let has_moved =
+            self.goals.is_current(goal) && self.methods().is_some_and(|methods| methods.has_moved);
+        let is_timely =
+            if keeps_action { has_moved || self.executor.ongoing().is_some() } else { !has_moved };
         scratch.found.drain(..usize::from(keeps_action));
         if inquiry.real == **state {
             return is_timely.then_some(keeps_action);
@@ -193,12 +232,19 @@ impl RawAgent {
         if let Some(society) = society {
             society.settle(engine, Stance { arrival: u64::MAX, ..inquiry.attempt.stance }, projected);
         }
-        (is_timely && can_follow(engine, (walk, outline), [projected, spare_mask], target, false)).then_some(keeps_action)
+        (is_timely && can_follow(engine, (walk, outline), [projected, spare_mask], target, false))
+            .then_some(keeps_action)
     }
 
     /// Takes the methods of the plan that is being adopted.
-    pub(in crate::agent) fn take_script(&mut self, context: &mut Context<'_>, goal: &RawAim, keeps_action: bool) {
-        let (is_resumed, suspension, extras) = (self.resumes(goal), self.suspension(goal), self.extras.make());
+    pub(in crate::agent) fn take_script(
+        &mut self,
+        context: &mut Context<'_>,
+        goal: &RawAim,
+        keeps_action: bool,
+    ) {
+        let (is_resumed, suspension, extras) =
+            (self.resumes(goal), self.suspension(goal), self.extras.make());
         if let Some(place) = suspension {
             extras.methods = extras.suspended.remove(place).methods;
         }

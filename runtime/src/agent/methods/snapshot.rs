@@ -32,9 +32,16 @@ impl RawAgent {
         Some(self.methods()?.snapshot(tables, self.executor.ongoing().is_some(), &self.generations))
     }
 
-    pub(in crate::agent) fn snapshot_suspended(&self, tables: Tables<'_>) -> Vec<(RawAim, f32, MethodsSnapshot)> {
+    pub(in crate::agent) fn snapshot_suspended(
+        &self,
+        tables: Tables<'_>,
+    ) -> Vec<(RawAim, f32, MethodsSnapshot)> {
         let suspended = self.extras.get().into_iter().flat_map(|extras| &extras.suspended);
-        suspended.map(|one| (one.goal.clone(), one.utility, one.methods.snapshot(tables, false, &self.generations))).collect()
+        suspended
+            .map(|one| {
+                (one.goal.clone(), one.utility, one.methods.snapshot(tables, false, &self.generations))
+            })
+            .collect()
     }
 
     /// The next thought searches from the open methods. Of a method that the tables lack, the task begins again.
@@ -55,7 +62,8 @@ impl RawAgent {
         };
         if let Some(task) = self.goal().and_then(script) {
             self.executor.drop_plan();
-            let methods = current.map(|snapshot| Methods::restore(&snapshot, tables, task)).unwrap_or_default();
+            let methods =
+                current.map(|snapshot| Methods::restore(&snapshot, tables, task)).unwrap_or_default();
             self.goals.is_under_way = !methods.walk.path.is_empty();
             self.extras.make().methods = methods;
         }
@@ -76,7 +84,9 @@ impl Methods {
             let setting = |row| {
                 let slot = slot_of(&facts, row);
                 let is_marked = facts.bits(slot).masks().any(|(word, bits)| mask[word] & bits != 0);
-                is_marked.then(|| (RawInstance::at(&facts.rows, row, generations), facts.get(slot, &methods.expected)))
+                is_marked.then(|| {
+                    (RawInstance::at(&facts.rows, row, generations), facts.get(slot, &methods.expected))
+                })
             };
             (0..facts.rows.count()).filter_map(setting).collect()
         };
@@ -100,7 +110,11 @@ impl Methods {
 
     fn restore(snapshot: &MethodsSnapshot, tables: Tables<'_>, script: TaskId) -> Self {
         let (hierarchy, facts) = (tables.hierarchy(), tables.facts());
-        let mut methods = Self { expected: facts.initial_state().collect(), is_in_doubt: snapshot.is_in_doubt, ..Self::default() };
+        let mut methods = Self {
+            expected: facts.initial_state().collect(),
+            is_in_doubt: snapshot.is_in_doubt,
+            ..Self::default()
+        };
         let mut task = Some(script);
         for open in &snapshot.path {
             let Some(place) = task.and_then(|task| open.place_in(&hierarchy, task)) else { break };

@@ -107,9 +107,14 @@ impl Ledger {
         self.doomed.clear();
         if !self.removed.is_empty() {
             let operators = tables.operators();
-            let is_doomed = |id: &OperatorId| operators.rows.get(id.0).1.any(|object| self.removed.contains(&object));
+            let is_doomed =
+                |id: &OperatorId| operators.rows.get(id.0).1.any(|object| self.removed.contains(&object));
             self.doomed = operators.ids().filter(is_doomed).collect();
         }
+    }
+
+    pub fn removed(&self) -> &[u32] {
+        &self.removed
     }
 
     pub fn is_removed(&self, object: u32) -> bool {

@@ -56,13 +56,17 @@ impl Ledger {
     }
 
     /// The objects that do not have one place.
+    #[cfg(feature = "serde")]
     pub fn unusual_places(&self) -> impl Iterator<Item = (u32, u32)> {
         self.places.iter().map(|(object, places)| (*object, *places))
     }
 
     /// An object once for each place that the game has claimed.
+    #[cfg(feature = "serde")]
     pub fn game_claims(&self) -> impl Iterator<Item = u32> {
-        self.lines.iter().flat_map(|(object, line)| line.iter().filter(|hold| hold.holder.is_none()).map(|_| *object))
+        self.lines
+            .iter()
+            .flat_map(|(object, line)| line.iter().filter(|hold| hold.holder.is_none()).map(|_| *object))
     }
 
     /// The members who hold a place at an object.
@@ -85,7 +89,9 @@ impl Ledger {
             return Access::Free;
         }
         let (holders, waiters) = ahead.split_at(places);
-        if let Some(right) = holders.iter().filter_map(|hold| self.right_to(stance, hold)).min_by_key(|right| *right as u8) {
+        if let Some(right) =
+            holders.iter().filter_map(|hold| self.right_to(stance, hold)).min_by_key(|right| *right as u8)
+        {
             return Access::TakenOver(right);
         }
         let by_rank = Stance { arrival: u64::MAX, ..stance };
@@ -98,13 +104,19 @@ impl Ledger {
             let end = hold.arrival.max(*place).saturating_add(hold.end - hold.arrival);
             *place = if hold.has_no_end() { u64::MAX } else { end };
         }
-        free.into_iter().min().filter(|wait| *wait < u64::MAX).map_or(Access::Closed, |wait| Access::Wait(wait, first))
+        free.into_iter()
+            .min()
+            .filter(|wait| *wait < u64::MAX)
+            .map_or(Access::Closed, |wait| Access::Wait(wait, first))
     }
 
     /// Puts a member's claim into an object's line, or brings it up to date, and moves it as far forward as it may go.
     pub(super) fn line_up(&mut self, object: u32, hold: Hold, margin: f32) {
         let line = self.lines.entry(object).or_default();
-        let own = line.iter().position(|other| hold.holder.is_some() && other.holder == hold.holder).unwrap_or(line.len());
+        let own = line
+            .iter()
+            .position(|other| hold.holder.is_some() && other.holder == hold.holder)
+            .unwrap_or(line.len());
         match line.get_mut(own) {
             Some(old) => *old = hold,
             None => line.push(hold),
@@ -142,7 +154,11 @@ impl Ledger {
     }
 
     fn evict(&mut self, object: u32, hold: Hold) {
-        self.evictions.extend(hold.holder.map(|slot| Eviction { slot, step: hold.step, object: Some(object) }));
+        self.evictions.extend(hold.holder.map(|slot| Eviction {
+            slot,
+            step: hold.step,
+            object: Some(object),
+        }));
     }
 
     pub(super) fn leave_line(&mut self, object: u32, slot: usize) {
@@ -162,14 +178,20 @@ impl Ledger {
         self.stake_mut(slot).is_stalled = true;
         for object in objects {
             let (line, places) = (self.line(object), self.places(object));
-            let Some(own) = line.iter().position(|hold| hold.holder == Some(slot)) else { return Admission::Refused(object) };
+            let Some(own) = line.iter().position(|hold| hold.holder == Some(slot)) else {
+                return Admission::Refused(object);
+            };
             if own < places {
                 continue;
             }
-            let is_idle = |hold: &Hold| !hold.is_firm() && hold.holder.is_some_and(|other| self.stakes[other].is_stalled);
+            let is_idle = |hold: &Hold| {
+                !hold.is_firm() && hold.holder.is_some_and(|other| self.stakes[other].is_stalled)
+            };
             match line[..places].iter().position(is_idle) {
                 Some(other) => swaps.push((object, other, own)),
-                None if matches!(self.access(slot, Stance::MEEK, object), Access::Closed) => return Admission::Refused(object),
+                None if matches!(self.access(slot, Stance::MEEK, object), Access::Closed) => {
+                    return Admission::Refused(object);
+                }
                 None => return Admission::Wait(object),
             }
         }
@@ -198,11 +220,17 @@ impl Ledger {
 
     /// Gives the game a place, unless all are firmly held.
     pub(in crate::crowd) fn claim(&mut self, object: u32) -> bool {
-        let is_possible = self.line(object).iter().filter(|hold| hold.is_firm()).count() < self.places(object);
+        let is_possible =
+            self.line(object).iter().filter(|hold| hold.is_firm()).count() < self.places(object);
         if is_possible {
-            self.line_up(object, Hold { is_standing: true, ..Hold::default() }, 0.0);
+            self.stand_at(object);
         }
         is_possible
+    }
+
+    /// Gives the game a place, or the next that comes free.
+    pub fn stand_at(&mut self, object: u32) {
+        self.line_up(object, Hold { is_standing: true, ..Hold::default() }, 0.0);
     }
 
     /// Frees one of the game's places, and says whether it had one.

@@ -31,7 +31,11 @@ pub(in crate::crowd) struct Replay {
     pub(super) taken: Vec<(FieldId, usize)>,
 }
 
-fn held_objects<'a>(facts: &'a Facts<'_>, rows: &'a [u32], state: &'a [u64]) -> impl Iterator<Item = u32> + 'a {
+fn held_objects<'a>(
+    facts: &'a Facts<'_>,
+    rows: &'a [u32],
+    state: &'a [u64],
+) -> impl Iterator<Item = u32> + 'a {
     rows.iter().filter_map(|row| match facts.get(slot_of(facts, *row), state) {
         Value::Object(object) => object.map(|object| object.0),
         Value::Bool(_) | Value::Integer(_) => None,
@@ -39,13 +43,22 @@ fn held_objects<'a>(facts: &'a Facts<'_>, rows: &'a [u32], state: &'a [u64]) -> 
 }
 
 impl Replay {
-    pub fn run(&mut self, engine: &mut Engine<'_>, ledger: &Ledger, own_mask: &[u64], slot: usize, course: Course<'_>) {
+    pub fn run(
+        &mut self,
+        engine: &mut Engine<'_>,
+        ledger: &Ledger,
+        own_mask: &[u64],
+        slot: usize,
+        course: Course<'_>,
+    ) {
         let (claims, facts) = (engine.tables.claims(), engine.tables.facts());
         self.holds.clear();
         self.amounts.clear();
         self.writes.clear();
         let standing = Hold { holder: Some(slot), is_standing: true, ..Hold::default() };
-        self.holds.extend(held_objects(&facts, &ledger.holding_facts, course.state).map(|object| (object, None, standing)));
+        self.holds.extend(
+            held_objects(&facts, &ledger.holding_facts, course.state).map(|object| (object, None, standing)),
+        );
         let has_claims = |id: &OperatorId| {
             !claims.places.is_empty() && claims.places.get(id.0).len() > 0
                 || !claims.numbers.is_empty() && claims.numbers.get(id.0).len() > 0
@@ -62,35 +75,53 @@ impl Replay {
             self.step_writes.clear();
             let operator = if is_first { Some(*step) } else { applicable_row(engine, *step, &self.state) };
             if is_first {
-                let changed = course.state.iter().zip(course.projected).enumerate().filter(|(_, (a, b))| a != b);
-                self.step_writes.extend(changed.map(|(word, (before, after))| (word, before ^ after, after & (before ^ after))));
+                let changed =
+                    course.state.iter().zip(course.projected).enumerate().filter(|(_, (a, b))| a != b);
+                self.step_writes.extend(
+                    changed.map(|(word, (before, after))| (word, before ^ after, after & (before ^ after))),
+                );
             } else if let Some(operator) = operator {
-                engine.writes(operator, &self.state, &mut |word, mask, bits| self.step_writes.push((word, mask, bits)));
+                engine.writes(operator, &self.state, &mut |word, mask, bits| {
+                    self.step_writes.push((word, mask, bits))
+                });
             }
             let operator = operator.unwrap_or(*step);
             let end = arrival + u64::from(engine.cost(operator, &self.state));
             let (step, first_amount) = (place.saturating_sub(usize::from(is_running)), self.amounts.len());
-            for field in (!claims.numbers.is_empty()).then(|| claims.numbers.get(operator.0)).into_iter().flatten() {
+            for field in
+                (!claims.numbers.is_empty()).then(|| claims.numbers.get(operator.0)).into_iter().flatten()
+            {
                 let change = -engine.expressions.field(FieldId(field)).get(&self.state);
-                self.amounts.push((FieldId(field), Amount { holder: slot, change, is_running: is_first, step, arrival }));
+                self.amounts.push((
+                    FieldId(field),
+                    Amount { holder: slot, change, is_running: is_first, step, arrival },
+                ));
             }
             for &(word, mask, bits) in &self.step_writes {
                 self.state[word] = self.state[word] & !mask | bits;
-                self.writes.extend((mask & !own_mask[word] != 0).then_some((word, mask & !own_mask[word], bits & !own_mask[word])));
+                self.writes.extend((mask & !own_mask[word] != 0).then_some((
+                    word,
+                    mask & !own_mask[word],
+                    bits & !own_mask[word],
+                )));
             }
             for (field, amount) in &mut self.amounts[first_amount..] {
                 amount.change += engine.expressions.field(*field).get(&self.state);
             }
-            for object in (!claims.places.is_empty()).then(|| claims.places.get(operator.0)).into_iter().flatten() {
+            for object in
+                (!claims.places.is_empty()).then(|| claims.places.get(operator.0)).into_iter().flatten()
+            {
                 let known = self.holds.iter().position(|(other, ..)| *other == object).unwrap_or_else(|| {
-                    let hold = Hold { holder: Some(slot), is_running: is_first, step, arrival, ..Hold::default() };
+                    let hold =
+                        Hold { holder: Some(slot), is_running: is_first, step, arrival, ..Hold::default() };
                     self.holds.push((object, Some(operator), hold));
                     self.holds.len() - 1
                 });
                 let hold = &mut self.holds[known].2;
                 hold.end = end;
                 hold.writes = self.writes.len();
-                hold.will_stand |= held_objects(&facts, &ledger.holding_facts, &self.state).any(|held| held == object);
+                hold.will_stand |=
+                    held_objects(&facts, &ledger.holding_facts, &self.state).any(|held| held == object);
             }
             arrival = end;
             engine.effort += STEP_EFFORT;
@@ -104,7 +135,9 @@ impl Ledger {
     pub(in crate::crowd) fn enter(&mut self, slot: usize, replay: &Replay, margin: f32) {
         let mut stake = core::mem::take(self.stake_mut(slot));
         self.stakes[slot].utility = stake.utility;
-        for object in stake.objects.drain(..).filter(|object| replay.holds.iter().all(|(kept, ..)| kept != object)) {
+        for object in
+            stake.objects.drain(..).filter(|object| replay.holds.iter().all(|(kept, ..)| kept != object))
+        {
             self.leave_line(object, slot);
         }
         stake.fields.drain(..).for_each(|field| self.drop_amounts(field, slot));
@@ -112,7 +145,10 @@ impl Ledger {
         for &(object, _, hold) in &replay.holds {
             self.line_up(object, hold, margin);
             stake.objects.push(object);
-            digest = combine(digest, u64::from(object) << 2 | u64::from(hold.is_standing) << 1 | u64::from(hold.is_running));
+            digest = combine(
+                digest,
+                u64::from(object) << 2 | u64::from(hold.is_standing) << 1 | u64::from(hold.is_running),
+            );
         }
         for &(field, amount) in &replay.amounts {
             self.amounts.entry(field).or_default().push(amount);

@@ -44,11 +44,23 @@ struct Clash {
 }
 
 impl<'a> View<'a> {
-    pub fn new(ledger: &'a Ledger, job_holders: &'a [Option<usize>], own_mask: &'a [u64], slot: usize, replay: &'a mut Replay) -> Self {
+    pub fn new(
+        ledger: &'a Ledger,
+        job_holders: &'a [Option<usize>],
+        own_mask: &'a [u64],
+        slot: usize,
+        replay: &'a mut Replay,
+    ) -> Self {
         Self { ledger, job_holders, own_mask, slot, replay, is_synced: false, evictions: Vec::new() }
     }
 
-    fn terms(&mut self, engine: &mut Engine<'_>, state: &[u64], stance: Stance, operator: OperatorId) -> Terms {
+    fn terms(
+        &mut self,
+        engine: &mut Engine<'_>,
+        state: &[u64],
+        stance: Stance,
+        operator: OperatorId,
+    ) -> Terms {
         let (mut terms, ledger, places) = (Terms::default(), self.ledger, engine.tables.claims().places);
         for object in (!places.is_empty()).then(|| places.get(operator.0)).into_iter().flatten() {
             engine.effort += LINE_EFFORT;
@@ -82,20 +94,34 @@ impl<'a> View<'a> {
         let mut turns_false = |part| !engine.test(part, later) && engine.test(part, state);
         let is_used_up = literals.any(|literal| literal.holds(state) && !literal.holds(later))
             || condition != TRUE
-                && if let Node::And(list) = node { children.get(list).any(turns_false) } else { turns_false(condition) };
+                && if let Node::And(list) = node {
+                    children.get(list).any(turns_false)
+                } else {
+                    turns_false(condition)
+                };
         writes.iter().for_each(|&(word, ..)| later[word] = state[word]);
         is_used_up
     }
 
     /// Each number with the claims of others on it, and their places in its list.
-    fn amounts(&self) -> impl Iterator<Item = (FieldId, impl Iterator<Item = (usize, &'a Amount)> + Clone + use<'a>)> + use<'a> {
+    fn amounts(
+        &self,
+    ) -> impl Iterator<Item = (FieldId, impl Iterator<Item = (usize, &'a Amount)> + Clone + use<'a>)> + use<'a>
+    {
         let slot = self.slot;
-        let others = move |amounts: &'a Vec<Amount>| amounts.iter().enumerate().filter(move |(_, one)| one.holder != slot);
+        let others = move |amounts: &'a Vec<Amount>| {
+            amounts.iter().enumerate().filter(move |(_, one)| one.holder != slot)
+        };
         self.ledger.amounts.iter().map(move |(field, amounts)| (*field, others(amounts)))
     }
 
     fn count_amounts(&self, engine: &mut Engine<'_>) {
-        engine.effort += self.ledger.amounts.values().map(|all| FIELD_EFFORT + AMOUNT_EFFORT * all.len() as u64).sum::<u64>();
+        engine.effort += self
+            .ledger
+            .amounts
+            .values()
+            .map(|all| FIELD_EFFORT + AMOUNT_EFFORT * all.len() as u64)
+            .sum::<u64>();
     }
 
     /// Makes the replay's mask that of the bits that the target reads.
@@ -115,9 +141,16 @@ impl<'a> View<'a> {
     fn acquire_places(&mut self, engine: &mut Engine<'_>, course: Course<'_>, attempt: &mut Attempt) -> bool {
         self.replay.run(engine, self.ledger, self.own_mask, self.slot, course);
         for place in 0..self.replay.holds.len() {
-            let (_, Some(operator), hold @ Hold { is_running: false, .. }) = self.replay.holds[place] else { continue };
+            let (_, Some(operator), hold @ Hold { is_running: false, .. }) = self.replay.holds[place] else {
+                continue;
+            };
             let hoped = self.terms(engine, course.state, attempt.stance, operator);
-            let actual = self.terms(engine, course.state, Stance { arrival: hold.arrival, ..attempt.stance }, operator);
+            let actual = self.terms(
+                engine,
+                course.state,
+                Stance { arrival: hold.arrival, ..attempt.stance },
+                operator,
+            );
             if hoped.is_race && (actual.is_closed || actual.wait > hoped.wait) {
                 attempt.stance.arrival = if attempt.refusals == 0 { hold.arrival } else { u64::MAX };
                 return false;
@@ -136,7 +169,11 @@ impl<'a> View<'a> {
             self.count_amounts(engine);
             for (field, amounts) in self.amounts() {
                 let kept = amounts.filter(|(place, _)| !self.replay.taken.contains(&(field, *place)));
-                Spread::of(kept.map(|(_, amount)| amount)).apply(extent, engine.expressions.field(field), &mut self.replay.state);
+                Spread::of(kept.map(|(_, amount)| amount)).apply(
+                    extent,
+                    engine.expressions.field(field),
+                    &mut self.replay.state,
+                );
             }
             let Replay { state, step_writes, .. } = &mut *self.replay;
             let broken = course.steps.iter().position(|step| {
@@ -151,13 +188,20 @@ impl<'a> View<'a> {
     }
 
     /// Says whether the course works with the claims on numbers, once it has taken over what it needs and may.
-    fn acquire_amounts(&mut self, engine: &mut Engine<'_>, course: Course<'_>, target: &Target, attempt: &mut Attempt) -> bool {
+    fn acquire_amounts(
+        &mut self,
+        engine: &mut Engine<'_>,
+        course: Course<'_>,
+        target: &Target,
+        attempt: &mut Attempt,
+    ) -> bool {
         self.replay.taken.clear();
         clear_mask(&mut self.replay.mask, course.state.len());
         let mut reads = Reads(engine, &mut self.replay.mask);
         reads.target(target);
         course.steps.iter().for_each(|step| reads.operator(*step));
-        if !self.amounts().any(|(field, mut others)| others.next().is_some() && self.is_marked(engine, field)) {
+        if !self.amounts().any(|(field, mut others)| others.next().is_some() && self.is_marked(engine, field))
+        {
             return true;
         }
         while let Some(clash) = self.first_clash(engine, course, target) {
@@ -173,28 +217,46 @@ impl<'a> View<'a> {
             }
         }
         let lost = self.replay.taken.iter().map(|(field, place)| self.ledger.amounts[field][*place]);
-        self.evictions.extend(lost.map(|amount| Eviction { slot: amount.holder, step: amount.step, object: None }));
+        self.evictions.extend(lost.map(|amount| Eviction {
+            slot: amount.holder,
+            step: amount.step,
+            object: None,
+        }));
         true
     }
 
     /// Takes over the latest claim that is in a step's way. If it may take none, it changes the attempt instead.
-    fn take_over_one(&mut self, engine: &mut Engine<'_>, course: Course<'_>, target: &Target, clash: &Clash, attempt: &mut Attempt) -> bool {
+    fn take_over_one(
+        &mut self,
+        engine: &mut Engine<'_>,
+        course: Course<'_>,
+        target: &Target,
+        clash: &Clash,
+        attempt: &mut Attempt,
+    ) -> bool {
         let step = course.steps[clash.place];
         clear_mask(&mut self.replay.mask, course.state.len());
         Reads(engine, &mut self.replay.mask).operator(step);
-        let read: Vec<FieldId> =
-            self.amounts().filter(|(field, others)| others.clone().next().is_some() && self.is_marked(engine, *field)).map(|(field, _)| field).collect();
+        let read: Vec<FieldId> = self
+            .amounts()
+            .filter(|(field, others)| others.clone().next().is_some() && self.is_marked(engine, *field))
+            .map(|(field, _)| field)
+            .collect();
         self.mark_target(engine, target, course.state.len());
         // Only a step that claims a change can take one over.
-        let own = self.replay.amounts.iter().find(|(_, amount)| !amount.is_running && amount.step == clash.place);
+        let own =
+            self.replay.amounts.iter().find(|(_, amount)| !amount.is_running && amount.step == clash.place);
         let stance = Stance { arrival: own.map_or(u64::MAX, |(_, amount)| amount.arrival), ..attempt.stance };
         let is_in_the_way = |amount: &Amount| (amount.change > 0) == (clash.extent == Extent::Increases);
-        let rivals = self.amounts().filter(|(field, _)| read.contains(field) && !self.is_marked(engine, *field));
+        let rivals =
+            self.amounts().filter(|(field, _)| read.contains(field) && !self.is_marked(engine, *field));
         let mut rivals = rivals
             .flat_map(|(field, others)| others.map(move |(place, amount)| ((field, place), amount)))
             .filter(|(claim, amount)| is_in_the_way(amount) && !self.replay.taken.contains(claim))
             .collect::<Vec<_>>();
-        let was_hoped = rivals.iter().any(|(_, amount)| self.ledger.right_to_amount(attempt.stance, amount) == Some(Right::Nearness));
+        let was_hoped = rivals
+            .iter()
+            .any(|(_, amount)| self.ledger.right_to_amount(attempt.stance, amount) == Some(Right::Nearness));
         rivals.retain(|(_, amount)| self.ledger.right_to_amount(stance, amount).is_some());
         if let Some((claim, _)) = rivals.into_iter().max_by_key(|(_, amount)| (amount.arrival, amount.step)) {
             self.replay.taken.push(claim);
@@ -214,7 +276,13 @@ impl<'a> View<'a> {
 }
 
 impl Society for View<'_> {
-    fn closes(&mut self, engine: &mut Engine<'_>, state: &[u64], stance: Stance, operator: OperatorId) -> bool {
+    fn closes(
+        &mut self,
+        engine: &mut Engine<'_>,
+        state: &[u64],
+        stance: Stance,
+        operator: OperatorId,
+    ) -> bool {
         self.ledger.doomed.binary_search(&operator).is_ok()
             || !self.ledger.users.is_empty() && self.terms(engine, state, stance, operator).is_closed
     }
@@ -226,7 +294,9 @@ impl Society for View<'_> {
     fn settle(&self, engine: &mut Engine<'_>, stance: Stance, state: &mut [u64]) {
         self.count_amounts(engine);
         for (field, amounts) in self.amounts() {
-            let kept = amounts.map(|(_, amount)| amount).filter(|amount| self.ledger.right_to_amount(stance, amount).is_none());
+            let kept = amounts
+                .map(|(_, amount)| amount)
+                .filter(|amount| self.ledger.right_to_amount(stance, amount).is_none());
             Spread::of(kept).apply(Extent::All, engine.expressions.field(field), state);
         }
     }
@@ -234,10 +304,15 @@ impl Society for View<'_> {
     fn fingerprint(&self, engine: &mut Engine<'_>, state: &[u64], mask: &[u64]) -> u64 {
         self.count_amounts(engine);
         self.amounts().fold(0, |hash, (id, amounts)| {
-            let (field, spread) = (engine.expressions.field(id), Spread::of(amounts.map(|(_, amount)| amount)));
+            let (field, spread) =
+                (engine.expressions.field(id), Spread::of(amounts.map(|(_, amount)| amount)));
             let is_relevant = mask[field.word()] & field.mask() != 0 && spread != Spread::default();
             let parts = [id.0.into(), field.get(state), spread.down, spread.up];
-            if is_relevant { parts.into_iter().fold(hash, |hash, part| combine(hash, part as u64)) } else { hash }
+            if is_relevant {
+                parts.into_iter().fold(hash, |hash, part| combine(hash, part as u64))
+            } else {
+                hash
+            }
         })
     }
 
@@ -253,8 +328,13 @@ impl Society for View<'_> {
         let ledger = self.ledger;
         attempt.is_hopeful = false;
         restrictions.closed.extend(&ledger.doomed);
-        let without_places = ledger.places.iter().filter(|(_, places)| **places == 0).map(|(object, _)| *object);
-        let full = ledger.lines.iter().filter(|(object, line)| line.len() >= ledger.places(**object)).map(|(object, _)| *object);
+        let without_places =
+            ledger.places.iter().filter(|(_, places)| **places == 0).map(|(object, _)| *object);
+        let full = ledger
+            .lines
+            .iter()
+            .filter(|(object, line)| line.len() >= ledger.places(**object))
+            .map(|(object, _)| *object);
         engine.effort += FIELD_EFFORT * ledger.lines.len() as u64;
         for object in full.chain(without_places) {
             let users = &ledger.users[ledger.users.partition_point(|(other, _)| *other < object)..];
@@ -289,7 +369,13 @@ impl Society for View<'_> {
         }
     }
 
-    fn acquire(&mut self, engine: &mut Engine<'_>, course: Course<'_>, target: &Target, attempt: &mut Attempt) -> bool {
+    fn acquire(
+        &mut self,
+        engine: &mut Engine<'_>,
+        course: Course<'_>,
+        target: &Target,
+        attempt: &mut Attempt,
+    ) -> bool {
         self.acquire_places(engine, course, attempt) && self.acquire_amounts(engine, course, target, attempt)
     }
 

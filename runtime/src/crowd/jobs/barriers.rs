@@ -40,7 +40,8 @@ impl Barrier {
         }
         let mut setback = if is_moved { Setback::Claimed } else { Setback::Banned };
         for operator in &evidence.closed {
-            if society.as_mut().is_some_and(|society| society.closes(engine, state, Stance::MEEK, *operator)) {
+            if society.as_mut().is_some_and(|society| society.closes(engine, state, Stance::MEEK, *operator))
+            {
                 setback = Setback::Claimed;
             } else if !agent.is_banned(&rows, *operator) {
                 return None;
@@ -61,7 +62,9 @@ impl Barriers {
     ) {
         for (place, barrier) in self.all.iter().enumerate() {
             context.engine.effort += 30 + jobs.len() as u64 / 16;
-            if let Some(setback) = (!barrier.jobs.is_disjoint(jobs)).then(|| barrier.verdict(agent, context)).flatten() {
+            if let Some(setback) =
+                (!barrier.jobs.is_disjoint(jobs)).then(|| barrier.verdict(agent, context)).flatten()
+            {
                 visit(place, barrier, setback);
             }
         }

@@ -61,7 +61,8 @@ impl Board {
         };
         let (hooks, mut mask) = (&mut NoHooks, vec![0; own_mask.len()]);
         let engine = &mut Engine::new(tables, hooks, None);
-        for row in (0..schema.goals).filter(|goal| schema.is_job(*goal)).flat_map(|goal| goals.rows.of(goal)) {
+        for row in (0..schema.goals).filter(|goal| schema.is_job(*goal)).flat_map(|goal| goals.rows.of(goal))
+        {
             let mut is_common = |literals: &mut dyn Iterator<Item = Literal>, node: Option<NodeId>| {
                 let mut reads_hook = false;
                 literals.for_each(|literal| mask[literal.word()] |= literal.mask());
@@ -99,16 +100,18 @@ impl Postings {
         reads_own
     }
 
-    pub fn is_job(&self, row: u32) -> bool {
-        self.jobs.get(row as usize).is_some_and(Option::is_some)
-    }
-
     pub fn goal(&self, row: u32) -> Option<&RawAim> {
         self.jobs[row as usize].as_ref().map(|(goal, _)| goal)
     }
 
     /// Looks again at the jobs that read a shared bit which has changed.
-    pub fn refresh(&mut self, tables: Tables<'_>, schema: &Schema, generations: &Generations, beliefs: &Beliefs) {
+    pub fn refresh(
+        &mut self,
+        tables: Tables<'_>,
+        schema: &Schema,
+        generations: &Generations,
+        beliefs: &Beliefs,
+    ) {
         let mut changed = core::mem::take(&mut self.changed);
         if core::mem::take(&mut self.is_new) {
             changed.extend(0..self.jobs.len() as u32);
@@ -116,7 +119,11 @@ impl Postings {
         for word in beliefs.changed_words().iter().filter(|_| !self.readers.is_empty()) {
             let readers = &self.readers[self.readers.partition_point(|(other, ..)| other < word)..];
             let readers = readers.iter().take_while(|(other, ..)| other == word);
-            changed.extend(readers.filter(|(.., bits)| bits & beliefs.changes()[*word as usize] != 0).map(|(_, row, _)| *row));
+            changed.extend(
+                readers
+                    .filter(|(.., bits)| bits & beliefs.changes()[*word as usize] != 0)
+                    .map(|(_, row, _)| *row),
+            );
         }
         if !changed.is_empty() {
             sort(&mut changed);
@@ -172,7 +179,8 @@ mod images {
     impl Board {
         pub fn write_image(&self, image: &mut Vec<u32>) {
             let Postings { pending, open, news, revision, is_new, holders, .. } = &self.postings;
-            let holders: Vec<_> = holders.iter().enumerate().filter_map(|(row, holder)| Some((row, (*holder)?))).collect();
+            let holders: Vec<_> =
+                holders.iter().enumerate().filter_map(|(row, holder)| Some((row, (*holder)?))).collect();
             holders.write(image);
             (pending.clone(), open.clone(), news.clone()).write(image);
             (*revision, *is_new).write(image);

@@ -26,7 +26,14 @@ pub(crate) struct Matcher {
 
 impl Matcher {
     /// Places or changes a member's bid. One that `is_second_choice` stays in the round that is being awarded.
-    pub fn bid(&mut self, bid: &mut Option<Bid>, slot: usize, (utility, job): (f32, u32), has_job: bool, is_second_choice: bool) {
+    pub fn bid(
+        &mut self,
+        bid: &mut Option<Bid>,
+        slot: usize,
+        (utility, job): (f32, u32),
+        has_job: bool,
+        is_second_choice: bool,
+    ) {
         let round = bid.map_or(self.round + u64::from(!is_second_choice), |old| old.round);
         self.withdraw(bid);
         self.bids.insert(*bid.insert(Bid { round, has_job, rank: rank_of(utility), slot }), job);
@@ -80,7 +87,9 @@ mod tests {
     #[test]
     fn the_highest_bid_of_a_free_agent_comes_first() {
         let (mut matcher, mut bids) = (Matcher::default(), [None; 5]);
-        for (slot, (utility, has_job)) in [(1.0, false), (99.0, true), (-3.0, false), (7.0, false), (7.0, false)].into_iter().enumerate() {
+        for (slot, (utility, has_job)) in
+            [(1.0, false), (99.0, true), (-3.0, false), (7.0, false), (7.0, false)].into_iter().enumerate()
+        {
             matcher.bid(&mut bids[slot], slot, (utility, 0), has_job, false);
         }
         assert_eq!(order(&matcher), [3, 4, 0, 2, 1]);

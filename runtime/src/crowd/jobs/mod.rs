@@ -27,7 +27,9 @@ impl RawCrowd {
         let job = goal.and_then(|goal| goal.declared()).filter(|goal| self.schema.is_job(goal.declaration));
         let job = job.filter(|_| !member.agent.is_commanded());
         let mut row = job.and_then(|job| job.rows(&self.level.tables().goals().rows).next());
-        if row.is_some_and(|row| self.board.postings.holders[row as usize].is_some_and(|holder| holder != slot)) {
+        if row
+            .is_some_and(|row| self.board.postings.holders[row as usize].is_some_and(|holder| holder != slot))
+        {
             member.agent.lose_job();
             row = None;
         }

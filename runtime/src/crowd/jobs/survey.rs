@@ -3,7 +3,10 @@
 use super::barriers::Barrier;
 use super::matcher::Bid;
 use super::{Barriers, Postings};
-use crate::agent::{Closure, Context, Listed, RawAgent, RawAim, Refuter, Remark, Scope, Scorer, Setback, Signal, Stance, Watch, is_far_above};
+use crate::agent::{
+    Closure, Context, Listed, RawAgent, RawAim, Refuter, Remark, Scope, Scorer, Setback, Signal, Stance,
+    Watch, is_far_above,
+};
 use crate::engine::Engine;
 use crate::search::UNIT;
 use crate::sort::sort_by;
@@ -82,14 +85,21 @@ impl Seeker {
     }
 
     /// Its best job that is still to be had, with what that is worth now. One who has a job leaves it only for one far above.
-    pub fn best_offer(&mut self, agent: &RawAgent, context: &mut Context<'_>, postings: &Postings) -> Option<(f32, u32)> {
+    pub fn best_offer(
+        &mut self,
+        agent: &RawAgent,
+        context: &mut Context<'_>,
+        postings: &Postings,
+    ) -> Option<(f32, u32)> {
         while let Some(&(listed, row)) = self.offers.last() {
             context.engine.effort += JOB_EFFORT;
             if postings.open.contains(row as usize) && agent.record_at(row).is_none() {
                 if !self.is_tempted(agent, listed) {
                     return None;
                 }
-                if let Some(utility) = weigh(agent, context, row).filter(|utility| self.is_tempted(agent, *utility)) {
+                if let Some(utility) =
+                    weigh(agent, context, row).filter(|utility| self.is_tempted(agent, *utility))
+                {
                     if !is_left_to_others(context, row) {
                         return Some((utility, row));
                     }
@@ -114,7 +124,8 @@ impl Seeker {
 /// The utility that the game has given a job, if it has listed it.
 fn listing(agent: &RawAgent, context: &Context<'_>, row: u32) -> Option<Option<f32>> {
     let is_it = |listed: &&Listed| {
-        listed.goal.is_current(agent.generations()) && listed.goal.row(&context.engine.tables.goals(), context.schema) == Some(row)
+        listed.goal.is_current(agent.generations())
+            && listed.goal.row(&context.engine.tables.goals(), context.schema) == Some(row)
     };
     agent.listed().iter().find(is_it).map(|listed| listed.utility)
 }
@@ -139,7 +150,13 @@ fn is_left_to_others(context: &mut Context<'_>, row: u32) -> bool {
 
 impl Surveyor {
     /// Makes `jobs` the open ones that an agent weighs: all of them, or only `news`.
-    fn choose_jobs(&mut self, agent: &RawAgent, context: &Context<'_>, postings: &Postings, news: Option<impl Iterator<Item = u32>>) {
+    fn choose_jobs(
+        &mut self,
+        agent: &RawAgent,
+        context: &Context<'_>,
+        postings: &Postings,
+        news: Option<impl Iterator<Item = u32>>,
+    ) {
         self.jobs.clone_from(&postings.open);
         if let Some(news) = news {
             self.jobs.clear();
@@ -149,7 +166,9 @@ impl Surveyor {
             let goals = context.engine.tables.goals();
             let listed = agent.listed().iter().filter(|listed| listed.goal.is_current(agent.generations()));
             self.blocked.clear();
-            self.blocked.extend(listed.filter_map(|listed| listed.goal.row(&goals, context.schema)).map(|row| row as usize));
+            self.blocked.extend(
+                listed.filter_map(|listed| listed.goal.row(&goals, context.schema)).map(|row| row as usize),
+            );
             self.jobs.intersect_with(&self.blocked);
         }
         for set in [&mut self.impossible, &mut self.blocked] {
@@ -159,7 +178,13 @@ impl Surveyor {
     }
 
     /// The open jobs that barriers put beyond an agent, and why.
-    pub fn setbacks(&mut self, agent: &RawAgent, context: &mut Context<'_>, postings: &Postings, barriers: &Barriers) -> Vec<(u32, Setback)> {
+    pub fn setbacks(
+        &mut self,
+        agent: &RawAgent,
+        context: &mut Context<'_>,
+        postings: &Postings,
+        barriers: &Barriers,
+    ) -> Vec<(u32, Setback)> {
         self.choose_jobs(agent, context, postings, None::<core::iter::Empty<u32>>);
         context.settle(Stance::MEEK);
         let mut setbacks = Vec::new();
@@ -173,7 +198,14 @@ impl Surveyor {
     }
 
     /// Brings a member's offers up to date.
-    pub fn survey(&mut self, seeker: &mut Seeker, agent: &mut RawAgent, context: &mut Context<'_>, postings: &Postings, barriers: &mut Barriers) {
+    pub fn survey(
+        &mut self,
+        seeker: &mut Seeker,
+        agent: &mut RawAgent,
+        context: &mut Context<'_>,
+        postings: &Postings,
+        barriers: &mut Barriers,
+    ) {
         let (effort, hook_reads) = (context.engine.effort, context.hook_reads.get());
         let is_whole = seeker.is_owed || seeker.is_stale && seeker.rest == 0;
         let news = postings.news_since(seeker.seen).filter(|_| !is_whole);
@@ -208,12 +240,20 @@ impl Surveyor {
         seeker.is_owed = false;
         if is_whole || seeker.held.is_some() {
             let is_busy = agent.goal().is_some() || !seeker.offers.is_empty();
-            seeker.rest = (context.engine.effort - effort) * if is_busy { REST_WHILE_BUSY } else { REST_WHILE_IDLE } / UNIT;
+            seeker.rest = (context.engine.effort - effort)
+                * if is_busy { REST_WHILE_BUSY } else { REST_WHILE_IDLE }
+                / UNIT;
         }
         seeker.is_stale &= !is_whole;
     }
 
-    fn apply_barriers(&mut self, seeker: &mut Seeker, agent: &RawAgent, context: &mut Context<'_>, barriers: &mut Barriers) {
+    fn apply_barriers(
+        &mut self,
+        seeker: &mut Seeker,
+        agent: &RawAgent,
+        context: &mut Context<'_>,
+        barriers: &mut Barriers,
+    ) {
         context.settle(Stance::MEEK);
         let mut used: SmallVec<[usize; 32]> = SmallVec::new();
         barriers.applying(agent, context, &self.jobs, |place, barrier, setback| {
@@ -250,15 +290,25 @@ impl Surveyor {
     }
 
     /// Drops the best offers for as long as they can be shown to have no plan, and keeps that proof for the crowd.
-    fn refute_best(&mut self, seeker: &mut Seeker, agent: &mut RawAgent, context: &mut Context<'_>, barriers: &mut Barriers) {
-        let is_restricted = agent.bans().next().is_some() || context.society.as_ref().is_some_and(|society| society.has_claims());
-        let is_job = |goal: &RawAim| goal.declared().is_some_and(|goal| context.schema.is_job(goal.declaration));
-        let has_tried = agent.records().iter().any(|record| record.setback.is_blocked() && is_job(&record.goal));
+    fn refute_best(
+        &mut self,
+        seeker: &mut Seeker,
+        agent: &mut RawAgent,
+        context: &mut Context<'_>,
+        barriers: &mut Barriers,
+    ) {
+        let is_restricted = agent.bans().next().is_some()
+            || context.society.as_ref().is_some_and(|society| society.has_claims());
+        let is_job =
+            |goal: &RawAim| goal.declared().is_some_and(|goal| context.schema.is_job(goal.declaration));
+        let has_tried =
+            agent.records().iter().any(|record| record.setback.is_blocked() && is_job(&record.goal));
         let mut proofs = [Proof::default(), Proof::default()];
         context.scratch.refuters.iter_mut().for_each(Refuter::begin);
         // It may take a claim over, which only a search tells. So it tries the best of the jobs that claims block.
         let mut challenge = None;
-        while let Some((utility, row)) = self.offers.pop_if(|(utility, _)| seeker.is_tempted(agent, *utility)) {
+        while let Some((utility, row)) = self.offers.pop_if(|(utility, _)| seeker.is_tempted(agent, *utility))
+        {
             if !self.blocked.contains(row as usize) {
                 if proofs[0].refutes(agent, context, row, false) {
                     seeker.has_blocked_jobs = true;
@@ -281,7 +331,9 @@ impl Surveyor {
         self.offers.retain(|(_, row)| !self.blocked.contains(*row as usize));
         seeker.is_cut_short |= self.offers.len() < length;
         self.offers.extend(challenge);
-        for (is_restricted, Proof(mut barrier)) in proofs.into_iter().enumerate().filter(|(_, proof)| !proof.0.jobs.is_clear()) {
+        for (is_restricted, Proof(mut barrier)) in
+            proofs.into_iter().enumerate().filter(|(_, proof)| !proof.0.jobs.is_clear())
+        {
             let Context { engine, scratch, state, .. } = context;
             let state = if is_restricted == 1 { &scratch.settled } else { *state };
             scratch.refuters[is_restricted].conclude(engine, state, &mut barrier.evidence);
@@ -297,21 +349,31 @@ struct Proof(Barrier);
 
 impl Proof {
     /// With `is_restricted` it minds claims and bans, and otherwise only the agent's verbs.
-    fn refutes(&mut self, agent: &RawAgent, context: &mut Context<'_>, row: u32, is_restricted: bool) -> bool {
+    fn refutes(
+        &mut self,
+        agent: &RawAgent,
+        context: &mut Context<'_>,
+        row: u32,
+        is_restricted: bool,
+    ) -> bool {
         let Context { engine, scratch, state, society, .. } = context;
-        let (goals, rows, forbidden) = (engine.tables.goals(), engine.operators.rows, &agent.rules().forbidden);
+        let (goals, rows, forbidden) =
+            (engine.tables.goals(), engine.operators.rows, &agent.rules().forbidden);
         let closure = &mut |engine: &mut Engine<'_>, operator: OperatorId| {
             if forbidden.ones().any(|verb| rows.of(verb as u32).contains(&operator.0)) {
                 return Closure::Forbidden;
             }
             let is_closed = is_restricted
-                && (society.as_mut().is_some_and(|society| society.closes(engine, state, Stance::MEEK, operator))
+                && (society
+                    .as_mut()
+                    .is_some_and(|society| society.closes(engine, state, Stance::MEEK, operator))
                     || agent.is_banned(&rows, operator));
             if is_closed { Closure::Closed } else { Closure::Open }
         };
         scratch.target.declare(&goals, Some(row));
         let from = if is_restricted { &scratch.settled } else { *state };
-        let is_refuted = scratch.refuters[usize::from(is_restricted)].refutes(engine, from, &scratch.target, closure);
+        let is_refuted =
+            scratch.refuters[usize::from(is_restricted)].refutes(engine, from, &scratch.target, closure);
         if is_refuted {
             self.0.jobs.grow(goals.rows.count() as usize);
             self.0.jobs.insert(row as usize);

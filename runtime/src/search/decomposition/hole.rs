@@ -89,7 +89,7 @@ impl Decomposition {
         if progress != Progress::OutOfMemory && self.reasons.are_wanted {
             let relevance = &mut portfolio.workspace.relevance;
             while !relevance.advance(&mut task) {}
-            self.reasons.hole(&relevance.mask, progress == Progress::Found);
+            self.reasons.hole(&relevance.mask, progress == Progress::Found, relevance.reads_hook);
         }
         let (plan, engine) =
             (portfolio.best().operators, &mut Engine::new(lent.tables, lent.game, Some(lent.answers)));

@@ -31,7 +31,7 @@ use core::fmt::Debug;
 use hole::Hole;
 use methods::Options;
 use reads::Reasons;
-pub(crate) use reads::mark_method;
+pub(crate) use reads::{mark_method, mark_test};
 pub(crate) use resume::Resumption;
 use table::Table;
 use trail::{Event, Trail};

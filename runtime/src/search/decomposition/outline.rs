@@ -130,3 +130,32 @@ impl Walk {
         })
     }
 }
+
+#[cfg(feature = "serde")]
+mod images {
+    use super::*;
+    use crate::image::{Image, Reader, image};
+
+    image!(Place: method, step);
+    image!(Walk: path, next, is_done);
+
+    impl Image for Entry {
+        fn write(&self, image: &mut Vec<u32>) {
+            image.extend(match *self {
+                Self::Method(method) => [0, method.0, 0],
+                Self::Resumed(place) => [1, place.method.0, place.step.0],
+                Self::Action(operator) => [2, operator.0, 0],
+                Self::Achieved => [3, 0, 0],
+            });
+        }
+
+        fn read(image: &mut Reader<'_>) -> Option<Self> {
+            Some(match Image::read(image)? {
+                (0u32, method, _) => Self::Method(MethodId(method)),
+                (1, method, step) => Self::Resumed(Place { method: MethodId(method), step: StepId(step) }),
+                (2, operator, _) => Self::Action(OperatorId(operator)),
+                _ => Self::Achieved,
+            })
+        }
+    }
+}

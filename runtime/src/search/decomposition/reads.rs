@@ -17,6 +17,8 @@ pub(crate) struct Reasons {
     pub effects: Vec<u64>,
     /// Their conditions that ask hooks.
     pub hooked: Vec<NodeId>,
+    /// A hook has had a say in a hole, a ranking or an effect.
+    asks_hooks: bool,
 }
 
 weigh!(Reasons: rejections, effects, hooked);
@@ -27,6 +29,7 @@ impl Reasons {
             reset(&mut self.rejections, words, 0);
             reset(&mut self.effects, words, 0);
             self.hooked.clear();
+            self.asks_hooks = false;
         }
     }
 
@@ -38,22 +41,23 @@ impl Reasons {
     }
 
     /// These bits bear on a hole's plan, or on its having none.
-    pub(super) fn hole(&mut self, mask: &[u64], has_plan: bool) {
+    pub(super) fn hole(&mut self, mask: &[u64], has_plan: bool, asks_hooks: bool) {
+        self.asks_hooks |= asks_hooks;
         let known = if has_plan { &mut self.effects } else { &mut self.rejections };
         known.iter_mut().zip(mask).for_each(|(known, word)| *known |= word);
     }
 
     pub(super) fn ranked(&mut self, engine: &mut Engine<'_>, utility: Option<NodeId>) {
-        utility
-            .filter(|_| self.are_wanted)
-            .into_iter()
-            .for_each(|node| Reads(engine, &mut self.effects).node(node));
+        if let Some(node) = utility.filter(|_| self.are_wanted) {
+            self.asks_hooks |= mark_test(engine, core::iter::empty(), node, &mut self.effects);
+        }
     }
 
     /// A hole needs no plan.
     pub(super) fn met(&mut self, engine: &mut Engine<'_>, hole: &Target) {
         if self.are_wanted {
             Reads(engine, &mut self.effects).target(hole);
+            self.asks_hooks |= mark_test(engine, core::iter::empty(), hole.condition, &mut self.effects);
         }
     }
 
@@ -98,20 +102,23 @@ impl Reasons {
     pub(super) fn taken(&mut self, engine: &mut Engine<'_>, operator: OperatorId, rows: usize) {
         if self.are_wanted && (rows > 1 || engine.operators.get(operator).plain_effects().is_none()) {
             Reads(engine, &mut self.effects).operator(operator);
+            engine.behavior_reads(operator, &mut |_, input| self.asks_hooks |= input == Input::Hook);
         }
     }
 }
 
 impl Decomposition {
-    /// Adds what the dead ends have read, and what the methods of a plan have.
-    pub(in crate::search) fn mark_reasons(&self, engine: &mut Engine<'_>, mask: &mut [u64]) {
-        let Reasons { rejections, effects, .. } = &self.reasons;
+    /// Adds what the dead ends have read, and what the methods of a plan have. Says whether any asked a hook.
+    pub(in crate::search) fn mark_reasons(&self, engine: &mut Engine<'_>, mask: &mut [u64]) -> bool {
+        let Reasons { rejections, effects, hooked, asks_hooks, .. } = &self.reasons;
+        let mut asks = *asks_hooks || !hooked.is_empty();
         mask.iter_mut().zip(rejections).zip(effects).for_each(|((word, a), b)| *word |= a | b);
         for entry in self.outline() {
             if let Entry::Method(method) = entry {
-                mark_method(engine, *method, mask);
+                asks |= mark_method(engine, *method, mask);
             }
         }
+        asks
     }
 }
 
@@ -123,7 +130,7 @@ pub(crate) fn mark_method(engine: &mut Engine<'_>, id: MethodId, mask: &mut [u64
 }
 
 /// The same for any literals and condition.
-pub(super) fn mark_test(
+pub(crate) fn mark_test(
     engine: &mut Engine<'_>,
     literals: impl Iterator<Item = Literal>,
     condition: NodeId,

@@ -1,14 +1,38 @@
 //! What an `achieve` in a tree commands.
 
-use super::commands::{Command, Driver};
 use super::{Agent, Aim};
+use crate::agent::{Driver, RawCommand};
+use crate::typed::raw::typed;
 use crate::{Domain, Objective, Status};
+use core::time::Duration;
 
-/// A character that a tree's `achieve` can command. An engine's plugin implements it; a game that ticks its own
-/// agents implements [`Actor`](crate::Actor), and gets this for free.
+/// One tick of an `achieve`.
+#[derive(Debug)]
+pub struct Command<D: Domain> {
+    /// Which node it is.
+    pub node: u32,
+    /// What it asks for now.
+    pub goal: Aim<D>,
+    /// It was left running.
+    pub is_resumed: bool,
+    /// How long it waits for a claim or a ban to end.
+    pub wait: Duration,
+    /// The time since the tree's last tick.
+    pub frame_time: Duration,
+}
+
+impl<D: Domain> Command<D> {
+    pub(super) fn raw(&self) -> RawCommand<'_> {
+        let Self { node, is_resumed, wait, frame_time, .. } = *self;
+        RawCommand { node, goal: &self.goal.raw, is_resumed, wait, frame_time }
+    }
+}
+
+/// A character that a tree's `achieve` can command: an [`Actor`](crate::Actor), or what
+/// [`Crowd::agent_mut`](crate::Crowd::agent_mut) gives. An engine's plugin implements it for its own types.
 ///
-/// The node only leaves its goal with the agent. The plugin has the agent [think](Agent::think) and
-/// [commit](Agent::commit) in every frame, and carries out its orders. The node learns of the result at its next tick.
+/// The node only leaves its goal with the agent. The plugin [ticks](Agent::tick) the agent in every frame, and carries out its
+/// orders. The node learns of the result at its next tick.
 ///
 /// `Plugin` is any type of the plugin's own. It lets the plugin implement the trait for its engine's pointer types.
 ///
@@ -60,6 +84,7 @@ pub trait Achieve<Plugin = ()> {
     #[doc(hidden)]
     fn __tick_achieve(&mut self, command: Command<Self::Domain>) -> Status {
         let (status, halt) = self.with_agent(|agent| {
+            let (agent, command) = (&mut agent.raw, command.raw());
             let status = if agent.take_command(&command, Driver::Plugin) {
                 agent.command_status(&command)
             } else {
@@ -67,15 +92,17 @@ pub trait Achieve<Plugin = ()> {
             };
             (status, if status == Status::Running { None } else { agent.finish_command() })
         });
-        halt.into_iter().for_each(|action| self.stop_action(action));
+        if let Some(action) = halt {
+            self.stop_action(typed(&action));
+        }
         status
     }
 
     #[doc(hidden)]
     fn __halt_achieve(&mut self, node: u32) {
-        self.with_agent(|agent| agent.withdraw_command(node))
-            .into_iter()
-            .for_each(|action| self.stop_action(action));
+        if let Some(action) = self.with_agent(|agent| agent.raw.withdraw_command(node)) {
+            self.stop_action(typed(&action));
+        }
     }
 }
 

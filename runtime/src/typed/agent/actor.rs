@@ -1,8 +1,9 @@
 //! A character that carries out its own agent's orders, alone or under `achieve` in a tree.
 
-use super::commands::{Command, Driver};
-use super::{Achieve, Activity, Agent, Claims, Orders};
-use crate::{AnsweredBy, Domain, Planner, State, Status};
+use super::{Achieve, Agent, Command, Orders};
+use crate::agent::Driver;
+use crate::typed::raw::typed;
+use crate::{Activity, AnsweredBy, Domain, Planner, State, Status};
 use core::time::Duration;
 
 /// What an [`Actor`] lends for one thought. The level is that of the state.
@@ -12,7 +13,6 @@ pub struct Mind<'a, D: Domain, H: ?Sized> {
     state: &'a State<D>,
     planner: &'a mut Planner,
     hooks: &'a mut H,
-    claims: Option<&'a mut Claims<D>>,
 }
 
 impl<'a, D: AnsweredBy<H>, H: ?Sized> Mind<'a, D, H> {
@@ -23,36 +23,11 @@ impl<'a, D: AnsweredBy<H>, H: ?Sized> Mind<'a, D, H> {
         planner: &'a mut Planner,
         hooks: &'a mut H,
     ) -> Self {
-        Self { agent, state, planner, hooks, claims: None }
-    }
-
-    /// Adds the claims that it shares with others.
-    #[must_use]
-    pub fn with_claims(mut self, claims: &'a mut Claims<D>) -> Self {
-        self.claims = Some(claims);
-        self
+        Self { agent, state, planner, hooks }
     }
 
     fn tick(self, frame_time: Duration) -> (Orders<D>, Activity) {
-        let orders = match self.claims {
-            None => self.agent.tick(self.state, self.planner, self.hooks, frame_time),
-            Some(claims) => {
-                self.agent.think(self.state, self.planner, self.hooks, claims, frame_time);
-                self.agent.commit(claims)
-            }
-        };
-        (orders, self.agent.activity())
-    }
-
-    /// Ends a command. The agent may not think again for long, so its facts take over from its plan's claims now.
-    fn end(self, end: impl FnOnce(&mut Agent<D>) -> Option<D::Action>) -> Option<D::Action> {
-        let halt = end(self.agent);
-        let has_ended = !self.agent.is_commanded() && self.agent.level.as_ref() == Some(&self.state.level);
-        if let Some(claims) = self.claims.filter(|claims| has_ended && claims.reads_state()) {
-            self.agent.extras.make().holdings.observe(claims, self.state);
-            self.agent.renew_claims(claims);
-        }
-        halt
+        (self.agent.tick(self.state, self.planner, self.hooks, frame_time), self.agent.activity())
     }
 }
 
@@ -151,28 +126,22 @@ impl<A: Actor + ?Sized> Achieve for A {
 
     fn __tick_achieve(&mut self, command: Command<A::Domain>) -> Status {
         let orders = self.lend(|mind| {
-            mind.agent.take_command(&command, Driver::Tree).then(|| mind.tick(command.frame_time).0)
+            mind.agent.raw.take_command(&command.raw(), Driver::Tree).then(|| mind.tick(command.frame_time).0)
         });
         let Some(orders) = orders else { return Status::Running };
         let is_done = |mind: Mind<'_, _, _>| {
-            mind.agent.executor.steps().is_empty() && mind.state.holds(&command.goal, mind.hooks)
+            mind.agent.raw.executor().steps().is_empty() && mind.state.holds(&command.goal, mind.hooks)
         };
         let status = match obey(self, orders) {
             Some(Status::Success) if self.lend(is_done) => Status::Success,
             Some(_) => Status::Running,
-            None => self.with_agent(|agent| agent.command_status(&command)),
+            None => self.with_agent(|agent| agent.raw.command_status(&command.raw())),
         };
-        if status != Status::Running {
-            self.lend(|mind| mind.end(Agent::finish_command))
-                .into_iter()
-                .for_each(|action| self.halt_action(action));
+        if status != Status::Running
+            && let Some(action) = self.with_agent(|agent| agent.raw.finish_command())
+        {
+            self.halt_action(typed(&action));
         }
         status
-    }
-
-    fn __halt_achieve(&mut self, node: u32) {
-        self.lend(|mind| mind.end(|agent| agent.withdraw_command(node)))
-            .into_iter()
-            .for_each(|action| self.halt_action(action));
     }
 }

@@ -1,8 +1,8 @@
 //! A level that is being built, without its types.
 
 use super::roster::{Member, Roster};
+use crate::level::Storage;
 use crate::typed::show::write_call;
-use crate::typed::storage::Storage;
 use crate::typed::write::Write;
 use crate::typed::{Error, ErrorKind, Value};
 use alloc::collections::BTreeMap;
@@ -34,6 +34,8 @@ pub(crate) struct Draft {
     /// How many objects have been removed since the values about them were last dropped.
     removals: usize,
     pub limits: Limits,
+    /// A fact that cannot be empty, and holds a removed object, gets its type's first. Otherwise that is an error.
+    pub(super) is_lenient: bool,
 }
 
 /// How an instance starts.
@@ -42,6 +44,8 @@ struct Start {
     value: model::Value,
     /// It is to have bits whether or not a verb can change it.
     is_open: bool,
+    /// An earlier grounding has taken it in.
+    is_ground: bool,
 }
 
 impl Draft {
@@ -59,10 +63,21 @@ impl Draft {
             }
         };
         let (values, removed, limits) = Default::default();
-        Self { domain, level, objects, next_id, base, values, removed, removals: 0, limits }
+        Self {
+            domain,
+            level,
+            objects,
+            next_id,
+            base,
+            values,
+            removed,
+            removals: 0,
+            limits,
+            is_lenient: false,
+        }
     }
 
-    fn has(&self, id: ObjectId) -> bool {
+    pub(super) fn has(&self, id: ObjectId) -> bool {
         self.objects.get(id).is_some()
     }
 
@@ -115,10 +130,10 @@ impl Draft {
             let message = format!("a level cannot set `{}` for an object of a pool; {fix}", declared.name);
             return Err(Error::new(ErrorKind::UnknownObject, message));
         }
-        let start = Start { value: value.to_model(), is_open: is_open && !declared.fixed };
+        let start = Start { value: value.to_model(), is_open: is_open && !declared.fixed, is_ground: false };
         self.values
             .entry((fact, arguments.into()))
-            .and_modify(|old| old.value = start.value)
+            .and_modify(|old| *old = Start { is_open: old.is_open, ..start })
             .or_insert(start);
         Ok(())
     }
@@ -167,7 +182,7 @@ impl Draft {
         for arguments in
             lists.into_iter().filter(|list| rows.is_none_or(|rows| rows.find(fact.0, list).is_empty()))
         {
-            let unset = Start { value: model::Value::Object(Some(first)), is_open: false };
+            let unset = Start { value: model::Value::Object(Some(first)), is_open: false, is_ground: false };
             self.values.entry((fact, arguments)).or_insert(unset);
         }
     }
@@ -182,6 +197,27 @@ impl Draft {
         self.removed = removed.extract_if(ObjectId(0)..ObjectId(first_new), |_, _| true).collect();
         self.removed.extend(held.iter().filter_map(|id| removed.remove_entry(id)));
         (self.values, self.removals) = (values, 0);
+    }
+
+    /// The values that have been set since the last grounding began.
+    pub(super) fn new_values(&self) -> impl Iterator<Item = (&Instance, model::Value)> {
+        self.values
+            .iter()
+            .filter(|(_, start)| !start.is_ground)
+            .map(|(instance, start)| (instance, start.value))
+    }
+
+    /// A draft for further edits, while this one is being ground.
+    pub(super) fn successor(&self) -> Self {
+        let mut successor = self.clone();
+        successor.values.values_mut().for_each(|start| start.is_ground = true);
+        successor
+    }
+
+    /// Makes it start from a level that has taken in its earlier edits.
+    pub(super) fn rebase(&mut self, level: &Storage, state: Vec<u64>) {
+        self.values.retain(|_, start| !start.is_ground);
+        self.base = Some((level.clone(), state));
     }
 
     /// The level as the compiler takes it.
@@ -207,7 +243,7 @@ impl Draft {
                 // Another character's state may need the bits that this one's does not.
                 let is_open = facts.first_bit.get(row) != 0;
                 let value = self.values.get(&instance).map_or(value, |start| start.value);
-                self.state(&mut level, instance, Start { value, is_open })?;
+                self.state(&mut level, instance, Start { value, is_open, is_ground: false })?;
                 pace.spend(2 * ITEM_EFFORT).await;
             }
         }
@@ -242,6 +278,9 @@ impl Draft {
         let fact = &self.domain.facts[fact.index()];
         if matches!(fact.range, Range::Object { optional: true, .. }) {
             return Ok(model::Value::Object(None));
+        }
+        if let (true, Range::Object { ty, .. }) = (self.is_lenient, fact.range) {
+            return Ok(model::Value::Object(self.members(ty).next()));
         }
         let fact = fmt::from_fn(|f| write_call(f, &fact.name.text, arguments, &|id| self.name_of(id)));
         let held = self.removed.get(&held).map_or("", String::as_str);

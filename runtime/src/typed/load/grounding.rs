@@ -1,10 +1,8 @@
 //! Making a level's tables, at once or a little in each frame.
 
 use super::Draft;
-use super::migration::Migration;
-use crate::scheduler::Shared;
+use crate::level::{Made, Migration, Shared, Storage};
 use crate::search::UNIT;
-use crate::typed::storage::{Made, Storage};
 use crate::typed::{Domain, Error, ErrorKind, Level};
 use alloc::{boxed::Box, format};
 use bitplan_compiler::Pace;
@@ -30,16 +28,36 @@ type Work = dyn Future<Output = Result<Storage, Error>> + Send + Sync;
 /// # Ok::<(), bitplan::Error>(())
 /// ```
 pub struct Grounding<D: Domain> {
+    raw: RawGrounding,
+    domain: PhantomData<D>,
+}
+
+pub(super) struct RawGrounding {
     work: Pin<Box<Work>>,
     pace: Shared<Pace>,
     result: Option<Result<Storage, Error>>,
-    domain: PhantomData<D>,
+}
+
+impl RawGrounding {
+    pub fn new(draft: Draft) -> Self {
+        let pace = Shared::new(Pace::new());
+        Self { work: Box::pin(ground(draft, pace.clone())), pace, result: None }
+    }
+
+    pub fn resume(&mut self, budget: u64) -> Option<Result<Storage, Error>> {
+        if self.result.is_none()
+            && self.pace.grant(budget.saturating_mul(UNIT))
+            && let Poll::Ready(result) = self.work.as_mut().poll(&mut Context::from_waker(Waker::noop()))
+        {
+            self.result = Some(result);
+        }
+        self.result.clone()
+    }
 }
 
 impl<D: Domain> Grounding<D> {
     pub(super) fn new(draft: Draft) -> Self {
-        let pace = Shared::new(Pace::new());
-        Self { work: start(draft, pace.clone()), pace, result: None, domain: PhantomData }
+        Self { raw: RawGrounding::new(draft), domain: PhantomData }
     }
 
     /// Goes on for about `budget` units of work, and gives the level once it is made. A step that overruns is paid for from
@@ -51,18 +69,8 @@ impl<D: Domain> Grounding<D> {
     ///
     /// Those of [`LevelBuilder::build`](crate::LevelBuilder::build).
     pub fn resume(&mut self, budget: u64) -> Result<Option<Level<D>>, Error> {
-        if self.result.is_none()
-            && self.pace.grant(budget.saturating_mul(UNIT))
-            && let Poll::Ready(result) = self.work.as_mut().poll(&mut Context::from_waker(Waker::noop()))
-        {
-            self.result = Some(result);
-        }
-        self.result.clone().map(|result| result.map(Level::new)).transpose()
+        self.raw.resume(budget).map(|result| result.map(Level::new)).transpose()
     }
-}
-
-fn start(draft: Draft, pace: Shared<Pace>) -> Pin<Box<Work>> {
-    Box::pin(ground(draft, pace))
 }
 
 async fn ground(draft: Draft, pace: Shared<Pace>) -> Result<Storage, Error> {
@@ -84,6 +92,6 @@ async fn ground(draft: Draft, pace: Shared<Pace>) -> Result<Storage, Error> {
 
 impl<D: Domain> fmt::Debug for Grounding<D> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Grounding").field("is_done", &self.result.is_some()).finish_non_exhaustive()
+        f.debug_struct("Grounding").field("is_done", &self.raw.result.is_some()).finish_non_exhaustive()
     }
 }

@@ -1,14 +1,14 @@
 //! The feature `load`: levels made in the running game.
 
 mod draft;
+mod edits;
 mod grounding;
-mod migration;
 mod reground;
 mod roster;
 
 pub(crate) use draft::Draft;
+pub(crate) use edits::Edits;
 pub use grounding::Grounding;
-pub(super) use migration::Migration;
 
 use super::{Domain, Error, FactValue, Id, Instance, Key, Level, Object, OpenObject, Value};
 use bitplan_tables::model::{self, FactId, Name, ObjectId, Span, TypeId};
@@ -55,10 +55,15 @@ impl<D: Domain> LevelBuilder<D> {
         Self::from_draft(Draft::new(model::decode(D::MODEL), level, None))
     }
 
-    fn from_draft(draft: Draft) -> Self {
+    pub(crate) fn from_draft(draft: Draft) -> Self {
         let mut builder = Self { draft, domain: PhantomData };
         D::GROUND_SIZE.into_iter().for_each(|size| builder.set_ground_limit(size as usize));
         builder
+    }
+
+    /// A builder that keeps the draft's limits.
+    pub(crate) fn continuing(draft: Draft) -> Self {
+        Self { draft, domain: PhantomData }
     }
 
     /// Adds an object whose narrowest type is `T`.

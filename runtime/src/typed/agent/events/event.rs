@@ -1,6 +1,6 @@
 //! The values in an agent's log.
 
-use crate::{Aim, Domain, Id, Setback, Utility, Value};
+use crate::{Aim, Domain, Id, Setback, SwitchCause, Utility, Value};
 use alloc::vec::Vec;
 use core::time::Duration;
 
@@ -50,7 +50,7 @@ pub enum AgentEvent<D: Domain> {
     },
     /// The game has dropped its plan, by [`invalidate`](crate::Agent::invalidate).
     Invalidated,
-    /// A search has given no plan, so the goal is put aside.
+    /// A search has given no plan, so the goal is put aside. This is told again only once the setback is another.
     #[non_exhaustive]
     NoPlan {
         /// The goal.
@@ -66,8 +66,14 @@ pub enum AgentEvent<D: Domain> {
         /// The objects whose places are taken. It is empty if only amounts are.
         objects: Vec<Id>,
     },
-    /// Another agent has claimed an object of its plan first, so it plans again.
-    LostClaim,
+    /// It stands before a step, and waits for a place at this object.
+    WaitsInLine(Id),
+    /// Another has taken over a claim of its plan, so it plans again.
+    #[non_exhaustive]
+    LostClaim {
+        /// The object, unless the claim was on a number.
+        object: Option<Id>,
+    },
     /// An action begins.
     Started(D::Action),
     /// The game has reported an action's success.
@@ -108,30 +114,12 @@ pub enum Verdict {
     Met,
     /// Its `when:` is false.
     NotTriggered,
+    /// Its `while:` is false, or an object of it has been removed.
+    Lapsed,
+    /// It is worth this much, and its `keep:` holds. That binds the goals below it.
+    Kept(Utility),
     /// Its utility is this, which is minus infinity or NaN.
     RuledOut(Utility),
     /// It is a job that another agent has.
     Taken,
-}
-
-/// Why an agent's goal has [changed](AgentEvent::Switched).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum SwitchCause {
-    /// It had no goal.
-    Idle,
-    /// The old goal is met, or will be by what others have claimed.
-    Met,
-    /// The new goal is worth more, by more than the margin.
-    Outranked,
-    /// The old goal is ruled out, or is no longer among its goals.
-    RuledOut,
-    /// The old goal has no plan.
-    NoPlan,
-    /// A tree's `achieve` has begun or ended.
-    Tree,
-    /// Another agent has got the job.
-    JobLost,
-    /// The game has halted the agent, or moved it to another level.
-    Halted,
 }

@@ -1,193 +1,229 @@
 //! Makes events of an agent's signals.
 
-use super::{AgentEvent, EventLog, Fault, Signal, SwitchCause, Verdict, Weight};
-use crate::agent::context::Context;
-use crate::agent::{Agent, Aim, Setback};
+use super::{AgentEvent, EventLog, Verdict, Weight};
+use crate::agent::{Candidate, Context, Fault, Observer, RawAgent, RawAim, Remark, Signal, Stance};
 use crate::engine::Reads;
-use crate::scheduler::{Candidate, Remark};
-use crate::typed::domain::instance_at;
+use crate::level::RawInstance;
+use crate::typed::agent::{Agent, Aim, reported};
+use crate::typed::raw::{stamp, typed};
 use crate::typed::state::facts_under;
-use crate::{Domain, Id, Status};
-use alloc::{vec, vec::Vec};
-use bitplan_tables::Input;
+use crate::{Domain, Id, Setback, Status, SwitchCause};
+use alloc::{boxed::Box, vec, vec::Vec};
+use bitplan_tables::{Input, OperatorId};
 use core::mem::discriminant;
 
 /// How many goals an event lists of those that have a utility, and of the others.
 const MOST_GOALS: usize = 32;
 const MOST_FACTS: usize = 8;
+/// How many setbacks a log remembers having told.
+const MOST_SETBACKS: usize = 1024;
 
-pub(super) fn narrate<D: Domain>(agent: &mut Agent<D>, signal: Signal<'_, '_, D>) {
-    let event = match signal {
-        Signal::Weighed(context) => {
-            let is_out = |one: &&Candidate| !one.counts() && one.remark != Remark::Replaced;
-            let Some(log) = agent.log_mut() else { return };
-            log.ruled_out.clear();
-            return log.ruled_out.extend(context.planner.scratch.ranking.iter().filter(is_out));
+impl<D: Domain> Observer for EventLog<D> {
+    fn observe(&mut self, agent: &RawAgent, signal: Signal<'_, '_>) {
+        let id = |object: u32| Id::from(agent.generations().current(object));
+        let event = match signal {
+            Signal::Ranked(context) => return self.note_weights(agent, context),
+            Signal::Leaves(cause) => return self.cause = Some(cause),
+            Signal::Settled => return self.note_switch(agent),
+            Signal::Adopted(context) => {
+                self.note_recovery(agent);
+                self.note_switch(agent);
+                unbilled(context, |context| describe_plan(agent, context))
+            }
+            Signal::Broke(context, fault) => {
+                Some(unbilled(context, |context| describe_fault(agent, context, fault)))
+            }
+            Signal::PutAside(goal, setback, closed) => self.note_setback(agent, goal, setback, closed),
+            Signal::Invalidated => Some(AgentEvent::Invalidated),
+            Signal::LostClaim(object) => Some(AgentEvent::LostClaim { object: object.map(id) }),
+            Signal::Waits(object) => Some(AgentEvent::WaitsInLine(id(object))),
+            Signal::Started(action) => Some(AgentEvent::Started(typed(action))),
+            Signal::Ended(action, Status::Success) => Some(AgentEvent::Succeeded(typed(action))),
+            Signal::Ended(action, Status::Failure) => Some(AgentEvent::Failed(typed(action))),
+            Signal::Ended(action, Status::Running) => Some(AgentEvent::Halted(typed(action))),
+            Signal::Banned(action, time) => Some(AgentEvent::Banned { action: typed(action), time }),
+        };
+        if let Some(event) = event {
+            self.push(event);
         }
-        Signal::Ranked(context) => return unbilled(context, |context| agent.note_weights(context)),
-        Signal::Leaves(cause) => return agent.log_mut().into_iter().for_each(|log| log.cause = Some(cause)),
-        Signal::Settled => return agent.note_switch(),
-        Signal::Adopted(context) => {
-            agent.note_switch();
-            unbilled(context, |context| agent.describe_plan(context))
-        }
-        Signal::Broke(context, fault) => {
-            Some(unbilled(context, |context| agent.describe_fault(context, fault)))
-        }
-        Signal::Shelved(goal) => agent.note_setback(goal),
-        Signal::Invalidated => Some(AgentEvent::Invalidated),
-        Signal::LostClaim => Some(AgentEvent::LostClaim),
-        Signal::Started(action) => Some(AgentEvent::Started(action)),
-        Signal::Ended(action, Status::Success) => Some(AgentEvent::Succeeded(action)),
-        Signal::Ended(action, Status::Failure) => Some(AgentEvent::Failed(action)),
-        Signal::Ended(action, Status::Running) => Some(AgentEvent::Halted(action)),
-        Signal::Banned(action) => Some(AgentEvent::Banned { action, time: agent.rules().ban_time }),
-    };
-    agent.log_mut().zip(event).into_iter().for_each(|(log, event)| log.push(event));
+    }
+
+    fn for_clone(&self) -> Box<dyn Observer> {
+        Box::new(Self::new(self.capacity, self.goal.clone()))
+    }
 }
 
 /// A crowd must behave the same with logs as without, so this work leaves no trace in the budget.
-fn unbilled<D: Domain, R>(context: &mut Context<'_, D>, work: impl FnOnce(&mut Context<'_, D>) -> R) -> R {
-    let (scratch, hook_reads) = (&context.planner.scratch, context.hook_reads.get());
-    let (effort, simulated) = (scratch.effort, scratch.simulator.effort);
+fn unbilled<R>(context: &mut Context<'_>, work: impl FnOnce(&mut Context<'_>) -> R) -> R {
+    let (effort, simulated, hook_reads) =
+        (context.engine.effort, context.scratch.simulator.effort, context.hook_reads.get());
     let result = work(context);
-    (context.planner.scratch.effort, context.planner.scratch.simulator.effort) = (effort, simulated);
+    context.engine.effort = effort;
+    context.scratch.simulator.effort = simulated;
     context.hook_reads.set(hook_reads);
     result
 }
 
-impl<D: Domain> Agent<D> {
-    fn note_weights(&mut self, context: &mut Context<'_, D>) {
-        let favourite = self.favourite(context);
-        let (Some(log), ranking) = (self.log(), &context.planner.scratch.ranking) else { return };
-        // Jobs that it has only glanced at differ from thought to thought, and say nothing.
-        let wants_job = favourite.is_some_and(|place| ranking[place].is_free_job);
-        let counted = ranking.iter().filter(|one| wants_job || !one.is_free_job);
+impl<D: Domain> EventLog<D> {
+    fn note_weights(&mut self, agent: &RawAgent, context: &Context<'_>) {
+        let ranking = &context.scratch.ranking;
+        let (counted, others) = ranking.split_at(ranking.partition_point(Candidate::counts));
         let is_listed = |(place, one): &(usize, &Candidate)| *place < MOST_GOALS || one.is_current;
-        let listed = counted.clone().enumerate().chain(log.ruled_out.iter().enumerate()).filter(is_listed);
-        let weights: Vec<_> = listed.map(|(_, one)| self.weight(context, *one)).collect();
-        let omitted = counted.count() + log.ruled_out.len() - weights.len();
+        let listed = counted.iter().enumerate().chain(others.iter().enumerate()).filter(is_listed);
+        let weights: Vec<_> = listed.map(|(_, one)| self.weight(agent, context, *one)).collect();
         let key = |one: &Weight<D>| (one.goal.clone(), discriminant(&one.verdict));
-        let is_news = log.weighings == 0 || !weights.iter().map(key).eq(log.weights.iter().map(key));
-        let Some(log) = self.log_mut().filter(|log| is_news || log.weights != weights) else { return };
-        (log.weights, log.omitted, log.is_told, log.weighings) = (weights, omitted, false, log.weighings + 1);
+        let is_news = self.weighings == 0 || !weights.iter().map(key).eq(self.weights.iter().map(key));
+        if is_news || self.weights != weights {
+            self.omitted = ranking.len() - weights.len();
+            self.weights = weights;
+            self.is_told = false;
+            self.weighings += 1;
+        }
         if is_news {
-            log.tell_weights();
+            self.tell_weights();
         }
     }
 
-    fn weight(&self, context: &Context<'_, D>, candidate: Candidate) -> Weight<D> {
-        let (goal, utility) =
-            (self.goals.goal_of(&context.level.tables().goals(), candidate), candidate.utility);
-        let shelved = self.failures().and_then(|failures| failures.shelved(&goal));
-        let verdict = match (candidate.remark, shelved.filter(|shelved| !shelved.is_due)) {
-            (Remark::Met, _) => Verdict::Met,
-            (Remark::NotTriggered, _) => Verdict::NotTriggered,
-            (Remark::Taken, _) => Verdict::Taken,
+    fn weight(&self, agent: &RawAgent, context: &Context<'_>, candidate: Candidate) -> Weight<D> {
+        let (goal, utility) = (Aim::from_raw(agent.goal_of(context, candidate)), candidate.utility);
+        let record = agent.record(&goal.raw, candidate.row);
+        // A goal that is searched again stays put aside until it has a plan.
+        let told = || self.setbacks.iter().find(|(told, _)| *told == goal).map(|(_, setback)| *setback);
+        let verdict = match candidate.remark {
+            Remark::Met => Verdict::Met,
+            Remark::NotTriggered => Verdict::NotTriggered,
+            Remark::Lapsed => Verdict::Lapsed,
+            Remark::Taken => Verdict::Taken,
             _ if !candidate.counts() => Verdict::RuledOut(utility),
-            (_, Some(shelved)) => {
-                shelved.reported().map_or(Verdict::Met, |why| Verdict::Shelved(utility, why))
-            }
-            (_, None) => Verdict::Open(utility),
+            Remark::Kept => Verdict::Kept(utility),
+            Remark::None if record.is_some_and(|record| record.is_met) => Verdict::Met,
+            Remark::None => match record.map(|record| reported::<D>(record.setback)).or_else(told) {
+                Some(setback) => Verdict::Shelved(utility, setback),
+                None => Verdict::Open(utility),
+            },
         };
         Weight { goal, verdict }
     }
 
-    fn note_switch(&mut self) {
-        let (to, is_commanded) = (self.goal().cloned(), self.is_commanded());
-        let Some(log) = self.log_mut() else { return };
-        let cause = log.cause.take();
-        if log.goal == to {
-            return;
-        }
-        let from = core::mem::replace(&mut log.goal, to.clone());
-        let verdict = log.weights.iter().find(|one| Some(&one.goal) == from.as_ref()).map(|one| one.verdict);
-        let cause = cause.unwrap_or(match verdict {
-            _ if is_commanded => SwitchCause::Tree,
-            _ if from.is_none() => SwitchCause::Idle,
-            Some(Verdict::Met) => SwitchCause::Met,
-            Some(Verdict::Open(_)) => SwitchCause::Outranked,
-            Some(Verdict::Shelved(..)) => SwitchCause::NoPlan,
-            Some(Verdict::Taken) => SwitchCause::JobLost,
-            Some(Verdict::NotTriggered | Verdict::RuledOut(_)) | None => SwitchCause::RuledOut,
-        });
-        if !matches!(cause, SwitchCause::Tree | SwitchCause::Halted) {
-            log.tell_weights();
-        }
-        log.push(AgentEvent::Switched { from, to, cause });
-    }
-
-    fn describe_plan(&self, context: &mut Context<'_, D>) -> Option<AgentEvent<D>> {
-        let (state, (work, found_cost)) = (context.state, context.planner.scratch.last_search);
-        let (mut engine, scratch) = context.open();
-        Some(AgentEvent::Planned {
-            goal: self.goal()?.clone(),
-            steps: self.executor.ongoing().into_iter().chain(self.upcoming()).collect(),
-            cost: self.executor.cost(&mut engine, scratch, state).unwrap_or(found_cost),
-            work,
-        })
-    }
-
-    /// Of the facts that are not as the plan expected, it blames those that the failing part reads, or else all.
-    fn describe_fault(&self, context: &mut Context<'_, D>, fault: Fault) -> AgentEvent<D> {
-        let (tables, state, whole_state) = (context.level.tables(), context.state, context.whole_state);
-        let mut changes: Vec<_> = state.iter().zip(whole_state).map(|(left, whole)| left ^ whole).collect();
-        self.decision
-            .watch
-            .first_changes(whole_state)
-            .for_each(|bit| changes[bit as usize / 64] |= 1 << (bit % 64));
-        let ((mut engine, scratch), mut blamed) = (context.open(), vec![0; state.len()]);
-        let mut reads = Reads(&mut engine, &mut blamed);
-        let step = match fault {
-            Fault::Step(operator) => {
-                reads.operator(operator);
-                Some(instance_at(&tables.operators().rows, operator.0))
-            }
-            Fault::Invariant => {
-                self.executor.invariant(tables).into_iter().for_each(|node| reads.node(node));
-                self.action()
-            }
-            Fault::Goal => {
-                reads.target(&scratch.target);
-                None
-            }
-        };
-        blamed.iter_mut().zip(&changes).for_each(|(word, changed)| *word &= changed);
-        let mut asks_hooks = false;
-        if let Fault::Step(operator) = fault {
-            engine.behavior_reads(operator, &mut |_, input| asks_hooks |= input == Input::Hook);
-        }
-        let mask = if asks_hooks || blamed.iter().any(|word| *word != 0) { blamed } else { changes };
-        AgentEvent::PlanBroken {
-            step,
-            facts: facts_under::<D>(tables, state, mask).take(MOST_FACTS).collect(),
-        }
-    }
-
-    fn note_setback(&mut self, goal: &Aim<D>) -> Option<AgentEvent<D>> {
-        let extras = self.extras.get_mut()?;
-        let (shelved, log) =
-            (extras.failures.shelved(goal).filter(|shelved| !shelved.is_met)?, extras.log.as_mut()?);
-        let (setback, goal) = (shelved.reported().or(shelved.setback)?, goal.clone());
-        if let Some(weight) = log.weights.iter_mut().find(|weight| weight.goal == goal)
-            && let Verdict::Open(utility) = weight.verdict
-        {
-            (weight.verdict, log.weighings) = (Verdict::Shelved(utility, setback), log.weighings + 1);
-        }
-        Some(match setback {
-            Setback::Claimed => {
-                let objects = shelved.dependencies.claimed.iter().copied().map(Id::new).collect();
-                AgentEvent::WaitsForClaim { goal, objects }
-            }
-            setback => AgentEvent::NoPlan { goal, setback },
-        })
-    }
-}
-
-impl<D: Domain> EventLog<D> {
     fn tell_weights(&mut self) {
         if !core::mem::replace(&mut self.is_told, true) {
             self.push(AgentEvent::Weighed { goals: self.weights.clone(), omitted: self.omitted });
         }
     }
+
+    fn note_switch(&mut self, agent: &RawAgent) {
+        let (to, cause) = (agent.goal().cloned().map(Aim::from_raw), self.cause.take());
+        if self.goal == to {
+            return;
+        }
+        let from = core::mem::replace(&mut self.goal, to.clone());
+        let verdict = self.weights.iter().find(|one| Some(&one.goal) == from.as_ref()).map(|one| one.verdict);
+        let cause = cause.unwrap_or(match verdict {
+            _ if agent.is_commanded() => SwitchCause::Tree,
+            _ if from.is_none() => SwitchCause::Idle,
+            Some(Verdict::Met | Verdict::Kept(_)) => SwitchCause::Met,
+            Some(Verdict::Open(_)) => SwitchCause::Outranked,
+            Some(Verdict::Shelved(..)) => SwitchCause::NoPlan,
+            Some(Verdict::Taken) => SwitchCause::JobLost,
+            Some(Verdict::NotTriggered | Verdict::Lapsed | Verdict::RuledOut(_)) | None => {
+                SwitchCause::RuledOut
+            }
+        });
+        if !matches!(cause, SwitchCause::Tree | SwitchCause::Halted) {
+            self.tell_weights();
+        }
+        self.push(AgentEvent::Switched { from, to, cause });
+    }
+
+    /// Changes the verdict on a goal that counts.
+    fn judge(&mut self, goal: &Aim<D>, setback: Option<Setback>) -> bool {
+        let Some(weight) = self.weights.iter_mut().find(|weight| weight.goal == *goal) else { return false };
+        let (Verdict::Open(utility) | Verdict::Shelved(utility, _)) = weight.verdict else { return false };
+        let verdict = setback.map_or(Verdict::Open(utility), |setback| Verdict::Shelved(utility, setback));
+        let has_changed = core::mem::replace(&mut weight.verdict, verdict) != verdict;
+        self.weighings += u64::from(has_changed);
+        has_changed
+    }
+
+    /// Its goal has a plan.
+    fn note_recovery(&mut self, agent: &RawAgent) {
+        if let Some(goal) = agent.goal().map(Aim::from_ref) {
+            self.setbacks.retain(|(told, _)| told != goal);
+            self.is_told &= !self.judge(goal, None);
+        }
+    }
+
+    fn note_setback(
+        &mut self,
+        agent: &RawAgent,
+        goal: &RawAim,
+        setback: Setback,
+        closed: &[OperatorId],
+    ) -> Option<AgentEvent<D>> {
+        let (goal, setback) = (Aim::from_raw(goal.clone()), reported::<D>(setback));
+        self.judge(&goal, Some(setback));
+        if self.setbacks.iter().any(|told| *told == (goal.clone(), setback)) {
+            return None;
+        }
+        self.setbacks.retain(|(told, _)| *told != goal);
+        self.setbacks.drain(..usize::from(self.setbacks.len() >= MOST_SETBACKS));
+        self.setbacks.push_back((goal.clone(), setback));
+        if setback != Setback::Claimed {
+            return Some(AgentEvent::NoPlan { goal, setback });
+        }
+        let places = agent.level()?.tables().claims().places;
+        let objects =
+            closed.iter().filter(|_| !places.is_empty()).flat_map(|operator| places.get(operator.0));
+        let mut objects: Vec<Id> = objects.map(|object| agent.generations().current(object).into()).collect();
+        objects.sort_unstable();
+        objects.dedup();
+        Some(AgentEvent::WaitsForClaim { goal, objects })
+    }
+}
+
+fn describe_plan<D: Domain>(agent: &RawAgent, context: &mut Context<'_>) -> Option<AgentEvent<D>> {
+    let (typed_agent, mut executor) = (Agent::<D>::from_ref(agent), agent.executor().clone());
+    let Context { engine, scratch, state, searcher, society, .. } = context;
+    executor.project(engine, state, &mut scratch.projected);
+    if let Some(society) = society {
+        society.settle(engine, Stance::MEEK, &mut scratch.projected);
+    }
+    Some(AgentEvent::Planned {
+        goal: typed_agent.goal()?.clone(),
+        steps: executor.ongoing().map(typed).into_iter().chain(typed_agent.upcoming()).collect(),
+        cost: executor.cost(engine, scratch, state).unwrap_or(searcher.best().cost),
+        work: searcher.work(),
+    })
+}
+
+/// Of the facts that are not as the plan expected, it blames those that the failing part reads, or else all.
+fn describe_fault<D: Domain>(agent: &RawAgent, context: &mut Context<'_>, fault: Fault) -> AgentEvent<D> {
+    context.settle(Stance::MEEK);
+    let Context { engine, scratch, state, .. } = context;
+    let mut changes: Vec<_> =
+        state.iter().zip(&scratch.settled).map(|(real, settled)| real ^ settled).collect();
+    agent.surprises(state).for_each(|bit| changes[bit as usize / 64] |= 1 << (bit % 64));
+    let (mut blamed, mut asks_hooks) = (vec![0; state.len()], false);
+    let step = match fault {
+        Fault::Step(operator) => {
+            Reads(engine, &mut blamed).operator(operator);
+            engine.behavior_reads(operator, &mut |_, input| asks_hooks |= input == Input::Hook);
+            Some(typed(&RawInstance::at(&engine.operators.rows, operator.0, agent.generations())))
+        }
+        Fault::Action => agent.action().map(typed),
+        Fault::Invariant(node) => {
+            Reads(engine, &mut blamed).node(node);
+            agent.action().map(typed)
+        }
+        Fault::Goal => {
+            Reads(engine, &mut blamed).target(&scratch.target);
+            None
+        }
+    };
+    blamed.iter_mut().zip(&changes).for_each(|(word, changed)| *word &= changed);
+    let mask = if asks_hooks || blamed.iter().any(|word| *word != 0) { blamed } else { changes };
+    let facts = facts_under::<D>(engine.tables, &scratch.settled, mask).take(MOST_FACTS);
+    let facts =
+        facts.map(|(fact, value)| (stamp(fact, agent.generations()), value.stamped(agent.generations())));
+    AgentEvent::PlanBroken { step, facts: facts.collect() }
 }

@@ -1,8 +1,8 @@
 //! Events as sentences. Each follows the name of a character, as in "Guard 3 starts walk(Hall)".
 
-use super::{AgentEvent, SwitchCause, Verdict};
+use super::{AgentEvent, Verdict};
 use crate::typed::show::show_value;
-use crate::{Domain, Level, Value};
+use crate::{Domain, Level, SwitchCause, Value};
 use core::fmt::{self, Display, Formatter, from_fn};
 
 /// A longer list is cut short.
@@ -49,7 +49,19 @@ impl<D: Domain> AgentEvent<D> {
                     write!(f, "{}", show_value(level.tables(), Value::Object(Some(*id))))
                 })
             }
-            Self::LostClaim => f.write_str("loses its plan: another agent has claimed an object first"),
+            Self::WaitsInLine(object) => {
+                write!(f, "waits for {}", show_value(level.tables(), Value::Object(Some(*object))))
+            }
+            Self::LostClaim { object: None } => {
+                f.write_str("loses its plan: another has taken over an amount that it needs")
+            }
+            Self::LostClaim { object } => {
+                write!(
+                    f,
+                    "loses its plan: another has taken {}",
+                    show_value(level.tables(), Value::Object(*object))
+                )
+            }
             Self::Started(action) => write!(f, "starts {}", level.display(*action)),
             Self::Succeeded(action) => write!(f, "finishes {}", level.display(*action)),
             Self::Failed(action) => write!(f, "fails at {}", level.display(*action)),
@@ -84,6 +96,8 @@ impl Display for Verdict {
             Self::Shelved(utility, setback) => write!(f, "{}, but {setback}", rounded(utility)),
             Self::Met => f.write_str("met"),
             Self::NotTriggered => f.write_str("its `when:` is false"),
+            Self::Lapsed => f.write_str("its `while:` is false, or its object is gone"),
+            Self::Kept(utility) => write!(f, "{}, and kept", rounded(utility)),
             Self::RuledOut(utility) => write!(f, "ruled out by a utility of {utility}"),
             Self::Taken => f.write_str("another agent's job"),
         }
