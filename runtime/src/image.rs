@@ -4,7 +4,7 @@
 //! level's tables. With the same tables and the same layout, a loaded game then goes on as if it had not been saved.
 
 use crate::level::{Argument, RawInstance};
-use alloc::collections::{BTreeMap, VecDeque};
+use alloc::collections::VecDeque;
 use alloc::{boxed::Box, vec::Vec};
 use bitplan_tables::model::{Comparison, ObjectId, Value};
 use bitplan_tables::{FieldId, Literal, MethodId, OperatorId, StepId};
@@ -186,20 +186,6 @@ impl<T: Image> Image for VecDeque<T> {
 
     fn read(image: &mut Reader<'_>) -> Option<Self> {
         Vec::read(image).map(Self::from)
-    }
-}
-
-impl<K: Image + Ord, V: Image> Image for BTreeMap<K, V> {
-    fn write(&self, image: &mut Vec<u32>) {
-        self.len().write(image);
-        for (key, value) in self {
-            key.write(image);
-            value.write(image);
-        }
-    }
-
-    fn read(image: &mut Reader<'_>) -> Option<Self> {
-        (0..u32::read(image)?).map(|_| Image::read(image)).collect()
     }
 }
 

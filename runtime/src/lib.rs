@@ -77,6 +77,7 @@ pub mod save;
 mod search;
 mod simulator;
 mod sort;
+mod sorted_map;
 mod status;
 mod trace;
 pub mod tree;

@@ -4,7 +4,7 @@
 //! waited long comes before any new one. So nothing starves.
 
 use crate::search::UNIT;
-use alloc::collections::BTreeMap;
+use crate::sorted_map::SortedMap;
 
 /// The default budget is this many units, or a tenth more than one for each agent if that is more.
 const LEAST_DEFAULT_BUDGET: u64 = 220;
@@ -44,7 +44,7 @@ pub(super) struct Ticket {
 }
 
 pub(super) struct Queue<T> {
-    tasks: BTreeMap<Ticket, T>,
+    tasks: SortedMap<Ticket, T>,
     tick: u64,
     /// The deadline of the urgent tasks of this tick.
     front: u64,
@@ -60,7 +60,7 @@ pub(super) fn rank_of(utility: f32) -> u32 {
 impl<T> Default for Queue<T> {
     fn default() -> Self {
         // The clock starts high, since urgent deadlines can lie before it.
-        Self { tasks: BTreeMap::new(), tick: 1 << 32, front: 1 << 32, tickets: 0 }
+        Self { tasks: SortedMap::default(), tick: 1 << 32, front: 1 << 32, tickets: 0 }
     }
 }
 
@@ -172,7 +172,8 @@ mod tests {
     use alloc::vec::Vec;
 
     fn serve(queue: &mut Queue<u32>) -> Option<u32> {
-        queue.tasks.pop_first().map(|(_, task)| task)
+        let first = *queue.tasks.first_key_value()?.0;
+        queue.tasks.remove(&first)
     }
 
     #[test]

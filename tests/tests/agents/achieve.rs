@@ -70,17 +70,6 @@ fn failing_on_every_tick_does_not_search_on_every_tick() {
 }
 
 #[test]
-fn it_runs_while_its_search_waits() {
-    let (mut tree, mut npc) = (Evening::new(0), npc(Status::Success));
-    let mut tick = || {
-        npc.planner.begin_frame(1);
-        tree.tick(&mut npc, FRAME)
-    };
-    assert_eq!((0..200).map(|_| tick()).find(|status| *status != Status::Running), Some(Status::Success));
-    assert_eq!(npc.agent.searches(), 4);
-}
-
-#[test]
 fn it_follows_a_goal_that_changes_and_can_name_its_character() {
     let (first, second) = (npc(Status::Running), npc(Status::Running));
     let (mut tree, mut pair) = (Chores::new(0), Pair { first, second, order: home::wood().at_least(5) });

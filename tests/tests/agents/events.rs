@@ -1,7 +1,7 @@
 //! The log of an agent's decisions, and the recorder that keeps it.
 
 use crate::rig::{FRAME, Rig};
-use bitplan::{Agent, AgentEvent, Claims, Planner, Recorder, Status, SwitchCause, Verdict};
+use bitplan::{Agent, AgentEvent, Crowd, Order, Recorder, Status, SwitchCause, Verdict};
 use post::{Action, Domain, Goal, Room};
 use std::{cell::RefCell, rc::Rc};
 
@@ -18,7 +18,7 @@ bitplan::domain! {
     hook anger() -> Utility = 5;
 
     verb walk(to: Room) { pre: at != to, !locked(to); effect: at = to; cost: 2; }
-    verb take(spear: Spear) { pre: at == Armory; effect: armed; }
+    verb take(spear: Spear) { claims: spear; pre: at == Armory; effect: armed; }
     verb throw { pre: armed, at == Yard; while: sees_player; effect: wounded; }
     verb drink { pre: at == Gate; effect: thirst = 0; }
 
@@ -140,15 +140,37 @@ fn a_broken_plan_names_the_step_and_only_the_fact_to_blame() {
 
 #[test]
 fn a_ban_and_a_wait_for_a_claim_are_told() {
-    let claims = Rc::new(RefCell::new(Claims::new().with::<post::Spear>(post::Verb::Take)));
-    let [mut first, mut second] = [(); 2].map(|()| guard());
-    (first.claims, second.claims) = (Some(claims.clone()), Some(claims));
-    first.wait(1);
-    second.wait(1);
-    assert!(lines(&mut second).contains(&"waits with attack: others have claimed Ash".into()));
-    lines(&mut first);
-    first.agent.report(Status::Failure);
-    assert_eq!(lines(&mut first), ["fails at walk(Armory)", "avoids walk(Armory) for 5s"]);
+    let mut crowd = Crowd::new(&post::FORT);
+    let id = crowd.spawn(Agent::new().with_event_log(100));
+    let lines = |crowd: &mut Crowd<post::Domain>| {
+        crowd.tick(FRAME, |_| Mood(None));
+        Vec::from_iter(crowd.agent_mut(id).take_events().map(|event| event.display(&post::FORT).to_string()))
+    };
+    crowd.claim(post::Spear::Ash);
+    assert!(lines(&mut crowd).contains(&"waits with attack: others have claimed Ash".into()));
+    crowd.release(post::Spear::Ash);
+    lines(&mut crowd);
+    crowd.claim(post::Spear::Ash);
+    assert_eq!(lines(&mut crowd)[0], "loses its plan: another has taken Ash");
+    crowd.release(post::Spear::Ash);
+    lines(&mut crowd);
+    crowd.report(crowd.run(id).unwrap(), Status::Failure);
+    assert_eq!(lines(&mut crowd)[..2], ["fails at walk(Armory)", "avoids walk(Armory) for 5s"]);
+}
+
+#[test]
+fn a_setback_is_told_once_until_its_reason_changes() {
+    let mut guard = guard();
+    guard.set(post::locked(Room::Yard), true);
+    guard.wait(1);
+    assert_eq!(lines(&mut guard).last().unwrap(), "puts attack aside: no plan exists");
+    let searches = guard.agent.searches();
+    for _ in 0..5 {
+        guard.agent.invalidate();
+        guard.wait(1);
+    }
+    assert_eq!(guard.agent.searches(), searches + 5);
+    assert_eq!(lines(&mut guard), [""; 0]);
 }
 
 #[test]
@@ -160,50 +182,49 @@ fn a_full_log_loses_its_oldest_events_and_a_clone_has_none() {
     assert!(guard.agent.take_events().eq([AgentEvent::Started(take), AgentEvent::Succeeded(take)]));
 }
 
-/// Plays a restless crowd on a tight budget. Gives all orders, and what was left of each frame's budget.
+/// Plays a restless crowd on a tight budget. Gives all orders, and the work of each frame.
 fn play_crowd(seed: u64, frames: usize, mut recorder: Option<&mut Recorder>) -> Vec<String> {
-    let (mut random, mut planner, mut record) = (fastrand::Rng::with_seed(seed), Planner::new(), Vec::new());
-    let mut claims = Claims::new().with::<post::Spear>(post::Verb::Take);
+    let (mut random, mut crowd, mut record) = (fastrand::Rng::with_seed(seed), Crowd::new(&post::FORT).with_budget(6), Vec::new());
     let log = if recorder.is_some() { 100 } else { 0 };
-    let mut crowd = vec![(Agent::new().with_event_log(log), post::FORT.initial_state(), (None, None)); 12];
+    let ids = [(); 12].map(|()| crowd.spawn(Agent::new().with_event_log(log)));
+    let mut told = vec![(None, None); 12];
     for _ in 0..frames {
-        planner.begin_frame(6);
-        for (number, (agent, state, told)) in crowd.iter_mut().enumerate() {
+        for id in ids {
             match random.u8(..40) {
-                0 => state.set(post::locked(Room::Yard), random.bool()).unwrap(),
-                1 => state.set(post::sees_player(), random.bool()).unwrap(),
-                2 => state.set(post::thirst(), random.i32(0..=100)).unwrap(),
-                3 => state.set(post::wounded(), false).unwrap(),
-                4 => agent.invalidate(),
-                5 => _ = agent.halt(),
+                0 => crowd.set(id, post::locked(Room::Yard), random.bool()).unwrap(),
+                1 => crowd.set(id, post::sees_player(), random.bool()).unwrap(),
+                2 => crowd.set(id, post::thirst(), random.i32(0..=100)).unwrap(),
+                3 => crowd.set(id, post::wounded(), false).unwrap(),
+                4 => crowd.agent_mut(id).invalidate(),
+                5 => _ = crowd.agent_mut(id).halt(),
                 _ => {}
             }
-            agent.think(state, &mut planner, &mut Mood(None), &claims, FRAME);
-            let orders = agent.commit(&mut claims);
-            if let Some(action) = orders.perform.filter(|_| random.bool()) {
-                agent.report((random.u8(..20) > 0 && state.apply(action, &mut Mood(None)).is_ok()).into());
+        }
+        let orders: Vec<Order<_>> = crowd.tick(FRAME, |_| Mood(None)).to_vec();
+        record.push(format!("{orders:?} {}", crowd.work()));
+        for run in Vec::from_iter(ids.into_iter().filter_map(|id| crowd.run(id))) {
+            match random.u8(..40) {
+                0 => crowd.report(run, Status::Failure),
+                1..20 => _ = crowd.apply(run, &mut Mood(None)),
+                _ => {}
             }
-            record.push(format!("{orders:?} {:?}", planner.frame_budget_left()));
-            let Some(recorder) = &mut recorder else { continue };
-            recorder.agent(number, agent, state, &mut Mood(None));
-            // The events alone tell its goal and its action.
-            for event in agent.take_events() {
+        }
+        let Some(recorder) = &mut recorder else { continue };
+        recorder.crowd(&mut crowd, FRAME, |id| id.index(), |_| Mood(None));
+        // The events alone tell each one's goal and action.
+        for (id, told) in ids.into_iter().zip(&mut told) {
+            for event in crowd.agent_mut(id).take_events() {
                 match event {
-                    AgentEvent::Switched { from, to, .. } => {
-                        assert_eq!(std::mem::replace(&mut told.0, to), from)
-                    }
+                    AgentEvent::Switched { from, to, .. } => assert_eq!(std::mem::replace(&mut told.0, to), from),
                     AgentEvent::Started(action) => assert_eq!(told.1.replace(action), None),
-                    AgentEvent::Succeeded(action)
-                    | AgentEvent::Failed(action)
-                    | AgentEvent::Halted(action) => {
+                    AgentEvent::Succeeded(action) | AgentEvent::Failed(action) | AgentEvent::Halted(action) => {
                         assert_eq!(told.1.take(), Some(action))
                     }
                     _ => {}
                 }
             }
-            assert_eq!((told.0.as_ref(), told.1), (agent.goal(), agent.action()));
+            assert_eq!((told.0.as_ref(), told.1), (crowd.agent(id).goal(), crowd.agent(id).action()));
         }
-        recorder.iter_mut().for_each(|recorder| recorder.end_frame(FRAME, [&planner]));
     }
     record
 }

@@ -1,21 +1,18 @@
-//! Agents: choosing goals, carrying out plans, sharing a planner, and saves.
+//! Agents: choosing goals, carrying out plans, crowds, and saves.
 
 mod achieve;
-mod budget;
-mod claims;
-mod crowds;
+mod crowd;
 mod events;
 mod execution;
+mod defaults;
 mod goals;
-mod jobs;
-mod objects;
+mod lone;
 mod persistence;
+mod random_domain;
 mod regrounding;
 mod rig;
 mod saves;
-mod sharing;
 mod soak;
 mod squads;
 mod supplies;
 mod tasks;
-mod worlds;

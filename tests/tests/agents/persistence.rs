@@ -1,7 +1,7 @@
 //! Finishing what was started, and stopping when one must.
 
-use crate::rig::{FRAME, Rig};
-use bitplan::{Activity, Agent, Planner, Search, Setback, Status};
+use crate::rig::{FRAME, Play, Rig};
+use bitplan::{Activity, Agent, Crowd, Planner, Search, Setback, Status};
 use hunt::{Action, Goal, Prey, Verb};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
@@ -88,10 +88,11 @@ fn a_while_is_read_in_the_present_state() {
 
 #[test]
 fn a_while_halts_at_once_though_the_search_must_wait() {
-    let mut hunter = aiming(Agent::new());
-    hunter.set(hunt::in_sight(Prey::Hare), false);
-    hunter.planner.begin_frame(0);
-    assert_eq!((hunter.wait(1).as_str(), hunter.agent.activity()), ("halt shoot", Activity::Searching));
+    let hunter = aiming(Agent::new());
+    let mut crowd = Crowd::from_state(&hunter.state).with_budget(0);
+    let id = crowd.spawn_with(hunter.agent, &hunter.state);
+    crowd.set(id, hunt::in_sight(Prey::Hare), false).unwrap();
+    assert_eq!((crowd.wait(1).as_str(), crowd.agent(id).activity()), ("0 halt shoot", Activity::Searching));
 }
 
 #[test]
@@ -160,25 +161,23 @@ fn it_reconsiders_at_most_so_often() {
 }
 
 #[test]
-fn it_reconsiders_only_with_budget_that_others_leave() {
-    let mut hunter = tracking(Duration::ZERO);
-    let mut crowd = vec![Agent::new(); 8];
-    let state = hunter.state.clone();
-    let mut frame = |hunter: &mut Hunter, is_busy: bool| {
-        hunter.planner.begin_frame(2);
-        let log = hunter.wait(1);
-        for other in crowd.iter_mut().filter(|_| is_busy) {
-            if other.tick(&state, &mut hunter.planner, &mut Sky::default(), FRAME).perform.is_some() {
-                other.halt();
+fn it_reconsiders_after_those_who_have_no_plan() {
+    let hunter = tracking(Duration::ZERO);
+    let mut crowd = Crowd::from_state(&hunter.state).with_budget(2);
+    let id = crowd.spawn_with(hunter.agent, &hunter.state);
+    let others = [(); 8].map(|()| crowd.spawn_with(Agent::new(), &hunter.state));
+    crowd.set(id, hunt::has_net(), true).unwrap();
+    for _ in 0..50 {
+        crowd.tick(FRAME, |_| Sky::default());
+        for other in others {
+            if crowd.run(other).is_some() {
+                crowd.agent_mut(other).halt();
             }
         }
-        log
-    };
-    frame(&mut hunter, true);
-    hunter.set(hunt::has_net(), true);
-    assert!((0..50).all(|_| frame(&mut hunter, true).is_empty()));
-    assert_eq!((hunter.agent.searches(), hunter.agent.activity()), (1, Activity::Acting));
-    assert_eq!((0..500).map(|_| frame(&mut hunter, false)).collect::<String>(), "halt track, net");
+    }
+    assert_eq!((crowd.agent(id).searches(), crowd.doing(id).as_str()), (1, "track"));
+    (0..100).for_each(|_| _ = crowd.tick(FRAME, |_| Sky::default()));
+    assert_eq!(crowd.doing(id), "net");
 }
 
 #[test]
@@ -251,14 +250,13 @@ fn every_rule_can_be_set_read_and_saved() {
 
 #[test]
 fn a_hook_that_panics_leaves_the_agent_and_the_planner_usable() {
-    for (call, budget) in (1..12).flat_map(|call| [(call, 1), (call, 1_000)]) {
+    for call in 1..12 {
         let mut hunter =
             Hunter::new(&hunt::DEFAULT, Agent::new().with_search(Search::Cheapest).with_random_order(1));
         hunter.set(hunt::in_sight(Prey::Hare), true);
         hunter.hooks.panics_at = call;
         let (mut other, mut panics) = (Agent::new(), 0);
         for _ in 0..100 {
-            hunter.planner.begin_frame(budget);
             panics +=
                 u32::from(catch_unwind(AssertUnwindSafe(|| hunter.answer_for(1, Status::Running))).is_err());
             _ = other.tick(&hunter.state, &mut hunter.planner, &mut Sky::default(), FRAME);
@@ -269,5 +267,21 @@ fn a_hook_that_panics_leaves_the_agent_and_the_planner_usable() {
             "call {call}"
         );
         assert!(Planner::plan(&mut hunter.planner, &hunter.state, Goal::Game, &mut ()).is_ok());
+    }
+}
+
+#[test]
+fn a_hook_that_panics_leaves_a_crowd_usable() {
+    for (call, budget) in (1..6).flat_map(|call| [(call, 1), (call, 1_000)]) {
+        let mut crowd = Crowd::new(&hunt::DEFAULT).with_budget(budget);
+        let ids = [Agent::new().with_search(Search::Cheapest), Agent::new()].map(|agent| crowd.spawn(agent));
+        ids.iter().for_each(|id| crowd.set(*id, hunt::in_sight(Prey::Hare), true).unwrap());
+        let mut panics = 0;
+        for _ in 0..100 {
+            let sky = |_| Sky { panics_at: if panics == 0 { call } else { 0 }, ..Sky::default() };
+            panics += u32::from(catch_unwind(AssertUnwindSafe(|| _ = crowd.tick(FRAME, sky))).is_err());
+        }
+        assert!(panics == 1 || call > 1, "call {call}");
+        assert_eq!(ids.map(|id| crowd.agent(id).action()), [Some(Action::Shoot); 2], "call {call}");
     }
 }

@@ -1,11 +1,9 @@
 //! One character whose every start and halt is written down.
 
 use bitplan::{
-    Actor, Agent, AnsweredBy, Claims, Domain, FactValue, Instance, Key, Level, Mind, Objective, Planner,
+    Actor, Agent, AgentId, AnsweredBy, Crowd, Domain, FactValue, Instance, Key, Level, Mind, Objective, Order, Planner,
     State, Status,
 };
-use std::cell::RefCell;
-use std::rc::Rc;
 use std::time::Duration;
 
 pub const FRAME: Duration = Duration::from_millis(100);
@@ -15,7 +13,6 @@ pub struct Rig<D: Domain, H> {
     pub state: State<D>,
     pub planner: Planner,
     pub hooks: H,
-    pub claims: Option<Rc<RefCell<Claims<D>>>>,
     /// What `perform` answers. A success applies the action.
     pub answer: Status,
     log: Vec<String>,
@@ -24,7 +21,7 @@ pub struct Rig<D: Domain, H> {
 impl<D: AnsweredBy<H>, H: Default> Rig<D, H> {
     pub fn new(level: &Level<D>, agent: Agent<D>) -> Self {
         let (state, planner, hooks) = (level.initial_state(), Planner::new(), H::default());
-        Self { agent, state, planner, hooks, claims: None, answer: Status::Running, log: Vec::new() }
+        Self { agent, state, planner, hooks, answer: Status::Running, log: Vec::new() }
     }
 
     pub fn wanting(level: &Level<D>, goal: impl Objective<D>) -> Self {
@@ -65,11 +62,7 @@ impl<D: AnsweredBy<H>, H> Actor for Rig<D, H> {
     type Hooks = H;
 
     fn lend<R>(&mut self, think: impl FnOnce(Mind<'_, D, H>) -> R) -> R {
-        let mind = Mind::new(&mut self.agent, &self.state, &mut self.planner, &mut self.hooks);
-        match &self.claims {
-            Some(claims) => think(mind.with_claims(&mut claims.borrow_mut())),
-            None => think(mind),
-        }
+        think(Mind::new(&mut self.agent, &self.state, &mut self.planner, &mut self.hooks))
     }
 
     fn perform(&mut self, action: D::Action) -> Status {
@@ -87,4 +80,64 @@ impl<D: AnsweredBy<H>, H> Actor for Rig<D, H> {
     fn halt_action(&mut self, action: D::Action) {
         self.log.push(format!("halt {}", action.name()));
     }
+}
+
+/// What the tests do with a crowd whose hooks are the defaults.
+pub trait Play {
+    /// Ticks while actions only run, and gives the orders, as in "0 walk(Inn), 1 halt sleep".
+    fn wait(&mut self, frames: usize) -> String;
+
+    /// Applies an agent's running action.
+    fn finish(&mut self, id: AgentId);
+
+    /// Ticks while each action succeeds in the frame in which it starts, and gives the orders.
+    fn play(&mut self, frames: usize) -> String;
+
+    /// What an agent runs, or "-".
+    fn doing(&self, id: AgentId) -> String;
+}
+
+impl<D: AnsweredBy<()>> Play for Crowd<D> {
+    fn wait(&mut self, frames: usize) -> String {
+        let mut log = Vec::new();
+        for _ in 0..frames {
+            for order in self.tick(FRAME, |_| ()).to_vec() {
+                log.push(match order {
+                    Order::Start(run) => {
+                        assert!(self.state(run.agent).is_applicable(run.action, &mut ()), "{run:?}");
+                        format!("{} {}", run.agent.index(), self.level().display(run.action))
+                    }
+                    Order::Halt(run) => format!("{} halt {}", run.agent.index(), run.action.name()),
+                });
+            }
+        }
+        log.join(", ")
+    }
+
+    fn finish(&mut self, id: AgentId) {
+        self.apply(self.run(id).expect("an action runs"), &mut ()).unwrap();
+    }
+
+    fn play(&mut self, frames: usize) -> String {
+        let mut log = Vec::new();
+        for _ in 0..frames {
+            log.extend(Some(self.wait(1)).filter(|orders| !orders.is_empty()));
+            for run in Vec::from_iter(self.ids().filter_map(|id| self.run(id))) {
+                _ = self.apply(run, &mut ());
+            }
+        }
+        log.join(", ")
+    }
+
+    fn doing(&self, id: AgentId) -> String {
+        self.run(id).map_or("-".into(), |run| self.level().display(run.action).to_string())
+    }
+}
+
+/// A crowd as it is after a save and a load.
+pub fn reloaded<D: Domain>(crowd: &Crowd<D>) -> Crowd<D> {
+    let bytes = postcard::to_allocvec(&crowd.save()).unwrap();
+    let restored = Crowd::restore(&postcard::from_bytes(&bytes).unwrap(), crowd.level());
+    assert_eq!(restored.lost, []);
+    restored.value
 }

@@ -1,11 +1,9 @@
 //! Trees that command characters who may be gone, or who have orders already.
 
-use crate::objects::yard::{self, Cover, Domain, Goal, Verb};
-use crate::rig::{FRAME, Rig};
+use crate::crowd::claims::yard::{self, Domain, Goal, Verb};
+use crate::rig::{FRAME, Play, Rig};
 use bitplan::Status::{Failure, Running, Success};
-use bitplan::{Actor, Agent, Claims};
-use std::cell::RefCell;
-use std::rc::Rc;
+use bitplan::{Actor, Agent, AgentId, Crowd};
 
 type Soldier = Rig<Domain, ()>;
 
@@ -13,7 +11,6 @@ bitplan::behavior! {
     tree Lead(squad: &mut Vec<Soldier>) { achieve(Goal::Rest, squad.first_mut()); }
     tree Own(soldier: &mut Soldier) { achieve(Goal::Fight); }
     tree Order((soldier, goal): (&mut Soldier, Goal)) { achieve(goal, soldier); }
-    tree Patient(soldier: &mut Soldier) { achieve(Goal::Fight, wait: 5 * FRAME); }
 }
 
 fn soldier() -> Soldier {
@@ -77,22 +74,46 @@ fn a_vanished_tree_does_not_block_one_that_always_starts_afresh() {
     assert_eq!(soldier.log(), "hide(Cart), halt hide, walk");
 }
 
+bitplan::behavior! {
+    tree Duck((crowd, id): (&mut Crowd<Domain>, AgentId)) { achieve(yard::behind().is(Some(yard::mill::CART)), crowd.agent_mut(id)); }
+    tree Hasty((crowd, id): (&mut Crowd<Domain>, AgentId)) { achieve(Goal::Fight, crowd.agent_mut(id)); }
+    tree Waiter((crowd, id): (&mut Crowd<Domain>, AgentId)) { achieve(Goal::Fight, crowd.agent_mut(id), wait: 5 * FRAME); }
+}
+
+/// A crowd of two who have no goals of their own.
+fn pair() -> (Crowd<Domain>, [AgentId; 2]) {
+    let mut crowd = Crowd::new(&yard::MILL);
+    let ids = [(); 2].map(|()| crowd.spawn(Agent::new().with_goals::<Goal>([])));
+    (crowd, ids)
+}
+
 #[test]
 fn achieve_can_wait_for_a_claim_which_outlasts_the_holders_node() {
-    let claims = Rc::new(RefCell::new(Claims::new().with::<Cover>(Verb::Hide).with_fact(yard::behind())));
-    let [mut first, mut second] = [(); 2].map(|()| soldier());
-    (first.claims, second.claims, first.answer) = (Some(claims.clone()), Some(claims.clone()), Success);
-    bitplan::behavior! { tree Duck(soldier: &mut Soldier) { achieve(yard::behind().is(Some(yard::mill::CART))); } }
-    assert_eq!(Duck::new(0).tick(&mut first, FRAME), Success);
+    let (mut crowd, [first, second]) = pair();
+    let mut duck = Duck::new(0);
+    assert_eq!((0..9).map(|_| (duck.tick((&mut crowd, first), FRAME), crowd.play(1)).0).find(|status| *status != Running), Some(Success));
 
-    let mut tree = Patient::new(0);
-    assert_eq!(Own::new(0).tick(&mut second, FRAME), Failure);
-    assert_eq!((0..9).position(|_| tree.tick(&mut second, FRAME) == Failure), Some(5));
-    tree.tick(&mut second, FRAME);
-    first.halt_agent();
-    assert_eq!((tree.tick(&mut second, FRAME), second.log().as_str()), (Running, "hide(Cart)"));
+    let (mut hasty, mut waiter) = (Hasty::new(0), Waiter::new(0));
+    assert_eq!((0..9).position(|_| (hasty.tick((&mut crowd, second), FRAME), crowd.wait(1)).0 == Failure), Some(1));
+    assert_eq!((0..9).position(|_| (waiter.tick((&mut crowd, second), FRAME), crowd.wait(1)).0 == Failure), Some(6));
+    waiter.tick((&mut crowd, second), FRAME);
+    crowd.set(first, yard::behind(), None).unwrap();
+    assert_eq!(crowd.wait(1), "1 hide(Cart)");
 
     // Waiting does not help where there is no plan at all.
-    second.agent.set_allowed(Verb::Fire, false);
-    assert_eq!(tree.tick(&mut second, FRAME), Failure);
+    crowd.agent_mut(second).set_allowed(Verb::Fire, false);
+    crowd.wait(1);
+    assert_eq!(waiter.tick((&mut crowd, second), FRAME), Failure);
+}
+
+#[test]
+fn achieve_runs_while_its_search_waits_and_a_halted_node_gives_an_order() {
+    let (mut crowd, [id, _]) = pair();
+    let mut tree = Hasty::new(0);
+    crowd.set_budget(Some(0));
+    assert!((0..30).all(|_| tree.tick((&mut crowd, id), FRAME) == Running && crowd.wait(1).is_empty()));
+    crowd.set_budget(None);
+    assert_eq!(crowd.wait(1), "0 hide(Cart)");
+    tree.halt((&mut crowd, id));
+    assert_eq!(crowd.wait(3), "0 halt hide");
 }

@@ -1,7 +1,7 @@
 //! What wakes an agent in a world that others use up, and that is ground again.
 
-use crate::rig::FRAME;
-use bitplan::{Activity, Agent, Planner, State, Status, World};
+use crate::rig::Play;
+use bitplan::{Activity, Agent, AgentId, Crowd};
 
 bitplan::domain! {
     mod mine;
@@ -15,82 +15,74 @@ bitplan::domain! {
     goal survive { want: !on_fire; utility: 9; }
 }
 
-struct Miner {
-    agent: Agent<mine::Domain>,
-    state: State<mine::Domain>,
-    planner: Planner,
-}
-
 /// Ore lies only in the last vein.
-fn dig_in(count: usize, ore: i32) -> (World<mine::Domain>, Vec<mine::Vein>, Miner) {
+fn dig_in(count: usize, ore: i32) -> (Crowd<mine::Domain>, Vec<mine::Vein>, AgentId) {
     let mut builder = mine::LevelBuilder::new("mine");
     let veins: Vec<_> = (0..count).map(|number| builder.add(&format!("v{number}")).unwrap()).collect();
     builder.set(mine::ore(veins[count - 1]), ore).unwrap();
-    let world = World::new(&builder.build().unwrap().initial_state());
-    let mut miner = Miner { agent: Agent::new(), state: world.character(), planner: Planner::new() };
-    miner.tick();
-    (world, veins, miner)
+    let mut crowd = Crowd::new(&builder.build().unwrap());
+    let miner = crowd.spawn(Agent::new());
+    crowd.wait(1);
+    (crowd, veins, miner)
 }
 
-impl Miner {
-    /// Says whether that took a thought.
-    fn tick(&mut self) -> bool {
-        self.planner.begin_frame(500);
-        _ = self.agent.tick(&self.state, &mut self.planner, &mut (), FRAME);
-        self.planner.frame_budget_left() != Some(500)
-    }
+/// Ticks, and says whether that took a thought.
+fn thinks(crowd: &mut Crowd<mine::Domain>) -> bool {
+    crowd.wait(1);
+    crowd.work() > 0
 }
 
 #[test]
 fn a_supply_wakes_nobody_while_it_is_ample() {
-    let (mut world, veins, mut miner) = dig_in(1, 60);
+    let (mut crowd, veins, miner) = dig_in(1, 60);
     for ore in [59, 40, 63, 32] {
-        world.set(mine::ore(veins[0]), ore).unwrap();
-        assert!(!miner.tick());
+        crowd.set_shared(mine::ore(veins[0]), ore).unwrap();
+        assert!(!thinks(&mut crowd));
     }
-    world.set(mine::ore(veins[0]), 1).unwrap();
-    assert!(miner.tick());
+    crowd.set_shared(mine::ore(veins[0]), 1).unwrap();
+    crowd.wait(1);
+    assert_eq!(crowd.agent(miner).activity(), Activity::Stuck);
 }
 
 #[test]
 fn a_supply_is_still_watched_once_the_agent_itself_has_drawn_it_down() {
-    let (mut world, veins, mut miner) = dig_in(1, 32);
-    miner.state.apply(miner.agent.action().unwrap(), &mut ()).unwrap();
-    miner.agent.report(Status::Success);
-    miner.tick();
-    assert_eq!((miner.agent.activity(), miner.agent.searches()), (Activity::Acting, 1));
-    assert!(!miner.tick());
-    world.set(mine::ore(veins[0]), 0).unwrap();
-    assert!(miner.tick());
+    let (mut crowd, veins, miner) = dig_in(1, 32);
+    crowd.finish(miner);
+    crowd.wait(1);
+    assert_eq!((crowd.agent(miner).activity(), crowd.agent(miner).searches()), (Activity::Acting, 1));
+    assert!(!thinks(&mut crowd));
+    crowd.set_shared(mine::ore(veins[0]), 0).unwrap();
+    crowd.wait(1);
+    assert_eq!(crowd.agent(miner).activity(), Activity::Stuck);
 }
 
 #[test]
-fn a_goal_that_few_actions_bear_on_waits_for_a_change_and_another_for_the_delay() {
-    for (count, frames) in [(3, 0..1), (200, 5..12)] {
-        let (mut world, veins, mut miner) = dig_in(count, 0);
-        assert_eq!(miner.agent.activity(), Activity::Stuck);
-        world.set(mine::ore(veins[1]), 5).unwrap();
-        let waited = (0..100).take_while(|_| (miner.tick(), miner.agent.action()).1.is_none()).count();
-        assert!(frames.contains(&waited), "{waited}");
+fn a_goal_waits_for_a_change_however_many_actions_bear_on_it() {
+    for count in [3, 200] {
+        let (mut crowd, veins, miner) = dig_in(count, 0);
+        assert_eq!(crowd.wait(50), "");
+        assert_eq!((crowd.agent(miner).activity(), crowd.agent(miner).searches()), (Activity::Stuck, 1));
+        crowd.set_shared(mine::ore(veins[1]), 5).unwrap();
+        assert_eq!(crowd.wait(1), "0 dig(v1)");
     }
 }
 
 #[test]
 fn an_emergency_is_noticed_while_a_crowd_comes_over_to_a_new_grounding() {
-    let (world, veins, Miner { mut planner, .. }) = dig_in(40, 99);
-    let mut crowd = vec![(Agent::new(), world.character()); 300];
-    let mut play = |crowd: &mut [(Agent<_>, State<_>)], budget| {
-        planner.begin_frame(budget);
-        crowd.iter_mut().for_each(|(agent, state)| _ = agent.tick(state, &mut planner, &mut (), FRAME));
-    };
-    play(&mut crowd, u64::MAX);
-    let mut builder = world.to_builder();
-    veins[..13].iter().for_each(|vein| builder.remove(*vein).unwrap());
-    let world = world.carry_over(&builder.build().unwrap()).unwrap();
-    crowd[299].1.set(mine::on_fire(), true).unwrap();
-    crowd.iter_mut().for_each(|(_, state)| state.join(&world).unwrap());
-    (0..3).for_each(|_| play(&mut crowd, 30));
-    assert_eq!(crowd[299].0.action(), Some(mine::Action::Douse));
-    (0..200).for_each(|_| play(&mut crowd, 30));
-    assert!(crowd[..299].iter().all(|(agent, _)| (agent.searches(), agent.upcoming().count()) == (1, 2)));
+    let (mut crowd, veins, _) = dig_in(40, 99);
+    (0..299).for_each(|_| _ = crowd.spawn(Agent::new()));
+    let ids = Vec::from_iter(crowd.ids());
+    crowd.set_budget(Some(u64::MAX));
+    crowd.wait(1);
+    crowd.set_budget(Some(30));
+    crowd.edit_level(|builder| veins[..13].iter().try_for_each(|vein| builder.remove(*vein))).unwrap();
+    while crowd.is_grounding() {
+        crowd.wait(1);
+    }
+    crowd.set(ids[299], mine::on_fire(), true).unwrap();
+    crowd.wait(3);
+    assert_eq!(crowd.agent(ids[299]).action(), Some(mine::Action::Douse));
+    crowd.wait(200);
+    assert!(ids[..299].iter().all(|id| crowd.agent(*id).upcoming().count() == 2));
+    assert!(ids[..299].iter().all(|id| crowd.agent(*id).searches() == 1));
 }

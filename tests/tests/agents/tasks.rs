@@ -1,8 +1,8 @@
 //! Goals with `do:`: which method may interrupt which, repair, and saves.
 
-use crate::rig::{FRAME, Rig};
+use crate::rig::{FRAME, Play, Rig, reloaded};
 use bitplan::save::LostKind;
-use bitplan::{Activity, Agent, Claims, Planner, Setback, Status};
+use bitplan::{Activity, Agent, Crowd, Planner, Setback, Status};
 use fastrand::Rng;
 use knight::{Action, Goal, Place, Verb};
 
@@ -255,16 +255,19 @@ fn a_new_grounding_keeps_the_methods() {
 #[test]
 fn a_small_budget_changes_no_step() {
     for budget in 1..4 {
-        let (mut rig, rng) = (Knight::wanting(&knight::DEFAULT, Goal::Fight), &mut Rng::with_seed(budget));
+        let (mut crowd, rng) = (Crowd::new(&knight::DEFAULT).with_budget(budget), &mut Rng::with_seed(budget));
+        let (id, mut log) = (crowd.spawn(Agent::new().with_goals([Goal::Fight])), Vec::new());
         for frame in 0..400 {
-            rig.planner.begin_frame(budget);
             // The plan is searched for again and again, and actions end meanwhile.
             if frame % 16 == 15 {
-                rig.agent.invalidate();
+                crowd.agent_mut(id).invalidate();
             }
-            rig.answer_for(1, if rng.u8(..6) == 0 { Status::Success } else { Status::Running });
+            log.extend(crowd.wait(1).strip_prefix("0 ").map(String::from));
+            if crowd.run(id).is_some() && rng.u8(..6) == 0 {
+                crowd.finish(id);
+            }
         }
-        assert_eq!(rig.log(), WHOLE, "{budget}");
+        assert_eq!(log.join(", "), WHOLE, "{budget}");
     }
 }
 
@@ -281,9 +284,6 @@ fn a_restless_world_never_starts_what_cannot_run() {
             knight::won(),
         ];
         for _ in 0..150 {
-            if seed % 2 == 0 {
-                rig.planner.begin_frame(rng.u64(..4));
-            }
             match rng.u8(..12) {
                 0..=2 => rig.set(keys[rng.usize(..keys.len())], rng.bool()),
                 3 => rig.agent = Agent::restore(&rig.agent.save(&knight::DEFAULT), &knight::DEFAULT).value,
@@ -299,8 +299,7 @@ fn a_restless_world_never_starts_what_cannot_run() {
             rig.wait(1);
         }
         rig.set(knight::flooded(), false);
-        for _ in 0..200 {
-            rig.planner.begin_frame(100);
+        for _ in 0..900 {
             rig.wait(1);
             let action = rig.agent.action();
             action
@@ -312,6 +311,30 @@ fn a_restless_world_never_starts_what_cannot_run() {
             (true, Activity::Idle),
             "seed {seed}"
         );
+    }
+}
+
+#[test]
+fn nor_does_it_while_searches_pause() {
+    let keys = [knight::hurt(), knight::has_lance(), knight::has_horse(), knight::has_sword(), knight::flooded(), knight::won()];
+    for seed in 0..20 {
+        let (mut crowd, rng) = (Crowd::new(&knight::DEFAULT), &mut Rng::with_seed(seed));
+        let id = crowd.spawn(Agent::new().with_goals([Goal::Fight]));
+        for _ in 0..150 {
+            crowd.set_budget(Some(rng.u64(..4)));
+            match (rng.u8(..12), crowd.run(id)) {
+                (0..=2, _) => crowd.set(id, keys[rng.usize(..keys.len())], rng.bool()).unwrap(),
+                (3, _) => crowd = reloaded(&crowd),
+                (4, Some(run)) => crowd.report(run, Status::Failure),
+                (5..=8, Some(run)) => _ = crowd.apply(run, &mut ()),
+                _ => {}
+            }
+            crowd.wait(1);
+        }
+        crowd.set(id, knight::flooded(), false).unwrap();
+        crowd.set_budget(None);
+        crowd.play(900);
+        assert_eq!((crowd.get(id, knight::won()), crowd.agent(id).activity()), (true, Activity::Idle), "seed {seed}");
     }
 }
 
@@ -335,9 +358,11 @@ fn a_warm_agent_allocates_nothing() {
 }
 
 bitplan::domain! {
+    #[allow(unread_fact)]
     mod stable;
     type Horse = [Bay, Grey];
-    verb saddle(horse: Horse) {}
+    #[claims] var mount: Option<Horse>;
+    verb saddle(horse: Horse) { effect: mount = Some(horse); }
     verb march {}
     task travel {
         method mounted(horse: Horse) { do: saddle(horse); }
@@ -348,13 +373,7 @@ bitplan::domain! {
 
 #[test]
 fn a_claim_closes_a_binding() {
-    let (mut agents, state) = (vec![Agent::new(); 3], stable::DEFAULT.initial_state());
-    let (mut claims, mut planner) =
-        (Claims::new().with::<stable::Horse>(stable::Verb::Saddle), Planner::new());
-    for _ in 0..4 {
-        agents.iter_mut().for_each(|agent| agent.think(&state, &mut planner, &mut (), &claims, FRAME));
-        agents.iter_mut().for_each(|agent| _ = agent.commit(&mut claims));
-    }
-    let actions: Vec<_> = agents.iter().flat_map(Agent::action).map(|action| action.to_string()).collect();
-    assert_eq!(actions, ["saddle(Bay)", "saddle(Grey)", "march"]);
+    let mut crowd = Crowd::new(&stable::DEFAULT);
+    (0..3).for_each(|_| _ = crowd.spawn(Agent::new()));
+    assert_eq!(crowd.wait(4), "0 saddle(Bay), 1 saddle(Grey), 2 march");
 }

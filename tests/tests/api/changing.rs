@@ -1,7 +1,7 @@
 //! Levels whose objects come and go in play, and their saves.
 
 use bitplan::save::{LostKind, SavedLevel};
-use bitplan::{Level, Planner, Value, World};
+use bitplan::{Agent, Crowd, Level, Planner, Value};
 use fastrand::Rng;
 use market::{Domain, Fact, Goal, LevelBuilder, Stall, Ware};
 use std::collections::BTreeMap;
@@ -63,37 +63,37 @@ fn grounding_takes_as_many_frames_as_its_budget_asks() {
 #[test]
 fn characters_keep_their_facts_while_objects_come_and_go() {
     let (mut rng, (builder, stall, mut wares)) = (Rng::with_seed(3), fair(70));
-    let mut world = World::new(&builder.build().unwrap().initial_state());
-    let mut buyers = vec![world.character(); 3];
-    let (first_size, first_words) = (world.level().table_bytes(), world.character().facts().count());
+    let mut crowd = Crowd::new(&builder.build().unwrap()).with_budget(50);
+    let buyers = [(); 3].map(|()| crowd.spawn(Agent::new().with_goals::<Goal>([])));
+    let (first_size, first_words) = (crowd.level().table_bytes(), crowd.state(buyers[0]).facts().count());
     for round in 0..40 {
-        let (mut builder, gone) = (world.to_builder(), wares.swap_remove(rng.usize(..70)));
-        builder.remove(gone).unwrap();
-        let new = add_ware(&mut builder, stall, 100 + round);
+        let gone = wares.swap_remove(rng.usize(..70));
+        buyers.iter().for_each(|id| crowd.set(*id, market::wish(), Some(if rng.bool() { gone } else { wares[rng.usize(..69)] })).unwrap());
+        let new = crowd.edit_level(|builder| builder.remove(gone).map(|()| add_ware(builder, stall, 100 + round))).unwrap();
         // The game goes on meanwhile.
-        for buyer in &mut buyers {
+        for id in buyers {
             let ware = wares[rng.usize(..69)];
-            buyer.apply(market::Action::Buy { stall, ware }, &mut ()).unwrap();
-            buyer.set(market::wish(), Some(if rng.bool() { gone } else { ware })).unwrap();
+            crowd.set(id, market::owns(ware), true).unwrap();
+            crowd.set(id, market::stock(ware), rng.i32(0..=40)).unwrap();
+            assert_ne!(crowd.get(id, market::wish()), Some(gone));
         }
-        world.set(market::dearest(), Some(wares[rng.usize(..69)])).unwrap();
-        let gone_name = format!("({})", world.level().name_of(gone).unwrap());
-        let expect = |buyer: &market::State| {
-            let mut facts = named(buyer);
+        crowd.set_shared(market::dearest(), Some(wares[rng.usize(..69)])).unwrap();
+        let gone_name = format!("({})", crowd.level().name_of(gone).unwrap());
+        let expected = buyers.map(|id| {
+            let mut facts = named(&crowd.state(id));
             facts.retain(|name, _| !name.ends_with(&gone_name));
-            facts.retain(|name, _| name != "wish" || buyer.get(market::wish()) != Some(gone));
             facts.insert(format!("stock(ware {})", 100 + round), Value::Integer(20));
             facts
-        };
-        let expected: Vec<_> = buyers.iter().map(expect).collect();
+        });
 
-        world = world.carry_over(&in_slices(builder, 5).0).unwrap();
-        buyers.iter_mut().for_each(|buyer| buyer.join(&world).unwrap());
-        assert_eq!(buyers.iter().map(named).collect::<Vec<_>>(), expected);
+        while crowd.is_grounding() {
+            crowd.tick(std::time::Duration::ZERO, |_| ());
+        }
+        assert_eq!(buyers.map(|id| named(&crowd.state(id))), expected);
         wares.push(new);
     }
-    assert_eq!(world.character().facts().count(), first_words);
-    assert!(world.level().table_bytes() < first_size * 5 / 4, "removed objects have left something behind");
+    assert_eq!(crowd.state(buyers[0]).facts().count(), first_words);
+    assert!(crowd.level().table_bytes() < first_size * 5 / 4, "removed objects have left something behind");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! A whole game that release 0.1.0 saved. Never rewrite the files in `saves/crowd/`, nor the trees below.
 //!
-//! The domain had no `claims:` and no `#[claims]`. The game gave its `Claims` these rules instead:
+//! The domain below has `claims:` and `#[claims]` where that game gave its `Claims` these rules:
 //!
 //! | Rule | Claims |
 //! |---|---|
@@ -24,8 +24,8 @@
 //!
 //! `trace.txt` records those four characters for the 8 frames before the save, and both trees as `sentry`.
 
-use bitplan::save::{SavedLevel, SavedState, SavedTree};
-use bitplan::{State, Status};
+use bitplan::save::{SavedAgent, SavedLevel, SavedState, SavedTree};
+use bitplan::{Agent, Crowd, Setback, State, Status};
 use port::{Bale, Place, Stack, Tower};
 use serde::de::DeserializeOwned;
 use std::time::Duration;
@@ -48,7 +48,7 @@ bitplan::domain! {
     shared high_tide;
     sensed at: Place;
     sensed load: Option<Bale>;
-    sensed post: Option<Tower>;
+    #[claims] sensed post: Option<Tower>;
     sensed has_oars;
     var has_planks;
     var built;
@@ -58,13 +58,13 @@ bitplan::domain! {
     var served;
 
     verb walk(to: Place) { pre: at != to; effect: at = to; }
-    verb lift(bale: Bale) { pre: at == Quay, load == None, !stowed(bale); effect: load = Some(bale); }
+    verb lift(bale: Bale) { claims: bale; pre: at == Quay, load == None, !stowed(bale); effect: load = Some(bale); }
     verb stow(bale: Bale) { pre: at == Shed, load == Some(bale); effect: load = None, stowed(bale); }
-    verb take(stack: Stack) { pre: at == Shed; effect: planks(stack) -= 2, has_planks; }
+    verb take(stack: Stack) { claims: planks(stack); pre: at == Shed; effect: planks(stack) -= 2, has_planks; }
     verb saw { pre: has_planks; effect: !has_planks, built; }
     verb ring { pre: post != None; effect: warned; }
     verb shout { pre: post != None; effect: warned; cost: 4; }
-    verb row(boat: Boat) { pre: has_oars, high_tide; effect: afloat; }
+    verb row(boat: Boat) { claims: boat; pre: has_oars, high_tide; effect: afloat; }
     verb chop { effect: chopped; }
     verb stir { pre: chopped; }
     verb taste {}
@@ -230,4 +230,44 @@ fn a_trace_opens_whole() {
         [("porter", "lift(silk)"), ("joiner", "take(Oak)"), ("lookout", "shout"), ("cook", "stir")];
     assert_eq!(Vec::from_iter(last_actions), expected);
     assert_eq!(page["frames"].as_array().unwrap().len(), 8);
+}
+
+#[test]
+fn the_characters_open_whole_in_a_crowd() {
+    let level = level_of(&open::<SavedLevel>("level")[0]);
+    for format in 0..2 {
+        let state = |name: &str| State::restore(&open::<SavedState>(name)[format], &level).value;
+        let mut crowd = Crowd::from_state(&state("world"));
+        let ids @ [porter, joiner, lookout, cook] = ["porter", "joiner", "lookout", "cook"].map(|name| {
+            let agent = Agent::restore(&open::<SavedAgent>(&format!("{name}.agent"))[format], &level);
+            assert_eq!(agent.lost, []);
+            crowd.spawn_with(agent.value, &state(&format!("{name}.state")))
+        });
+        let doing = |crowd: &Crowd<_>, id| crowd.run(id).map(|run| level.display(run.action).to_string());
+        assert_eq!(ids.map(|id| doing(&crowd, id).unwrap()), ["lift(silk)", "take(Oak)", "shout", "stir"]);
+        assert!(crowd.holders(level.object::<Bale>("silk").unwrap()).eq([porter]));
+        assert!(crowd.holders(Tower::North).eq([lookout]));
+        assert!(!crowd.claim(port::Boat::Skiff), "the game has the skiff already");
+        let watcher = crowd.agent(lookout);
+        assert!(watcher.bans().eq([(port::Action::Ring, Duration::from_millis(7800))]));
+        assert!(watcher.setbacks().map(|(goal, why)| (goal.declared(), why)).eq([(Some(port::Goal::Sail), Setback::Impossible)]));
+        assert_eq!((watcher.margin(), watcher.ban_time().as_secs(), watcher.retry_delay().as_secs()), (0.5, 8, 3));
+
+        // The porter has the one job, and the joiner two of the planks.
+        let rival = crowd.spawn(Agent::new().with_goals([port::Goal::Haul { bale: level.object("silk").unwrap() }]));
+        let carpenter = crowd.spawn(Agent::new().with_goals([port::Goal::Build]));
+        crowd.set_shared(port::planks(Stack::Oak), 3).unwrap();
+        assert_eq!(crowd.tick(FRAME, |_| ()), []);
+        assert_eq!([rival, carpenter].map(|id| doing(&crowd, id)), [None, None]);
+
+        let mut rest = [const { Vec::new() }; 4];
+        for _ in 0..3 {
+            for run in ids.map(|id| crowd.run(id)).into_iter().flatten() {
+                crowd.apply(run, &mut ()).unwrap();
+            }
+            crowd.tick(FRAME, |_| ());
+            [porter, joiner, lookout, cook].into_iter().zip(&mut rest).for_each(|(id, rest)| rest.extend(doing(&crowd, id)));
+        }
+        assert_eq!(rest.map(|actions| actions.join(", ")), ["walk(Shed), stow(silk)", "saw", "", "taste, serve"]);
+    }
 }

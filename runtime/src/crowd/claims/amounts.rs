@@ -60,7 +60,7 @@ impl Ledger {
         let Some(amounts) = self.amounts.get_mut(&field) else { return };
         amounts.retain(|amount| amount.holder != slot);
         if amounts.is_empty() {
-            self.amounts.remove(&field);
+            self.spare_amounts.extend(self.amounts.remove(&field));
         }
     }
 

@@ -16,7 +16,8 @@ pub(super) use view::View;
 use crate::agent::{Stance, is_far_above};
 use crate::engine::Write;
 use crate::sort::sort;
-use alloc::{collections::BTreeMap, vec::Vec};
+use crate::sorted_map::SortedMap;
+use alloc::vec::Vec;
 use amounts::Amount;
 use bitplan_tables::{FieldId, OperatorId, Tables};
 use places::Hold;
@@ -28,10 +29,13 @@ pub(crate) struct Ledger {
     /// The rows of the facts that claim what they hold.
     holding_facts: Vec<u32>,
     /// The objects that do not have one place.
-    places: BTreeMap<u32, u32>,
+    places: SortedMap<u32, u32>,
     /// For each object, the holders of its places, and then those who wait.
-    lines: BTreeMap<u32, Vec<Hold>>,
-    amounts: BTreeMap<FieldId, Vec<Amount>>,
+    lines: SortedMap<u32, Vec<Hold>>,
+    amounts: SortedMap<FieldId, Vec<Amount>>,
+    /// Empty lists, which keep their memory.
+    spare_lines: Vec<Vec<Hold>>,
+    spare_amounts: Vec<Vec<Amount>>,
     /// For each member's slot.
     stakes: Vec<Stake>,
     /// Objects that the game has removed and the tables still have, and the operators that name them.

@@ -2,6 +2,7 @@
 
 use super::{Eviction, Ledger, Right};
 use crate::agent::Stance;
+use alloc::vec::Vec;
 use smallvec::SmallVec;
 
 /// One member's claim on a place, or the game's.
@@ -78,6 +79,10 @@ impl Ledger {
         self.lines.get(&object).map_or(&[], |line| line)
     }
 
+    fn line_mut(&mut self, object: u32) -> &mut Vec<Hold> {
+        self.lines.get_or_insert_with(object, || self.spare_lines.pop().unwrap_or_default())
+    }
+
     fn right_to(&self, stance: Stance, hold: &Hold) -> Option<Right> {
         self.right(stance, hold.holder.filter(|_| !hold.is_firm())?, hold.arrival)
     }
@@ -112,7 +117,7 @@ impl Ledger {
 
     /// Puts a member's claim into an object's line, or brings it up to date, and moves it as far forward as it may go.
     pub(super) fn line_up(&mut self, object: u32, hold: Hold, margin: f32) {
-        let line = self.lines.entry(object).or_default();
+        let line = self.line_mut(object);
         let own = line
             .iter()
             .position(|other| hold.holder.is_some() && other.holder == hold.holder)
@@ -131,7 +136,7 @@ impl Ledger {
             };
             let holder = (0..places).filter(yields).max_by_key(|place| line[*place].arrival);
             let waiter = (places..own).find(yields);
-            let line = self.lines.entry(object).or_default();
+            let line = self.line_mut(object);
             if let Some(place) = holder {
                 line.remove(own);
                 let old = core::mem::replace(&mut line[place], hold);
@@ -165,7 +170,7 @@ impl Ledger {
         let Some(line) = self.lines.get_mut(&object) else { return };
         line.retain(|hold| hold.holder != Some(slot));
         if line.is_empty() {
-            self.lines.remove(&object);
+            self.spare_lines.extend(self.lines.remove(&object));
         }
     }
 
@@ -196,11 +201,11 @@ impl Ledger {
             }
         }
         for (object, other, own) in swaps {
-            let line = self.lines.entry(object).or_default();
+            let line = self.line_mut(object);
             line[other..=own].rotate_right(1);
             // Only the one who was passed may lose its place.
             let places = self.places(object);
-            self.lines.entry(object).or_default()[other + 1..=places].rotate_left(1);
+            self.line_mut(object)[other + 1..=places].rotate_left(1);
         }
         self.stake_mut(slot).is_stalled = false;
         Admission::Granted

@@ -9,6 +9,7 @@ use crate::random::combine;
 use crate::simulator::applicable_row;
 use alloc::{borrow::ToOwned, vec::Vec};
 use bitplan_tables::{FieldId, Node, OperatorId, TRUE};
+use smallvec::SmallVec;
 
 /// About how many instructions it takes to look at one number's claims, at one of those, and at one object's line.
 const FIELD_EFFORT: u64 = 80;
@@ -25,7 +26,7 @@ pub(in crate::crowd) struct View<'a> {
     /// The replay's `later` is the real state.
     is_synced: bool,
     /// Those whose claims on numbers the member's new plan takes over.
-    pub evictions: Vec<Eviction>,
+    pub evictions: SmallVec<[Eviction; 4]>,
 }
 
 /// How an operator stands to one agent.
@@ -51,7 +52,7 @@ impl<'a> View<'a> {
         slot: usize,
         replay: &'a mut Replay,
     ) -> Self {
-        Self { ledger, job_holders, own_mask, slot, replay, is_synced: false, evictions: Vec::new() }
+        Self { ledger, job_holders, own_mask, slot, replay, is_synced: false, evictions: SmallVec::new() }
     }
 
     fn terms(
@@ -216,7 +217,7 @@ impl<'a> View<'a> {
                 self.replay.taken.push(claim);
             }
         }
-        let lost = self.replay.taken.iter().map(|(field, place)| self.ledger.amounts[field][*place]);
+        let lost = self.replay.taken.iter().filter_map(|(field, place)| self.ledger.amounts.get(field)?.get(*place));
         self.evictions.extend(lost.map(|amount| Eviction {
             slot: amount.holder,
             step: amount.step,
@@ -237,7 +238,7 @@ impl<'a> View<'a> {
         let step = course.steps[clash.place];
         clear_mask(&mut self.replay.mask, course.state.len());
         Reads(engine, &mut self.replay.mask).operator(step);
-        let read: Vec<FieldId> = self
+        let read: SmallVec<[FieldId; 8]> = self
             .amounts()
             .filter(|(field, others)| others.clone().next().is_some() && self.is_marked(engine, *field))
             .map(|(field, _)| field)
@@ -253,7 +254,7 @@ impl<'a> View<'a> {
         let mut rivals = rivals
             .flat_map(|(field, others)| others.map(move |(place, amount)| ((field, place), amount)))
             .filter(|(claim, amount)| is_in_the_way(amount) && !self.replay.taken.contains(claim))
-            .collect::<Vec<_>>();
+            .collect::<SmallVec<[_; 16]>>();
         let was_hoped = rivals
             .iter()
             .any(|(_, amount)| self.ledger.right_to_amount(attempt.stance, amount) == Some(Right::Nearness));

@@ -5,7 +5,7 @@
 //! free agents, and get only what none of those could do.
 
 use crate::crowd::queue::rank_of;
-use alloc::collections::BTreeMap;
+use crate::sorted_map::SortedMap;
 
 /// Bids are ordered as they are awarded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,7 +19,7 @@ pub(crate) struct Bid {
 #[derive(Default)]
 pub(crate) struct Matcher {
     /// With the job of each.
-    bids: BTreeMap<Bid, u32>,
+    bids: SortedMap<Bid, u32>,
     /// The round that was opened last. New bids are for the next.
     round: u64,
 }
