@@ -2,9 +2,10 @@
 
 use super::LostKind;
 use super::digest::{code, decode, record};
-use super::names::Resolver;
-use crate::agent::snapshot::Rules;
-use crate::{Domain, Instance, Search};
+use super::names::{Namer, Resolver};
+use crate::Search;
+use crate::agent::{DEFAULT_RULES, Rules};
+use crate::search::Optimizer;
 use alloc::{string::String, vec::Vec};
 use core::time::Duration;
 use fixedbitset::FixedBitSet;
@@ -17,9 +18,13 @@ record! {
         uninterruptible: Vec<String>,
         /// Utilities are stored as their bits, since some formats cannot write infinity.
         margin: u32,
+        #[serde(with = "super::wide")]
         ban_time: Duration,
+        #[serde(with = "super::wide")]
         retry_delay: Duration,
+        #[serde(with = "super::wide")]
         search_limit: u64,
+        #[serde(default, with = "super::wide")]
         order_seed: Option<u64>,
     }
 }
@@ -28,14 +33,16 @@ record! {
     RulesAdditions {
         /// If it is given, every other verb is forbidden.
         allowed: Option<Vec<String>>,
+        #[serde(default, with = "super::wide")]
         reconsider_every: Option<Duration>,
         search: Option<u8>,
     }
 }
 
-pub(super) fn name<D: Domain>(rules: &Rules) -> (RulesRecord, RulesAdditions) {
+pub(super) fn name(namer: &Namer<'_>, rules: &Rules) -> (RulesRecord, RulesAdditions) {
     let names = |is_named: &dyn Fn(usize) -> bool| {
-        D::Verb::NAMES
+        namer
+            .verbs
             .iter()
             .enumerate()
             .filter(|(verb, _)| is_named(*verb))
@@ -60,14 +67,22 @@ pub(super) fn name<D: Domain>(rules: &Rules) -> (RulesRecord, RulesAdditions) {
 }
 
 impl Resolver<'_> {
-    pub fn rules<D: Domain>(&mut self, record: &RulesRecord, additions: Option<&RulesAdditions>) -> Rules {
+    /// Before version 3, an agent without a period for reconsidering had the default of its day.
+    pub fn rules(
+        &mut self,
+        record: &RulesRecord,
+        additions: Option<&RulesAdditions>,
+        is_version_3: bool,
+    ) -> Rules {
+        let declared = self.namer.verbs;
         let mut verbs = |names: &[String]| -> FixedBitSet {
-            names.iter().filter_map(|name| self.declaration::<D::Verb>(name, LostKind::Action)).collect()
+            names.iter().filter_map(|name| self.declaration(declared, name, LostKind::Action)).collect()
         };
         let allowed = additions.and_then(|additions| additions.allowed.as_deref()).map(&mut verbs);
+        let search = additions.and_then(|additions| additions.search).map(|search| decode(SEARCHES, search));
         Rules {
             forbidden: match &allowed {
-                Some(allowed) => (0..D::Verb::NAMES.len()).filter(|verb| !allowed.contains(*verb)).collect(),
+                Some(allowed) => (0..declared.len()).filter(|verb| !allowed.contains(*verb)).collect(),
                 None => verbs(&record.forbidden),
             },
             lists_allowed_verbs: allowed.is_some(),
@@ -77,8 +92,11 @@ impl Resolver<'_> {
             retry_delay: record.retry_delay,
             search_limit: record.search_limit,
             order_seed: record.order_seed,
-            reconsider_every: additions.and_then(|additions| additions.reconsider_every),
-            search: additions.and_then(|additions| additions.search).map(|search| decode(SEARCHES, search)),
+            reconsider_every: additions
+                .and_then(|additions| additions.reconsider_every)
+                .or(DEFAULT_RULES.reconsider_every.filter(|_| !is_version_3)),
+            search,
+            optimizer: Optimizer::of(search.unwrap_or_default()),
         }
     }
 }

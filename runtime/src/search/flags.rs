@@ -184,13 +184,24 @@ impl<const EVALUATES: bool> FlagTask<'_, EVALUATES> {
         }
     }
 
-    #[inline(never)]
     fn value(&mut self, node: NodeId, state: u64) -> i64 {
-        if EVALUATES {
-            Engine::new(self.tables, self.game, Some(self.answers)).integer(node, &[state])
-        } else {
-            plain_value(&self.tables.expressions(), node, state)
-        }
+        evaluate::<EVALUATES>(self.tables, self.game, self.answers, node, &[state])
+    }
+}
+
+/// A whole number, or a condition as 0 or 1. Without `EVALUATES`, the domain must be one of plain flags.
+#[inline(never)]
+pub(super) fn evaluate<const EVALUATES: bool>(
+    tables: Tables<'_>,
+    game: &mut dyn Game,
+    answers: &mut Answers,
+    node: NodeId,
+    state: &[u64],
+) -> i64 {
+    if EVALUATES {
+        Engine::new(tables, game, Some(answers)).integer(node, state)
+    } else {
+        plain_value(&tables.expressions(), node, state[0])
     }
 }
 

@@ -34,7 +34,6 @@ use core::fmt;
 use decomposition::{Lent, Linked};
 use flags::{FlagSearch, FlagTask};
 use portfolio::{Boxed, Portfolio};
-use relevance::Relevance;
 use scratch::Weigh;
 use solved::{Lookup, Question};
 use task::Task;
@@ -97,7 +96,7 @@ impl Settings {
 /// These serve any domain and any `search`, and so link every solver.
 impl Default for Settings {
     fn default() -> Self {
-        Self { optimizer: Optimizer::ALL, ..Self::new(Strategy::NUMBERS.with_tasks()) }
+        Self { optimizer: Optimizer::ALL, ..Self::new(Strategy::NUMBERS.with_tasks(Decomposer::LINKED)) }
     }
 }
 
@@ -213,6 +212,12 @@ impl Searcher {
         if core::mem::replace(&mut self.is_running, true) {
             self.recover();
         }
+        if let Some(invariant) = self.target.row.and_then(|row| tables.goals().invariant(row))
+            && (self.settings.strategy.evaluate)(tables, game, &mut self.answers, invariant, &self.start) == 0
+        {
+            self.is_running = false;
+            return Progress::Impossible;
+        }
         let Settings { probes, memory_cap, .. } = self.settings;
         let question = Question { tables, target: &self.target, start: &self.start, memory_cap };
         let before = self.lookup.work;
@@ -259,7 +264,14 @@ impl Searcher {
         portfolio.settings = *settings;
         if let Some(script) = target.script {
             let linked = link(decomposition, settings);
-            return linked.run(Lent { tables, game, answers, portfolio, target, start }, script, budget);
+            let progress =
+                linked.run(Lent { tables, game, answers, portfolio, target, start }, script, budget);
+            let is_exhaustive = settings.strategy.decomposer.is_some_and(|own| own.is_exhaustive);
+            return if progress == Progress::Impossible && !is_exhaustive {
+                Progress::Inconclusive
+            } else {
+                progress
+            };
         }
         let engine = Engine::new(tables, game, Some(answers));
         portfolio.run(&mut Task::new(engine, target, start, &settings.tuning), budget)
@@ -302,42 +314,21 @@ impl Searcher {
         &self.start
     }
 
-    /// After the search is over: works out what decides whether its goal has a plan, for at most `budget` units of work. Gives
-    /// the units that it took, and whether it is done or has found more than `most` operators.
-    pub(crate) fn find_relevant(
-        &mut self,
-        tables: Tables<'_>,
-        game: &mut dyn Game,
-        budget: u64,
-        most: u32,
-    ) -> (u64, bool) {
-        self.has_searched = true;
-        let tuning = &self.settings.tuning;
-        let mut task =
-            Task::new(Engine::new(tables, game, Some(&mut self.answers)), &self.target, &self.start, tuning);
-        let relevance = &mut get_or_make(&mut self.portfolio).workspace.relevance;
-        let is_done = |relevance: &Relevance| relevance.is_known() || relevance.count > most;
-        while !is_done(relevance) && task.engine.effort < budget.saturating_mul(UNIT) {
-            relevance.advance(&mut task);
-        }
-        (task.engine.effort / UNIT, is_done(relevance))
-    }
-
-    /// What [`find_relevant`](Self::find_relevant) has found.
-    pub(crate) fn relevant(&self) -> &Relevance {
-        &self.portfolio().expect("`find_relevant` has been called").workspace.relevance
-    }
-
     /// Whether its goal has a `do:`.
     pub(crate) fn is_scripted(&self) -> bool {
         self.target.script.is_some()
     }
 
-    /// After a search for a goal with `do:` that noted its reasons: the bits of a state that decide its outcome.
-    pub(crate) fn reasons(&self, engine: &mut Engine<'_>, mask: &mut Vec<u64>) {
+    /// After a search for a goal with `do:` that noted its reasons: the bits of a state that decide its outcome. Says whether
+    /// a hook has a say too, other than in a cost.
+    pub(crate) fn reasons(&self, engine: &mut Engine<'_>, mask: &mut Vec<u64>) -> bool {
         scratch::reset(mask, self.start.len(), 0);
         Reads(engine, mask).target(&self.target);
-        self.decomposition().into_iter().for_each(|search| search.mark_reasons(engine, mask));
+        let mut asks = false;
+        if let Some(invariant) = self.target.row.and_then(|row| engine.tables.goals().invariant(row)) {
+            asks = decomposition::mark_test(engine, core::iter::empty(), invariant, mask);
+        }
+        asks | self.decomposition().is_some_and(|search| search.mark_reasons(engine, mask))
     }
 
     /// What the admissible heuristics say of the start, if the search has asked them.

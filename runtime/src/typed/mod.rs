@@ -1,7 +1,9 @@
 //! The typed API: a thin layer that turns a domain's enums into the rows and words of the engine.
 
 mod actions;
+pub(crate) mod agent;
 pub(crate) mod condition;
+pub(crate) mod crowd;
 mod derived;
 pub(crate) mod domain;
 mod error;
@@ -10,22 +12,21 @@ pub(crate) mod hooks;
 mod inspect;
 mod key;
 mod level;
-mod lineage;
 #[cfg(feature = "load")]
-mod load;
+pub(crate) mod load;
 mod macros;
 mod object;
 mod order;
 mod plan;
 mod planner;
+pub(crate) mod raw;
 pub(crate) mod show;
 pub(crate) mod state;
-pub(crate) mod storage;
-pub(crate) mod words;
-pub(crate) mod world;
 mod write;
 
+pub use agent::{Achieve, Actor, Agent, AgentEvent, Aim, Mind, Orders, Verdict, Weight};
 pub use condition::Condition;
+pub use crowd::{AgentMut, AgentRef, Crowd, Order, Run};
 pub use domain::{Cost, Domain, Instance, Utility};
 pub use error::{Error, ErrorKind};
 pub use goal::{LevelGoal, Objective};
@@ -35,16 +36,15 @@ pub use key::{FactValue, Key, Value};
 pub use level::Level;
 #[cfg(feature = "load")]
 pub use load::{Grounding, LevelBuilder};
-pub use object::{Id, Object, OpenObject};
+pub use object::{Id, Object, OpenObject, PoolObject};
 pub use plan::{Actions, Plan};
 pub use planner::{NoPlan, Planner};
 pub use state::State;
-pub use world::World;
 
 /// What the generated module calls.
 pub mod support {
     pub use super::goal::Wanted;
-    pub use super::object::{narrow, next_number, next_object, number_id, object_id, position};
+    pub use super::object::{narrow, next_number, next_object, next_pooled, number_id, object_id, position};
     pub use super::show::{write_instance, write_object};
     pub use bitplan_tables::{Items, model::ObjectId};
 }

@@ -70,7 +70,7 @@ fn level_items(emitter: Emitter<'_>, levels: &[StaticLevel<'_>]) -> TokenStream 
 }
 
 /// FNV-1a over the encoded domain, which ties tables to enums.
-fn fingerprint(domain: &Domain) -> u64 {
+pub fn fingerprint(domain: &Domain) -> u64 {
     let step = |hash: u64, byte: &u8| (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3);
     model::encode(domain).iter().fold(0xcbf2_9ce4_8422_2325, step)
 }
@@ -163,7 +163,11 @@ impl<'a> Emitter<'a> {
         let jobs = flags("JOBS", self.domain.goals.iter().map(|goal| goal.is_job));
         let numbers = self.numbers();
         let strategy = self.strategy(levels);
-        quote!(#unbounded #ground_size #derived #shared #fact_docs #jobs #numbers #strategy)
+        let has_claims = facts.iter().any(|fact| fact.claims)
+            || self.domain.verbs.iter().any(|verb| !verb.claims.is_empty());
+        let claims = switch("HAS_CLAIMS", has_claims);
+        let pools = switch("HAS_POOLS", !self.domain.pools.is_empty());
+        quote!(#unbounded #ground_size #derived #shared #fact_docs #jobs #numbers #strategy #claims #pools)
     }
 
     fn aliases(&self) -> TokenStream {
@@ -180,6 +184,12 @@ impl<'a> Emitter<'a> {
         let plan = alias("Plan", quote!('a,));
         quote!(#state #level #plan #runtime::__if_load! { #builder })
     }
+}
+
+/// A constant that is false unless it is written.
+fn switch(name: &str, is_on: bool) -> Option<TokenStream> {
+    let name = spelling::identifier(name);
+    is_on.then(|| quote!(const #name: bool = true;))
 }
 
 /// A constant with a flag for each declaration, unless none is set.

@@ -16,7 +16,9 @@ impl Emitter<'_> {
             Class::Costs => quote!(COSTS),
             Class::Numbers => quote!(NUMBERS),
         };
-        let tasks = domain.has_scripts(levels).then(|| quote!(.with_tasks()));
+        let order = if domain.has_unordered_subtasks() { quote!(WRITTEN_ORDER) } else { quote!(LINKED) };
+        let tasks =
+            domain.has_scripts(levels).then(|| quote!(.with_tasks(#runtime::__private::Decomposer::#order)));
         quote!(const STRATEGY: #runtime::__private::Strategy = #runtime::__private::Strategy::#name #tasks;)
     }
 }

@@ -1,18 +1,18 @@
 //! The feature `load`: levels made in the running game.
 
 mod draft;
+mod edits;
 mod grounding;
-mod migration;
 mod reground;
 mod roster;
 
+pub(crate) use draft::Draft;
+pub(crate) use edits::Edits;
 pub use grounding::Grounding;
-pub(super) use migration::Migration;
 
 use super::{Domain, Error, FactValue, Id, Instance, Key, Level, Object, OpenObject, Value};
 use bitplan_tables::model::{self, FactId, Name, ObjectId, Span, TypeId};
 use core::{fmt, marker::PhantomData};
-use draft::Draft;
 
 /// Makes a [`Level`] in the running game, with nothing parsed. It needs the feature `load`.
 ///
@@ -55,10 +55,15 @@ impl<D: Domain> LevelBuilder<D> {
         Self::from_draft(Draft::new(model::decode(D::MODEL), level, None))
     }
 
-    fn from_draft(draft: Draft) -> Self {
+    pub(crate) fn from_draft(draft: Draft) -> Self {
         let mut builder = Self { draft, domain: PhantomData };
         D::GROUND_SIZE.into_iter().for_each(|size| builder.set_ground_limit(size as usize));
         builder
+    }
+
+    /// A builder that keeps the draft's limits.
+    pub(crate) fn continuing(draft: Draft) -> Self {
+        Self { draft, domain: PhantomData }
     }
 
     /// Adds an object whose narrowest type is `T`.
@@ -67,7 +72,7 @@ impl<D: Domain> LevelBuilder<D> {
     ///
     /// Another object has this name.
     pub fn add<T: OpenObject<Domain = D>>(&mut self, name: &str) -> Result<T, Error> {
-        self.draft.add(name, TypeId(T::TYPE)).map(|id| T::from_id(Id(id.0)))
+        self.draft.add(name, TypeId(T::TYPE)).map(|id| T::from_id(Id::new(id.0)))
     }
 
     /// Removes an object and every fact about it. Its id is never given to another object.
@@ -79,7 +84,7 @@ impl<D: Domain> LevelBuilder<D> {
     ///
     /// The level has no such object, or the domain declares it.
     pub fn remove(&mut self, object: impl Object<Domain = D>) -> Result<(), Error> {
-        self.draft.remove(ObjectId(object.id().0))
+        self.draft.remove(ObjectId(object.id().number))
     }
 
     /// Sets what a fact holds at the start. Here `fixed` facts can be set too.

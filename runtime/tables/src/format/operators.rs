@@ -224,3 +224,9 @@ impl Iterator for Effects<'_> {
         }
     }
 }
+
+/// A list's items, `N` at a time.
+#[inline]
+pub(super) fn tuples<const N: usize>(mut items: Items<'_>) -> impl Iterator<Item = [u32; N]> + Clone {
+    (0..items.len() / N).map(move |_| core::array::from_fn(|_| items.next().unwrap_or(0)))
+}

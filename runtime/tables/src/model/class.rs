@@ -12,7 +12,7 @@ pub const MOST_FLAG_VERBS: usize = 128;
 pub enum Class {
     /// Classic GOAP: a few flags, and verbs that need and set some. Nothing has parameters.
     Flags,
-    /// The same with hooks, which may close and price verbs, or with derived facts that no verb or goal reads.
+    /// The same with hooks, which may close and price verbs, with derived facts that no verb or goal reads, or with any `while:` on a goal.
     HookedFlags,
     /// Any conditions and objects, but no numbers, and all actions have one cost.
     Uniform,
@@ -41,7 +41,13 @@ impl Domain {
             && wants.all(|want| self.is_conjunction(want))
             && level_wants.all(|want| self.is_conjunction(want))
         {
-            let is_plain = self.hooks.is_empty() && self.facts.iter().all(|fact| fact.derived.is_none());
+            let is_plain = self.hooks.is_empty()
+                && self
+                    .goals
+                    .iter()
+                    .flat_map(|goal| &goal.invariant)
+                    .all(|invariant| self.is_conjunction(invariant))
+                && self.facts.iter().all(|fact| fact.derived.is_none());
             if is_plain { Class::Flags } else { Class::HookedFlags }
         } else if self.has_one_cost() {
             Class::Uniform

@@ -10,6 +10,7 @@ mod formula;
 mod hierarchy;
 mod level;
 mod mentions;
+mod pool;
 
 pub use class::*;
 pub use codec::{Codec, decode, encode};
@@ -18,6 +19,7 @@ pub use formula::*;
 pub use hierarchy::*;
 pub use level::*;
 pub use mentions::Mentions;
+pub use pool::Pool;
 
 use alloc::string::String;
 
