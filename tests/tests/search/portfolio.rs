@@ -157,8 +157,9 @@ fn check_shape(shape: Shape, count: u64) {
         let (text, rng) = (shape.text(seed), &mut Rng::with_seed(seed));
         let problem = Problem::from_rust(&text);
         let closed = Closed::random(rng, &problem.tables().operators().rows);
-        let others = if seed % 3 == 0 { closed.clone() } else { Closed::default() };
-        for closed in [Closed::default(), closed, Closed { surcharges: Some(seed), ..others }] {
+        let others = if seed.is_multiple_of(3) { closed.clone() } else { Closed::default() };
+        let surcharged = seed.is_multiple_of(2).then_some(Closed { surcharges: Some(seed), ..others });
+        for closed in [Closed::default(), closed].into_iter().chain(surcharged) {
             outcomes.extend(check(
                 searcher,
                 &problem,

@@ -242,9 +242,13 @@ impl MaskSearch {
         if let Some(list) = &oracle.list {
             node.estimate = node.estimate.max(self.consult(list, id, node, effort)?);
         }
+        // Other bounds are the same for many states, and would hide which of those is nearer to the goal.
+        if !self.is_exact() {
+            node.estimate = cuts;
+        }
         self.best.offer_partial((cuts >> COST_SHIFT) as u64, |path| self.registry.trace(id, path));
         (node.so_far + node.estimate < self.bound).then_some(())?;
-        node.is_closed = before.is_evaluated || node.estimate == before.estimate || self.open.is_empty();
+        node.is_closed = before.is_evaluated || node.estimate <= before.estimate || self.open.is_empty();
         self.nodes[id as usize] = node;
         if node.is_closed {
             self.expand(id, cuts, effort)

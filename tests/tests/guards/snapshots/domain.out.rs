@@ -19,6 +19,7 @@ pub mod heist {
         const OBJECTS: &'static [&'static str] = &["Street", "Vault"];
         const MODEL: &'static [u8] = b"";
         const FINGERPRINT: u64 = 0;
+        const STRATEGY: ::bitplan::__private::Strategy = ::bitplan::__private::Strategy::NUMBERS;
     }
     ///bitplan's `State` for this domain.
     pub type State = ::bitplan::State<Domain>;
