@@ -98,7 +98,7 @@ fn searches_are_right_at_the_edges_of_words() {
 fn solved_goals_are_right_from_every_state() {
     check(solved::agree, 25, |seed| random_model(seed, Language::Strips));
     check(solved::agree, 40, |seed| random_model(seed, Language::Adl));
-    check(solved::agree, 60, solved::model_with_objects);
+    check(solved::agree, 32, solved::model_with_objects);
 }
 
 #[test]

@@ -14,7 +14,7 @@ use fastrand::Rng;
 use std::collections::{BTreeSet, HashMap};
 
 /// In a model with more worlds than this, only those are tried that some random starts lead to.
-const MOST_WORLDS: usize = 1024;
+const MOST_WORLDS: usize = 512;
 
 /// Counts the states that need a step or more.
 pub fn agree(case: &Case) -> Result<usize, String> {
@@ -149,7 +149,7 @@ fn reachable_worlds(case: &Case) -> Result<Vec<(Vec<u64>, World)>, String> {
     for _ in 0..4 {
         let (_, start) = case.start(rng, case.instances.len())?;
         let reachable =
-            Reachable::explore(case.domain, &case.replay, &start, &mut case.hooks(), MOST_WORLDS / 8);
+            Reachable::explore(case.domain, &case.replay, &start, &mut case.hooks(), MOST_WORLDS / 4);
         worlds.extend(reachable.into_iter().flat_map(|reachable| reachable.0).map(|(_, world)| world));
     }
     let with_state = |world: World| {

@@ -207,11 +207,12 @@ impl MaskSearch {
         if node.is_closed || entry != self.entry(entry.state) {
             return false;
         }
-        if node.so_far + node.estimate >= self.bound {
+        // A plan from the list comes at once, however long its rest is. So the search goes on until that plan's turn has come.
+        if self.best.is_plan && entry.priority >= Weight::from(FACTORS[self.factor][0]) * self.bound {
             return true;
         }
         self.visit(oracle, entry.state, effort);
-        !self.is_exact() && self.best.is_plan
+        false
     }
 
     fn entry(&self, state: StateId) -> Entry {

@@ -48,6 +48,9 @@ impl<'a> Rows<'a> {
         if arguments.len() != arity as usize {
             return rows.start..rows.start;
         }
+        if arguments.is_empty() {
+            return rows;
+        }
         let order = |row: u32| {
             let mut each = arguments.iter().zip(first + (row - rows.start) * arity..);
             let differing = each.find_map(|(object, at)| {

@@ -105,23 +105,23 @@ impl PlanList<'_> {
             let lane = self.table.lanes.get(self.first_lane + index);
             (state[lane as usize / 2] >> (lane % 2 * 32)) as u32
         };
-        let start = entries.start / BLOCK as u32;
+        let mut index = entries.start / BLOCK as u32;
         let end = entries.end.div_ceil(BLOCK as u32).min(self.blocks());
         let first_lane = lane(0);
-        let blocks = self.table.blocks.slice(self.first_block + start..self.first_block + end);
-        for (block, index) in blocks.zip(start..) {
-            let mut matching = matches(block, first_lane);
-            let mut other = 1;
-            while matching != 0 && other < self.lanes {
-                let block = self.table.blocks.get(self.first_block + other * self.blocks() + index);
-                matching &= matches(block, lane(other));
-                other += 1;
-            }
+        loop {
+            let mut blocks = self.table.blocks.slice(self.first_block + index..self.first_block + end);
+            index += blocks.position(|block| has_match(block, first_lane))? as u32;
+            let matching = (0..self.lanes).fold(u32::MAX, |all, other| {
+                all & matches(
+                    self.table.blocks.get(self.first_block + other * self.blocks() + index),
+                    lane(other),
+                )
+            });
             if matching != 0 {
                 return Some(index * BLOCK as u32 + matching.trailing_zeros());
             }
+            index += 1;
         }
-        None
     }
 
     /// The operators of an entry's plan, each with its cost.
@@ -133,6 +133,12 @@ impl PlanList<'_> {
             Some((OperatorId(self.table.operators.get(index)), self.table.costs.get(index)))
         })
     }
+}
+
+/// Whether `matches` gives any. In this form it compiles to a few vector instructions.
+#[inline(always)]
+fn has_match(block: [u32; 2 * BLOCK], lane: u32) -> bool {
+    (0..BLOCK).fold(false, |any, entry| any | (lane & block[entry] == block[BLOCK + entry]))
 }
 
 /// A bit for each entry of a block whose values the lane has.
