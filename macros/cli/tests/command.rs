@@ -89,7 +89,10 @@ fn exit_statuses_tell_outcomes_apart() {
     folder.says("plan domain.pddl problem.pddl --max-nesting 3", 2, "limit of 3");
     folder.says("plan domain.pddl problem.pddl --max-file-size 100", 2, "limit");
     folder.says("plan domain.pddl problem.pddl --max-ground-size 2", 2, "limit");
-    folder.says("plan domain.pddl problem.pddl --budget 1", 3, "--budget");
+    // The compiler solves that problem, so a budget needs a larger one.
+    std::fs::copy(format!("{ROOT}/generated/src/domain.rs"), folder.0.join("simplefps.rs")).unwrap();
+    let level = folder.run("generate -a 5 -c 0.3 -n 20 -g g4 -l 1", 0);
+    folder.says(&format!("plan simplefps.rs {} --budget 1", level.trim()), 3, "--budget");
     folder.says("plan domain.pddl problem.pddl --search cheapest --memory-cap 1", 3, "--memory-cap");
 }
 
@@ -172,6 +175,7 @@ fn check_counts_operators_by_verb() {
     let said = folder.run("check domain.pddl problem.pddl", 0);
     let row = said.lines().find(|line| line.ends_with(" row")).unwrap();
     assert_eq!(row.split_whitespace().next(), Some("4"), "{said}");
+    assert!(said.contains(": solved, in "), "{said}");
     folder.says("check domain.pddl", 0, "3 verbs");
     assert_eq!(folder.run("check market.rs", 0).matches("\nlevel ").count(), 2);
 }
