@@ -51,7 +51,7 @@ impl SavedTree {
     pub fn restore<T: Tree>(&self, seed: u64) -> Restored<T> {
         let (mut value, mut lost) = (T::fresh(seed), Vec::new());
         match self.0.state_for(T::SHAPE) {
-            Ok(state) => value.state().copy_from_slice(state),
+            Ok(state) => value.state().copy_from_slice(&state),
             Err(_) => lost.push(Lost { kind: LostKind::Tree, name: T::SHAPE.name.into() }),
         }
         Restored { value, lost }

@@ -27,11 +27,15 @@ fn make_idle(shape: &Shape, state: &mut [u8]) {
         let inside = |child: usize| (child < node.end).then_some(child);
         let width = iter::successors(inside(index + 1), |child| inside(shape.nodes[*child].end)).count();
         match node.memory {
-            Memory::Instant | Memory::Stateless | Memory::Limit { .. } | Memory::Cooldown(_) => {}
+            Memory::Instant
+            | Memory::Stateless
+            | Memory::Guard
+            | Memory::Limit { .. }
+            | Memory::Cooldown(_) => {}
             Memory::Cursor(cell) | Memory::Reactive { cursor: cell, .. } | Memory::Timer(cell) => {
                 cell.set(state, 0)
             }
-            Memory::Priority { cursor: cell, seen_true: flags } | Memory::Quorum { needed: cell, flags } => {
+            Memory::Priority { cursor: cell, rests: flags } | Memory::Quorum { needed: cell, flags } => {
                 cell.set(state, 0);
                 state[flags..][..width].fill(0);
             }

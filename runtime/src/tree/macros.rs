@@ -47,7 +47,7 @@
 /// | `parallel_sequence`, `parallel_selector` | All children at once, until one fails (or succeeds). |
 /// | `parallel(n)` | All children at once, until `n` have succeeded or that cannot happen. |
 /// | `reactive_selector` | A selector that goes back to an earlier child as soon as that child is ready. |
-/// | `priority` | A selector that goes back to an earlier child when that child's guard turns true. |
+/// | `priority` | The same, but a child that has failed rests until it has been unready, and not for a time. |
 /// | `utility` | A selector over `score(f32) { .. }` children, highest first. |
 /// | `guard(bool)` | Halts its child and fails as soon as the condition is false. |
 /// | `guard(enter, until: leave)` | Starts if `enter` holds. Halts its child and fails once `leave` does. |

@@ -58,10 +58,12 @@ pub enum Memory {
     Instant,
     /// Nothing. Its child, if it has one, runs when it does.
     Stateless,
+    /// The same for a `guard`.
+    Guard,
     /// The running child, counted from one.
     Cursor(Cell),
-    /// The running child, and from `seen_true` on a flag per child: its guard was true when last evaluated.
-    Priority { cursor: Cell, seen_true: usize },
+    /// The running child, and from `rests` on a flag per child: it has failed, and has been ready ever since.
+    Priority { cursor: Cell, rests: usize },
     /// The running child, and from `rests` on eight bytes per child: the nanoseconds for which it still rests.
     Reactive { cursor: Cell, rests: usize },
     /// The order of the children, and how far it has got.

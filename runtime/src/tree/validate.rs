@@ -20,10 +20,14 @@ fn memory_is_valid(view: View<'_>) -> bool {
     };
     match view.node().memory {
         Memory::Instant => !running,
-        Memory::Stateless => true,
+        Memory::Stateless | Memory::Guard => true,
         Memory::Cursor(cursor) => set_while_running(cursor, width() as u64),
-        Memory::Priority { cursor, seen_true } => {
-            set_while_running(cursor, width() as u64) && are_flags(&state[seen_true..][..width()], running)
+        Memory::Priority { cursor, rests } => {
+            let rests = &state[rests..][..width()];
+            let is_resting = |child: u64| rests[child as usize - 1] != 0;
+            set_while_running(cursor, width() as u64)
+                && are_flags(rests, running)
+                && !(running && is_resting(cursor.get(state)))
         }
         Memory::Reactive { cursor, rests } => {
             let is_resting = |child: u64| Cell(rests + 8 * (child as usize - 1), 8).get(state) != 0;

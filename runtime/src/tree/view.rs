@@ -61,6 +61,7 @@ impl<'a> View<'a> {
                 }
                 Memory::Instant
                 | Memory::Stateless
+                | Memory::Guard
                 | Memory::Running(_)
                 | Memory::Limit { .. }
                 | Memory::Timer(_)

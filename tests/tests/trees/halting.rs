@@ -38,6 +38,26 @@ fn a_failed_child_of_priority_waits_until_its_guard_has_been_false() {
 }
 
 #[test]
+fn priority_goes_back_to_a_child_that_has_cooled_down() {
+    let mut script = Script::default();
+    script.alarm = true;
+    let mut tree = tree!(s => priority {
+        guard(s.alarm) { cooldown(FRAME * 3) { act(s.play("fire", "F")); } }
+        act(s.play("chase", "R"));
+    });
+    ticks!(tree, script, 5);
+    assert_eq!(script.take_log(), "fire, chase, chase, chase, fire, chase, chase");
+}
+
+#[test]
+fn a_child_of_priority_that_is_always_ready_fails_once() {
+    let mut script = Script::default();
+    let mut tree = tree!(s => priority { act(s.play("try", "F")); act(s.play("idle", "RRS")); });
+    assert_eq!(ticks!(tree, script, 4), "RRSR");
+    assert_eq!(script.take_log(), "try, idle, idle, idle, try, idle");
+}
+
+#[test]
 fn a_guard_that_preempts_is_evaluated_once() {
     let mut script = Script::default();
     let mut tree = tree!(s => priority {

@@ -18,7 +18,7 @@ pub struct Node {
     queue: Vec<usize>,
     count: u64,
     deadline: Duration,
-    /// A guard under `priority` whose child has failed.
+    /// A child of `priority` that has failed, and has been ready ever since.
     waiting: bool,
     /// A child of `reactive_selector` rests until then.
     rests_until: Duration,
@@ -91,6 +91,10 @@ impl Node {
         self.kind == "subtree" && self.is_variant && scene.world.find(self.id).is_none()
     }
 
+    fn is_resting(&self, now: Duration) -> bool {
+        self.waiting || now < self.rests_until
+    }
+
     fn is_locked(&self) -> bool {
         self.running && (self.kind == "uninterruptible" || self.children.iter().any(Self::is_locked))
     }
@@ -117,11 +121,8 @@ impl Node {
     }
 
     fn is_ready(&self, scene: &mut Scene) -> bool {
-        let ready: Vec<bool> = self
-            .children
-            .iter()
-            .map(|child| scene.now >= child.rests_until && child.is_ready(scene))
-            .collect();
+        let ready: Vec<bool> =
+            self.children.iter().map(|child| !child.is_resting(scene.now) && child.is_ready(scene)).collect();
         let (is_gone, world) = (self.is_gone(scene), &scene.world);
         self.as_condition(world).unwrap_or_else(|| match self.kind {
             "act" | "wait" => true,
@@ -217,7 +218,7 @@ impl Node {
             "wait" if scene.now >= self.deadline => Success,
             "wait" => Running,
             "subtree" if self.is_gone(scene) => Failure,
-            "reactive_selector" => self.react(scene, seed),
+            "reactive_selector" | "priority" => self.react(scene, seed),
             "parallel" => self.quorum(scene, seed),
             "every" => {
                 let is_beat = scene.now >= self.deadline;
@@ -236,11 +237,7 @@ impl Node {
             "selector" | "random_selector" | "utility" => self.in_turn(Failure, scene, seed),
             "parallel_sequence" => self.together(Success, scene, seed),
             "parallel_selector" => self.together(Failure, scene, seed),
-            "priority" => {
-                self.watch_guards(scene);
-                self.in_turn(Failure, scene, seed)
-            }
-            "guard" if (!self.holds(entering, &scene.world) || self.waiting) && !self.is_locked() => Failure,
+            "guard" if !self.holds(entering, &scene.world) && !self.is_locked() => Failure,
             "timeout" if scene.now >= self.deadline => Failure,
             "cooldown" | "retry" if self.count == 0 => Failure,
             "repeat" if self.count == 0 => Success,
@@ -268,31 +265,32 @@ impl Node {
 
     fn in_turn(&mut self, goes_on: Status, scene: &mut Scene, seed: &mut u64) -> Status {
         while let Some(&next) = self.queue.first() {
-            let child = &mut self.children[next];
-            let held = child.kind == "guard" && child.holds(!child.running, &scene.world);
-            let status = child.tick(scene, seed);
+            let status = self.children[next].tick(scene, seed);
             if status != goes_on {
                 return status;
             }
-            child.waiting = self.kind == "priority" && held;
             self.queue.remove(0);
         }
         goes_on
     }
 
     fn react(&mut self, scene: &mut Scene, seed: &mut u64) -> Status {
+        for child in &mut self.children {
+            child.waiting = child.waiting && child.is_ready(scene);
+        }
         let mut first = self.children.iter().position(|child| child.running).unwrap_or(0);
         let earlier = self.children[..first]
             .iter()
-            .position(|child| scene.now >= child.rests_until && child.is_ready(scene));
+            .position(|child| !child.is_resting(scene.now) && child.is_ready(scene));
         if let Some(earlier) = earlier.filter(|_| !self.children[first].is_locked()) {
             self.children[std::mem::replace(&mut first, earlier)].halt(scene);
         }
         let (now, rest) =
             (scene.now, if self.is_variant { Duration::from_secs(1) } else { scene.world.duration(self.id) });
-        for child in self.children[first..].iter_mut().filter(|child| now >= child.rests_until) {
+        for child in self.children[first..].iter_mut().filter(|child| !child.is_resting(now)) {
             let was_ready = child.is_ready(scene);
             match child.tick(scene, seed) {
+                Failure if was_ready && self.kind == "priority" => child.waiting = true,
                 Failure if was_ready => child.rests_until = now + rest,
                 Failure => {}
                 status => return status,
@@ -328,20 +326,5 @@ impl Node {
             }
         }
         if self.queue.is_empty() { goes_on } else { Running }
-    }
-
-    fn watch_guards(&mut self, scene: &mut Scene) {
-        for child in &mut self.children {
-            child.waiting &= child.holds(true, &scene.world);
-        }
-        let current = self.queue[0];
-        let is_ready =
-            |child: &Node| child.kind == "guard" && !child.waiting && child.holds(true, &scene.world);
-        if let Some(earlier) =
-            self.children[..current].iter().position(is_ready).filter(|_| !self.is_locked())
-        {
-            self.children[current].halt(scene);
-            self.queue = (earlier..self.children.len()).collect();
-        }
     }
 }

@@ -52,6 +52,14 @@ fn a_save_of_format_version_one_stays_readable() {
     let (mut tree, mut script) = (Errand::new(0), Script::default());
     ticks!(tree, script, 3);
     let save = r#"{"version":1,"shape":5784251215153488,"state":[1,2,2,1],"checksum":7026656236750086}"#;
+    assert_eq!(serde_json::from_str::<Errand>(save).unwrap(), tree);
+}
+
+#[test]
+fn a_save_of_format_version_two_stays_the_same() {
+    let (mut tree, mut script) = (Errand::new(0), Script::default());
+    ticks!(tree, script, 3);
+    let save = r#"{"version":2,"shape":5784251215153488,"state":[1,2,2,1],"checksum":7723829786753766}"#;
     assert_eq!(serde_json::to_string(&tree).unwrap(), save);
     assert_eq!(serde_json::from_str::<Errand>(save).unwrap(), tree);
 }
@@ -74,10 +82,10 @@ fn a_save_from_another_shape_is_recognised() {
 #[test]
 fn another_format_version_is_named() {
     let mut save = json!(Errand::new(0));
-    save["version"] = json!(2);
+    save["version"] = json!(3);
     assert_eq!(
         load::<Errand>(&save).unwrap_err(),
-        "the save of tree `Errand` has format version 2, not 1; start afresh with `Errand::new`"
+        "the save of tree `Errand` has format version 3, not 1 to 2; start afresh with `Errand::new`"
     );
 }
 

@@ -141,11 +141,21 @@ const _: () = {
                 let __status = {
                     let mut __running = ::bitplan::tree::__private::Cell(1usize, 1usize)
                         .get(__state);
+                    #[allow(unused_mut)]
                     let mut __first = __running;
-                    if 1u64 < __first || (__running != 1u64 && __state[2usize] != 0) {
-                        if !::bitplan::tree::__private::condition(|| npc.is_hurt) {
-                            __state[2usize] = 0;
-                        } else if __state[2usize] == 0 {
+                    if 1u64 < __first
+                        || ::bitplan::tree::__private::Cell(2usize, 1usize).get(__state)
+                            != 0
+                    {
+                        if !(::bitplan::tree::__private::condition(|| npc.is_hurt)
+                            && (::bitplan::tree::__private::Cell(4usize, 8usize)
+                                .get(__state) == 0 && true))
+                        {
+                            ::bitplan::tree::__private::Cell(2usize, 1usize)
+                                .set(__state, 0);
+                        } else if ::bitplan::tree::__private::Cell(2usize, 1usize)
+                            .get(__state) == 0
+                        {
                             __first = 1u64;
                         }
                     }
@@ -284,151 +294,163 @@ const _: () = {
                             }
                             _ => {}
                         }
-                        __state[2usize + __running as ::core::primitive::usize - 1] = 0;
                         __running = 0;
                     }
                     let __status = '__done_2: {
                         if __first <= 1u64 {
-                            let __status = {
-                                let __resumed = __running == 1u64;
-                                ::bitplan::tree::__private::Observer::enter(
-                                    __observer,
+                            let __status = if ::bitplan::tree::__private::Cell(
+                                    2usize,
                                     1usize,
-                                    __resumed,
-                                );
+                                )
+                                .get(__state) != 0
+                            {
+                                ::bitplan::Status::Failure
+                            } else {
+                                let __holds = __preempted && __first == 1u64
+                                    || ::bitplan::tree::__private::condition(|| npc.is_hurt);
+                                let __was_ready = __holds
+                                    && (::bitplan::tree::__private::Cell(4usize, 8usize)
+                                        .get(__state) == 0 && true);
                                 let __status = {
-                                    if ({
-                                        let __holds = (__preempted && __first == 1u64)
-                                            || ::bitplan::tree::__private::condition(|| npc.is_hurt);
-                                        let __has_failed = !__resumed && __state[2usize] != 0;
-                                        __state[2usize] = __holds as ::core::primitive::u8;
-                                        __holds && !__has_failed
-                                    }) {
-                                        let __resumed = __resumed;
-                                        ::bitplan::tree::__private::Observer::enter(
-                                            __observer,
-                                            2usize,
-                                            __resumed,
-                                        );
-                                        let __status = {
-                                            if ::bitplan::tree::__private::Cell(4usize, 8usize)
-                                                .get(__state) == 0
-                                            {
-                                                let __status = {
-                                                    let __resumed = __resumed;
-                                                    ::bitplan::tree::__private::Observer::enter(
-                                                        __observer,
-                                                        3usize,
-                                                        __resumed,
-                                                    );
-                                                    let __status = {
-                                                        if let ::core::option::Option::Some(__last) = ::bitplan::tree::__private::value(||
-                                                        {
-                                                            #[allow(unused_imports)]
-                                                            use ::bitplan::tree::__private::{
-                                                                Character as _, MaybeCharacter as _,
-                                                            };
-                                                            let __result = (npc)
-                                                                .__if_present()
-                                                                .map(|__character| {
-                                                                    #[allow(unused_imports)]
-                                                                    use ::bitplan::tree::__private::Achieve as _;
-                                                                    __character.__goal()
-                                                                });
-                                                            __result
-                                                        }) {
-                                                            let __command = ::bitplan::tree::__private::Command {
-                                                                node: 615462661u32,
-                                                                goal: ::bitplan::tree::__private::owned_goal(
-                                                                    __last,
-                                                                    ::bitplan::tree::__private::value(|| Goal::Heal),
-                                                                ),
-                                                                is_resumed: __resumed,
-                                                                wait: ::core::time::Duration::from_nanos(0),
-                                                                frame_time: __frame_time,
-                                                            };
-                                                            ::bitplan::tree::__private::value(|| {
-                                                                    #[allow(unused_imports)]
-                                                                    use ::bitplan::tree::__private::{
-                                                                        Character as _, MaybeCharacter as _,
-                                                                    };
-                                                                    let __result = (npc)
-                                                                        .__if_present()
-                                                                        .map(|__character| {
-                                                                            #[allow(unused_imports)]
-                                                                            use ::bitplan::tree::__private::Achieve as _;
-                                                                            __character.__tick_achieve(__command)
-                                                                        });
-                                                                    __result
-                                                                })
-                                                                .unwrap_or(::bitplan::Status::Failure)
-                                                        } else {
-                                                            ::bitplan::Status::Failure
-                                                        }
-                                                    };
-                                                    ::bitplan::tree::__private::Observer::leave(
-                                                        __observer,
-                                                        3usize,
-                                                        __status,
-                                                    );
-                                                    __status
-                                                };
-                                                if __status != ::bitplan::Status::Running {
-                                                    ::bitplan::tree::__private::Cell(4usize, 8usize)
-                                                        .set(
-                                                            __state,
-                                                            ::bitplan::tree::__private::duration(|| REST),
-                                                        );
-                                                }
-                                                __status
-                                            } else {
-                                                ::bitplan::Status::Failure
-                                            }
-                                        };
-                                        ::bitplan::tree::__private::Observer::leave(
-                                            __observer,
-                                            2usize,
-                                            __status,
-                                        );
-                                        __status
-                                    } else {
-                                        if __resumed {
-                                            ::bitplan::tree::__private::value(|| {
-                                                #[allow(unused_imports)]
-                                                use ::bitplan::tree::__private::{
-                                                    Character as _, MaybeCharacter as _,
-                                                };
-                                                let __result = (npc)
-                                                    .__if_present()
-                                                    .map(|__character| {
-                                                        #[allow(unused_imports)]
-                                                        use ::bitplan::tree::__private::Achieve as _;
-                                                        __character.__halt_achieve(615462661u32)
-                                                    });
-                                                __result
-                                            });
-                                            ::bitplan::tree::__private::Observer::halted(
-                                                __observer,
-                                                3usize,
-                                            );
-                                            ::bitplan::tree::__private::Cell(4usize, 8usize)
-                                                .set(
-                                                    __state,
-                                                    ::bitplan::tree::__private::duration(|| REST),
-                                                );
-                                            ::bitplan::tree::__private::Observer::halted(
+                                    let __resumed = __running == 1u64;
+                                    ::bitplan::tree::__private::Observer::enter(
+                                        __observer,
+                                        1usize,
+                                        __resumed,
+                                    );
+                                    let __status = {
+                                        if __holds {
+                                            let __resumed = __resumed;
+                                            ::bitplan::tree::__private::Observer::enter(
                                                 __observer,
                                                 2usize,
+                                                __resumed,
                                             );
+                                            let __status = {
+                                                if ::bitplan::tree::__private::Cell(4usize, 8usize)
+                                                    .get(__state) == 0
+                                                {
+                                                    let __status = {
+                                                        let __resumed = __resumed;
+                                                        ::bitplan::tree::__private::Observer::enter(
+                                                            __observer,
+                                                            3usize,
+                                                            __resumed,
+                                                        );
+                                                        let __status = {
+                                                            if let ::core::option::Option::Some(__last) = ::bitplan::tree::__private::value(||
+                                                            {
+                                                                #[allow(unused_imports)]
+                                                                use ::bitplan::tree::__private::{
+                                                                    Character as _, MaybeCharacter as _,
+                                                                };
+                                                                let __result = (npc)
+                                                                    .__if_present()
+                                                                    .map(|__character| {
+                                                                        #[allow(unused_imports)]
+                                                                        use ::bitplan::tree::__private::Achieve as _;
+                                                                        __character.__goal()
+                                                                    });
+                                                                __result
+                                                            }) {
+                                                                let __command = ::bitplan::tree::__private::Command {
+                                                                    node: 615462661u32,
+                                                                    goal: ::bitplan::tree::__private::owned_goal(
+                                                                        __last,
+                                                                        ::bitplan::tree::__private::value(|| Goal::Heal),
+                                                                    ),
+                                                                    is_resumed: __resumed,
+                                                                    wait: ::core::time::Duration::from_nanos(0),
+                                                                    frame_time: __frame_time,
+                                                                };
+                                                                ::bitplan::tree::__private::value(|| {
+                                                                        #[allow(unused_imports)]
+                                                                        use ::bitplan::tree::__private::{
+                                                                            Character as _, MaybeCharacter as _,
+                                                                        };
+                                                                        let __result = (npc)
+                                                                            .__if_present()
+                                                                            .map(|__character| {
+                                                                                #[allow(unused_imports)]
+                                                                                use ::bitplan::tree::__private::Achieve as _;
+                                                                                __character.__tick_achieve(__command)
+                                                                            });
+                                                                        __result
+                                                                    })
+                                                                    .unwrap_or(::bitplan::Status::Failure)
+                                                            } else {
+                                                                ::bitplan::Status::Failure
+                                                            }
+                                                        };
+                                                        ::bitplan::tree::__private::Observer::leave(
+                                                            __observer,
+                                                            3usize,
+                                                            __status,
+                                                        );
+                                                        __status
+                                                    };
+                                                    if __status != ::bitplan::Status::Running {
+                                                        ::bitplan::tree::__private::Cell(4usize, 8usize)
+                                                            .set(
+                                                                __state,
+                                                                ::bitplan::tree::__private::duration(|| REST),
+                                                            );
+                                                    }
+                                                    __status
+                                                } else {
+                                                    ::bitplan::Status::Failure
+                                                }
+                                            };
+                                            ::bitplan::tree::__private::Observer::leave(
+                                                __observer,
+                                                2usize,
+                                                __status,
+                                            );
+                                            __status
+                                        } else {
+                                            if __resumed {
+                                                ::bitplan::tree::__private::value(|| {
+                                                    #[allow(unused_imports)]
+                                                    use ::bitplan::tree::__private::{
+                                                        Character as _, MaybeCharacter as _,
+                                                    };
+                                                    let __result = (npc)
+                                                        .__if_present()
+                                                        .map(|__character| {
+                                                            #[allow(unused_imports)]
+                                                            use ::bitplan::tree::__private::Achieve as _;
+                                                            __character.__halt_achieve(615462661u32)
+                                                        });
+                                                    __result
+                                                });
+                                                ::bitplan::tree::__private::Observer::halted(
+                                                    __observer,
+                                                    3usize,
+                                                );
+                                                ::bitplan::tree::__private::Cell(4usize, 8usize)
+                                                    .set(
+                                                        __state,
+                                                        ::bitplan::tree::__private::duration(|| REST),
+                                                    );
+                                                ::bitplan::tree::__private::Observer::halted(
+                                                    __observer,
+                                                    2usize,
+                                                );
+                                            }
+                                            ::bitplan::Status::Failure
                                         }
-                                        ::bitplan::Status::Failure
-                                    }
+                                    };
+                                    ::bitplan::tree::__private::Observer::leave(
+                                        __observer,
+                                        1usize,
+                                        __status,
+                                    );
+                                    __status
                                 };
-                                ::bitplan::tree::__private::Observer::leave(
-                                    __observer,
-                                    1usize,
-                                    __status,
-                                );
+                                if __was_ready && __status == ::bitplan::Status::Failure {
+                                    ::bitplan::tree::__private::Cell(2usize, 1usize)
+                                        .set(__state, 1);
+                                }
                                 __status
                             };
                             if __status != ::bitplan::Status::Failure {
@@ -888,54 +910,56 @@ const _: () = {
         ) -> ::core::primitive::bool {
             #[allow(unused_variables, unused_mut)]
             let frame_time: Duration = __frame_time;
-            ((::bitplan::tree::__private::condition(|| npc.is_hurt)
-                && (::bitplan::tree::__private::Cell(4usize, 8usize).get(__state) == 0
-                    && true))
-                || ((true)
-                    && (({
-                        #[allow(unused_imports)]
-                        use ::bitplan::tree::__private::context::{
-                            Coerced as _, Exact as _, Optional as _, TakesOption as _,
-                        };
-                        let (__run, mut __given) = (
-                            <Idle>::__ready,
-                            ::core::marker::PhantomData,
-                        );
-                        if false {
-                            ::bitplan::tree::__private::context::note_type(
-                                &mut __given,
-                                npc,
+            ((::bitplan::tree::__private::Cell(2usize, 1usize).get(__state) == 0
+                && (::bitplan::tree::__private::condition(|| npc.is_hurt)
+                    && (::bitplan::tree::__private::Cell(4usize, 8usize).get(__state)
+                        == 0 && true)))
+                || (::bitplan::tree::__private::Cell(3usize, 1usize).get(__state) == 0
+                    && ((true)
+                        && (({
+                            #[allow(unused_imports)]
+                            use ::bitplan::tree::__private::context::{
+                                Coerced as _, Exact as _, Optional as _, TakesOption as _,
+                            };
+                            let (__run, mut __given) = (
+                                <Idle>::__ready,
+                                ::core::marker::PhantomData,
                             );
-                        }
-                        let __passing = (&&&&::bitplan::tree::__private::context::Types::of(
-                            __given,
-                            &__run,
-                        ))
-                            .__passing();
-                        let __result = match __passing
-                            .pass(
-                                ::bitplan::tree::__private::context::wanted(&__run),
-                                npc,
-                            )
-                        {
-                            ::core::option::Option::Some(__context) => {
-                                __run(
-                                    ::bitplan::tree::__private::part(
-                                        __state,
-                                        const {
-                                            <Self as ::bitplan::tree::__private::Tree>::SHAPE
-                                                .subtree_offset(0usize)
-                                        },
-                                    ),
-                                    &mut ::bitplan::tree::__private::Unobserved,
-                                    __frame_time,
-                                    __context,
-                                )
+                            if false {
+                                ::bitplan::tree::__private::context::note_type(
+                                    &mut __given,
+                                    npc,
+                                );
                             }
-                            ::core::option::Option::None => false,
-                        };
-                        __result
-                    }))))
+                            let __passing = (&&&&::bitplan::tree::__private::context::Types::of(
+                                __given,
+                                &__run,
+                            ))
+                                .__passing();
+                            let __result = match __passing
+                                .pass(
+                                    ::bitplan::tree::__private::context::wanted(&__run),
+                                    npc,
+                                )
+                            {
+                                ::core::option::Option::Some(__context) => {
+                                    __run(
+                                        ::bitplan::tree::__private::part(
+                                            __state,
+                                            const {
+                                                <Self as ::bitplan::tree::__private::Tree>::SHAPE
+                                                    .subtree_offset(0usize)
+                                            },
+                                        ),
+                                        &mut ::bitplan::tree::__private::Unobserved,
+                                        __frame_time,
+                                        __context,
+                                    )
+                                }
+                                ::core::option::Option::None => false,
+                            };
+                            __result
+                        })))))
         }
     }
     impl ::bitplan::tree::__private::Tree for Patrol {
@@ -947,13 +971,13 @@ const _: () = {
                     end: 8usize,
                     memory: ::bitplan::tree::__private::Memory::Priority {
                         cursor: ::bitplan::tree::__private::Cell(1usize, 1usize),
-                        seen_true: 2usize,
+                        rests: 2usize,
                     },
                 },
                 ::bitplan::tree::__private::Node {
                     label: "guard(npc.is_hurt)",
                     end: 4usize,
-                    memory: ::bitplan::tree::__private::Memory::Stateless,
+                    memory: ::bitplan::tree::__private::Memory::Guard,
                 },
                 ::bitplan::tree::__private::Node {
                     label: "cooldown(REST)",

@@ -269,7 +269,7 @@ pub mod heist {
         }
         fn from_parts(
             declaration: u32,
-            mut arguments: ::bitplan::__private::Items<'_>,
+            mut arguments: impl ::core::iter::Iterator<Item = u32>,
         ) -> Self {
             match declaration {
                 0u32 => {
@@ -353,7 +353,7 @@ pub mod heist {
         }
         fn from_parts(
             declaration: u32,
-            mut arguments: ::bitplan::__private::Items<'_>,
+            mut arguments: impl ::core::iter::Iterator<Item = u32>,
         ) -> Self {
             match declaration {
                 0u32 => {
@@ -417,7 +417,7 @@ pub mod heist {
         }
         fn from_parts(
             declaration: u32,
-            mut arguments: ::bitplan::__private::Items<'_>,
+            mut arguments: impl ::core::iter::Iterator<Item = u32>,
         ) -> Self {
             match declaration {
                 0u32 => Self::Enter {},
@@ -487,7 +487,7 @@ pub mod heist {
         }
         fn from_parts(
             declaration: u32,
-            mut arguments: ::bitplan::__private::Items<'_>,
+            mut arguments: impl ::core::iter::Iterator<Item = u32>,
         ) -> Self {
             match declaration {
                 0u32 => Self::Rich {},
@@ -523,6 +523,7 @@ pub mod heist {
             hooks: &mut __H,
             hook: u32,
             mut arguments: ::bitplan::__private::Items<'_>,
+            generations: &[u32],
         ) -> u32 {
             match hook {
                 0u32 => {

@@ -1,12 +1,9 @@
 //! Nodes with any number of children.
 
 use super::node::{Code, Emitter, Parts, width};
-use super::ready::Gate;
 use crate::behavior::tree::{Count, Kind, Needs, Node};
 use proc_macro2::TokenStream;
 use quote::quote;
-use std::ptr;
-use syn::Expr;
 
 impl<'a> Emitter<'a> {
     pub fn in_order(&mut self, needs: Needs, children: &'a [Node]) -> Parts {
@@ -22,7 +19,7 @@ impl<'a> Emitter<'a> {
     }
 
     /// Evaluates the children's `ticks` from `__first` on, which counts from one.
-    fn steps(&mut self, needs: Needs, cursor: &TokenStream, ticks: Vec<TokenStream>) -> TokenStream {
+    pub fn steps(&mut self, needs: Needs, cursor: &TokenStream, ticks: Vec<TokenStream>) -> TokenStream {
         let (done, status, goes_on) = (self.block_label(), &self.status, self.goes_on(needs));
         let steps = (1u64..).zip(ticks).map(|(number, tick)| {
             quote! {
@@ -36,110 +33,6 @@ impl<'a> Emitter<'a> {
             }
         });
         quote!(#done: { #(#steps)* #cursor.set(__state, 0); #goes_on })
-    }
-
-    pub fn priority(&mut self, children: &'a [Node]) -> Parts {
-        let cursor = self.cell(children.len() as u64);
-        let seen_true = self.reserve(children.len());
-        let end = self.size;
-        let (watches, children): (Vec<TokenStream>, Vec<Code>) = (1u64..)
-            .zip(seen_true..)
-            .zip(children)
-            .map(|((number, seen_true), child)| self.watched(number, seen_true, child))
-            .unzip();
-        let (steps, status) = (self.steps(Needs::Any, &cursor, ticks(&children)), &self.status);
-        let unless_locked = unless_locked(&children);
-        let halt = halt_one(&quote!(#cursor.get(__state)), 1, &children);
-        let forget = quote!(__state[#seen_true..#end].fill(0););
-        let tick = quote! {
-            let mut __running = #cursor.get(__state);
-            let mut __first = __running;
-            #(#watches)*
-            #unless_locked
-            let __preempted = __first != __running;
-            if __preempted {
-                #halt
-                // It was halted and did not fail, so it need not wait for its guard to be false.
-                __state[#seen_true + __running as ::core::primitive::usize - 1] = 0;
-                __running = 0;
-            }
-            let __status = #steps;
-            if __status != #status::Running { #forget }
-            __status
-        };
-        Parts {
-            tick,
-            halt: quote!(#halt #cursor.set(__state, 0); #forget),
-            memory: quote!(Priority { cursor: #cursor, seen_true: #seen_true }),
-        }
-    }
-
-    /// A child of `priority`, and the code that watches its guard while another child runs.
-    fn watched(&mut self, number: u64, seen_true: usize, child: &'a Node) -> (TokenStream, Code) {
-        let Kind::Guard(guard) = &child.kind else { return (quote!(), self.node(child)) };
-        let (condition, holds) =
-            (self.guard_holds(guard, &quote!(false)), self.guard_holds(guard, &quote!(__resumed)));
-        let watch = quote! {
-            if #number < __first || (__running != #number && __state[#seen_true] != 0) {
-                if !#condition {
-                    __state[#seen_true] = 0;
-                } else if __state[#seen_true] == 0 {
-                    __first = #number;
-                }
-            }
-        };
-        let admits = quote!(({
-            let __holds = (__preempted && __first == #number) || #holds;
-            let __has_failed = !__resumed && __state[#seen_true] != 0;
-            __state[#seen_true] = __holds as ::core::primitive::u8;
-            __holds && !__has_failed
-        }));
-        (watch, self.described(child, |emitter| emitter.guard(&admits, &child.children[0])))
-    }
-
-    pub fn reactive(&mut self, node: &'a Node, rest: Option<&Expr>) -> Parts {
-        let cursor = self.cell(node.children.len() as u64);
-        let first_rest = self.size;
-        let rests: Vec<TokenStream> = node.children.iter().map(|_| self.cell(u64::MAX)).collect();
-        self.cooldowns.extend(rests.clone());
-        self.gates.insert(ptr::from_ref(node), Gate::Rests(rests.clone()));
-        let children: Vec<Code> = node.children.iter().map(|child| self.node(child)).collect();
-        let ready: Vec<TokenStream> = node.children.iter().map(|child| self.ready(child)).collect();
-        let (status, rest) =
-            (&self.status, rest.map_or(quote!(1_000_000_000), |rest| self.call("duration", rest)));
-        let ticks = ticks(&children).into_iter().zip(&rests).zip(&ready).map(|((tick, timer), ready)| {
-            quote! {
-                if #timer.get(__state) != 0 { #status::Failure } else {
-                    let __was_ready = #ready;
-                    let __status = #tick;
-                    if __was_ready && __status == #status::Failure {
-                        #timer.set(__state, #rest);
-                    }
-                    __status
-                }
-            }
-        });
-        let ticks = ticks.collect();
-        let (steps, unless_locked) = (self.steps(Needs::Any, &cursor, ticks), unless_locked(&children));
-        let (halt, earlier) =
-            (halt_one(&quote!(#cursor.get(__state)), 1, &children), 1..children.len() as u64);
-        let tick = quote! {
-            let mut __running = #cursor.get(__state);
-            #[allow(unused_mut)]
-            let mut __first = __running;
-            #(if #earlier < __first && #rests.get(__state) == 0 && #ready { __first = #earlier; })*
-            #unless_locked
-            if __first != __running {
-                #halt
-                __running = 0;
-            }
-            #steps
-        };
-        Parts {
-            tick,
-            halt: quote!(#halt #cursor.set(__state, 0);),
-            memory: quote!(Reactive { cursor: #cursor, rests: #first_rest }),
-        }
     }
 
     pub fn random(&mut self, needs: Needs, children: &'a [Node]) -> Parts {
@@ -267,14 +160,8 @@ fn ticks(children: &[Code]) -> Vec<TokenStream> {
     (1u64..).zip(children).map(|(number, child)| child.tick(quote!(__running == #number))).collect()
 }
 
-/// Calls off an interruption while a part of the running child is uninterruptible.
-fn unless_locked(children: &[Code]) -> Option<TokenStream> {
-    let locks: TokenStream = children.iter().map(|child| child.or_is_locked.clone()).collect();
-    (!locks.is_empty()).then(|| quote!(if __first != __running && (false #locks) { __first = __running; }))
-}
-
 /// Halts the child that `running` names, where the first child is `first`.
-fn halt_one(running: &TokenStream, first: u64, children: &[Code]) -> TokenStream {
+pub fn halt_one(running: &TokenStream, first: u64, children: &[Code]) -> TokenStream {
     let (numbers, halts) = (first.., children.iter().map(|child| &child.halt));
     quote!(match #running { #(#numbers => { #halts })* _ => {} })
 }

@@ -35,7 +35,7 @@ impl<'a> Emitter<'a> {
     pub fn guard(&mut self, holds: &TokenStream, child: &'a Node) -> Parts {
         let child = self.node(child);
         let or_is_locked = &child.or_is_locked;
-        self.only_while(&quote!(#holds #or_is_locked), child)
+        Parts { memory: quote!(Guard), ..self.only_while(&quote!(#holds #or_is_locked), child) }
     }
 
     pub fn uninterruptible(&mut self, child: &'a Node) -> Parts {

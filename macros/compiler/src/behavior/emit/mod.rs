@@ -7,6 +7,7 @@ mod decorators;
 mod leaves;
 mod methods;
 mod node;
+mod reactive;
 mod ready;
 mod subtree;
 

@@ -4,6 +4,7 @@
 //! Its tick also sees `__resumed`, which its parent sets if the node was left running.
 //! Its readiness is an expression apart: see `ready`.
 
+use super::reactive::Rest;
 use super::ready::Gate;
 use crate::behavior::label::label;
 use crate::behavior::tree::{Count, Kind, Node, Tree};
@@ -118,8 +119,8 @@ impl<'a> Emitter<'a> {
             Kind::Random(needs) => self.random(*needs, children),
             Kind::Parallel(needs) => self.parallel(*needs, children),
             Kind::Quorum(count) => self.quorum(count, children),
-            Kind::Priority => self.priority(children),
-            Kind::Reactive(rest) => self.reactive(node, rest.as_ref()),
+            Kind::Priority => self.reactive(node, Rest::UntilUnready),
+            Kind::Reactive(rest) => self.reactive(node, Rest::Timed(rest.as_ref())),
             Kind::Utility => self.utility(children),
             Kind::Score(_) | Kind::Weight(_) => self.map(&children[0], quote!(Success), quote!(Failure)),
             Kind::Guard(guard) => self.guard(&self.guard_holds(guard, &quote!(__resumed)), &children[0]),

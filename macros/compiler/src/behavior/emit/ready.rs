@@ -12,7 +12,7 @@ use std::ptr;
 pub enum Gate {
     /// A test of whether it would let its child in.
     Open(TokenStream),
-    /// For each child, the timer of its rest.
+    /// For each child, the cell that is not zero while it rests.
     Rests(Vec<TokenStream>),
 }
 
