@@ -36,6 +36,16 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
 
     let (domain, level) = (&input.domain, input.level()?);
     let replay = Replay::new(domain, level);
+    let declared = goal.declaration(domain, level);
+    if let Some(fault) =
+        replay.false_invariant(&replay.start(), declared, &goal.arguments, &mut Defaults(domain))
+    {
+        return Err(invalid(false_condition(
+            fault.span,
+            "since the goal's `while:` does not hold at the start",
+            &fault,
+        )));
+    }
     // Where actions share a name, a plan has several readings. These are their worlds, each with its least cost.
     let mut readings = BTreeMap::from([(replay.start(), 0)]);
     let script = goal.declaration(domain, level).script.as_ref();

@@ -35,8 +35,8 @@ pub use pace::Pace;
 use alloc::boxed::Box;
 use core::{ops::ControlFlow, pin::Pin};
 
-/// About how many instructions it takes to write a byte of the tables.
-const BYTE_EFFORT: usize = 12;
+/// About how many instructions it takes to list a byte of the tables, and again to write it.
+const BYTE_EFFORT: usize = 6;
 
 /// Compiles a checked domain and level to the bytes of their tables.
 ///
@@ -77,7 +77,8 @@ async fn run_stages(
     let split = ground::split_parameters(domain, level);
     let (domain, level) = split.as_ref().map_or((domain, level), |(domain, level)| (domain, level));
     let task = ground::ground(pace, domain, level, limits).await?;
-    let (tables, mut writer) = (prepare::prepare(pace, domain, level, task).await, None);
+    let tables = prepare::prepare(pace, domain, level, task).await;
+    let mut writer = None;
     loop {
         match tables.write_next(&mut writer) {
             ControlFlow::Continue(bytes) => pace.spend(BYTE_EFFORT * bytes).await,

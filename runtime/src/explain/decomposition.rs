@@ -1,13 +1,13 @@
 //! A decomposition as a tree, and why a goal with `do:` has none.
 
 use super::dead_end::{Follower, Open, STEP_BUDGET, Situation};
-use super::model::{Explainer, cannot_begin};
+use super::model::{Asking, Explainer, cannot_begin};
 use super::report::{Cause, Decomposition, Impossibility, Node, Rejection};
 use crate::engine::Game;
 use crate::search::{Entry, Searcher, Visit, Walk};
-use alloc::{string::String, vec::Vec};
-use bitplan_tables::model::{ObjectId, Subtask};
-use bitplan_tables::replay::Replay;
+use alloc::{format, string::String, vec::Vec};
+use bitplan_tables::model::{Method, ObjectId, Subtask};
+use bitplan_tables::replay::{Bound, Replay};
 
 impl Explainer<'_> {
     /// The tree of a plan that starts in this state. `running` counts the actions before the one to mark.
@@ -52,12 +52,16 @@ impl Explainer<'_> {
             match visit {
                 Visit::Enter(method, _) => {
                     let ((task, arguments), mut own) = (call(method), follower.open(method));
-                    let earlier = 0..hierarchy.binding(method).0 as usize;
+                    let rejected = follower.passed_over(
+                        (task, &arguments),
+                        hierarchy.binding(method).0 as usize,
+                        &own,
+                        &open,
+                        &now,
+                    );
                     nodes.push(Node {
                         method: (depth > 0).then(|| follower.show(&own.bound)),
-                        rejected: earlier
-                            .map(|index| follower.rejection((task, &arguments), index, &open, &now))
-                            .collect(),
+                        rejected,
                         ..node(
                             depth,
                             replay.show_call(self.domain.ways(self.level.goal.as_ref(), task).0, &arguments),
@@ -146,6 +150,52 @@ impl Explainer<'_> {
 }
 
 impl<'a> Follower<'a> {
+    /// Why the method with the index `own` was taken, and none before it or ranked with it.
+    fn passed_over(
+        &mut self,
+        task: (usize, &[ObjectId]),
+        own: usize,
+        taken: &Open<'a>,
+        outer: &[Open<'a>],
+        now: &Situation,
+    ) -> Vec<Rejection> {
+        let run = Method::run(self.methods(task.0), own);
+        let mut rejected = Vec::new();
+        for index in (0..run.end).filter(|index| *index != own) {
+            let outranked =
+                run.contains(&index).then(|| self.outranked(task, index, (own, taken), now)).flatten();
+            rejected.push(outranked.unwrap_or_else(|| self.rejection(task, index, outer, now)));
+        }
+        rejected
+    }
+
+    /// Says so if a method can start, and all of its bindings rank below the one that was taken.
+    fn outranked(
+        &mut self,
+        task: (usize, &[ObjectId]),
+        index: usize,
+        (own, taken): (usize, &Open<'a>),
+        now: &Situation,
+    ) -> Option<Rejection> {
+        let method = &self.methods(task.0)[index];
+        let (replay, hooks) = (self.replay, &mut Asking(self.game));
+        let mut partial = Bound::new(method, []);
+        replay.unify(&mut partial, &method.head, task.1).then_some(())?;
+        let bindings =
+            replay.bindings(&now.world, partial, hooks, usize::MAX, &mut (STEP_BUDGET as u64)).ok()?;
+        let best = bindings.first()?;
+        let utility = replay.method_utility(&now.world, best, hooks);
+        let rival = replay.method_utility(&now.world, &taken.bound, hooks);
+        let reason = if utility < rival {
+            format!("its utility of {utility} is below {rival}")
+        } else if utility == rival && index > own {
+            format!("its utility of {utility} is no higher, and it is written later")
+        } else {
+            return None;
+        };
+        Some(Rejection { method: self.show(best), reason })
+    }
+
     fn rejection(
         &mut self,
         task: (usize, &[ObjectId]),

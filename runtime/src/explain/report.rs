@@ -103,7 +103,7 @@ pub struct Node {
     pub step: String,
     /// A task's method, with the objects of its own parameters.
     pub method: Option<String>,
-    /// The methods that are written before that one.
+    /// The methods that are written before that one, and the neighbours that are ranked with it by `utility:`.
     pub rejected: Vec<Rejection>,
     /// Whether it is the action that an agent is carrying out.
     pub is_running: bool,

@@ -70,7 +70,9 @@ impl Maker {
     }
 
     pub(super) fn invariant(&mut self) -> Option<Condition> {
-        (self.options.invariants && self.one_in(3)).then(|| self.condition(1))
+        // An "or" holds often enough to leave plans.
+        (self.options.invariants && self.one_in(3))
+            .then(|| Condition::Or(vec![self.condition(1), self.condition(0)]))
     }
 
     pub(super) fn claims(&mut self, effects: &[Effect]) -> Vec<Claim> {

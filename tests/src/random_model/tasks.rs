@@ -138,6 +138,10 @@ impl Maker {
         method.invariant = self.invariant();
         method.pre = Condition::And(pre.into_iter().chain(method.invariant.clone()).collect());
         method.utility = self.utility();
+        // Neighbours with a utility would be rare, and constant ones are ranked by the compiler.
+        if self.language >= Language::Whole && method.utility.is_none() && self.rng.bool() {
+            method.utility = Some(self.number(0));
+        }
         for _ in 0..self.rng.usize(..=3) {
             method.steps.push(match self.rng.u8(..6) {
                 0 if shape == Shape::WithHoles => Subtask::Achieve(self.condition(0), Span::default()),

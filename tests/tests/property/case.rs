@@ -3,7 +3,7 @@
 use crate::Property;
 use bitplan::__private::{Game, Target};
 use bitplan_compiler::Limits;
-use bitplan_compiler::model::{Assignment, Comparison, Domain, FactId, Goal, HookId, Level, ObjectId};
+use bitplan_compiler::model::{Assignment, Comparison, Domain, FactId, Goal, HookId, Level, ObjectId, Value};
 use bitplan_tables::replay::{Hooks, Instance, Replay, World};
 use bitplan_tables::{Items, Tables};
 use bitplan_tests::random_model::{RandomHooks, random_value};
@@ -70,6 +70,14 @@ impl<'a> Case<'a> {
                 Err(refusal) => {
                     ensure!(!self.is_sensed(instance), "sensed {instance:?} refused: {refusal:?}")
                 }
+            }
+        }
+        // Little can happen while the pools are empty.
+        for pool in &self.domain.pools {
+            for slot in self.replay.members(pool.ty).iter().filter(|_| rng.u8(..4) != 0) {
+                let filled = facts.set(facts.slot(pool.fact, &[*slot]), Value::Bool(true), &mut state);
+                ensure!(filled.is_ok(), "{slot:?} cannot be filled");
+                self.replay.set(&mut world, (pool.fact, vec![*slot]), Value::Bool(true));
             }
         }
         Ok((state, world))

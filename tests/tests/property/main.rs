@@ -57,7 +57,10 @@ fn claims_invariants_and_pools_mean_what_the_model_says() {
     }
     check(searches::agree, 80, |seed| random_model_with(seed, Language::Whole, Options::ALL));
     let hierarchy = |seed| random_hierarchy_with(seed, Language::Whole, Shape::Acyclic, Options::ALL);
-    check(tasks::find_the_first, 100, hierarchy);
+    check(tasks::find_the_first, 100, |seed| {
+        random_hierarchy_with(seed, Language::Strips, Shape::Acyclic, Options::ALL)
+    });
+    check(tasks::decide, 60, hierarchy);
     check(tasks::have_their_invariants, 60, hierarchy);
 }
 

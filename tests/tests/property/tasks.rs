@@ -75,7 +75,7 @@ pub fn decide(case: &Case) -> Result<usize, String> {
     Ok(compared)
 }
 
-/// The `while:` of each ground method means what the model says.
+/// The `while:` and the utility of each ground method mean what the model says.
 pub fn have_their_invariants(case: &Case) -> Result<usize, String> {
     let (hierarchy, mut game) = (case.tables.hierarchy(), case.game());
     let mut engine = Engine::new(case.tables, &mut game, None);
@@ -90,6 +90,12 @@ pub fn have_their_invariants(case: &Case) -> Result<usize, String> {
             let right = bound.method.invariant.iter().all(holds);
             let ours = engine.test(hierarchy.method(id).invariant, &state);
             ensure!(ours == right, "the `while:` of {bound:?} is {ours}, not {right}");
+            let right = case.replay.method_utility(&world, &bound, &mut case.hooks());
+            let ours = engine.real(hierarchy.utility(id), &state);
+            ensure!(
+                crate::transitions::same_utility(ours, right),
+                "the utility of {bound:?} is {ours}, not {right}"
+            );
             compared += usize::from(bound.method.invariant.is_some());
         }
     }
@@ -162,20 +168,7 @@ impl<'a> Question<'a> {
 
     /// The methods that can start, in the order in which they are to be tried.
     fn methods(&self, task: usize, arguments: &[ObjectId], world: &World) -> Vec<Bound<'a>> {
-        let (replay, mut all) = (&self.case.replay, Vec::new());
-        for method in
-            self.case.domain.tasks[task].methods.iter().filter(|_| replay.fits_task(task, arguments))
-        {
-            let mut bound = Bound::new(method, []);
-            if replay.unify(&mut bound, &method.head, arguments) {
-                all.extend(
-                    replay
-                        .bindings(world, bound, &mut self.case.hooks(), usize::MAX, &mut { u64::MAX })
-                        .unwrap(),
-                );
-            }
-        }
-        all
+        self.case.replay.choices(world, (task, arguments), &mut self.case.hooks(), &mut { u64::MAX }).unwrap()
     }
 
     /// `open` has each method that has begun, with its next step.

@@ -58,7 +58,7 @@ fn same_derived(case: &Case, engine: &mut Engine, state: &[u64], world: &World) 
     Ok(())
 }
 
-fn same_utility(ours: f32, right: f32) -> bool {
+pub fn same_utility(ours: f32, right: f32) -> bool {
     // The terms of a sum may be added in another order.
     ours == right || (ours - right).abs() <= 1e-5 * right.abs().min(1e12) || ours.is_nan() && right.is_nan()
 }

@@ -1,7 +1,7 @@
 //! Tasks that can never end or that nothing uses, and methods that can never be chosen.
 
 use super::{lint, preconditions, walk};
-use crate::model::{Condition, Domain, Method, Subtask, encode};
+use crate::model::{Condition, Domain, Method, Number, Subtask, encode};
 use crate::report::{Diagnostic, Report};
 use bitplan_tables::{MethodId, OwnedLists, Tables, TaskId};
 use std::collections::BTreeSet;
@@ -64,11 +64,18 @@ pub(super) fn warnings(domain: &Domain, levels: &[Tables<'_>]) -> Vec<Diagnostic
             let message = format!("the method `{}` of `{}` can never be chosen", method.name, task.name);
             let warning =
                 |help: &str| Diagnostic::warning(lint::UNUSABLE_METHOD, method.name.span, message, help);
-            let mut earlier = task.methods[..place].iter().take(MOST_COMPARED);
+            let run = Method::run(&task.methods, place);
+            let earlier =
+                (0..run.end).take(MOST_COMPARED).filter(|other| comes_first(&task.methods, *other, place));
+            let mut earlier = earlier.map(|other| &task.methods[other]);
+            warnings.extend((run.len() == 1).then(|| unused_utility(method)).flatten());
             if let Some(error) = contradiction(domain, method) {
                 warnings.push(warning(&error.help).also(error.span, error.message));
             } else if let Some(first) = earlier.find(|first| hides(first, method, uses[index])) {
-                let help = "move it up, or give the earlier method a narrower `pre:`";
+                let help = match (&first.utility, &method.utility) {
+                    (Some(_), Some(_)) => "rank it higher, or give the other method a narrower `pre:`",
+                    _ => "move it up, or give the earlier method a narrower `pre:`",
+                };
                 warnings.push(
                     warning(help)
                         .also(first.name.span, "this one comes first, and works whenever that would"),
@@ -115,11 +122,49 @@ fn parts(condition: &Condition) -> BTreeSet<(Vec<u8>, bool)> {
     parts.into_iter().map(|(part, holds)| (encode(part), holds)).collect()
 }
 
+/// A method's utility, unless that can change or rules it out.
+fn constant_utility(method: &Method) -> Option<f32> {
+    match method.utility {
+        None => Some(0.0),
+        Some(Number::Integer(utility)) => Some(utility as f32),
+        Some(Number::Real(utility)) => (utility > f32::NEG_INFINITY).then_some(utility),
+        Some(_) => None,
+    }
+}
+
+/// Whether one method is tried before another in every state.
+fn comes_first(methods: &[Method], first: usize, later: usize) -> bool {
+    let Some(own) = constant_utility(&methods[first]) else { return false };
+    if !Method::run(methods, later).contains(&first) {
+        return first < later;
+    }
+    constant_utility(&methods[later]).is_some_and(|other| own > other || own == other && first < later)
+}
+
+/// Whether a utility may be minus infinity or NaN, which is of use without any rival.
+fn may_rule_out(utility: &Number) -> bool {
+    match utility {
+        Number::Hook(_) => true,
+        Number::Real(value) => !value.is_finite(),
+        Number::Integer(_) | Number::Fact(_) | Number::Of(_) => false,
+        Number::Binary(_, a, b) | Number::If(_, a, b) => may_rule_out(a) || may_rule_out(b),
+        Number::Sum(_, body) => may_rule_out(body),
+    }
+}
+
+/// For a method that has no neighbour with a utility.
+fn unused_utility(method: &Method) -> Option<Diagnostic> {
+    let has_bindings = method.arity > method.head.len();
+    method.utility.as_ref().filter(|utility| !has_bindings && !may_rule_out(utility))?;
+    let message = format!("the `utility:` of `{}` has nothing to rank", method.name);
+    let help = "give the methods next to it a `utility:` too, or remove this one";
+    Some(Diagnostic::warning(lint::UNUSED_UTILITY, method.name.span, message, help))
+}
+
 /// Whether `first` needs no more than `later`, and either does the same or cannot fail.
 fn hides(first: &Method, later: &Method, used: Use) -> bool {
     let types = |method: &Method| method.variables.iter().map(|variable| variable.ty).collect::<Vec<_>>();
-    first.utility.is_none()
-        && types(later).starts_with(&types(first))
+    types(later).starts_with(&types(first))
         && first.parameters().all(|id| later.parameters().any(|other| other == id))
         && (first.steps.is_empty() && used == Use::Last || encode(&first.steps) == encode(&later.steps))
         && parts(&first.pre).is_subset(&parts(&later.pre))

@@ -7,6 +7,7 @@ use super::scope::UNBOUND;
 use super::world::NONE;
 use alloc::vec::Vec;
 use bitplan_tables::model::{Atom, Condition, Derivation, Formula, Term, TypeId, VariableId};
+use fixedbitset::FixedBitSet;
 
 /// In place of an object: the variable that is being narrowed.
 const WANTED: u32 = UNBOUND - 1;
@@ -58,6 +59,11 @@ impl Grounder<'_> {
             }
         }
         objects.retain(|object| self.world.is_member(ty, *object));
+        // A list with many repeats would take long to sort, and this cannot pause.
+        if objects.len() > 2 * self.world.members(ty).len() {
+            let distinct: FixedBitSet = objects.iter().map(|object| *object as usize).collect();
+            return distinct.ones().map(|object| object as u32).collect();
+        }
         objects.sort_unstable();
         objects.dedup();
         objects

@@ -6,6 +6,7 @@ use super::interner::Interner;
 use super::join::{self, Join};
 use super::schema::Schema;
 use super::scope::Scope;
+use crate::Pace;
 use crate::report::Diagnostic;
 use alloc::vec::Vec;
 use bitplan_tables::model::{Comparison, Derivation, FactId, Formula, Range, Value};
@@ -17,8 +18,14 @@ pub(super) struct Instances {
     keys: Interner,
     /// For each key. Within a cycle that is being ground, a stand-in.
     nodes: Vec<NodeId>,
-    /// That cycle, and the instances of it that have been asked for.
-    cycle: Option<u32>,
+    /// That cycle.
+    cycle: Cycle,
+}
+
+#[derive(Default)]
+struct Cycle {
+    id: Option<u32>,
+    /// Its instances that have been asked for.
     asked: Vec<u32>,
 }
 
@@ -38,8 +45,7 @@ impl Grounder<'_> {
             _ if self.exploring && !fact.fixed => self.unknown_number(),
             _ => {
                 let key = self.key.clone();
-                let id = self.ask_for([&key[..]]);
-                self.derived.nodes[id as usize]
+                self.instance_node(&key)
             }
         }
     }
@@ -59,44 +65,46 @@ impl Grounder<'_> {
         }
     }
 
-    /// Grounds some instances of one fact, and returns the id of the last.
-    fn ask_for<'k>(&mut self, keys: impl IntoIterator<Item = &'k [u32]>) -> u32 {
-        let (mut last, mut outer) = (0, None);
-        for key in keys {
-            let (id, new) = self.derived.keys.insert(key);
-            last = id;
-            if !new {
-                continue;
-            }
-            self.derived.nodes.push(FALSE);
-            let cycle = self.world.domain.derivation(FactId(key[0])).and_then(|derivation| derivation.cycle);
-            if cycle.is_none() {
-                self.derived.nodes[id as usize] = self.body(id);
-                continue;
-            }
-            if cycle != self.derived.cycle {
-                outer =
-                    Some((mem::replace(&mut self.derived.cycle, cycle), mem::take(&mut self.derived.asked)));
-            }
-            self.derived.nodes[id as usize] = self.nodes.stand_in();
-            self.derived.asked.push(id);
-        }
+    /// The node of an instance, which is ground if it is new. Within a formula, that cannot pause.
+    fn instance_node(&mut self, key: &[u32]) -> NodeId {
+        let (id, outer) = self.ask_for(key);
         if let Some(outer) = outer {
-            self.close_cycle();
-            (self.derived.cycle, self.derived.asked) = outer;
+            let unlimited = Pace::new();
+            unlimited.finish(self.close_cycle(&unlimited, outer));
         }
-        last
+        self.derived.nodes[id as usize]
+    }
+
+    /// The id of an instance. If it begins a cycle, also the one to go back to once that is [closed](Self::close_cycle).
+    fn ask_for(&mut self, key: &[u32]) -> (u32, Option<Cycle>) {
+        let (id, is_new) = self.derived.keys.insert(key);
+        if !is_new {
+            return (id, None);
+        }
+        self.derived.nodes.push(FALSE);
+        let cycle = self.world.domain.derivation(FactId(key[0])).and_then(|derivation| derivation.cycle);
+        if cycle.is_none() {
+            self.derived.nodes[id as usize] = self.body(id);
+            return (id, None);
+        }
+        let begins = cycle != self.derived.cycle.id;
+        let outer =
+            begins.then(|| mem::replace(&mut self.derived.cycle, Cycle { id: cycle, asked: Vec::new() }));
+        self.derived.nodes[id as usize] = self.nodes.stand_in();
+        self.derived.cycle.asked.push(id);
+        (id, outer)
     }
 
     /// Grounds the instances that were asked for, and those that their bodies ask for.
-    fn close_cycle(&mut self) {
+    async fn close_cycle(&mut self, pace: &Pace, outer: Cycle) {
         let mut bodies = Vec::new();
-        while let Some(id) = self.derived.asked.get(bodies.len()).copied() {
+        while let Some(id) = self.derived.cycle.asked.get(bodies.len()).copied() {
             bodies.push(self.body(id));
+            pace.spend(self.effort()).await;
         }
-        let stand_ins: Vec<_> =
-            self.derived.asked.iter().map(|id| self.derived.nodes[*id as usize]).collect();
-        for (id, node) in self.derived.asked.iter().zip(self.nodes.close_group(&stand_ins, &bodies)) {
+        let asked = mem::replace(&mut self.derived.cycle, outer).asked;
+        let stand_ins: Vec<_> = asked.iter().map(|id| self.derived.nodes[*id as usize]).collect();
+        for (id, node) in asked.iter().zip(self.nodes.close_group(pace, &stand_ins, &bodies).await) {
             self.derived.nodes[*id as usize] = node;
         }
         self.settled_nodes = self.nodes.len();
@@ -131,11 +139,20 @@ impl Grounder<'_> {
             self.join_all(&mut Join::new(index, schema)).await;
             self.check_limit(schema, &[])?;
             let bindings = mem::take(&mut self.bindings);
-            let keys: Vec<_> = join::sorted(self.pace, &bindings).await.collect();
-            self.ask_for(keys.iter().copied());
+            let mut instances = Vec::new();
+            let mut outer = None;
+            for key in join::sorted(self.pace, &bindings).await {
+                let (instance, left) = self.ask_for(key);
+                instances.push((instance, key));
+                outer = outer.or(left);
+                self.rest().await;
+            }
+            if let Some(outer) = outer {
+                self.close_cycle(self.pace, outer).await;
+            }
             self.check_limit(schema, &[])?;
-            for key in keys {
-                let instance = self.ask_for([key]);
+            for (instance, key) in instances {
+                self.rest().await;
                 let node = self.derived.nodes[instance as usize];
                 if node != self.unset_node(*id) {
                     table.rows.push(&key[1..]);

@@ -2,7 +2,6 @@
 //!
 //! A method's parameters are joined over its task's arguments, its `pre:` and the ground actions of its verbs.
 
-use super::Grounder;
 use super::action::Action;
 use super::interner::Interner;
 use super::join::{self, Join};
@@ -10,6 +9,7 @@ use super::limit::Excess;
 use super::schema::{Pattern, Schema};
 use super::task::Actions;
 use super::world::World;
+use super::{ACTION_EFFORT, Grounder, ITEM_EFFORT};
 use crate::model::{self, Level, Method};
 use crate::report::Diagnostic;
 use alloc::{boxed::Box, vec, vec::Vec};
@@ -28,6 +28,8 @@ pub(crate) enum Subtask {
 
 pub(crate) struct GroundMethod {
     pub task: u32,
+    /// The first declared method of its [run](Method::run).
+    pub run: u32,
     /// What its `pre:` needs beyond literals.
     pub condition: NodeId,
     pub invariant: NodeId,
@@ -72,6 +74,7 @@ impl Network {
 
 pub(super) struct MethodSchema<'m> {
     pub schema: Schema<'m>,
+    run: u32,
     head: Vec<Pattern>,
     steps: Vec<StepSchema<'m>>,
 }
@@ -88,7 +91,7 @@ pub(super) fn schemas<'m>(level: &'m Level, world: &World<'m>) -> Vec<Vec<Method
     if goals.clone().all(|goal| goal.script.is_none()) {
         return Vec::new();
     }
-    let schema = |method: &'m Method| {
+    let schema = |method: &'m Method, run: usize| {
         let schema = Schema::method(method, world);
         let steps = method.steps.iter().map(|step| match step {
             model::Subtask::Verb(verb, arguments, _) => StepSchema::Verb(*verb, schema.patterns(arguments)),
@@ -97,9 +100,12 @@ pub(super) fn schemas<'m>(level: &'m Level, world: &World<'m>) -> Vec<Vec<Method
                 StepSchema::Achieve(Schema::hole(method, condition).into())
             }
         });
-        MethodSchema { head: schema.patterns(&method.head), steps: steps.collect(), schema }
+        MethodSchema { run: run as u32, head: schema.patterns(&method.head), steps: steps.collect(), schema }
     };
-    let ways = |declaration| domain.ways(level.goal.as_ref(), declaration).1.iter().map(schema).collect();
+    let ways = |declaration| {
+        let methods = domain.ways(level.goal.as_ref(), declaration).1;
+        (0..methods.len()).map(|index| schema(&methods[index], Method::run(methods, index).start)).collect()
+    };
     (0..domain.tasks.len() + goals.count()).map(ways).collect()
 }
 
@@ -129,12 +135,12 @@ impl Grounder<'_> {
             return Ok(None);
         }
         let mut draft = Draft {
-            network: self.roots(schemas, goals),
+            network: self.roots(schemas, goals).await,
             first_hole: goals.literals.len(),
             goals,
             holes: Interner::default(),
             first_action_tuple: self.relations.tuples.len(),
-            action_starts: self.admit_actions(actions),
+            action_starts: self.admit_actions(actions).await,
             conditions: Action::default(),
             hole: Action::default(),
         };
@@ -142,14 +148,17 @@ impl Grounder<'_> {
         while task < draft.network.tasks.len() {
             let key = draft.network.tasks.get(task).to_vec();
             for (index, method) in schemas[key[0] as usize].iter().enumerate() {
-                self.join_given(&mut Join::new(index, &method.schema), &method.head, &key[1..]);
+                self.join_given(&mut Join::new(index, &method.schema), &method.head, &key[1..]).await;
                 self.check_limit(&method.schema, &[])?;
                 for binding in join::sorted(self.pace, &core::mem::take(&mut self.bindings)).await {
                     self.method(&mut draft, task, method, binding);
                     let count = draft.network.methods.len().max(draft.network.tasks.len() as usize);
                     self.exceed(count > self.limit, Excess::Bindings);
                     self.check_limit(&method.schema, &[])?;
+                    self.pace.spend(ACTION_EFFORT).await;
+                    self.rest().await;
                 }
+                self.rest().await;
             }
             task += 1;
         }
@@ -157,7 +166,7 @@ impl Grounder<'_> {
     }
 
     /// A task for each ground goal that has a `do:`.
-    fn roots(&self, schemas: &[Vec<MethodSchema<'_>>], goals: &OwnedGoals<'_>) -> Network {
+    async fn roots(&self, schemas: &[Vec<MethodSchema<'_>>], goals: &OwnedGoals<'static>) -> Network {
         let tasks = &self.world.domain.tasks;
         let arities = tasks.iter().map(|task| task.parameters.len());
         let arities = arities.chain(goals.rows.arity.iter().map(|arity| *arity as usize)).collect();
@@ -166,20 +175,22 @@ impl Grounder<'_> {
             let declaration = tasks.len() + goal as usize;
             let key = [&[declaration as u32], arguments].concat();
             network.scripts.push((!schemas[declaration].is_empty()).then(|| network.tasks.insert(&key).0));
+            self.pace.spend(ITEM_EFFORT).await;
         }
         network
     }
 
     /// Shows joins the ground actions. Gives the first action of each new tuple, and then their count.
-    fn admit_actions(&mut self, actions: &Actions) -> Vec<u32> {
+    async fn admit_actions(&mut self, actions: &Actions) -> Vec<u32> {
         let mut starts = Vec::new();
         for ((verb, arguments), action) in actions.rows.iter().zip(0..) {
             self.key.clear();
             self.key.push(self.world.relation_of_verb(verb as usize).0);
             self.key.extend(arguments);
             starts.extend(self.relations.tuples.insert(&self.key).1.then_some(action));
+            self.relations.admit();
+            self.rest().await;
         }
-        while self.relations.admit().is_some() {}
         starts.push(actions.len());
         starts
     }
@@ -213,7 +224,7 @@ impl Grounder<'_> {
         let invariant = self.invariant(&method.schema);
         let network = &mut draft.network;
         let (condition, steps) = (self.nodes.and(&parts), first..network.steps.len());
-        network.methods.push(GroundMethod { task, condition, invariant, utility, steps });
+        network.methods.push(GroundMethod { task, run: method.run, condition, invariant, utility, steps });
         network.bindings.push(binding);
         network.needs.push_all(draft.conditions.needs.iter().map(|literal| literal.0));
         Some(())

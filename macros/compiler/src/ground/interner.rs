@@ -1,7 +1,7 @@
 //! Gives each distinct list of numbers a dense id, in the order of first sight.
 
+use super::table::Table;
 use bitplan_tables::OwnedLists;
-use hashbrown::HashTable;
 
 /// A map whose order nothing may depend on.
 pub(crate) type Map<K, V> = hashbrown::HashMap<K, V, rustc_hash::FxBuildHasher>;
@@ -10,8 +10,8 @@ pub(crate) type Map<K, V> = hashbrown::HashMap<K, V, rustc_hash::FxBuildHasher>;
 pub(crate) struct Interner {
     lists: OwnedLists,
     /// Most keys are a few small numbers, which fit a word and need no look at `lists`.
-    short: HashTable<(u64, u32)>,
-    long: HashTable<u32>,
+    short: Table<(u64, u32)>,
+    long: Table<u32>,
 }
 
 #[inline(always)]
@@ -52,7 +52,7 @@ pub(crate) fn same(a: &[u32], b: &[u32]) -> bool {
 
 impl Interner {
     pub fn with_capacity(keys: usize) -> Self {
-        Self { short: HashTable::with_capacity(keys), ..Self::default() }
+        Self { short: Table::with_capacity(keys), ..Self::default() }
     }
 
     #[inline(always)]
@@ -76,8 +76,8 @@ impl Interner {
     fn insert_new(&mut self, key: &[u32]) -> u32 {
         let id = self.lists.push(key);
         match pack(key) {
-            Some(word) => drop(self.short.insert_unique(mix(word), (word, id), |entry| mix(entry.0))),
-            None => drop(self.long.insert_unique(hash(key), id, |id| hash(self.lists.get(*id)))),
+            Some(word) => self.short.insert((word, id), |entry| mix(entry.0)),
+            None => self.long.insert(id, |id| hash(self.lists.get(*id))),
         }
         id
     }

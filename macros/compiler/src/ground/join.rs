@@ -48,6 +48,15 @@ impl Relations {
         }
     }
 
+    /// Frees its many lists.
+    pub async fn discard(self, pace: &Pace) {
+        for relation in self.by_fact {
+            for lists in relation.by_argument {
+                pace.discard(lists).await;
+            }
+        }
+    }
+
     /// Shows joins the next tuple, and returns its id.
     pub fn admit(&mut self) -> Option<u32> {
         let id = Some(self.admitted).filter(|id| *id < self.tuples.len())?;
@@ -91,12 +100,14 @@ pub(super) async fn sorted<'b>(
     let prefix = |key: &[u32]| {
         (0..4).fold(0u128, |word, at| word << 32 | u128::from(key.get(at).copied().unwrap_or(0)))
     };
-    let mut keys: Vec<_> =
-        (0..bindings.len()).map(|id| (prefix(bindings.get(id)), bindings.get(id))).collect();
-    pace.spend(80 * keys.len()).await;
+    let mut keys = Vec::with_capacity(bindings.len() as usize);
+    for id in 0..bindings.len() {
+        keys.push((prefix(bindings.get(id)), bindings.get(id)));
+        pace.spend(80).await;
+    }
     pace.sort_by(&mut keys, 15, |a, b| a.0.cmp(&b.0).then_with(|| a.1.cmp(b.1))).await;
-    keys.dedup();
-    keys.into_iter().map(|(_, key)| key)
+    let mut last = None;
+    keys.into_iter().filter_map(move |key| (last.replace(key) != Some(key)).then_some(key.1))
 }
 
 /// What a join's choices are: tuples that match an atom, or objects for a parameter.
@@ -111,22 +122,24 @@ pub(super) struct Join<'s, 'm> {
     pub schema: &'s Schema<'m>,
     /// The schema's index and then each parameter's object: the key of a binding.
     pub key: Vec<u32>,
-    /// The steps that had been spent when it began.
-    first_step: u64,
-    /// The part of its tree that is done, and the part that lies below the present binding, if siblings are alike.
+}
+
+/// A node of a join's tree, whose children are being visited.
+struct Fork<'s> {
+    bound: Parameters,
+    binder: Binder<'s>,
+    choices: alloc::vec::IntoIter<u32>,
+    /// The part of the tree that is done, and the part that lies below one child, if siblings are alike.
     done: f64,
     share: f64,
 }
 
+/// A join tells the pace of its work after so many choices.
+const CHOICES_AT_ONCE: u32 = 16;
+
 impl<'s, 'm> Join<'s, 'm> {
     pub fn new(index: usize, schema: &'s Schema<'m>) -> Self {
-        Self {
-            schema,
-            key: alloc::vec![index as u32; 1 + schema.parameters.len()],
-            first_step: 0,
-            done: 0.0,
-            share: 1.0,
-        }
+        Self { schema, key: alloc::vec![index as u32; 1 + schema.parameters.len()] }
     }
 
     fn known(&self, pattern: Pattern, bound: Parameters) -> Option<u32> {
@@ -139,35 +152,26 @@ impl<'s, 'm> Join<'s, 'm> {
 
 impl Grounder<'_> {
     /// Records every binding.
-    ///
-    /// It does as [`extend`](Self::extend), but can stop after each choice for its first parameter.
     pub(super) async fn join_all(&mut self, join: &mut Join<'_, '_>) {
-        (join.first_step, join.done, join.share) = (self.steps, 0.0, 1.0);
-        let Some((binder, choices)) = self.choices(join, None, 0, &[]) else { return };
-        let share = 1.0 / choices.len() as f64;
-        for (index, choice) in choices.iter().enumerate() {
-            (join.done, join.share) = (index as f64 * share, share);
-            self.choose(join, 0, binder, *choice);
-            if self.excess.is_some() {
-                return;
-            }
-            self.rest().await;
-        }
+        self.extend(join, 0, &[]).await;
     }
 
     /// Records every binding in which `patterns` match `tuple`.
-    pub(super) fn join_from(&mut self, join: &mut Join<'_, '_>, patterns: &[Pattern], tuple: u32) {
+    pub(super) async fn join_from(&mut self, join: &mut Join<'_, '_>, patterns: &[Pattern], tuple: u32) {
         if let Some(bound) = self.unify(join, patterns, &self.relations.tuples.get(tuple)[1..], 0) {
-            (join.first_step, join.done, join.share) = (self.steps, 0.0, 1.0);
-            self.extend(join, None, bound, patterns);
+            self.extend(join, bound, patterns).await;
         }
     }
 
     /// Records every binding in which `patterns` stand for `objects`.
-    pub(super) fn join_given(&mut self, join: &mut Join<'_, '_>, patterns: &[Pattern], objects: &[u32]) {
+    pub(super) async fn join_given(
+        &mut self,
+        join: &mut Join<'_, '_>,
+        patterns: &[Pattern],
+        objects: &[u32],
+    ) {
         if let Some(bound) = self.unify(join, patterns, objects, 0) {
-            (join.first_step, join.done, join.share) = (self.steps, 0.0, 1.0);
-            self.extend(join, None, bound, &[]);
+            self.extend(join, bound, &[]).await;
         }
     }
 
@@ -195,46 +199,50 @@ impl Grounder<'_> {
         Some(bound)
     }
 
-    /// Goes on from a partial binding. Conjuncts within `checked`, and the one just `matched`, are known to pass.
-    fn extend(
-        &mut self,
-        join: &mut Join<'_, '_>,
-        checked: Option<Parameters>,
-        bound: Parameters,
-        matched: &[Pattern],
-    ) {
-        let Some((binder, choices)) = self.choices(join, checked, bound, matched) else { return };
-        let (mut done, share) = (join.done, join.share / choices.len() as f64);
-        for choice in choices {
-            (join.done, join.share) = (done, share);
-            self.choose(join, bound, binder, choice);
-            done += share;
-            if self.excess.is_some() {
-                return;
+    /// Goes on from a partial binding, in which the atom that was just `matched` is known to pass.
+    async fn extend(&mut self, join: &mut Join<'_, '_>, bound: Parameters, matched: &[Pattern]) {
+        let first_step = self.steps;
+        let Some((binder, choices)) = self.choices(join, None, bound, matched) else { return };
+        let share = 1.0 / choices.len() as f64;
+        let mut forks = alloc::vec![Fork { bound, binder, choices: choices.into_iter(), done: 0.0, share }];
+        let mut taken = 0u32;
+        while let Some(fork) = forks.last_mut().filter(|_| self.excess.is_none()) {
+            let Some(choice) = fork.choices.next() else {
+                // A join is given up early if its pace shows that it cannot end within the limit.
+                self.check_pace(self.steps - first_step, fork.done);
+                forks.pop();
+                continue;
+            };
+            let child = self.choose(join, fork, choice);
+            fork.done += fork.share;
+            forks.extend(child);
+            taken = taken.wrapping_add(1);
+            if taken.is_multiple_of(CHOICES_AT_ONCE) {
+                self.rest().await;
             }
         }
-        // A join is given up early if its pace shows that it cannot end within the limit.
-        self.check_pace(self.steps - join.first_step, done);
     }
 
+    /// Takes one of a fork's choices, and gives the next fork unless that ends the binding.
     #[inline]
-    fn choose(&mut self, join: &mut Join<'_, '_>, bound: Parameters, binder: Binder<'_>, choice: u32) {
-        match binder {
+    fn choose<'s>(&mut self, join: &mut Join<'s, '_>, fork: &Fork<'_>, choice: u32) -> Option<Fork<'s>> {
+        let (bound, matched) = match fork.binder {
             Binder::Atom(patterns) => {
-                if let Some(wider) =
-                    self.unify(join, patterns, &self.relations.tuples.get(choice)[1..], bound)
-                {
-                    self.extend(join, Some(bound), wider, patterns);
-                }
+                (self.unify(join, patterns, &self.relations.tuples.get(choice)[1..], fork.bound)?, patterns)
             }
             Binder::Parameter(at) => {
                 join.key[1 + at] = choice;
-                self.extend(join, Some(bound), bound | 1 << at, &[]);
+                (fork.bound | 1 << at, &[][..])
             }
-        }
+        };
+        let (binder, choices) = self.choices(join, Some(fork.bound), bound, matched)?;
+        let share = fork.share / choices.len() as f64;
+        Some(Fork { bound, binder, choices: choices.into_iter(), done: fork.done, share })
     }
 
     /// The fewest ways to go on from a partial binding. One that is whole is recorded instead.
+    ///
+    /// Conjuncts within `checked`, and the one just `matched`, are known to pass.
     #[inline]
     fn choices<'s>(
         &mut self,

@@ -6,14 +6,20 @@ use alloc::{vec, vec::Vec};
 use bitplan_tables::model::{Range, Value};
 use bitplan_tables::{Field, Literal, OwnedFacts, encode_range, encode_value, halves};
 
+/// About how many instructions each pass spends on a row.
+const ROW_EFFORT: usize = 140;
+
 /// Settles every instance's place, and returns the layout and the fields.
 pub(super) async fn lay_out(pace: &Pace, world: &mut World<'_>) -> (OwnedFacts<'static>, Vec<Field>) {
-    let is_listed =
-        |id: &u32| world.instances[*id as usize].place.is_some() || world.instances[*id as usize].stated;
-    let mut rows: Vec<u32> = (0..world.keys.len()).filter(is_listed).collect();
+    let mut rows = Vec::new();
+    for (instance, id) in world.instances.iter().zip(0..) {
+        if instance.place.is_some() || instance.stated {
+            rows.push(id);
+        }
+        pace.spend(20).await;
+    }
     pace.sort_by(&mut rows, 40, |a, b| world.keys.get(*a).cmp(world.keys.get(*b))).await;
-    let mut facts = describe(world, &rows);
-    pace.spend(300 * rows.len()).await;
+    let mut facts = describe(pace, world, &rows).await;
     let mut integers = Vec::new();
     let mut set_at_start = Vec::new();
     for (row, &id) in rows.iter().enumerate() {
@@ -33,6 +39,7 @@ pub(super) async fn lay_out(pace: &Pace, world: &mut World<'_>) -> (OwnedFacts<'
                 set_at_start.extend(offset.map(|offset| Literal::new(first + offset, true)));
             }
         }
+        pace.spend(ROW_EFFORT + (facts.row_of_bit.len() - first as usize)).await;
     }
     let mut end = facts.row_of_bit.len() as u32;
     for (index, (row, field, _)) in integers.iter_mut().enumerate() {
@@ -41,31 +48,34 @@ pub(super) async fn lay_out(pace: &Pace, world: &mut World<'_>) -> (OwnedFacts<'
         (facts.first_bit[*row], facts.detail[*row]) = (field.bit + 1, index as u32);
         facts.row_of_field.push(*row as u32);
         world.instances[rows[*row] as usize].place = Some(index as u32);
+        pace.spend(ROW_EFFORT).await;
     }
     facts.words = end.div_ceil(64).max(1);
     let mut state = vec![0; facts.words as usize];
-    set_at_start.into_iter().for_each(|literal| literal.set(&mut state));
+    pace.each(20, set_at_start, |literal| literal.set(&mut state)).await;
     for (_, field, value) in &integers {
         field.set(&mut state, (encode_value(*value) as i32).into());
+        pace.spend(40).await;
     }
     facts.initial = halves(&state);
     (facts, integers.into_iter().map(|(_, field, _)| field).collect())
 }
 
 /// The types, declarations and rows, with no bits given out yet.
-fn describe(world: &World<'_>, rows: &[u32]) -> OwnedFacts<'static> {
+async fn describe(pace: &Pace, world: &World<'_>, rows: &[u32]) -> OwnedFacts<'static> {
     let mut facts =
         OwnedFacts { first_bit: vec![0; rows.len()], detail: vec![0; rows.len()], ..OwnedFacts::default() };
     for ty in 0..world.domain.types.len() {
         facts.members.push(world.members(bitplan_tables::model::TypeId::new(ty)));
     }
-    let mut keys = rows.iter().map(|id| world.keys.get(*id)).peekable();
+    let mut rows = rows.iter().peekable();
     for (index, fact) in world.domain.facts.iter().enumerate() {
         facts.parameters.push(&fact.parameters.iter().map(|ty| ty.0).collect::<Vec<_>>());
         facts.ranges.extend(encode_range(fact.range));
         facts.rows.begin(fact.parameters.len());
-        while let Some(key) = keys.next_if(|key| key[0] as usize == index) {
-            facts.rows.push(&key[1..]);
+        while let Some(id) = rows.next_if(|id| world.keys.get(**id)[0] as usize == index) {
+            facts.rows.push(&world.keys.get(*id)[1..]);
+            pace.spend(ROW_EFFORT).await;
         }
     }
     facts

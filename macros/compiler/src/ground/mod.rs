@@ -20,6 +20,7 @@ mod recursion;
 mod schema;
 mod scope;
 mod split;
+mod table;
 mod task;
 pub(crate) mod walk;
 mod world;
@@ -108,7 +109,8 @@ pub(crate) async fn ground(
     let mut goals = grounder.goals(&goals, level).await?;
     let network = grounder.network(&methods, &actions, &mut goals).await?;
     grounder.rest().await;
-    grounder.nodes.recursion.write(&mut derived);
+    grounder.nodes.recursion.write(pace, &mut derived).await;
+    grounder.relations.discard(pace).await;
     Ok(Task { facts, derived, nodes: grounder.nodes, actions, goals, invariants, claims, network })
 }
 
@@ -136,13 +138,18 @@ impl<'m> Grounder<'m> {
         }
     }
 
-    /// Tells the pace of the work since the last call, which is judged by what it has made.
+    /// Tells the pace of the work since the last call.
     fn rest(&mut self) -> Pause {
+        self.pace.spend(self.effort())
+    }
+
+    /// The instructions since the last call, which are judged by what it has made.
+    fn effort(&mut self) -> usize {
         let made = self.nodes.len() + (self.relations.tuples.len() + self.world.keys.len()) as usize;
         let tally =
             ((self.steps + self.visits) as usize).wrapping_mul(STEP_EFFORT).wrapping_add(ITEM_EFFORT * made);
         let effort = tally.saturating_sub(core::mem::replace(&mut self.tallied, tally));
-        self.pace.spend(effort.saturating_add(ITEM_EFFORT))
+        effort.saturating_add(ITEM_EFFORT)
     }
 
     async fn actions(

@@ -2,9 +2,12 @@
 
 use super::interner::{Interner, Map};
 use super::recursion::Recursion;
+use super::table::Table;
 use alloc::vec::Vec;
 use bitplan_tables::model::{Arithmetic, Comparison};
 use bitplan_tables::{FALSE, Field, Input, Interval, Literal, Node, NodeId, Operand, TRUE, ZERO};
+use core::hash::BuildHasher;
+use rustc_hash::FxBuildHasher;
 
 /// The usual cost.
 const ONE: NodeId = 3;
@@ -19,7 +22,7 @@ pub(crate) struct Traits {
 
 pub(crate) struct Nodes {
     nodes: Vec<(Node, Traits)>,
-    ids: Map<Node, NodeId>,
+    ids: Table<(Node, NodeId)>,
     /// For each literal its node, or `TRUE` if it has none yet. Most look-ups are for these.
     of_literal: Vec<NodeId>,
     pub children: Interner,
@@ -35,7 +38,7 @@ impl Nodes {
     pub fn new() -> Self {
         let mut nodes = Self {
             nodes: Vec::new(),
-            ids: Map::default(),
+            ids: Table::default(),
             of_literal: Vec::new(),
             children: Interner::default(),
             calls: Interner::default(),
@@ -82,7 +85,7 @@ impl Nodes {
 
     /// The id of a node that needs no folding.
     pub fn add(&mut self, node: Node) -> NodeId {
-        if let Some(id) = self.ids.get(&node) {
+        if let Some((_, id)) = self.ids.find(FxBuildHasher.hash_one(node), |entry| entry.0 == node) {
             return *id;
         }
         let input = node.inputs().next();
@@ -97,7 +100,7 @@ impl Nodes {
         }
         let id = self.nodes.len() as NodeId;
         self.nodes.push((node, traits));
-        self.ids.insert(node, id);
+        self.ids.insert((node, id), |entry| FxBuildHasher.hash_one(entry.0));
         id
     }
 

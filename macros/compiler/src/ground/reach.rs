@@ -54,6 +54,7 @@ impl Grounder<'_> {
             agenda.bindings.extend(agenda.queued.len() as u32..self.bindings.len());
             agenda.queued.resize(self.bindings.len() as usize, true);
             if agenda.bindings.is_empty() {
+                self.pace.discard(agenda.watchers).await;
                 return Ok(());
             }
             for binding in core::mem::take(&mut agenda.bindings) {
@@ -65,7 +66,7 @@ impl Grounder<'_> {
             }
             while let Some(tuple) = self.relations.admit() {
                 for &(index, patterns) in &triggers[self.relations.tuples.get(tuple)[0] as usize] {
-                    self.join_from(&mut joins[index], patterns, tuple);
+                    self.join_from(&mut joins[index], patterns, tuple).await;
                     self.check_limit(&verbs[index], verbs)?;
                 }
                 self.rest().await;
@@ -94,8 +95,11 @@ impl Grounder<'_> {
                 if size.saturating_add(self.bits.into()) > self.limit as u64 {
                     return Err(limit::fact_too_large(fact, types, &self.world, self.limit));
                 }
-                for instance in self.world.intern_all(FactId::new(index), types) {
-                    if sensed {
+                for number in 0..self.world.combinations(types) as usize {
+                    if let Some(instance) =
+                        self.world.intern_nth(FactId::new(index), types, number, &mut self.key)
+                        && sensed
+                    {
                         self.open(instance, agenda);
                     }
                     self.rest().await;

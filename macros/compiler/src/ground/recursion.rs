@@ -5,8 +5,13 @@
 
 use super::interner::Map;
 use super::nodes::{Nodes, truth};
+use crate::Pace;
+use crate::graph;
 use alloc::{vec, vec::Vec};
 use bitplan_tables::{FALSE, Node, NodeId, OwnedDerived, OwnedLists, TRUE};
+
+/// About how many instructions one pass spends on a rule.
+const RULE_EFFORT: usize = 150;
 
 #[derive(Clone)]
 struct Rule {
@@ -29,7 +34,7 @@ pub(crate) struct Recursion {
 }
 
 impl Recursion {
-    pub fn write(&self, table: &mut OwnedDerived<'_>) {
+    pub async fn write(&self, pace: &Pace, table: &mut OwnedDerived<'static>) {
         let mut waits = OwnedLists::default();
         for (member, index) in self.members.iter().zip(0..) {
             if table.group.last() != Some(&member.group) {
@@ -41,10 +46,11 @@ impl Recursion {
                 table.input.push(rule.input);
                 table.waits.push(rule.waits.len() as u32);
                 waits.push(&rule.waits);
+                pace.spend(RULE_EFFORT).await;
             }
         }
         table.starts.extend([table.group.len() as u32, table.head.len() as u32]);
-        table.waiting = waits.inverted(self.members.len());
+        table.waiting = graph::inverted(pace, &waits, self.members.len()).await;
     }
 }
 
@@ -97,25 +103,29 @@ impl Equations {
     }
 
     /// For each member, the head and the place of each rule that waits for it.
-    fn waiting(&self) -> Vec<Vec<(usize, usize)>> {
+    async fn waiting(&self, pace: &Pace) -> Vec<Vec<(usize, usize)>> {
         let mut waiting = vec![Vec::new(); self.rules.len()];
         for (head, rules) in self.rules.iter().enumerate() {
             for (place, rule) in rules.iter().enumerate() {
                 rule.waits.iter().for_each(|member| waiting[*member as usize].push((head, place)));
+                pace.spend(RULE_EFFORT).await;
             }
         }
         waiting
     }
 
     /// The members that follow if just these inputs hold, nearest to a rule without waits first.
-    fn closure(&self, holds: impl Fn(NodeId) -> bool) -> Vec<usize> {
-        let counts = |rules: &Vec<Rule>| {
-            rules.iter().map(|rule| rule.waits.len() + usize::from(!holds(rule.input))).collect()
-        };
-        let (mut waits, waiting): (Vec<Vec<usize>>, _) =
-            (self.rules.iter().map(counts).collect(), self.waiting());
-        let mut found: Vec<bool> = waits.iter().map(|counts| counts.contains(&0)).collect();
-        let mut order: Vec<usize> = (0..found.len()).filter(|member| found[*member]).collect();
+    async fn closure(&self, pace: &Pace, holds: fn(NodeId) -> bool) -> Vec<usize> {
+        let mut waits: Vec<Vec<usize>> = Vec::new();
+        let mut found = Vec::new();
+        let mut order = Vec::new();
+        for (member, rules) in self.rules.iter().enumerate() {
+            waits.push(rules.iter().map(|rule| rule.waits.len() + usize::from(!holds(rule.input))).collect());
+            found.push(waits[member].contains(&0));
+            order.extend(found[member].then_some(member));
+            pace.spend(RULE_EFFORT * (1 + rules.len())).await;
+        }
+        let waiting = self.waiting(pace).await;
         let mut next = 0;
         while let Some(member) = order.get(next).copied() {
             for &(head, place) in &waiting[member] {
@@ -125,15 +135,23 @@ impl Equations {
                 }
             }
             next += 1;
+            pace.spend(RULE_EFFORT * (1 + waiting[member].len())).await;
         }
+        pace.discard(waits).await;
+        pace.discard(waiting).await;
         order
     }
 
     /// Puts each member after all that it waits for. Where a cycle leaves no such member, `nearest` decides.
-    fn sorted(&self, nearest: &[usize]) -> Vec<usize> {
-        let mut open: Vec<usize> =
-            self.rules.iter().map(|rules| rules.iter().map(|rule| rule.waits.len()).sum()).collect();
-        let (waiting, mut placed, mut order) = (self.waiting(), vec![false; open.len()], Vec::new());
+    async fn sorted(&self, pace: &Pace, nearest: &[usize]) -> Vec<usize> {
+        let mut open: Vec<usize> = Vec::new();
+        for rules in &self.rules {
+            open.push(rules.iter().map(|rule| rule.waits.len()).sum());
+            pace.spend(RULE_EFFORT).await;
+        }
+        let waiting = self.waiting(pace).await;
+        let mut placed = vec![false; open.len()];
+        let mut order = Vec::new();
         let free = nearest.iter().copied().filter(|member| open[*member] == 0);
         let mut ready: Vec<usize> = nearest.iter().copied().rev().chain(free).collect();
         while let Some(member) = ready.pop() {
@@ -145,7 +163,9 @@ impl Equations {
                 open[head] -= 1;
                 ready.extend((open[head] == 0).then_some(head));
             }
+            pace.spend(RULE_EFFORT * (1 + waiting[member].len())).await;
         }
+        pace.discard(waiting).await;
         order
     }
 }
@@ -158,19 +178,29 @@ impl Nodes {
     }
 
     /// The condition for each stand-in, given its body. A member that no input can change is a constant.
-    pub fn close_group(&mut self, stand_ins: &[NodeId], bodies: &[NodeId]) -> Vec<NodeId> {
+    pub async fn close_group(&mut self, pace: &Pace, stand_ins: &[NodeId], bodies: &[NodeId]) -> Vec<NodeId> {
         let mut equations = Equations {
             rules: vec![Vec::new(); bodies.len()],
-            members: stand_ins.iter().copied().zip(0..).collect(),
+            members: Map::with_capacity_and_hasher(stand_ins.len(), Default::default()),
             is_inner: Map::default(),
             first: stand_ins.first().copied().unwrap_or(TRUE),
         };
-        bodies.iter().zip(0..).for_each(|(body, head)| equations.define(self, head, *body));
-        let mut nearest = equations.closure(|input| input != FALSE);
+        for (stand_in, member) in stand_ins.iter().zip(0..) {
+            equations.members.insert(*stand_in, member);
+            pace.spend(RULE_EFFORT).await;
+        }
+        for (body, head) in bodies.iter().zip(0..) {
+            equations.define(self, head, *body);
+            pace.spend(8 * RULE_EFFORT * (1 + equations.rules[head as usize].len())).await;
+        }
+        let mut nearest = equations.closure(pace, |input| input != FALSE).await;
         let mut known = vec![Some(false); equations.rules.len()];
         nearest.iter().for_each(|member| known[*member] = None);
-        equations.closure(|input| input == TRUE).into_iter().for_each(|member| known[member] = Some(true));
+        for member in equations.closure(pace, |input| input == TRUE).await {
+            known[member] = Some(true);
+        }
         nearest.retain(|member| known[*member].is_none());
+        let mut inputs = Vec::new();
         for (rules, own) in equations.rules.iter_mut().zip(&known) {
             rules.retain_mut(|rule| {
                 rule.waits.retain(|member| known[*member as usize] != Some(true));
@@ -178,10 +208,14 @@ impl Nodes {
                     && rule.input != FALSE
                     && rule.waits.iter().all(|member| known[*member as usize].is_none())
             });
+            inputs.extend(rules.iter().map(|rule| rule.input).filter(|input| *input != TRUE));
+            pace.spend(RULE_EFFORT * (1 + rules.len())).await;
         }
-        let inputs = equations.rules.iter().flatten().map(|rule| rule.input).filter(|input| *input != TRUE);
-        let inputs = self.or(&inputs.collect::<Vec<_>>());
-        let order = equations.sorted(&nearest);
+        // Many rules share an input, and the junction cannot pause while it sorts them.
+        pace.sort_by(&mut inputs, 10, NodeId::cmp).await;
+        inputs.dedup();
+        let inputs = self.or(&inputs);
+        let order = equations.sorted(pace, &nearest).await;
         let (first, mut ids) = (self.recursion.members.len() as u32, vec![0; known.len()]);
         order.iter().zip(first..).for_each(|(member, id)| ids[*member] = id);
         let group = self.recursion.members.last().map_or(0, |last| last.group + 1);
@@ -189,8 +223,10 @@ impl Nodes {
             let mut rules = core::mem::take(&mut equations.rules[member]);
             rules.iter_mut().flat_map(|rule| &mut rule.waits).for_each(|wait| *wait = ids[*wait as usize]);
             let node = self.add(Node::Derived(ids[member], true, inputs));
+            pace.spend(RULE_EFFORT * (4 + rules.len())).await;
             self.recursion.members.push(Member { node, group, rules });
         }
+        pace.discard(equations.rules).await;
         let node = |member: usize| {
             known[member].map_or_else(|| self.recursion.members[ids[member] as usize].node, truth)
         };

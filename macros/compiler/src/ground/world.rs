@@ -147,20 +147,22 @@ impl<'m> World<'m> {
         types.iter().fold(1, |product, ty| product.saturating_mul(self.members(*ty).len() as u64))
     }
 
-    /// Interns every instance of `fact` whose arguments have these types.
-    pub fn intern_all(&mut self, fact: FactId, types: &[TypeId]) -> Vec<u32> {
-        let mut key = alloc::vec![fact.0; 1 + types.len()];
-        let mut instances = Vec::new();
-        for mut rest in 0..self.combinations(types) as usize {
-            for (argument, ty) in key[1..].iter_mut().zip(types).rev() {
-                let objects = self.members(*ty);
-                (*argument, rest) = (objects[rest % objects.len()], rest / objects.len());
-            }
-            if self.is_instance(&key) {
-                instances.push(self.intern(&key));
-            }
+    /// Interns the instance of `fact` whose arguments are this one of the [`combinations`](Self::combinations) of `types`.
+    pub fn intern_nth(
+        &mut self,
+        fact: FactId,
+        types: &[TypeId],
+        mut number: usize,
+        key: &mut Vec<u32>,
+    ) -> Option<u32> {
+        key.clear();
+        key.resize(1 + types.len(), fact.0);
+        for (argument, ty) in key[1..].iter_mut().zip(types).rev() {
+            let objects = self.members(*ty);
+            *argument = objects[number % objects.len()];
+            number /= objects.len();
         }
-        instances
+        self.is_instance(key).then(|| self.intern(key))
     }
 }
 

@@ -51,21 +51,17 @@ pub(super) async fn keep_used_nodes(pace: &Pace, nodes: &Nodes, tables: &mut Own
         &mut declared.quantities.numbers,
         &mut general.quantities.numbers,
     ];
-    let conditions = operators
-        .conditional
-        .items_mut()
-        .iter_mut()
-        .step_by(2)
-        .chain(operators.clears.items_mut().iter_mut().step_by(3));
-    let values = operators.stores.items_mut().iter_mut().skip(1).step_by(2);
-    let of_methods = hierarchy.iter_mut().flat_map(|hierarchy| hierarchy.nodes_mut());
-    let used: Vec<&mut NodeId> =
-        columns.into_iter().flatten().chain(conditions).chain(values).chain(of_methods).collect();
-    pace.spend(30 * used.len() + 4 * nodes.len()).await;
-    for node in used {
-        let before = copier.uses.len();
-        *node = copier.node(*node);
-        pace.spend(40 + 320 * (copier.uses.len() - before)).await;
+    pace.spend(4 * nodes.len()).await;
+    for column in columns {
+        copier.renumber(pace, column.iter_mut()).await;
+    }
+    copier.renumber(pace, operators.conditional.items_mut().iter_mut().step_by(2)).await;
+    copier.renumber(pace, operators.clears.items_mut().iter_mut().step_by(3)).await;
+    copier.renumber(pace, operators.stores.items_mut().iter_mut().skip(1).step_by(2)).await;
+    if let Some(hierarchy) = hierarchy {
+        for method in 0..hierarchy.owners.len() {
+            copier.renumber(pace, hierarchy.nodes_mut(method).into_iter()).await;
+        }
     }
     for guard in core::mem::take(&mut routes.guards).iter() {
         routes.guards.push_all([copier.node(guard[0])].into_iter().chain(guard[1..].iter().copied()));
@@ -84,6 +80,14 @@ pub(super) async fn keep_used_nodes(pace: &Pace, nodes: &Nodes, tables: &mut Own
 }
 
 impl Copier<'_> {
+    async fn renumber(&mut self, pace: &Pace, used: impl Iterator<Item = &mut NodeId>) {
+        for node in used {
+            let before = self.uses.len();
+            *node = self.node(*node);
+            pace.spend(60 + 320 * (self.uses.len() - before)).await;
+        }
+    }
+
     fn node(&mut self, id: NodeId) -> NodeId {
         if let Some(new) = self.new_nodes[id as usize] {
             self.uses[new as usize] += 1;

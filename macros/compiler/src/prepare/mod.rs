@@ -31,7 +31,7 @@ pub(crate) async fn prepare(
 ) -> OwnedTables<'static> {
     let (operators, indexes) = operators::index(pace, &task).await;
     goal_masks::write(pace, &mut task, &indexes).await;
-    let hierarchy = hierarchy::tabulate(&mut task);
+    let hierarchy = hierarchy::tabulate(pace, &mut task).await;
     let for_goals = Wanted::by_goals(pace, &task, &indexes).await;
     let for_all = Wanted::by_any_goal(pace, &task, &for_goals).await;
     let (routes, hops) = routes::chart(pace, domain, &mut task).await;

@@ -12,18 +12,27 @@ pub const UNREAD_FACT: &str = "unread_fact";
 pub const UNUSABLE_METHOD: &str = "unusable_method";
 /// No goal comes to a task.
 pub const UNUSED_TASK: &str = "unused_task";
+/// A method's utility has nothing to rank.
+pub const UNUSED_UTILITY: &str = "unused_utility";
 
 /// Every lint.
-pub const ALL: [&str; 6] =
-    [IMPOSSIBLE_GOAL, UNREACHABLE_GOAL, UNUSABLE_VERB, UNREAD_FACT, UNUSABLE_METHOD, UNUSED_TASK];
+pub const ALL: [&str; 7] = [
+    IMPOSSIBLE_GOAL,
+    UNREACHABLE_GOAL,
+    UNUSABLE_VERB,
+    UNREAD_FACT,
+    UNUSABLE_METHOD,
+    UNUSED_TASK,
+    UNUSED_UTILITY,
+];
 
 /// The lints that allowing one of rustc's also allows.
 pub fn covered_by(rustc_lint: &str) -> &'static [&'static str] {
     match rustc_lint {
         "warnings" | "deprecated" => {
-            &[UNREACHABLE_GOAL, UNUSABLE_VERB, UNREAD_FACT, UNUSABLE_METHOD, UNUSED_TASK]
+            &[UNREACHABLE_GOAL, UNUSABLE_VERB, UNREAD_FACT, UNUSABLE_METHOD, UNUSED_TASK, UNUSED_UTILITY]
         }
-        "unused" | "dead_code" => &[UNUSABLE_VERB, UNREAD_FACT, UNUSABLE_METHOD, UNUSED_TASK],
+        "unused" | "dead_code" => &[UNUSABLE_VERB, UNREAD_FACT, UNUSABLE_METHOD, UNUSED_TASK, UNUSED_UTILITY],
         _ => &[],
     }
 }

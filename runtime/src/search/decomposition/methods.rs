@@ -89,7 +89,7 @@ impl Decomposition {
         Err(next)
     }
 
-    /// Of equal utilities, the earlier binding is the better.
+    /// Ranks a run of neighbouring methods with their bindings. Of equal utilities, the one that is written first is the better.
     fn rank(&mut self, context: &mut Context<'_, '_>, mut bindings: Range<u32>, state: Held) {
         let first = self.ranked.len();
         while let Some(id) = bindings.next() {

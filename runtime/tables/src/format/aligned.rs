@@ -1,7 +1,8 @@
 //! Lists for the hottest loops, whose items lie on whole bytes and so are read in one instruction.
 
-use super::layout::{Part, Reader, Writer};
+use super::layout::{Part, Reader};
 use super::lists::OwnedLists;
+use super::writer::{Writer, width};
 
 /// A read-only array of arrays, with items of two bytes if all fit and otherwise of four.
 #[derive(Clone, Copy, Debug)]
@@ -63,15 +64,12 @@ impl<'a> Part<'a> for Aligned<'a> {
         }
     }
 
-    fn write(lists: &OwnedLists, writer: &mut Writer) {
+    fn write<'o>(lists: &'o OwnedLists, writer: &mut Writer<'o>) {
         let parts = [&lists.starts[..], lists.items()];
-        let bytes = if parts.iter().all(|part| part.iter().all(|number| *number <= 0xffff)) { 2 } else { 4 };
-        u32::write(&(bytes as u32), writer);
+        let bytes = if parts.iter().all(|part| width(part) <= 16) { 2 } else { 4 };
+        writer.number(bytes as u32);
         for part in parts {
-            <&[u8]>::write(
-                &part.iter().flat_map(|number| number.to_le_bytes().into_iter().take(bytes)).collect(),
-                writer,
-            );
+            writer.aligned(part, bytes);
         }
     }
 }

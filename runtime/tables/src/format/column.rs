@@ -1,6 +1,7 @@
 //! Arrays of numbers, each stored in as few bits as its largest needs.
 
-use super::layout::{Part, Reader, Writer};
+use super::layout::{Part, Reader};
+use super::writer::Writer;
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -96,26 +97,8 @@ impl<'a> Part<'a> for Column<'a> {
         Self { bytes: reader.bytes_from(start), len, width: width as u8, mask }
     }
 
-    fn write(numbers: &Vec<u32>, writer: &mut Writer) {
-        let mut all = 0;
-        for number in numbers {
-            all |= number;
-        }
-        let width = 32 - all.leading_zeros();
-        let bytes = writer.begin_data();
-        let (mut pending, mut filled) = (0u64, 0);
-        for number in numbers {
-            pending |= u64::from(*number) << filled;
-            filled += width;
-            if filled >= 32 {
-                bytes.extend_from_slice(&(pending as u32).to_le_bytes());
-                (pending, filled) = (pending >> 32, filled - 32);
-            }
-        }
-        bytes.extend_from_slice(&pending.to_le_bytes()[..filled.div_ceil(8) as usize]);
-        for number in [numbers.len() as u32, ((1u64 << width) - 1) as u32, width] {
-            writer.number(number);
-        }
+    fn write<'o>(numbers: &'o Vec<u32>, writer: &mut Writer<'o>) {
+        writer.column(numbers.into());
     }
 }
 

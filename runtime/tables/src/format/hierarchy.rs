@@ -27,6 +27,8 @@ parts! {
         steps: Records<'a, 3>,
         /// For each method, its `while:`.
         invariants: Column<'a>,
+        /// For each method, its utility.
+        utilities: Column<'a>,
         /// For each method, its task.
         owners: Column<'a>,
         /// For each method: which of its task's declared methods it is, then an object for each parameter.
@@ -45,9 +47,9 @@ pub struct GroundMethod {
     pub invariant: NodeId,
     /// Its first step.
     pub first_step: StepId,
-    /// Its utility, if the bindings of its declaration are to be ranked in play. Otherwise they are in order.
+    /// Its utility, if its [run](Hierarchy::run) is to be ranked in play. Otherwise that is in order.
     pub utility: Option<NodeId>,
-    /// The method after the last binding of its declaration.
+    /// The method after the last of its run.
     pub bindings_end: u32,
 }
 
@@ -161,7 +163,18 @@ impl<'a> Hierarchy<'a> {
         all.filter(|id| !matches!(self.step(*id), Step::Check(_)))
     }
 
-    /// The methods of its task that were declared before it.
+    /// The methods that make one choice with it: the bindings of its declaration, and of the neighbours of that, as far as each
+    /// has a `utility:`.
+    pub fn run(&self, method: MethodId) -> Range<u32> {
+        self.written_before(method).end..self.method(method).bindings_end
+    }
+
+    /// Its utility, also where that is a constant. Without a `utility:` it is zero.
+    pub fn utility(&self, method: MethodId) -> NodeId {
+        self.utilities.get(method.0)
+    }
+
+    /// The methods of its task that were declared before its [run](Self::run).
     pub fn written_before(&self, method: MethodId) -> Range<u32> {
         let all = self.methods_of(self.owner(method));
         all.start..partition_point(all, |id| self.method(MethodId(id)).bindings_end <= method.0)
@@ -180,10 +193,9 @@ impl<'a> Hierarchy<'a> {
 }
 
 impl OwnedHierarchy<'_> {
-    /// The conditions and utilities of its methods, for renumbering.
-    pub fn nodes_mut(&mut self) -> impl Iterator<Item = &mut NodeId> {
-        let in_records =
-            self.methods.iter_mut().flat_map(|[_, _, condition, _, utility, _]| [condition, utility]);
-        in_records.chain(&mut self.invariants)
+    /// The conditions and utilities of one method, for renumbering.
+    pub fn nodes_mut(&mut self, method: usize) -> [&mut NodeId; 4] {
+        let [_, _, condition, _, utility, _] = &mut self.methods[method];
+        [condition, utility, &mut self.invariants[method], &mut self.utilities[method]]
     }
 }

@@ -1,6 +1,7 @@
 //! How parts are laid out in bytes: a directory of little-endian numbers, then the data.
 
-use super::column::{Column, READ_BYTES};
+use super::column::Column;
+use super::writer::Writer;
 use alloc::{string::String, vec::Vec};
 
 /// Something that can be viewed in place in a level's bytes.
@@ -15,10 +16,10 @@ pub trait Part<'a> {
     fn read(reader: &mut Reader<'a>) -> Self;
 
     /// Stores it.
-    fn write(owned: &Self::Owned, writer: &mut Writer);
+    fn write<'o>(owned: &'o Self::Owned, writer: &mut Writer<'o>);
 
     /// Stores only its field with this index, and says whether it has one. All in turn do as [`write`](Self::write).
-    fn write_field(owned: &Self::Owned, index: usize, writer: &mut Writer) -> bool {
+    fn write_field<'o>(owned: &'o Self::Owned, index: usize, writer: &mut Writer<'o>) -> bool {
         (index == 0).then(|| Self::write(owned, writer)).is_some()
     }
 }
@@ -53,53 +54,6 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// A level's bytes while they are being written.
-pub struct Writer {
-    directory: Vec<u32>,
-    data: Vec<u8>,
-    /// The section that is being written, and its next field.
-    pub(super) section: usize,
-    pub(super) field: usize,
-}
-
-impl Writer {
-    pub(super) fn new(sections: usize) -> Self {
-        Self { directory: alloc::vec![0; 1 + sections], data: Vec::new(), section: 0, field: 0 }
-    }
-
-    /// Writes the next field of the section in hand, and gives how many bytes that were.
-    pub(super) fn write_next<'a, P: Part<'a>>(&mut self, section: &P::Owned) -> usize {
-        let before = self.data.len();
-        if self.field == 0 {
-            self.directory[1 + self.section] = 4 * self.directory.len() as u32;
-        }
-        (self.section, self.field) = match P::write_field(section, self.field, self) {
-            true => (self.section, self.field + 1),
-            false => (self.section + 1, 0),
-        };
-        self.data.len() - before
-    }
-
-    pub(super) fn number(&mut self, number: u32) {
-        self.directory.push(number);
-    }
-
-    /// Notes in the directory where the next data starts.
-    pub(super) fn begin_data(&mut self) -> &mut Vec<u8> {
-        self.number(self.data.len() as u32);
-        &mut self.data
-    }
-
-    pub(super) fn finish(&mut self) -> Vec<u8> {
-        self.directory[0] = 4 * self.directory.len() as u32;
-        let mut bytes = Vec::with_capacity(4 * self.directory.len() + self.data.len() + READ_BYTES);
-        bytes.extend(self.directory.iter().flat_map(|number| number.to_le_bytes()));
-        bytes.extend_from_slice(&self.data);
-        bytes.extend_from_slice(&[0; READ_BYTES]);
-        bytes
-    }
-}
-
 impl<'a> Part<'a> for u32 {
     type Owned = u32;
     const NUMBERS: usize = 1;
@@ -109,7 +63,7 @@ impl<'a> Part<'a> for u32 {
         reader.numbers::<1>()[0]
     }
 
-    fn write(number: &u32, writer: &mut Writer) {
+    fn write(number: &u32, writer: &mut Writer<'_>) {
         writer.number(*number);
     }
 }
@@ -124,9 +78,8 @@ impl<'a> Part<'a> for &'a [u8] {
         reader.bytes_from(start).get(..len as usize).unwrap_or_default()
     }
 
-    fn write(bytes: &Vec<u8>, writer: &mut Writer) {
-        writer.begin_data().extend_from_slice(bytes);
-        writer.number(bytes.len() as u32);
+    fn write<'o>(bytes: &'o Vec<u8>, writer: &mut Writer<'o>) {
+        writer.bytes(bytes.into());
     }
 }
 
@@ -160,14 +113,14 @@ impl<'a> Part<'a> for Texts<'a> {
         Self { ends: Part::read(reader), bytes: Part::read(reader) }
     }
 
-    fn write(texts: &Vec<String>, writer: &mut Writer) {
+    fn write(texts: &Vec<String>, writer: &mut Writer<'_>) {
         let (mut ends, mut bytes) = (Vec::new(), Vec::new());
         for text in texts {
             bytes.extend_from_slice(text.as_bytes());
             ends.push(bytes.len() as u32);
         }
-        Column::write(&ends, writer);
-        <&[u8]>::write(&bytes, writer);
+        writer.column(ends.into());
+        writer.bytes(bytes.into());
     }
 }
 
@@ -203,11 +156,11 @@ macro_rules! parts {
                 Self { $($field: $crate::Part::read(reader),)* $($private: $crate::Part::read(reader),)* }
             }
 
-            fn write(owned: &$owned<'a>, writer: &mut $crate::Writer) {
+            fn write<'o>(owned: &'o $owned<'a>, writer: &mut $crate::Writer<'o>) {
                 (0..).take_while(|index| Self::write_field(owned, *index, writer)).for_each(drop);
             }
 
-            fn write_field(owned: &$owned<'a>, index: usize, writer: &mut $crate::Writer) -> bool {
+            fn write_field<'o>(owned: &'o $owned<'a>, index: usize, writer: &mut $crate::Writer<'o>) -> bool {
                 let mut is_next = (0..).map(|field| field == index);
                 $(if is_next.next() == Some(true) {
                     <$ty as $crate::Part>::write(&owned.$field, writer);

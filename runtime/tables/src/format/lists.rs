@@ -1,7 +1,8 @@
 //! Arrays of arrays, as a column of offsets and a column of items.
 
 use super::column::{Column, Items, partition_point};
-use super::layout::{Part, Reader, Writer};
+use super::layout::{Part, Reader};
+use super::writer::Writer;
 use alloc::{vec, vec::Vec};
 use core::ops::Range;
 
@@ -154,7 +155,7 @@ impl<'a> Part<'a> for Lists<'a> {
         Self { starts: Column::read(reader), items: Column::read(reader) }
     }
 
-    fn write(lists: &OwnedLists, writer: &mut Writer) {
+    fn write<'o>(lists: &'o OwnedLists, writer: &mut Writer<'o>) {
         assert!(lists.items.len() <= MOST_ITEMS);
         Column::write(&lists.starts, writer);
         Column::write(&lists.items, writer);

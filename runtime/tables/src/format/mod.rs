@@ -24,6 +24,7 @@ mod records;
 mod relaxed;
 mod routes;
 mod rows;
+mod writer;
 
 pub use aligned::{Aligned, AlignedLists};
 pub use claims::*;
@@ -37,7 +38,7 @@ pub use ids::*;
 pub use indexes::*;
 pub use interval::{Interval, Operand};
 pub use invariants::*;
-pub use layout::{Part, Reader, Texts, Writer};
+pub use layout::{Part, Reader, Texts};
 pub use lists::{Lists, OwnedLists};
 pub use literal::{Bits, Field, Literal, Pairing, ones};
 pub use operators::*;
@@ -47,6 +48,7 @@ pub use records::Records;
 pub use relaxed::*;
 pub use routes::*;
 pub use rows::{OwnedRows, Rows};
+pub use writer::Writer;
 
 use crate::model::{self, Domain, Level, Name, Object, Span, TypeId};
 use alloc::vec::Vec;
@@ -315,8 +317,8 @@ pub struct OwnedTables<'a> {
 }
 
 impl OwnedTables<'_> {
-    /// Writes one more field, and gives how many bytes that were. After the last, it gives the bytes that [`Tables::new`] views.
-    pub fn write_next(&self, writer: &mut Option<Writer>) -> ControlFlow<Vec<u8>, usize> {
+    /// Does one step of writing, and gives how many bytes it dealt with. After the last, it gives the bytes that [`Tables::new`] views.
+    pub fn write_next<'o>(&'o self, writer: &mut Option<Writer<'o>>) -> ControlFlow<Vec<u8>, usize> {
         let sections = Section::Hierarchy as usize + usize::from(self.hierarchy.is_some());
         let writer = writer.get_or_insert_with(|| Writer::new(sections));
         ControlFlow::Continue(match (Section::ALL.get(writer.section), &self.hierarchy) {
@@ -334,7 +336,7 @@ impl OwnedTables<'_> {
             (Some(Section::Declared), _) => writer.write_next::<Relaxed>(&self.declared),
             (Some(Section::General), _) => writer.write_next::<Relaxed>(&self.general),
             (Some(Section::Hierarchy), Some(hierarchy)) => writer.write_next::<Hierarchy>(hierarchy),
-            (Some(Section::Hierarchy) | None, _) => return ControlFlow::Break(writer.finish()),
+            (Some(Section::Hierarchy) | None, _) => return writer.finish_next(),
         })
     }
 }

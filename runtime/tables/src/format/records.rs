@@ -1,6 +1,7 @@
 //! Arrays of small structs on whole bytes, for loops that read every part of each.
 
-use super::layout::{Part, Reader, Writer};
+use super::layout::{Part, Reader};
+use super::writer::Writer;
 use alloc::vec::Vec;
 
 /// A read-only array of records of `N` numbers each.
@@ -37,10 +38,7 @@ impl<'a, const N: usize> Part<'a> for Records<'a, N> {
         Self(<&[u8]>::read(reader).as_chunks().0.as_chunks().0)
     }
 
-    fn write(records: &Vec<[u32; N]>, writer: &mut Writer) {
-        <&[u8]>::write(
-            &records.as_flattened().iter().flat_map(|number| number.to_le_bytes()).collect(),
-            writer,
-        );
+    fn write<'o>(records: &'o Vec<[u32; N]>, writer: &mut Writer<'o>) {
+        writer.aligned(records.as_flattened(), 4);
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{Condition, Domain, Goal, Mentions, Name, Number, Span, Term, Variable, VariableId};
 use alloc::vec::Vec;
+use core::ops::Range;
 
 /// Something that is done in one of several ways.
 #[derive(Clone, Debug, PartialEq)]
@@ -10,7 +11,7 @@ pub struct CompoundTask {
     pub name: Name,
     /// Its parameters.
     pub parameters: Vec<Variable>,
-    /// The ways, in the order in which they are tried.
+    /// The ways, in the order in which they are written.
     pub methods: Vec<Method>,
     /// The compiler made it, to choose the arguments of one step.
     pub is_helper: bool,
@@ -33,7 +34,7 @@ pub struct Method {
     pub pre: Condition,
     /// Its `while:`: the part of `pre` that must go on holding while an agent is in the method.
     pub invariant: Option<Condition>,
-    /// Orders the bindings, highest first. Minus infinity and NaN rule one out.
+    /// Orders the bindings of its [run](Self::run), highest first. Minus infinity and NaN rule one out.
     pub utility: Option<Number>,
     /// The steps, in order.
     pub steps: Vec<Subtask>,
@@ -72,6 +73,16 @@ impl Subtask {
 }
 
 impl Method {
+    /// The methods that are tried together with the one at `index`: it and its neighbours, as far as each has a utility.
+    pub fn run(methods: &[Self], index: usize) -> Range<usize> {
+        let has_utility = |method: &&Self| method.utility.is_some();
+        if methods[index].utility.is_none() {
+            return index..index + 1;
+        }
+        let before = methods[..index].iter().rev().take_while(has_utility).count();
+        index - before..index + methods[index..].iter().take_while(has_utility).count()
+    }
+
     /// The variables that a binding gives objects to, in order.
     pub fn parameters(&self) -> impl Iterator<Item = VariableId> + Clone {
         (0..self.arity).map(VariableId::new).chain(self.implicit.iter().copied())

@@ -36,7 +36,7 @@ impl<'m> Bound<'m> {
     }
 }
 
-impl Replay<'_> {
+impl<'a> Replay<'a> {
     /// Binds parameters so that `terms` stand for `objects`, and says whether that can be done.
     pub fn unify(&self, bound: &mut Bound<'_>, terms: &[Term], objects: &[ObjectId]) -> bool {
         terms.len() == objects.len()
@@ -103,8 +103,45 @@ impl Replay<'_> {
                 open.push((depth + 1, longer));
             }
         }
-        found.sort_by(|a, b| b.0.partial_cmp(&a.0).unwrap_or(core::cmp::Ordering::Equal));
-        Ok(found.into_iter().map(|(_, bound)| bound).collect())
+        Ok(best_first(found).collect())
+    }
+
+    /// Each method of a task that can start, with each of its bindings, in the order in which they are tried.
+    ///
+    /// # Errors
+    ///
+    /// It takes more tries than are left in `budget`.
+    pub fn choices(
+        &self,
+        world: &World,
+        (task, arguments): (usize, &[ObjectId]),
+        hooks: &mut dyn Hooks,
+        budget: &mut u64,
+    ) -> Result<Vec<Bound<'a>>, OverBudget> {
+        let mut choices = Vec::new();
+        if !self.fits_task(task, arguments) {
+            return Ok(choices);
+        }
+        for run in self.domain.tasks[task].methods.chunk_by(|a, b| a.utility.is_some() && b.utility.is_some())
+        {
+            let mut ranked = Vec::new();
+            for method in run {
+                let mut partial = Bound::new(method, []);
+                if self.unify(&mut partial, &method.head, arguments) {
+                    let bindings = self.bindings(world, partial, hooks, usize::MAX, budget)?;
+                    ranked.extend(
+                        bindings.into_iter().map(|bound| (self.method_utility(world, &bound, hooks), bound)),
+                    );
+                }
+            }
+            choices.extend(best_first(ranked));
+        }
+        Ok(choices)
+    }
+
+    /// The utility of a method whose parameters are all bound.
+    pub fn method_utility(&self, world: &World, bound: &Bound<'_>, hooks: &mut dyn Hooks) -> f32 {
+        self.method_scope(world, bound, hooks).utility(bound.method.utility.as_ref())
     }
 
     /// The first `most` false parts of a method's `pre:` or of one of its `achieve`s.
@@ -144,4 +181,10 @@ impl Replay<'_> {
     ) -> Scope<'s> {
         Scope { bound: bound.objects.clone(), ..self.scope(world, &bound.method.variables, &[], hooks) }
     }
+}
+
+/// Equals keep their order.
+fn best_first<'m>(mut ranked: Vec<(f32, Bound<'m>)>) -> impl Iterator<Item = Bound<'m>> {
+    ranked.sort_by(|a, b| b.0.partial_cmp(&a.0).unwrap_or(core::cmp::Ordering::Equal));
+    ranked.into_iter().map(|(_, bound)| bound)
 }

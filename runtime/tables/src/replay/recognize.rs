@@ -76,20 +76,9 @@ impl Replay<'_> {
                     let callee = *known.entry((*task, objects.clone(), done)).or_insert(calls.len());
                     if callee == calls.len() {
                         calls.push(Call::default());
-                        for method in self.domain.tasks[*task]
-                            .methods
-                            .iter()
-                            .filter(|_| self.fits_task(*task, &objects))
-                        {
-                            let mut partial = Bound::new(method, []);
-                            if self.unify(&mut partial, &method.head, &objects) {
-                                for bound in
-                                    self.bindings(&worlds[done], partial, hooks, usize::MAX, &mut budget)?
-                                {
-                                    open.push((methods.len(), 0, done));
-                                    methods.push((bound, callee));
-                                }
-                            }
+                        for bound in self.choices(&worlds[done], (*task, &objects), hooks, &mut budget)? {
+                            open.push((methods.len(), 0, done));
+                            methods.push((bound, callee));
                         }
                     }
                     calls[callee].callers.push((id, step + 1));

@@ -71,10 +71,18 @@ impl Resolver<'_> {
     }
 
     /// What a verb says that it claims, and then the objects that it puts into `#[claims]` facts.
-    pub(super) fn claims(&mut self, written: &[Expression], effects: &[Effect]) -> Vec<Claim> {
+    ///
+    /// `are_whole` says that none of its effects was left out for an error.
+    pub(super) fn claims(
+        &mut self,
+        written: &[Expression],
+        effects: &[Effect],
+        are_whole: bool,
+    ) -> Vec<Claim> {
         let mut changes = Vec::new();
         collect_changes(effects, &[], &mut changes);
-        let mut claims: Vec<Claim> = written.iter().filter_map(|entry| self.claim(entry, &changes)).collect();
+        let mut claims: Vec<Claim> =
+            written.iter().filter_map(|entry| self.claim(entry, &changes, are_whole)).collect();
         claims.extend(changes.iter().filter_map(|change| self.implied_claim(change)));
         claims
     }
@@ -93,7 +101,7 @@ impl Resolver<'_> {
         Some(Claim::Place(object.clone()))
     }
 
-    fn claim(&mut self, entry: &Expression, changes: &[Change<'_>]) -> Option<Claim> {
+    fn claim(&mut self, entry: &Expression, changes: &[Change<'_>], are_whole: bool) -> Option<Claim> {
         let what = match self.typed(entry, Wanted::MaybeObject)? {
             Typed::Object { term, .. } => return Some(Claim::Place(term)),
             Typed::Number(Number::Fact(atom)) | Typed::Condition(Condition::Fact(atom))
@@ -101,7 +109,7 @@ impl Resolver<'_> {
             {
                 "a derived fact"
             }
-            Typed::Number(Number::Fact(atom)) => return self.number_claim(atom, changes),
+            Typed::Number(Number::Fact(atom)) => return self.number_claim(atom, changes, are_whole),
             Typed::Number(Number::Hook(_)) | Typed::Condition(Condition::Hook(_)) => "the answer of a hook",
             Typed::Number(Number::Of(_)) => "a whole-number parameter",
             Typed::Number(_) => "a number that is worked out",
@@ -112,7 +120,7 @@ impl Resolver<'_> {
         self.fail(entry.span, format!("a verb cannot claim {what}"), WHAT_TO_CLAIM)
     }
 
-    fn number_claim(&mut self, atom: Atom, changes: &[Change<'_>]) -> Option<Claim> {
+    fn number_claim(&mut self, atom: Atom, changes: &[Change<'_>], are_whole: bool) -> Option<Claim> {
         let fact = &self.domain.facts[atom.fact.index()];
         if !fact.shared {
             let message = format!("`{}` is not `shared`, so no other character can change it", fact.name);
@@ -121,8 +129,7 @@ impl Resolver<'_> {
         if changes.iter().any(|change| change.updates(&atom)) {
             return Some(Claim::Number(atom));
         }
-        // The effect that changes it may have had an error of its own.
-        if !self.providers_are_known {
+        if !are_whole {
             return None;
         }
         let which = if atom.arguments.is_empty() { "" } else { "this instance of " };

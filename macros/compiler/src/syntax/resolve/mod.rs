@@ -132,10 +132,12 @@ impl Resolver<'_> {
     fn verb(&mut self, rule: &tree::Rule) -> Verb {
         self.bind(&rule.parameters, |resolver, parameters| {
             let (pre, invariant) = resolver.start_conditions(rule);
+            let errors = resolver.report.diagnostics.len();
             let effects = resolver.effects(&rule.effects);
+            let are_whole = errors == resolver.report.diagnostics.len();
             let cost = rule.cost.as_ref().and_then(|cost| resolver.cost(cost)).unwrap_or(Number::Integer(1));
             let utility = rule.utility.as_ref().and_then(|utility| resolver.utility(utility));
-            let claims = resolver.claims(&rule.claims, &effects);
+            let claims = resolver.claims(&rule.claims, &effects, are_whole);
             Verb {
                 name: rule.name.clone(),
                 variables: std::mem::take(&mut resolver.variables),
