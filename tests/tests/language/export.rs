@@ -138,3 +138,31 @@ fn derived_facts_sums_and_amounts_keep_the_optimum() {
         assert_eq!(searcher.best().cost, 12, "{}", files.domain);
     }
 }
+
+#[test]
+fn the_clauses_of_agents_leave_the_export_alone_or_are_refused_by_name() {
+    let export = |items: &str| {
+        let input =
+            crate::accept(&crate::file(&format!("type Bed = [Cot]; sensed dark; var rested; {items}")));
+        let (level, goal) = (&input.levels[0].level, &input.domain.goals[0]);
+        let files = bitplan_compiler::export::pddl(
+            &input.domain,
+            level,
+            goal,
+            &[],
+            bitplan_compiler::export::Numbers::Tables,
+        );
+        files.map(|files| files.domain + &files.problem).map_err(|mut errors| errors.remove(0).message)
+    };
+    let plain = export("verb nap(bed: Bed) { effect: rested; } goal rest { want: rested; }").unwrap();
+    let sleep = "verb nap(bed: Bed) { claims: bed; effect: rested; }";
+    assert_eq!(export(&format!("{sleep} goal rest {{ keep: rested; while: !dark; }}")).unwrap(), plain);
+    assert_eq!(
+        export(&format!("{sleep} goal rest {{ want: rested; while: dark; }}")).unwrap_err(),
+        "the export cannot express a goal whose `while:` does not hold at the start: `dark` is false"
+    );
+    assert_eq!(
+        export(&format!("type Guest = pool(2); {sleep} goal rest {{ want: rested; }}")).unwrap_err(),
+        "the export cannot express the pool `Guest`"
+    );
+}

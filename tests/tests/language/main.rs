@@ -6,7 +6,9 @@ mod files;
 mod grounding;
 mod meaning;
 mod mutation;
+mod pausing;
 mod pools;
+mod ranking;
 mod refusals;
 
 use bitplan_compiler::driver::{Driver, Input};

@@ -1,11 +1,14 @@
 //! Each file in `refused` holds a mistake, beside what rustc says about it.
+//! In `mistyped` the domain is right, and the mistake is in the Rust that uses it.
 
 use bitplan_compiler::driver::Driver;
 use std::fs;
 
 #[test]
 fn mistakes_are_refused_at_the_users_tokens() {
-    trybuild::TestCases::new().compile_fail("tests/language/refused/*.rs");
+    let cases = trybuild::TestCases::new();
+    cases.compile_fail("tests/language/refused/*.rs");
+    cases.compile_fail("tests/language/mistyped/*.rs");
 }
 
 #[test]
