@@ -88,9 +88,9 @@ pub use search::Search;
 pub use status::Status;
 pub use trace::Recorder;
 pub use typed::{
-    Actions, AnsweredBy, Condition, Cost, Domain, Error, ErrorKind, FactRange, FactValue, Id, Instance, Key,
-    Level, LevelGoal, NoPlan, Object, Objective, OpenObject, Plan, Planner, PoolObject, State, Utility,
-    Value, World,
+    Actions, AnsweredBy, Condition, Cost, Domain, Error, ErrorKind, FactRange, FactValue, Hooked, Id,
+    Instance, Key, KeyValue, Level, LevelGoal, NoPlan, Object, Objective, OpenObject, Plan, Planner,
+    PoolObject, State, Utility, Value, World,
 };
 #[cfg(feature = "load")]
 pub use typed::{Grounding, LevelBuilder};

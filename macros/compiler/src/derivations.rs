@@ -20,6 +20,7 @@ enum Use {
 struct Reads {
     derived: Vec<(usize, Use, Span)>,
     changing: bool,
+    calls_hook: bool,
     height: usize,
 }
 
@@ -78,7 +79,25 @@ fn reads(domain: &Domain, fact: usize) -> Reads {
     let mut mentions = crate::model::Mentions::default();
     mentions.formula(&derivation.body);
     let mut facts = mentions.atoms.iter().map(|atom| &domain.facts[atom.fact.index()]);
-    Reads { changing: facts.any(|fact| !fact.fixed && fact.derived.is_none()), ..walk.1 }
+    Reads {
+        changing: facts.any(|fact| !fact.fixed && fact.derived.is_none()),
+        calls_hook: mentions.hooks,
+        ..walk.1
+    }
+}
+
+/// For each fact, whether its value rests on a hook, directly or through other derived facts.
+pub fn resting_on_hooks(domain: &Domain) -> Vec<bool> {
+    let reads: Vec<_> = (0..domain.facts.len()).map(|fact| reads(domain, fact)).collect();
+    let mut rests = vec![false; reads.len()];
+    for facts in components(&reads) {
+        let asks =
+            |fact: &usize| reads[*fact].calls_hook || reads[*fact].derived.iter().any(|used| rests[used.0]);
+        if facts.iter().any(asks) {
+            facts.iter().for_each(|fact| rests[*fact] = true);
+        }
+    }
+    rests
 }
 
 /// Sets `cycle` and `fixed` of every derived fact. Returns an error for each cycle that passes through a negation

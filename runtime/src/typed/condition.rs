@@ -1,6 +1,6 @@
 //! Goals built at run time.
 
-use super::{Domain, FactValue, Key, Value};
+use super::{Domain, Key, KeyValue, Value};
 use alloc::{vec, vec::Vec};
 use bitplan_tables::model::Comparison;
 
@@ -79,19 +79,19 @@ impl<D: Domain> FromIterator<Self> for Condition<D> {
     }
 }
 
-impl<D: Domain, V: FactValue> Key<D, V> {
+impl<D: Domain, V: KeyValue> Key<D, V> {
     /// The fact holds this value.
-    pub fn is(self, value: impl Into<V>) -> Condition<D> {
+    pub fn is(self, value: impl Into<V::Value>) -> Condition<D> {
         Condition::equals(self.fact(), value.into())
     }
 
     /// The fact holds any other value.
-    pub fn is_not(self, value: impl Into<V>) -> Condition<D> {
+    pub fn is_not(self, value: impl Into<V::Value>) -> Condition<D> {
         Condition::compare(self.fact(), Comparison::Unequal, value.into().into())
     }
 }
 
-impl<D: Domain> Key<D, i32> {
+impl<D: Domain, V: KeyValue<Value = i32>> Key<D, V> {
     /// `fact >= value`
     pub fn at_least(self, value: i32) -> Condition<D> {
         Condition::compare(self.fact(), Comparison::AtLeast, value.into())

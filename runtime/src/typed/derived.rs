@@ -1,7 +1,7 @@
 //! Reading derived facts, which have no bits.
 
 use super::hooks::TypedGame;
-use super::{AnsweredBy, Domain, Error, ErrorKind, FactValue, Instance, Key, State, Value};
+use super::{AnsweredBy, Domain, Error, ErrorKind, FactValue, Instance, Key, KeyValue, State, Value};
 use crate::engine::{Engine, Game};
 use alloc::format;
 use bitplan_tables::Items;
@@ -9,6 +9,7 @@ use bitplan_tables::model::{FactId, Range};
 
 impl<D: Domain> State<D> {
     /// As [`get`](Self::get), with the game's answers for the hooks that a derived fact calls.
+    /// Only this reads such a fact. Pass `&mut ()` for the hooks' defaults.
     ///
     /// ```
     /// bitplan::domain! {
@@ -25,14 +26,22 @@ impl<D: Domain> State<D> {
     /// }
     ///
     /// let state = porter::DEFAULT.initial_state();
-    /// assert_eq!(state.get(porter::load()), 30);
+    /// assert_eq!(state.get_with(porter::load(), &mut ()), 30);
     /// assert_eq!(state.get_with(porter::load(), &mut Heavy), 75);
     /// ```
-    pub fn get_with<V: FactValue, H: ?Sized>(&self, key: Key<D, V>, hooks: &mut H) -> V
+    pub fn get_with<V: KeyValue, H: ?Sized>(&self, key: Key<D, V>, hooks: &mut H) -> V::Value
     where
         D: AnsweredBy<H>,
     {
-        V::from_value(self.value_in(key.fact(), &mut TypedGame::<D, H>::new(hooks)))
+        FactValue::from_value(self.value_with(key.fact(), hooks))
+    }
+
+    /// As [`get_with`](Self::get_with), for a fact that is chosen at run time.
+    pub fn value_with<H: ?Sized>(&self, fact: D::Fact, hooks: &mut H) -> Value
+    where
+        D: AnsweredBy<H>,
+    {
+        self.value_in(fact, &mut TypedGame::<D, H>::new(hooks))
     }
 
     /// What any fact holds.

@@ -75,10 +75,34 @@ impl Value {
 }
 
 /// What a fact can hold: `bool`, `i32`, an [`Object`] or an `Option` of one.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a value that a state holds",
+    note = "a derived fact that calls a hook has a `Hooked` key: read it with `state.get_with(key, &mut hooks)`"
+)]
 pub trait FactValue: Copy + Into<Value> {
     /// The value must be of this kind.
     #[doc(hidden)]
     fn from_value(value: Value) -> Self;
+}
+
+/// In the [`Key`] of a derived fact that calls a hook, it stands for a `V` that only the game's hooks can give.
+///
+/// [`State::get_with`](crate::State::get_with) takes such a key, and [`State::get`](crate::State::get) does not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Hooked<V>(PhantomData<V>);
+
+/// What a [`Key`] can be for: a [`FactValue`], or a [`Hooked`] one.
+pub trait KeyValue {
+    /// What the fact reads as.
+    type Value: FactValue;
+}
+
+impl<V: FactValue> KeyValue for V {
+    type Value = V;
+}
+
+impl<V: FactValue> KeyValue for Hooked<V> {
+    type Value = V;
 }
 
 impl From<bool> for Value {
@@ -123,6 +147,7 @@ impl<T: Object> From<T> for Value {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: Object> FactValue for T {
     fn from_value(value: Value) -> Self {
         // Only an open type without objects has no value. It reads as an id that no level has.

@@ -31,7 +31,7 @@ pub use error::{Error, ErrorKind};
 pub use goal::{LevelGoal, Objective};
 pub use hooks::AnsweredBy;
 pub use inspect::FactRange;
-pub use key::{FactValue, Key, Value};
+pub use key::{FactValue, Hooked, Key, KeyValue, Value};
 pub use level::Level;
 #[cfg(feature = "load")]
 pub use load::{Grounding, LevelBuilder};

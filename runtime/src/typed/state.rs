@@ -69,7 +69,7 @@ impl<D: Domain> State<D> {
 
     /// What a fact holds. A fact about an object that the level lacks reads as unset.
     ///
-    /// A derived fact is worked out, and the hooks that it calls give their defaults: see [`get_with`](Self::get_with).
+    /// A derived fact is worked out. One that calls a hook takes [`get_with`](Self::get_with).
     pub fn get<V: FactValue>(&self, key: Key<D, V>) -> V {
         V::from_value(self.value(key.fact()))
     }
@@ -85,6 +85,8 @@ impl<D: Domain> State<D> {
     }
 
     /// As [`get`](Self::get), for a fact that is chosen at run time.
+    ///
+    /// The hooks that a derived fact calls give their defaults: [`value_with`](Self::value_with) asks the game.
     pub fn value(&self, fact: D::Fact) -> Value {
         self.value_in(fact, &mut Defaults(D::DEFAULTS))
     }

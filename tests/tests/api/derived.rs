@@ -59,7 +59,10 @@ fn derived_facts_are_read_and_never_set() {
     let mut state = camp::SITE.initial_state();
     assert_eq!(state.apply(Action::Take { item: Item::Log, amount: 4 }, &mut Tiring), Ok(16));
     assert_eq!((state.get(camp::load()), state.get(camp::has(Item::Log, 3))), (8, true));
-    assert_eq!((state.get(camp::strain()), state.get_with(camp::strain(), &mut Tiring)), (1, 4));
+    assert_eq!(state.get_with(camp::strain(), &mut ()), 1);
+    assert_eq!(state.get_with(camp::strain(), &mut Tiring), 4);
+    assert_eq!(state.value_with(camp::Fact::Strain, &mut Tiring), 4.into());
+    assert!(state.holds(camp::strain().at_least(4), &mut Tiring));
     assert!(!state.get(camp::live(site::WEST)));
     state.set(camp::wire(site::DYNAMO, site::EAST), true).unwrap();
     assert!(state.get(camp::live(site::WEST)));

@@ -8,15 +8,12 @@ use quote::quote;
 
 impl Emitter<'_> {
     pub(super) fn facts(&self) -> TokenStream {
-        self.domain
-            .declared_facts()
-            .iter()
-            .enumerate()
-            .map(|(index, fact)| self.key_function(index, fact))
-            .collect()
+        let hooked = crate::derivations::resting_on_hooks(self.domain);
+        let facts = self.domain.declared_facts().iter().enumerate();
+        facts.map(|(index, fact)| self.key_function(index, fact, hooked[index])).collect()
     }
 
-    fn key_function(&self, index: usize, fact: &Fact) -> TokenStream {
+    fn key_function(&self, index: usize, fact: &Fact, is_hooked: bool) -> TokenStream {
         let (runtime, marker) = (self.runtime, &self.names.marker);
         let (function, variant) = (&self.names.fact_functions[index], &self.names.fact_variants[index]);
         let parameters = parameter_names(fact.parameters.iter().map(|ty| &self.domain.types[ty.index()]));
@@ -27,6 +24,7 @@ impl Emitter<'_> {
         let arguments =
             (!parameters.is_empty()).then(|| quote!((#(::core::convert::Into::into(#parameters)),*)));
         let value = self.value_type(fact.range);
+        let value = if is_hooked { quote!(#runtime::Hooked<#value>) } else { value };
         let docs = docs(&fact.name, || format!("The key of the fact `{}`.", fact.name));
         quote! {
             #docs
