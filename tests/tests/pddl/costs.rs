@@ -10,12 +10,15 @@ const PACE: f64 = 0.731_058_578_630_004_9;
 
 fn action(price: &str) -> String {
     format!(
-        "(:action go :precondition (not (done)) :effect (and (done) (increase (x) 1) (increase (total-cost) {price})))"
+        "(:action go :precondition (and (not (done)) (> (y) 0))
+           :effect (and (done) (increase (x) 1) (decrease (y) 1) (increase (total-cost) {price})))"
     )
 }
 
 fn init() -> String {
-    format!("(= (x) 3) (= (size a) {LONG}) (= (size b) 0) (= (stock a) {PACE}) (= (stock b) 0) (= (cap) 7)")
+    format!(
+        "(= (x) 3) (= (y) 2) (= (size a) {LONG}) (= (size b) 0) (= (stock a) {PACE}) (= (stock b) 0) (= (cap) 7)"
+    )
 }
 
 fn said(actions: &str, init: &str, metric: &str) -> String {
@@ -35,6 +38,9 @@ fn a_cost_without_a_unit_is_rounded_finely_and_says_so() {
         ("(+ 1.2345678901234567e-5 (- (size a) (stock a)))", 1.234_567_890_123_456_7e-5 + LONG - PACE),
         ("(* (x) (size a))", 3.0 * LONG),
         ("(/ (cap) (x))", 7.0 / 3.0),
+        ("(/ (size a) (+ (cap) (stock a)))", LONG / (7.0 + PACE)),
+        ("(/ (* (x) (size a)) (stock a))", 3.0 * LONG / PACE),
+        ("(/ (size a) (y))", LONG / 2.0),
     ] {
         let found = cost(&action(price), &init(), "(done)", METRIC).unwrap();
         assert!((found - expected).abs() < 1e-4, "{price} is {found}, not {expected}");
@@ -58,6 +64,12 @@ fn a_metrics_weight_is_rounded_too() {
     let metric = "(:metric minimize (+ (total-time) (* 0.7071067811865476 (total-cost))))";
     let found = cost(&action("10"), &init(), "(done)", metric).unwrap();
     assert!((found - 8.071_067_8).abs() < 1e-5, "{found}");
+}
+
+#[test]
+fn a_cost_that_cannot_be_rounded_finely_is_refused() {
+    let said = said(&action("(* (x) (x) (size a))"), &init(), METRIC);
+    assert!(said.starts_with("error: this cost has no exact unit"), "{said}");
 }
 
 #[test]

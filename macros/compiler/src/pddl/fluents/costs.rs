@@ -105,22 +105,9 @@ impl Charge {
 pub fn price(task: &mut Task, charges: &Charges, units: &Units, starts: &Starts, faults: &mut Faults) {
     let Task { domain, level, refunds, .. } = task;
     let bounds = ranges::bounds(domain, &starts.exact);
-    let (scale, terms) = exact(charges, units, &bounds).unwrap_or_else(|| {
-        let (scale, terms) = rounded(charges, &Rounder::new(units, &bounds));
-        let finest =
-            charges.iter().flatten().max_by_key(|charge| charge.exact_scale(units).unwrap_or(i64::MAX));
-        if let Some(charge) = finest.filter(|_| !level.unit_costs) {
-            let message =
-                format!("costs have no exact unit that fits, so they are rounded to {}", 1.0 / scale as f64);
-            faults.warn(Diagnostic::warning(
-                "rounded_costs",
-                charge.span,
-                message,
-                "for exact costs, write fewer digits",
-            ));
-        }
-        (scale, terms)
-    });
+    let priced =
+        exact(charges, units, &bounds).or_else(|| rounded(charges, units, &bounds, level.unit_costs, faults));
+    let Some((scale, terms)) = priced else { return };
     domain.cost_scale = if level.unit_costs { Scale::ONE } else { Scale(scale as u32) };
     for (verb, terms) in domain.verbs.iter_mut().zip(&terms) {
         verb.cost = combine(Arithmetic::Add, terms.clone());
@@ -172,16 +159,40 @@ fn exact(charges: &Charges, units: &Units, bounds: &[Interval]) -> Option<(i64, 
     (scale == 1 || terms.iter().all(fits)).then_some((scale, terms))
 }
 
-fn rounded(charges: &Charges, rounder: &Rounder) -> (i64, Terms) {
-    let amounts: Vec<Vec<_>> = charges
-        .iter()
-        .map(|charges| charges.iter().map(|charge| rounder.fixed_point(&charge.amount)).collect())
-        .collect();
+/// Warns of the rounding, unless steps are only counted.
+fn rounded(
+    charges: &Charges,
+    units: &Units,
+    bounds: &[Interval],
+    counts_steps: bool,
+    faults: &mut Faults,
+) -> Option<(i64, Terms)> {
+    let rounder = Rounder::new(units, bounds);
+    let mut amount = |charge: &Charge| {
+        rounder.fixed_point(&charge.amount).or_else(|| {
+            let message = "this cost has no exact unit, and its parts vary too widely to round it finely";
+            faults.fail(charge.span, message, "bound its fluents with preconditions, or write fewer digits")
+        })
+    };
+    let amounts: Vec<Vec<_>> =
+        charges.iter().map(|charges| charges.iter().map(&mut amount).collect()).collect::<Option<_>>()?;
     let scale = rounder.scale(&amounts);
-    let term = |(charge, amount): (&Charge, _)| charge.term(rounder.count(amount, 1.0 / scale as f64));
+    let unit = 1.0 / scale as f64;
+    let finest =
+        charges.iter().flatten().max_by_key(|charge| charge.exact_scale(units).unwrap_or(i64::MAX))?;
+    if !counts_steps {
+        let message = format!("costs have no exact unit that fits, so they are rounded to {unit}");
+        faults.warn(Diagnostic::warning(
+            "rounded_costs",
+            finest.span,
+            message,
+            "for exact costs, write fewer digits",
+        ));
+    }
+    let term = |(charge, amount): (&Charge, _)| charge.term(rounder.count(amount, unit));
     let terms =
         charges.iter().zip(amounts).map(|(charges, amounts)| charges.iter().zip(amounts).map(term).collect());
-    (scale, terms.collect())
+    Some((scale, terms.collect()))
 }
 
 /// The bounds of a cost are values that it has, if it has at most one `when` and reads at most one entry of a table.

@@ -17,6 +17,8 @@ const WIDEST: f64 = (1u64 << 47) as f64;
 const PRECISION: f64 = 1e9;
 /// A factor or a divisor keeps this much of its precision where room is short.
 const LEAST_PRECISION: f64 = 1e6;
+/// Long division writes its operands several times, so it is kept to short ones.
+const MOST_REPEATED_TERMS: usize = 8;
 /// What a fluent without bounds is expected to stay under, in the file's units.
 const EXPECTED_VALUE: i64 = 1 << 20;
 /// Heuristics add costs up in 32 bits, so a step should cost no more units than this.
@@ -71,33 +73,44 @@ impl<'a> Rounder<'a> {
 
     /// The factor for costs, given the terms of each verb's.
     pub fn scale(&self, costs: &[Vec<FixedPoint>]) -> i64 {
-        let size = |term: &FixedPoint| {
-            let atoms = Mentions::of_number(&term.whole).atoms;
-            match atoms.iter().any(|atom| self.is_unbounded[atom.fact.index()]) {
-                true => COMFORTABLE_COST / USUAL_SCALE as f64,
-                false => self.largest(term) * term.unit,
-            }
+        let size = |term: &FixedPoint| match self.has_bounds(&term.whole) {
+            true => self.largest(term) * term.unit,
+            false => (self.least(term) * term.unit).max(COMFORTABLE_COST / USUAL_SCALE as f64),
         };
         let largest = costs.iter().map(|terms| terms.iter().map(size).sum()).fold(0.0, f64::max);
         let most = |scale: i64| if scale > USUAL_SCALE { COMFORTABLE_COST } else { f64::from(u32::MAX - 1) };
         decimal_scales().find(|scale| largest * *scale as f64 <= most(*scale)).unwrap_or(1)
     }
 
-    /// A number as the file has it.
-    pub fn fixed_point(&self, number: &Number) -> FixedPoint {
+    /// Bounds say little of a number that reads a fluent without any, or whose divisor can come near zero.
+    fn has_bounds(&self, whole: &Number) -> bool {
+        match whole {
+            Number::Fact(atom) => !self.is_unbounded[atom.fact.index()],
+            Number::Binary(arithmetic, a, b) => {
+                let spans_zero = |Interval { low, high }| low <= 0 && 0 <= high;
+                self.has_bounds(a)
+                    && self.has_bounds(b)
+                    && !(*arithmetic == Arithmetic::Divide && spans_zero(interval(b, &self.bounds)))
+            }
+            _ => true,
+        }
+    }
+
+    /// A number as the file has it. `None` if 64 bits cannot hold enough of its digits.
+    pub fn fixed_point(&self, number: &Number) -> Option<FixedPoint> {
         match number {
             Number::Fact(atom) => {
-                FixedPoint::new(number.clone(), 1.0 / self.units.scales[atom.fact.index()] as f64)
+                Some(FixedPoint::new(number.clone(), 1.0 / self.units.scales[atom.fact.index()] as f64))
             }
             Number::Binary(arithmetic, a, b) => {
-                let (a, b) = (self.fixed_point(a), self.fixed_point(b));
+                let (a, b) = (self.fixed_point(a)?, self.fixed_point(b)?);
                 match arithmetic {
                     Arithmetic::Multiply => self.product(a, b),
                     Arithmetic::Divide => self.quotient(a, b),
                     _ => self.sum(*arithmetic, a, b),
                 }
             }
-            _ => FixedPoint::new(number.clone(), 1.0),
+            _ => Some(FixedPoint::new(number.clone(), 1.0)),
         }
     }
 
@@ -119,14 +132,15 @@ impl<'a> Rounder<'a> {
         Number::binary(Arithmetic::Divide, raised, Number::Integer(fraction.denominator))
     }
 
-    fn sum(&self, arithmetic: Arithmetic, a: FixedPoint, b: FixedPoint) -> FixedPoint {
+    fn sum(&self, arithmetic: Arithmetic, a: FixedPoint, b: FixedPoint) -> Option<FixedPoint> {
         let largest = self.largest(&a) * a.unit + self.largest(&b) * b.unit;
         let unit = power_of_ten_within(10.0 * PRECISION * largest / WIDEST) / PRECISION;
-        FixedPoint::new(Number::binary(arithmetic, self.count(a, unit), self.count(b, unit)), unit)
+        let whole = Number::binary(arithmetic, self.count(a, unit), self.count(b, unit));
+        self.if_precise(whole, unit, largest / unit)
     }
 
     /// Where the product would be too wide, the side with the finer unit gives up digits first.
-    fn product(&self, a: FixedPoint, b: FixedPoint) -> FixedPoint {
+    fn product(&self, a: FixedPoint, b: FixedPoint) -> Option<FixedPoint> {
         let (mut largest, mut cuts) = ([self.largest(&a), self.largest(&b)], [1.0, 1.0]);
         while largest[0] * largest[1] > ROOM {
             let b_is_finer = b.unit * cuts[1] < a.unit * cuts[0];
@@ -139,12 +153,20 @@ impl<'a> Rounder<'a> {
         let product =
             FixedPoint::new(Number::binary(Arithmetic::Multiply, a.whole, b.whole), a.unit * b.unit);
         let cut = power_of_ten_within(10.0 * self.largest(&product) / WIDEST);
-        self.coarser(product, cut)
+        if cut == 1.0 {
+            return Some(product);
+        }
+        let product = self.coarser(product, cut);
+        let size = self.largest(&product);
+        self.if_precise(product.whole, product.unit, size)
     }
 
-    fn quotient(&self, a: FixedPoint, mut b: FixedPoint) -> FixedPoint {
+    fn quotient(&self, a: FixedPoint, mut b: FixedPoint) -> Option<FixedPoint> {
         if let Number::Integer(_) = b.whole {
-            return FixedPoint::new(Number::binary(Arithmetic::Multiply, b.whole, a.whole), a.unit / b.unit);
+            return Some(FixedPoint::new(
+                Number::binary(Arithmetic::Multiply, b.whole, a.whole),
+                a.unit / b.unit,
+            ));
         }
         // No action that divides by zero can run, so a zero in a table must not widen the bounds.
         let values = self.units.values(&b.whole).filter(|_| self.units.is_constant(&b.whole));
@@ -153,9 +175,31 @@ impl<'a> Rounder<'a> {
         }
         let cut = power_of_ten_within(self.least(&b) / LEAST_PRECISION);
         let b = self.coarser(b, cut);
-        let gain = power_of_ten_within(ROOM.min(WIDEST * self.least(&b)) / self.largest(&a));
-        let dividend = Number::binary(Arithmetic::Multiply, Number::Integer(gain as i64), a.whole);
-        FixedPoint::new(Number::binary(Arithmetic::Divide, dividend, b.whole), a.unit / b.unit / gain)
+        let widest_gain = WIDEST * self.least(&b) / self.largest(&a);
+        let plain_gain = power_of_ten_within(widest_gain.min(ROOM / self.largest(&a)));
+        let long_gain = power_of_ten_within(widest_gain.min(ROOM / self.largest(&b)));
+        let terms = [&a, &b].map(|side| Mentions::of_number(&side.whole).atoms.len());
+        let is_long = long_gain > plain_gain && terms[0] + terms[1] <= MOST_REPEATED_TERMS;
+        let gain = if is_long { long_gain } else { plain_gain };
+        let size = self.largest(&a) * gain / self.largest(&b);
+        let raised = |number| Number::binary(Arithmetic::Multiply, Number::Integer(gain as i64), number);
+        let by_divisor = |arithmetic, number| Number::binary(arithmetic, number, b.whole.clone());
+        // Long division raises the remainder, where there is no room to raise the dividend.
+        let whole = if is_long {
+            let fraction =
+                by_divisor(Arithmetic::Divide, raised(by_divisor(Arithmetic::Remainder, a.whole.clone())));
+            Number::binary(Arithmetic::Add, raised(by_divisor(Arithmetic::Divide, a.whole)), fraction)
+        } else {
+            by_divisor(Arithmetic::Divide, raised(a.whole))
+        };
+        self.if_precise(whole, a.unit / b.unit / gain, size)
+    }
+
+    /// A result that has lost digits must have a fine unit, or else be known to count many: about `size`.
+    fn if_precise(&self, whole: Number, unit: f64, size: f64) -> Option<FixedPoint> {
+        let is_precise =
+            unit <= 1.0 / USUAL_SCALE as f64 || size >= LEAST_PRECISION && self.has_bounds(&whole);
+        is_precise.then(|| FixedPoint::new(whole, unit))
     }
 
     fn coarser(&self, value: FixedPoint, factor: f64) -> FixedPoint {
