@@ -44,5 +44,10 @@ pub fn read(driver: &mut Driver, domain: &Domain, source: u32) -> Option<(Domain
         let help = "if those have fractions or leave values out, expect other results in the game";
         driver.report.push(Diagnostic::warning("unknown_scales", file, message, help));
     }
-    Some((domain, restored.value))
+    // A game names its objects as the domain does, so they get the same spelling in plans.
+    let mut level = restored.value;
+    if domain.origin == Origin::Rust {
+        level.objects.iter_mut().for_each(|object| object.name.span = domain.name.span);
+    }
+    Some((domain, level))
 }

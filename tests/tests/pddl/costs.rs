@@ -5,7 +5,7 @@ use crate::read_within;
 use bitplan_compiler::Limits;
 
 const METRIC: &str = "(:metric minimize (total-cost))";
-const LONG: f64 = 141.421_356_237_309_51;
+const LONG: f64 = 141.421_356_237_309_5;
 const PACE: f64 = 0.731_058_578_630_004_9;
 
 fn action(price: &str) -> String {

@@ -141,7 +141,8 @@ domain_with_text! {
 #[test]
 fn a_level_that_was_made_in_play_stands_for_a_problem() {
     let mut builder = orchard::LevelBuilder::new("hill");
-    let trees: [orchard::Tree; 4] = ["oak", "pear", "plum", "quince"].map(|name| builder.add(name).unwrap());
+    let trees: [orchard::Tree; 4] =
+        ["oak", "pear", "plum", "OldQuince"].map(|name| builder.add(name).unwrap());
     trees[1..].iter().for_each(|tree| builder.set(orchard::bears(*tree), true).unwrap());
     builder.remove(trees[1]).unwrap();
     let level = builder.build().unwrap();
@@ -153,8 +154,8 @@ fn a_level_that_was_made_in_play_stands_for_a_problem() {
     assert_eq!(level.operator_count(), 2);
     folder.says("check orchard.rs hill.json", 0, "level hill: 3 objects, 2 operators");
     folder.says("check orchard.rs hill.json", 0, &format!("{} bytes of tables", level.table_bytes()));
-    folder.says("plan orchard.rs hill.json --goal harvest(quince)", 0, "(pick quince)");
-    folder.says("export orchard.rs hill.json --goal harvest(quince) --out pddl", 2, "objects were removed");
+    folder.says("plan orchard.rs hill.json --goal harvest(OldQuince)", 0, "(pick old-quince)");
+    folder.says("export orchard.rs hill.json --goal harvest(plum) --out pddl", 2, "objects were removed");
     folder.write("hill.json", saved.replace("plum", "lime"));
     folder.says("check orchard.rs hill.json", 2, "the level is damaged");
     folder.write("hill.json", "{\n  \"version\": 1,\n  oops");
