@@ -132,6 +132,12 @@ impl Members {
         member.take()
     }
 
+    /// Has the next members take the lowest empty slots, in whatever order those were left.
+    pub fn sort_vacancies(&mut self) {
+        crate::sort::sort(&mut self.vacancies);
+        self.vacancies.reverse();
+    }
+
     /// Each slot's generation, and the order in which the empty ones are used.
     #[cfg(feature = "serde")]
     pub fn layout(&self) -> (Vec<u32>, Vec<u32>) {

@@ -26,6 +26,7 @@ mod turn;
 pub use members::AgentId;
 pub(crate) use members::{Member, RawRun};
 pub(crate) use objects::Regrounding;
+pub(crate) use queue::Budget;
 #[cfg(feature = "std")]
 pub(crate) use rehearsal::Workers;
 pub(crate) use turn::Games;
@@ -38,7 +39,7 @@ use beliefs::Beliefs;
 use claims::{Ledger, Replay};
 use jobs::{Board, Matcher, Surveyor};
 use members::Members;
-use queue::{Budget, Queue, Ticket};
+use queue::{Queue, Ticket};
 
 pub(crate) struct RawCrowd {
     pub level: Storage,

@@ -56,13 +56,11 @@ impl Ledger {
     }
 
     /// The objects that do not have one place.
-    #[cfg(feature = "serde")]
     pub fn unusual_places(&self) -> impl Iterator<Item = (u32, u32)> {
         self.places.iter().map(|(object, places)| (*object, *places))
     }
 
     /// An object once for each place that the game has claimed.
-    #[cfg(feature = "serde")]
     pub fn game_claims(&self) -> impl Iterator<Item = u32> {
         self.lines
             .iter()
