@@ -2,11 +2,11 @@
 //!
 //! `cargo run -p bitplan-bevy --example bevy_squad`
 
-use ambush::{Cover, Domain, Goal, Verb};
+use ambush::{Domain, Goal};
 use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
-use bitplan::{Agent, Claims, Status};
-use bitplan_bevy::{ActionStarted, AgentPlugin, BitplanSystems, SharedClaims, TreePlugin};
+use bitplan::{Agent, Status};
+use bitplan_bevy::{ActionStarted, AgentPlugin, BitplanSystems, TreePlugin};
 use std::time::Duration;
 
 bitplan::domain! {
@@ -14,10 +14,11 @@ bitplan::domain! {
 
     type Cover = [Wall, Ditch];
     fixed paces(Cover): 1..=9;
-    sensed behind: Option<Cover>;
+    // Cover is claimed on the way to it, and for as long as a soldier stays behind it.
+    #[claims] sensed behind: Option<Cover>;
     var shots: 0..=9;
 
-    verb run(cover: Cover) { effect: behind = Some(cover); cost: paces(cover); }
+    verb run(cover: Cover) { claims: cover; effect: behind = Some(cover); cost: paces(cover); }
     verb fire { while: behind != None; effect: shots += 1; }
     goal take_cover { want: behind != None; }
     goal suppress { want: shots >= 3; }
@@ -72,8 +73,6 @@ fn main() {
         AgentPlugin::<Domain>::new(),
         TreePlugin::<_, &mut Squad, Query<&mut Brain>>::new(Sergeant::tick, Sergeant::halt),
     ))
-    // Cover is claimed on the way to it, and for as long as a soldier stays behind it.
-    .insert_resource(SharedClaims(Claims::new().with::<Cover>(Verb::Run).with_fact(ambush::behind())))
     .add_systems(Update, act.in_set(BitplanSystems::Act))
     .add_observer(|start: On<ActionStarted<Domain>>, names: Query<&Name>| -> Result {
         println!("{}: {}", names.get(start.entity)?, start.action);

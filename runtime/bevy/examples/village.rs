@@ -4,11 +4,9 @@
 
 use bevy_app::prelude::*;
 use bevy_ecs::{prelude::*, system::SystemParam};
-use bitplan::{Claims, Cost, Status};
-use bitplan_bevy::{
-    ActionHalted, ActionStarted, AgentPlugin, BitplanSystems, HookSource, HooksOf, SharedClaims,
-};
-use village::{Action, Domain, Tree, Verb};
+use bitplan::{Cost, Status};
+use bitplan_bevy::{ActionHalted, ActionStarted, AgentPlugin, BitplanSystems, HookSource, HooksOf};
+use village::{Action, Domain, Tree};
 
 bitplan::domain! {
     mod village;
@@ -20,7 +18,7 @@ bitplan::domain! {
 
     hook distance(tree: Tree) -> Cost = 1;
 
-    verb fell(tree: Tree) { pre: standing(tree); effect: !standing(tree), has_log; cost: distance(tree); }
+    verb fell(tree: Tree) { claims: tree; pre: standing(tree); effect: !standing(tree), has_log; cost: distance(tree); }
     verb light_fire { pre: has_log; effect: !has_log, warm; }
     goal keep_warm { want: warm; }
 }
@@ -103,7 +101,6 @@ fn light_fires(mut villagers: Query<(&mut Brain, &mut Beliefs)>) -> Result {
 fn main() {
     let mut app = App::new();
     app.add_plugins((TaskPoolPlugin::default(), bevy_time::TimePlugin, AgentPlugin::<Domain, Map>::new()))
-        .insert_resource(SharedClaims(Claims::new().with::<Tree>(Verb::Fell)))
         .add_systems(Update, look_for_trees.in_set(BitplanSystems::Sense))
         .add_systems(Update, (fell_trees, light_fires).in_set(BitplanSystems::Act))
         .add_observer(|start: On<ActionStarted<Domain>>| println!("{} starts {}", start.entity, start.action))

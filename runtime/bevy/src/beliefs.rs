@@ -3,8 +3,12 @@
 use crate::HooksOf;
 use bevy_ecs::prelude::*;
 use bitplan::{Cost, Domain, Error, Objective, State};
+use std::ops::{Deref, DerefMut};
 
-/// What a character believes: the [`State`] that its [`Brain`](crate::Brain) plans from. Only your systems change it.
+/// What a character believes: the [`State`] that its [`Brain`](crate::Brain) plans from.
+///
+/// It holds a copy of the `shared` facts. The plugin passes what you write to those on to the
+/// [`SharedCrowd`](crate::SharedCrowd), and keeps the copy up to date.
 #[derive(Component, Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
 #[cfg_attr(feature = "bevy_reflect", reflect(opaque, Component, Clone, Debug, PartialEq, type_path = false))]
@@ -38,4 +42,16 @@ impl<D: Domain> From<State<D>> for Beliefs<D> {
     }
 }
 
-crate::wraps!(Beliefs.0: State);
+impl<D: Domain> Deref for Beliefs<D> {
+    type Target = State<D>;
+
+    fn deref(&self) -> &State<D> {
+        &self.0
+    }
+}
+
+impl<D: Domain> DerefMut for Beliefs<D> {
+    fn deref_mut(&mut self) -> &mut State<D> {
+        &mut self.0
+    }
+}

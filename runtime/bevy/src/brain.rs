@@ -4,7 +4,9 @@ use crate::{ActionHalted, ActionStarted, HooksOf};
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
-use bitplan::{Achieve, Agent, Claims, Domain, Hindrance, Objective, State, Status};
+use bitplan::{Achieve, Agent, Domain, Hindrance, Objective, State, Status};
+use std::ops::{Deref, DerefMut};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 /// A character's [`Agent`], which it dereferences to. The entity needs [`Beliefs`](crate::Beliefs) too.
 ///
@@ -22,23 +24,49 @@ use bitplan::{Achieve, Agent, Claims, Domain, Hindrance, Objective, State, Statu
 /// }
 /// ```
 #[derive(Component, Debug)]
-#[component(on_discard = retire::<D>)]
+#[component(on_insert = take_ticket::<D>, on_discard = retire::<D>)]
 #[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
 #[cfg_attr(feature = "bevy_reflect", reflect(opaque, Component, Clone, Debug, type_path = false))]
 pub struct Brain<D: Domain> {
-    agent: Agent<D>,
+    /// The crowd borrows it for each tick.
+    pub(crate) agent: Agent<D>,
     /// The action that the game has heard start and has not heard end.
     announced: Option<D::Action>,
-    /// Its place in the order of arrival, which decides its planner and who wins a claim.
-    pub(crate) ticket: Option<usize>,
+    /// Its place in the order of arrival, which is the order in which brains join the crowd and are announced.
+    ticket: Option<u64>,
+    /// What has been done to the agent since the last tick.
+    pub(crate) access: Access,
+    /// The last tick has started its action.
+    pub(crate) has_started: bool,
+    /// It has reported since shared facts were last merged.
+    pub(crate) has_reported: bool,
     /// Its event log is the plugin's, and ends when it is no longer watched.
     pub(crate) has_lent_log: bool,
+}
+
+/// How far the game has reached into an agent. The crowd looks over no more than it must.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Access {
+    #[default]
+    None,
+    /// By a report, or by a tree's command.
+    Told,
+    /// By a mutable reference, which can even replace it.
+    Edited,
 }
 
 impl<D: Domain> Brain<D> {
     /// A character that chooses among its agent's goals, except while a tree's `achieve` sets one.
     pub fn new(agent: Agent<D>) -> Self {
-        Self { agent, announced: None, ticket: None, has_lent_log: false }
+        Self {
+            agent,
+            announced: None,
+            ticket: None,
+            access: Access::None,
+            has_started: false,
+            has_reported: false,
+            has_lent_log: false,
+        }
     }
 
     /// A character without goals of its own, which plans only for a tree's `achieve`.
@@ -57,7 +85,8 @@ impl<D: Domain> Brain<D> {
     pub fn report(&mut self, status: Status) {
         if status != Status::Running && self.action().is_some() {
             self.announced = None;
-            self.agent.report(status);
+            self.has_reported = true;
+            self.tell().report(status);
         }
     }
 
@@ -71,46 +100,54 @@ impl<D: Domain> Brain<D> {
     }
 
     /// As [`Agent::why_no_plan`]. It also takes the hooks that a [`HookSource`](crate::HookSource) gives.
+    ///
+    /// It knows of no claims, as [`SharedCrowd::why_no_plan`](crate::SharedCrowd::why_no_plan) does.
     pub fn why_no_plan<H: HooksOf<D> + ?Sized>(
         &self,
         state: &State<D>,
         goal: impl Objective<D>,
         hooks: &mut H,
-        claims: &Claims<D>,
     ) -> Option<Hindrance<D>> {
-        hooks.__why_no_plan(&self.agent, state, &goal, claims)
+        hooks.__why_no_plan(&self.agent, state, &goal)
     }
 
-    /// Takes claims and announces what has changed since the last call. Says whether anything has.
-    pub(crate) fn commit(&mut self, entity: Entity, claims: &mut Claims<D>, commands: &mut Commands) -> bool {
-        let orders = self.agent.commit(claims);
-        // The game may have halted or replaced the agent, so `orders.halt` does not tell all.
-        let is_new = orders.start.is_some() || orders.perform != self.announced;
-        if is_new {
-            self.announce(entity, orders.perform, orders.start.is_none(), commands);
-        }
-        is_new
+    fn tell(&mut self) -> &mut Agent<D> {
+        self.access = self.access.max(Access::Told);
+        &mut self.agent
     }
 
-    /// Stops the agent, since it has nothing to think with. Says whether that cut an action short.
+    /// A brain that was assigned over another has missed its hook, and gets its ticket here.
+    pub(crate) fn ticket(&mut self) -> u64 {
+        // Only the order of one world's tickets matters, so all worlds can draw from one count.
+        static TICKETS: AtomicU64 = AtomicU64::new(0);
+        *self.ticket.get_or_insert_with(|| TICKETS.fetch_add(1, Ordering::Relaxed))
+    }
+
+    /// Whether its action is another than the game has heard of. The game may have halted or replaced the agent, so the crowd's
+    /// orders do not tell all.
+    pub(crate) fn has_news(&self) -> bool {
+        self.has_started || self.agent.action() != self.announced
+    }
+
+    /// Stops the agent. Says whether that cut an action short.
     pub(crate) fn suspend(&mut self, entity: Entity, commands: &mut Commands) -> bool {
         let was_acting = self.announced.is_some();
-        self.agent.halt();
-        self.announce(entity, None, false, commands);
+        self.tell().halt();
+        self.has_started = false;
+        self.announce_halt(entity, commands);
         was_acting
     }
 
-    fn announce(
-        &mut self,
-        entity: Entity,
-        next: Option<D::Action>,
-        is_resumed: bool,
-        commands: &mut Commands,
-    ) {
-        if let Some(action) = std::mem::replace(&mut self.announced, next) {
+    pub(crate) fn announce_halt(&mut self, entity: Entity, commands: &mut Commands) {
+        if let Some(action) = self.announced.take() {
             commands.trigger(ActionHalted::<D> { entity, action });
         }
-        if let Some(action) = next {
+    }
+
+    pub(crate) fn announce_start(&mut self, entity: Entity, commands: &mut Commands) {
+        let is_resumed = !std::mem::take(&mut self.has_started);
+        self.announced = self.agent.action();
+        if let Some(action) = self.announced {
             commands.trigger(ActionStarted::<D> { entity, action, is_resumed });
         }
     }
@@ -121,10 +158,10 @@ impl<D: Domain> Achieve for Brain<D> {
     type Domain = D;
 
     fn with_agent<R>(&mut self, borrow: impl FnOnce(&mut Agent<D>) -> R) -> R {
-        borrow(&mut self.agent)
+        borrow(self.tell())
     }
 
-    /// The next commit finds the action gone, and announces that.
+    /// The next `Think` finds the action gone, and announces that.
     fn stop_action(&mut self, _action: D::Action) {}
 }
 
@@ -133,10 +170,16 @@ impl<D: Domain> Achieve<Brain<D>> for Mut<'_, Brain<D>> {
     type Domain = D;
 
     fn with_agent<R>(&mut self, borrow: impl FnOnce(&mut Agent<D>) -> R) -> R {
-        borrow(&mut self.bypass_change_detection().agent)
+        borrow(self.bypass_change_detection().tell())
     }
 
     fn stop_action(&mut self, _action: D::Action) {}
+}
+
+fn take_ticket<D: Domain>(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    if let Some(mut brain) = world.get_mut::<Brain<D>>(entity) {
+        brain.ticket();
+    }
 }
 
 fn retire<D: Domain>(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
@@ -163,4 +206,17 @@ impl<D: Domain> Default for Brain<D> {
     }
 }
 
-crate::wraps!(Brain.agent: Agent);
+impl<D: Domain> Deref for Brain<D> {
+    type Target = Agent<D>;
+
+    fn deref(&self) -> &Agent<D> {
+        &self.agent
+    }
+}
+
+impl<D: Domain> DerefMut for Brain<D> {
+    fn deref_mut(&mut self) -> &mut Agent<D> {
+        self.access = Access::Edited;
+        &mut self.agent
+    }
+}

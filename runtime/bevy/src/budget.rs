@@ -1,13 +1,15 @@
-//! How much agents may search in a frame, and how planners share it.
+//! How much agents may think in a frame.
 
 use bevy_ecs::prelude::*;
-use bitplan::Domain;
+use bitplan::{Crowd, Domain};
 use std::marker::PhantomData;
 
-/// The units of search work that all agents of a domain share in each frame.
+/// The units of work that all agents of a domain share in each frame.
 ///
 /// A search that does not fit goes on in the next frame. Work is counted and not timed, so a game plays the
 /// same on every machine.
+///
+/// Until you insert or change it, it shows the [crowd's budget](crate::SharedCrowd::budget). From then on it sets that.
 ///
 /// ```
 /// # bitplan::domain! { mod cook; var fed; verb eat { effect: fed; } goal survive { want: fed; } }
@@ -20,55 +22,40 @@ use std::marker::PhantomData;
 pub struct FrameBudget<D: Domain> {
     /// The limit, which may change at any time. Zero pauses all searches.
     pub work: u64,
-    pub(crate) spent: u64,
+    spent: u64,
+    /// The crowd's budget as `work` last showed it. `None` once the game has set its own.
+    shown: Option<u64>,
     #[cfg_attr(feature = "bevy_reflect", reflect(ignore, clone))]
     domain: PhantomData<D>,
 }
 
 impl<D: Domain> FrameBudget<D> {
-    /// A limit of `work` units a frame. The default is 500.
+    /// A limit of `work` units a frame.
     pub fn new(work: u64) -> Self {
-        Self { work, spent: 0, domain: PhantomData }
+        Self { work, spent: 0, shown: None, domain: PhantomData }
     }
 
-    /// The work that searches did in the last frame.
+    /// The work that was done in the last frame. An overrun comes out of later frames.
     pub fn spent(&self) -> u64 {
         self.spent
     }
-}
 
-impl<D: Domain> Default for FrameBudget<D> {
-    fn default() -> Self {
-        Self::new(500)
+    /// The limit, if the game has set it.
+    pub(crate) fn chosen(&self) -> Option<u64> {
+        (self.shown != Some(self.work)).then_some(self.work)
+    }
+
+    pub(crate) fn end_frame(&mut self, budget: u64, spent: u64) {
+        self.shown = self.chosen().is_none().then_some(budget);
+        self.work = budget;
+        self.spent = spent;
     }
 }
 
-/// Splits `work` in proportion to the weights. What does not divide goes to each in turn, as frames pass.
-pub(crate) fn shares(work: u64, weights: &[u64], frame: u64) -> impl Iterator<Item = u64> {
-    let total = weights.iter().sum::<u64>().max(1);
-    let up_to =
-        move |weight| (u128::from(work) * u128::from(weight) + u128::from(frame % total)) / u128::from(total);
-    weights.iter().scan(0, move |before, weight| {
-        let share = up_to(*before + weight) - up_to(*before);
-        *before += weight;
-        Some(share as u64)
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::shares;
-
-    #[test]
-    fn shares_add_up_and_starve_nobody() {
-        let weights = [1, 0, 16, 1, 16];
-        for work in [1, 2, 33, 1_000, u64::MAX] {
-            let frames: Vec<Vec<u64>> =
-                (0..34).map(|frame| shares(work, &weights, frame).collect()).collect();
-            assert!(frames.iter().all(|frame| frame.iter().sum::<u64>() == work));
-            for (index, weight) in weights.iter().enumerate() {
-                assert_eq!(frames.iter().any(|frame| frame[index] > 0), *weight > 0);
-            }
-        }
+/// Follows the crowd's budget.
+impl<D: Domain> Default for FrameBudget<D> {
+    fn default() -> Self {
+        let work = Crowd::<D>::__default_budget(0);
+        Self { shown: Some(work), ..Self::new(work) }
     }
 }

@@ -1,8 +1,8 @@
 //! Runs [bitplan]'s planning agents and behavior trees in Bevy.
 //!
 //! Add an [`AgentPlugin`] for your domain, and give each character a [`Brain`] and [`Beliefs`]. Your own systems
-//! write the beliefs and carry out the actions, in the sets of [`BitplanSystems`]. A [`TreePlugin`] runs a
-//! behavior tree.
+//! write the beliefs and carry out the actions, in the sets of [`BitplanSystems`]. [`SharedCrowd`] holds what
+//! the characters share, and a [`TreePlugin`] runs a behavior tree.
 //!
 //! ```
 //! use bevy_app::prelude::*;
@@ -42,12 +42,16 @@
 mod beliefs;
 mod brain;
 mod budget;
+mod crowd;
 mod events;
 mod hooks;
 mod plugin;
 #[cfg(feature = "bevy_reflect")]
 mod reflect;
+#[cfg(feature = "bevy_reflect")]
+mod scene;
 mod schedule;
+mod share;
 mod think;
 mod tree;
 mod watch;
@@ -55,33 +59,14 @@ mod watch;
 pub use beliefs::Beliefs;
 pub use brain::Brain;
 pub use budget::FrameBudget;
+pub use crowd::SharedCrowd;
 pub use events::{ActionHalted, ActionStarted, Decided};
 pub use hooks::{HookSource, HooksOf};
-pub use plugin::{AgentPlugin, SharedClaims};
+pub use plugin::AgentPlugin;
 pub use schedule::BitplanSystems;
 pub use tree::TreePlugin;
 pub use watch::{LogDecisions, Recording};
 
-/// Makes a component or resource dereference to the bitplan type in one of its fields.
-macro_rules! wraps {
-    ($wrapper:ident . $field:tt : $inner:ident) => {
-        impl<D: Domain> std::ops::Deref for $wrapper<D> {
-            type Target = $inner<D>;
-
-            fn deref(&self) -> &$inner<D> {
-                &self.$field
-            }
-        }
-
-        impl<D: Domain> std::ops::DerefMut for $wrapper<D> {
-            fn deref_mut(&mut self) -> &mut $inner<D> {
-                &mut self.$field
-            }
-        }
-    };
-}
-use wraps;
-
-#[cfg(doctest)]
+#[cfg(all(doctest, feature = "load", feature = "serde"))]
 #[doc = include_str!("../../../docs/bevy.md")]
 struct Manual;

@@ -1,14 +1,15 @@
 //! Adds one domain's agents to an app.
 
 use crate::schedule::{self, Thinking};
-use crate::think::{Planners, commit, restore_claims, think};
-use crate::watch::{end_frames_in, lend_logs, publish};
-use crate::{FrameBudget, HookSource};
+use crate::share::{self, replace_crowd, share_changes, share_observations};
+use crate::think::{Searches, announce, suspend, think};
+use crate::watch::{end_frames_in, lend_logs};
+use crate::{BitplanSystems, FrameBudget, HookSource};
 use bevy_app::{App, Plugin, Update};
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy_ecs::system::ReadOnlySystemParam;
-use bitplan::{Claims, Domain, Planner};
+use bitplan::{Domain, Planner};
 use std::marker::PhantomData;
 
 /// Runs every [`Brain`](crate::Brain) of the domain `D`. The [`HookSource`] `P` answers its hooks.
@@ -29,20 +30,15 @@ use std::marker::PhantomData;
 /// ```
 pub struct AgentPlugin<D, P = ()> {
     schedule: InternedScheduleLabel,
-    planner_count: usize,
-    new_planner: Box<dyn Fn() -> Planner + Send + Sync>,
+    threads: usize,
+    new_planner: Option<Box<dyn Fn() -> Planner + Send + Sync>>,
     types: PhantomData<fn(D, P)>,
 }
 
 impl<D, P> AgentPlugin<D, P> {
-    /// Runs in `Update`, with eight default planners.
+    /// Runs in `Update`, and searches on all threads of the `ComputeTaskPool`.
     pub fn new() -> Self {
-        Self {
-            schedule: Update.intern(),
-            planner_count: 8,
-            new_planner: Box::new(Planner::new),
-            types: PhantomData,
-        }
+        Self { schedule: Update.intern(), threads: usize::MAX, new_planner: None, types: PhantomData }
     }
 
     /// Runs in another schedule, such as `FixedUpdate`.
@@ -52,12 +48,13 @@ impl<D, P> AgentPlugin<D, P> {
         self
     }
 
-    /// Shares the agents out among `count` planners, at least one. So many can search at once.
+    /// Runs at most `count` searches at once, each with the search and the memory cap of the planner that `new` makes.
     ///
-    /// What agents do depends on this count, and never on the number of threads.
+    /// What agents do never depends on the count.
     #[must_use]
     pub fn with_planners(mut self, count: usize, new: impl Fn() -> Planner + Send + Sync + 'static) -> Self {
-        (self.planner_count, self.new_planner) = (count.max(1), Box::new(new));
+        self.threads = count;
+        self.new_planner = Some(Box::new(new));
         self
     }
 }
@@ -76,38 +73,24 @@ where
         schedule::configure(app, self.schedule);
         end_frames_in(app, self.schedule);
         #[cfg(feature = "bevy_reflect")]
-        crate::reflect::register::<D>(app);
-        app.init_resource::<FrameBudget<D>>()
-            .init_resource::<SharedClaims<D>>()
-            .insert_resource(Planners::<D>::new((0..self.planner_count).map(|_| (self.new_planner)())))
-            .add_systems(self.schedule, lend_logs::<D>.in_set(Thinking::Logs))
-            .add_systems(
-                self.schedule,
-                (restore_claims::<D>, think::<D, P>, commit::<D>, publish::<D, P>)
-                    .chain()
+        {
+            crate::reflect::register::<D>(app);
+            crate::scene::register::<D>(app, self.schedule);
+        }
+        share::set_up::<D>(app);
+        let searches = Searches::<D>::new(self.threads, self.new_planner.as_ref().map(|new| new()));
+        app.init_resource::<FrameBudget<D>>().insert_resource(searches).add_systems(
+            self.schedule,
+            (
+                lend_logs::<D>.in_set(Thinking::Logs),
+                // A tick may move the crowd to another level, and observers must find the beliefs there.
+                (think::<D, P>, share_changes::<D>, suspend::<D>, announce::<D>, replace_crowd::<D>)
+                    .chain_ignore_deferred()
                     .in_set(Thinking::Agents),
-            );
+                share_changes::<D>.before(BitplanSystems::Sense),
+                share_observations::<D>.after(BitplanSystems::Sense).before(BitplanSystems::Think),
+                share_changes::<D>.after(BitplanSystems::Act),
+            ),
+        );
     }
 }
-
-/// The [`Claims`] of a domain's agents. By default no action claims anything.
-///
-/// Of two characters that want one object in the same frame, the one whose brain came first gets it.
-///
-/// ```
-/// # bitplan::domain! { mod ward; type Kit = [Red]; var healed; verb take(kit: Kit) { effect: healed; } goal heal { want: healed; } }
-/// # use bitplan::Claims;
-/// # use bitplan_bevy::SharedClaims;
-/// # let mut app = bevy_app::App::new();
-/// app.insert_resource(SharedClaims(Claims::new().with::<ward::Kit>(ward::Verb::Take)));
-/// ```
-#[derive(Resource, Debug)]
-pub struct SharedClaims<D: Domain>(pub Claims<D>);
-
-impl<D: Domain> Default for SharedClaims<D> {
-    fn default() -> Self {
-        Self(Claims::new())
-    }
-}
-
-crate::wraps!(SharedClaims.0: Claims);

@@ -3,8 +3,11 @@
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::InternedScheduleLabel;
+use bevy_time::{Time, Virtual};
 
 /// The parts of a frame, in their order. They run in `Update`, unless the plugin names another schedule.
+///
+/// `Think` and `Act` do not run while virtual time is paused.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum BitplanSystems {
@@ -34,4 +37,9 @@ pub(crate) fn configure(app: &mut App, schedule: InternedScheduleLabel) {
             .chain()
             .in_set(BitplanSystems::Think),
     );
+    app.configure_sets(schedule, (BitplanSystems::Think, BitplanSystems::Act).run_if(is_time_passing));
+}
+
+fn is_time_passing(time: Option<Res<Time<Virtual>>>) -> bool {
+    time.is_none_or(|time| !time.was_paused())
 }

@@ -1,5 +1,6 @@
 //! Runs a behavior tree that is a component.
 
+use crate::hooks::IfPresent;
 use crate::schedule::{self, Thinking};
 use crate::watch::{Recording, end_frames_in, label};
 use bevy_app::{App, Plugin, Update};
@@ -8,7 +9,7 @@ use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::{Allow, IterQueryData, QueryItem};
 use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
-use bevy_ecs::system::{StaticSystemParam, SystemParam, SystemParamItem, SystemParamValidationError};
+use bevy_ecs::system::{SystemParam, SystemParamItem};
 use bevy_time::Time;
 use bitplan::Status;
 use bitplan::tree::__private::{Tree, forget};
@@ -18,8 +19,6 @@ use std::time::Duration;
 
 type Tick<T, Q, P> = fn(&mut T, (&mut QueryItem<Q>, &mut SystemParamItem<P>), Duration) -> Status;
 type Halt<T, Q, P> = fn(&mut T, (&mut QueryItem<Q>, &mut SystemParamItem<P>));
-/// A level's resources may go before its entities do.
-type IfPresent<'w, 's, P> = Result<StaticSystemParam<'w, 's, P>, SystemParamValidationError>;
 
 /// Ticks each tree `T` once a frame, and halts it when it is removed, replaced or despawned.
 ///
@@ -129,7 +128,7 @@ where
             }
         };
         // This runs while the entity still has all its components.
-        let halt_one = move |discard: On<Discard, T>,
+        let halt_one = move |discard: On<Discard<T>>,
                              mut trees: Query<(&mut T, Q), Allow<Disabled>>,
                              world: IfPresent<P>| {
             if let (Ok((mut tree, mut own)), Ok(mut world)) = (trees.get_mut(discard.entity), world) {
@@ -165,7 +164,7 @@ impl<T: Component> Clone for Seen<T> {
 }
 
 fn watch_clones<T: Component<Mutability = Mutable> + Tree>(app: &mut App) {
-    let make_idle = |add: On<Add, Seen<T>>, mut trees: Query<(&mut T, &mut Seen<T>), Allow<Disabled>>| {
+    let make_idle = |add: On<Add<Seen<T>>>, mut trees: Query<(&mut T, &mut Seen<T>), Allow<Disabled>>| {
         if let Ok((mut tree, mut seen)) = trees.get_mut(add.entity)
             && std::mem::replace(&mut seen.0, true)
         {

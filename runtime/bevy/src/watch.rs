@@ -1,13 +1,13 @@
 //! Shows what characters think: as events, as log lines, and in a recording.
 
 use crate::schedule::Thinking;
-use crate::{Beliefs, Brain, Decided, FrameBudget, HookSource, HooksOf};
+use crate::{Brain, Decided};
 use bevy_app::App;
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::InternedScheduleLabel;
-use bevy_ecs::system::{ReadOnlySystemParam, StaticSystemParam};
 use bevy_time::Time;
-use bitplan::{Domain, Recorder};
+use bitplan::{Domain, Level, Recorder};
 use std::fmt::{self, Display};
 
 /// The log that a brain is lent while it is watched.
@@ -46,6 +46,12 @@ impl Recording {
     pub fn new(bytes: usize) -> Self {
         Self { recorder: Recorder::new(bytes), work: (0, None) }
     }
+
+    /// Counts one domain's part of this frame.
+    pub(crate) fn add_work(&mut self, spent: u64, budget: u64) {
+        self.work.0 += spent;
+        self.work.1 = Some(self.work.1.unwrap_or(0).saturating_add(budget));
+    }
 }
 
 /// The text of the trace.
@@ -65,7 +71,7 @@ pub(crate) fn label(entity: Entity, name: Option<&Name>) -> impl Display {
 
 /// Gives every brain a log while it is watched, and takes that back afterwards.
 pub(crate) fn lend_logs<D: Domain>(
-    mut brains: Query<&mut Brain<D>>,
+    mut brains: Query<&mut Brain<D>, Allow<Disabled>>,
     (logging, recording): (Option<Res<LogDecisions>>, Option<Res<Recording>>),
     mut was_watched: Local<bool>,
 ) {
@@ -81,33 +87,19 @@ pub(crate) fn lend_logs<D: Domain>(
     }
 }
 
-type Watched<'a, D> = (Entity, Option<&'a Name>, &'a mut Brain<D>, &'a Beliefs<D>);
-
-pub(crate) fn publish<D: Domain, P: ReadOnlySystemParam + 'static>(
-    mut characters: Query<Watched<D>>,
-    (logging, mut recording): (Option<Res<LogDecisions>>, Option<ResMut<Recording>>),
-    budget: Res<FrameBudget<D>>,
-    game: StaticSystemParam<P>,
-    mut commands: Commands,
-) where
-    for<'w, 's> P::Item<'w, 's>: HookSource<D>,
-{
-    for (entity, name, mut brain, beliefs) in
-        characters.iter_mut().filter(|(_, _, brain, _)| brain.event_log() > 0)
-    {
-        let (brain, label) = (brain.bypass_change_detection(), label(entity, name));
-        if let Some(recording) = &mut recording {
-            game.hooks(entity).__record(&mut recording.recorder, &label, brain, beliefs);
+/// Hands a brain's decisions to observers, and with a label to the log.
+pub(crate) fn publish<D: Domain>(
+    entity: Entity,
+    brain: &mut Brain<D>,
+    level: &Level<D>,
+    label: Option<impl Display>,
+    commands: &mut Commands,
+) {
+    for decision in brain.agent.take_events() {
+        if let Some(label) = &label {
+            log::info!("{label} {}", decision.display(level));
         }
-        for decision in brain.take_events() {
-            if logging.is_some() {
-                log::info!("{label} {}", decision.display(beliefs.level()));
-            }
-            commands.trigger(Decided { entity, decision });
-        }
-    }
-    if let Some(Recording { work: (spent, limit), .. }) = recording.as_deref_mut() {
-        (*spent, *limit) = (*spent + budget.spent(), Some(limit.unwrap_or(0).saturating_add(budget.work)));
+        commands.trigger(Decided { entity, decision });
     }
 }
 

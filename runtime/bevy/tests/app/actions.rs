@@ -2,7 +2,7 @@ use crate::game::{Entry::*, *};
 use bevy_app::prelude::*;
 use bevy_ecs::{prelude::*, system::SystemParam};
 use bitplan::{Activity, Cost, Status};
-use bitplan_bevy::{AgentPlugin, BitplanSystems, HookSource, HooksOf};
+use bitplan_bevy::{AgentPlugin, BitplanSystems, HookSource, HooksOf, SharedCrowd};
 
 /// One patient, who has just set off for the red kit.
 fn under_way() -> (App, Entity) {
@@ -144,4 +144,45 @@ fn it_runs_in_a_fixed_schedule() {
     let patient = spawn(&mut app, wanting(Goal::Summit));
     assert_eq!(run(&mut app, 9), []);
     assert_eq!(run(&mut app, 3)[0], Started(patient, Action::Climb));
+}
+
+#[test]
+fn overwriting_a_brain_or_its_agent_frees_the_claims() {
+    let ways: [fn(&mut Brain); 2] = [
+        |brain| *brain = wanting(Goal::Summit),
+        |brain| **brain = bitplan::Agent::new().with_goals([Goal::Summit]),
+    ];
+    for way in ways {
+        let (mut app, patient) = under_way();
+        way(&mut brain(&mut app, patient));
+        assert!(run(&mut app, 1).contains(&Started(patient, Action::Climb)));
+        assert!(!is_claimed(&app, Kit::Red));
+    }
+}
+
+#[test]
+fn nobody_takes_the_players_claim() {
+    let mut app = app();
+    app.add_plugins(AgentPlugin::<Domain>::new());
+    let patient = spawn(&mut app, wanting(Goal::Heal));
+    hide(&mut app, patient, Kit::Blue);
+    assert!(app.world_mut().resource_mut::<SharedCrowd<Domain>>().claim(Kit::Red));
+    assert_eq!(run(&mut app, 3), []);
+    let loaded = brain(&mut app, patient).clone();
+    let mut crowd = app.world_mut().resource_mut::<SharedCrowd<Domain>>();
+    assert!(crowd.why_no_plan(patient, &loaded, Goal::Heal, &mut ()).is_some());
+    assert!(crowd.release(Kit::Red));
+    assert_eq!(run(&mut app, 1), [Started(patient, RED)]);
+}
+
+#[test]
+fn an_object_can_have_two_places() {
+    let mut app = app();
+    app.add_plugins(AgentPlugin::<Domain>::new());
+    let patients = [(); 3].map(|()| spawn(&mut app, wanting(Goal::Heal)));
+    for patient in patients {
+        hide(&mut app, patient, Kit::Blue);
+    }
+    app.world_mut().resource_mut::<SharedCrowd<Domain>>().set_places(Kit::Red, 2);
+    assert_eq!(run(&mut app, 1), [Started(patients[0], RED), Started(patients[1], RED)]);
 }

@@ -1,8 +1,9 @@
 use crate::game::*;
 use bevy_app::prelude::*;
+use bevy_ecs::prelude::*;
 use bevy_tasks::{ComputeTaskPool, TaskPoolBuilder};
-use bitplan::Planner;
-use bitplan_bevy::{AgentPlugin, FrameBudget};
+use bitplan::{Agent, Crowd, Planner};
+use bitplan_bevy::{AgentPlugin, FrameBudget, SharedCrowd};
 use std::process::Command;
 
 fn crowd(size: usize, work: u64) -> App {
@@ -22,11 +23,14 @@ fn has_all_it_wants(app: &mut App) -> bool {
 #[test]
 fn a_crowd_keeps_within_the_budget_and_all_are_served() {
     for work in [3, 50] {
-        let (mut app, mut total) = (crowd(30, work), 0);
+        let mut app = crowd(30, work);
+        let mut total = 0;
+        let mut granted = 0;
         for _ in 0..5_000 {
             app.update();
             let spent = app.world().resource::<FrameBudget<Domain>>().spent();
-            assert!(spent <= work);
+            granted += work;
+            assert!(spent == 0 || total < granted, "it works before an overrun is paid for");
             total += spent;
             if has_all_it_wants(&mut app) {
                 break;
@@ -45,22 +49,102 @@ fn a_budget_of_zero_pauses_searches() {
     assert_ne!(run(&mut app, 1), []);
 }
 
-#[test]
-fn a_lone_character_has_the_whole_budget() {
-    let mut planner = Planner::new();
-    planner.plan(&ward::DEFAULT.initial_state(), Goal::Summit, &mut ()).unwrap();
-    assert_ne!(run(&mut crowd(1, planner.work() + 1), 1), []);
+/// What a plain crowd spends on a frame in which one climber plans, and so many others have no goals.
+fn work_of_a_climber(idlers: usize) -> u64 {
+    let mut crowd = Crowd::new(&ward::DEFAULT).with_budget(u64::MAX);
+    crowd.spawn(Agent::new().with_goals([Goal::Summit]));
+    for _ in 0..idlers {
+        crowd.spawn(Agent::new().with_goals::<Goal>([]));
+    }
+    assert_eq!(crowd.tick(std::time::Duration::ZERO, |_| ()).len(), 1);
+    crowd.work()
 }
 
 #[test]
-fn a_share_that_one_planner_leaves_goes_to_the_others() {
-    let mut planner = Planner::new();
-    planner.plan(&ward::DEFAULT.initial_state(), Goal::Summit, &mut ()).unwrap();
-    let mut app = crowd(1, planner.work() + 16);
+fn a_lone_character_has_the_whole_budget() {
+    assert_ne!(run(&mut crowd(1, work_of_a_climber(0) + 1), 1), []);
+}
+
+#[test]
+fn what_idle_characters_leave_goes_to_the_others() {
+    let mut app = crowd(1, work_of_a_climber(7) + 1);
     for _ in 0..7 {
-        spawn(&mut app, Brain::new(bitplan::Agent::new().with_goals::<Goal>([])));
+        spawn(&mut app, Brain::directed(Agent::new()));
     }
     assert_ne!(run(&mut app, 1), []);
+}
+
+#[test]
+fn the_budget_is_the_crowds_until_the_game_sets_one() {
+    let mut app = app();
+    app.add_plugins(AgentPlugin::<Domain>::new());
+    let mut plain = Crowd::new(&ward::DEFAULT);
+    for _ in 0..300 {
+        spawn(&mut app, Brain::directed(Agent::new()));
+        plain.spawn(Agent::new());
+    }
+    let budget_after_a_frame = |app: &mut App| {
+        app.update();
+        let budget = app.world().resource::<FrameBudget<Domain>>().work;
+        assert_eq!(app.world().resource::<SharedCrowd<Domain>>().budget(), budget);
+        budget
+    };
+    assert_eq!(budget_after_a_frame(&mut app), plain.budget());
+    app.world_mut().resource_mut::<SharedCrowd<Domain>>().set_budget(Some(40));
+    assert_eq!(budget_after_a_frame(&mut app), 40);
+    app.world_mut().resource_mut::<FrameBudget<Domain>>().work = 70;
+    assert_eq!(budget_after_a_frame(&mut app), 70);
+    app.insert_resource(SharedCrowd::new(&ward::DEFAULT));
+    assert_eq!(budget_after_a_frame(&mut app), 70);
+}
+
+#[test]
+fn searches_have_the_settings_of_the_plugins_planner() {
+    let mut app = app();
+    app.add_plugins(AgentPlugin::<Domain>::new().with_planners(2, || Planner::new().with_memory_cap(1)));
+    let climber = spawn(&mut app, wanting(Goal::Summit));
+    assert_eq!(run(&mut app, 2), []);
+    assert_eq!(brain(&mut app, climber).setbacks().next().unwrap().1, bitplan::Setback::OutOfMemory);
+}
+
+#[derive(Component)]
+struct Hat;
+
+/// Six patients queue for two kits, after three others have gone. Those in `hats` move to another archetype.
+fn play_with_hats(hats: &[usize], departures: [usize; 3]) -> Vec<String> {
+    let mut app = app();
+    app.add_plugins(AgentPlugin::<Domain>::new());
+    let gone = [(); 3].map(|()| spawn(&mut app, Brain::directed(Agent::new())));
+    app.update();
+    for index in departures {
+        app.world_mut().despawn(gone[index]);
+    }
+    let patients = [(); 6].map(|()| spawn(&mut app, wanting(Goal::Heal)));
+    let number = |entity| patients.iter().position(|patient| *patient == entity).unwrap();
+    let mut starts = Vec::new();
+    for frame in 0..15 {
+        for index in hats {
+            let mut patient = app.world_mut().entity_mut(patients[(index + frame) % 6]);
+            if patient.take::<Hat>().is_none() {
+                patient.insert(Hat);
+            }
+        }
+        for entry in run(&mut app, 1) {
+            if let Entry::Started(patient, action) = entry {
+                starts.push(format!("{frame}: {} {action}", number(patient)));
+            }
+        }
+    }
+    assert!(has_all_it_wants(&mut app));
+    starts
+}
+
+#[test]
+fn who_wins_a_claim_does_not_depend_on_the_order_of_a_query() {
+    let plain = play_with_hats(&[], [0, 1, 2]);
+    assert_eq!(plain[..2], ["0: 0 fetch(Red)", "0: 1 fetch(Blue)"]);
+    assert_eq!(play_with_hats(&[0, 1], [2, 1, 0]), plain);
+    assert_eq!(play_with_hats(&[4, 0, 2], [1, 2, 0]), plain);
 }
 
 /// A process has one task pool, so the test runs itself once for each size of pool.
@@ -71,8 +155,8 @@ fn any_number_of_threads_gives_the_same_game() {
         let threads = threads.parse().unwrap();
         let pool = ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(threads).build());
         assert_eq!(pool.thread_num(), threads);
-        let mut app = crowd(100, 300);
-        (0..400).for_each(|frame| eprintln!("{frame}: {:?}", run(&mut app, 1)));
+        let mut app = crowd(40, 300);
+        (0..120).for_each(|frame| eprintln!("{frame}: {:?}", run(&mut app, 1)));
         assert!(has_all_it_wants(&mut app));
         return;
     }

@@ -3,8 +3,8 @@
 use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
 use bevy_time::{TimePlugin, TimeUpdateStrategy};
-use bitplan::{Claims, Status};
-use bitplan_bevy::{ActionHalted, ActionStarted, BitplanSystems, SharedClaims};
+use bitplan::Status;
+use bitplan_bevy::{ActionHalted, ActionStarted, BitplanSystems, SharedCrowd};
 use std::time::Duration;
 pub use ward::{Action, Domain, Goal, Kit};
 
@@ -18,7 +18,7 @@ bitplan::domain! {
 
     hook distance(kit: Kit) -> Cost = 1;
 
-    verb fetch(kit: Kit) { pre: !missing(kit); effect: carrying; cost: distance(kit); }
+    verb fetch(kit: Kit) { claims: kit; pre: !missing(kit); effect: carrying; cost: distance(kit); }
     verb bandage { pre: carrying; effect: healed, !carrying; }
     verb climb { effect: height += 1; }
     goal heal { want: healed; }
@@ -49,7 +49,6 @@ pub fn app() -> App {
     let mut app = App::new();
     app.add_plugins(TimePlugin)
         .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(100)))
-        .insert_resource(SharedClaims(Claims::new().with::<Kit>(ward::Verb::Fetch)))
         .init_resource::<Log>()
         .add_systems(Update, act.in_set(BitplanSystems::Act))
         .add_observer(
@@ -99,5 +98,5 @@ pub fn brain(app: &mut App, patient: Entity) -> Mut<'_, Brain> {
 }
 
 pub fn is_claimed(app: &App, kit: Kit) -> bool {
-    app.world().resource::<SharedClaims<Domain>>().is_claimed(kit)
+    app.world().resource::<SharedCrowd<Domain>>().holders(kit).next().is_some()
 }

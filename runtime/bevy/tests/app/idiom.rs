@@ -5,7 +5,7 @@ use bevy_app::PostUpdate;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::{RunSystemOnce, SystemParam};
 use bitplan::{Agent, Status};
-use bitplan_bevy::{AgentPlugin, HookSource, HooksOf, SharedClaims, TreePlugin};
+use bitplan_bevy::{AgentPlugin, HookSource, HooksOf, TreePlugin};
 
 #[derive(Resource, Default)]
 struct Count(i32);
@@ -90,16 +90,43 @@ fn a_hook_source_serves_in_any_system() {
     let mut app = app();
     app.insert_resource(Count(7));
     spawn(&mut app, wanting(Goal::Heal));
-    let ask = |patient: Single<(Entity, &Brain, &mut Beliefs)>,
-               map: Distances,
-               claims: Res<SharedClaims<Domain>>| {
+    let ask = |patient: Single<(Entity, &Brain, &mut Beliefs)>, map: Distances| {
         let (entity, brain, mut beliefs) = patient.into_inner();
         let hooks = &mut map.hooks(entity);
-        assert!(brain.why_no_plan(&beliefs, Goal::Heal, hooks, &claims).is_none());
+        assert!(brain.why_no_plan(&beliefs, Goal::Heal, hooks).is_none());
         assert!(beliefs.is_applicable(RED, hooks) && !beliefs.holds(Goal::Heal, hooks));
         beliefs.apply(RED, hooks).unwrap()
     };
     assert_eq!(app.world_mut().run_system_once::<_, u32, _>(ask).unwrap(), 7);
+}
+
+#[test]
+fn brains_wait_while_a_resource_of_their_hooks_is_missing() {
+    let mut app = app();
+    app.add_plugins(AgentPlugin::<Domain, Distances>::new());
+    let patient = spawn(&mut app, wanting(Goal::Heal));
+    assert_eq!(run(&mut app, 2), []);
+    hide(&mut app, patient, Kit::Red);
+    assert_eq!(run(&mut app, 2), []);
+    app.insert_resource(Count(1));
+    assert_eq!(run(&mut app, 1), [Entry::Started(patient, BLUE)]);
+}
+
+#[derive(SystemParam)]
+struct Heights<'w, 's>(Query<'w, 's, &'static Beliefs>);
+
+impl HookSource<Domain> for Heights<'_, '_> {
+    fn hooks(&self, character: Entity) -> impl HooksOf<Domain> {
+        Far(self.0.get(character).unwrap().get(ward::height()) as u32 + 1)
+    }
+}
+
+#[test]
+fn hooks_can_read_beliefs() {
+    let mut app = app();
+    app.add_plugins(AgentPlugin::<Domain, Heights>::new());
+    let patient = spawn(&mut app, wanting(Goal::Heal));
+    assert_eq!(run(&mut app, 1), [Entry::Started(patient, RED)]);
 }
 
 #[cfg(feature = "bevy_reflect")]
@@ -115,7 +142,8 @@ fn the_components_and_the_budget_are_reflected() {
         format!("{:?}", component.reflect(app.world().entity(patient)).unwrap())
     });
     assert!(shown[0].contains("height = 0") && shown[1].contains("activity: Idle"), "{shown:?}");
-    assert_eq!(app.world().resource::<bitplan_bevy::FrameBudget<Domain>>().path::<u64>("work"), Ok(&500));
+    let budget = app.world().resource::<bitplan_bevy::FrameBudget<Domain>>();
+    assert_eq!(budget.path::<u64>("work"), Ok(&bitplan::Crowd::new(&ward::DEFAULT).budget()));
 }
 
 #[cfg(feature = "bevy_reflect")]

@@ -2,10 +2,17 @@
 
 mod actions;
 mod crowd;
+mod edits;
 mod game;
 mod idiom;
+mod jobs;
 mod levels;
+mod pauses;
 mod saves;
+#[cfg(feature = "bevy_reflect")]
+mod scenes;
+mod sharing;
 mod squads;
+mod town;
 mod trees;
 mod watching;

@@ -3,8 +3,8 @@
 use crate::game::{Entry::*, *};
 use bevy_app::{App, Update};
 use bevy_ecs::prelude::*;
-use bitplan::{Agent, Claims, Setback, Status};
-use bitplan_bevy::{AgentPlugin, BitplanSystems, SharedClaims, TreePlugin};
+use bitplan::{Agent, Setback, Status};
+use bitplan_bevy::{AgentPlugin, BitplanSystems, SharedCrowd, TreePlugin};
 use std::time::Duration;
 
 #[derive(Component)]
@@ -65,12 +65,24 @@ fn a_tree_can_wait_for_a_claim_or_try_again_and_the_agent_says_why() {
         [|mut second| _ = second.insert(Waiting::new(0)), |mut second| _ = second.insert(Retrying::new(0))];
     for add_tree in trees {
         let mut app = squad();
+        let patient = spawn(&mut app, Brain::directed(Agent::new()));
+        hide(&mut app, patient, Kit::Blue);
+        assert!(app.world_mut().resource_mut::<SharedCrowd<Domain>>().claim(Kit::Red));
+        add_tree(app.world_mut().entity_mut(patient));
+        run(&mut app, 2);
+        assert_eq!(brain(&mut app, patient).setbacks().next().unwrap().1, Setback::Claimed);
+        app.world_mut().resource_mut::<SharedCrowd<Domain>>().release(Kit::Red);
+        assert!(run(&mut app, 20).contains(&Done(patient, Action::Bandage)));
+
+        // For another character's claim it waits in line.
+        let mut app = squad();
         let [first, second] =
             [wanting(Goal::Heal), Brain::directed(Agent::new())].map(|brain| spawn(&mut app, brain));
-        [first, second].into_iter().for_each(|patient| hide(&mut app, patient, Kit::Blue));
+        hide(&mut app, first, Kit::Blue);
+        hide(&mut app, second, Kit::Blue);
         add_tree(app.world_mut().entity_mut(second));
         run(&mut app, 2);
-        assert_eq!(brain(&mut app, second).setbacks().next().unwrap().1, Setback::Claimed);
+        assert_eq!(brain(&mut app, second).activity(), bitplan::Activity::Waiting);
         assert!(run(&mut app, 20).contains(&Done(second, Action::Bandage)));
     }
 }
@@ -81,8 +93,8 @@ fn two_who_come_one_after_the_other_end_behind_different_cover() {
         mod alley;
         type Cover = [Bin, Van];
         fixed steps(Cover): 1..=9;
-        sensed behind: Option<Cover>;
-        verb duck(cover: Cover) { effect: behind = Some(cover); cost: steps(cover); }
+        #[claims] sensed behind: Option<Cover>;
+        verb duck(cover: Cover) { claims: cover; effect: behind = Some(cover); cost: steps(cover); }
         goal safe { want: behind != None; }
         init: steps(Van) = 9;
     }
@@ -98,9 +110,6 @@ fn two_who_come_one_after_the_other_end_behind_different_cover() {
     };
     let mut app = app();
     app.add_plugins(AgentPlugin::<alley::Domain>::new()).add_systems(Update, act.in_set(BitplanSystems::Act));
-    app.insert_resource(SharedClaims(
-        Claims::new().with::<alley::Cover>(alley::Verb::Duck).with_fact(alley::behind()),
-    ));
     let covers = [(); 2].map(|()| {
         let soldier: Soldier = (Default::default(), alley::DEFAULT.initial_state().into());
         let soldier = app.world_mut().spawn(soldier).id();

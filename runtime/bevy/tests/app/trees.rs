@@ -96,7 +96,8 @@ fn losing_the_tree_halts_its_planned_action_once() {
         let (mut app, patient) = on_shift();
         run(&mut app, 1);
         way(app.world_mut().entity_mut(patient));
+        assert_eq!(run(&mut app, 1), [Halted(patient, RED)]);
         assert!(!is_claimed(&app, Kit::Red));
-        assert_eq!(run(&mut app, 5), [Halted(patient, RED)]);
+        assert_eq!(run(&mut app, 4), []);
     }
 }

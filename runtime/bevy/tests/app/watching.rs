@@ -74,5 +74,6 @@ fn a_recording_holds_brains_trees_and_each_frame_once() {
     for text in [&format!("Ash {patient}"), "Recover", "takes up heal: a tree says so", "bandage"] {
         assert!(trace.contains(&format!("text {text}\n")), "{text} is not in\n{trace}");
     }
-    assert_eq!(trace.lines().filter(|line| line.starts_with("frame ") && line.ends_with(" 500")).count(), 4);
+    let budget = format!(" {}", bitplan::Crowd::new(&ward::DEFAULT).budget());
+    assert_eq!(trace.lines().filter(|line| line.starts_with("frame ") && line.ends_with(&budget)).count(), 4);
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod facts;
 mod objects;
+mod plugin;
 mod tick;
 mod views;
 
