@@ -101,7 +101,7 @@ impl<D: Domain> Brain<D> {
 
     /// As [`Agent::why_no_plan`]. It also takes the hooks that a [`HookSource`](crate::HookSource) gives.
     ///
-    /// It knows of no claims, as [`SharedCrowd::why_no_plan`](crate::SharedCrowd::why_no_plan) does.
+    /// It ignores claims. [`SharedCrowd::why_no_plan`](crate::SharedCrowd::why_no_plan) takes them into account.
     pub fn why_no_plan<H: HooksOf<D> + ?Sized>(
         &self,
         state: &State<D>,

@@ -88,9 +88,16 @@ where
                     .chain_ignore_deferred()
                     .in_set(Thinking::Agents),
                 share_changes::<D>.before(BitplanSystems::Sense),
-                share_observations::<D>.after(BitplanSystems::Sense).before(BitplanSystems::Think),
-                share_changes::<D>.after(BitplanSystems::Act),
             ),
         );
+        if !D::SHARED.is_empty() {
+            app.add_systems(
+                self.schedule,
+                (
+                    share_observations::<D>.after(BitplanSystems::Sense).before(BitplanSystems::Think),
+                    share_changes::<D>.after(BitplanSystems::Act),
+                ),
+            );
+        }
     }
 }

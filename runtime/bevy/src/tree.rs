@@ -106,13 +106,16 @@ where
 {
     fn build(&self, app: &mut App) {
         let Self { schedule, tick, halt, watch_clones, record } = *self;
-        let tick_all = move |mut trees: Query<(&mut T, Q)>,
+        let tick_all = move |mut trees: Query<(Entity, &mut T, Q)>,
                              world: IfPresent<P>,
                              time: Res<Time>,
                              mut has_warned: Local<bool>| {
             match world {
                 Ok(mut world) => {
-                    for (mut tree, mut own) in &mut trees {
+                    // Trees may compete for a claim or a brain, and a query has no fixed order.
+                    let mut trees: Vec<_> = trees.iter_mut().collect();
+                    trees.sort_by_key(|(entity, ..)| entity.index_u32());
+                    for (_, mut tree, mut own) in trees {
                         tick(&mut tree, (&mut own, &mut world), time.delta());
                     }
                 }

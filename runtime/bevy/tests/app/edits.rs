@@ -17,7 +17,7 @@ bitplan::domain! {
     verb pick(tree: Tree) { claims: tree; effect: fed; cost: steps(tree); }
     goal dine { want: fed; }
     level hill { objects: Tree = [Oak]; init: steps(Oak) = 5; }
-    level dale { objects: Tree = [Elm, Ash]; init: steps(Elm) = 5, steps(Ash) = 1; }
+    level dale { objects: Tree = [Elm, Ash]; init: steps(Elm) = 4, steps(Ash) = 3; }
 }
 
 type Brain = bitplan_bevy::Brain<Domain>;
@@ -61,6 +61,19 @@ fn characters_of_different_levels_plan_side_by_side() {
 }
 
 #[test]
+fn a_recording_holds_the_characters_of_every_level() {
+    let mut app = app();
+    app.insert_resource(bitplan_bevy::Recording::new(1 << 20));
+    spawn(&mut app, &grove::HILL);
+    spawn(&mut app, &grove::DALE);
+    app.update();
+    let trace = app.world().resource::<bitplan_bevy::Recording>().to_string();
+    for action in ["pick(Oak)", "pick(Ash)"] {
+        assert!(trace.contains(action), "{action} is not in\n{trace}");
+    }
+}
+
+#[test]
 fn a_game_can_ground_again_and_carry_beliefs_over_itself() {
     for is_inserted in [false, true] {
         let mut app = app();
@@ -72,7 +85,7 @@ fn a_game_can_ground_again_and_carry_beliefs_over_itself() {
         app.update();
         let mut builder = state(&mut app, pickers[0]).to_builder();
         let pine: Tree = builder.add("Pine").unwrap();
-        builder.set(grove::steps(pine), 1).unwrap();
+        builder.set(grove::steps(pine), 6).unwrap();
         let level = builder.build().unwrap();
         crowd(&mut app).set_shared(grove::baskets(), 4).unwrap();
         for picker in pickers {
@@ -84,9 +97,7 @@ fn a_game_can_ground_again_and_carry_beliefs_over_itself() {
         assert_eq!(crowd(&mut app).level(), &level);
         assert_eq!(crowd(&mut app).get_shared(grove::baskets()), 7);
         assert_eq!(crowd(&mut app).holders(grove::hill::OAK).collect::<Vec<_>>(), pickers[..2]);
-        let newcomer = spawn(&mut app, &level);
-        app.update();
-        assert!([pickers[2], newcomer].map(|picker| picks(&app, picker)).contains(&Some(pine)));
+        assert_eq!(picks(&app, pickers[2]), Some(pine));
     }
 }
 

@@ -8,6 +8,7 @@ mod idiom;
 mod jobs;
 mod levels;
 mod pauses;
+mod released;
 mod saves;
 #[cfg(feature = "bevy_reflect")]
 mod scenes;

@@ -118,3 +118,26 @@ fn two_who_come_one_after_the_other_end_behind_different_cover() {
     });
     assert_eq!(covers, [Some(alley::Cover::Bin), Some(alley::Cover::Van)]);
 }
+
+#[derive(Component)]
+struct Hat;
+
+bitplan::behavior! {
+    #[derive(Component)]
+    tree Grab((_, crowd): (&mut (), &mut ResMut<SharedCrowd<Domain>>)) {
+        sequence { check(crowd.claim(Kit::Red)); act(Status::Running); }
+    }
+}
+
+#[test]
+fn which_tree_wins_a_claim_does_not_depend_on_the_order_of_a_query() {
+    for moved in 0..2 {
+        let mut app = app();
+        app.insert_resource(SharedCrowd::new(&ward::DEFAULT));
+        app.add_plugins(TreePlugin::<_, (), ResMut<SharedCrowd<Domain>>>::new(Grab::tick, Grab::halt));
+        let rivals = [(); 2].map(|()| app.world_mut().spawn(Grab::new(0)).id());
+        app.world_mut().entity_mut(rivals[moved]).insert(Hat);
+        app.update();
+        assert_eq!(rivals.map(|rival| app.world().get::<Grab>(rival).unwrap().is_running()), [true, false]);
+    }
+}
