@@ -17,6 +17,7 @@ impl<D: Domain> SharedCrowd<D> {
         }
         let group = self.group_for(state);
         self.group_mut(group).size += 1;
+        self.group_mut(group).was_used = true;
         self.arrivals += 1;
         let old = self.take_record(entity);
         let arrival = old.as_ref().map_or(self.arrivals, |old| old.arrival);
@@ -37,7 +38,7 @@ impl<D: Domain> SharedCrowd<D> {
         let is_in_play = main.size > 0 || !self.is_automatic;
         let shared = main.crowd.__shared_state();
         let carried = shared.__in_level(state.level()).filter(|_| is_in_play);
-        if main.size == 0 && is_in_play && carried.is_none() {
+        if !self.is_automatic && (!main.was_used || main.size == 0 && carried.is_none()) {
             log::warn!(
                 "Beliefs of the level `{}` share nothing with the SharedCrowd, which is in `{}`; start them from `crowd.level()`",
                 state.level().name(),
@@ -107,7 +108,9 @@ impl<D: Domain> SharedCrowd<D> {
 
     /// The group that takes the place of an empty main one.
     fn heir(&self) -> Option<GroupId> {
-        if self.groups[&self.main].size > 0 {
+        // A crowd that was just restored must not follow characters who are left over from the last game.
+        let main = &self.groups[&self.main];
+        if main.size > 0 || !main.was_used {
             return None;
         }
         let may_follow = |level: &Level<D>| self.is_automatic || self.level().__is_related_to(level);

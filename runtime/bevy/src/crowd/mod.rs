@@ -82,6 +82,8 @@ struct Group<D: Domain> {
     has_edits: bool,
     /// How many records name it.
     size: usize,
+    /// Some record has named it.
+    was_used: bool,
     /// Each member's entity, by the index of its id.
     entities: Vec<Entity>,
 }
@@ -104,7 +106,15 @@ struct Seat {
 impl<D: Domain> Group<D> {
     fn new(crowd: Crowd<D>) -> Self {
         let published = Arc::new(crowd.__shared_state());
-        Self { crowd, ticked: published.clone(), published, has_edits: false, size: 0, entities: Vec::new() }
+        Self {
+            crowd,
+            ticked: published.clone(),
+            published,
+            has_edits: false,
+            size: 0,
+            was_used: false,
+            entities: Vec::new(),
+        }
     }
 }
 

@@ -10,7 +10,7 @@ use bitplan::{AgentId, Crowd, Domain, Level};
 impl<D: Domain> SharedCrowd<D> {
     /// Its shared facts, pools, places and budget, the game's claims, and edits that have yet to take effect.
     ///
-    /// Pass a `&Query<(Entity, &Beliefs<D>)>`, so that the save holds their latest writes to shared facts.
+    /// Pass a `Query<(Entity, &Beliefs<D>)>`, so that the save holds their latest writes to shared facts.
     pub fn save<'a>(&self, characters: impl IntoIterator<Item = (Entity, &'a Beliefs<D>)>) -> SavedCrowd {
         let mut characters: Vec<_> = characters.into_iter().collect();
         characters.sort_by_cached_key(|(entity, _)| self.rank(*entity));

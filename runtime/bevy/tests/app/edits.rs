@@ -145,3 +145,15 @@ fn a_save_holds_an_edit_that_has_yet_to_take_effect() {
     }
     assert_eq!(crowd(&mut app).level().object("Pine"), Some(pine));
 }
+
+#[test]
+fn a_new_crowd_keeps_its_level_while_the_last_games_characters_go() {
+    let [old, new] = [(); 2].map(|()| grove::HILL.initial_state().to_builder().build().unwrap());
+    let mut app = app();
+    let [early, late] = [(); 2].map(|()| spawn(&mut app, &old));
+    app.insert_resource(Crowd::new(&new));
+    app.world_mut().despawn(early);
+    app.update();
+    app.world_mut().despawn(late);
+    assert_eq!(crowd(&mut app).level(), &new);
+}

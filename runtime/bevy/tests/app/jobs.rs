@@ -36,7 +36,7 @@ fn an_open_job_that_is_beyond_a_character_is_among_its_setbacks() {
     let setbacks = app
         .world_mut()
         .resource_scope(|world, mut crowd: Mut<Crowd>| crowd.setbacks(eater, world.get(eater).unwrap()));
-    assert!(setbacks.iter().any(|(goal, _)| goal.is(&Goal::Haul { load })), "{setbacks:?}");
+    assert!(setbacks.iter().any(|(goal, _)| goal.is(Goal::Haul { load })), "{setbacks:?}");
 }
 
 #[derive(Resource, Default)]
@@ -97,7 +97,7 @@ fn a_save_holds_the_latest_writes_and_a_loaded_character_has_its_job() {
     run(&mut old, 2);
     beliefs(&mut old, worker).apply(Action::Eat, &mut ()).unwrap();
     let save = |crowd: Res<Crowd>, all: Query<(Entity, &Beliefs)>, worker: Single<(&Beliefs, &Brain)>| {
-        serde_json::to_string(&(crowd.save(&all), worker.0.save(), worker.1.save(crowd.level()))).unwrap()
+        serde_json::to_string(&(crowd.save(all), worker.0.save(), worker.1.save(crowd.level()))).unwrap()
     };
     let text: String = old.world_mut().run_system_cached(save).unwrap();
 

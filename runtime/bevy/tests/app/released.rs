@@ -96,7 +96,7 @@ fn characters_get_their_actions_claims_and_jobs_back() {
         assert_eq!(brain(character).action(), Some(action));
     }
     let has_job =
-        |character| brain(character).goal().is_some_and(|goal| goal.is(&port::Goal::Haul { bale: silk }));
+        |character| brain(character).goal().is_some_and(|goal| goal.is(port::Goal::Haul { bale: silk }));
     assert_eq!([rival, porter].map(has_job), [false, true]);
     assert_eq!(app.world().get::<Beliefs<Domain>>(cook).unwrap().get(port::planks(Stack::Oak)), 4);
     let mut crowd = app.world_mut().resource_mut::<SharedCrowd<Domain>>();
