@@ -14,6 +14,7 @@ mod output;
 mod plan;
 mod saved;
 mod session;
+mod solved;
 mod validate;
 mod view;
 

@@ -9,10 +9,10 @@ use crate::input::{self, Input};
 use crate::output::{Failure, note, print, unscaled};
 use crate::session::{self, Halt, Session};
 use bitplan::__private::tables::{OperatorId, Tables};
-use bitplan::__private::{Decomposer, DefaultHooks, Progress, Quality, Searcher, Settings};
+use bitplan::__private::{DefaultHooks, Progress, Quality, Searcher, Settings, Strategy};
 use bitplan::Search;
 use bitplan_compiler::driver::CompiledLevel;
-use bitplan_compiler::model::{Domain, ObjectId, Origin, Scale};
+use bitplan_compiler::model::{Domain, Level, ObjectId, Origin, Scale};
 use bitplan_compiler::pddl::write_step;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -84,9 +84,10 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
 
     let tables = Tables::new(bytes);
     note(&arguments.explain.actions(domain, level, tables)?);
-    let searched = search(arguments, domain, tables, goal, session);
+    let settings = arguments.settings(domain, level);
+    let searched = search(arguments, settings, domain, tables, goal, session);
     let (progress, work, best) = (searched.progress, searched.searcher.work(), searched.searcher.best());
-    let (limits, settings) = (arguments.input.limits(), arguments.settings(domain));
+    let limits = arguments.input.limits();
     let doubt = Doubt { overflow, domain, level, goal, limits, settings, work };
     if progress == Progress::Impossible {
         if doubt.confirms_impossible(session) {
@@ -184,26 +185,30 @@ fn show(
 }
 
 impl Arguments {
-    fn settings(&self, domain: &Domain) -> Settings {
+    fn settings(&self, domain: &Domain, level: &Level) -> Settings {
         let search = match self.search {
             SearchName::Fast => Search::Fast,
             SearchName::Cheapest => Search::Cheapest,
             SearchName::Anytime => Search::Anytime,
         };
-        let decomposer =
-            if domain.has_unordered_subtasks() { Decomposer::WRITTEN_ORDER } else { Decomposer::LINKED };
-        Settings { search, memory_cap: self.memory_cap, decomposer: Some(decomposer), ..Settings::default() }
+        Settings {
+            search,
+            memory_cap: self.memory_cap,
+            strategy: Strategy::of(domain, level),
+            ..Settings::default()
+        }
     }
 }
 
 fn search(
     arguments: &Arguments,
+    settings: Settings,
     domain: &Domain,
     tables: Tables<'_>,
     goal: &ChosenGoal,
     session: &mut Session,
 ) -> Searched {
-    let (settings, budget) = (arguments.settings(domain), arguments.budget.unwrap_or(u64::MAX));
+    let budget = arguments.budget.unwrap_or(u64::MAX);
     let state: Vec<_> = tables.facts().initial_state().collect();
     let mut hooks = DefaultHooks::new(tables);
     let mut searched =

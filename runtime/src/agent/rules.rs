@@ -3,7 +3,7 @@
 use super::RawAgent;
 use super::decision::Standing;
 use crate::level::Shared;
-use crate::search::Search;
+use crate::search::{Optimizer, Search};
 use core::time::Duration;
 use fixedbitset::FixedBitSet;
 
@@ -21,6 +21,8 @@ pub(crate) struct Rules {
     pub order_seed: Option<u64>,
     pub reconsider_every: Option<Duration>,
     pub search: Option<Search>,
+    /// The solvers for `search`.
+    pub optimizer: Optimizer,
 }
 
 pub(crate) static DEFAULT_RULES: Rules = Rules {
@@ -34,6 +36,7 @@ pub(crate) static DEFAULT_RULES: Rules = Rules {
     order_seed: None,
     reconsider_every: Some(Duration::from_secs(1)),
     search: None,
+    optimizer: Optimizer::of(Search::Fast),
 };
 
 impl RawAgent {

@@ -154,6 +154,9 @@ impl RawAgent {
             inquiry.target.clone_from(&scratch.target);
             inquiry.restart();
             let mut settings = (schema.link)(context.settings);
+            if self.rules().search.is_some() {
+                settings.optimizer = self.rules().optimizer;
+            }
             settings.search = match self.rules().search.unwrap_or(settings.search) {
                 // Any plan shows that there is one.
                 _ if question == Question::Blocker => Search::Fast,

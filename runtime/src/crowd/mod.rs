@@ -33,7 +33,7 @@ pub(crate) use turn::Games;
 
 use crate::agent::{HookAnswers, Inquiry, Schema, Scratch};
 use crate::level::{Generations, Storage};
-use crate::search::{Searcher, Settings};
+use crate::search::{Searcher, Settings, Strategy};
 use alloc::{boxed::Box, vec::Vec};
 use beliefs::Beliefs;
 use claims::{Ledger, Replay};
@@ -105,7 +105,7 @@ impl RawCrowd {
             level: level.clone(),
             generations: generations.clone(),
             schema,
-            settings: Settings::default(),
+            settings: Settings::new(Strategy::NONE),
             members: Members::default(),
             matcher: Matcher::default(),
             queue: Queue::default(),

@@ -5,6 +5,7 @@ use super::digest::{code, decode, record};
 use super::names::{Namer, Resolver};
 use crate::Search;
 use crate::agent::{DEFAULT_RULES, Rules};
+use crate::search::Optimizer;
 use alloc::{string::String, vec::Vec};
 use core::time::Duration;
 use fixedbitset::FixedBitSet;
@@ -78,6 +79,7 @@ impl Resolver<'_> {
             names.iter().filter_map(|name| self.declaration(declared, name, LostKind::Action)).collect()
         };
         let allowed = additions.and_then(|additions| additions.allowed.as_deref()).map(&mut verbs);
+        let search = additions.and_then(|additions| additions.search).map(|search| decode(SEARCHES, search));
         Rules {
             forbidden: match &allowed {
                 Some(allowed) => (0..declared.len()).filter(|verb| !allowed.contains(*verb)).collect(),
@@ -93,7 +95,8 @@ impl Resolver<'_> {
             reconsider_every: additions
                 .and_then(|additions| additions.reconsider_every)
                 .or(DEFAULT_RULES.reconsider_every.filter(|_| !is_version_3)),
-            search: additions.and_then(|additions| additions.search).map(|search| decode(SEARCHES, search)),
+            search,
+            optimizer: Optimizer::of(search.unwrap_or_default()),
         }
     }
 }

@@ -6,7 +6,7 @@ use super::{AnsweredBy, Domain, Level, Objective, Plan, State};
 use crate::agent::{Context, HookAnswers, Inquiry, Mandate, Schema, Scratch, TrackedGame};
 use crate::engine::{Engine, Game};
 use crate::level::{Generations, Storage};
-use crate::search::{Progress, Search, Searcher, Settings, Steps, UNIT};
+use crate::search::{Progress, Search, Searcher, Settings, Steps, Strategy, UNIT};
 use alloc::boxed::Box;
 use core::cell::Cell;
 use core::fmt;
@@ -35,7 +35,6 @@ use core::fmt;
 /// assert_eq!(plan.cost(), 4);
 /// # Ok::<(), bitplan::NoPlan>(())
 /// ```
-#[derive(Default)]
 pub struct Planner {
     pub(crate) searcher: Searcher,
     pub(crate) settings: Settings,
@@ -91,14 +90,16 @@ impl Planner {
 
     /// Chooses which plan to look for.
     #[must_use]
+    #[inline(always)] // See `set_search`.
     pub fn with_search(mut self, search: Search) -> Self {
         self.set_search(search);
         self
     }
 
     /// Chooses which plan to look for, from the next search on.
+    #[inline(always)] // A game then links only the searches that it names.
     pub fn set_search(&mut self, search: Search) {
-        self.settings.search = search;
+        self.settings.set_search(search);
     }
 
     /// Limits the scratch memory, in bytes.
@@ -237,6 +238,19 @@ impl Planner {
     /// The bytes of scratch memory that it holds.
     pub fn scratch_bytes(&self) -> usize {
         self.searcher.scratch_bytes()
+    }
+}
+
+impl Default for Planner {
+    fn default() -> Self {
+        Self {
+            searcher: Searcher::default(),
+            settings: Settings::new(Strategy::NONE),
+            level: None,
+            generations: Generations::default(),
+            workspace: None,
+            effort: 0,
+        }
     }
 }
 

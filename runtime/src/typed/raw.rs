@@ -11,7 +11,7 @@ pub(crate) const fn schema<D: Domain>() -> Schema {
         jobs: D::JOBS,
         shared: D::SHARED,
         has_claims: D::HAS_CLAIMS,
-        link: |settings| Settings { decomposer: D::DECOMPOSER, ..settings },
+        link: |settings| Settings { strategy: D::STRATEGY, ..settings },
     }
 }
 

@@ -10,6 +10,7 @@ mod pools;
 mod relevance;
 mod searches;
 mod shrink;
+mod solved;
 mod tasks;
 mod transitions;
 
@@ -119,6 +120,13 @@ fn searches_are_right_at_the_edges_of_words() {
     check(searches::agree, 12, |seed| {
         wide_model(seed, languages[seed as usize % 3], [63, 64, 65, 129][seed as usize % 4])
     });
+}
+
+#[test]
+fn solved_goals_are_right_from_every_state() {
+    check(solved::agree, 25, |seed| random_model(seed, Language::Strips));
+    check(solved::agree, 40, |seed| random_model(seed, Language::Adl));
+    check(solved::agree, 32, solved::model_with_objects);
 }
 
 #[test]

@@ -12,6 +12,7 @@ mod names;
 mod numbers;
 mod references;
 mod spelling;
+mod strategy;
 mod types;
 
 pub use levels::{StaticLevel, TableSource};
@@ -161,24 +162,12 @@ impl<'a> Emitter<'a> {
             .then(|| quote!(const FACT_DOCS: &'static [&'static str] = &[#(#docs),*];));
         let jobs = flags("JOBS", self.domain.goals.iter().map(|goal| goal.is_job));
         let numbers = self.numbers();
-        // An HDDL problem brings its own `do:`, which may name actions alone.
-        let has_scripts = self.domain.goals.iter().any(|goal| goal.script.is_some())
-            || !self.domain.tasks.is_empty()
-            || levels.iter().flat_map(|one| &one.level.goal).any(|goal| goal.script.is_some());
-        let decomposer = has_scripts.then(|| {
-            let runtime = self.runtime;
-            let kind =
-                if self.domain.has_unordered_subtasks() { quote!(WRITTEN_ORDER) } else { quote!(LINKED) };
-            quote! {
-                const DECOMPOSER: ::core::option::Option<#runtime::__private::Decomposer> =
-                    ::core::option::Option::Some(#runtime::__private::Decomposer::#kind);
-            }
-        });
+        let strategy = self.strategy(levels);
         let has_claims = facts.iter().any(|fact| fact.claims)
             || self.domain.verbs.iter().any(|verb| !verb.claims.is_empty());
         let claims = switch("HAS_CLAIMS", has_claims);
         let pools = switch("HAS_POOLS", !self.domain.pools.is_empty());
-        quote!(#unbounded #ground_size #derived #shared #fact_docs #jobs #numbers #decomposer #claims #pools)
+        quote!(#unbounded #ground_size #derived #shared #fact_docs #jobs #numbers #strategy #claims #pools)
     }
 
     fn aliases(&self) -> TokenStream {

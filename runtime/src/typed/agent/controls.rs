@@ -99,8 +99,11 @@ macro_rules! controls {
         }
 
         /// As [`with_search`]($crate::Agent::with_search), at any time.
+        #[inline(always)] // A game then links only the searches that it names.
         pub fn set_search(&mut self, search: Option<$crate::Search>) {
             let agent = self.as_agent();
+            let optimizer = $crate::search::Optimizer::of(search.unwrap_or_default());
+            agent.set_rule(|rules| &rules.optimizer, |rules| &mut rules.optimizer, optimizer);
             if agent.set_rule(|rules| &rules.search, |rules| &mut rules.search, search) {
                 agent.raw.abandon_search();
             }

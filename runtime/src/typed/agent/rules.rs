@@ -10,6 +10,7 @@ macro_rules! rules {
     ($($(#[$doc:meta])* $with:ident($parameter:ident: $given:ty), $set:ident, $get:ident: $ty:ty = $field:ident;)*) => {$(
         $(#[$doc])*
         #[must_use]
+        #[inline]
         pub fn $with(mut self, $parameter: $given) -> Self {
             self.$set($parameter.into());
             self

@@ -25,6 +25,7 @@ mod relaxed;
 mod routes;
 mod rows;
 mod writer;
+mod solutions;
 
 pub use aligned::{Aligned, AlignedLists};
 pub use claims::*;
@@ -49,6 +50,7 @@ pub use relaxed::*;
 pub use routes::*;
 pub use rows::{OwnedRows, Rows};
 pub use writer::Writer;
+pub use solutions::*;
 
 use crate::model::{self, Domain, Level, Name, Object, Span, TypeId};
 use alloc::vec::Vec;
@@ -119,11 +121,12 @@ enum Section {
     Routes,
     Declared,
     General,
+    Solutions,
     Hierarchy,
 }
 
 impl Section {
-    const ALL: [Self; 14] = {
+    const ALL: [Self; 15] = {
         use Section::*;
         [
             Names,
@@ -139,6 +142,7 @@ impl Section {
             Routes,
             Declared,
             General,
+            Solutions,
             Hierarchy,
         ]
     };
@@ -238,6 +242,12 @@ impl<'a> Tables<'a> {
         self.section(if declared { Section::Declared } else { Section::General })
     }
 
+    /// The goals that the compiler has solved.
+    #[inline]
+    pub fn solutions(self) -> Solutions<'a> {
+        self.section(Section::Solutions)
+    }
+
     /// Ground tasks. Only a level in which some goal has a [script](Goals::script) has them.
     #[inline]
     pub fn hierarchy(self) -> Hierarchy<'a> {
@@ -312,6 +322,8 @@ pub struct OwnedTables<'a> {
     pub declared: OwnedRelaxed<'a>,
     /// The relaxed task for any goal.
     pub general: OwnedRelaxed<'a>,
+    /// The goals that the compiler has solved.
+    pub solutions: OwnedSolutions<'a>,
     /// Ground tasks.
     pub hierarchy: Option<OwnedHierarchy<'a>>,
 }
@@ -335,6 +347,7 @@ impl OwnedTables<'_> {
             (Some(Section::Routes), _) => writer.write_next::<Routes>(&self.routes),
             (Some(Section::Declared), _) => writer.write_next::<Relaxed>(&self.declared),
             (Some(Section::General), _) => writer.write_next::<Relaxed>(&self.general),
+            (Some(Section::Solutions), _) => writer.write_next::<Solutions>(&self.solutions),
             (Some(Section::Hierarchy), Some(hierarchy)) => writer.write_next::<Hierarchy>(hierarchy),
             (Some(Section::Hierarchy) | None, _) => return writer.finish_next(),
         })

@@ -55,7 +55,12 @@ pub(super) fn module(tree: tree::Module, report: &mut Report) -> Module {
     crate::pools::lower(&mut resolver.domain, &resolver.pools);
     resolver.domain.init = resolver.init(&tree.init);
     let levels = resolver.levels(&tree.levels);
+    let goals = &resolver.domain.goals;
+    let is_solved = |goal: &usize| {
+        tree.solved.iter().any(|span| (span.start..span.end).contains(&goals[*goal].name.span.start))
+    };
     Module {
+        solved: (0..goals.len()).filter(is_solved).collect(),
         attributes: tree.attributes,
         visibility: tree.visibility,
         domain: resolver.domain,
