@@ -3,8 +3,8 @@
 //!
 //! `cargo run -p bitplan-examples --example squad`
 
-use bitplan::{Actor, Agent, Claims, Mind, Planner, Status};
-use std::cell::{Cell, RefCell};
+use bitplan::{Agent, AgentId, Crowd, Order, Status};
+use std::cell::{Cell, RefCell, RefMut};
 use std::time::Duration;
 
 const FRAME_TIME: Duration = Duration::from_millis(250);
@@ -17,12 +17,13 @@ bitplan::domain! {
 
     fixed lies(Medikit): Place;
     fixed remoteness(Place): 1..=9;
+    shared taken(Medikit);
     var location: Place;
     var has_medikit;
     var healed;
 
     verb run(to: Place) { effect: location = to; cost: remoteness(to); }
-    verb take(kit: Medikit) { pre: lies(kit) == location; effect: has_medikit; }
+    verb take(kit: Medikit) { pre: lies(kit) == location, !taken(kit); claims: kit; effect: has_medikit, taken(kit); }
     verb bandage { pre: has_medikit; effect: healed, !has_medikit; }
 
     goal heal { want: healed; }
@@ -42,8 +43,8 @@ bitplan::behavior! {
     tree Wounded(member: &mut Member<'_>) {
         sequence {
             act(member.say("is hit"));
-            achieve(aid::Goal::Heal);
-            achieve(aid::location().is(aid::Place::Bunker));
+            achieve(aid::Goal::Heal, member.crowd().agent_mut(member.id));
+            achieve(aid::location().is(aid::Place::Bunker), member.crowd().agent_mut(member.id));
             act(member.say("reports for duty"));
         }
     }
@@ -108,21 +109,18 @@ bitplan::behavior! {
 }
 
 /// What the members share.
-#[derive(Default)]
 struct Field {
     bunker: Cell<u32>,
     receiver_is_ready: Cell<bool>,
     magazine_is_thrown: Cell<bool>,
-    planner: RefCell<Planner>,
-    claims: RefCell<Claims<aid::Domain>>,
+    crowd: RefCell<Crowd<aid::Domain>>,
 }
 
 struct Member<'a> {
     name: &'static str,
     progress: u32,
     field: &'a Field,
-    agent: Agent<aid::Domain>,
-    state: aid::State,
+    id: AgentId,
 }
 
 struct Squad<'a> {
@@ -130,7 +128,17 @@ struct Squad<'a> {
     grenadier: Member<'a>,
 }
 
-impl Member<'_> {
+impl<'a> Member<'a> {
+    fn new(name: &'static str, field: &'a Field) -> Self {
+        // It has no goals of its own, and plans only for what a tree asks.
+        let id = field.crowd.borrow_mut().spawn(Agent::new().with_goals::<aid::Goal>([]));
+        Self { name, progress: 0, field, id }
+    }
+
+    fn crowd(&self) -> RefMut<'a, Crowd<aid::Domain>> {
+        self.field.crowd.borrow_mut()
+    }
+
     fn say(&self, deed: &str) {
         println!("  The {} {deed}.", self.name);
     }
@@ -152,51 +160,56 @@ impl Member<'_> {
         self.field.bunker.update(|strength| strength.saturating_sub(damage));
         self.say(&format!("{deed}: the bunker is at {}%", self.field.bunker.get()));
     }
-}
 
-impl Actor for Member<'_> {
-    type Domain = aid::Domain;
-    type Hooks = ();
-
-    fn lend<R>(&mut self, think: impl FnOnce(Mind<'_, aid::Domain, ()>) -> R) -> R {
-        let (planner, claims) = (&mut self.field.planner.borrow_mut(), &mut self.field.claims.borrow_mut());
-        think(Mind::new(&mut self.agent, &self.state, planner, &mut ()).with_claims(claims))
-    }
-
-    fn perform(&mut self, action: aid::Action) -> Status {
-        match self.work(&format!("starts {action}"), 2) {
-            Status::Success => self.state.apply(action, &mut ()).is_ok().into(),
-            status => status,
+    /// Carries out its planned actions. Each ends in the frame after its start.
+    fn obey(&mut self, orders: &[Order<aid::Domain>]) {
+        let mut has_started = false;
+        for order in orders {
+            match *order {
+                Order::Start(run) if run.agent == self.id => {
+                    self.say(&format!("starts {}", run.action));
+                    has_started = true;
+                }
+                Order::Halt(run) if run.agent == self.id => self.say(&format!("breaks off {}", run.action)),
+                _ => {}
+            }
+        }
+        let mut crowd = self.crowd();
+        if let Some(run) = crowd.run(self.id).filter(|_| !has_started) {
+            crowd.apply(run, &mut ()).expect("nobody else takes what it has claimed");
         }
     }
-
-    fn halt_action(&mut self, action: aid::Action) {
-        self.stop(&format!("breaks off {action}"));
-    }
 }
 
-fn run(title: &str, mut tick: impl FnMut() -> Status) {
-    println!("{title}");
-    let result = std::iter::repeat_with(&mut tick).find(|status| *status != Status::Running);
-    assert_eq!(result, Some(Status::Success));
+impl Squad<'_> {
+    /// Plays frames until a tree ends. The tree gives out goals, and then the crowd plans for them.
+    fn run(&mut self, title: &str, mut tick: impl FnMut(&mut Self) -> Status) {
+        println!("{title}");
+        let mut status = Status::Running;
+        while status == Status::Running {
+            status = tick(self);
+            let orders = self.rifleman.crowd().tick(FRAME_TIME, |_| ()).to_vec();
+            self.rifleman.obey(&orders);
+            self.grenadier.obey(&orders);
+        }
+        assert_eq!(status, Status::Success);
+    }
 }
 
 fn main() {
-    let claims = Claims::new().with::<aid::Medikit>(aid::Verb::Take).into();
-    let field = Field { bunker: Cell::new(100), claims, ..Field::default() };
-    let member = |name| Member {
-        name,
-        progress: 0,
-        field: &field,
-        agent: Agent::new(),
-        state: aid::DEFAULT.initial_state(),
+    let field = Field {
+        bunker: Cell::new(100),
+        receiver_is_ready: Cell::new(false),
+        magazine_is_thrown: Cell::new(false),
+        crowd: RefCell::new(Crowd::new(&aid::DEFAULT)),
     };
-    let mut squad = Squad { rifleman: member("rifleman"), grenadier: member("grenadier") };
+    let mut squad =
+        Squad { rifleman: Member::new("rifleman", &field), grenadier: Member::new("grenadier", &field) };
 
     let mut assault = Assault::new(0);
-    run("Assault", || assault.tick(&mut squad, FRAME_TIME));
+    squad.run("Assault", |squad| assault.tick(squad, FRAME_TIME));
     let mut resupply = Resupply::new(0);
-    run("Resupply", || resupply.tick(&mut squad, FRAME_TIME));
+    squad.run("Resupply", |squad| resupply.tick(squad, FRAME_TIME));
     let mut recover = Recover::new(0);
-    run("Recover", || recover.tick(&mut squad, FRAME_TIME));
+    squad.run("Recover", |squad| recover.tick(squad, FRAME_TIME));
 }

@@ -1,174 +1,159 @@
-//! The frames of the game: things grow and are built, and colonists think and act.
+//! The frames of the game: things grow and are built, and colonists act.
 
-use crate::land::{FULL_NODE, Land, Outlook};
-use crate::rules::colony::{
-    self, Action, Bed, Domain, LevelBuilder, Node, Place, Site, Stack, State, Station, Verb,
-};
-use bitplan::{Agent, Claims, Error, Grounding, Planner, Status, World};
+use super::land::{FULL_NODE, Land, Posting};
+use super::rules::BUILDINGS;
+use super::rules::colony::{self, Action, Domain, LevelBuilder, Part, SCALE, Stack};
+use bitplan::{Agent, AgentId, Crowd, Error, Order, Run, Utility};
+use fastrand::Rng;
 use std::collections::BTreeMap;
-use std::time::Duration;
 
-const COLONISTS: usize = 200;
-pub const FRAME_TIME: Duration = Duration::from_nanos(1_000_000_000 / 60);
+const COLONISTS: usize = 200 * SCALE;
+const STACKS: usize = 150 * SCALE;
+const SITES: usize = 100 * SCALE;
+const HAULING_PRIORITY: Utility = 0.55;
+const BUILDING_PRIORITY: Utility = 0.6;
 const FRAMES_PER_COST: u32 = 3;
-/// The units of work that thinking may take in a frame. If it leaves a third or more, grounding gets half of that.
-const THINKING_BUDGET: u64 = 185;
 /// In so many frames a colonist gets one point hungrier and more tired, and a node grows by one.
 const NEEDS_FRAMES: usize = 25;
 const GROWTH_FRAMES: usize = 50;
 
-pub struct Colonist {
-    pub agent: Agent<Domain>,
-    pub state: State,
-    pub here: Place,
-    /// Until its action is done.
-    frames_left: u32,
-}
-
 pub struct Game {
+    pub crowd: Crowd<Domain>,
     pub land: Land,
-    pub world: World<Domain>,
-    pub colonists: Vec<Colonist>,
-    pub claims: Claims<Domain>,
-    pub planner: Planner,
-    /// Finished sites and stored stacks, which are yet to leave the level.
-    pub done: Vec<Done>,
-    /// The level that takes their leaving in, while it is being made.
-    grounding: Option<Grounding<Domain>>,
+    pub random: Rng,
+    pub colonists: Vec<AgentId>,
+    /// What each colonist is doing, and the frames until that is done.
+    work: Vec<Option<(Run<Domain>, u32)>>,
+    /// What new sites are for.
+    pub blueprints: Vec<(&'static str, Part)>,
     pub buildings: BTreeMap<&'static str, u32>,
     pub stacks_stored: u32,
-    pub replaced: usize,
     pub frame: usize,
-    scale: usize,
-}
-
-#[derive(Clone, Copy)]
-pub enum Done {
-    Site(Site),
-    Stack(Stack),
 }
 
 impl Game {
-    /// A colony with `scale` times the usual colonists and work.
-    pub fn new(scale: usize) -> Result<Self, Error> {
+    pub fn new() -> Result<Self, Error> {
+        let mut random = Rng::with_seed(7);
         let mut builder = LevelBuilder::new("valley");
-        let mut land = Land::survey(&mut builder, scale)?;
-        let level = builder.build()?;
-        let world = World::new(&level.initial_state());
-        let mut claims = Claims::new()
-            .with_amount::<Node>(Verb::Gather, colony::stock)
-            .with::<Station>(Verb::Make)
-            .with_lookahead(Verb::Make, 1)
-            .with::<Bed>(Verb::Sleep);
-        land.stations.iter().for_each(|station| claims.set_places(&level, *station, 6 * scale as u32));
-        land.beds.iter().for_each(|bed| claims.set_places(&level, *bed, scale as u32));
-        let mut colonists = Vec::new();
-        for _ in 0..COLONISTS * scale {
-            let (mut state, here) = (world.character(), land.anywhere());
-            state.set(colony::here(), here)?;
-            state.set(colony::hunger(), land.random.i32(10..70))?;
-            state.set(colony::energy(), land.random.i32(26..=100))?;
-            colonists.push(Colonist { agent: Agent::new(), state, here, frames_left: 0 });
+        let land = Land::survey(&mut builder, &mut random)?;
+        let mut crowd = Crowd::new(&builder.build()?);
+        for station in &land.stations {
+            crowd.set_places(*station, 6 * SCALE as u32);
         }
-        let (planner, done, grounding, buildings) = Default::default();
-        Ok(Self {
+        for bed in &land.beds {
+            crowd.set_places(*bed, SCALE as u32);
+        }
+        let mut game = Self {
+            crowd,
             land,
-            world,
-            colonists,
-            claims,
-            planner,
-            done,
-            grounding,
-            buildings,
+            random,
+            colonists: Vec::new(),
+            work: Vec::new(),
+            blueprints: BUILDINGS.to_vec(),
+            buildings: BTreeMap::new(),
             stacks_stored: 0,
-            replaced: 0,
             frame: 0,
-            scale,
-        })
-    }
-
-    /// Plays a frame. If that leaves time, it begins to replace so many of the things that are done.
-    pub fn advance(&mut self, renewals: usize) -> Result<(), Error> {
-        self.frame += 1;
-        self.sense()?;
-        let budget = THINKING_BUDGET * self.scale as u64;
-        self.planner.begin_frame(budget);
-        (0..self.colonists.len()).try_for_each(|index| self.live(index))?;
-        let left = self.planner.frame_budget_left().unwrap_or(0);
-        match self.grounding {
-            _ if left < budget / 3 => Ok(()),
-            None if renewals > 0 => self.renew(renewals.min(self.done.len())),
-            _ => self.go_on_grounding(left / 2),
+        };
+        for _ in 0..COLONISTS {
+            game.add_colonist()?;
         }
+        for _ in 0..STACKS {
+            game.add_stack(HAULING_PRIORITY)?;
+        }
+        for _ in 0..SITES {
+            game.add_site()?;
+        }
+        Ok(game)
     }
 
-    /// Begins to take so many things that are done out of the level, and to put a new one in for each.
-    fn renew(&mut self, count: usize) -> Result<(), Error> {
-        let mut builder = self.world.to_builder();
-        for done in self.done.drain(..count) {
-            match done {
-                Done::Site(site) => {
-                    self.land.sites.remove(&site);
-                    builder.remove(site).and_then(|()| self.land.add_site(&mut builder))?
-                }
-                Done::Stack(stack) => {
-                    self.land.stacks.remove(&stack);
-                    builder.remove(stack).and_then(|()| self.land.add_stack(&mut builder))?
-                }
+    fn add_colonist(&mut self) -> Result<(), Error> {
+        let id = self.crowd.spawn(Agent::new());
+        let here = self.land.anywhere(&mut self.random);
+        self.colonists.push(id);
+        self.work.push(None);
+        self.land.whereabouts.push(here);
+        self.crowd.set(id, colony::here(), here)?;
+        self.crowd.set(id, colony::hunger(), self.random.i32(10..70))?;
+        self.crowd.set(id, colony::energy(), self.random.i32(26..=100))
+    }
+
+    pub fn add_stack(&mut self, priority: Utility) -> Result<Stack, Error> {
+        let stack = self.crowd.add()?;
+        let place = self.land.anywhere(&mut self.random);
+        self.land.stacks.insert(stack, Posting { name: "stack", place, priority });
+        self.crowd.set_shared(colony::lies(stack), Some(place))?;
+        Ok(stack)
+    }
+
+    pub fn add_site(&mut self) -> Result<(), Error> {
+        let site = self.crowd.add()?;
+        let place = self.land.anywhere(&mut self.random);
+        let (name, part) = self.blueprints[self.random.usize(..self.blueprints.len())];
+        self.land.sites.insert(site, Posting { name, place, priority: BUILDING_PRIORITY });
+        self.crowd.set_shared(colony::stands(site), place)?;
+        self.crowd.set_shared(colony::calls_for(site), part)
+    }
+
+    /// Begins a frame. Some of the nodes grow, and some of the colonists get hungrier.
+    pub fn sense(&mut self) -> Result<(), Error> {
+        self.frame += 1;
+        let crowd = &mut self.crowd;
+        for &node in self.land.nodes.iter().skip(self.frame % GROWTH_FRAMES).step_by(GROWTH_FRAMES) {
+            let stock = colony::stock(node);
+            crowd.set_shared(stock, (crowd.get_shared(stock) + SCALE as i32).min(FULL_NODE))?;
+        }
+        for &id in self.colonists.iter().skip(self.frame % NEEDS_FRAMES).step_by(NEEDS_FRAMES) {
+            crowd.set(id, colony::hunger(), (crowd.get(id, colony::hunger()) + 1).min(100))?;
+            crowd.set(id, colony::energy(), (crowd.get(id, colony::energy()) - 1).max(0))?;
+        }
+        Ok(())
+    }
+
+    /// Obeys the crowd's orders, and lets everybody work for a frame.
+    pub fn act(&mut self, orders: &[Order<Domain>]) -> Result<(), Error> {
+        for order in orders {
+            match *order {
+                Order::Start(run) => self.work[run.agent.index()] = Some((run, self.duration(run))),
+                Order::Halt(run) => self.work[run.agent.index()] = None,
             }
         }
-        (self.grounding, self.replaced) = (Some(builder.start()), self.replaced + count);
-        Ok(())
-    }
-
-    fn go_on_grounding(&mut self, budget: u64) -> Result<(), Error> {
-        let Some(grounding) = &mut self.grounding else { return Ok(()) };
-        let Some(level) = grounding.resume(budget)? else { return Ok(()) };
-        (self.world, self.grounding) = (self.world.carry_over(&level)?, None);
-        self.colonists.iter_mut().try_for_each(|colonist| colonist.state.join(&self.world))
-    }
-
-    /// Each frame, some of the nodes grow and some of the colonists get hungrier.
-    fn sense(&mut self) -> Result<(), Error> {
-        let scale = self.scale as i32;
-        for node in self.land.nodes.iter().skip(self.frame % GROWTH_FRAMES).step_by(GROWTH_FRAMES) {
-            let stock = colony::stock(*node);
-            self.world.set(stock, (self.world.get(stock) + scale).min(FULL_NODE * scale))?;
-        }
-        for Colonist { state, .. } in
-            self.colonists.iter_mut().skip(self.frame % NEEDS_FRAMES).step_by(NEEDS_FRAMES)
-        {
-            state.set(colony::hunger(), (state.get(colony::hunger()) + 1).min(100))?;
-            state.set(colony::energy(), (state.get(colony::energy()) - 1).max(0))?;
+        for index in 0..self.work.len() {
+            let Some((run, frames_left)) = self.work[index].take() else { continue };
+            if frames_left > 1 {
+                self.work[index] = Some((run, frames_left - 1));
+            } else {
+                self.finish(run)?;
+            }
         }
         Ok(())
     }
 
-    fn live(&mut self, index: usize) -> Result<(), Error> {
-        let Colonist { agent, state, here, frames_left } = &mut self.colonists[index];
-        let outlook = &mut Outlook { land: &self.land, from: *here };
-        agent.think(state, &mut self.planner, outlook, &self.claims, FRAME_TIME);
-        let orders = agent.commit(&mut self.claims);
-        if let Some(action) = orders.start {
-            *frames_left = FRAMES_PER_COST * state.cost_of(action, outlook).unwrap_or(1);
-        }
-        let Some(action) = orders.perform else { return Ok(()) };
-        *frames_left = frames_left.saturating_sub(1);
-        if *frames_left > 0 {
+    fn duration(&self, run: Run<Domain>) -> u32 {
+        let cost = self.crowd.state(run.agent).cost_of(run.action, &mut self.land.outlook(run.agent));
+        FRAMES_PER_COST * cost.expect("an action starts only if it is applicable")
+    }
+
+    /// What is stored or built leaves its pool, and new work takes its place.
+    fn finish(&mut self, run: Run<Domain>) -> Result<(), Error> {
+        if self.crowd.apply(run, &mut self.land.outlook(run.agent)).is_err() {
+            // The crowd knows of the failure, and the colonist will plan again.
             return Ok(());
         }
-        let status = Status::from(state.apply(action, outlook).is_ok());
-        agent.report(status);
-        match action {
-            _ if status == Status::Failure => {}
-            Action::Walk { to } => *here = to,
+        match run.action {
+            Action::Walk { to } => self.land.whereabouts[run.agent.index()] = to,
             Action::Store { stack } => {
                 self.stacks_stored += 1;
-                self.done.push(Done::Stack(stack));
+                self.land.stacks.remove(&stack);
+                self.crowd.remove(stack)?;
+                if self.land.stacks.len() < STACKS {
+                    self.add_stack(HAULING_PRIORITY)?;
+                }
             }
             Action::Build { site, .. } => {
-                *self.buildings.entry(self.land.sites[&site].1).or_default() += 1;
-                self.done.push(Done::Site(site));
+                *self.buildings.entry(self.land.sites[&site].name).or_default() += 1;
+                self.land.sites.remove(&site);
+                self.crowd.remove(site)?;
+                self.add_site()?;
             }
             _ => {}
         }

@@ -3,13 +3,20 @@
 bitplan::domain! {
     pub mod colony;
 
+    /// How many times the usual colonists and work there are.
+    const SCALE: usize = 1;
+
     type Good = [
         Timber, Rock, Reed, Clay, Ore, Barley, Nuts, Eel,
         Board, Peg, Cord, Block, Mallet, Chisel, Hatchet, Spear, Char, Iron, Tile, Pot,
         Hinge, Mat, Thatch, Grist, Loaf, Stew, Frame, Door, Roof,
     ];
+    /// What a building site may call for.
+    type Part: Good = [Block, Tile, Mat, Frame, Door, Roof];
     type Craft = [Sawing, Masonry, Plaiting, Kiln, Forge, Hearth];
-    type Place; type Node; type Recipe; type Station; type Bed; type Stack; type Site;
+    type Place; type Node; type Recipe; type Station; type Bed;
+    type Stack = pool(160 * SCALE);
+    type Site = pool(300 * SCALE);
 
     fixed node_at(Node, Place);
     fixed bears(Node, Good);
@@ -24,8 +31,6 @@ bitplan::domain! {
     fixed bed_at(Bed, Place);
     fixed barn(Place);
     fixed pond(Place);
-    fixed site_at(Site, Place);
-    fixed calls_for(Site, Good);
 
     sensed here: Place;
     sensed holds(Good): 0..=20;
@@ -37,6 +42,8 @@ bitplan::domain! {
     shared stock(Node): 0..=255;
     shared lies(Stack): Option<Place>;
     shared stored(Stack);
+    shared stands(Site): Place;
+    shared calls_for(Site): Part;
     shared built(Site);
 
     hook distance(from: Place, to: Place) -> Cost;
@@ -46,22 +53,24 @@ bitplan::domain! {
     verb walk(to: Place) { pre: here != to; effect: here = to; cost: distance(here, to); }
     verb gather(node: Node, good: Good) {
         pre: node_at(node, here), bears(node, good), all(|tool: Good| !won_with(good, tool) || holds(tool) >= 1);
+        claims: stock(node);
         effect: stock(node) -= 1, holds(good) += 1;
         cost: 3;
     }
     verb make(recipe: Recipe, station: Station) {
         pre: made_at(recipe, station), station_at(station, here), all(|tool: Good| !made_with(recipe, tool) || holds(tool) >= 1);
+        claims: station;
         effect: for good in Good { holds(good) += gives(recipe, good) - takes(recipe, good) };
         cost: duration(recipe);
     }
     verb eat(food: Good) { pre: filling(food) > 0; effect: holds(food) -= 1, hunger = max(hunger - filling(food), 0); cost: 2; }
-    verb sleep(bed: Bed) { pre: bed_at(bed, here); effect: energy = 100; cost: 40; }
+    verb sleep(bed: Bed) { pre: bed_at(bed, here); claims: bed; effect: energy = 100; cost: 40; }
     verb douse { pre: pond(here); effect: !on_fire; }
     verb lift(stack: Stack) { pre: lies(stack) == Some(here), load == None; effect: load = Some(stack), lies(stack) = None; cost: 2; }
     verb store(stack: Stack) { pre: load == Some(stack), barn(here); effect: load = None, stored(stack); cost: 2; }
-    verb build(site: Site, good: Good) {
-        pre: site_at(site, here), calls_for(site, good), !built(site);
-        effect: holds(good) -= 1, built(site);
+    verb build(site: Site, part: Part) {
+        pre: stands(site) == here, calls_for(site) == part, !built(site);
+        effect: holds(part) -= 1, built(site);
         cost: 10;
     }
 
@@ -74,6 +83,7 @@ bitplan::domain! {
 
 use colony::Craft::{self, *};
 use colony::Good::{self, *};
+use colony::Part;
 
 pub struct Recipe {
     pub craft: Craft,
@@ -134,6 +144,11 @@ pub const RESOURCES: [(Good, Option<Good>); 11] = [
 
 pub const FOODS: [(Good, i32); 3] = [(Nuts, 18), (Loaf, 40), (Stew, 70)];
 
-/// What a building site may call for.
-pub const BUILDINGS: [(&str, Good); 6] =
-    [("wall", Block), ("floor", Tile), ("cot", Mat), ("barn frame", Frame), ("roof", Roof), ("gate", Door)];
+pub const BUILDINGS: [(&str, Part); 6] = [
+    ("wall", Part::Block),
+    ("floor", Part::Tile),
+    ("cot", Part::Mat),
+    ("barn frame", Part::Frame),
+    ("roof", Part::Roof),
+    ("gate", Part::Door),
+];

@@ -1,11 +1,12 @@
 //! Writes the traces on which the page of `bitplan view` is tested, into the folder that is named.
 
-use bitplan::{Actor, Agent, Mind, Planner, Recorder, Status, World};
-use fort::{Action, Domain, Goal, Room};
+use bitplan::{Agent, AgentId, AgentMut, Crowd, Order, Recorder};
+use fort::{Domain, Goal, Room};
 use std::path::PathBuf;
 use std::time::Duration;
 
 const FRAME_TIME: Duration = Duration::from_millis(20);
+const ACTION_FRAMES: u32 = 10;
 
 bitplan::domain! {
     mod fort;
@@ -33,91 +34,98 @@ bitplan::domain! {
     goal parade { when: false; do: greet; }
 }
 
-struct Guard {
-    agent: Agent<Domain>,
-    state: fort::State,
-    frames_left: u32,
+struct Garrison {
+    crowd: Crowd<Domain>,
+    /// For each guard, until its action is done.
+    frames_left: Vec<u32>,
 }
 
-struct Turn<'a>(&'a mut Guard, &'a mut Planner);
-
-impl Actor for Turn<'_> {
-    type Domain = Domain;
-    type Hooks = ();
-
-    fn lend<R>(&mut self, think: impl FnOnce(Mind<'_, Domain, ()>) -> R) -> R {
-        think(Mind::new(&mut self.0.agent, &self.0.state, self.1, &mut ()))
+impl Garrison {
+    fn new() -> Self {
+        Self { crowd: Crowd::new(&fort::DEFAULT).with_budget(50), frames_left: Vec::new() }
     }
 
-    fn start_action(&mut self, _: Action) {
-        self.0.frames_left = 10;
+    fn enlist(&mut self) -> AgentId {
+        self.frames_left.push(0);
+        self.crowd.spawn(Agent::new().with_event_log(64))
     }
 
-    fn perform(&mut self, action: Action) -> Status {
-        self.0.frames_left -= 1;
-        if self.0.frames_left > 0 {
-            Status::Running
-        } else {
-            self.0.state.apply(action, &mut ()).is_ok().into()
+    fn advance(&mut self) {
+        for order in self.crowd.tick(FRAME_TIME, |_| ()) {
+            if let Order::Start(run) = order {
+                self.frames_left[run.agent.index()] = ACTION_FRAMES;
+            }
+        }
+        let runs: Vec<_> = self.crowd.ids().filter_map(|id| self.crowd.run(id)).collect();
+        for run in runs {
+            self.frames_left[run.agent.index()] -= 1;
+            if self.frames_left[run.agent.index()] == 0 {
+                // A failure is part of the story.
+                _ = self.crowd.apply(run, &mut ());
+            }
         }
     }
 }
 
 bitplan::behavior! {
-    tree Drill(turn: &mut Turn<'_>) {
-        selector { check(turn.0.frames_left > 99); sequence { achieve(Goal::Parade); wait(Duration::MAX); } }
+    tree Drill(recruit: &mut AgentMut<'_, Domain>) {
+        selector { check(recruit.searches() > 99); sequence { achieve(Goal::Parade); wait(Duration::MAX); } }
     }
-}
-
-fn guard(world: &World<Domain>) -> Guard {
-    Guard { agent: Agent::new().with_event_log(64), state: world.character(), frames_left: 0 }
 }
 
 /// The guard sees the player in frame 10, and the yard is locked from frame 25 to 100. The recruit leaves in frame 50.
 fn story() -> Result<Recorder, bitplan::Error> {
-    let mut world = World::new(&fort::DEFAULT.initial_state());
-    let (mut sentry, mut recruit, mut drill) = (guard(&world), guard(&world), Drill::new(0));
-    let (mut recorder, mut planner) = (Recorder::new(1 << 20), Planner::new());
+    let mut garrison = Garrison::new();
+    let sentry = garrison.enlist();
+    let recruit = garrison.enlist();
+    let mut drill = Drill::new(0);
+    let mut recorder = Recorder::new(1 << 20);
+    let name = |id| if id == sentry { "<i>Guard</i> & </script>" } else { "Recruit" };
     for frame in 0..200 {
-        sentry.state.set(fort::sees_player(), frame >= 10)?;
-        world.set(fort::locked(Room::Yard), (25..100).contains(&frame))?;
-        planner.begin_frame(50);
-        Turn(&mut sentry, &mut planner).tick_agent(FRAME_TIME);
-        recorder.agent("<i>Guard</i> & </script>", &mut sentry.agent, &sentry.state, &mut ());
+        garrison.crowd.set(sentry, fort::sees_player(), frame >= 10)?;
+        garrison.crowd.set_shared(fort::locked(Room::Yard), (25..100).contains(&frame))?;
         if frame < 50 {
-            let turn = &mut Turn(&mut recruit, &mut planner);
-            recorder
-                .tree("Recruit", &mut drill, |tree, observer| tree.tick_observed(turn, FRAME_TIME, observer));
-            recorder.agent("Recruit", &mut recruit.agent, &recruit.state, &mut ());
+            let agent = &mut garrison.crowd.agent_mut(recruit);
+            recorder.tree(name(recruit), &mut drill, |tree, observer| {
+                tree.tick_observed(agent, FRAME_TIME, observer)
+            });
+        } else {
+            garrison.crowd.despawn(recruit);
         }
-        recorder.end_frame(FRAME_TIME, [&planner]);
+        garrison.advance();
+        recorder.crowd(&mut garrison.crowd, FRAME_TIME, name, |_| ());
     }
     Ok(recorder)
 }
 
 /// 200 guards over 5,000 frames. It also gives what some of them did in some frames, as lines with tabs.
 fn crowd() -> Result<(Recorder, String), bitplan::Error> {
-    let (world, mut random) = (World::new(&fort::DEFAULT.initial_state()), fastrand::Rng::with_seed(1));
-    let mut guards: Vec<_> = (0..200).map(|_| guard(&world)).collect();
-    let (mut recorder, mut planner, mut samples) = (Recorder::new(32 << 20), Planner::new(), String::new());
+    let mut garrison = Garrison::new();
+    let guards: Vec<_> = (0..200).map(|_| garrison.enlist()).collect();
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut recorder = Recorder::new(32 << 20);
+    let mut samples = String::new();
+    let name = |id: AgentId| format!("Guard {}", id.index());
     for frame in 0..5_000 {
-        planner.begin_frame(50);
-        for (number, guard) in guards.iter_mut().enumerate() {
+        for &id in &guards {
             if random.u8(..100) == 0 {
-                guard.state.set(fort::thirst(), random.i32(0..=100))?;
-                guard.state.set(fort::sees_player(), random.bool())?;
-                guard.state.set(fort::wounded(), false)?;
-            }
-            Turn(guard, &mut planner).tick_agent(FRAME_TIME);
-            recorder.agent(format_args!("Guard {number}"), &mut guard.agent, &guard.state, &mut ());
-            if let Some((goal, action)) =
-                guard.agent.goal().zip(guard.agent.action()).filter(|_| random.u16(..10_000) == 0)
-            {
-                let (goal, thirst) = (goal.display(&fort::DEFAULT), guard.state.get(fort::thirst()));
-                samples += &format!("{frame}\tGuard {number}\t{goal}\t{action}\t{thirst}\n");
+                garrison.crowd.set(id, fort::thirst(), random.i32(0..=100))?;
+                garrison.crowd.set(id, fort::sees_player(), random.bool())?;
+                garrison.crowd.set(id, fort::wounded(), false)?;
             }
         }
-        recorder.end_frame(FRAME_TIME, [&planner]);
+        garrison.advance();
+        recorder.crowd(&mut garrison.crowd, FRAME_TIME, name, |_| ());
+        for &id in &guards {
+            let agent = garrison.crowd.agent(id);
+            if let Some((goal, action)) =
+                agent.goal().zip(agent.action()).filter(|_| random.u16(..10_000) == 0)
+            {
+                let goal = goal.display(&fort::DEFAULT);
+                let thirst = garrison.crowd.get(id, fort::thirst());
+                samples += &format!("{frame}\t{}\t{goal}\t{action}\t{thirst}\n", name(id));
+            }
+        }
     }
     Ok((recorder, samples))
 }

@@ -5,56 +5,39 @@ use crate::geometry::{Spot, approach, shifted};
 use crate::npc::Character;
 use crate::rules::arena::{self, Action, Domain};
 use crate::world::World;
-use bitplan::{Actor, Condition, Error, Mind, Planner, Status};
+use bitplan::{AgentMut, Condition, Crowd, Error, Run, Status};
 
 /// Seconds that an action takes, once the NPC is in place.
 const WORK_TIME: f32 = 0.45;
-const EVERY_FACT_HAS_BITS: &str = "the game sets only facts that are sensed, or that verbs change";
+pub const EVERY_FACT_HAS_BITS: &str =
+    "the game sets only facts that are sensed or shared, or that verbs change";
 
 /// A character with all that it needs for one frame: the context of its tree.
 pub struct Npc<'a> {
     pub character: &'a mut Character,
     pub world: &'a mut World,
-    pub planner: &'a mut Planner,
+    pub crowd: &'a mut Crowd<Domain>,
     pub seconds: f32,
 }
 
-impl Actor for Npc<'_> {
-    type Domain = Domain;
-    type Hooks = ();
-
-    fn lend<R>(&mut self, think: impl FnOnce(Mind<'_, Domain, ()>) -> R) -> R {
-        let Character { agent, state, .. } = self.character;
-        let result = think(Mind::new(agent, state, self.planner, &mut ()));
-        self.character.take_notes();
-        result
-    }
-
-    fn start_action(&mut self, _action: Action) {
-        self.character.worked = 0.0;
-    }
-
-    fn perform(&mut self, action: Action) -> Status {
-        if !self.character.state.is_applicable(action, &mut ()) {
-            return Status::Failure;
-        }
-        if !self.make_progress(action) {
-            return Status::Running;
-        }
-        self.finish(action).expect(EVERY_FACT_HAS_BITS);
-        Status::Success
-    }
-}
-
 impl Npc<'_> {
-    pub fn sense(&mut self) {
-        if self.character.sensed != self.world.revision {
-            self.character.sense(self.world).expect(EVERY_FACT_HAS_BITS);
+    /// What the tree's `achieve` commands.
+    pub fn agent(&mut self) -> AgentMut<'_, Domain> {
+        self.crowd.agent_mut(self.character.id)
+    }
+
+    /// Goes on with its planned action for a frame.
+    pub fn perform(&mut self) {
+        let Some(run) = self.crowd.run(self.character.id) else { return };
+        if !self.crowd.state(run.agent).is_applicable(run.action, &mut ()) {
+            self.crowd.report(run, Status::Failure);
+        } else if self.make_progress(run.action) {
+            self.finish(run).expect(EVERY_FACT_HAS_BITS);
         }
     }
 
     pub fn is_hurt(&self) -> bool {
-        self.character.state.get(arena::hurt())
+        self.crowd.get(self.character.id, arena::hurt())
     }
 
     /// A goal that is built at run time.
@@ -63,14 +46,14 @@ impl Npc<'_> {
     }
 
     pub fn start_over(&mut self) {
-        self.character.start_over(self.world).expect(EVERY_FACT_HAS_BITS);
+        self.character.start_over(self.world, self.crowd).expect(EVERY_FACT_HAS_BITS);
     }
 
     pub fn step_into_the_open(&mut self) {
         let room = self.world.site.floor.rooms[self.character.area].shrunk(ELBOW_ROOM);
         let offset = [(); 2].map(|()| self.world.random.f32() - 0.5);
         self.character.stroll = room.clamp(shifted(self.character.spot, offset, 90.0));
-        self.character.take_bearings(self.world).expect(EVERY_FACT_HAS_BITS);
+        self.character.take_bearings(self.world, self.crowd).expect(EVERY_FACT_HAS_BITS);
     }
 
     /// Takes a slow turn about the room.
@@ -80,7 +63,7 @@ impl Npc<'_> {
 
     /// Between plans, it does not stand about in a corridor.
     pub fn clear_the_doorway(&mut self) {
-        if self.character.agent.goal().is_none() {
+        if self.crowd.agent(self.character.id).goal().is_none() {
             self.walk(self.character.spot, 0.5);
         }
     }
@@ -115,12 +98,12 @@ impl Npc<'_> {
         }
     }
 
-    /// Applies the action to the NPC's state, and to the world.
-    fn finish(&mut self, action: Action) -> Result<(), Error> {
-        let (character, world) = (&mut *self.character, &mut *self.world);
-        character.state.apply(action, &mut ())?;
-        character.record.done.push(action);
-        match action {
+    /// Applies the action to the crowd's facts, and to the world.
+    fn finish(&mut self, run: Run<Domain>) -> Result<(), Error> {
+        let Self { character, world, crowd, .. } = self;
+        crowd.apply(run, &mut ())?;
+        character.record.done.push(run.action);
+        match run.action {
             Action::Enter { room, .. } => character.area = world.site.area_index(room),
             Action::Unlock { door, .. } => {
                 world.locks[world.site.door_index(door)].flip_for_a_while();
@@ -131,9 +114,9 @@ impl Npc<'_> {
                 world.note_change();
             }
             Action::Stab { .. } | Action::Shoot { .. } => {
-                character.take_bearings(world)?;
+                character.take_bearings(world, crowd)?;
                 // The player fights back.
-                character.state.set(arena::hurt(), world.random.bool())?;
+                crowd.set(character.id, arena::hurt(), world.random.bool())?;
             }
             _ => {}
         }

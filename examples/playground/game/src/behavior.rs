@@ -10,12 +10,12 @@ bitplan::behavior! {
     /// Attacks, falls back and starts over. A wound comes before all that.
     pub tree Soldier(npc: &mut Npc<'_>) {
         priority {
-            guard(npc.is_hurt()) { achieve(Heal); }
+            guard(npc.is_hurt()) { achieve(Heal, npc.agent()); }
             sequence {
-                achieve(WoundPlayer);
+                achieve(WoundPlayer, npc.agent());
                 random_sequence {
-                    succeed { achieve(TakeCover); }
-                    succeed { achieve(npc.at_post()); }
+                    succeed { achieve(TakeCover, npc.agent()); }
+                    succeed { achieve(npc.at_post(), npc.agent()); }
                 }
                 wait(BREATHER);
                 act(npc.start_over());

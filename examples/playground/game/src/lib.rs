@@ -1,7 +1,7 @@
 //! The game behind the playground. Start reading at `rules`, then `behavior` and `npc`.
 //!
 //! `level` makes a level from a seed, and `floor` gives it a floor plan. The NPCs share a `world`
-//! and one planner. `view` describes all that to the page, which calls `exports`.
+//! and one `Crowd`. `view` describes all that to the page, which calls `exports`.
 
 mod actions;
 mod behavior;

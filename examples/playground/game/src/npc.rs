@@ -1,20 +1,17 @@
-//! What one NPC is, believes and remembers.
+//! What one NPC is and remembers.
 
 use crate::floor::ELBOW_ROOM;
 use crate::geometry::{Spot, between, pick};
-use crate::rules::arena::{self, Action, Domain, State};
+use crate::rules::arena::{self, Action, Domain, Goal, Gun, Item, State};
 use crate::world::World;
-use bitplan::{Activity, Agent, Aim, Error};
+use bitplan::{Activity, Agent, AgentId, Aim, Crowd, Error};
 use std::time::Duration;
 
 /// The units of work after which a search is given up.
 pub const SEARCH_LIMIT: u64 = 100_000;
 
 pub struct Character {
-    pub agent: Agent<Domain>,
-    pub state: State,
-    /// The world's revision that `state` shows.
-    pub sensed: u32,
+    pub id: AgentId,
     pub area: usize,
     /// The area to which it falls back after an attack.
     pub post: usize,
@@ -45,17 +42,17 @@ pub struct Record {
 }
 
 impl Character {
-    pub fn new(world: &mut World) -> Result<Self, Error> {
+    pub fn new(world: &mut World, crowd: &mut Crowd<Domain>) -> Result<Self, Error> {
         let area = pick(&world.open_areas(None), &mut world.random);
         let random = &mut world.random;
         let spot = world.site.floor.rooms[area].shrunk(ELBOW_ROOM).random_spot(random);
         let (lean, sign) = (between(-1.0, 1.0, random), pick(&[-1.0, 1.0], random));
         let reach = between(0.75, 1.25, random);
+        // Its tree gives it goals. An action fails here only because the world has changed, so there is nothing to hold against it.
+        let agent =
+            Agent::new().with_goals::<Goal>([]).with_ban_time(Duration::ZERO).with_search_limit(SEARCH_LIMIT);
         let mut character = Self {
-            // An action fails here only because the world has changed, so there is nothing to hold against it.
-            agent: Agent::new().with_ban_time(Duration::ZERO).with_search_limit(SEARCH_LIMIT),
-            state: world.site.level.initial_state(),
-            sensed: 0,
+            id: crowd.spawn(agent),
             area,
             post: area,
             spot,
@@ -65,44 +62,47 @@ impl Character {
             worked: 0.0,
             record: Record::default(),
         };
-        character.start_over(world)?;
-        character.state.set(arena::hurt(), world.random.u8(..4) == 0)?;
+        character.start_over(world, crowd)?;
+        crowd.set(character.id, arena::area(), world.site.areas[area])?;
+        crowd.set(character.id, arena::hurt(), world.random.u8(..4) == 0)?;
         Ok(character)
     }
 
     /// Hands in its gear, forgets the player and takes another post.
-    pub fn start_over(&mut self, world: &mut World) -> Result<(), Error> {
-        let (site, is_hurt) = (&world.site, self.state.get(arena::hurt()));
-        self.state = site.level.initial_state();
-        self.state.set(arena::area(), site.areas[self.area])?;
-        self.state.set(arena::hurt(), is_hurt)?;
+    pub fn start_over(&mut self, world: &mut World, crowd: &mut Crowd<Domain>) -> Result<(), Error> {
+        let site = &world.site;
+        for item in site.level.objects::<Item>() {
+            crowd.set(self.id, arena::holds(item), false)?;
+        }
+        let start = site.level.initial_state();
+        for gun in site.level.objects::<Gun>() {
+            crowd.set(self.id, arena::loaded(gun), start.get(arena::loaded(gun)))?;
+        }
+        crowd.set(self.id, arena::player_wounded(), false)?;
         self.post = world.random.u32(..site.areas.len() as u32) as usize;
-        self.take_bearings(world)?;
-        self.sense(world)
-    }
-
-    pub fn sense(&mut self, world: &World) -> Result<(), Error> {
-        (self.sensed, self.record.explanation) = (world.revision, None);
-        world.sense(&mut self.state)
+        self.take_bearings(world, crowd)
     }
 
     /// It stands in the open, and plans as if from the nearest place.
-    pub fn take_bearings(&mut self, world: &World) -> Result<(), Error> {
-        self.state.set(arena::in_cover(), false)?;
-        self.state.set(arena::at(), world.site.nearest_place(self.area, self.spot))
+    pub fn take_bearings(&self, world: &World, crowd: &mut Crowd<Domain>) -> Result<(), Error> {
+        crowd.set(self.id, arena::in_cover(), false)?;
+        crowd.set(self.id, arena::at(), world.site.nearest_place(self.area, self.spot))
     }
 
     /// Brings the record up to date with the agent.
-    pub fn take_notes(&mut self) {
-        let (record, goal) = (&mut self.record, self.agent.goal());
-        if record.searches != self.agent.searches() {
-            let search = goal.map(|goal| (self.state.clone(), goal.clone()));
+    pub fn take_notes(&mut self, crowd: &Crowd<Domain>) {
+        let agent = crowd.agent(self.id);
+        let goal = agent.goal();
+        let record = &mut self.record;
+        if record.searches != agent.searches() {
+            let search = goal.map(|goal| (crowd.state(self.id), goal.clone()));
             let blocked = record.blocked.take();
-            *record = Record { searches: self.agent.searches(), search, blocked, ..Record::default() };
+            *record = Record { searches: agent.searches(), search, blocked, ..Record::default() };
         }
-        match self.agent.activity() {
+        match agent.activity() {
             Activity::Stuck if record.blocked.as_ref() != goal => {
-                (record.blocked, record.explanation) = (goal.cloned(), None);
+                record.blocked = goal.cloned();
+                record.explanation = None;
             }
             Activity::Acting => record.blocked = None,
             _ => {}

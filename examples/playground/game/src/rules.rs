@@ -30,10 +30,10 @@ bitplan::domain! {
     fixed night_vision(Gun);
 
     /// When true: {0} is locked.
-    sensed locked(Door);
+    shared locked(Door);
     /// When false: {0} is dark.
-    sensed lit(Area);
-    sensed player_in: Area;
+    shared lit(Area);
+    shared player_in: Area;
     sensed area: Area;
     sensed at: Place;
     sensed hurt;

@@ -5,11 +5,11 @@ use crate::floor::SIZE;
 use crate::game::{Game, Member};
 use crate::geometry::Spot;
 use crate::npc::{Character, SEARCH_LIMIT};
-use crate::rules::arena::{self, Action, Domain, Goal, Item};
+use crate::rules::arena::{self, Action, Domain, Goal, Item, State};
 use crate::world::{Toggle, World};
-use bitplan::Aim;
 use bitplan::explain::Diagnosis;
 use bitplan::tree::EventKind;
+use bitplan::{Aim, Crowd};
 use serde_json::{Value, json};
 
 impl Game {
@@ -40,25 +40,25 @@ impl Game {
     pub fn frame(&mut self, chosen: usize) -> Value {
         let World { locks, lights, player, .. } = &self.world;
         let states = |toggles: &[Toggle]| Value::from_iter(toggles.iter().map(|toggle| toggle.is_on));
-        let characters = || self.crowd.iter().map(|member| &member.character);
+        let crowd = &self.crowd;
         json!({
             "locked": states(locks),
             "lit": states(lights),
             "player": { "spot": player.spot, "area": player.area, "roams": player.roams },
-            "searches": characters().map(|character| u64::from(character.agent.searches())).sum::<u64>(),
-            "npcs": Value::from_iter(characters().map(figure)),
-            "mind": self.crowd.get_mut(chosen).map(|member| mind(&self.world, member)),
+            "searches": crowd.ids().map(|id| u64::from(crowd.agent(id).searches())).sum::<u64>(),
+            "npcs": Value::from_iter(self.members.iter().map(|member| figure(crowd, &member.character))),
+            "mind": self.members.get_mut(chosen).map(|member| mind(&self.world, crowd, member)),
         })
     }
 }
 
 /// The goal that it pursues, or has no plan for.
-fn goal(character: &Character) -> Option<&Aim<Domain>> {
-    character.record.blocked.as_ref().or(character.agent.goal())
+fn goal<'a>(crowd: &'a Crowd<Domain>, character: &'a Character) -> Option<&'a Aim<Domain>> {
+    character.record.blocked.as_ref().or(crowd.agent(character.id).goal())
 }
 
-fn mood(character: &Character) -> &'static str {
-    match goal(character).map(Aim::declared) {
+fn mood(crowd: &Crowd<Domain>, character: &Character) -> &'static str {
+    match goal(crowd, character).map(Aim::declared) {
         _ if character.record.blocked.is_some() => "stuck",
         Some(Some(Goal::WoundPlayer)) => "attack",
         Some(Some(Goal::Heal)) => "heal",
@@ -67,25 +67,27 @@ fn mood(character: &Character) -> &'static str {
     }
 }
 
-fn figure(character: &Character) -> Value {
-    let is_shooting = matches!(character.agent.action(), Some(Action::Shoot { .. }));
-    json!({ "spot": character.spot, "area": character.area, "mood": mood(character), "shoots": is_shooting })
+fn figure(crowd: &Crowd<Domain>, character: &Character) -> Value {
+    let is_shooting = matches!(crowd.agent(character.id).action(), Some(Action::Shoot { .. }));
+    json!({ "spot": character.spot, "area": character.area, "mood": mood(crowd, character), "shoots": is_shooting })
 }
 
-fn mind(world: &World, member: &mut Member) -> Value {
-    let why = explain(&mut member.character);
+fn mind(world: &World, crowd: &Crowd<Domain>, member: &mut Member) -> Value {
+    let agent = crowd.agent(member.character.id);
+    let state = crowd.state(member.character.id);
+    let why = explain(&mut member.character, &state);
     let (character, level) = (&member.character, &world.site.level);
-    let ahead = || character.agent.action().into_iter().chain(character.agent.upcoming());
+    let ahead = || agent.action().into_iter().chain(agent.upcoming());
     let text = |action| level.display(action).to_string();
-    let held = level.objects::<Item>().filter(|item| character.state.get(arena::holds(*item)));
+    let held = level.objects::<Item>().filter(|item| state.get(arena::holds(*item)));
     json!({
-        "goal": goal(character).map_or_else(|| "Catch a breath".into(), |goal| title(world, character, goal)),
+        "goal": goal(crowd, character).map_or_else(|| "Catch a breath".into(), |goal| title(world, character, goal)),
         "why": why,
         "done": Value::from_iter(character.record.done.iter().copied().map(text)),
         "ahead": Value::from_iter(ahead().map(text)),
         "route": route(world, character, ahead()),
         "holding": Value::from_iter(held.map(|item| world.site.name(item))),
-        "hurt": character.state.get(arena::hurt()),
+        "hurt": state.get(arena::hurt()),
         "searches": character.record.searches,
         "tree": tree(member),
     })
@@ -101,9 +103,9 @@ fn title(world: &World, character: &Character, goal: &Aim<Domain>) -> String {
 }
 
 /// Why it has no plan. An explanation takes searches of its own, so it is kept until something changes.
-fn explain(character: &mut Character) -> Option<String> {
+fn explain(character: &mut Character, state: &State) -> Option<String> {
     let goal = character.record.blocked.as_ref()?;
-    let ask = || match character.state.diagnose(goal, &mut (), SEARCH_LIMIT) {
+    let ask = || match state.diagnose(goal, &mut (), SEARCH_LIMIT) {
         Diagnosis::HasPlan => "Its last search found no plan, but there is one now.".into(),
         diagnosis => diagnosis.to_string(),
     };

@@ -3,8 +3,8 @@
 use crate::floor::{ELBOW_ROOM, exits, reachable};
 use crate::geometry::{Spot, approach, distance, pick};
 use crate::level::Site;
-use crate::rules::arena::{self, State};
-use bitplan::Error;
+use crate::rules::arena::{self, Domain};
+use bitplan::{Crowd, Error};
 use fastrand::Rng;
 
 /// Seconds until a door that an NPC unlocked locks again, or a light that it switched goes back.
@@ -18,7 +18,7 @@ pub struct World {
     pub locks: Vec<Toggle>,
     pub lights: Vec<Toggle>,
     pub player: Player,
-    /// Counts the changes that NPCs must sense.
+    /// Counts the changes that the crowd must be told of.
     pub revision: u32,
     pub random: Rng,
 }
@@ -77,18 +77,16 @@ impl World {
         self.revision = self.revision.wrapping_add(1);
     }
 
-    /// Writes the world into what one NPC believes.
-    pub fn sense(&self, state: &mut State) -> Result<(), Error> {
+    /// Writes the world into the crowd's shared facts.
+    pub fn publish(&self, crowd: &mut Crowd<Domain>) -> Result<(), Error> {
         let Site { doors, areas, .. } = &self.site;
-        doors
-            .iter()
-            .zip(&self.locks)
-            .try_for_each(|(door, lock)| state.set(arena::locked(*door), lock.is_on))?;
-        areas
-            .iter()
-            .zip(&self.lights)
-            .try_for_each(|(area, light)| state.set(arena::lit(*area), light.is_on))?;
-        state.set(arena::player_in(), areas[self.player.area])
+        for (door, lock) in doors.iter().zip(&self.locks) {
+            crowd.set_shared(arena::locked(*door), lock.is_on)?;
+        }
+        for (area, light) in areas.iter().zip(&self.lights) {
+            crowd.set_shared(arena::lit(*area), light.is_on)?;
+        }
+        crowd.set_shared(arena::player_in(), areas[self.player.area])
     }
 
     /// The areas that open doors join to the start. The generator promises a plan from there.
