@@ -1,5 +1,6 @@
 //! Writes the generated sources that the tests compile.
 
+mod crowds;
 mod levels;
 mod readme;
 mod trees;
@@ -12,6 +13,7 @@ fn main() -> io::Result<()> {
     levels::write();
     readme::write()?;
     let folder = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
+    crowds::write(&folder)?;
     fs::write(folder.join("random_trees.rs"), trees::random())?;
     fs::write(folder.join("large_trees.rs"), trees::large())
 }
