@@ -6,7 +6,7 @@ use crate::order::PartialOrder;
 use crate::search::{Searcher, Settings};
 use crate::simulator::Simulator;
 use alloc::{borrow::ToOwned, vec::Vec};
-use bitplan_tables::{FieldId, Items, OperatorId};
+use bitplan_tables::{Expressions, FieldId, Items, OperatorId};
 use core::cell::Cell;
 
 pub(crate) struct Context<'a> {
@@ -113,6 +113,37 @@ pub(crate) struct HookAnswers {
     /// For each call, the thought in which it was last asked, and its answer.
     calls: Vec<(u32, u32)>,
     thought: u32,
+    /// Each call of this thought, in the order in which they were asked.
+    pub asked: Vec<HookAnswer>,
+}
+
+/// What the game has said to one call.
+#[derive(Clone, Copy)]
+pub(crate) struct HookAnswer {
+    call: u32,
+    kind: HookKind,
+    bits: u32,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum HookKind {
+    Condition,
+    Cost,
+    Utility,
+}
+
+impl HookAnswer {
+    /// Asks the game again, and says whether it gives the same answer.
+    pub fn still_holds(&self, expressions: &Expressions<'_>, game: &mut dyn Game) -> bool {
+        let mut arguments = expressions.calls.get(self.call);
+        let hook = arguments.next().unwrap_or(0);
+        let bits = match self.kind {
+            HookKind::Condition => game.condition(hook, arguments).into(),
+            HookKind::Cost => game.cost(hook, arguments),
+            HookKind::Utility => game.utility(hook, arguments).to_bits(),
+        };
+        bits == self.bits
+    }
 }
 
 /// A game that is asked each question once in a thought. Whatever reads no answer is decided by the state alone.
@@ -120,6 +151,8 @@ pub(crate) struct TrackedGame<'a> {
     game: &'a mut dyn Game,
     answers: &'a mut HookAnswers,
     reads: &'a Cell<u32>,
+    /// The game's latest answer.
+    latest: (HookKind, u32),
 }
 
 impl<'a> TrackedGame<'a> {
@@ -128,21 +161,28 @@ impl<'a> TrackedGame<'a> {
             answers.calls.clear();
             1
         });
-        Self { game, answers, reads }
+        answers.asked.clear();
+        Self { game, answers, reads, latest: (HookKind::Cost, 0) }
     }
 }
 
 impl Game for TrackedGame<'_> {
     fn condition(&mut self, hook: u32, arguments: Items<'_>) -> bool {
-        self.game.condition(hook, arguments)
+        let answer = self.game.condition(hook, arguments);
+        self.latest = (HookKind::Condition, answer.into());
+        answer
     }
 
     fn cost(&mut self, hook: u32, arguments: Items<'_>) -> u32 {
-        self.game.cost(hook, arguments)
+        let answer = self.game.cost(hook, arguments);
+        self.latest = (HookKind::Cost, answer);
+        answer
     }
 
     fn utility(&mut self, hook: u32, arguments: Items<'_>) -> f32 {
-        self.game.utility(hook, arguments)
+        let answer = self.game.utility(hook, arguments);
+        self.latest = (HookKind::Utility, answer.to_bits());
+        answer
     }
 
     fn recall(&mut self, call: u32) -> Option<u32> {
@@ -152,9 +192,11 @@ impl Game for TrackedGame<'_> {
     }
 
     fn keep(&mut self, call: u32, answer: u32) {
-        let HookAnswers { calls, thought } = self.answers;
+        let HookAnswers { calls, thought, asked } = self.answers;
         calls.resize(calls.len().max(call as usize + 1), (0, 0));
         calls[call as usize] = (*thought, answer);
+        let (kind, bits) = self.latest;
+        asked.push(HookAnswer { call, kind, bits });
     }
 }
 
@@ -173,4 +215,13 @@ impl Game for NoHooks {
     fn utility(&mut self, _: u32, _: Items<'_>) -> f32 {
         0.0
     }
+}
+
+#[cfg(feature = "serde")]
+mod images {
+    use super::*;
+    use crate::image::image;
+
+    image!(enum HookKind: Condition, Cost, Utility);
+    image!(HookAnswer: call, kind, bits);
 }

@@ -46,7 +46,7 @@ pub(crate) use aim::RawAim;
 pub use aim::RawClause;
 pub(crate) use backoff::Ban;
 pub(crate) use commands::{Commands, Driver, RawCommand};
-pub(crate) use context::{Context, HookAnswers, Mandate, NoHooks, Scratch, TrackedGame};
+pub(crate) use context::{Context, HookAnswer, HookAnswers, Mandate, NoHooks, Scratch, TrackedGame};
 pub(crate) use evidence::{Closure, Evidence, Refuter};
 pub(crate) use executor::{Fate, Fault};
 pub(crate) use goals::{Listed, Scope};

@@ -101,6 +101,13 @@ impl RawAgent {
         }
     }
 
+    /// Whether nothing but another answer from a hook can change its last decision.
+    pub fn rests_on_hooks_alone(&self) -> bool {
+        let decision = &self.decision;
+        let is_stale = decision.choice == Standing::Stale || decision.plan == Standing::Stale;
+        !is_stale && !decision.is_settled() && !decision.rests_on_claims && !decision.is_seeking
+    }
+
     #[inline]
     fn may_review(&self) -> bool {
         self.executor.has_plan() && !self.goals.is_under_way && self.rules().reconsider_every.is_some()

@@ -4,7 +4,7 @@ use super::beliefs::OwnFacts;
 use super::jobs::Seeker;
 use super::queue::Ticket;
 use super::{Desk, RawCrowd};
-use crate::agent::{NoHooks, RawAgent};
+use crate::agent::{HookAnswer, NoHooks, RawAgent};
 use crate::level::RawInstance;
 use alloc::{boxed::Box, vec::Vec};
 use core::ops::{Index, IndexMut};
@@ -46,6 +46,8 @@ pub(crate) struct Member {
     pub(super) search: Option<Ticket>,
     /// Its last thought has left a search to do.
     pub(super) needs_search: bool,
+    /// What hooks told its last thought, if another with the same answers would change nothing. Otherwise it is empty.
+    pub(super) answers: Vec<HookAnswer>,
     /// Its next search, which has run ahead of its turn.
     pub(super) rehearsed: Option<Box<Desk>>,
     /// Its paused search, and the units that this has had since it last let others go first.
@@ -188,6 +190,7 @@ impl RawCrowd {
         let member = &mut self.members[id.index()];
         member.seeker.is_owed = true;
         member.is_touched = true;
+        member.answers.clear();
         let is_under_way = agent.executor().operators().next().is_some() || agent.goal().is_some();
         let old = core::mem::replace(&mut member.agent, agent);
         self.note_job(id.index());
@@ -219,6 +222,7 @@ impl RawCrowd {
             self.board.postings.release(job, true);
         }
         member.streak = 0;
+        member.answers.clear();
         member.awaits_desk = false;
         if let Some(mut desk) = member.desk.take() {
             desk.inquiry.abandon();
@@ -254,6 +258,7 @@ mod images {
         pub(in crate::crowd) fn write_image(&self, image: &mut Vec<u32>) {
             self.agent.write_image(image);
             self.seeker.write(image);
+            self.answers.write(image);
             (self.thought, self.search).write(image);
             (self.own.has_changed, self.is_touched, self.needs_search).write(image);
         }
@@ -261,6 +266,7 @@ mod images {
         pub(in crate::crowd) fn read_image(&mut self, image: &mut Reader<'_>) -> Option<()> {
             self.agent.read_image(image)?;
             self.seeker = Image::read(image)?;
+            self.answers = Image::read(image)?;
             (self.thought, self.search) = Image::read(image)?;
             (self.own.has_changed, self.is_touched, self.needs_search) = Image::read(image)?;
             Some(())

@@ -16,6 +16,9 @@ const LONG_SEARCH: u64 = 1000;
 const MOST_LONG_SEARCHES: usize = 4;
 /// About how many instructions it takes to set a turn up.
 const TURN_EFFORT: u64 = 2500;
+/// The same to ask a member's hooks again, and for each question.
+const POLL_EFFORT: u64 = 700;
+const QUESTION_EFFORT: u64 = 200;
 
 /// Gives the hooks of each member.
 pub(crate) trait Games {
@@ -177,6 +180,10 @@ impl RawCrowd {
         if self.members[slot].agent.is_committed() {
             return self.stand_back(slot);
         }
+        if turn == Turn::Think && self.has_same_answers(slot, game) {
+            return self.queue.withdraw(&mut self.members[slot].thought);
+        }
+        let was_seeking = self.members[slot].needs_search;
         let allowance = if turn == Turn::Think { 0 } else { self.budget.allowance().min(LONG_SEARCH) };
         let (has_jobs, mut outcome) = (!self.schema.jobs.is_empty(), None);
         let effort = self.visit(slot, game, allowance, &mut |member, context, market| {
@@ -206,10 +213,28 @@ impl RawCrowd {
             context.mandate.allowance += withheld;
         });
         self.budget.charge(effort);
+        if let Some((need, _)) = outcome {
+            let answers = &mut self.members[slot].answers;
+            answers.clear();
+            if turn == Turn::Think && need.is_none() && !was_seeking {
+                answers.extend(&self.workspace.answers.asked);
+            }
+        }
         match outcome {
             Some((need, offer)) => self.follow_up(slot, turn, need, offer, game),
             None => self.queue.withdraw(&mut self.members[slot].search),
         }
+    }
+
+    /// Whether a member can do without a thought, since only hooks could have changed its mind and they have not.
+    fn has_same_answers(&mut self, slot: usize, game: &mut dyn Game) -> bool {
+        let Member { agent, answers, .. } = &self.members[slot];
+        if answers.is_empty() || !agent.rests_on_hooks_alone() {
+            return false;
+        }
+        self.budget.charge(POLL_EFFORT + QUESTION_EFFORT * answers.len() as u64);
+        let expressions = self.level.tables().expressions();
+        answers.iter().all(|answer| answer.still_holds(&expressions, game))
     }
 
     /// Enters what a thought has decided in the ledger and on the board, and queues what it has left to do.
