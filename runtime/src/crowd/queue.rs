@@ -8,6 +8,8 @@ use crate::sorted_map::SortedMap;
 
 /// The default budget is this many units, or a tenth more than one for each agent if that is more.
 const LEAST_DEFAULT_BUDGET: u64 = 220;
+/// For so many ticks in a row, urgent tasks may take all of the budget.
+const LONGEST_RUSH: u32 = 30;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Urgency {
@@ -48,6 +50,8 @@ pub(super) struct Queue<T> {
     tick: u64,
     /// The deadline of the urgent tasks of this tick.
     front: u64,
+    /// How many ticks in a row have left urgent tasks undone.
+    rush: u32,
     tickets: u64,
 }
 
@@ -60,16 +64,20 @@ pub(super) fn rank_of(utility: f32) -> u32 {
 impl<T> Default for Queue<T> {
     fn default() -> Self {
         // The clock starts high, since urgent deadlines can lie before it.
-        Self { tasks: SortedMap::default(), tick: 1 << 32, front: 1 << 32, tickets: 0 }
+        Self { tasks: SortedMap::default(), tick: 1 << 32, front: 1 << 32, rush: 0, tickets: 0 }
     }
 }
 
 impl<T: Copy> Queue<T> {
-    /// Urgent tasks go ahead even of overdue ones, for as long as each tick gets through them.
+    /// Urgent tasks go ahead even of overdue ones, and the best of them first, unless they have long left no time for others.
     pub fn begin_tick(&mut self) {
         self.tick += 1;
-        self.front = match self.tasks.first_key_value() {
-            Some((first, _)) if first.urgency != Urgency::Urgent => self.tick.min(first.deadline - 1),
+        let first = self.tasks.first_key_value().map(|(first, _)| *first);
+        let is_rushed = first.is_some_and(|first| first.urgency == Urgency::Urgent);
+        self.rush = if is_rushed { self.rush.saturating_add(1) } else { 0 };
+        self.front = match first {
+            Some(first) if !is_rushed => self.tick.min(first.deadline - 1),
+            Some(first) if self.rush <= LONGEST_RUSH => first.deadline,
             _ => self.tick,
         };
     }
@@ -84,7 +92,8 @@ impl<T: Copy> Queue<T> {
 
     /// Makes sure that a task waits with at least this urgency. It never moves back.
     pub fn demand(&mut self, ticket: &mut Option<Ticket>, task: T, urgency: Urgency, utility: f32) {
-        if ticket.is_some_and(|old| old.urgency <= urgency) {
+        let is_outranked = |old: Ticket| urgency == Urgency::Urgent && rank_of(utility) < old.rank;
+        if ticket.is_some_and(|old| old.urgency <= urgency && !is_outranked(old)) {
             return;
         }
         let new = self.push(task, urgency, utility);
@@ -163,7 +172,7 @@ mod images {
 
     image!(enum Urgency: Urgent, Standing, Acting, Spare);
     image!(Ticket: deadline, rank, number, urgency);
-    image!(Queue<crate::crowd::Task>: tasks, tick, front, tickets);
+    image!(Queue<crate::crowd::Task>: tasks, tick, front, rush, tickets);
 }
 
 #[cfg(test)]
@@ -196,6 +205,18 @@ mod tests {
         (0..500).for_each(|_| queue.begin_tick());
         queue.push(0, Urgency::Urgent, 0.0);
         assert_eq!(serve(&mut queue), Some(0));
+    }
+
+    #[test]
+    fn the_best_urgent_task_goes_ahead_of_those_that_are_left_over() {
+        let (mut queue, mut ticket) = (Queue::default(), None);
+        queue.push(2, Urgency::Standing, 0.0);
+        (0..50).for_each(|_| queue.begin_tick());
+        queue.push(1, Urgency::Urgent, 2.0);
+        queue.demand(&mut ticket, 0, Urgency::Urgent, 1.0);
+        queue.begin_tick();
+        queue.demand(&mut ticket, 0, Urgency::Urgent, 100.0);
+        assert_eq!(queue.iter().collect::<Vec<_>>(), [0, 1, 2]);
     }
 
     #[test]
