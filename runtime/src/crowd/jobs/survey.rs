@@ -4,8 +4,8 @@ use super::barriers::Barrier;
 use super::matcher::Bid;
 use super::{Barriers, Postings};
 use crate::agent::{
-    Closure, Context, Listed, RawAgent, RawAim, Refuter, Remark, Scope, Scorer, Setback, Signal, Stance,
-    Watch, is_far_above,
+    Closure, Context, Listed, RawAgent, RawAim, Refuter, Remark, Schema, Scope, Scorer, Setback, Signal,
+    Stance, Watch, is_far_above,
 };
 use crate::engine::Engine;
 use crate::search::UNIT;
@@ -97,8 +97,9 @@ impl Seeker {
                 if !self.is_tempted(agent, listed) {
                     return None;
                 }
-                if let Some(utility) =
-                    weigh(agent, context, row).filter(|utility| self.is_tempted(agent, *utility))
+                if let Some(utility) = Appraiser::new(agent, context)
+                    .weigh(row)
+                    .filter(|utility| self.is_tempted(agent, *utility))
                 {
                     if !is_left_to_others(context, row) {
                         return Some((utility, row));
@@ -121,23 +122,37 @@ impl Seeker {
     }
 }
 
-/// The utility that the game has given a job, if it has listed it.
-fn listing(agent: &RawAgent, context: &Context<'_>, row: u32) -> Option<Option<f32>> {
-    let is_it = |listed: &&Listed| {
-        listed.goal.is_current(agent.generations())
-            && listed.goal.row(&context.engine.tables.goals(), context.schema) == Some(row)
-    };
-    agent.listed().iter().find(is_it).map(|listed| listed.utility)
+/// Tells what jobs are worth to one agent.
+struct Appraiser<'a, 'e> {
+    agent: &'a RawAgent,
+    scorer: Scorer<'a, 'e>,
+    schema: &'a Schema,
+    removed: &'a [u32],
 }
 
-/// What a job is worth to an agent, if that would take it up.
-fn weigh(agent: &RawAgent, context: &mut Context<'_>, row: u32) -> Option<f32> {
-    let given = listing(agent, context, row).flatten();
-    let removed = context.society.as_ref().map_or(&[][..], |society| society.removed());
-    let scorer = &mut Scorer::new(&mut context.engine, context.state, None);
-    let is_gone = !removed.is_empty() && scorer.goals.rows.get(row).1.any(|object| removed.contains(&object));
-    let (remark, utility) = scorer.weigh(row, given, None);
-    (remark == Remark::None && utility > f32::NEG_INFINITY && !is_gone).then_some(utility)
+impl<'a, 'e> Appraiser<'a, 'e> {
+    fn new(agent: &'a RawAgent, context: &'a mut Context<'e>) -> Self {
+        let removed = context.society.as_ref().map_or(&[][..], |society| society.removed());
+        let scorer = Scorer::new(&mut context.engine, context.state, None);
+        Self { agent, scorer, schema: context.schema, removed }
+    }
+
+    /// The utility that the game has given a job, if it has listed it with one.
+    fn given(&self, row: u32) -> Option<f32> {
+        let is_it = |listed: &&Listed| {
+            listed.goal.is_current(self.agent.generations())
+                && listed.goal.row(&self.scorer.goals, self.schema) == Some(row)
+        };
+        self.agent.listed().iter().find(is_it)?.utility
+    }
+
+    /// What a job is worth, if the agent would take it up.
+    fn weigh(&mut self, row: u32) -> Option<f32> {
+        let is_gone = !self.removed.is_empty()
+            && self.scorer.goals.rows.get(row).1.any(|object| self.removed.contains(&object));
+        let (remark, utility) = self.scorer.weigh(row, self.given(row), None);
+        (remark == Remark::None && utility > f32::NEG_INFINITY && !is_gone).then_some(utility)
+    }
 }
 
 fn is_left_to_others(context: &mut Context<'_>, row: u32) -> bool {
@@ -193,7 +208,8 @@ impl Surveyor {
         });
         sort_by(&mut setbacks, |a, b| (a.0, a.1.is_blocked()) < (b.0, b.1.is_blocked()));
         setbacks.dedup_by_key(|(row, _)| *row);
-        setbacks.retain(|(row, _)| agent.record_at(*row).is_none() && weigh(agent, context, *row).is_some());
+        let mut appraiser = Appraiser::new(agent, context);
+        setbacks.retain(|(row, _)| agent.record_at(*row).is_none() && appraiser.weigh(*row).is_some());
         setbacks
     }
 
@@ -267,22 +283,26 @@ impl Surveyor {
     }
 
     fn weigh_jobs(&mut self, seeker: &mut Seeker, agent: &mut RawAgent, context: &mut Context<'_>) {
-        let mut has_told = false;
+        let mut appraiser = Appraiser::new(agent, context);
+        let mut first_impossible = None;
         for row in self.jobs.ones() {
-            context.engine.effort += JOB_EFFORT;
+            appraiser.scorer.engine.effort += JOB_EFFORT;
             let is_impossible = self.impossible.contains(row);
             let is_beyond = is_impossible || agent.record_at(row as u32).is_some();
             // Of the jobs that are beyond it, all that matters is whether it would take any.
             if is_beyond && seeker.has_blocked_jobs {
                 continue;
             }
-            let Some(utility) = weigh(agent, context, row as u32) else { continue };
+            let Some(utility) = appraiser.weigh(row as u32) else { continue };
             seeker.has_blocked_jobs |= is_beyond;
             if !is_beyond {
                 self.offers.push((utility, row as u32));
-            } else if is_impossible && !core::mem::replace(&mut has_told, true) {
-                tell_impossible(seeker, agent, context, row as u32);
+            } else if is_impossible {
+                first_impossible = first_impossible.or(Some(row as u32));
             }
+        }
+        if let Some(row) = first_impossible {
+            tell_impossible(seeker, agent, context, row);
         }
         // Of equals, the first comes first.
         sort_by(&mut self.offers, |a, b| (a.0 + 0.0).total_cmp(&(b.0 + 0.0)).then(b.1.cmp(&a.1)).is_lt());
