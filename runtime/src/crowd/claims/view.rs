@@ -152,7 +152,8 @@ impl<'a> View<'a> {
                 Stance { arrival: hold.arrival, ..attempt.stance },
                 operator,
             );
-            if hoped.is_race && (actual.is_closed || actual.wait > hoped.wait) {
+            // A lost race costs nothing if a place is free again by the time that it arrives.
+            if hoped.is_race && (actual.is_closed || actual.wait > hoped.wait.max(hold.arrival)) {
                 attempt.stance.arrival = if attempt.refusals == 0 { hold.arrival } else { u64::MAX };
                 return false;
             }
