@@ -31,6 +31,8 @@ pub(crate) enum Need {
 #[derive(Default)]
 struct Findings {
     need: Option<Need>,
+    /// The utility of the goal that waits for a search or an award.
+    awaited: Option<f32>,
     has_setback: bool,
     rests_on_claims: bool,
     is_finishing: bool,
@@ -170,12 +172,14 @@ impl RawAgent {
         }
         if !is_current && candidate.row.is_some() && candidate.row == context.mandate.offer {
             self.decision.has_search = false;
+            findings.awaited = Some(candidate.utility);
             findings.need = Some(Need::Job);
             return false;
         }
         match self.seek(context, goal, candidate.utility) {
             Sought::Found => return true,
             Sought::Pending => {
+                findings.awaited = Some(candidate.utility);
                 let margin = self.rules().margin;
                 let is_urgent =
                     self.goals.utility.is_some_and(|old| is_far_above(candidate.utility, old, margin));
@@ -290,6 +294,10 @@ impl RawAgent {
             None if findings.has_setback || context.mandate.has_blocked_jobs => Activity::Stuck,
             None => Activity::Idle,
         };
+        // The next goal is urgent by how it compares with this one, and not with one that is over.
+        if !is_acting && findings.awaited.is_some() {
+            self.goals.utility = findings.awaited;
+        }
         // While a search is pending the running action goes on, since the new plan may begin with it.
         if findings.need.is_some() {
             return;
