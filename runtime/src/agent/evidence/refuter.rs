@@ -23,6 +23,8 @@ const MOST_ARITHMETIC_DEPTH: u32 = 6;
 const MOST_EFFORT: u64 = 500_000;
 const CONDITION_EFFORT: u64 = 120;
 const OPERATOR_EFFORT: u64 = 150;
+/// The same to pass one value of two facts that are compared.
+const PAIR_EFFORT: u64 = 15;
 
 /// Whether a character may use an operator.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -204,9 +206,17 @@ impl Refuter {
             Closure::Closed => self.premises.push(Premise::Closed(id)),
             Closure::Open => {}
         }
+        // The shortest argument is a false literal that nothing writes.
+        let is_unwritten = |literal: &Literal| {
+            !literal.holds(case.state)
+                && case.indexes.writers.get(case.indexes.list_of_literal(*literal)).len() == 0
+        };
+        let unwritten = literals.clone().find(is_unwritten);
         closure != Closure::Open
             || case.engine.effort < case.end
-                && (self.never(case, condition) || literals.any(|literal| self.never_literal(case, literal)))
+                && (unwritten.is_some_and(|literal| self.never_literal(case, literal))
+                    || self.never(case, condition)
+                    || literals.any(|literal| self.never_literal(case, literal)))
     }
 
     fn never(&mut self, case: &mut Case<'_, '_>, id: NodeId) -> bool {
@@ -219,9 +229,16 @@ impl Refuter {
             Node::Literal(literal) => self.never_literal(case, literal),
             Node::And(list) => children.get(list).any(|part| self.never(case, part)),
             Node::Or(list) => children.get(list).all(|part| self.never(case, part)),
-            Node::Same(pairing, true) => pairing
-                .literals(true)
-                .all(|pair| pair.into_iter().any(|literal| self.never_literal(case, literal))),
+            Node::Same(pairing, true) => {
+                // The values that the two have now are the likeliest to be matched, so those are tried first.
+                let state = case.state;
+                let present =
+                    pairing.literals(true).filter(|pair| pair.iter().any(|literal| literal.holds(state)));
+                case.engine.effort += PAIR_EFFORT * u64::from(pairing.count);
+                present
+                    .chain(pairing.literals(true))
+                    .all(|pair| pair.into_iter().any(|literal| self.never_literal(case, literal)))
+            }
             Node::Same(pairing, false) => pairing
                 .literals(false)
                 .any(|pair| pair.into_iter().all(|literal| self.never_literal(case, literal))),
