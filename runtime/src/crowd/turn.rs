@@ -257,6 +257,8 @@ impl RawCrowd {
         let sought = if let Some(Need::Search { row, .. }) = need { row } else { None };
         if let Some(job) = member.seeker.awarded.filter(|job| Some(*job) != sought) {
             member.seeker.pass_over(job);
+            // Its next offers may fail for the same reason, which a survey finds out for less than searches do.
+            member.seeker.is_owed |= member.agent.record_at(job).is_some();
             self.release_award(slot, turn != Turn::Award);
         }
         let member = &mut self.members[slot];

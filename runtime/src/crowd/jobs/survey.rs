@@ -346,6 +346,18 @@ impl Surveyor {
             seeker.has_blocked_jobs = true;
             challenge = challenge.or(Some((utility, row)).filter(|_| !has_tried));
         }
+        // An argument that has served for one job is cheap to try on the rest, and then one barrier covers them all.
+        let [impossible, blocked] = &mut proofs;
+        if !impossible.0.jobs.is_clear() {
+            self.offers.retain(|(_, row)| !impossible.refutes(agent, context, *row, false));
+        }
+        if !blocked.0.jobs.is_clear() {
+            for &(_, row) in &self.offers {
+                if !self.blocked.contains(row as usize) && blocked.refutes(agent, context, row, true) {
+                    self.blocked.insert(row as usize);
+                }
+            }
+        }
         // Offers further down may be blocked too. They are looked at again when their turn comes.
         let length = self.offers.len();
         self.offers.retain(|(_, row)| !self.blocked.contains(*row as usize));
