@@ -63,8 +63,7 @@ impl RawCrowd {
             let (is_touched, has_own_news) =
                 (core::mem::take(&mut member.is_touched), core::mem::take(&mut member.own.has_changed));
             let (changes, seeker) = (self.beliefs.changes(), &mut member.seeker);
-            let has_job_news =
-                has_jobs && !seeker.is_stale && (has_own_news || has_changes && seeker.watch.meets(changes));
+            let has_job_news = has_jobs && seeker.is_watch_due(has_own_news, has_changes.then_some(changes));
             let is_restless =
                 if is_touched || has_own_news || has_job_news || has_changes && member.agent.watches(changes)
                 {

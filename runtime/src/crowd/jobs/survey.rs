@@ -79,6 +79,15 @@ impl Seeker {
         }
     }
 
+    /// Whether its watch is to be compared with the state. While it rests nothing would come of that, so it waits for the end.
+    pub fn is_watch_due(&self, has_own_changes: bool, shared_changes: Option<&[u64]>) -> bool {
+        match self.rest {
+            _ if self.is_stale => false,
+            0 => has_own_changes || shared_changes.is_some_and(|changes| self.watch.meets(changes)),
+            rest => rest == 1,
+        }
+    }
+
     pub fn wants_survey(&self, postings: &Postings) -> bool {
         let has_news = self.seen < postings.revision;
         self.is_owed || has_news && self.held.is_none() || (has_news || self.is_stale) && self.rest == 0
@@ -235,6 +244,7 @@ impl Surveyor {
             seeker.rests_on_claims = false;
             seeker.poll = None;
         } else {
+            seeker.is_stale |= seeker.watch.has_changed(context.state);
             seeker.watch.mark(&mut self.mask);
             self.offers.extend(seeker.offers.iter().filter(|(_, row)| !self.jobs.contains(*row as usize)));
         }
