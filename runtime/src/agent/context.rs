@@ -6,7 +6,7 @@ use crate::order::PartialOrder;
 use crate::search::{Searcher, Settings};
 use crate::simulator::Simulator;
 use alloc::{borrow::ToOwned, vec::Vec};
-use bitplan_tables::{Expressions, FieldId, Items, OperatorId};
+use bitplan_tables::{Expressions, FieldId, Input, Items, NodeId, OperatorId};
 use core::cell::Cell;
 
 pub(crate) struct Context<'a> {
@@ -99,6 +99,16 @@ impl Context<'_> {
         if let Some(society) = &self.society {
             society.settle(&mut self.engine, stance, &mut self.scratch.settled);
         }
+    }
+
+    /// Whether a condition reads a number to which a change is claimed. If not, it is the same in the settled state.
+    pub fn reads_claimed_number(&mut self, condition: NodeId) -> bool {
+        let Some(society) = &self.society else { return false };
+        let mut is_claimed = false;
+        self.engine.reads(condition, &mut |_, input| {
+            is_claimed |= matches!(input, Input::Field(field) if society.is_claimed(field));
+        });
+        is_claimed
     }
 
     /// The instructions that have been spent outside searches since the last call.

@@ -22,6 +22,9 @@ pub(crate) trait Society {
     /// Adds to `state` the changes that others have claimed, except those that this agent could take over.
     fn settle(&self, engine: &mut Engine<'_>, stance: Stance, state: &mut [u64]);
 
+    /// Whether anybody has claimed a change to this number.
+    fn is_claimed(&self, field: FieldId) -> bool;
+
     /// A hash of the claimed changes to the numbers in `mask`, and of those numbers.
     fn fingerprint(&self, engine: &mut Engine<'_>, state: &[u64], mask: &[u64]) -> u64;
 

@@ -8,7 +8,7 @@ use super::watch::covers;
 use super::{Activity, Candidate, Context, RawAgent, RawAim, Remark, Scorer, Signal, Stance, SwitchCause};
 use super::{clear_mask, is_far_above};
 use crate::engine::{Reads, mark};
-use bitplan_tables::{Input, Literal, TRUE};
+use bitplan_tables::{Input, Literal};
 
 /// About how many instructions a thought takes besides those that its parts count, how many more for each word of a state,
 /// and how many for a look at one goal of the ranking.
@@ -214,9 +214,9 @@ impl RawAgent {
             Reads(engine, &mut scratch.mask).target(&scratch.target);
             engine.reached(&scratch.target, state)
         });
-        let reads_numbers =
-            context.scratch.target.condition != TRUE || !context.scratch.target.bounds.is_empty();
-        let is_left_to_others = !is_met && reads_numbers && context.society.is_some() && {
+        let reads_claims = !context.scratch.target.bounds.is_empty()
+            || context.reads_claimed_number(context.scratch.target.condition);
+        let is_left_to_others = !is_met && reads_claims && context.society.is_some() && {
             context.settle(Stance::MEEK);
             context.engine.reached(&context.scratch.target, &context.scratch.settled)
         };

@@ -303,6 +303,10 @@ impl Society for View<'_> {
         }
     }
 
+    fn is_claimed(&self, field: FieldId) -> bool {
+        self.ledger.amounts.get(&field).is_some()
+    }
+
     fn fingerprint(&self, engine: &mut Engine<'_>, state: &[u64], mask: &[u64]) -> u64 {
         self.count_amounts(engine);
         self.amounts().fold(0, |hash, (id, amounts)| {

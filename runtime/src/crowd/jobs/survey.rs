@@ -11,7 +11,7 @@ use crate::engine::Engine;
 use crate::search::UNIT;
 use crate::sort::sort_by;
 use alloc::vec::Vec;
-use bitplan_tables::{OperatorId, TRUE};
+use bitplan_tables::OperatorId;
 use core::time::Duration;
 use fixedbitset::FixedBitSet;
 use smallvec::SmallVec;
@@ -166,7 +166,7 @@ impl<'a, 'e> Appraiser<'a, 'e> {
 
 fn is_left_to_others(context: &mut Context<'_>, row: u32) -> bool {
     let goals = context.engine.tables.goals();
-    goals.condition.get(row) != TRUE && goals.script(row).is_none() && {
+    goals.script(row).is_none() && context.reads_claimed_number(goals.condition.get(row)) && {
         context.settle(Stance::MEEK);
         context.engine.goal_holds(&goals, row, &context.scratch.settled)
     }
