@@ -1,15 +1,15 @@
 //! Who is next, and how much work is left in this tick.
 //!
 //! All that costs work waits in one queue, by deadline. The more urgent a task, the nearer its deadline, and a task that has
-//! waited long comes before any new one. So nothing starves.
+//! waited long comes before any new one. Only urgent tasks go ahead of overdue ones, and not in every tick. So nothing starves.
 
 use crate::search::UNIT;
 use crate::sorted_map::SortedMap;
 
 /// The default budget is this many units, or a tenth more than one for each agent if that is more.
 const LEAST_DEFAULT_BUDGET: u64 = 220;
-/// For so many ticks in a row, urgent tasks may take all of the budget.
-const LONGEST_RUSH: u32 = 30;
+/// After so many ticks in a row that have left urgent tasks undone, one tick goes to those that have waited longest.
+const LONGEST_RUSH: u32 = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Urgency {
@@ -48,8 +48,6 @@ pub(super) struct Ticket {
 pub(super) struct Queue<T> {
     tasks: SortedMap<Ticket, T>,
     tick: u64,
-    /// The deadline of the urgent tasks of this tick.
-    front: u64,
     /// How many ticks in a row have left urgent tasks undone.
     rush: u32,
     tickets: u64,
@@ -63,27 +61,24 @@ pub(super) fn rank_of(utility: f32) -> u32 {
 
 impl<T> Default for Queue<T> {
     fn default() -> Self {
-        // The clock starts high, since urgent deadlines can lie before it.
-        Self { tasks: SortedMap::default(), tick: 1 << 32, front: 1 << 32, rush: 0, tickets: 0 }
+        Self { tasks: SortedMap::default(), tick: 0, rush: 0, tickets: 0 }
     }
 }
 
 impl<T: Copy> Queue<T> {
-    /// Urgent tasks go ahead even of overdue ones, and the best of them first, unless they have long left no time for others.
     pub fn begin_tick(&mut self) {
         self.tick += 1;
-        let first = self.tasks.first_key_value().map(|(first, _)| *first);
-        let is_rushed = first.is_some_and(|first| first.urgency == Urgency::Urgent);
-        self.rush = if is_rushed { self.rush.saturating_add(1) } else { 0 };
-        self.front = match first {
-            Some(first) if !is_rushed => self.tick.min(first.deadline - 1),
-            Some(first) if self.rush <= LONGEST_RUSH => first.deadline,
-            _ => self.tick,
-        };
+    }
+
+    /// Ends a tick that had some budget.
+    pub fn end_tick(&mut self) {
+        let is_rushed =
+            self.tasks.first_key_value().is_some_and(|(first, _)| first.urgency == Urgency::Urgent);
+        self.rush = if is_rushed && self.rush < LONGEST_RUSH { self.rush + 1 } else { 0 };
     }
 
     pub fn push(&mut self, task: T, urgency: Urgency, utility: f32) -> Ticket {
-        let deadline = if urgency == Urgency::Urgent { self.front } else { self.tick + urgency.slack() };
+        let deadline = if urgency == Urgency::Urgent { 0 } else { self.tick + urgency.slack() };
         self.tickets += 1;
         let ticket = Ticket { deadline, rank: rank_of(utility), number: self.tickets, urgency };
         self.tasks.insert(ticket, task);
@@ -103,6 +98,15 @@ impl<T: Copy> Queue<T> {
         }
     }
 
+    /// Moves a task up to the deadline of one whose work it carries on.
+    pub fn inherit(&mut self, ticket: &mut Option<Ticket>, from: Ticket) {
+        let Some(ticket) = ticket.as_mut().filter(|ticket| ticket.deadline > from.deadline) else { return };
+        if let Some(task) = self.tasks.remove(ticket) {
+            ticket.deadline = from.deadline;
+            self.tasks.insert(*ticket, task);
+        }
+    }
+
     pub fn withdraw(&mut self, ticket: &mut Option<Ticket>) {
         if let Some(ticket) = ticket.take() {
             self.tasks.remove(&ticket);
@@ -110,7 +114,11 @@ impl<T: Copy> Queue<T> {
     }
 
     pub fn first(&self) -> Option<T> {
-        self.tasks.first_key_value().map(|(_, task)| *task)
+        if self.rush < LONGEST_RUSH {
+            return self.tasks.first_key_value().map(|(_, task)| *task);
+        }
+        let urgent = self.tasks.iter().take_while(|(ticket, _)| ticket.urgency == Urgency::Urgent).count();
+        self.tasks.iter().take(urgent + 1).min_by_key(|(ticket, _)| ticket.number).map(|(_, task)| *task)
     }
 
     /// The tasks in the order in which they are served.
@@ -172,7 +180,7 @@ mod images {
 
     image!(enum Urgency: Urgent, Standing, Acting, Spare);
     image!(Ticket: deadline, rank, number, urgency);
-    image!(Queue<crate::crowd::Task>: tasks, tick, front, rush, tickets);
+    image!(Queue<crate::crowd::Task>: tasks, tick, rush, tickets);
 }
 
 #[cfg(test)]
@@ -181,8 +189,10 @@ mod tests {
     use alloc::vec::Vec;
 
     fn serve(queue: &mut Queue<u32>) -> Option<u32> {
-        let first = *queue.tasks.first_key_value()?.0;
-        queue.tasks.remove(&first)
+        let first = queue.first()?;
+        let ticket = *queue.tasks.iter().find(|(_, task)| **task == first)?.0;
+        queue.end_tick();
+        queue.tasks.remove(&ticket)
     }
 
     #[test]
@@ -226,6 +236,18 @@ mod tests {
         let is_served = (0..1000).any(|_| {
             queue.begin_tick();
             queue.push(0, Urgency::Urgent, 9.0);
+            queue.push(0, Urgency::Urgent, 9.0);
+            serve(&mut queue) == Some(1)
+        });
+        assert!(is_served);
+    }
+
+    #[test]
+    fn a_flood_of_better_urgent_tasks_starves_no_urgent_one() {
+        let mut queue = Queue::default();
+        queue.push(1, Urgency::Urgent, 1.0);
+        let is_served = (0..=LONGEST_RUSH).any(|_| {
+            queue.begin_tick();
             queue.push(0, Urgency::Urgent, 9.0);
             serve(&mut queue) == Some(1)
         });

@@ -18,6 +18,7 @@ impl RawCrowd {
         self.queue.begin_tick();
         self.budget.begin_tick(self.members.len());
         self.notice(time, games);
+        let has_budget = self.budget.allowance() > 0;
         while let Some(task) = self.queue.first().filter(|_| self.budget.allowance() > 0) {
             if matches!(task, Task::Search(_) | Task::Award) {
                 prepare(self);
@@ -35,6 +36,9 @@ impl RawCrowd {
                 Task::Award => self.award_job(games),
                 Task::Ground => self.ground(games),
             }
+        }
+        if has_budget {
+            self.queue.end_tick();
         }
         self.give_halts();
         self.give_starts(games);

@@ -348,6 +348,13 @@ impl RawCrowd {
                     seeker.awarded = Some(job);
                     self.board.postings.reserve(job, slot);
                     self.take_turn(slot, Turn::Award, game);
+                    // At the back of the queue, a paused search would end with a plan for a world that has passed.
+                    let member = &mut self.members[slot];
+                    if let Some(award) =
+                        self.award.filter(|_| member.desk.is_some() && !member.has_long_search())
+                    {
+                        self.queue.inherit(&mut member.search, award);
+                    }
                 } else {
                     self.bid_again(slot, true, game);
                 }
