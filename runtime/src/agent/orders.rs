@@ -70,6 +70,11 @@ impl RawAgent {
         self.start_over();
     }
 
+    /// Whether its paused search, if it has one, is still of use.
+    pub fn has_search(&self) -> bool {
+        self.decision.has_search
+    }
+
     pub fn abandon_search(&mut self) {
         self.decision.has_search = false;
     }

@@ -93,7 +93,7 @@ impl RawCrowd {
         let effort = TURN_EFFORT + context.take_effort() + searched.saturating_mul(UNIT);
         let evictions = view.evictions;
         ledger.evictions.extend(evictions);
-        if desk.inquiry.is_in_use() && !desk.inquiry.is_rehearsed {
+        if desk.inquiry.is_in_use() && !desk.inquiry.is_rehearsed && member.agent.has_search() {
             member.streak += searched;
             member.desk = Some(desk);
         } else {
