@@ -168,9 +168,9 @@ impl RawAgent {
 
     /// An object has left its pool. Whatever names it has read the bit that says that it exists.
     pub fn forget_pool_object(&mut self, object: u32, bit: u32) {
-        if self.decision.choice_watch.seen(bit).is_some() || self.decision.is_seeking {
+        if self.decision.choice_watch.seen(bit).is_some() {
             self.decision.choice = Standing::Stale;
-            self.decision.has_search &= self.decision.choice_watch.seen(bit).is_none();
+            self.decision.has_search = false;
         }
         if self.decision.plan_watch.seen(bit).is_some() || self.decision.plan == Standing::Stale {
             self.forget_objects(&|other| other == object);
