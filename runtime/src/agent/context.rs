@@ -1,6 +1,6 @@
 //! All that an agent is lent for one thought.
 
-use super::{Candidate, Inquiry, Refuter, Schema, Society, Stance};
+use super::{Candidate, Inquiry, Refuter, RelevantBits, Schema, Society, Stance};
 use crate::engine::{Engine, Game, Target};
 use crate::order::PartialOrder;
 use crate::search::{Searcher, Settings};
@@ -77,6 +77,7 @@ pub(crate) struct Scratch {
     pub supplies: Vec<FieldId>,
     /// The plan that a search has just found.
     pub found: Vec<OperatorId>,
+    pub relevant: RelevantBits,
     pub simulator: Simulator,
     pub order: PartialOrder,
     /// For a survey of jobs: one that minds only verbs, and one that minds claims and bans too.

@@ -55,6 +55,7 @@ pub(crate) use methods::MethodsSnapshot;
 pub(crate) use obstacle::Obstacle;
 pub(crate) use ranking::{Candidate, Remark, Scorer, is_far_above};
 pub(crate) use restrictions::{RestrictedGame, Restrictions};
+pub(crate) use review::RelevantBits;
 pub(crate) use rules::{DEFAULT_RULES, Rules};
 pub(crate) use setbacks::Record;
 pub use setbacks::Setback;

@@ -5,6 +5,7 @@
 //! added to it, and is no news.
 
 use crate::random::combine;
+use alloc::vec::Vec;
 use bitplan_tables::Goals;
 use core::time::Duration;
 
@@ -30,9 +31,43 @@ fn term(word: usize, bits: u64) -> u128 {
     u128::from(bits) * u128::from(combine(word as u64, 1))
 }
 
-/// The hash of the bits that bear on a goal. `None` stands for a goal that was built at run time.
-pub(super) fn hash(goals: &Goals<'_>, declaration: Option<u32>, state: &[u64]) -> u128 {
-    let relevant = goals.relevant(declaration).zip(state).map(|(mask, word)| mask & word).enumerate();
+/// The bits that bear on each declared goal. A crowd has them unpacked, since its state can have thousands of words.
+///
+/// Where they are not, they are read from the tables. A declaration of `None` stands for a goal that was built at run time.
+#[derive(Default)]
+pub(crate) struct RelevantBits(Vec<Vec<u64>>);
+
+impl RelevantBits {
+    pub fn unpack(goals: &Goals<'_>) -> Self {
+        Self(
+            (0..goals.rows.ends.len())
+                .map(|declaration| goals.relevant(Some(declaration)).collect())
+                .collect(),
+        )
+    }
+
+    fn unpacked(&self, declaration: Option<u32>) -> Option<&[u64]> {
+        Some(self.0.get(declaration? as usize)?)
+    }
+
+    pub(super) fn in_word(&self, goals: &Goals<'_>, declaration: Option<u32>, word: usize) -> u64 {
+        match self.unpacked(declaration) {
+            Some(masks) => masks.get(word).copied().unwrap_or(0),
+            None => goals.relevant(declaration).nth(word).unwrap_or(0),
+        }
+    }
+
+    /// The hash of those bits of a state.
+    pub(super) fn hash(&self, goals: &Goals<'_>, declaration: Option<u32>, state: &[u64]) -> u128 {
+        match self.unpacked(declaration) {
+            Some(masks) => hash(masks.iter().copied(), state),
+            None => hash(goals.relevant(declaration), state),
+        }
+    }
+}
+
+fn hash(masks: impl Iterator<Item = u64>, state: &[u64]) -> u128 {
+    let relevant = masks.zip(state).map(|(mask, word)| mask & word).enumerate();
     relevant.filter(|(_, bits)| *bits != 0).fold(0, |sum, (word, bits)| sum.wrapping_add(term(word, bits)))
 }
 

@@ -3,7 +3,7 @@
 use super::decision::Standing;
 use super::executor::{PRUNING_EFFORT, first_breach};
 use super::inquiry::{Inquiry, Question};
-use super::review::{hash, is_clearly_cheaper};
+use super::review::is_clearly_cheaper;
 use super::{Context, Course, RawAgent, RawAim, Scratch, Setback, Signal, Stance, clear_mask};
 use crate::engine::{Engine, Reads};
 use crate::random::combine;
@@ -325,8 +325,9 @@ impl RawAgent {
         let Context { engine, scratch, state, schema, .. } = context;
         self.executor.project(engine, state, &mut scratch.projected);
         engine.effort += WORD_EFFORT * state.len() as u64;
-        self.review
-            .restart(period, hash(&engine.tables.goals(), self.goal_declaration(schema), &scratch.projected));
+        let hash =
+            scratch.relevant.hash(&engine.tables.goals(), self.goal_declaration(schema), &scratch.projected);
+        self.review.restart(period, hash);
     }
 
     /// A plan that exists without bans, claims and kept goals shows that they alone block the goal.

@@ -6,7 +6,6 @@
 //! hook, it thinks in every tick.
 
 use super::decision::Standing;
-use super::review::hash;
 use super::{Activity, Context, Fate, Fault, RawAgent, RawAim, Schema, Setback, Signal};
 use crate::Status;
 use crate::engine::Engine;
@@ -163,7 +162,11 @@ impl RawAgent {
             self.executor.project(engine, state, &mut scratch.projected);
             self.review.look(
                 period,
-                hash(&engine.tables.goals(), self.goal_declaration(schema), &scratch.projected),
+                scratch.relevant.hash(
+                    &engine.tables.goals(),
+                    self.goal_declaration(schema),
+                    &scratch.projected,
+                ),
             );
         }
     }
@@ -216,7 +219,7 @@ impl RawAgent {
 
     /// Starts the next step, which is [ready](Self::ready).
     pub fn start(&mut self, context: &mut Context<'_>) {
-        let Context { engine, state, schema, .. } = context;
+        let Context { engine, scratch, state, schema, .. } = context;
         self.executor.start_next(engine, state, &self.generations);
         self.decision.start_step();
         if self.decision.activity == Activity::Waiting {
@@ -225,7 +228,7 @@ impl RawAgent {
         if self.may_review() {
             let (goals, declaration) = (engine.tables.goals(), self.goal_declaration(schema));
             for change in self.executor.outcome() {
-                let relevant = goals.relevant(declaration).nth(change.word).unwrap_or(0);
+                let relevant = scratch.relevant.in_word(&goals, declaration, change.word);
                 self.review.expect(change.word, change.before & relevant, change.after & relevant);
             }
         }

@@ -30,7 +30,7 @@ pub(crate) use objects::Regrounding;
 pub(crate) use rehearsal::Workers;
 pub(crate) use turn::Games;
 
-use crate::agent::{HookAnswers, Inquiry, Schema, Scratch};
+use crate::agent::{HookAnswers, Inquiry, RelevantBits, Schema, Scratch};
 use crate::level::{Generations, Storage};
 use crate::search::{Searcher, Settings};
 use alloc::{boxed::Box, vec::Vec};
@@ -97,6 +97,8 @@ impl RawCrowd {
     /// Its shared facts start as they are in `state`.
     pub fn new(level: &Storage, schema: Schema, state: &[u64], generations: &Generations) -> Self {
         let beliefs = Beliefs::new(level.tables(), &schema, state);
+        let mut workspace = Workspace::default();
+        workspace.scratch.relevant = RelevantBits::unpack(&level.tables().goals());
         Self {
             board: Board::new(level.tables(), &schema, &beliefs),
             ledger: Ledger::new(level.tables()),
@@ -113,7 +115,7 @@ impl RawCrowd {
             grounding: None,
             regrounding: None,
             orders: Vec::new(),
-            workspace: Workspace::default(),
+            workspace,
         }
     }
 }

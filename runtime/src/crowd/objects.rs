@@ -184,6 +184,7 @@ impl RawCrowd {
         self.beliefs = beliefs;
         self.level = level.clone();
         self.matcher = Matcher::default();
+        self.workspace.scratch.relevant = crate::agent::RelevantBits::unpack(&level.tables().goals());
         self.ledger.index(level.tables());
         for slot in slots {
             self.note_job(slot);
