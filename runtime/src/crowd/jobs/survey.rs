@@ -24,6 +24,9 @@ const REST_WHILE_BUSY: u64 = 8;
 const REST_WHILE_IDLE: u64 = 1;
 /// About how many instructions it takes to pass one job, besides weighing it.
 const JOB_EFFORT: u64 = 60;
+/// The same to compare two offers, and to put one among the best.
+const COMPARISON_EFFORT: u64 = 20;
+const INSERTION_EFFORT: u64 = 200;
 
 /// How one member stands to the jobs.
 #[derive(Default)]
@@ -314,9 +317,26 @@ impl Surveyor {
         if let Some(row) = first_impossible {
             tell_impossible(seeker, agent, context, row);
         }
+    }
+
+    /// Brings the best offers to the end, in order. A member remembers no more than those, so the rest are left unsorted.
+    fn rank_offers(&mut self, context: &mut Context<'_>) {
         // Of equals, the first comes first.
-        sort_by(&mut self.offers, |a, b| (a.0 + 0.0).total_cmp(&(b.0 + 0.0)).then(b.1.cmp(&a.1)).is_lt());
-        context.engine.effort += 30 * self.offers.len() as u64 * u64::from(self.offers.len().max(1).ilog2());
+        let is_worse =
+            |a: &(f32, u32), b: &(f32, u32)| (a.0 + 0.0).total_cmp(&(b.0 + 0.0)).then(b.1.cmp(&a.1)).is_lt();
+        let first = self.offers.len().saturating_sub(MOST_OFFERS);
+        let (rest, best) = self.offers.split_at_mut(first);
+        sort_by(best, is_worse);
+        let mut moves = best.len() as u64;
+        for offer in rest {
+            if is_worse(&best[0], offer) {
+                let place = best.partition_point(|other| is_worse(other, offer));
+                core::mem::swap(offer, &mut best[0]);
+                best[..place].rotate_left(1);
+                moves += 1;
+            }
+        }
+        context.engine.effort += COMPARISON_EFFORT * first as u64 + INSERTION_EFFORT * moves;
     }
 
     /// Drops the best offers for as long as they can be shown to have no plan, and keeps that proof for the crowd.
@@ -337,8 +357,15 @@ impl Surveyor {
         context.scratch.refuters.iter_mut().for_each(Refuter::begin);
         // It may take a claim over, which only a search tells. So it tries the best of the jobs that claims block.
         let mut challenge = None;
-        while let Some((utility, row)) = self.offers.pop_if(|(utility, _)| seeker.is_tempted(agent, *utility))
-        {
+        let count = self.offers.len();
+        for passed in 0.. {
+            if passed % MOST_OFFERS == 0 {
+                self.rank_offers(context);
+            }
+            let Some((utility, row)) = self.offers.pop_if(|(utility, _)| seeker.is_tempted(agent, *utility))
+            else {
+                break;
+            };
             if !self.blocked.contains(row as usize) {
                 if proofs[0].refutes(agent, context, row, false) {
                     seeker.has_blocked_jobs = true;
@@ -372,6 +399,9 @@ impl Surveyor {
         let length = self.offers.len();
         self.offers.retain(|(_, row)| !self.blocked.contains(*row as usize));
         seeker.is_cut_short |= self.offers.len() < length;
+        if self.offers.len() < count {
+            self.rank_offers(context);
+        }
         self.offers.extend(challenge);
         for (is_restricted, Proof(mut barrier)) in
             proofs.into_iter().enumerate().filter(|(_, proof)| !proof.0.jobs.is_clear())
