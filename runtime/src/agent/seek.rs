@@ -14,7 +14,7 @@ use bitplan_tables::{Effect, Literal, OperatorId, TRUE};
 
 /// About how many instructions it takes to set a search up and take its result, and how many more for each word of a state.
 const SEARCH_EFFORT: u64 = 4000;
-const WORD_EFFORT: u64 = 4;
+const WORD_EFFORT: u64 = 10;
 /// After so many plans that it could not have, it waits for the claims in its way to change.
 const MOST_REFUSALS: u32 = 8;
 

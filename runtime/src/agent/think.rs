@@ -13,7 +13,7 @@ use bitplan_tables::{Input, Literal};
 /// About how many instructions a thought takes besides those that its parts count, how many more for each word of a state,
 /// and how many for a look at one goal of the ranking.
 const THOUGHT_EFFORT: u64 = 2500;
-const WORD_EFFORT: u64 = 2;
+const WORD_EFFORT: u64 = 5;
 const PURSUIT_EFFORT: u64 = 600;
 
 /// What a thought was not allowed to do.

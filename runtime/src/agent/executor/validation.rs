@@ -15,7 +15,7 @@ const MOST_PRUNINGS: usize = 64;
 /// A partial order takes time and memory in the square of a plan's length. Longer plans are only stirred.
 const MOST_ORDERED_STEPS: usize = 128;
 /// About how many instructions it takes to see what one step reads.
-const STEP_EFFORT: u64 = 400;
+const STEP_EFFORT: u64 = 800;
 
 /// Where a plan fails.
 #[derive(Clone, Copy)]

@@ -13,7 +13,7 @@ use bitplan_tables::model::Value;
 use bitplan_tables::{Facts, FieldId, OperatorId};
 
 /// About how many instructions it takes to run one step, besides its expressions.
-const STEP_EFFORT: u64 = 700;
+const STEP_EFFORT: u64 = 1200;
 
 /// The claims of one course, and the memory to find them.
 #[derive(Default)]

@@ -11,10 +11,12 @@ use alloc::{borrow::ToOwned, vec::Vec};
 use bitplan_tables::{FieldId, Node, OperatorId, TRUE};
 use smallvec::SmallVec;
 
-/// About how many instructions it takes to look at one number's claims, at one of those, and at one object's line.
+/// About how many instructions it takes to look at one number's claims, at one of those, and at one object's line,
+/// and to try one step.
 const FIELD_EFFORT: u64 = 80;
 const AMOUNT_EFFORT: u64 = 20;
-const LINE_EFFORT: u64 = 250;
+const LINE_EFFORT: u64 = 1200;
+const STEP_EFFORT: u64 = 1000;
 
 pub(in crate::crowd) struct View<'a> {
     ledger: &'a Ledger,
@@ -179,7 +181,7 @@ impl<'a> View<'a> {
             }
             let Replay { state, step_writes, .. } = &mut *self.replay;
             let broken = course.steps.iter().position(|step| {
-                engine.effort += LINE_EFFORT;
+                engine.effort += STEP_EFFORT;
                 let operator = applicable_row(engine, *step, state);
                 operator.map(|operator| engine.advance(operator, state, step_writes, |_, _| {})).is_none()
             });
@@ -202,6 +204,7 @@ impl<'a> View<'a> {
         let mut reads = Reads(engine, &mut self.replay.mask);
         reads.target(target);
         course.steps.iter().for_each(|step| reads.operator(*step));
+        engine.effort += STEP_EFFORT * course.steps.len() as u64;
         if !self.amounts().any(|(field, mut others)| others.next().is_some() && self.is_marked(engine, field))
         {
             return true;
@@ -218,7 +221,8 @@ impl<'a> View<'a> {
                 self.replay.taken.push(claim);
             }
         }
-        let lost = self.replay.taken.iter().filter_map(|(field, place)| self.ledger.amounts.get(field)?.get(*place));
+        let lost =
+            self.replay.taken.iter().filter_map(|(field, place)| self.ledger.amounts.get(field)?.get(*place));
         self.evictions.extend(lost.map(|amount| Eviction {
             slot: amount.holder,
             step: amount.step,
