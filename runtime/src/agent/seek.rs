@@ -3,7 +3,7 @@
 use super::decision::Standing;
 use super::executor::{PRUNING_EFFORT, first_breach};
 use super::inquiry::{Inquiry, Question};
-use super::review::{hash, is_clearly_cheaper};
+use super::review::is_clearly_cheaper;
 use super::{Context, Course, RawAgent, RawAim, Scratch, Setback, Signal, Stance, clear_mask};
 use crate::engine::{Engine, Reads};
 use crate::random::combine;
@@ -14,7 +14,7 @@ use bitplan_tables::{Effect, Literal, OperatorId, TRUE};
 
 /// About how many instructions it takes to set a search up and take its result, and how many more for each word of a state.
 const SEARCH_EFFORT: u64 = 4000;
-const WORD_EFFORT: u64 = 4;
+const WORD_EFFORT: u64 = 10;
 /// After so many plans that it could not have, it waits for the claims in its way to change.
 const MOST_REFUSALS: u32 = 8;
 
@@ -328,8 +328,9 @@ impl RawAgent {
         let Context { engine, scratch, state, schema, .. } = context;
         self.executor.project(engine, state, &mut scratch.projected);
         engine.effort += WORD_EFFORT * state.len() as u64;
-        self.review
-            .restart(period, hash(&engine.tables.goals(), self.goal_declaration(schema), &scratch.projected));
+        let hash =
+            scratch.relevant.hash(&engine.tables.goals(), self.goal_declaration(schema), &scratch.projected);
+        self.review.restart(period, hash);
     }
 
     /// A plan that exists without bans, claims and kept goals shows that they alone block the goal.

@@ -6,7 +6,6 @@
 //! hook, it thinks in every tick.
 
 use super::decision::Standing;
-use super::review::hash;
 use super::{Activity, Context, Fate, Fault, RawAgent, RawAim, Schema, Setback, Signal};
 use crate::Status;
 use crate::engine::Engine;
@@ -101,6 +100,13 @@ impl RawAgent {
         }
     }
 
+    /// Whether nothing but another answer from a hook can change its last decision.
+    pub fn rests_on_hooks_alone(&self) -> bool {
+        let decision = &self.decision;
+        let is_stale = decision.choice == Standing::Stale || decision.plan == Standing::Stale;
+        !is_stale && !decision.is_settled() && !decision.rests_on_claims && !decision.is_seeking
+    }
+
     #[inline]
     fn may_review(&self) -> bool {
         self.executor.has_plan() && !self.goals.is_under_way && self.rules().reconsider_every.is_some()
@@ -156,7 +162,11 @@ impl RawAgent {
             self.executor.project(engine, state, &mut scratch.projected);
             self.review.look(
                 period,
-                hash(&engine.tables.goals(), self.goal_declaration(schema), &scratch.projected),
+                scratch.relevant.hash(
+                    &engine.tables.goals(),
+                    self.goal_declaration(schema),
+                    &scratch.projected,
+                ),
             );
         }
     }
@@ -209,7 +219,7 @@ impl RawAgent {
 
     /// Starts the next step, which is [ready](Self::ready).
     pub fn start(&mut self, context: &mut Context<'_>) {
-        let Context { engine, state, schema, .. } = context;
+        let Context { engine, scratch, state, schema, .. } = context;
         self.executor.start_next(engine, state, &self.generations);
         self.decision.start_step();
         if self.decision.activity == Activity::Waiting {
@@ -218,7 +228,7 @@ impl RawAgent {
         if self.may_review() {
             let (goals, declaration) = (engine.tables.goals(), self.goal_declaration(schema));
             for change in self.executor.outcome() {
-                let relevant = goals.relevant(declaration).nth(change.word).unwrap_or(0);
+                let relevant = scratch.relevant.in_word(&goals, declaration, change.word);
                 self.review.expect(change.word, change.before & relevant, change.after & relevant);
             }
         }

@@ -18,6 +18,7 @@ impl RawCrowd {
         self.queue.begin_tick();
         self.budget.begin_tick(self.members.len());
         self.notice(time, games);
+        let has_budget = self.budget.allowance() > 0;
         while let Some(task) = self.queue.first().filter(|_| self.budget.allowance() > 0) {
             if matches!(task, Task::Search(_) | Task::Award) {
                 prepare(self);
@@ -35,6 +36,9 @@ impl RawCrowd {
                 Task::Award => self.award_job(games),
                 Task::Ground => self.ground(games),
             }
+        }
+        if has_budget {
+            self.queue.end_tick();
         }
         self.give_halts();
         self.give_starts(games);
@@ -63,8 +67,7 @@ impl RawCrowd {
             let (is_touched, has_own_news) =
                 (core::mem::take(&mut member.is_touched), core::mem::take(&mut member.own.has_changed));
             let (changes, seeker) = (self.beliefs.changes(), &mut member.seeker);
-            let has_job_news =
-                has_jobs && !seeker.is_stale && (has_own_news || has_changes && seeker.watch.meets(changes));
+            let has_job_news = has_jobs && seeker.is_watch_due(has_own_news, has_changes.then_some(changes));
             let is_restless =
                 if is_touched || has_own_news || has_job_news || has_changes && member.agent.watches(changes)
                 {

@@ -4,14 +4,14 @@ use super::barriers::Barrier;
 use super::matcher::Bid;
 use super::{Barriers, Postings};
 use crate::agent::{
-    Closure, Context, Listed, RawAgent, RawAim, Refuter, Remark, Scope, Scorer, Setback, Signal, Stance,
-    Watch, is_far_above,
+    Closure, Context, Listed, RawAgent, RawAim, Refuter, Remark, Schema, Scope, Scorer, Setback, Signal,
+    Stance, Watch, is_far_above,
 };
 use crate::engine::Engine;
 use crate::search::UNIT;
 use crate::sort::sort_by;
 use alloc::vec::Vec;
-use bitplan_tables::{OperatorId, TRUE};
+use bitplan_tables::OperatorId;
 use core::time::Duration;
 use fixedbitset::FixedBitSet;
 use smallvec::SmallVec;
@@ -24,6 +24,9 @@ const REST_WHILE_BUSY: u64 = 8;
 const REST_WHILE_IDLE: u64 = 1;
 /// About how many instructions it takes to pass one job, besides weighing it.
 const JOB_EFFORT: u64 = 60;
+/// The same to compare two offers, and to put one among the best.
+const COMPARISON_EFFORT: u64 = 20;
+const INSERTION_EFFORT: u64 = 200;
 
 /// How one member stands to the jobs.
 #[derive(Default)]
@@ -79,6 +82,15 @@ impl Seeker {
         }
     }
 
+    /// Whether its watch is to be compared with the state. While it rests nothing would come of that, so it waits for the end.
+    pub fn is_watch_due(&self, has_own_changes: bool, shared_changes: Option<&[u64]>) -> bool {
+        match self.rest {
+            _ if self.is_stale => false,
+            0 => has_own_changes || shared_changes.is_some_and(|changes| self.watch.meets(changes)),
+            rest => rest == 1,
+        }
+    }
+
     pub fn wants_survey(&self, postings: &Postings) -> bool {
         let has_news = self.seen < postings.revision;
         self.is_owed || has_news && self.held.is_none() || (has_news || self.is_stale) && self.rest == 0
@@ -97,8 +109,9 @@ impl Seeker {
                 if !self.is_tempted(agent, listed) {
                     return None;
                 }
-                if let Some(utility) =
-                    weigh(agent, context, row).filter(|utility| self.is_tempted(agent, *utility))
+                if let Some(utility) = Appraiser::new(agent, context)
+                    .weigh(row)
+                    .filter(|utility| self.is_tempted(agent, *utility))
                 {
                     if !is_left_to_others(context, row) {
                         return Some((utility, row));
@@ -121,28 +134,42 @@ impl Seeker {
     }
 }
 
-/// The utility that the game has given a job, if it has listed it.
-fn listing(agent: &RawAgent, context: &Context<'_>, row: u32) -> Option<Option<f32>> {
-    let is_it = |listed: &&Listed| {
-        listed.goal.is_current(agent.generations())
-            && listed.goal.row(&context.engine.tables.goals(), context.schema) == Some(row)
-    };
-    agent.listed().iter().find(is_it).map(|listed| listed.utility)
+/// Tells what jobs are worth to one agent.
+struct Appraiser<'a, 'e> {
+    agent: &'a RawAgent,
+    scorer: Scorer<'a, 'e>,
+    schema: &'a Schema,
+    removed: &'a [u32],
 }
 
-/// What a job is worth to an agent, if that would take it up.
-fn weigh(agent: &RawAgent, context: &mut Context<'_>, row: u32) -> Option<f32> {
-    let given = listing(agent, context, row).flatten();
-    let removed = context.society.as_ref().map_or(&[][..], |society| society.removed());
-    let scorer = &mut Scorer::new(&mut context.engine, context.state, None);
-    let is_gone = !removed.is_empty() && scorer.goals.rows.get(row).1.any(|object| removed.contains(&object));
-    let (remark, utility) = scorer.weigh(row, given, None);
-    (remark == Remark::None && utility > f32::NEG_INFINITY && !is_gone).then_some(utility)
+impl<'a, 'e> Appraiser<'a, 'e> {
+    fn new(agent: &'a RawAgent, context: &'a mut Context<'e>) -> Self {
+        let removed = context.society.as_ref().map_or(&[][..], |society| society.removed());
+        let scorer = Scorer::new(&mut context.engine, context.state, None);
+        Self { agent, scorer, schema: context.schema, removed }
+    }
+
+    /// The utility that the game has given a job, if it has listed it with one.
+    fn given(&self, row: u32) -> Option<f32> {
+        let is_it = |listed: &&Listed| {
+            listed.goal.is_current(self.agent.generations())
+                && listed.goal.row(&self.scorer.goals, self.schema) == Some(row)
+        };
+        self.agent.listed().iter().find(is_it)?.utility
+    }
+
+    /// What a job is worth, if the agent would take it up.
+    fn weigh(&mut self, row: u32) -> Option<f32> {
+        let is_gone = !self.removed.is_empty()
+            && self.scorer.goals.rows.get(row).1.any(|object| self.removed.contains(&object));
+        let (remark, utility) = self.scorer.weigh(row, self.given(row), None);
+        (remark == Remark::None && utility > f32::NEG_INFINITY && !is_gone).then_some(utility)
+    }
 }
 
 fn is_left_to_others(context: &mut Context<'_>, row: u32) -> bool {
     let goals = context.engine.tables.goals();
-    goals.condition.get(row) != TRUE && goals.script(row).is_none() && {
+    goals.script(row).is_none() && context.reads_claimed_number(goals.condition.get(row)) && {
         context.settle(Stance::MEEK);
         context.engine.goal_holds(&goals, row, &context.scratch.settled)
     }
@@ -193,7 +220,8 @@ impl Surveyor {
         });
         sort_by(&mut setbacks, |a, b| (a.0, a.1.is_blocked()) < (b.0, b.1.is_blocked()));
         setbacks.dedup_by_key(|(row, _)| *row);
-        setbacks.retain(|(row, _)| agent.record_at(*row).is_none() && weigh(agent, context, *row).is_some());
+        let mut appraiser = Appraiser::new(agent, context);
+        setbacks.retain(|(row, _)| agent.record_at(*row).is_none() && appraiser.weigh(*row).is_some());
         setbacks
     }
 
@@ -219,6 +247,7 @@ impl Surveyor {
             seeker.rests_on_claims = false;
             seeker.poll = None;
         } else {
+            seeker.is_stale |= seeker.watch.has_changed(context.state);
             seeker.watch.mark(&mut self.mask);
             self.offers.extend(seeker.offers.iter().filter(|(_, row)| !self.jobs.contains(*row as usize)));
         }
@@ -267,26 +296,47 @@ impl Surveyor {
     }
 
     fn weigh_jobs(&mut self, seeker: &mut Seeker, agent: &mut RawAgent, context: &mut Context<'_>) {
-        let mut has_told = false;
+        let mut appraiser = Appraiser::new(agent, context);
+        let mut first_impossible = None;
         for row in self.jobs.ones() {
-            context.engine.effort += JOB_EFFORT;
+            appraiser.scorer.engine.effort += JOB_EFFORT;
             let is_impossible = self.impossible.contains(row);
             let is_beyond = is_impossible || agent.record_at(row as u32).is_some();
             // Of the jobs that are beyond it, all that matters is whether it would take any.
             if is_beyond && seeker.has_blocked_jobs {
                 continue;
             }
-            let Some(utility) = weigh(agent, context, row as u32) else { continue };
+            let Some(utility) = appraiser.weigh(row as u32) else { continue };
             seeker.has_blocked_jobs |= is_beyond;
             if !is_beyond {
                 self.offers.push((utility, row as u32));
-            } else if is_impossible && !core::mem::replace(&mut has_told, true) {
-                tell_impossible(seeker, agent, context, row as u32);
+            } else if is_impossible {
+                first_impossible = first_impossible.or(Some(row as u32));
             }
         }
+        if let Some(row) = first_impossible {
+            tell_impossible(seeker, agent, context, row);
+        }
+    }
+
+    /// Brings the best offers to the end, in order. A member remembers no more than those, so the rest are left unsorted.
+    fn rank_offers(&mut self, context: &mut Context<'_>) {
         // Of equals, the first comes first.
-        sort_by(&mut self.offers, |a, b| (a.0 + 0.0).total_cmp(&(b.0 + 0.0)).then(b.1.cmp(&a.1)).is_lt());
-        context.engine.effort += 30 * self.offers.len() as u64 * u64::from(self.offers.len().max(1).ilog2());
+        let is_worse =
+            |a: &(f32, u32), b: &(f32, u32)| (a.0 + 0.0).total_cmp(&(b.0 + 0.0)).then(b.1.cmp(&a.1)).is_lt();
+        let first = self.offers.len().saturating_sub(MOST_OFFERS);
+        let (rest, best) = self.offers.split_at_mut(first);
+        sort_by(best, is_worse);
+        let mut moves = best.len() as u64;
+        for offer in rest {
+            if is_worse(&best[0], offer) {
+                let place = best.partition_point(|other| is_worse(other, offer));
+                core::mem::swap(offer, &mut best[0]);
+                best[..place].rotate_left(1);
+                moves += 1;
+            }
+        }
+        context.engine.effort += COMPARISON_EFFORT * first as u64 + INSERTION_EFFORT * moves;
     }
 
     /// Drops the best offers for as long as they can be shown to have no plan, and keeps that proof for the crowd.
@@ -307,8 +357,15 @@ impl Surveyor {
         context.scratch.refuters.iter_mut().for_each(Refuter::begin);
         // It may take a claim over, which only a search tells. So it tries the best of the jobs that claims block.
         let mut challenge = None;
-        while let Some((utility, row)) = self.offers.pop_if(|(utility, _)| seeker.is_tempted(agent, *utility))
-        {
+        let count = self.offers.len();
+        for passed in 0.. {
+            if passed % MOST_OFFERS == 0 {
+                self.rank_offers(context);
+            }
+            let Some((utility, row)) = self.offers.pop_if(|(utility, _)| seeker.is_tempted(agent, *utility))
+            else {
+                break;
+            };
             if !self.blocked.contains(row as usize) {
                 if proofs[0].refutes(agent, context, row, false) {
                     seeker.has_blocked_jobs = true;
@@ -326,10 +383,25 @@ impl Surveyor {
             seeker.has_blocked_jobs = true;
             challenge = challenge.or(Some((utility, row)).filter(|_| !has_tried));
         }
+        // An argument that has served for one job is cheap to try on the rest, and then one barrier covers them all.
+        let [impossible, blocked] = &mut proofs;
+        if !impossible.0.jobs.is_clear() {
+            self.offers.retain(|(_, row)| !impossible.refutes(agent, context, *row, false));
+        }
+        if !blocked.0.jobs.is_clear() {
+            for &(_, row) in &self.offers {
+                if !self.blocked.contains(row as usize) && blocked.refutes(agent, context, row, true) {
+                    self.blocked.insert(row as usize);
+                }
+            }
+        }
         // Offers further down may be blocked too. They are looked at again when their turn comes.
         let length = self.offers.len();
         self.offers.retain(|(_, row)| !self.blocked.contains(*row as usize));
         seeker.is_cut_short |= self.offers.len() < length;
+        if self.offers.len() < count {
+            self.rank_offers(context);
+        }
         self.offers.extend(challenge);
         for (is_restricted, Proof(mut barrier)) in
             proofs.into_iter().enumerate().filter(|(_, proof)| !proof.0.jobs.is_clear())
