@@ -92,9 +92,9 @@ pub use status::Status;
 pub use trace::Recorder;
 pub use typed::{
     Achieve, Actions, Actor, Agent, AgentEvent, AgentMut, AgentRef, Aim, AnsweredBy, Condition, Cost, Crowd,
-    Domain, Error, ErrorKind, FactRange, FactValue, Hooked, Id, Instance, Key, KeyValue, Level, LevelGoal, Mind, NoPlan,
-    Object, Objective, OpenObject, Order, Orders, Plan, Planner, PoolObject, Run, State, Utility, Value,
-    Verdict, Weight,
+    Domain, Error, ErrorKind, FactRange, FactValue, Hooked, Id, Instance, Key, KeyValue, Level, LevelGoal,
+    Mind, NoPlan, Object, Objective, OpenObject, Order, Orders, Plan, Planner, PoolObject, Run, State,
+    Utility, Value, Verdict, Weight,
 };
 #[cfg(feature = "load")]
 pub use typed::{Grounding, LevelBuilder};

@@ -15,6 +15,7 @@ pub(crate) const fn combine(first: u64, second: u64) -> u64 {
     mix(mix(first.wrapping_add(STEP)) ^ second)
 }
 
+#[cfg(any(feature = "load", feature = "serde"))]
 pub(crate) fn hash_text(text: &str) -> u64 {
     let word = |bytes: &[u8]| bytes.iter().fold(0, |word, byte| word << 8 | u64::from(*byte));
     text.as_bytes().chunks(8).fold(0, |hash, bytes| combine(hash, word(bytes)))

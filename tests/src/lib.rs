@@ -55,6 +55,10 @@ struct Tasks;
 #[doc = include_str!("../../docs/debugging.md")]
 struct Debugging;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../CHANGELOG.md")]
+struct Changelog;
+
 /// The seeds of a property test: the first `usual`, or the range in `BITPLAN_SEEDS`.
 pub fn seeds(usual: u64) -> std::ops::Range<u64> {
     let Ok(text) = std::env::var("BITPLAN_SEEDS") else { return 0..usual };

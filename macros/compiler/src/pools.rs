@@ -119,7 +119,9 @@ impl Lowering {
         let tests = scope.parameters_exist(goal.arity);
         if !tests.is_empty() {
             require(goal.invariant.get_or_insert(Condition::And(Vec::new())), tests.clone());
-            require(&mut goal.want, tests);
+            if bitplan_tables::GoalKind::of(goal) != bitplan_tables::GoalKind::Steps {
+                require(&mut goal.want, tests);
+            }
         }
         if let Some(script) = &mut goal.script {
             self.method(script);

@@ -28,6 +28,8 @@ pub(super) struct Problem {
     pub question: Question,
     pub start: Vec<u64>,
     pub restrictions: Restrictions,
+    /// The goals that the search itself keeps true.
+    pub kept: Vec<u32>,
     /// A failure is of no use to a search that hoped to be first at an object, so it needs no evidence.
     pub wants_evidence: bool,
 }

@@ -3,7 +3,7 @@
 use super::{Context, RawAgent, RawAim, Scope};
 use crate::engine::{Engine, Reads};
 use crate::sort::sort_by;
-use bitplan_tables::{Goals, Literal, NodeId, TRUE};
+use bitplan_tables::{GoalKind, Goals, Literal, NodeId};
 
 /// About how many instructions it takes to look at a goal besides its expressions, to read a utility, which may ask a hook,
 /// to find a goal's row, and to compare two goals.
@@ -80,7 +80,7 @@ impl<'a, 'e> Scorer<'a, 'e> {
     pub fn is_met(&mut self, row: u32) -> bool {
         self.engine.effort += GOAL_EFFORT;
         let (literals, condition) = (self.goals.literals.get(row), self.goals.condition.get(row));
-        if self.goals.script(row).is_some() && literals.len() == 0 && condition == TRUE {
+        if self.goals.kind(row) == GoalKind::Steps {
             return false;
         }
         if let Some(mask) = &mut self.mask {
@@ -113,7 +113,7 @@ impl<'a, 'e> Scorer<'a, 'e> {
         if !self.lasts(row) {
             return (Remark::Lapsed, f32::NEG_INFINITY);
         }
-        let is_kept = self.goals.is_kept(row);
+        let is_kept = self.goals.kind(row) == GoalKind::Keep;
         let remark = match self.is_met(row) {
             true if is_kept => Remark::Kept,
             true => Remark::Met,

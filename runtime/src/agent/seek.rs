@@ -152,6 +152,7 @@ impl RawAgent {
             inquiry.goal = Some(goal.clone());
             inquiry.limit = self.rules().search_limit;
             inquiry.target.clone_from(&scratch.target);
+            inquiry.target.kept.clone_from(&inquiry.problem.kept);
             inquiry.restart();
             let mut settings = (schema.link)(context.settings);
             if self.rules().search.is_some() {
@@ -163,7 +164,7 @@ impl RawAgent {
                 search if is_scripted && search == Search::Anytime => Search::Fast,
                 search => search,
             };
-            searcher.start(&inquiry.problem.start, settings).clone_from(&scratch.target);
+            searcher.start(&inquiry.problem.start, settings).clone_from(&inquiry.target);
         }
         if is_scripted {
             self.prime(context, goal, question != Question::Blocker);
@@ -182,6 +183,7 @@ impl RawAgent {
         let rows = engine.operators.rows;
         next.question = question;
         next.restrictions.clear();
+        next.kept.clear();
         next.restrictions.forbidden.extend(self.rules().forbidden.ones().map(|verb| rows.of(verb as u32)));
         (**state).clone_into(real);
         (**state).clone_into(&mut next.start);
@@ -194,6 +196,9 @@ impl RawAgent {
             && self.executor.is_past_its_start(engine, state, &mut scratch.spare_mask)
             && self.executor.project(engine, state, &mut next.start);
         kept.clone_from(&scratch.kept);
+        if attempt.is_guarded {
+            next.kept.clone_from(kept);
+        }
         set_aside.clone_from(&attempt.closed);
         kept.iter().for_each(|row| list_undoers(engine, *row, set_aside));
         next.restrictions.closed.extend(&*set_aside);
@@ -239,7 +244,10 @@ impl RawAgent {
         let Scratch { kept, projected, found, spare_mask, simulator, target, .. } = &mut **scratch;
         if let Some(place) = first_breach(engine, kept, projected, found, [spare_mask, &mut simulator.state])
         {
-            inquiry.attempt.closed.push(found[place]);
+            // A guarded search has started from a state with claimed changes, which have yet to happen.
+            if core::mem::replace(&mut inquiry.attempt.is_guarded, true) {
+                inquiry.attempt.closed.push(found[place]);
+            }
             inquiry.attempt.refusals += 1;
             return Verdict::Refused;
         }
@@ -282,7 +290,9 @@ impl RawAgent {
         let span = Span { from: projected, target };
         simulator.reaches(engine, span, found).then(|| {
             found.clone_from(&simulator.taken);
-            simulator.prune(engine, span, found, PRUNING_EFFORT);
+            if !inquiry.attempt.is_guarded {
+                simulator.prune(engine, span, found, PRUNING_EFFORT);
+            }
             follows_action
         })
     }

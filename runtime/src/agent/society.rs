@@ -92,6 +92,8 @@ pub(crate) struct Attempt {
     pub extremes: Vec<(FieldId, bool)>,
     /// Steps of earlier plans that were of no use.
     pub closed: Vec<OperatorId>,
+    /// A plan has undone a kept goal on its way, so the search is to look at each step.
+    pub is_guarded: bool,
     /// How many plans have been turned down.
     pub refusals: u32,
 }
@@ -102,6 +104,7 @@ impl Attempt {
         self.is_hopeful = false;
         self.extremes.clear();
         self.closed.clear();
+        self.is_guarded = false;
         self.refusals = 0;
     }
 
@@ -118,6 +121,7 @@ impl Default for Attempt {
             is_hopeful: false,
             extremes: Vec::new(),
             closed: Vec::new(),
+            is_guarded: false,
             refusals: 0,
         }
     }

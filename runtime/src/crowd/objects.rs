@@ -65,6 +65,7 @@ impl RawCrowd {
     }
 
     /// Acts on the removal of objects from the level, while the tables still have them.
+    #[cfg(any(feature = "load", feature = "serde"))]
     pub fn doom(&mut self, objects: &[u32]) {
         self.ledger.doom(self.level.tables(), objects);
         for (_, member) in self.members.iter_mut() {
@@ -142,6 +143,7 @@ impl RawCrowd {
         self.ledger.release(object)
     }
 
+    #[cfg(feature = "load")]
     pub fn is_grounding(&self) -> bool {
         self.grounding.is_some()
     }
@@ -177,7 +179,8 @@ impl RawCrowd {
             let state = level.carry_over(&self.level, self.beliefs.load(&member.own));
             member.own = beliefs.own_part(state.as_deref().unwrap_or(shared));
             member.agent.relocate(level);
-            member.seeker = Seeker::new();
+            member.seeker = Seeker::default();
+            member.seeker.is_owed = true;
         }
         self.board = Board::new(level.tables(), &self.schema, &beliefs);
         self.board.postings.refresh(level.tables(), &self.schema, &self.generations, &beliefs);

@@ -183,6 +183,12 @@ impl<'a> Engine<'a> {
             && (goals.condition.get(row) == TRUE || self.test(goals.condition.get(row), state))
     }
 
+    /// Whether the goals in these rows all hold in `state`.
+    #[inline]
+    pub(crate) fn keeps(&mut self, rows: &[u32], state: &[u64]) -> bool {
+        rows.iter().all(|row| self.goal_holds(&self.tables.goals(), *row, state))
+    }
+
     /// Whether the target holds in `state`.
     #[inline]
     pub fn reached(&mut self, target: &Target, state: &[u64]) -> bool {

@@ -2,7 +2,7 @@
 
 use super::memo::Kind;
 use super::{Engine, NODE_EFFORT, Target};
-use bitplan_tables::{Expressions, Input, Interval, Node, NodeId, OperatorId, TRUE};
+use bitplan_tables::{Expressions, Input, Interval, Literal, Node, NodeId, OperatorId, TRUE};
 
 /// Is told of each input, perhaps more than once.
 pub(crate) type Visit<'v> = &'v mut dyn FnMut(&Expressions<'_>, Input);
@@ -13,6 +13,17 @@ impl Engine<'_> {
     pub(crate) fn reads(&mut self, node: NodeId, visit: Visit<'_>) {
         self.begin_walk();
         self.walk(node, visit);
+    }
+
+    /// Visits what the goals in these rows read.
+    pub(crate) fn goal_reads(&mut self, rows: &[u32], visit: Visit<'_>) {
+        for &row in rows {
+            let goals = self.tables.goals();
+            for literal in goals.literals.get(row) {
+                visit(&self.expressions, Input::Literal(Literal(literal)));
+            }
+            self.reads(goals.condition.get(row), visit);
+        }
     }
 
     /// Visits what an operator reads to decide whether it applies and what it does, beyond the literals that it needs.

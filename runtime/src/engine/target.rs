@@ -18,6 +18,8 @@ pub struct Target {
     /// Where there are `tests`, it is not `TRUE`, and reads whatever they read.
     pub(crate) condition: NodeId,
     pub(crate) tests: Vec<Test>,
+    /// The rows of goals that must hold after each step.
+    pub(crate) kept: Vec<u32>,
 }
 
 /// A derived fact compared with a number. A condition counts as 0 or 1.
@@ -57,6 +59,7 @@ impl Clone for Target {
         self.bounds.clone_from(&source.bounds);
         self.condition = source.condition;
         self.tests.clone_from(&source.tests);
+        self.kept.clone_from(&source.kept);
     }
 }
 
@@ -67,6 +70,7 @@ impl Target {
         self.literals.clear();
         self.bounds.clear();
         self.tests.clear();
+        self.kept.clear();
         self.condition = TRUE;
     }
 

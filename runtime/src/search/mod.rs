@@ -22,7 +22,7 @@ mod tuning;
 mod workspace;
 
 pub use decomposition::{Decomposer, Entry, Place, Visit, Walk};
-pub(crate) use decomposition::{Decomposition, Resumption, mark_method};
+pub(crate) use decomposition::{Decomposition, Resumption, mark_method, mark_test};
 pub use strategy::{Optimizer, Strategy};
 pub use tuning::Tuning;
 pub(crate) use tuning::UNIT;
@@ -221,7 +221,7 @@ impl Searcher {
         let Settings { probes, memory_cap, .. } = self.settings;
         let question = Question { tables, target: &self.target, start: &self.start, memory_cap };
         let before = self.lookup.work;
-        let listed = if probes { self.lookup.run(question, game, &mut self.answers, budget) } else { None };
+        let listed = if probes && self.target.kept.is_empty() { self.lookup.run(question, game, &mut self.answers, budget) } else { None };
         let progress = listed.unwrap_or_else(|| {
             self.has_searched = true;
             (self.settings.strategy.search)(self, tables, game, budget - (self.lookup.work - before))
@@ -326,7 +326,7 @@ impl Searcher {
         Reads(engine, mask).target(&self.target);
         let mut asks = false;
         if let Some(invariant) = self.target.row.and_then(|row| engine.tables.goals().invariant(row)) {
-            asks = decomposition::mark_test(engine, core::iter::empty(), invariant, mask);
+            asks = mark_test(engine, core::iter::empty(), invariant, mask);
         }
         asks | self.decomposition().is_some_and(|search| search.mark_reasons(engine, mask))
     }
@@ -348,6 +348,7 @@ impl Searcher {
             + self.target.literals.bytes()
             + self.target.bounds.bytes()
             + self.target.tests.bytes()
+            + self.target.kept.bytes()
             + self.answers.bytes()
             + self.lookup.bytes()
             + self.flags.bytes()

@@ -51,6 +51,7 @@ impl Relevance {
             .iter()
             .for_each(|bound| self.want(indexes, &engine.expressions, Input::Field(bound.field)));
         engine.reads(target.condition, &mut |expressions, input| self.want(indexes, expressions, input));
+        engine.goal_reads(&target.kept, &mut |expressions, input| self.want(indexes, expressions, input));
     }
 
     #[inline]

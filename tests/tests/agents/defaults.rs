@@ -94,7 +94,10 @@ fn a_kept_goal_binds_the_lesser_ones_while_it_counts() {
     let mut guard = guard([Goal::Guard, Goal::Shop, Goal::Maintain]);
     assert_eq!(guard.finish(), "go(Gate), oil");
     assert!(guard.agent.setbacks().map(|(_, why)| why).eq([Setback::Kept]));
-    assert!(matches!(guard.agent.why_no_plan(&guard.state, Goal::Shop, &mut ()), Some(Hindrance::Kept(Action::Go { .. }))));
+    assert!(matches!(
+        guard.agent.why_no_plan(&guard.state, Goal::Shop, &mut ()),
+        Some(Hindrance::Kept(Action::Go { .. }))
+    ));
     guard.set(keep::on_duty(), false);
     assert_eq!(guard.wait(1), "go(Market)");
     guard.set(keep::on_duty(), true);
@@ -113,7 +116,9 @@ fn a_kept_number_holds_after_each_step() {
 
 #[test]
 fn a_change_that_the_game_has_begun_to_apply_counts_once() {
-    for (stones, held, log, left) in [(2, 1, "", 2), (3, 1, "", 2), (1, 0, "halt take", 0), (0, 0, "halt take", 0)] {
+    for (stones, held, log, left) in
+        [(2, 1, "", 2), (3, 1, "", 2), (1, 0, "halt take", 0), (0, 0, "halt take", 0)]
+    {
         let mut guard = guard([Goal::Gather]);
         guard.set(keep::stones(), 3);
         guard.wait(1);
@@ -134,7 +139,9 @@ fn a_hopeless_goal_is_not_searched_again_for_a_walk_or_a_cost() {
 
 #[test]
 fn an_interrupted_task_goes_on_where_it_was_unless_its_when_is_false() {
-    for (stays_on_duty, saves, log) in [(true, false, "go(Market)"), (true, true, "go(Market)"), (false, false, "")] {
+    for (stays_on_duty, saves, log) in
+        [(true, false, "go(Market)"), (true, true, "go(Market)"), (false, false, "")]
+    {
         let mut guard = guard([Goal::Patrol, Goal::Settle]);
         guard.play(1, Status::Success);
         guard.wait(1);
@@ -160,7 +167,8 @@ fn once_the_changes_stop_a_goal_with_a_working_plan_is_met_and_the_searches_end(
         let (domain, rng) = (random_domain(seed, true), &mut Rng::with_seed(seed));
         let jammed = [(); 2].map(|()| VERBS[rng.usize(1..VERBS.len())]);
         let goals = [Any::First, Any::Second, Any::Third];
-        let (mut agent, mut state, mut planner) = (Agent::new().with_goals(goals), domain.level.initial_state(), Planner::new());
+        let (mut agent, mut state, mut planner) =
+            (Agent::new().with_goals(goals), domain.level.initial_state(), Planner::new());
         let (mut was_met, mut last_success) = ([false; 3], 0);
         for frame in 0..500 {
             if frame < 60 {
@@ -168,7 +176,11 @@ fn once_the_changes_stop_a_goal_with_a_working_plan_is_met_and_the_searches_end(
                 state.set_value(fact, value).unwrap();
             }
             was_met = [0, 1, 2].map(|goal| frame >= 60 && was_met[goal] || state.holds(goals[goal], &mut ()));
-            match agent.tick(&state, &mut planner, &mut (), Duration::from_secs(1)).perform.filter(|_| rng.bool()) {
+            match agent
+                .tick(&state, &mut planner, &mut (), Duration::from_secs(1))
+                .perform
+                .filter(|_| rng.bool())
+            {
                 Some(action) if jammed.contains(&action.verb()) => agent.report(Status::Failure),
                 Some(action) => {
                     agent.report(state.apply(action, &mut ()).is_ok().into());
@@ -181,12 +193,19 @@ fn once_the_changes_stop_a_goal_with_a_working_plan_is_met_and_the_searches_end(
         // Goals that undo each other keep it busy for ever, and one that is kept may rule another's plans out.
         let is_free = last_success < 400 && !domain.text.contains("keep:");
         for (goal, _) in goals.into_iter().zip(was_met).filter(|(_, was_met)| is_free && !was_met) {
-            assert!(!is_reachable(&state, goal, &|action: shape::Action| !jammed.contains(&action.verb())), "{goal}, {context}");
+            assert!(
+                !is_reachable(&state, goal, &|action: shape::Action| !jammed.contains(&action.verb())),
+                "{goal}, {context}"
+            );
         }
         // No ban ends in no time, and no action ends unless the game says so.
         (0..3).for_each(|_| _ = agent.tick(&state, &mut planner, &mut (), Duration::ZERO));
         let searches = agent.searches();
-        let time = if agent.bans().next().is_none() && agent.action().is_none() { 10 * FRAME } else { Duration::ZERO };
+        let time = if agent.bans().next().is_none() && agent.action().is_none() {
+            10 * FRAME
+        } else {
+            Duration::ZERO
+        };
         (0..20).for_each(|_| _ = agent.tick(&state, &mut planner, &mut (), time));
         assert_eq!(agent.searches(), searches, "{context}");
     }

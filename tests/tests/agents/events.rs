@@ -3,7 +3,6 @@
 use crate::rig::{FRAME, Rig};
 use bitplan::{Agent, AgentEvent, Crowd, Order, Recorder, Status, SwitchCause, Verdict};
 use post::{Action, Domain, Goal, Room};
-use std::{cell::RefCell, rc::Rc};
 
 bitplan::domain! {
     mod post;
@@ -184,7 +183,8 @@ fn a_full_log_loses_its_oldest_events_and_a_clone_has_none() {
 
 /// Plays a restless crowd on a tight budget. Gives all orders, and the work of each frame.
 fn play_crowd(seed: u64, frames: usize, mut recorder: Option<&mut Recorder>) -> Vec<String> {
-    let (mut random, mut crowd, mut record) = (fastrand::Rng::with_seed(seed), Crowd::new(&post::FORT).with_budget(6), Vec::new());
+    let (mut random, mut crowd, mut record) =
+        (fastrand::Rng::with_seed(seed), Crowd::new(&post::FORT).with_budget(6), Vec::new());
     let log = if recorder.is_some() { 100 } else { 0 };
     let ids = [(); 12].map(|()| crowd.spawn(Agent::new().with_event_log(log)));
     let mut told = vec![(None, None); 12];
@@ -215,9 +215,13 @@ fn play_crowd(seed: u64, frames: usize, mut recorder: Option<&mut Recorder>) -> 
         for (id, told) in ids.into_iter().zip(&mut told) {
             for event in crowd.agent_mut(id).take_events() {
                 match event {
-                    AgentEvent::Switched { from, to, .. } => assert_eq!(std::mem::replace(&mut told.0, to), from),
+                    AgentEvent::Switched { from, to, .. } => {
+                        assert_eq!(std::mem::replace(&mut told.0, to), from)
+                    }
                     AgentEvent::Started(action) => assert_eq!(told.1.replace(action), None),
-                    AgentEvent::Succeeded(action) | AgentEvent::Failed(action) | AgentEvent::Halted(action) => {
+                    AgentEvent::Succeeded(action)
+                    | AgentEvent::Failed(action)
+                    | AgentEvent::Halted(action) => {
                         assert_eq!(told.1.take(), Some(action))
                     }
                     _ => {}

@@ -2,9 +2,9 @@
 
 mod achieve;
 mod crowd;
+mod defaults;
 mod events;
 mod execution;
-mod defaults;
 mod goals;
 mod lone;
 mod persistence;
@@ -16,3 +16,4 @@ mod soak;
 mod squads;
 mod supplies;
 mod tasks;
+mod worlds;

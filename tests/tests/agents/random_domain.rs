@@ -40,7 +40,8 @@ declare! {
     shared moved(Load);
 }
 
-pub const VERBS: [Verb; 8] = [Verb::Go, Verb::A, Verb::B, Verb::C, Verb::Wield, Verb::Hone, Verb::Lift, Verb::Stow];
+pub const VERBS: [Verb; 8] =
+    [Verb::Go, Verb::A, Verb::B, Verb::C, Verb::Wield, Verb::Hone, Verb::Lift, Verb::Stow];
 
 pub struct RandomDomain {
     pub text: String,
@@ -60,12 +61,26 @@ fn some(rng: &mut Rng, choices: &[&[&str]], least: usize, most: usize) -> Vec<St
     choices[..rng.usize(least..=most)].iter().map(|forms| pick(rng, forms).into()).collect()
 }
 
-const OWN: &[&[&str]] = &[&["p", "!p"], &["q", "!q"], &["r", "r", "!r"], &["at == Yard", "at == Loft", "at != Hall"], &["purse >= 2", "purse == 0"]];
+const OWN: &[&[&str]] = &[
+    &["p", "!p"],
+    &["q", "!q"],
+    &["r", "r", "!r"],
+    &["at == Yard", "at == Loft", "at != Hall"],
+    &["purse >= 2", "purse == 0"],
+];
 const SHARED: &[&[&str]] = &[&["s", "!s"], &["t", "t", "!t"], &["stock >= 3", "stock <= 1", "stock == 2"]];
 
 fn verb(rng: &mut Rng, head: &str, parameter: Option<(&str, &[&str])>, claiming: bool) -> String {
-    let flags: &[&[&str]] = &[&["p", "!p"], &["q", "q", "!q"], &["r", "!r"], &["s", "!s"], &["t", "!t"], &["purse += 1", "purse -= 1"]];
-    let (mut pre, mut effects, mut claims) = (some(rng, &[OWN, SHARED].concat(), 0, 2), some(rng, flags, 1, 2), Vec::new());
+    let flags: &[&[&str]] = &[
+        &["p", "!p"],
+        &["q", "q", "!q"],
+        &["r", "!r"],
+        &["s", "!s"],
+        &["t", "!t"],
+        &["purse += 1", "purse -= 1"],
+    ];
+    let (mut pre, mut effects, mut claims) =
+        (some(rng, &[OWN, SHARED].concat(), 0, 2), some(rng, flags, 1, 2), Vec::new());
     if rng.u8(..3) == 0 {
         effects.push(pick(rng, &["stock -= 1", "stock += 1", "stock -= 2"]).into());
         claims.extend((rng.u8(..4) > 0).then_some("stock"));
@@ -75,8 +90,13 @@ fn verb(rng: &mut Rng, head: &str, parameter: Option<(&str, &[&str])>, claiming:
         pre.extend(forms.iter().take(usize::from(rng.u8(..3) == 0)).map(|form| format!("!{form}")));
         claims.extend(claiming.then_some(name));
     }
-    let clause = |word: &str, parts: String| if parts.is_empty() { parts } else { format!("{word}: {parts};") };
-    let [claims, pre, effects] = [clause("claims", claims.join(", ")), clause("pre", pre.join(", ")), clause("effect", effects.join(", "))];
+    let clause =
+        |word: &str, parts: String| if parts.is_empty() { parts } else { format!("{word}: {parts};") };
+    let [claims, pre, effects] = [
+        clause("claims", claims.join(", ")),
+        clause("pre", pre.join(", ")),
+        clause("effect", effects.join(", ")),
+    ];
     format!("verb {head} {{ {claims} {pre} {effects} cost: {}; }}\n", rng.u8(1..6))
 }
 
@@ -84,19 +104,53 @@ fn verb(rng: &mut Rng, head: &str, parameter: Option<(&str, &[&str])>, claiming:
 pub fn random_domain(seed: u64, keeps: bool) -> RandomDomain {
     let rng = &mut Rng::with_seed(seed);
     loop {
-        let mut text = format!("verb go(to: Place) {{ pre: at != to; effect: at = to; cost: {}; }}\n", rng.u8(1..9));
+        let mut text =
+            format!("verb go(to: Place) {{ pre: at != to; effect: at = to; cost: {}; }}\n", rng.u8(1..9));
         ["a", "b", "c"].into_iter().for_each(|name| text += &verb(rng, name, None, false));
-        let claiming: Vec<Verb> = [Verb::Wield, Verb::Hone, Verb::Lift, Verb::Stow].into_iter().filter(|verb| *verb == Verb::Wield || rng.bool()).collect();
-        text += &verb(rng, "wield(tool: Tool)", Some(("tool", &["sharp(tool)", "!sharp(tool)", "grip = Some(tool)"])), true);
-        text += &verb(rng, "hone(tool: Tool)", Some(("tool", &["sharp(tool)", "grip = None"])), claiming.contains(&Verb::Hone));
-        text += &verb(rng, "lift(load: Load)", Some(("load", &["moved(load)", "!moved(load)"])), claiming.contains(&Verb::Lift));
-        text += &verb(rng, "stow(load: Load)", Some(("load", &["moved(load)"])), claiming.contains(&Verb::Stow));
+        let claiming: Vec<Verb> = [Verb::Wield, Verb::Hone, Verb::Lift, Verb::Stow]
+            .into_iter()
+            .filter(|verb| *verb == Verb::Wield || rng.bool())
+            .collect();
+        text += &verb(
+            rng,
+            "wield(tool: Tool)",
+            Some(("tool", &["sharp(tool)", "!sharp(tool)", "grip = Some(tool)"])),
+            true,
+        );
+        text += &verb(
+            rng,
+            "hone(tool: Tool)",
+            Some(("tool", &["sharp(tool)", "grip = None"])),
+            claiming.contains(&Verb::Hone),
+        );
+        text += &verb(
+            rng,
+            "lift(load: Load)",
+            Some(("load", &["moved(load)", "!moved(load)"])),
+            claiming.contains(&Verb::Lift),
+        );
+        text +=
+            &verb(rng, "stow(load: Load)", Some(("load", &["moved(load)"])), claiming.contains(&Verb::Stow));
         for name in ["first", "second", "third"] {
-            let (word, want) = (if keeps && rng.u8(..4) == 0 { "keep" } else { "want" }, some(rng, &[OWN, OWN, SHARED].concat(), 1, 2));
-            text += &format!("goal {name} {{ {word}: {}; utility: {}; }}\n", want.join(", "), pick(rng, &["1", "2", "7", "3 * purse"]));
+            let (word, want) = (
+                if keeps && rng.u8(..4) == 0 { "keep" } else { "want" },
+                some(rng, &[OWN, OWN, SHARED].concat(), 1, 2),
+            );
+            text += &format!(
+                "goal {name} {{ {word}: {}; utility: {}; }}\n",
+                want.join(", "),
+                pick(rng, &["1", "2", "7", "3 * purse"])
+            );
         }
-        text += &format!("job chore {{ want: {}; utility: {}; }}\n", some(rng, SHARED, 1, 1)[0], pick(rng, &["3", "20", "purse"]));
-        text += &format!("job haul(load: Load) {{ want: moved(load); utility: {}; }}\n", pick(rng, &["4", "1 + purse"]));
+        text += &format!(
+            "job chore {{ want: {}; utility: {}; }}\n",
+            some(rng, SHARED, 1, 1)[0],
+            pick(rng, &["3", "20", "purse"])
+        );
+        text += &format!(
+            "job haul(load: Load) {{ want: moved(load); utility: {}; }}\n",
+            pick(rng, &["4", "1 + purse"])
+        );
         let source = format!("bitplan::domain! {{ #[allow(impossible_goal)] mod shape; {FACTS} {text} }}");
         // Some say what contradicts itself, and are refused.
         if let Some(mut input) = Driver::default().domain_text("shape.rs", &source) {

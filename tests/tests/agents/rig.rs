@@ -1,8 +1,8 @@
 //! One character whose every start and halt is written down.
 
 use bitplan::{
-    Actor, Agent, AgentId, AnsweredBy, Crowd, Domain, FactValue, Instance, Key, Level, Mind, Objective, Order, Planner,
-    State, Status,
+    Actor, Agent, AgentId, AnsweredBy, Crowd, Domain, FactValue, Instance, Key, Level, Mind, Objective,
+    Order, Planner, State, Status,
 };
 use std::time::Duration;
 

@@ -111,7 +111,11 @@ impl Town {
         for order in self.crowd.tick(FRAME, |_| weather) {
             match *order {
                 Order::Halt(run) => {
-                    assert_eq!(citizens[run.agent.index()].doing.take(), Some(run), "only what runs is halted");
+                    assert_eq!(
+                        citizens[run.agent.index()].doing.take(),
+                        Some(run),
+                        "only what runs is halted"
+                    );
                     self.halts += 1;
                 }
                 Order::Start(run) => {
@@ -128,13 +132,17 @@ impl Town {
     }
 
     fn check_objects(&self, citizens: &[Citizen]) {
-        let count = |is_user: &dyn Fn(&Citizen) -> bool| citizens.iter().filter(|citizen| is_user(citizen)).count();
+        let count =
+            |is_user: &dyn Fn(&Citizen) -> bool| citizens.iter().filter(|citizen| is_user(citizen)).count();
         let does = |citizen: &Citizen, action| citizen.doing.is_some_and(|run| run.action == action);
         for kit in Kit::ALL {
             assert!(count(&|citizen| does(citizen, Action::Bandage { kit })) <= 1, "two agents use {kit}");
         }
         for (bench, places) in PLACES {
-            let is_user = |citizen: &Citizen| does(citizen, Action::Sit { bench }) || self.crowd.get(citizen.id, town::seat()) == Some(bench);
+            let is_user = |citizen: &Citizen| {
+                does(citizen, Action::Sit { bench })
+                    || self.crowd.get(citizen.id, town::seat()) == Some(bench)
+            };
             assert!(count(&is_user) <= places, "too many use {bench}");
         }
     }
@@ -170,7 +178,8 @@ impl Town {
         let (state, agent) = (self.crowd.state(citizen.id), self.crowd.despawn(citizen.id).unwrap());
         let bytes = postcard::to_allocvec(&(state.save(), agent.save(&town::DEFAULT))).unwrap();
         let saved: (SavedState, SavedAgent) = postcard::from_bytes(&bytes).unwrap();
-        let (loaded, agent) = (State::restore(&saved.0, &town::DEFAULT), Agent::restore(&saved.1, &town::DEFAULT));
+        let (loaded, agent) =
+            (State::restore(&saved.0, &town::DEFAULT), Agent::restore(&saved.1, &town::DEFAULT));
         assert_eq!((&loaded.value, loaded.lost, agent.lost), (&state, vec![], vec![]));
         citizen.id = self.crowd.spawn_with(agent.value, &loaded.value);
         let run = self.crowd.run(citizen.id);
@@ -187,11 +196,14 @@ impl Town {
             citizen.result = self.crowd.state(citizen.id);
             citizen.result.apply(action, &mut self.weather).expect("what starts is applicable");
         }
-        citizen.waited = if agent.activity() == Activity::Searching { citizen.waited.wrapping_add(1) } else { 0 };
+        citizen.waited =
+            if agent.activity() == Activity::Searching { citizen.waited.wrapping_add(1) } else { 0 };
         assert!(citizen.waited < 200, "frozen: {agent:?}");
         let may_go_on = match action {
             Some(Action::Walk { to }) => !self.crowd.get(citizen.id, town::barred(to)),
-            Some(Action::Bake) => self.crowd.get(citizen.id, town::location()) == Place::Mill && !self.weather.mill_is_shut,
+            Some(Action::Bake) => {
+                self.crowd.get(citizen.id, town::location()) == Place::Mill && !self.weather.mill_is_shut
+            }
             Some(Action::Doze) => self.crowd.get(citizen.id, town::seat()).is_some(),
             _ => true,
         };
@@ -261,7 +273,8 @@ fn soak(frames: u64) {
 
 /// A paused search is not saved, so this holds only where none has to pause.
 fn compare_with_a_saved_twin(count: u64, frames: u64) {
-    let [(mut town, mut citizens), (mut twin, mut twins)] = [(); 2].map(|()| populate(count, u64::MAX, false));
+    let [(mut town, mut citizens), (mut twin, mut twins)] =
+        [(); 2].map(|()| populate(count, u64::MAX, false));
     let mut random = Rng::with_seed(1);
     for frame in 0..frames {
         if random.u32(..12) == 0 {

@@ -3,7 +3,7 @@
 use crate::crowd::claims::yard::{self, Domain, Goal, Verb};
 use crate::rig::{FRAME, Play, Rig};
 use bitplan::Status::{Failure, Running, Success};
-use bitplan::{Actor, Agent, AgentId, Crowd};
+use bitplan::{Agent, AgentId, Crowd};
 
 type Soldier = Rig<Domain, ()>;
 
@@ -91,11 +91,22 @@ fn pair() -> (Crowd<Domain>, [AgentId; 2]) {
 fn achieve_can_wait_for_a_claim_which_outlasts_the_holders_node() {
     let (mut crowd, [first, second]) = pair();
     let mut duck = Duck::new(0);
-    assert_eq!((0..9).map(|_| (duck.tick((&mut crowd, first), FRAME), crowd.play(1)).0).find(|status| *status != Running), Some(Success));
+    assert_eq!(
+        (0..9)
+            .map(|_| (duck.tick((&mut crowd, first), FRAME), crowd.play(1)).0)
+            .find(|status| *status != Running),
+        Some(Success)
+    );
 
     let (mut hasty, mut waiter) = (Hasty::new(0), Waiter::new(0));
-    assert_eq!((0..9).position(|_| (hasty.tick((&mut crowd, second), FRAME), crowd.wait(1)).0 == Failure), Some(1));
-    assert_eq!((0..9).position(|_| (waiter.tick((&mut crowd, second), FRAME), crowd.wait(1)).0 == Failure), Some(6));
+    assert_eq!(
+        (0..9).position(|_| (hasty.tick((&mut crowd, second), FRAME), crowd.wait(1)).0 == Failure),
+        Some(1)
+    );
+    assert_eq!(
+        (0..9).position(|_| (waiter.tick((&mut crowd, second), FRAME), crowd.wait(1)).0 == Failure),
+        Some(6)
+    );
     waiter.tick((&mut crowd, second), FRAME);
     crowd.set(first, yard::behind(), None).unwrap();
     assert_eq!(crowd.wait(1), "1 hide(Cart)");

@@ -64,15 +64,15 @@ knight!(longer, [salute,], usual);
 knight!(renamed, [], common);
 
 #[derive(Default)]
-struct Crowd(bool);
+struct Audience(bool);
 
-impl knight::Hooks for Crowd {
+impl knight::Hooks for Audience {
     fn is_watched(&mut self) -> bool {
         self.0
     }
 }
 
-type Knight = Rig<knight::Domain, Crowd>;
+type Knight = Rig<knight::Domain, Audience>;
 
 fn fighter() -> Knight {
     Knight::new(&knight::DEFAULT, Agent::new().with_goals([Goal::Fight, Goal::Idle]))
@@ -255,7 +255,8 @@ fn a_new_grounding_keeps_the_methods() {
 #[test]
 fn a_small_budget_changes_no_step() {
     for budget in 1..4 {
-        let (mut crowd, rng) = (Crowd::new(&knight::DEFAULT).with_budget(budget), &mut Rng::with_seed(budget));
+        let (mut crowd, rng) =
+            (Crowd::new(&knight::DEFAULT).with_budget(budget), &mut Rng::with_seed(budget));
         let (id, mut log) = (crowd.spawn(Agent::new().with_goals([Goal::Fight])), Vec::new());
         for frame in 0..400 {
             // The plan is searched for again and again, and actions end meanwhile.
@@ -316,7 +317,14 @@ fn a_restless_world_never_starts_what_cannot_run() {
 
 #[test]
 fn nor_does_it_while_searches_pause() {
-    let keys = [knight::hurt(), knight::has_lance(), knight::has_horse(), knight::has_sword(), knight::flooded(), knight::won()];
+    let keys = [
+        knight::hurt(),
+        knight::has_lance(),
+        knight::has_horse(),
+        knight::has_sword(),
+        knight::flooded(),
+        knight::won(),
+    ];
     for seed in 0..20 {
         let (mut crowd, rng) = (Crowd::new(&knight::DEFAULT), &mut Rng::with_seed(seed));
         let id = crowd.spawn(Agent::new().with_goals([Goal::Fight]));
@@ -334,7 +342,11 @@ fn nor_does_it_while_searches_pause() {
         crowd.set(id, knight::flooded(), false).unwrap();
         crowd.set_budget(None);
         crowd.play(900);
-        assert_eq!((crowd.get(id, knight::won()), crowd.agent(id).activity()), (true, Activity::Idle), "seed {seed}");
+        assert_eq!(
+            (crowd.get(id, knight::won()), crowd.agent(id).activity()),
+            (true, Activity::Idle),
+            "seed {seed}"
+        );
     }
 }
 

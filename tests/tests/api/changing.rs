@@ -68,8 +68,14 @@ fn characters_keep_their_facts_while_objects_come_and_go() {
     let (first_size, first_words) = (crowd.level().table_bytes(), crowd.state(buyers[0]).facts().count());
     for round in 0..40 {
         let gone = wares.swap_remove(rng.usize(..70));
-        buyers.iter().for_each(|id| crowd.set(*id, market::wish(), Some(if rng.bool() { gone } else { wares[rng.usize(..69)] })).unwrap());
-        let new = crowd.edit_level(|builder| builder.remove(gone).map(|()| add_ware(builder, stall, 100 + round))).unwrap();
+        buyers.iter().for_each(|id| {
+            crowd
+                .set(*id, market::wish(), Some(if rng.bool() { gone } else { wares[rng.usize(..69)] }))
+                .unwrap()
+        });
+        let new = crowd
+            .edit_level(|builder| builder.remove(gone).map(|()| add_ware(builder, stall, 100 + round)))
+            .unwrap();
         // The game goes on meanwhile.
         for id in buyers {
             let ware = wares[rng.usize(..69)];

@@ -250,11 +250,20 @@ fn the_characters_open_whole_in_a_crowd() {
         assert!(!crowd.claim(port::Boat::Skiff), "the game has the skiff already");
         let watcher = crowd.agent(lookout);
         assert!(watcher.bans().eq([(port::Action::Ring, Duration::from_millis(7800))]));
-        assert!(watcher.setbacks().map(|(goal, why)| (goal.declared(), why)).eq([(Some(port::Goal::Sail), Setback::Impossible)]));
-        assert_eq!((watcher.margin(), watcher.ban_time().as_secs(), watcher.retry_delay().as_secs()), (0.5, 8, 3));
+        assert!(
+            watcher
+                .setbacks()
+                .map(|(goal, why)| (goal.declared(), why))
+                .eq([(Some(port::Goal::Sail), Setback::Impossible)])
+        );
+        assert_eq!(
+            (watcher.margin(), watcher.ban_time().as_secs(), watcher.retry_delay().as_secs()),
+            (0.5, 8, 3)
+        );
 
         // The porter has the one job, and the joiner two of the planks.
-        let rival = crowd.spawn(Agent::new().with_goals([port::Goal::Haul { bale: level.object("silk").unwrap() }]));
+        let rival =
+            crowd.spawn(Agent::new().with_goals([port::Goal::Haul { bale: level.object("silk").unwrap() }]));
         let carpenter = crowd.spawn(Agent::new().with_goals([port::Goal::Build]));
         crowd.set_shared(port::planks(Stack::Oak), 3).unwrap();
         assert_eq!(crowd.tick(FRAME, |_| ()), []);
@@ -266,8 +275,14 @@ fn the_characters_open_whole_in_a_crowd() {
                 crowd.apply(run, &mut ()).unwrap();
             }
             crowd.tick(FRAME, |_| ());
-            [porter, joiner, lookout, cook].into_iter().zip(&mut rest).for_each(|(id, rest)| rest.extend(doing(&crowd, id)));
+            [porter, joiner, lookout, cook]
+                .into_iter()
+                .zip(&mut rest)
+                .for_each(|(id, rest)| rest.extend(doing(&crowd, id)));
         }
-        assert_eq!(rest.map(|actions| actions.join(", ")), ["walk(Shed), stow(silk)", "saw", "", "taste, serve"]);
+        assert_eq!(
+            rest.map(|actions| actions.join(", ")),
+            ["walk(Shed), stow(silk)", "saw", "", "taste, serve"]
+        );
     }
 }

@@ -114,7 +114,7 @@ fn a_search_reads_while_at_its_start() {
 #[test]
 fn the_tables_say_what_is_kept_and_what_must_last() {
     let (goals, hierarchy) = (camp::DEFAULT.tables().goals(), camp::DEFAULT.tables().hierarchy());
-    assert_eq!([0, 1, 2].map(|row| goals.is_kept(row)), [true, false, false]);
+    assert_eq!([0, 1, 2].map(|row| goals.kind(row) == bitplan_tables::GoalKind::Keep), [true, false, false]);
     assert_eq!([0, 1, 2].map(|row| goals.invariant(row).is_some()), [false, true, true]);
     assert_eq!([0, 1, 2].map(|id| hierarchy.method(MethodId(id)).invariant != TRUE), [true, false, false]);
 }

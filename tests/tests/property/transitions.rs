@@ -73,7 +73,8 @@ fn same_goals(case: &Case, engine: &mut Engine, state: &[u64], world: &World) ->
         let right = case.replay.may_last(world, goal, &arguments, &mut case.hooks());
         let ours = goals.invariant(row).is_none_or(|invariant| engine.test(invariant, state));
         ensure!(ours == right, "the `while:` of {}{arguments:?} is {ours}, not {right}", goal.name);
-        ensure!(goals.is_kept(row) == goal.is_kept, "{} is kept: {}", goal.name, goals.is_kept(row));
+        let kind = goals.kind(row);
+        ensure!((kind == bitplan_tables::GoalKind::Keep) == goal.is_kept, "{} is of the kind {kind:?}", goal.name);
     }
     Ok(())
 }

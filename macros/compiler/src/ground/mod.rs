@@ -210,7 +210,7 @@ impl<'m> Grounder<'m> {
                     goals.literals.push_all(goal.needs.iter().map(|literal| literal.0));
                     goals.condition.push(self.nodes.and(&[goal.condition, goal.guard]));
                     goals.utility.push(goal.utility);
-                    goals.kept.push(declared.is_kept.into());
+                    goals.kinds.push(bitplan_tables::GoalKind::of(declared) as u32);
                     goals.invariants.push(self.invariant(schema));
                     if has_triggers {
                         let trigger = declared.trigger.as_ref();

@@ -46,6 +46,7 @@ impl Cone {
         for node in target.row.and_then(|row| goals.invariant(row)).into_iter().chain([target.condition]) {
             engine.reads(node, &mut |expressions, input| self.want(&indexes, expressions, input));
         }
+        engine.goal_reads(&target.kept, &mut |expressions, input| self.want(&indexes, expressions, input));
     }
 
     /// Goes on until the engine's effort comes to `end`, and says whether it is done.

@@ -3,6 +3,7 @@
 mod outcome;
 mod validation;
 
+pub(super) use outcome::Change;
 pub(crate) use validation::Fault;
 pub(super) use validation::{PRUNING_EFFORT, first_breach};
 
@@ -11,7 +12,6 @@ use crate::level::{Generations, RawInstance};
 use crate::simulator::applicable_row;
 use alloc::vec::Vec;
 use bitplan_tables::{OperatorId, Rows};
-use outcome::Change;
 
 #[derive(Clone, Default)]
 pub(crate) struct Executor {

@@ -94,6 +94,14 @@ impl Executor {
         true
     }
 
+    /// Works out the present state without what the game has begun to apply of the ongoing action.
+    pub(in crate::agent) fn before_action(&self, engine: &Engine<'_>, state: &[u64], rewound: &mut Vec<u64>) {
+        state.clone_into(rewound);
+        if let Some(operator) = self.ongoing_operator() {
+            self.rewind(engine, operator, state, rewound);
+        }
+    }
+
     fn write_outcome(&self, state: &mut [u64]) {
         for change in &self.outcome {
             state[change.word] = state[change.word] & !change.mask | change.after;

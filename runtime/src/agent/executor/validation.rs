@@ -40,7 +40,6 @@ pub(in crate::agent) fn first_breach(
     if kept.is_empty() {
         return None;
     }
-    let goals = engine.tables.goals();
     from.clone_into(state);
     next.resize(state.len(), 0);
     steps.iter().position(|step| {
@@ -48,7 +47,7 @@ pub(in crate::agent) fn first_breach(
         let Some(operator) = applicable_row(engine, *step, state) else { return false };
         engine.apply(operator, state, next);
         core::mem::swap(state, next);
-        !kept.iter().all(|row| engine.goal_holds(&goals, *row, state))
+        !engine.keeps(kept, state)
     })
 }
 
@@ -69,8 +68,7 @@ impl Executor {
             self.drop_plan();
             return Err(Fault::Action);
         }
-        let goals = engine.tables.goals();
-        if !scratch.kept.iter().all(|row| engine.goal_holds(&goals, *row, &scratch.projected)) {
+        if !engine.keeps(&scratch.kept, &scratch.projected) {
             self.interrupt();
             self.drop_plan();
             return Err(Fault::Action);

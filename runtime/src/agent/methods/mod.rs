@@ -3,6 +3,7 @@
 //! Such a plan is never patched. Whenever it may be wrong or outranked, the search is [resumed](crate::search::Resumption) from
 //! the open methods, and that one search interrupts, goes on or repairs.
 
+mod choice;
 mod pursuit;
 mod snapshot;
 
@@ -12,10 +13,11 @@ pub(crate) use snapshot::OpenMethod;
 
 use super::RawAim;
 use crate::engine::{Engine, Target};
-use crate::search::{Entry, Place, Resumption, Visit, Walk, mark_method};
+use crate::search::{Entry, Resumption, Visit, Walk, mark_method};
 use crate::simulator::applicable_row;
 use alloc::vec::Vec;
 use bitplan_tables::{Hierarchy, Literal, MethodId, NodeId, Step};
+use choice::{Choices, can_begin, is_outranked, is_repeated};
 
 /// About how many instructions it takes to follow one entry of an outline.
 const ENTRY_EFFORT: u64 = 200;
@@ -37,6 +39,7 @@ pub(super) struct Methods {
     hooked: Vec<(NodeId, bool)>,
     /// For each open method, a mask of the bits that its actions have written. Those that are missing are empty.
     written: Vec<u64>,
+    choices: Choices,
     /// A hook may have changed its answer unseen.
     is_in_doubt: bool,
     /// An action has succeeded since the pending search began.
@@ -93,7 +96,9 @@ impl Methods {
     /// The running action has succeeded, with this outcome.
     fn pass_action(&mut self, hierarchy: &Hierarchy<'_>, outcome: impl Iterator<Item = Literal>) {
         self.skip_running(hierarchy, true);
-        self.expect(outcome);
+        let mut choices = core::mem::take(&mut self.choices);
+        self.expect(outcome.inspect(|literal| choices.expect(*literal)));
+        self.choices = choices;
         core::mem::swap(&mut self.walk, &mut self.ahead);
         (self.succeeded, self.has_moved) = (self.succeeded + 1, true);
     }
@@ -123,20 +128,20 @@ impl Methods {
     }
 
     fn has_news(&self, engine: &mut Engine<'_>, projected: &[u64]) -> bool {
-        self.news(projected).any(|bits| bits != 0) || self.has_hook_news(engine)
+        !self.choices.challengers.is_empty() || self.news(projected).any(|bits| bits != 0) || self.has_hook_news(engine)
     }
 
-    /// Lists the methods that are written before the open ones, outermost first.
+    /// Lists the methods that are written before the open ones or challenge them, outermost first.
     ///
     /// Under `method ready { pre: armed; .. } method usual { do: arm, taunt, .. }`, `arm` makes `ready` possible. The plan
     /// foresaw that, and the taunt is still due. So a method that tests what its rival has written needs news of its own.
     fn list_rivals(&self, engine: &mut Engine<'_>, resumption: &mut Resumption, reads: &mut Vec<u64>) {
         let (Resumption { path, rivals, projected, .. }, hierarchy) = (resumption, engine.tables.hierarchy());
         let has_hook_news = self.has_hook_news(engine);
-        for ((place, written), depth) in path.iter().zip(self.written.chunks(projected.len())).zip(0..) {
-            // A task that has come round to itself is judged by its latest round.
-            let is_repeated = |inner: &Place| hierarchy.owner(inner.method) == hierarchy.owner(place.method);
-            if path[depth as usize + 1..].iter().any(is_repeated) {
+        let mut masks = self.written.chunks(projected.len());
+        for (place, depth) in path.iter().zip(0..) {
+            let written = masks.next().unwrap_or_default();
+            if is_repeated(&hierarchy, path, depth as usize) {
                 continue;
             }
             let mut earlier = hierarchy.written_before(place.method);
@@ -153,19 +158,28 @@ impl Methods {
                     rivals.push((depth, bindings));
                 }
             }
+            let challengers = self.choices.challengers.iter().filter(|(own, _)| *own == depth);
+            rivals.extend(challengers.map(|(_, method)| (depth, *method..method + 1)));
         }
     }
 }
 
+/// What a plan must be, besides possible.
+#[derive(Clone, Copy, Default)]
+struct Scrutiny {
+    /// It does nothing for an `achieve` that holds already.
+    is_strict: bool,
+    /// With this margin, no method that has yet to begin is far below another.
+    margin: Option<f32>,
+}
+
 /// Whether the rest of an outline can be followed as it is from `state`, which is used up.
-///
-/// With `is_strict`, it must also do nothing for an `achieve` that holds already.
 fn can_follow(
     engine: &mut Engine<'_>,
     (walk, outline): (&mut Walk, &[Entry]),
     [state, next]: [&mut Vec<u64>; 2],
     target: &Target,
-    is_strict: bool,
+    Scrutiny { is_strict, margin }: Scrutiny,
 ) -> bool {
     let (hierarchy, goals) = (engine.tables.hierarchy(), engine.tables.goals());
     next.resize(state.len(), 0);
@@ -174,9 +188,7 @@ fn can_follow(
         let holds = match visit {
             Visit::Enter(_, true) | Visit::Leave(_) => true,
             Visit::Enter(id, false) => {
-                let mut method = hierarchy.method(id);
-                method.needs.all(|need| hierarchy.need(need).0.holds(state))
-                    && engine.test(method.condition, state)
+                can_begin(engine, id, state) && margin.is_none_or(|margin| !is_outranked(engine, id, state, margin))
             }
             Visit::Achieved(row) => engine.goal_holds(&goals, row, state),
             Visit::Action(operator) => {
@@ -203,6 +215,6 @@ mod images {
     use super::*;
     use crate::image::image;
 
-    image!(Methods: outline, origin, walk, succeeded, rejections, expected, hooked, written, is_in_doubt, has_moved, is_finished; ahead);
+    image!(Methods: outline, origin, walk, succeeded, rejections, expected, hooked, written, choices, is_in_doubt, has_moved, is_finished; ahead);
     image!(Suspended: goal, utility, methods);
 }

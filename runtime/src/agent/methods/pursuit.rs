@@ -1,6 +1,6 @@
 //! What a thought does for a goal with `do:`.
 
-use super::{Methods, Suspended, can_follow};
+use super::{Methods, Scrutiny, Suspended, can_follow};
 use crate::agent::{Context, Fault, RawAgent, RawAim, Scratch, Signal, Stance, SwitchCause};
 use crate::engine::{Engine, mark};
 use crate::search::{Entry, Searcher};
@@ -65,30 +65,31 @@ impl RawAgent {
         context: &mut Context<'_>,
         minds_news: bool,
     ) -> Result<(), Fault> {
-        let verdict =
-            self.executor.project_settled(context).and_then(|()| self.executor.check_kept(context)).and_then(
-                |()| {
-                    let (engine, Scratch { projected, spare_mask, target, .. }) =
-                        (&mut context.engine, &mut *context.scratch);
-                    let methods = &mut self.extras.make().methods;
-                    methods.skip_running(&engine.tables.hierarchy(), self.executor.ongoing().is_some());
-                    methods.expect(self.executor.outcome_literals());
-                    let goes_on = self.goals.is_under_way
-                        && !(minds_news && methods.has_news(engine, projected))
-                        && can_follow(
-                            engine,
-                            (&mut methods.ahead, &methods.outline),
-                            [projected, spare_mask],
-                            target,
-                            true,
-                        );
-                    if goes_on { Ok(()) } else { Err(Fault::Goal) }
-                },
-            );
+        let verdict = self.validate_script(context, minds_news);
         if verdict.is_err() {
             self.executor.drop_plan();
         }
         verdict
+    }
+
+    fn validate_script(&mut self, context: &mut Context<'_>, minds_news: bool) -> Result<(), Fault> {
+        self.executor.project_settled(context)?;
+        self.executor.check_kept(context)?;
+        let Context { engine, scratch, state, .. } = context;
+        let Scratch { projected, settled, spare_mask, target, .. } = &mut **scratch;
+        let (margin, methods) = (self.rules().margin, &mut self.extras.make().methods);
+        methods.skip_running(&engine.tables.hierarchy(), self.executor.ongoing().is_some());
+        methods.expect(self.executor.outcome_literals());
+        self.executor.before_action(engine, state, settled);
+        let chooses_again = minds_news && methods.choices.are_in_question(settled);
+        if chooses_again {
+            methods.choose_again(engine, settled, self.executor.outcome(), margin, spare_mask);
+        }
+        let scrutiny = Scrutiny { is_strict: true, margin: chooses_again.then_some(margin) };
+        let goes_on = self.goals.is_under_way
+            && !(minds_news && methods.has_news(engine, projected))
+            && can_follow(engine, (&mut methods.ahead, &methods.outline), [projected, spare_mask], target, scrutiny);
+        if goes_on { Ok(()) } else { Err(Fault::Goal) }
     }
 
     /// Leaves the outermost open method whose `while:` is false, so that its task begins again. Gives that condition.
@@ -115,6 +116,7 @@ impl RawAgent {
         }
         let (hierarchy, methods) = (engine.tables.hierarchy(), &mut self.extras.make().methods);
         mask.iter_mut().zip(&methods.rejections).for_each(|(word, more)| *word |= more);
+        mask.iter_mut().zip(&methods.choices.reads).for_each(|(word, more)| *word |= more);
         methods.locate(&hierarchy, self.executor.ongoing().is_some());
         let mut asks = !methods.hooked.is_empty();
         let upcoming = methods
@@ -179,7 +181,7 @@ impl RawAgent {
         }
         let (hierarchy, resumption, suspension) =
             (engine.tables.hierarchy(), &mut search.resumption, self.suspension(goal));
-        let extras = self.extras.make();
+        let (margin, extras) = (self.rules().margin, self.extras.make());
         let methods = suspension.map_or(&mut extras.methods, |place| &mut extras.suspended[place].methods);
         let is_running = suspension.is_none() && self.executor.ongoing().is_some();
         let step = methods.locate(&hierarchy, is_running);
@@ -197,6 +199,14 @@ impl RawAgent {
             );
         }
         methods.has_moved = false;
+        let running = if is_running { self.executor.outcome() } else { &[] };
+        match is_running {
+            true => self.executor.before_action(engine, state, &mut scratch.settled),
+            false => (**state).clone_into(&mut scratch.settled),
+        }
+        if methods.choices.are_in_question(&scratch.settled) {
+            methods.choose_again(engine, &scratch.settled, running, margin, &mut scratch.spare_mask);
+        }
         if methods.has_news(engine, &resumption.projected) {
             methods.list_rivals(engine, resumption, &mut scratch.spare_mask);
         }
@@ -232,7 +242,7 @@ impl RawAgent {
         if let Some(society) = society {
             society.settle(engine, Stance { arrival: u64::MAX, ..inquiry.attempt.stance }, projected);
         }
-        (is_timely && can_follow(engine, (walk, outline), [projected, spare_mask], target, false))
+        (is_timely && can_follow(engine, (walk, outline), [projected, spare_mask], target, Scrutiny::default()))
             .then_some(keeps_action)
     }
 
@@ -249,7 +259,13 @@ impl RawAgent {
             extras.methods = extras.suspended.remove(place).methods;
         }
         let has_moved = is_resumed && extras.methods.has_moved;
-        extras.methods.take(&mut context.engine, context.searcher, is_resumed);
+        let Context { engine, scratch, searcher, inquiry, .. } = context;
+        extras.methods.take(engine, searcher, is_resumed);
+        match keeps_action {
+            true => self.executor.before_action(engine, &inquiry.real, &mut scratch.settled),
+            false => inquiry.real.clone_into(&mut scratch.settled),
+        }
+        extras.methods.choices.watch(engine, &extras.methods.outline, &scratch.settled);
         if keeps_action && has_moved {
             extras.methods.pass_action(&context.engine.tables.hierarchy(), core::iter::empty());
         }

@@ -151,7 +151,9 @@ impl Ledger {
             );
         }
         for &(field, amount) in &replay.amounts {
-            self.amounts.get_or_insert_with(field, || self.spare_amounts.pop().unwrap_or_default()).push(amount);
+            self.amounts
+                .get_or_insert_with(field, || self.spare_amounts.pop().unwrap_or_default())
+                .push(amount);
             stake.fields.push(field);
             digest = combine(combine(digest, field.0.into()), amount.change as u64);
         }

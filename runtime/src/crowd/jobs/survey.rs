@@ -69,11 +69,6 @@ pub(in crate::crowd) struct Surveyor {
 }
 
 impl Seeker {
-    /// That of a member who has yet to look at this board.
-    pub fn new() -> Self {
-        Self { is_owed: true, ..Self::default() }
-    }
-
     pub fn advance(&mut self, time: Duration) {
         self.rest = self.rest.saturating_sub(1);
         if let Some(left) = &mut self.poll {

@@ -53,8 +53,8 @@ impl Decomposition {
             }
             let (id, method) = (options.next, context.hierarchy.method(MethodId(options.next)));
             if method.utility.is_some() {
-                self.rank(context, id..method.bindings_end, options.state);
-                options.next = method.bindings_end;
+                options.next = method.bindings_end.min(options.end);
+                self.rank(context, id..options.next, options.state);
                 break;
             }
             match self.test(context, id, &method, options.state) {

@@ -343,7 +343,7 @@ impl Decomposition {
         let next = Position { step: StepId(at.step.0 + 1), ..at };
         context.engine.effort += 40;
         match context.hierarchy.step(at.step) {
-            Step::Act(first, end) => self.act(context.engine, first..end, next, state),
+            Step::Act(first, end) => self.act(context, first..end, next, state),
             Step::Call(task, recursion) => self.call(context, task, recursion, next, state),
             Step::TailCall(task, recursion) => self.tail_call(context, task, recursion, at, state),
             Step::Achieve(row) => self.achieve(context, row, at, state),
@@ -367,11 +367,12 @@ impl Decomposition {
     #[inline(always)]
     fn act(
         &mut self,
-        engine: &mut Engine<'_>,
+        context: &mut Context<'_, '_>,
         rows: core::ops::Range<u32>,
         next: Position,
         state: Held,
     ) -> Stage {
+        let Context { engine, target, .. } = context;
         let (before, words) = (self.state(state), self.words);
         engine.effort += (60 * rows.len() + 100 + 8 * words) as u64;
         let Some(operator) =
@@ -384,6 +385,10 @@ impl Decomposition {
         self.reasons.taken(engine, operator, rows.len());
         let after =
             self.hold(|below, after| engine.apply(operator, &below[state.offset as usize..][..words], after));
+        if !engine.keeps(&target.kept, self.state(after)) {
+            self.reasons.kept(engine, &target.kept);
+            return self.fail();
+        }
         Stage::Run(
             Position { trail: self.trail.push(next.trail, Event::Action(operator, cost)), ..next },
             after,

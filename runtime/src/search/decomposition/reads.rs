@@ -97,6 +97,14 @@ impl Reasons {
         }
     }
 
+    /// A step would undo one of these goals.
+    #[inline(never)]
+    pub(super) fn kept(&mut self, engine: &mut Engine<'_>, rows: &[u32]) {
+        if self.are_wanted {
+            engine.goal_reads(rows, &mut |expressions, input| mark(expressions, input, &mut self.rejections));
+        }
+    }
+
     /// An operator runs, out of this many for its action.
     #[inline(always)]
     pub(super) fn taken(&mut self, engine: &mut Engine<'_>, operator: OperatorId, rows: usize) {

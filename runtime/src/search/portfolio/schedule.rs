@@ -38,6 +38,8 @@ pub(in crate::search) struct Schedule {
     complete: Turns,
     /// After this the search has its fast plan.
     improvement: Turns,
+    /// All of a search whose steps must keep some goals true.
+    guarded: Turns,
     /// Reads a relaxed plan off h_add, if that is to count numbers.
     pub extractor: Option<Extractor>,
 }
@@ -56,13 +58,14 @@ const A_STAR: &Linked = &Linked::new::<AStar>(Slot::AStar);
 
 /// For a strategy that runs no portfolio.
 pub(in crate::search) const NONE: Schedule =
-    Schedule { opening: &[], shortcuts: [&[]; 2], complete: &[], improvement: &[], extractor: None };
+    Schedule { opening: &[], shortcuts: [&[]; 2], complete: &[], improvement: &[], guarded: &[], extractor: None };
 
 pub(in crate::search) const UNIFORM: Schedule = Schedule {
     opening: &[(RELAXATION, Whole)],
     shortcuts: [&[(LOOKAHEAD, Whole)]; 2],
     complete: &[(GREEDY, Patience), (MUTEX, Whole), (GREEDY, Whole)],
     improvement: &[(ELIMINATION, Whole)],
+    guarded: &[(RELAXATION, Whole), (GREEDY, Whole)],
     extractor: None,
 };
 
@@ -71,6 +74,7 @@ pub(in crate::search) const COSTS: Schedule = Schedule {
     shortcuts: [&[(LOOKAHEAD, Whole), (CONSTRUCTION, Whole)], &[(CONSTRUCTION, Whole), (LOOKAHEAD, Whole)]],
     complete: &[(DECODING_GREEDY, Patience), (MUTEX, Whole), (DECODING_GREEDY, Whole)],
     improvement: &[(ELIMINATION, Whole), (LOCAL_SEARCH, Improvement), (ELIMINATION, Whole)],
+    guarded: &[(RELAXATION, Whole), (DECODING_GREEDY, Whole)],
     ..UNIFORM
 };
 
@@ -107,6 +111,9 @@ impl Schedule {
 pub(super) fn part(settings: &Settings, index: usize, task: &Task<'_>) -> Option<Turns> {
     let schedule = settings.strategy.schedule;
     let optimizing = match (index, settings.search) {
+        // Only greedy search looks at each state on the way.
+        (0, _) if !task.target.kept.is_empty() => return Some(schedule.guarded),
+        _ if !task.target.kept.is_empty() => return None,
         (0, _) => return Some(schedule.opening),
         (1, _) => return Some(schedule.shortcuts(task)),
         (2, _) => return Some(schedule.complete),

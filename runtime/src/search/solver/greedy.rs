@@ -162,6 +162,7 @@ impl<const DECODES: bool> Greedy<DECODES> {
         workspace.origin = Origin { state: Some(id), estimate: Some(estimate) };
         // Lookaheads get no more than half of the work, whatever they do with it.
         (id != 0
+            && task.target.kept.is_empty()
             && task.engine.effort - self.began_at <= 2 * self.own_effort + 8 * u64::from(task.tuning.slice))
         .then_some(Verdict::Detour)
     }
@@ -181,6 +182,9 @@ impl<const DECODES: bool> Greedy<DECODES> {
                     &mut self.next,
                 ));
             task.spend(350);
+            if !task.engine.keeps(&task.target.kept, &self.next) {
+                continue;
+            }
             if let (id, true) = registry.insert(&self.next, Arrival { parent, operator, cost }) {
                 let is_goal =
                     if DECODES { walker.is_goal(task, &self.next) } else { task.reached(&self.next) };

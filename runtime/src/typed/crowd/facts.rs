@@ -5,7 +5,9 @@ use crate::crowd::Member;
 use crate::typed::derived::{check_settable, is_derived};
 use crate::typed::raw::is_current;
 use crate::typed::state::{check_objects, slot, store, unset};
-use crate::{AgentId, Domain, Error, ErrorKind, FactValue, Instance, Key, State, Value};
+use crate::{
+    AgentId, AnsweredBy, Domain, Error, ErrorKind, FactValue, Instance, Key, KeyValue, State, Value,
+};
 use alloc::{borrow::Cow, format, vec::Vec};
 use bitplan_tables::Facts;
 use bitplan_tables::model::FactId;
@@ -19,6 +21,19 @@ impl<D: Domain> Crowd<D> {
     #[track_caller]
     pub fn get<V: FactValue>(&self, id: AgentId, key: Key<D, V>) -> V {
         V::from_value(self.read(Some(self.member(id)), key.fact()))
+    }
+
+    /// As [`get`](Self::get), with the game's answers for the hooks that a derived fact calls.
+    ///
+    /// # Panics
+    ///
+    /// The agent has been despawned.
+    #[track_caller]
+    pub fn get_with<V: KeyValue, H: ?Sized>(&self, id: AgentId, key: Key<D, V>, hooks: &mut H) -> V::Value
+    where
+        D: AnsweredBy<H>,
+    {
+        self.state(id).get_with(key, hooks)
     }
 
     /// What a `shared` fact holds. Any other is as the level starts.

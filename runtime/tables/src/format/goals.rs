@@ -7,6 +7,7 @@ use super::layout::parts;
 use super::lists::Lists;
 use super::operators::tuples;
 use super::rows::Rows;
+use crate::model::{Condition, Goal};
 
 parts! {
     /// Ground goals. One without a row can never hold.
@@ -30,8 +31,8 @@ parts! {
         scripts: Column<'a>,
     }
     private {
-        /// For each row, whether it has `keep:`.
-        kept: Column<'a>,
+        /// For each row, its [`GoalKind`].
+        kinds: Column<'a>,
         /// For each row, what must hold for as long as it is pursued.
         invariants: Column<'a>,
         /// For each declaration, and then for goals built at run time: one of the `masks`.
@@ -41,11 +42,37 @@ parts! {
     }
 }
 
+/// What a goal asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GoalKind {
+    /// It has a `want:`, with or without `do:`.
+    Want,
+    /// It has `keep:`.
+    Keep,
+    /// It has `do:` alone, so no state meets it.
+    Steps,
+}
+
+impl GoalKind {
+    /// That of a declaration.
+    pub fn of(goal: &Goal) -> Self {
+        match &goal.want {
+            _ if goal.is_kept => Self::Keep,
+            Condition::And(parts) if parts.is_empty() && goal.script.is_some() => Self::Steps,
+            _ => Self::Want,
+        }
+    }
+}
+
 impl<'a> Goals<'a> {
-    /// Whether the goal in this row has `keep:` in place of `want:`.
+    /// What the goal in this row asks for.
     #[inline]
-    pub fn is_kept(&self, row: u32) -> bool {
-        row < self.kept.len() && self.kept.get(row) != 0
+    pub fn kind(&self, row: u32) -> GoalKind {
+        match if row < self.kinds.len() { self.kinds.get(row) } else { 0 } {
+            0 => GoalKind::Want,
+            1 => GoalKind::Keep,
+            _ => GoalKind::Steps,
+        }
     }
 
     /// The `while:` of the goal in this row, and that its arguments exist. `None` if that always holds.

@@ -24,8 +24,8 @@ mod records;
 mod relaxed;
 mod routes;
 mod rows;
-mod writer;
 mod solutions;
+mod writer;
 
 pub use aligned::{Aligned, AlignedLists};
 pub use claims::*;
@@ -49,8 +49,8 @@ pub use records::Records;
 pub use relaxed::*;
 pub use routes::*;
 pub use rows::{OwnedRows, Rows};
-pub use writer::Writer;
 pub use solutions::*;
+pub use writer::Writer;
 
 use crate::model::{self, Domain, Level, Name, Object, Span, TypeId};
 use alloc::vec::Vec;

@@ -1,7 +1,8 @@
 //! Declarations: what is the same in every level.
 
 use super::{
-    Atom, CompoundTask, Condition, Effect, FactId, Method, Name, Number, ObjectId, Pool, Span, Term, TypeId, Value,
+    Atom, CompoundTask, Condition, Effect, FactId, Method, Name, Number, ObjectId, Pool, Span, Term, TypeId,
+    Value,
 };
 use alloc::{vec, vec::Vec};
 

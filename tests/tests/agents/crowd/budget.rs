@@ -51,7 +51,12 @@ impl tower::Hooks for Counter<'_> {
 #[test]
 fn a_thought_asks_each_hook_once() {
     let (calls, mut agent) = (Cell::new([0; 2]), Agent::new().with_goals([Goal::View]));
-    _ = agent.tick(&tower::DEFAULT.initial_state(), &mut bitplan::Planner::new(), &mut Counter(&calls), FRAME);
+    _ = agent.tick(
+        &tower::DEFAULT.initial_state(),
+        &mut bitplan::Planner::new(),
+        &mut Counter(&calls),
+        FRAME,
+    );
     assert_eq!(calls.get(), [1, 1]);
 }
 
@@ -124,7 +129,8 @@ fn a_step_of_a_long_plan_costs_no_replay() {
 #[test]
 fn endless_searches_starve_nobody_and_all_come_to_their_limit() {
     let mut crowd = Crowd::new(&tower::DEFAULT);
-    let ponderer = || Agent::new().with_goals([Goal::Riddle]).with_search(Search::Cheapest).with_search_limit(2500);
+    let ponderer =
+        || Agent::new().with_goals([Goal::Riddle]).with_search(Search::Cheapest).with_search_limit(2500);
     let ponderers = [(); 7].map(|()| crowd.spawn(ponderer().with_retry_delay(10_000 * FRAME)));
     crowd.wait(40);
     crowd.despawn(ponderers[0]);
@@ -133,6 +139,10 @@ fn endless_searches_starve_nobody_and_all_come_to_their_limit() {
     assert_eq!(crowd.agent(climber).action(), Some(Action::Climb));
     crowd.wait(100);
     for id in &ponderers[1..] {
-        assert!(crowd.agent(*id).setbacks().map(|(_, why)| why).eq([Setback::OverLimit]), "{:?}", crowd.agent(*id));
+        assert!(
+            crowd.agent(*id).setbacks().map(|(_, why)| why).eq([Setback::OverLimit]),
+            "{:?}",
+            crowd.agent(*id)
+        );
     }
 }

@@ -19,6 +19,7 @@ bitplan::domain! {
     #[claims] sensed behind: Option<Cover>;
     sensed has_fired;
     sensed has_joined;
+    #[allow(unread_fact)]
     sensed has_tried(Tool);
 
     verb take(stack: Stack) { claims: logs(stack); effect: logs(stack) -= 1, carried += 1; cost: distance(stack); }
@@ -57,7 +58,10 @@ fn those_who_find_no_place_wait_in_turn_without_searching() {
     crowd.set_places(Bench::Oak, 2);
     let ids = [(); 4].map(|()| enter(&mut crowd, Goal::Rest, 4, 1));
     assert_eq!(crowd.wait(50), "");
-    assert_eq!(ids.map(|id| crowd.agent(id).activity()), [Activity::Acting, Activity::Acting, Activity::Waiting, Activity::Waiting]);
+    assert_eq!(
+        ids.map(|id| crowd.agent(id).activity()),
+        [Activity::Acting, Activity::Acting, Activity::Waiting, Activity::Waiting]
+    );
     assert!(crowd.agent(ids[3]).searches() <= 2);
     crowd = reloaded(&crowd);
     crowd.finish(ids[1]);
@@ -86,11 +90,16 @@ fn a_claim_ends_with_a_halt_a_despawn_or_a_lost_plan() {
 #[test]
 fn a_claim_is_taken_over_by_one_far_above_or_far_nearer() {
     // The holder is four steps away, and its need is 10.
-    for (steps, need, takes_over) in [(0, 21, true), (0, 20, false), (3, 10, true), (2, 10, false), (3, 5, true), (3, 4, false)] {
+    for (steps, need, takes_over) in
+        [(0, 21, true), (0, 20, false), (3, 10, true), (2, 10, false), (3, 5, true), (3, 4, false)]
+    {
         let mut crowd = Crowd::new(&yard::MILL);
         let holder = enter(&mut crowd, Goal::Rest, 0, 10);
         let rival = enter(&mut crowd, Goal::Rest, steps, need);
-        assert!(crowd.holders(Bench::Oak).eq([if takes_over { rival } else { holder }]), "{steps} steps, need {need}");
+        assert!(
+            crowd.holders(Bench::Oak).eq([if takes_over { rival } else { holder }]),
+            "{steps} steps, need {need}"
+        );
     }
 }
 
@@ -109,7 +118,10 @@ fn nobody_waits_for_the_game_and_an_agent_says_why() {
     assert!(crowd.claim(Bench::Oak));
     assert_eq!(crowd.wait(50), "0 halt walk");
     assert_eq!(setbacks(&crowd, id), [Setback::Claimed]);
-    assert!(matches!(crowd.why_no_plan(id, Goal::Rest, &mut ()), Some(Hindrance::Claimed(Action::Sit { .. }))));
+    assert!(matches!(
+        crowd.why_no_plan(id, Goal::Rest, &mut ()),
+        Some(Hindrance::Claimed(Action::Sit { .. }))
+    ));
     crowd = reloaded(&crowd);
     assert!(crowd.release(Bench::Oak));
     assert!(!crowd.release(Bench::Oak));
@@ -173,7 +185,10 @@ fn cover_is_held_while_a_fact_holds_it() {
     let mut crowd = Crowd::new(&yard::MILL);
     let [first, second] = [(); 2].map(|()| enter(&mut crowd, Goal::Fight, 0, 1));
     assert_eq!(crowd.play(9), "0 fire");
-    assert_eq!((crowd.get(first, yard::behind()), setbacks(&crowd, second)), (Some(CART), vec![Setback::Claimed]));
+    assert_eq!(
+        (crowd.get(first, yard::behind()), setbacks(&crowd, second)),
+        (Some(CART), vec![Setback::Claimed])
+    );
     crowd.set(first, yard::behind(), None).unwrap();
     assert_eq!(crowd.wait(1), "1 hide(Cart)");
 }

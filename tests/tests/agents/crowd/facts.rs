@@ -43,7 +43,10 @@ fn agents_believe_what_they_would_if_each_shared_change_were_copied_to_all() {
         crowd.tick(FRAME, |_| ());
         for (id, copy) in ids.into_iter().zip(&copies) {
             assert_eq!(crowd.state(id), *copy);
-            assert_eq!((crowd.get(id, orchard::at()), crowd.get(id, orchard::in_reach())), (copy.get(orchard::at()), copy.get(orchard::in_reach())));
+            assert_eq!(
+                (crowd.get(id, orchard::at()), crowd.get(id, orchard::in_reach())),
+                (copy.get(orchard::at()), copy.get(orchard::in_reach()))
+            );
         }
     }
     let loaded = reloaded(&crowd);

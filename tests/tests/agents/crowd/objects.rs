@@ -50,7 +50,10 @@ fn a_new_object_is_planned_with_at_once_and_a_removed_one_is_gone() {
     crowd.remove(old).unwrap();
     let new: Crate = crowd.add().unwrap();
     assert_ne!(new, old);
-    assert_eq!((crowd.get(id, dock::hand()), crowd.get(id, dock::seen(new)), crowd.get_shared(dock::weight(new))), (None, false, 0));
+    assert_eq!(
+        (crowd.get(id, dock::hand()), crowd.get(id, dock::seen(new)), crowd.get_shared(dock::weight(new))),
+        (None, false, 0)
+    );
     assert_eq!(crowd.set(id, dock::hand(), Some(old)).unwrap_err().kind(), ErrorKind::UnknownObject);
     assert_eq!(crowd.remove(old).unwrap_err().kind(), ErrorKind::UnknownObject);
     crowd = reloaded(&crowd);
@@ -88,9 +91,13 @@ fn hooks_plans_and_saved_states_know_an_object_by_its_id() {
     assert!(!asked.borrow().is_empty());
     assert!(asked.borrow().iter().all(|other| *other == load));
 
-    let (state, mut planner) = (State::restore(&crowd.state(id).save(), &dock::DEFAULT).value, Planner::new());
+    let (state, mut planner) =
+        (State::restore(&crowd.state(id).save(), &dock::DEFAULT).value, Planner::new());
     assert_eq!(state, crowd.state(id));
-    assert_eq!(planner.plan(&state, Goal::Haul { load }, &mut ()).unwrap().first(), Some(Action::Lift { load }));
+    assert_eq!(
+        planner.plan(&state, Goal::Haul { load }, &mut ()).unwrap().first(),
+        Some(Action::Lift { load })
+    );
     assert!(planner.plan(&state, Goal::Haul { load: old }, &mut ()).is_err());
     assert!(!state.is_applicable(Action::Lift { load: old }, &mut ()));
 }
@@ -108,7 +115,11 @@ fn edits_join_the_next_grounding_and_outlive_a_save() {
             builder.set(dock::open(north), true)?;
             builder.set(dock::open(Shed::Quay), false).map(|()| south)
         });
-        assert!(crowd.edit_level(|builder| builder.add::<Shed>("east").and_then(|_| builder.add::<Shed>("north"))).is_err());
+        assert!(
+            crowd
+                .edit_level(|builder| builder.add::<Shed>("east").and_then(|_| builder.add::<Shed>("north")))
+                .is_err()
+        );
         if saves {
             crowd = reloaded(&crowd);
         }
@@ -163,6 +174,7 @@ fn a_state_is_not_carried_over_to_an_unrelated_level() {
         builder.build().unwrap()
     };
     let state = level("port", "north").initial_state();
-    let kinds = [("port", "north"), ("port", "south"), ("mill", "north")].map(|(name, shed)| state.carry_over(&level(name, shed)).err().map(|error| error.kind()));
+    let kinds = [("port", "north"), ("port", "south"), ("mill", "north")]
+        .map(|(name, shed)| state.carry_over(&level(name, shed)).err().map(|error| error.kind()));
     assert_eq!(kinds, [None, Some(ErrorKind::UnknownObject), Some(ErrorKind::UnknownObject)]);
 }
