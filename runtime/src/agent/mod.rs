@@ -229,6 +229,7 @@ mod images {
                 generations: self.generations.clone(),
                 rules: self.rules.clone(),
             };
+            self.follow_pools(&self.generations.clone(), false);
             Some(())
         }
     }

@@ -106,7 +106,6 @@ impl RawAgent {
         agent.goals.listed = snapshot.listed;
         agent.goals.scope = snapshot.scope;
         agent.goals.utility = snapshot.utility;
-        agent.review.has_news = true;
         if let Some(RunningSnapshot { action, outcome, fate }) = snapshot.running {
             agent.executor.inherit_action(tables, action, &outcome, fate);
         }
@@ -132,10 +131,7 @@ impl RawAgent {
             self.level = Some(level.clone());
             return;
         };
-        if old.is_related_to(level) {
-            let names = level.tables().names();
-            self.forget_objects(&|object| names.name_of(object).is_none());
-        } else {
+        if !old.is_related_to(level) {
             self.executor.interrupt();
             self.executor.drop_plan();
             self.drop_own_goal();
@@ -150,6 +146,20 @@ impl RawAgent {
         let observer = self.extras.get_mut().and_then(|extras| extras.observer.take());
         *self = Self::from_snapshot(snapshot, level, &self.generations);
         self.set_observer(observer);
+        // The new tables may have a cheaper way.
+        if let Some(period) = self.rules().reconsider_every {
+            self.review.restart(period, 0);
+            self.review.has_news = true;
+        }
+    }
+
+    /// Joins a crowd in `level`. There, no action goes on with an object that has been removed.
+    pub fn move_into(&mut self, level: &Storage) {
+        if self.level.as_ref() != Some(level) {
+            let names = level.tables().names();
+            self.forget_objects(&|object| names.name_of(object).is_none());
+            self.relocate(level);
+        }
     }
 
     /// Objects of pools have come or gone. Unless it `is_unaware`, it has been told of each that it names.

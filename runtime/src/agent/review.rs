@@ -20,6 +20,8 @@ pub(super) struct Review {
     left: Duration,
     /// A relevant fact has changed in a way that the plan did not foresee.
     pub has_news: bool,
+    /// There is a hash. After a load by name, the first look takes the state as it finds it.
+    has_hash: bool,
 }
 
 /// Whether a new plan is worth the change. Plans that cost much the same must not take turns.
@@ -74,7 +76,7 @@ fn hash(masks: impl Iterator<Item = u64>, state: &[u64]) -> u128 {
 impl Review {
     /// A search has seen a state with this hash.
     pub fn restart(&mut self, period: Duration, hash: u128) {
-        *self = Self { hash, left: period, has_news: false };
+        *self = Self { hash, left: period, has_news: false, has_hash: true };
     }
 
     /// Lets time pass, and says whether it is time for a look.
@@ -86,7 +88,8 @@ impl Review {
 
     /// `hash` is that of the state once the running action has had its effects.
     pub fn look(&mut self, period: Duration, hash: u128) {
-        self.has_news |= hash != self.hash;
+        self.has_news |= core::mem::replace(&mut self.has_hash, true) && hash != self.hash;
+        self.hash = hash;
         if !self.has_news {
             self.left = period / LOOKS;
         }
@@ -111,4 +114,4 @@ impl Review {
 }
 
 #[cfg(feature = "serde")]
-crate::image::image!(Review: hash, left, has_news);
+crate::image::image!(Review: hash, left, has_news, has_hash);

@@ -359,6 +359,19 @@ impl RawAgent {
         let Scratch { found, spare_mask, simulator, .. } = &mut **scratch;
         let rows = engine.operators.rows;
         let setback = if found.iter().any(|step| self.is_banned(&rows, *step)) {
+            // That the ban alone is to blame rests on this plan too.
+            clear_mask(spare_mask, state.len());
+            inquiry.evidence.watch.mark(spare_mask);
+            found.iter().for_each(|step| Reads(engine, spare_mask).operator(*step));
+            simulator.state.clone_from(&inquiry.real);
+            if let Some(society) = society {
+                society.settle(
+                    engine,
+                    Stance { arrival: u64::MAX, ..inquiry.attempt.stance },
+                    &mut simulator.state,
+                );
+            }
+            inquiry.evidence.watch.set(spare_mask, &simulator.state);
             Setback::Banned
         } else if first_breach(engine, &inquiry.kept, state, found, [spare_mask, &mut simulator.state])
             .is_some()

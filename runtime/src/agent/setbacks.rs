@@ -75,6 +75,20 @@ pub(crate) struct Record {
     pub survives_action: bool,
 }
 
+impl Record {
+    /// Whether only claimed changes were in the way, and those have happened.
+    fn has_come_true(&self, context: &mut Context<'_>) -> bool {
+        let goals = context.engine.tables.goals();
+        self.setback == Setback::Claimed
+            && self.evidence.closed.is_empty()
+            && self.kept.is_empty()
+            && self.fingerprint.is_none()
+            && self.left.is_none()
+            && self.row.is_none_or(|row| goals.script(row).is_none())
+            && self.evidence.holds_in(&mut context.engine, context.state)
+    }
+}
+
 impl Setbacks {
     /// Lets time pass, and says whether that has made a goal worth another search.
     #[inline]
@@ -193,6 +207,8 @@ impl RawAgent {
                     record.goal.declared().is_some_and(|goal| context.schema.is_job(goal.declaration));
                 self.goals.has_new_options |= is_job;
                 self.extras.make().setbacks.remove(place);
+            } else if record.has_come_true(context) {
+                self.extras.make().setbacks.records[place].setback = Setback::Impossible;
             }
         }
     }

@@ -154,6 +154,7 @@ impl RawAgent {
             self.tell(Signal::Broke(context, Fault::Invariant(invariant)));
             self.executor.interrupt();
             self.break_plan(0);
+            self.await_turn();
         }
         if let Some(period) =
             self.rules().reconsider_every.filter(|_| self.review.wants_look() && self.may_review())

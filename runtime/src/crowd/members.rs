@@ -57,6 +57,8 @@ pub(crate) struct Member {
     pub(super) awaits_desk: bool,
     /// An action that a tree has cut short, and the number of its start. The next tick gives the order.
     pub owed_halt: Option<(RawInstance, u32)>,
+    /// It has come over to a new level, and its next thought is only to get its bearings.
+    pub(super) is_newcomer: bool,
     /// It has been reached from outside, so the next tick looks it over.
     pub is_touched: bool,
     /// Time does not pass for it, and it keeps its action and its claims.
@@ -185,9 +187,7 @@ impl RawCrowd {
 
     /// Gives a member another agent, and gives the old one.
     pub fn replace_agent(&mut self, id: AgentId, mut agent: RawAgent) -> RawAgent {
-        if agent.level() != Some(&self.level) {
-            agent.relocate(&self.level);
-        }
+        agent.move_into(&self.level);
         agent.follow_pools(&self.generations, true);
         agent.set_staked(false);
         for object in agent.take_game_claims() {
@@ -265,7 +265,7 @@ mod images {
             self.agent.write_image(image);
             self.seeker.write(image);
             self.answers.write(image);
-            (self.thought, self.search).write(image);
+            (self.thought, self.search, self.is_newcomer).write(image);
             (self.own.has_changed, self.is_touched, self.needs_search).write(image);
         }
 
@@ -273,7 +273,7 @@ mod images {
             self.agent.read_image(image)?;
             self.seeker = Image::read(image)?;
             self.answers = Image::read(image)?;
-            (self.thought, self.search) = Image::read(image)?;
+            (self.thought, self.search, self.is_newcomer) = Image::read(image)?;
             (self.own.has_changed, self.is_touched, self.needs_search) = Image::read(image)?;
             Some(())
         }

@@ -151,7 +151,7 @@ mod images {
             self.board.write_image(image);
             self.matcher.write(image);
             self.queue.write(image);
-            (self.award, self.grounding).write(image);
+            (self.award, self.grounding, self.budget.loan).write(image);
             self.members.iter().for_each(|(_, member)| member.write_image(image));
         }
 
@@ -163,7 +163,7 @@ mod images {
             self.board.read_image(image)?;
             self.matcher = Image::read(image)?;
             self.queue = Image::read(image)?;
-            (self.award, self.grounding) = Image::read(image)?;
+            (self.award, self.grounding, self.budget.loan) = Image::read(image)?;
             self.members.iter_mut().try_for_each(|(_, member)| member.read_image(image))
         }
     }

@@ -178,7 +178,8 @@ impl RawCrowd {
         for (_, member) in self.members.iter_mut() {
             let state = level.carry_over(&self.level, self.beliefs.load(&member.own));
             member.own = beliefs.own_part(state.as_deref().unwrap_or(shared));
-            member.agent.relocate(level);
+            member.is_newcomer = member.agent.prompt() != Some(crate::agent::Prompt::Choice);
+            member.agent.move_into(level);
             member.seeker = Seeker::default();
             member.seeker.is_owed = true;
         }
@@ -192,7 +193,7 @@ impl RawCrowd {
         for slot in slots {
             self.note_job(slot);
             self.with_game(slot, games, &mut |crowd, game| _ = crowd.stake(slot, game));
-            self.budget.charge(MOVE_EFFORT);
+            self.budget.borrow(MOVE_EFFORT);
         }
     }
 }

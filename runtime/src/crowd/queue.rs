@@ -135,6 +135,8 @@ pub(crate) struct Budget {
     pub limit: Option<u64>,
     /// What earlier ticks have overrun by, and have yet to pay.
     pub debt: u64,
+    /// The same for work that could not wait or pause. It takes half of a tick at most, so that emergencies are still seen.
+    pub loan: u64,
     /// What this tick may spend, and has.
     granted: u64,
     spent: u64,
@@ -149,6 +151,9 @@ impl Budget {
         let full = self.units(agents).saturating_mul(UNIT);
         self.granted = full.saturating_sub(self.debt);
         self.debt = self.debt.saturating_sub(full);
+        let repaid = self.loan.min(self.granted / 2);
+        self.granted -= repaid;
+        self.loan -= repaid;
         self.spent = 0;
     }
 
@@ -164,6 +169,12 @@ impl Budget {
 
     pub(super) fn charge(&mut self, instructions: u64) {
         self.debt = self.debt.saturating_add(instructions.saturating_sub(self.left()));
+        self.spent = self.spent.saturating_add(instructions);
+    }
+
+    #[cfg(any(test, feature = "load"))]
+    pub(super) fn borrow(&mut self, instructions: u64) {
+        self.loan = self.loan.saturating_add(instructions.saturating_sub(self.left()));
         self.spent = self.spent.saturating_add(instructions);
     }
 
@@ -265,6 +276,18 @@ mod tests {
         assert_eq!(queue.iter().collect::<Vec<_>>(), [0, 1]);
         queue.withdraw(&mut ticket);
         assert_eq!(queue.iter().collect::<Vec<_>>(), [1]);
+    }
+
+    #[test]
+    fn a_loan_leaves_half_of_each_tick() {
+        let mut budget = Budget { limit: Some(10), ..Budget::default() };
+        budget.begin_tick(1);
+        budget.borrow(22 * UNIT);
+        let allowances = [(); 4].map(|()| {
+            budget.begin_tick(1);
+            budget.allowance()
+        });
+        assert_eq!(allowances, [5, 5, 8, 10]);
     }
 
     #[test]

@@ -66,6 +66,7 @@ impl RawCrowd {
             }
             let (is_touched, has_own_news) =
                 (core::mem::take(&mut member.is_touched), core::mem::take(&mut member.own.has_changed));
+            member.is_newcomer &= !has_own_news && !is_touched;
             let (changes, seeker) = (self.beliefs.changes(), &mut member.seeker);
             let has_job_news = has_jobs && seeker.is_watch_due(has_own_news, has_changes.then_some(changes));
             let is_restless =

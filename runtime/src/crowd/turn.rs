@@ -151,6 +151,7 @@ impl RawCrowd {
         }
         let is_standing = agent.executor().ongoing().is_none();
         let urgency = agent.prompt().map(|prompt| match prompt {
+            _ if member.is_newcomer && !is_standing => Urgency::Standing,
             Prompt::Choice => Urgency::Urgent,
             Prompt::Check => Urgency::Standing,
         });
@@ -183,6 +184,7 @@ impl RawCrowd {
         if turn == Turn::Think && self.has_same_answers(slot, game) {
             return self.queue.withdraw(&mut self.members[slot].thought);
         }
+        self.members[slot].is_newcomer = false;
         let was_seeking = self.members[slot].needs_search;
         let allowance = if turn == Turn::Think { 0 } else { self.budget.allowance().min(LONG_SEARCH) };
         let (has_jobs, mut outcome) = (!self.schema.jobs.is_empty(), None);

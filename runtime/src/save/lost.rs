@@ -64,3 +64,11 @@ impl fmt::Display for Lost {
         write!(f, "the {noun} `{name}` no longer exists")
     }
 }
+
+impl<T> Restored<T> {
+    /// Wraps the value, and keeps what was lost.
+    #[doc(hidden)]
+    pub fn __map<U>(self, wrap: impl FnOnce(T) -> U) -> Restored<U> {
+        Restored { value: wrap(self.value), lost: self.lost }
+    }
+}

@@ -221,7 +221,11 @@ impl Searcher {
         let Settings { probes, memory_cap, .. } = self.settings;
         let question = Question { tables, target: &self.target, start: &self.start, memory_cap };
         let before = self.lookup.work;
-        let listed = if probes && self.target.kept.is_empty() { self.lookup.run(question, game, &mut self.answers, budget) } else { None };
+        let listed = if probes && self.target.kept.is_empty() {
+            self.lookup.run(question, game, &mut self.answers, budget)
+        } else {
+            None
+        };
         let progress = listed.unwrap_or_else(|| {
             self.has_searched = true;
             (self.settings.strategy.search)(self, tables, game, budget - (self.lookup.work - before))

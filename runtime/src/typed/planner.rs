@@ -78,7 +78,8 @@ pub enum NoPlan {
     NotStarted,
     /// No plan stays within `i32`, in a PDDL domain whose fluents have no bounds of their own.
     OutOfRange,
-    /// No method works with the plans that were taken for `achieve`. Other plans for those might have served.
+    /// No method works with the plans that were taken for `achieve`, or with HDDL's unordered subtasks as they are written.
+    /// Other plans or orders might have served.
     Inconclusive,
 }
 
@@ -273,7 +274,8 @@ impl fmt::Display for NoPlan {
             }
             Self::OutOfRange => "no plan keeps every fluent within `i32`; bound them with preconditions",
             Self::Inconclusive => {
-                "no method works with the plans that `achieve` took; have it want what later steps need"
+                "no method works with the plans that `achieve` took, or with unordered subtasks as written; \
+                 have `achieve` want what later steps need, or write another order"
             }
             Self::NotStarted => "the planner has no search in this level; start one first",
         })

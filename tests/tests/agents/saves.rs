@@ -126,8 +126,8 @@ fn damage_gives_an_error() {
         assert!(postcard::from_bytes::<Save>(&bytes[..place]).is_err());
     }
     let error = |from, to| serde_json::from_str::<Save>(&json.replace(from, to)).unwrap_err().to_string();
-    assert!(error("\"version\":2", "\"version\":3").starts_with("the save has format version 3"));
-    assert!(error("\"version\":2", "\"version\":1").starts_with("the save is damaged"));
+    assert!(error("\"version\":3", "\"version\":4").starts_with("the save has format version 4"));
+    assert!(error("\"version\":3", "\"version\":2").starts_with("the save is damaged"));
     assert!(error("true", "false").starts_with("the save is damaged"));
 }
 

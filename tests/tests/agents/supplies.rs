@@ -72,6 +72,8 @@ fn an_emergency_is_noticed_while_a_crowd_comes_over_to_a_new_grounding() {
     let (mut crowd, veins, _) = dig_in(40, 99);
     (0..299).for_each(|_| _ = crowd.spawn(Agent::new()));
     let ids = Vec::from_iter(crowd.ids());
+    // A look for a cheaper plan in the new level would count as a search.
+    ids.iter().for_each(|id| crowd.agent_mut(*id).set_reconsider_every(None));
     crowd.set_budget(Some(u64::MAX));
     crowd.wait(1);
     crowd.set_budget(Some(30));

@@ -74,7 +74,11 @@ fn same_goals(case: &Case, engine: &mut Engine, state: &[u64], world: &World) ->
         let ours = goals.invariant(row).is_none_or(|invariant| engine.test(invariant, state));
         ensure!(ours == right, "the `while:` of {}{arguments:?} is {ours}, not {right}", goal.name);
         let kind = goals.kind(row);
-        ensure!((kind == bitplan_tables::GoalKind::Keep) == goal.is_kept, "{} is of the kind {kind:?}", goal.name);
+        ensure!(
+            (kind == bitplan_tables::GoalKind::Keep) == goal.is_kept,
+            "{} is of the kind {kind:?}",
+            goal.name
+        );
     }
     Ok(())
 }

@@ -69,7 +69,9 @@ impl Executor {
             None => engine.writes(operator, state, &mut write),
         }
         engine.effort += WRITE_EFFORT * (2 + changes.len() as u64);
-        changes.as_slice().clone_into(&mut self.outcome);
+        self.outcome.clear();
+        self.outcome.reserve_exact(changes.len());
+        self.outcome.extend(changes);
     }
 
     /// Works out the state that the rest of the plan starts from. Says whether the ongoing action's effects still fit.
@@ -80,8 +82,8 @@ impl Executor {
             self.write_outcome(projected);
             return true;
         };
-        if let Some(running) = self.running.as_mut().filter(|running| running.is_inherited) {
-            running.operator = applicable_row(engine, operator, state).or(running.operator);
+        if self.running.as_ref().is_some_and(|running| running.is_inherited) {
+            self.recognize(engine, operator, state);
         } else if engine.operators.get(operator).plain_effects().is_none() {
             self.rewind(engine, operator, state, projected);
             if !stays_in_range(engine, operator, projected) {
@@ -92,6 +94,25 @@ impl Executor {
         }
         self.write_outcome(projected);
         true
+    }
+
+    /// An inherited action that would have its outcome if it began now has changed nothing yet, and is then like any other.
+    #[cold]
+    fn recognize(&mut self, engine: &mut Engine<'_>, operator: OperatorId, state: &[u64]) {
+        let Some(operator) = applicable_row(engine, operator, state) else { return };
+        let mut ends = [state.to_vec(), state.to_vec()];
+        self.write_outcome(&mut ends[0]);
+        let inherited = core::mem::take(&mut self.outcome);
+        self.predict(engine, operator, state);
+        self.write_outcome(&mut ends[1]);
+        let is_inherited = ends[0] != ends[1];
+        if is_inherited {
+            self.outcome = inherited;
+        }
+        if let Some(running) = &mut self.running {
+            running.operator = Some(operator);
+            running.is_inherited = is_inherited;
+        }
     }
 
     /// Works out the present state without what the game has begun to apply of the ongoing action.

@@ -65,7 +65,13 @@ impl Choices {
     }
 
     /// Whether a method of the run has become possible or impossible, or a fact has changed that a utility there reads.
-    fn has_changed(&self, engine: &mut Engine<'_>, run: Range<u32>, state: &[u64], mask: &mut Vec<u64>) -> bool {
+    fn has_changed(
+        &self,
+        engine: &mut Engine<'_>,
+        run: Range<u32>,
+        state: &[u64],
+        mask: &mut Vec<u64>,
+    ) -> bool {
         let hierarchy = engine.tables.hierarchy();
         clear_mask(mask, state.len());
         let mut asks_hook = false;
@@ -127,7 +133,9 @@ impl Methods {
         let written = self.written.chunks(state.len()).nth(depth);
         let Some(written) = written.filter(|_| !self.origin.is_empty()) else { return now };
         before.clear();
-        before.extend((0..state.len()).map(|word| state[word] & !written[word] | self.origin[word] & written[word]));
+        before.extend(
+            (0..state.len()).map(|word| state[word] & !written[word] | self.origin[word] & written[word]),
+        );
         for change in running {
             before[change.word] = before[change.word] & !change.mask | state[change.word] & change.mask;
         }
@@ -174,7 +182,8 @@ fn rivals(
 ) -> impl Iterator<Item = (f32, u32)> {
     let hierarchy = engine.tables.hierarchy();
     run.filter(move |id| *id != own.0).filter_map(move |id| {
-        can_begin(engine, MethodId(id), state).then(|| (engine.real(hierarchy.utility(MethodId(id)), state), id))
+        can_begin(engine, MethodId(id), state)
+            .then(|| (engine.real(hierarchy.utility(MethodId(id)), state), id))
     })
 }
 

@@ -128,7 +128,9 @@ impl Methods {
     }
 
     fn has_news(&self, engine: &mut Engine<'_>, projected: &[u64]) -> bool {
-        !self.choices.challengers.is_empty() || self.news(projected).any(|bits| bits != 0) || self.has_hook_news(engine)
+        !self.choices.challengers.is_empty()
+            || self.news(projected).any(|bits| bits != 0)
+            || self.has_hook_news(engine)
     }
 
     /// Lists the methods that are written before the open ones or challenge them, outermost first.
@@ -188,7 +190,8 @@ fn can_follow(
         let holds = match visit {
             Visit::Enter(_, true) | Visit::Leave(_) => true,
             Visit::Enter(id, false) => {
-                can_begin(engine, id, state) && margin.is_none_or(|margin| !is_outranked(engine, id, state, margin))
+                can_begin(engine, id, state)
+                    && margin.is_none_or(|margin| !is_outranked(engine, id, state, margin))
             }
             Visit::Achieved(row) => engine.goal_holds(&goals, row, state),
             Visit::Action(operator) => {

@@ -88,7 +88,13 @@ impl RawAgent {
         let scrutiny = Scrutiny { is_strict: true, margin: chooses_again.then_some(margin) };
         let goes_on = self.goals.is_under_way
             && !(minds_news && methods.has_news(engine, projected))
-            && can_follow(engine, (&mut methods.ahead, &methods.outline), [projected, spare_mask], target, scrutiny);
+            && can_follow(
+                engine,
+                (&mut methods.ahead, &methods.outline),
+                [projected, spare_mask],
+                target,
+                scrutiny,
+            );
         if goes_on { Ok(()) } else { Err(Fault::Goal) }
     }
 
@@ -242,8 +248,9 @@ impl RawAgent {
         if let Some(society) = society {
             society.settle(engine, Stance { arrival: u64::MAX, ..inquiry.attempt.stance }, projected);
         }
-        (is_timely && can_follow(engine, (walk, outline), [projected, spare_mask], target, Scrutiny::default()))
-            .then_some(keeps_action)
+        (is_timely
+            && can_follow(engine, (walk, outline), [projected, spare_mask], target, Scrutiny::default()))
+        .then_some(keeps_action)
     }
 
     /// Takes the methods of the plan that is being adopted.

@@ -57,8 +57,14 @@ const LOCAL_SEARCH: &Linked = &Linked::new::<LocalSearch>(Slot::LocalSearch);
 const A_STAR: &Linked = &Linked::new::<AStar>(Slot::AStar);
 
 /// For a strategy that runs no portfolio.
-pub(in crate::search) const NONE: Schedule =
-    Schedule { opening: &[], shortcuts: [&[]; 2], complete: &[], improvement: &[], guarded: &[], extractor: None };
+pub(in crate::search) const NONE: Schedule = Schedule {
+    opening: &[],
+    shortcuts: [&[]; 2],
+    complete: &[],
+    improvement: &[],
+    guarded: &[],
+    extractor: None,
+};
 
 pub(in crate::search) const UNIFORM: Schedule = Schedule {
     opening: &[(RELAXATION, Whole)],

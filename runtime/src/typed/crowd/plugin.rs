@@ -45,15 +45,6 @@ impl<D: Domain> State<D> {
     }
 }
 
-#[cfg(feature = "serde")]
-#[doc(hidden)]
-impl<T> crate::save::Restored<T> {
-    /// Wraps the value, and keeps what was lost.
-    pub fn __map<U>(self, wrap: impl FnOnce(T) -> U) -> crate::save::Restored<U> {
-        crate::save::Restored { value: wrap(self.value), lost: self.lost }
-    }
-}
-
 /// Agents that are kept outside.
 #[doc(hidden)]
 impl<D: Domain> Crowd<D> {
