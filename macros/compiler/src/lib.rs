@@ -38,8 +38,8 @@ use alloc::boxed::Box;
 use bitplan_tables::OwnedTables;
 use core::{ops::ControlFlow, pin::Pin};
 
-/// About how many instructions it takes to write a byte of the tables.
-const BYTE_EFFORT: usize = 12;
+/// About how many instructions it takes to list a byte of the tables, and again to write it.
+const BYTE_EFFORT: usize = 6;
 
 /// Compiles a checked domain and level to the bytes of their tables, in which no goal is solved.
 ///

@@ -1,5 +1,6 @@
 //! Runs a behavior tree that is a component.
 
+use crate::hooks::IfPresent;
 use crate::schedule::{self, Thinking};
 use crate::watch::{Recording, end_frames_in, label};
 use bevy_app::{App, Plugin, Update};
@@ -8,7 +9,7 @@ use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::{Allow, IterQueryData, QueryItem};
 use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
-use bevy_ecs::system::{StaticSystemParam, SystemParam, SystemParamItem, SystemParamValidationError};
+use bevy_ecs::system::{SystemParam, SystemParamItem};
 use bevy_time::Time;
 use bitplan::Status;
 use bitplan::tree::__private::{Tree, forget};
@@ -18,8 +19,6 @@ use std::time::Duration;
 
 type Tick<T, Q, P> = fn(&mut T, (&mut QueryItem<Q>, &mut SystemParamItem<P>), Duration) -> Status;
 type Halt<T, Q, P> = fn(&mut T, (&mut QueryItem<Q>, &mut SystemParamItem<P>));
-/// A level's resources may go before its entities do.
-type IfPresent<'w, 's, P> = Result<StaticSystemParam<'w, 's, P>, SystemParamValidationError>;
 
 /// Ticks each tree `T` once a frame, and halts it when it is removed, replaced or despawned.
 ///
@@ -107,13 +106,16 @@ where
 {
     fn build(&self, app: &mut App) {
         let Self { schedule, tick, halt, watch_clones, record } = *self;
-        let tick_all = move |mut trees: Query<(&mut T, Q)>,
+        let tick_all = move |mut trees: Query<(Entity, &mut T, Q)>,
                              world: IfPresent<P>,
                              time: Res<Time>,
                              mut has_warned: Local<bool>| {
             match world {
                 Ok(mut world) => {
-                    for (mut tree, mut own) in &mut trees {
+                    // Trees may compete for a claim or a brain, and a query has no fixed order.
+                    let mut trees: Vec<_> = trees.iter_mut().collect();
+                    trees.sort_by_key(|(entity, ..)| entity.index_u32());
+                    for (_, mut tree, mut own) in trees {
                         tick(&mut tree, (&mut own, &mut world), time.delta());
                     }
                 }
@@ -129,7 +131,7 @@ where
             }
         };
         // This runs while the entity still has all its components.
-        let halt_one = move |discard: On<Discard, T>,
+        let halt_one = move |discard: On<Discard<T>>,
                              mut trees: Query<(&mut T, Q), Allow<Disabled>>,
                              world: IfPresent<P>| {
             if let (Ok((mut tree, mut own)), Ok(mut world)) = (trees.get_mut(discard.entity), world) {
@@ -165,7 +167,7 @@ impl<T: Component> Clone for Seen<T> {
 }
 
 fn watch_clones<T: Component<Mutability = Mutable> + Tree>(app: &mut App) {
-    let make_idle = |add: On<Add, Seen<T>>, mut trees: Query<(&mut T, &mut Seen<T>), Allow<Disabled>>| {
+    let make_idle = |add: On<Add<Seen<T>>>, mut trees: Query<(&mut T, &mut Seen<T>), Allow<Disabled>>| {
         if let Ok((mut tree, mut seen)) = trees.get_mut(add.entity)
             && std::mem::replace(&mut seen.0, true)
         {

@@ -46,7 +46,7 @@ pub(crate) use aim::RawAim;
 pub use aim::RawClause;
 pub(crate) use backoff::Ban;
 pub(crate) use commands::{Commands, Driver, RawCommand};
-pub(crate) use context::{Context, HookAnswers, Mandate, NoHooks, Scratch, TrackedGame};
+pub(crate) use context::{Context, HookAnswer, HookAnswers, Mandate, NoHooks, Scratch, TrackedGame};
 pub(crate) use evidence::{Closure, Evidence, Refuter};
 pub(crate) use executor::{Fate, Fault};
 pub(crate) use goals::{Listed, Scope};
@@ -55,6 +55,7 @@ pub(crate) use methods::MethodsSnapshot;
 pub(crate) use obstacle::Obstacle;
 pub(crate) use ranking::{Candidate, Remark, Scorer, is_far_above};
 pub(crate) use restrictions::{RestrictedGame, Restrictions};
+pub(crate) use review::RelevantBits;
 pub(crate) use rules::{DEFAULT_RULES, Rules};
 pub(crate) use setbacks::Record;
 pub use setbacks::Setback;
@@ -228,6 +229,7 @@ mod images {
                 generations: self.generations.clone(),
                 rules: self.rules.clone(),
             };
+            self.follow_pools(&self.generations.clone(), false);
             Some(())
         }
     }

@@ -5,6 +5,7 @@
 //! added to it, and is no news.
 
 use crate::random::combine;
+use alloc::vec::Vec;
 use bitplan_tables::Goals;
 use core::time::Duration;
 
@@ -19,6 +20,8 @@ pub(super) struct Review {
     left: Duration,
     /// A relevant fact has changed in a way that the plan did not foresee.
     pub has_news: bool,
+    /// There is a hash. After a load by name, the first look takes the state as it finds it.
+    has_hash: bool,
 }
 
 /// Whether a new plan is worth the change. Plans that cost much the same must not take turns.
@@ -30,16 +33,50 @@ fn term(word: usize, bits: u64) -> u128 {
     u128::from(bits) * u128::from(combine(word as u64, 1))
 }
 
-/// The hash of the bits that bear on a goal. `None` stands for a goal that was built at run time.
-pub(super) fn hash(goals: &Goals<'_>, declaration: Option<u32>, state: &[u64]) -> u128 {
-    let relevant = goals.relevant(declaration).zip(state).map(|(mask, word)| mask & word).enumerate();
+/// The bits that bear on each declared goal. A crowd has them unpacked, since its state can have thousands of words.
+///
+/// Where they are not, they are read from the tables. A declaration of `None` stands for a goal that was built at run time.
+#[derive(Default)]
+pub(crate) struct RelevantBits(Vec<Vec<u64>>);
+
+impl RelevantBits {
+    pub fn unpack(goals: &Goals<'_>) -> Self {
+        Self(
+            (0..goals.rows.ends.len())
+                .map(|declaration| goals.relevant(Some(declaration)).collect())
+                .collect(),
+        )
+    }
+
+    fn unpacked(&self, declaration: Option<u32>) -> Option<&[u64]> {
+        Some(self.0.get(declaration? as usize)?)
+    }
+
+    pub(super) fn in_word(&self, goals: &Goals<'_>, declaration: Option<u32>, word: usize) -> u64 {
+        match self.unpacked(declaration) {
+            Some(masks) => masks.get(word).copied().unwrap_or(0),
+            None => goals.relevant(declaration).nth(word).unwrap_or(0),
+        }
+    }
+
+    /// The hash of those bits of a state.
+    pub(super) fn hash(&self, goals: &Goals<'_>, declaration: Option<u32>, state: &[u64]) -> u128 {
+        match self.unpacked(declaration) {
+            Some(masks) => hash(masks.iter().copied(), state),
+            None => hash(goals.relevant(declaration), state),
+        }
+    }
+}
+
+fn hash(masks: impl Iterator<Item = u64>, state: &[u64]) -> u128 {
+    let relevant = masks.zip(state).map(|(mask, word)| mask & word).enumerate();
     relevant.filter(|(_, bits)| *bits != 0).fold(0, |sum, (word, bits)| sum.wrapping_add(term(word, bits)))
 }
 
 impl Review {
     /// A search has seen a state with this hash.
     pub fn restart(&mut self, period: Duration, hash: u128) {
-        *self = Self { hash, left: period, has_news: false };
+        *self = Self { hash, left: period, has_news: false, has_hash: true };
     }
 
     /// Lets time pass, and says whether it is time for a look.
@@ -51,7 +88,8 @@ impl Review {
 
     /// `hash` is that of the state once the running action has had its effects.
     pub fn look(&mut self, period: Duration, hash: u128) {
-        self.has_news |= hash != self.hash;
+        self.has_news |= core::mem::replace(&mut self.has_hash, true) && hash != self.hash;
+        self.hash = hash;
         if !self.has_news {
             self.left = period / LOOKS;
         }
@@ -76,4 +114,4 @@ impl Review {
 }
 
 #[cfg(feature = "serde")]
-crate::image::image!(Review: hash, left, has_news);
+crate::image::image!(Review: hash, left, has_news, has_hash);

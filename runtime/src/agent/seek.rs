@@ -3,7 +3,7 @@
 use super::decision::Standing;
 use super::executor::{PRUNING_EFFORT, first_breach};
 use super::inquiry::{Inquiry, Question};
-use super::review::{hash, is_clearly_cheaper};
+use super::review::is_clearly_cheaper;
 use super::{Context, Course, RawAgent, RawAim, Scratch, Setback, Signal, Stance, clear_mask};
 use crate::engine::{Engine, Reads};
 use crate::random::combine;
@@ -14,7 +14,7 @@ use bitplan_tables::{Effect, Literal, OperatorId, TRUE};
 
 /// About how many instructions it takes to set a search up and take its result, and how many more for each word of a state.
 const SEARCH_EFFORT: u64 = 4000;
-const WORD_EFFORT: u64 = 4;
+const WORD_EFFORT: u64 = 10;
 /// After so many plans that it could not have, it waits for the claims in its way to change.
 const MOST_REFUSALS: u32 = 8;
 
@@ -152,6 +152,7 @@ impl RawAgent {
             inquiry.goal = Some(goal.clone());
             inquiry.limit = self.rules().search_limit;
             inquiry.target.clone_from(&scratch.target);
+            inquiry.target.kept.clone_from(&inquiry.problem.kept);
             inquiry.restart();
             let mut settings = (schema.link)(context.settings);
             if self.rules().search.is_some() {
@@ -163,7 +164,7 @@ impl RawAgent {
                 search if is_scripted && search == Search::Anytime => Search::Fast,
                 search => search,
             };
-            searcher.start(&inquiry.problem.start, settings).clone_from(&scratch.target);
+            searcher.start(&inquiry.problem.start, settings).clone_from(&inquiry.target);
         }
         if is_scripted {
             self.prime(context, goal, question != Question::Blocker);
@@ -182,6 +183,7 @@ impl RawAgent {
         let rows = engine.operators.rows;
         next.question = question;
         next.restrictions.clear();
+        next.kept.clear();
         next.restrictions.forbidden.extend(self.rules().forbidden.ones().map(|verb| rows.of(verb as u32)));
         (**state).clone_into(real);
         (**state).clone_into(&mut next.start);
@@ -194,6 +196,9 @@ impl RawAgent {
             && self.executor.is_past_its_start(engine, state, &mut scratch.spare_mask)
             && self.executor.project(engine, state, &mut next.start);
         kept.clone_from(&scratch.kept);
+        if attempt.is_guarded {
+            next.kept.clone_from(kept);
+        }
         set_aside.clone_from(&attempt.closed);
         kept.iter().for_each(|row| list_undoers(engine, *row, set_aside));
         next.restrictions.closed.extend(&*set_aside);
@@ -239,7 +244,10 @@ impl RawAgent {
         let Scratch { kept, projected, found, spare_mask, simulator, target, .. } = &mut **scratch;
         if let Some(place) = first_breach(engine, kept, projected, found, [spare_mask, &mut simulator.state])
         {
-            inquiry.attempt.closed.push(found[place]);
+            // A guarded search has started from a state with claimed changes, which have yet to happen.
+            if core::mem::replace(&mut inquiry.attempt.is_guarded, true) {
+                inquiry.attempt.closed.push(found[place]);
+            }
             inquiry.attempt.refusals += 1;
             return Verdict::Refused;
         }
@@ -282,7 +290,9 @@ impl RawAgent {
         let span = Span { from: projected, target };
         simulator.reaches(engine, span, found).then(|| {
             found.clone_from(&simulator.taken);
-            simulator.prune(engine, span, found, PRUNING_EFFORT);
+            if !inquiry.attempt.is_guarded {
+                simulator.prune(engine, span, found, PRUNING_EFFORT);
+            }
             follows_action
         })
     }
@@ -328,8 +338,9 @@ impl RawAgent {
         let Context { engine, scratch, state, schema, .. } = context;
         self.executor.project(engine, state, &mut scratch.projected);
         engine.effort += WORD_EFFORT * state.len() as u64;
-        self.review
-            .restart(period, hash(&engine.tables.goals(), self.goal_declaration(schema), &scratch.projected));
+        let hash =
+            scratch.relevant.hash(&engine.tables.goals(), self.goal_declaration(schema), &scratch.projected);
+        self.review.restart(period, hash);
     }
 
     /// A plan that exists without bans, claims and kept goals shows that they alone block the goal.
@@ -348,6 +359,19 @@ impl RawAgent {
         let Scratch { found, spare_mask, simulator, .. } = &mut **scratch;
         let rows = engine.operators.rows;
         let setback = if found.iter().any(|step| self.is_banned(&rows, *step)) {
+            // That the ban alone is to blame rests on this plan too.
+            clear_mask(spare_mask, state.len());
+            inquiry.evidence.watch.mark(spare_mask);
+            found.iter().for_each(|step| Reads(engine, spare_mask).operator(*step));
+            simulator.state.clone_from(&inquiry.real);
+            if let Some(society) = society {
+                society.settle(
+                    engine,
+                    Stance { arrival: u64::MAX, ..inquiry.attempt.stance },
+                    &mut simulator.state,
+                );
+            }
+            inquiry.evidence.watch.set(spare_mask, &simulator.state);
             Setback::Banned
         } else if first_breach(engine, &inquiry.kept, state, found, [spare_mask, &mut simulator.state])
             .is_some()

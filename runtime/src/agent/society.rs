@@ -22,6 +22,9 @@ pub(crate) trait Society {
     /// Adds to `state` the changes that others have claimed, except those that this agent could take over.
     fn settle(&self, engine: &mut Engine<'_>, stance: Stance, state: &mut [u64]);
 
+    /// Whether anybody has claimed a change to this number.
+    fn is_claimed(&self, field: FieldId) -> bool;
+
     /// A hash of the claimed changes to the numbers in `mask`, and of those numbers.
     fn fingerprint(&self, engine: &mut Engine<'_>, state: &[u64], mask: &[u64]) -> u64;
 
@@ -89,6 +92,8 @@ pub(crate) struct Attempt {
     pub extremes: Vec<(FieldId, bool)>,
     /// Steps of earlier plans that were of no use.
     pub closed: Vec<OperatorId>,
+    /// A plan has undone a kept goal on its way, so the search is to look at each step.
+    pub is_guarded: bool,
     /// How many plans have been turned down.
     pub refusals: u32,
 }
@@ -99,6 +104,7 @@ impl Attempt {
         self.is_hopeful = false;
         self.extremes.clear();
         self.closed.clear();
+        self.is_guarded = false;
         self.refusals = 0;
     }
 
@@ -115,6 +121,7 @@ impl Default for Attempt {
             is_hopeful: false,
             extremes: Vec::new(),
             closed: Vec::new(),
+            is_guarded: false,
             refusals: 0,
         }
     }

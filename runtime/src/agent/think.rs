@@ -8,12 +8,12 @@ use super::watch::covers;
 use super::{Activity, Candidate, Context, RawAgent, RawAim, Remark, Scorer, Signal, Stance, SwitchCause};
 use super::{clear_mask, is_far_above};
 use crate::engine::{Reads, mark};
-use bitplan_tables::{Input, Literal, TRUE};
+use bitplan_tables::{Input, Literal};
 
 /// About how many instructions a thought takes besides those that its parts count, how many more for each word of a state,
 /// and how many for a look at one goal of the ranking.
 const THOUGHT_EFFORT: u64 = 2500;
-const WORD_EFFORT: u64 = 2;
+const WORD_EFFORT: u64 = 5;
 const PURSUIT_EFFORT: u64 = 600;
 
 /// What a thought was not allowed to do.
@@ -31,6 +31,8 @@ pub(crate) enum Need {
 #[derive(Default)]
 struct Findings {
     need: Option<Need>,
+    /// The utility of the goal that waits for a search or an award.
+    awaited: Option<f32>,
     has_setback: bool,
     rests_on_claims: bool,
     is_finishing: bool,
@@ -170,12 +172,14 @@ impl RawAgent {
         }
         if !is_current && candidate.row.is_some() && candidate.row == context.mandate.offer {
             self.decision.has_search = false;
+            findings.awaited = Some(candidate.utility);
             findings.need = Some(Need::Job);
             return false;
         }
         match self.seek(context, goal, candidate.utility) {
             Sought::Found => return true,
             Sought::Pending => {
+                findings.awaited = Some(candidate.utility);
                 let margin = self.rules().margin;
                 let is_urgent =
                     self.goals.utility.is_some_and(|old| is_far_above(candidate.utility, old, margin));
@@ -210,9 +214,9 @@ impl RawAgent {
             Reads(engine, &mut scratch.mask).target(&scratch.target);
             engine.reached(&scratch.target, state)
         });
-        let reads_numbers =
-            context.scratch.target.condition != TRUE || !context.scratch.target.bounds.is_empty();
-        let is_left_to_others = !is_met && reads_numbers && context.society.is_some() && {
+        let reads_claims = !context.scratch.target.bounds.is_empty()
+            || context.reads_claimed_number(context.scratch.target.condition);
+        let is_left_to_others = !is_met && reads_claims && context.society.is_some() && {
             context.settle(Stance::MEEK);
             context.engine.reached(&context.scratch.target, &context.scratch.settled)
         };
@@ -290,6 +294,10 @@ impl RawAgent {
             None if findings.has_setback || context.mandate.has_blocked_jobs => Activity::Stuck,
             None => Activity::Idle,
         };
+        // The next goal is urgent by how it compares with this one, and not with one that is over.
+        if !is_acting && findings.awaited.is_some() {
+            self.goals.utility = findings.awaited;
+        }
         // While a search is pending the running action goes on, since the new plan may begin with it.
         if findings.need.is_some() {
             return;

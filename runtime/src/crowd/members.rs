@@ -4,7 +4,7 @@ use super::beliefs::OwnFacts;
 use super::jobs::Seeker;
 use super::queue::Ticket;
 use super::{Desk, RawCrowd};
-use crate::agent::{NoHooks, RawAgent};
+use crate::agent::{HookAnswer, NoHooks, RawAgent};
 use crate::level::RawInstance;
 use alloc::{boxed::Box, vec::Vec};
 use core::ops::{Index, IndexMut};
@@ -46,6 +46,8 @@ pub(crate) struct Member {
     pub(super) search: Option<Ticket>,
     /// Its last thought has left a search to do.
     pub(super) needs_search: bool,
+    /// What hooks told its last thought, if another with the same answers would change nothing. Otherwise it is empty.
+    pub(super) answers: Vec<HookAnswer>,
     /// Its next search, which has run ahead of its turn.
     pub(super) rehearsed: Option<Box<Desk>>,
     /// Its paused search, and the units that this has had since it last let others go first.
@@ -55,6 +57,8 @@ pub(crate) struct Member {
     pub(super) awaits_desk: bool,
     /// An action that a tree has cut short, and the number of its start. The next tick gives the order.
     pub owed_halt: Option<(RawInstance, u32)>,
+    /// It has come over to a new level, and its next thought is only to get its bearings.
+    pub(super) is_newcomer: bool,
     /// It has been reached from outside, so the next tick looks it over.
     pub is_touched: bool,
     /// Time does not pass for it, and it keeps its action and its claims.
@@ -132,6 +136,12 @@ impl Members {
         member.take()
     }
 
+    /// Has the next members take the lowest empty slots, in whatever order those were left.
+    pub fn sort_vacancies(&mut self) {
+        crate::sort::sort(&mut self.vacancies);
+        self.vacancies.reverse();
+    }
+
     /// Each slot's generation, and the order in which the empty ones are used.
     #[cfg(feature = "serde")]
     pub fn layout(&self) -> (Vec<u32>, Vec<u32>) {
@@ -177,9 +187,7 @@ impl RawCrowd {
 
     /// Gives a member another agent, and gives the old one.
     pub fn replace_agent(&mut self, id: AgentId, mut agent: RawAgent) -> RawAgent {
-        if agent.level() != Some(&self.level) {
-            agent.relocate(&self.level);
-        }
+        agent.move_into(&self.level);
         agent.follow_pools(&self.generations, true);
         agent.set_staked(false);
         for object in agent.take_game_claims() {
@@ -188,6 +196,7 @@ impl RawCrowd {
         let member = &mut self.members[id.index()];
         member.seeker.is_owed = true;
         member.is_touched = true;
+        member.answers.clear();
         let is_under_way = agent.executor().operators().next().is_some() || agent.goal().is_some();
         let old = core::mem::replace(&mut member.agent, agent);
         self.note_job(id.index());
@@ -219,6 +228,7 @@ impl RawCrowd {
             self.board.postings.release(job, true);
         }
         member.streak = 0;
+        member.answers.clear();
         member.awaits_desk = false;
         if let Some(mut desk) = member.desk.take() {
             desk.inquiry.abandon();
@@ -254,14 +264,16 @@ mod images {
         pub(in crate::crowd) fn write_image(&self, image: &mut Vec<u32>) {
             self.agent.write_image(image);
             self.seeker.write(image);
-            (self.thought, self.search).write(image);
+            self.answers.write(image);
+            (self.thought, self.search, self.is_newcomer).write(image);
             (self.own.has_changed, self.is_touched, self.needs_search).write(image);
         }
 
         pub(in crate::crowd) fn read_image(&mut self, image: &mut Reader<'_>) -> Option<()> {
             self.agent.read_image(image)?;
             self.seeker = Image::read(image)?;
-            (self.thought, self.search) = Image::read(image)?;
+            self.answers = Image::read(image)?;
+            (self.thought, self.search, self.is_newcomer) = Image::read(image)?;
             (self.own.has_changed, self.is_touched, self.needs_search) = Image::read(image)?;
             Some(())
         }

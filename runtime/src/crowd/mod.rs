@@ -26,11 +26,12 @@ mod turn;
 pub use members::AgentId;
 pub(crate) use members::{Member, RawRun};
 pub(crate) use objects::Regrounding;
+pub(crate) use queue::Budget;
 #[cfg(feature = "std")]
 pub(crate) use rehearsal::Workers;
 pub(crate) use turn::Games;
 
-use crate::agent::{HookAnswers, Inquiry, Schema, Scratch};
+use crate::agent::{HookAnswers, Inquiry, RelevantBits, Schema, Scratch};
 use crate::level::{Generations, Storage};
 use crate::search::{Searcher, Settings, Strategy};
 use alloc::{boxed::Box, vec::Vec};
@@ -38,7 +39,7 @@ use beliefs::Beliefs;
 use claims::{Ledger, Replay};
 use jobs::{Board, Matcher, Surveyor};
 use members::Members;
-use queue::{Budget, Queue, Ticket};
+use queue::{Queue, Ticket};
 
 pub(crate) struct RawCrowd {
     pub level: Storage,
@@ -97,6 +98,8 @@ impl RawCrowd {
     /// Its shared facts start as they are in `state`.
     pub fn new(level: &Storage, schema: Schema, state: &[u64], generations: &Generations) -> Self {
         let beliefs = Beliefs::new(level.tables(), &schema, state);
+        let mut workspace = Workspace::default();
+        workspace.scratch.relevant = RelevantBits::unpack(&level.tables().goals());
         Self {
             board: Board::new(level.tables(), &schema, &beliefs),
             ledger: Ledger::new(level.tables()),
@@ -113,7 +116,7 @@ impl RawCrowd {
             grounding: None,
             regrounding: None,
             orders: Vec::new(),
-            workspace: Workspace::default(),
+            workspace,
         }
     }
 }
@@ -148,7 +151,7 @@ mod images {
             self.board.write_image(image);
             self.matcher.write(image);
             self.queue.write(image);
-            (self.award, self.grounding).write(image);
+            (self.award, self.grounding, self.budget.loan).write(image);
             self.members.iter().for_each(|(_, member)| member.write_image(image));
         }
 
@@ -160,7 +163,7 @@ mod images {
             self.board.read_image(image)?;
             self.matcher = Image::read(image)?;
             self.queue = Image::read(image)?;
-            (self.award, self.grounding) = Image::read(image)?;
+            (self.award, self.grounding, self.budget.loan) = Image::read(image)?;
             self.members.iter_mut().try_for_each(|(_, member)| member.read_image(image))
         }
     }

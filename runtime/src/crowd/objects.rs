@@ -65,6 +65,7 @@ impl RawCrowd {
     }
 
     /// Acts on the removal of objects from the level, while the tables still have them.
+    #[cfg(any(feature = "load", feature = "serde"))]
     pub fn doom(&mut self, objects: &[u32]) {
         self.ledger.doom(self.level.tables(), objects);
         for (_, member) in self.members.iter_mut() {
@@ -142,6 +143,7 @@ impl RawCrowd {
         self.ledger.release(object)
     }
 
+    #[cfg(feature = "load")]
     pub fn is_grounding(&self) -> bool {
         self.grounding.is_some()
     }
@@ -176,19 +178,22 @@ impl RawCrowd {
         for (_, member) in self.members.iter_mut() {
             let state = level.carry_over(&self.level, self.beliefs.load(&member.own));
             member.own = beliefs.own_part(state.as_deref().unwrap_or(shared));
-            member.agent.relocate(level);
-            member.seeker = Seeker::new();
+            member.is_newcomer = member.agent.prompt() != Some(crate::agent::Prompt::Choice);
+            member.agent.move_into(level);
+            member.seeker = Seeker::default();
+            member.seeker.is_owed = true;
         }
         self.board = Board::new(level.tables(), &self.schema, &beliefs);
         self.board.postings.refresh(level.tables(), &self.schema, &self.generations, &beliefs);
         self.beliefs = beliefs;
         self.level = level.clone();
         self.matcher = Matcher::default();
+        self.workspace.scratch.relevant = crate::agent::RelevantBits::unpack(&level.tables().goals());
         self.ledger.index(level.tables());
         for slot in slots {
             self.note_job(slot);
             self.with_game(slot, games, &mut |crowd, game| _ = crowd.stake(slot, game));
-            self.budget.charge(MOVE_EFFORT);
+            self.budget.borrow(MOVE_EFFORT);
         }
     }
 }

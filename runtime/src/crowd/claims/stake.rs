@@ -13,7 +13,7 @@ use bitplan_tables::model::Value;
 use bitplan_tables::{Facts, FieldId, OperatorId};
 
 /// About how many instructions it takes to run one step, besides its expressions.
-const STEP_EFFORT: u64 = 700;
+const STEP_EFFORT: u64 = 1200;
 
 /// The claims of one course, and the memory to find them.
 #[derive(Default)]
@@ -151,7 +151,9 @@ impl Ledger {
             );
         }
         for &(field, amount) in &replay.amounts {
-            self.amounts.get_or_insert_with(field, || self.spare_amounts.pop().unwrap_or_default()).push(amount);
+            self.amounts
+                .get_or_insert_with(field, || self.spare_amounts.pop().unwrap_or_default())
+                .push(amount);
             stake.fields.push(field);
             digest = combine(combine(digest, field.0.into()), amount.change as u64);
         }

@@ -11,10 +11,12 @@ use alloc::{borrow::ToOwned, vec::Vec};
 use bitplan_tables::{FieldId, Node, OperatorId, TRUE};
 use smallvec::SmallVec;
 
-/// About how many instructions it takes to look at one number's claims, at one of those, and at one object's line.
+/// About how many instructions it takes to look at one number's claims, at one of those, and at one object's line,
+/// and to try one step.
 const FIELD_EFFORT: u64 = 80;
 const AMOUNT_EFFORT: u64 = 20;
-const LINE_EFFORT: u64 = 250;
+const LINE_EFFORT: u64 = 1200;
+const STEP_EFFORT: u64 = 1000;
 
 pub(in crate::crowd) struct View<'a> {
     ledger: &'a Ledger,
@@ -152,7 +154,8 @@ impl<'a> View<'a> {
                 Stance { arrival: hold.arrival, ..attempt.stance },
                 operator,
             );
-            if hoped.is_race && (actual.is_closed || actual.wait > hoped.wait) {
+            // A lost race costs nothing if a place is free again by the time that it arrives.
+            if hoped.is_race && (actual.is_closed || actual.wait > hoped.wait.max(hold.arrival)) {
                 attempt.stance.arrival = if attempt.refusals == 0 { hold.arrival } else { u64::MAX };
                 return false;
             }
@@ -178,7 +181,7 @@ impl<'a> View<'a> {
             }
             let Replay { state, step_writes, .. } = &mut *self.replay;
             let broken = course.steps.iter().position(|step| {
-                engine.effort += LINE_EFFORT;
+                engine.effort += STEP_EFFORT;
                 let operator = applicable_row(engine, *step, state);
                 operator.map(|operator| engine.advance(operator, state, step_writes, |_, _| {})).is_none()
             });
@@ -201,6 +204,7 @@ impl<'a> View<'a> {
         let mut reads = Reads(engine, &mut self.replay.mask);
         reads.target(target);
         course.steps.iter().for_each(|step| reads.operator(*step));
+        engine.effort += STEP_EFFORT * course.steps.len() as u64;
         if !self.amounts().any(|(field, mut others)| others.next().is_some() && self.is_marked(engine, field))
         {
             return true;
@@ -217,7 +221,8 @@ impl<'a> View<'a> {
                 self.replay.taken.push(claim);
             }
         }
-        let lost = self.replay.taken.iter().filter_map(|(field, place)| self.ledger.amounts.get(field)?.get(*place));
+        let lost =
+            self.replay.taken.iter().filter_map(|(field, place)| self.ledger.amounts.get(field)?.get(*place));
         self.evictions.extend(lost.map(|amount| Eviction {
             slot: amount.holder,
             step: amount.step,
@@ -300,6 +305,10 @@ impl Society for View<'_> {
                 .filter(|amount| self.ledger.right_to_amount(stance, amount).is_none());
             Spread::of(kept).apply(Extent::All, engine.expressions.field(field), state);
         }
+    }
+
+    fn is_claimed(&self, field: FieldId) -> bool {
+        self.ledger.amounts.get(&field).is_some()
     }
 
     fn fingerprint(&self, engine: &mut Engine<'_>, state: &[u64], mask: &[u64]) -> u64 {

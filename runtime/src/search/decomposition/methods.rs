@@ -53,8 +53,8 @@ impl Decomposition {
             }
             let (id, method) = (options.next, context.hierarchy.method(MethodId(options.next)));
             if method.utility.is_some() {
-                self.rank(context, id..method.bindings_end, options.state);
-                options.next = method.bindings_end;
+                options.next = method.bindings_end.min(options.end);
+                self.rank(context, id..options.next, options.state);
                 break;
             }
             match self.test(context, id, &method, options.state) {
@@ -89,7 +89,7 @@ impl Decomposition {
         Err(next)
     }
 
-    /// Of equal utilities, the earlier binding is the better.
+    /// Ranks a run of neighbouring methods with their bindings. Of equal utilities, the one that is written first is the better.
     fn rank(&mut self, context: &mut Context<'_, '_>, mut bindings: Range<u32>, state: Held) {
         let first = self.ranked.len();
         while let Some(id) = bindings.next() {

@@ -25,6 +25,7 @@ mod relaxed;
 mod routes;
 mod rows;
 mod solutions;
+mod writer;
 
 pub use aligned::{Aligned, AlignedLists};
 pub use claims::*;
@@ -38,7 +39,7 @@ pub use ids::*;
 pub use indexes::*;
 pub use interval::{Interval, Operand};
 pub use invariants::*;
-pub use layout::{Part, Reader, Texts, Writer};
+pub use layout::{Part, Reader, Texts};
 pub use lists::{Lists, OwnedLists};
 pub use literal::{Bits, Field, Literal, Pairing, ones};
 pub use operators::*;
@@ -49,6 +50,7 @@ pub use relaxed::*;
 pub use routes::*;
 pub use rows::{OwnedRows, Rows};
 pub use solutions::*;
+pub use writer::Writer;
 
 use crate::model::{self, Domain, Level, Name, Object, Span, TypeId};
 use alloc::vec::Vec;
@@ -327,8 +329,8 @@ pub struct OwnedTables<'a> {
 }
 
 impl OwnedTables<'_> {
-    /// Writes one more field, and gives how many bytes that were. After the last, it gives the bytes that [`Tables::new`] views.
-    pub fn write_next(&self, writer: &mut Option<Writer>) -> ControlFlow<Vec<u8>, usize> {
+    /// Does one step of writing, and gives how many bytes it dealt with. After the last, it gives the bytes that [`Tables::new`] views.
+    pub fn write_next<'o>(&'o self, writer: &mut Option<Writer<'o>>) -> ControlFlow<Vec<u8>, usize> {
         let sections = Section::Hierarchy as usize + usize::from(self.hierarchy.is_some());
         let writer = writer.get_or_insert_with(|| Writer::new(sections));
         ControlFlow::Continue(match (Section::ALL.get(writer.section), &self.hierarchy) {
@@ -347,7 +349,7 @@ impl OwnedTables<'_> {
             (Some(Section::General), _) => writer.write_next::<Relaxed>(&self.general),
             (Some(Section::Solutions), _) => writer.write_next::<Solutions>(&self.solutions),
             (Some(Section::Hierarchy), Some(hierarchy)) => writer.write_next::<Hierarchy>(hierarchy),
-            (Some(Section::Hierarchy) | None, _) => return ControlFlow::Break(writer.finish()),
+            (Some(Section::Hierarchy) | None, _) => return writer.finish_next(),
         })
     }
 }

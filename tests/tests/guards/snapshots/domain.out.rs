@@ -270,7 +270,7 @@ pub mod heist {
         }
         fn from_parts(
             declaration: u32,
-            mut arguments: ::bitplan::__private::Items<'_>,
+            mut arguments: impl ::core::iter::Iterator<Item = u32>,
         ) -> Self {
             match declaration {
                 0u32 => {
@@ -354,7 +354,7 @@ pub mod heist {
         }
         fn from_parts(
             declaration: u32,
-            mut arguments: ::bitplan::__private::Items<'_>,
+            mut arguments: impl ::core::iter::Iterator<Item = u32>,
         ) -> Self {
             match declaration {
                 0u32 => {
@@ -418,7 +418,7 @@ pub mod heist {
         }
         fn from_parts(
             declaration: u32,
-            mut arguments: ::bitplan::__private::Items<'_>,
+            mut arguments: impl ::core::iter::Iterator<Item = u32>,
         ) -> Self {
             match declaration {
                 0u32 => Self::Enter {},
@@ -488,7 +488,7 @@ pub mod heist {
         }
         fn from_parts(
             declaration: u32,
-            mut arguments: ::bitplan::__private::Items<'_>,
+            mut arguments: impl ::core::iter::Iterator<Item = u32>,
         ) -> Self {
             match declaration {
                 0u32 => Self::Rich {},
@@ -524,6 +524,7 @@ pub mod heist {
             hooks: &mut __H,
             hook: u32,
             mut arguments: ::bitplan::__private::Items<'_>,
+            generations: &[u32],
         ) -> u32 {
             match hook {
                 0u32 => {
