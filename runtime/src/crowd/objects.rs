@@ -177,7 +177,9 @@ impl RawCrowd {
         let beliefs = Beliefs::new(level.tables(), &self.schema, shared);
         for (_, member) in self.members.iter_mut() {
             let state = level.carry_over(&self.level, self.beliefs.load(&member.own));
+            let has_changed = member.own.has_changed;
             member.own = beliefs.own_part(state.as_deref().unwrap_or(shared));
+            member.own.has_changed = has_changed;
             member.is_newcomer = member.agent.prompt() != Some(crate::agent::Prompt::Choice);
             member.agent.move_into(level);
             member.seeker = Seeker::default();

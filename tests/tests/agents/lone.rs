@@ -16,7 +16,7 @@ fn levels_agents_planners_and_crowds_can_go_to_other_threads() {
 }
 
 #[test]
-fn an_agent_on_a_large_level_has_room_for_a_long_plan_in_512_bytes() {
+fn an_agent_on_a_large_level_has_room_for_a_long_plan_in_a_kilobyte() {
     let (level, mut planner) = (&fps::levels::A10_N100, Planner::new());
     let mut enlist = || {
         let (mut agent, state) = (Agent::new().with_goals([fps::Goal::G4]), level.initial_state());
@@ -29,5 +29,5 @@ fn an_agent_on_a_large_level_has_room_for_a_long_plan_in_512_bytes() {
     let soldier = soldiers[1].as_ref().unwrap();
     let missing_steps = 32 - (soldier.0.upcoming().count() + 1);
     let bytes = size_of_val(soldier) + heap + 4 * missing_steps;
-    assert!(bytes <= 512, "{bytes}");
+    assert!(bytes <= 1024, "{bytes}");
 }

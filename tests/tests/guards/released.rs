@@ -261,13 +261,13 @@ fn the_characters_open_whole_in_a_crowd() {
             (0.5, 8, 3)
         );
 
-        // The porter has the one job, and the joiner two of the planks.
+        // The porter has the one job, and the joiner two of the four planks.
         let rival =
             crowd.spawn(Agent::new().with_goals([port::Goal::Haul { bale: level.object("silk").unwrap() }]));
-        let carpenter = crowd.spawn(Agent::new().with_goals([port::Goal::Build]));
-        crowd.set_shared(port::planks(Stack::Oak), 3).unwrap();
-        assert_eq!(crowd.tick(FRAME, |_| ()), []);
-        assert_eq!([rival, carpenter].map(|id| doing(&crowd, id)), [None, None]);
+        let carpenters = [(); 2].map(|()| crowd.spawn(Agent::new().with_goals([port::Goal::Build])));
+        assert_eq!(crowd.tick(FRAME, |_| ()).len(), 1);
+        assert_eq!(doing(&crowd, rival), None);
+        assert_eq!(carpenters.map(|id| doing(&crowd, id)), [Some("walk(Shed)".into()), None]);
 
         let mut rest = [const { Vec::new() }; 4];
         for _ in 0..3 {
