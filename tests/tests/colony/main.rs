@@ -7,35 +7,55 @@ mod scenario;
 #[path = "../../benches/crowds/usual.rs"]
 mod usual;
 
+use meter::Waits;
 use scenario::Scenario;
+use std::sync::LazyLock;
 use usual::colony::Colony;
 use usual::fighters::Fighters;
 
-fn assert_seldom_waits(scenario: &mut impl Scenario, frames: usize) {
-    let waits = meter::watch(scenario, frames).unwrap().after_opening;
-    assert!(50 * waits.stood < waits.lived, "{waits:?}");
-    assert!(waits.longest_stand <= 30, "{waits:?}");
-    assert!(waits.alarm <= 2, "{waits:?}");
-    assert_eq!(waits.object, 1, "{waits:?}");
+/// Each is played once for all tests.
+static COLONY: LazyLock<Outcome> = LazyLock::new(|| play(Colony::thriving().unwrap(), 600));
+static SHORTAGE: LazyLock<Outcome> = LazyLock::new(|| play(Colony::in_shortage().unwrap(), 400));
+static FIGHTERS: LazyLock<Outcome> = LazyLock::new(|| play(Fighters::new().unwrap(), 400));
+
+#[derive(Debug)]
+struct Outcome {
+    waits: Waits,
+    jobs_done: u32,
+    saved_bytes: usize,
+}
+
+fn play(mut scenario: impl Scenario, frames: usize) -> Outcome {
+    let waits = meter::watch(&mut scenario, frames).unwrap().after_opening;
+    let save = postcard::to_allocvec(&(scenario.crowd().level().save(), scenario.crowd().save())).unwrap();
+    Outcome { waits, jobs_done: scenario.jobs_done(), saved_bytes: save.len() }
 }
 
 #[test]
-fn colonists_seldom_wait() {
-    let mut colony = Colony::thriving().unwrap();
-    assert_seldom_waits(&mut colony, 600);
-    assert!(colony.jobs_done() > 300);
-    let save = postcard::to_allocvec(&(colony.crowd().level().save(), colony.crowd().save())).unwrap();
-    assert!(save.len() < 300_000, "{}", save.len());
+fn an_urgent_goal_is_acted_on_within_two_frames() {
+    for outcome in [&*COLONY, &*SHORTAGE, &*FIGHTERS] {
+        assert!((1..=2).contains(&outcome.waits.alarm), "{outcome:?}");
+    }
 }
 
 #[test]
-fn jobs_that_nobody_can_do_delay_nobody() {
-    let mut colony = Colony::in_shortage().unwrap();
-    assert_seldom_waits(&mut colony, 400);
-    assert!(colony.jobs_done() > 200);
+fn a_new_object_can_be_planned_with_in_the_next_frame() {
+    for outcome in [&*COLONY, &*SHORTAGE, &*FIGHTERS] {
+        assert_eq!(outcome.waits.object, 1, "{outcome:?}");
+    }
 }
 
 #[test]
-fn fighters_whose_plans_keep_breaking_seldom_wait() {
-    assert_seldom_waits(&mut Fighters::new().unwrap(), 400);
+fn characters_seldom_stand_for_want_of_a_plan() {
+    for outcome in [&*COLONY, &*SHORTAGE, &*FIGHTERS] {
+        assert!(50 * outcome.waits.stood < outcome.waits.lived, "{outcome:?}");
+        assert!(outcome.waits.longest_stand <= 30, "{outcome:?}");
+    }
+    assert!(COLONY.jobs_done > 300, "{:?}", *COLONY);
+    assert!(SHORTAGE.jobs_done > 200, "{:?}", *SHORTAGE);
+}
+
+#[test]
+fn a_save_of_the_colony_is_small() {
+    assert!(COLONY.saved_bytes < 300_000, "{:?}", *COLONY);
 }
