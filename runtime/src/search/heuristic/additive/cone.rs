@@ -90,6 +90,11 @@ impl Additive {
             reset(&mut self.image_costs, facts, 0);
             cone.facts.clear();
         }
+        // What the last search has left is not counted, so that a search takes the same work on any searcher.
+        for fact in cone.facts.drain(..) {
+            self.costs[fact as usize] = 0;
+            self.image_costs[fact as usize] = 0;
+        }
         for counters in [&mut self.counters, &mut self.image_counters] {
             counters.resize(rules, Counter(0));
         }
