@@ -158,6 +158,7 @@ impl RawAgent {
             if self.rules().search.is_some() {
                 settings.optimizer = self.rules().optimizer;
             }
+            settings.improves &= question != Question::Blocker;
             settings.search = match self.rules().search.unwrap_or(settings.search) {
                 // Any plan shows that there is one.
                 _ if question == Question::Blocker => Search::Fast,

@@ -10,6 +10,8 @@ use crate::sorted_map::SortedMap;
 const LEAST_DEFAULT_BUDGET: u64 = 220;
 /// After so many ticks in a row that have left urgent tasks undone, one tick goes to those that have waited longest.
 const LONGEST_RUSH: u32 = 3;
+/// The deadlines of spare tasks are so many ticks apart. If all fell due together, they would make characters stand.
+const SPARE_SPACING: u64 = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Urgency {
@@ -78,7 +80,13 @@ impl<T: Copy> Queue<T> {
     }
 
     pub fn push(&mut self, task: T, urgency: Urgency, utility: f32) -> Ticket {
-        let deadline = if urgency == Urgency::Urgent { 0 } else { self.tick + urgency.slack() };
+        let mut deadline = if urgency == Urgency::Urgent { 0 } else { self.tick + urgency.slack() };
+        if let Some((last, _)) = self.tasks.iter().next_back()
+            && urgency == Urgency::Spare
+            && last.urgency == Urgency::Spare
+        {
+            deadline = deadline.max(last.deadline + SPARE_SPACING);
+        }
         self.tickets += 1;
         let ticket = Ticket { deadline, rank: rank_of(utility), number: self.tickets, urgency };
         self.tasks.insert(ticket, task);

@@ -9,7 +9,7 @@ use alloc::vec::Vec;
 use bitplan_tables::{Literal, Node, NodeId, Pairing};
 
 /// With fewer values than this in all of a level's equalities, plain rules are the faster.
-const MANY_VALUES: u32 = 1024;
+const MANY_VALUES: u32 = 512;
 
 /// Whether the level's inequalities, and its equalities, are too many for a rule for each value.
 pub(super) fn are_many(nodes: &Nodes) -> [bool; 2] {

@@ -353,14 +353,15 @@ impl Surveyor {
         // It may take a claim over, which only a search tells. So it tries the best of the jobs that claims block.
         let mut challenge = None;
         let count = self.offers.len();
+        let is_busy = agent.goal().is_some() && agent.executor().has_plan();
         for passed in 0.. {
             if passed % MOST_OFFERS == 0 {
                 self.rank_offers(context);
             }
-            let Some((utility, row)) = self.offers.pop_if(|(utility, _)| seeker.is_tempted(agent, *utility))
-            else {
-                break;
-            };
+            // A job that its present goal beats needs no proof, since it looks again when that goal is over.
+            let is_wanted =
+                |utility: f32| seeker.is_tempted(agent, utility) && (!is_busy || utility >= agent.utility());
+            let Some((utility, row)) = self.offers.pop_if(|(utility, _)| is_wanted(*utility)) else { break };
             if !self.blocked.contains(row as usize) {
                 if proofs[0].refutes(agent, context, row, false) {
                     seeker.has_blocked_jobs = true;

@@ -181,7 +181,22 @@ impl Additive {
         false
     }
 
-    /// Splits each rule on the way to the goal that has a closed or surcharged member, and says whether there was a new one.
+    /// Whether a member that is closed or surcharged may be what a rule has its cost from. If not, a split would change nothing.
+    fn leans_on_hindered(&self, task: &mut Task<'_>, rule: u32) -> bool {
+        let mut least = [u64::MAX; 2];
+        for member in task.relaxed.members(rule) {
+            task.spend(200);
+            let operator = task.engine.operators.get(member);
+            let facts = operator.pre().filter_map(|literal| task.relaxed.fact_of(literal));
+            let literals: u64 = facts.map(|fact| u64::from(self.costs[fact as usize])).sum();
+            let sum = literals + self.cost_of(task, operator.condition());
+            let is_hindered = !task.engine.allows(member) || task.engine.surcharge(member) > 0;
+            least[usize::from(is_hindered)] = sum.min(least[usize::from(is_hindered)]);
+        }
+        least[1] <= least[0]
+    }
+
+    /// Splits each rule on the way to the goal that leans on a closed or surcharged member, and says whether there was a new one.
     pub(super) fn split_closed_supporters(&mut self, task: &mut Task<'_>) -> bool {
         let (before, mut open) = (self.splits.rules.len(), core::mem::take(&mut self.splits.open));
         reset(&mut self.splits.seen, self.costs.len(), false);
@@ -205,6 +220,7 @@ impl Additive {
                 match members
                     .find(|member| !task.engine.allows(*member) || task.engine.surcharge(*member) > 0)
                 {
+                    Some(_) if !self.leans_on_hindered(task, rule) => {}
                     Some(closed) => self.splits.rules.push((rule, closed)),
                     None => self.splits.whole.push(rule),
                 }

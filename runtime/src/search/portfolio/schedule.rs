@@ -45,6 +45,7 @@ pub(in crate::search) struct Schedule {
 }
 
 const SMALL: &Linked = &Linked::new::<Small>(Slot::Small);
+const LAST_STEP: &Linked = &Linked::new::<LastStep>(Slot::LastStep);
 const RELAXATION: &Linked = &Linked::new::<Relaxation>(Slot::Relaxation);
 const CONSTRUCTION: &Linked = &Linked::new::<Construction>(Slot::Construction);
 const LOOKAHEAD: &Linked = &Linked::new::<Lookahead>(Slot::Lookahead);
@@ -76,7 +77,7 @@ pub(in crate::search) const UNIFORM: Schedule = Schedule {
 };
 
 pub(in crate::search) const COSTS: Schedule = Schedule {
-    opening: &[(SMALL, Whole), (RELAXATION, Whole)],
+    opening: &[(SMALL, Whole), (LAST_STEP, Whole), (RELAXATION, Whole)],
     shortcuts: [&[(LOOKAHEAD, Whole), (CONSTRUCTION, Whole)], &[(CONSTRUCTION, Whole), (LOOKAHEAD, Whole)]],
     complete: &[(DECODING_GREEDY, Patience), (MUTEX, Whole), (DECODING_GREEDY, Whole)],
     improvement: &[(ELIMINATION, Whole), (LOCAL_SEARCH, Improvement), (ELIMINATION, Whole)],

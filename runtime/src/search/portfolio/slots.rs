@@ -11,6 +11,7 @@ use core::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Slot {
     Small,
+    LastStep,
     Relaxation,
     Construction,
     Lookahead,

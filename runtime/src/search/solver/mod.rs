@@ -3,6 +3,7 @@
 //! | Solver | Finds | Proves |
 //! |---|---|---|
 //! | [`Small`] | The cheapest plan of a task that fits a word | That, or that there is none |
+//! | [`LastStep`] | A plan of one step | That none is cheaper |
 //! | [`Relaxation`] | Nothing | That not even the task without deletes has a plan |
 //! | [`Lookahead`] | A plan, where no number matters | Nothing |
 //! | [`Construction`] | A plan, with counts and shortest ways | Nothing |
@@ -17,6 +18,7 @@ mod astar;
 mod construction;
 mod elimination;
 mod greedy;
+mod last_step;
 mod local_search;
 mod lookahead;
 mod mutex;
@@ -27,6 +29,7 @@ pub(super) use astar::AStar;
 pub(super) use construction::Construction;
 pub(super) use elimination::Elimination;
 pub(super) use greedy::Greedy;
+pub(super) use last_step::LastStep;
 pub(super) use local_search::LocalSearch;
 pub(super) use lookahead::Lookahead;
 pub(super) use mutex::Mutex;

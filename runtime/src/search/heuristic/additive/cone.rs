@@ -82,6 +82,25 @@ impl Cone {
     }
 }
 
+impl Task<'_> {
+    /// Whether the goal is one of many in a large table, so that most rules are for the others.
+    pub(in crate::search) fn is_one_of_many(&self) -> bool {
+        self.target.row.is_some() && self.relaxed.goals.len() >= self.tuning.cone_goals && Cone::suits(self)
+    }
+
+    /// Whether a rule needs a literal that is false in a state, and that nothing gives.
+    pub(in crate::search) fn is_barred(&mut self, rule: u32, state: &[u64]) -> bool {
+        let relaxed = &self.relaxed;
+        let mut body = relaxed.bodies.get(rule);
+        self.engine.effort += 30 * body.len() as u64;
+        body.any(|fact| {
+            fact < relaxed.literals.len()
+                && !Literal(relaxed.literals.get(fact)).holds(state)
+                && relaxed.supporters.get(fact).len() == 0
+        })
+    }
+}
+
 impl Additive {
     pub(super) fn prepare_cone(&mut self, task: &mut Task<'_>, facts: usize) {
         let (rules, cone) = (task.relaxed.first_link as usize, &mut self.cone);
@@ -134,6 +153,18 @@ impl Additive {
         }
     }
 
+    /// Takes an evaluation back to its start. The state is the same, so its cone is too.
+    pub(super) fn rewind_cone(&mut self, task: &mut Task<'_>) {
+        self.stocks.begin(task, &self.state);
+        task.spend(10 * (self.cone.facts.len() + self.cone.rules.len()));
+        for fact in &self.cone.facts {
+            self.costs[*fact as usize] = self.image_costs[*fact as usize];
+        }
+        for rule in &self.cone.rules {
+            self.counters[*rule as usize] = self.image_counters[*rule as usize];
+        }
+    }
+
     /// Adds rules for a slice of work, and says whether the cone is whole.
     pub(super) fn grow_cone(&mut self, task: &mut Task<'_>, end: u64) -> bool {
         while let Some(&fact) = self.cone.open.first() {
@@ -174,10 +205,11 @@ impl Additive {
         if rule >= task.relaxed.first_link {
             return body.for_each(|fact| _ = self.add_fact(task, fact));
         }
-        let stamp = &mut self.cone.rule_stamps[rule as usize];
-        if core::mem::replace(stamp, self.cone.stamp) == self.cone.stamp {
+        // What else a barred rule needs must stay out, such as the making of a part that this site does not call for.
+        if self.cone.has_rule(rule) || task.is_barred(rule, &self.state) {
             return;
         }
+        self.cone.rule_stamps[rule as usize] = self.cone.stamp;
         task.spend(130 + 50 * body.len());
         let pointee =
             task.relaxed.pointers().contains(&rule).then(|| task.relaxed.pointee(rule, &self.state));

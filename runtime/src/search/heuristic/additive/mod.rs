@@ -182,17 +182,19 @@ impl Additive {
     /// Starts to evaluate `state`.
     pub fn begin(&mut self, task: &mut Task<'_>, state: &[u64]) {
         if self.cone.is_used {
-            copy(&mut self.state, state)
+            copy(&mut self.state, state);
+            self.begin_cone(task);
+            self.clear_progress(task);
         } else {
-            self.update_literals(task, state)
+            self.update_literals(task, state);
+            self.restart(task);
         }
-        self.restart(task);
     }
 
     /// Starts to evaluate the last state again.
     fn restart(&mut self, task: &mut Task<'_>) {
         if self.cone.is_used {
-            self.begin_cone(task);
+            self.rewind_cone(task);
         } else {
             if !task.relaxed.quantities.numbers.is_empty() {
                 self.update_thresholds(task);
@@ -201,6 +203,10 @@ impl Additive {
             copy(&mut self.costs, &self.image_costs);
             task.spend(self.counters.len() / 2 + self.costs.len() / 4);
         }
+        self.clear_progress(task);
+    }
+
+    fn clear_progress(&mut self, task: &mut Task<'_>) {
         reset(&mut self.hopped, task.relaxed.hubs.len() as usize, false);
         (self.settled, self.words_fired, self.hubs_fired) = (0, 0, 0);
         self.queue.clear();

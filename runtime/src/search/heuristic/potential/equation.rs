@@ -52,6 +52,8 @@ pub(super) struct Equation {
     landmarks_done: usize,
     rows_done: usize,
     purpose: Purpose,
+    /// It keeps to what bears on one goal of many.
+    is_lean: bool,
 }
 
 weigh!(Equation: rows, columns, entries, stocks, column_of, row_of, landmarks, is_landmark, common);
@@ -69,6 +71,7 @@ impl Equation {
         reset(&mut self.is_landmark, facts, false);
         task.spend(500 + (self.column_of.len() + self.row_of.len()) / 2);
         (self.landmarks_done, self.rows_done, self.purpose) = (0, 0, purpose);
+        self.is_lean = purpose == Purpose::Refute && task.is_one_of_many();
         list_needs(task, &mut self.landmarks);
         for index in 0..self.landmarks.len() {
             let fact = self.landmarks[index];
@@ -195,7 +198,9 @@ impl Equation {
         };
         if self.row_of[key] == NONE {
             self.row_of[key] = NONE - 1;
-            if self.can_count(task, stock) {
+            // The room in a store would bring in every action that takes from it, for whatever goal.
+            let is_room = matches!(stock, Stock::Quantity(quantity) if quantity.of(1) < 0);
+            if !(self.is_lean && is_room) && self.can_count(task, stock) {
                 let least =
                     if let Stock::Quantity(quantity) = stock { self.floor(task, quantity) } else { 0 };
                 self.row_of[key] = self.rows.len() as u32;
@@ -230,6 +235,9 @@ impl Equation {
     fn add_entry(&mut self, task: &mut Task<'_>, action: u32, gain: i64) {
         task.spend(80);
         if self.column_of[action as usize] == NONE {
+            if self.is_lean && task.is_barred(action, task.start) {
+                return;
+            }
             let Some(cost) = task.least_cost(action) else { return };
             self.column_of[action as usize] = self.columns.len() as u32;
             self.add_spending(task, action, self.columns.len() as u32);

@@ -10,6 +10,7 @@ mod tour;
 
 use super::{Solver, Verdict};
 use crate::random::combine;
+use crate::search::path::Best;
 use crate::search::scratch::{grown, reset, weigh};
 use crate::search::task::Task;
 use crate::search::tour::{ANYWHERE, Errand, Later, VISIT, append};
@@ -96,6 +97,14 @@ impl Solver for LocalSearch {
     }
 }
 
+/// A level with many goals is searched often, and each try of other means takes as much work as the first plan. So a plan
+/// that is near its estimate goes without.
+fn is_good_enough(task: &Task<'_>, best: &Best) -> bool {
+    task.is_one_of_many()
+        && best.path.cost.saturating_mul(100)
+            <= best.first_estimate.saturating_mul(task.tuning.good_percent.into())
+}
+
 impl LocalSearch {
     fn fold(&mut self, task: &mut Task<'_>, workspace: &mut Workspace) {
         workspace.guide.additive.lift_bans();
@@ -175,7 +184,8 @@ impl LocalSearch {
             },
             Stage::Restore => {
                 let patience = task.tuning.failures as usize * (self.tour.errands.len() + 2);
-                if self.tour.errands.is_empty() || workspace.is_hurried && self.failures as usize > patience {
+                let is_content = self.failures as usize > patience || is_good_enough(task, best);
+                if self.tour.errands.is_empty() || workspace.is_hurried && is_content {
                     return Ok(Some(if self.tour.errands.is_empty() {
                         Verdict::Done
                     } else {

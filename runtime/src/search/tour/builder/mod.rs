@@ -3,6 +3,7 @@
 //! It cannot go round in circles. A round takes a bounded number of errands, and ends if a state comes again (by
 //! Brent's method). A new round needs a lower estimate within a few rounds, and the estimate is a function of the state.
 
+mod arrive;
 mod choose;
 
 use super::stations::Stations;
@@ -56,10 +57,13 @@ pub(in crate::search) struct Builder {
     checkpoint_spot: u32,
     picks: u32,
     seen: Vec<u64>,
+    /// The states before and after a way.
+    departure: Vec<u64>,
+    arrival: Vec<u64>,
     stations: Stations,
 }
 
-weigh!(Builder: errands, passed, chores, stale, checkpoint, seen, stations);
+weigh!(Builder: errands, passed, chores, stale, checkpoint, seen, departure, arrival, stations);
 
 impl Builder {
     /// Starts where the walker is, after the errands that it has. With an `estimate`, the guide has evaluated that state.

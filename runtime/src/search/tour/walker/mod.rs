@@ -51,7 +51,7 @@ pub(in crate::search) struct Walker {
     position: Vec<u64>,
     /// Those, and what travel deletes.
     travelled: Vec<u64>,
-    has_side_effects: bool,
+    pub has_side_effects: bool,
     traits: Vec<Traits>,
     goal: u32,
     pub goal_reads_position: bool,

@@ -7,6 +7,8 @@
 //! It is found depth first. A condition is taken to be in the set while its actions are looked at, and if one of those can
 //! run, all that was concluded since is taken back. The argument holds for any state in which the set is false.
 
+mod counts;
+
 use super::Evidence;
 use crate::agent::clear_mask;
 use crate::engine::{Engine, Reads, Target};
@@ -48,6 +50,8 @@ enum Mark {
 enum Premise {
     Literal(Literal),
     Condition(NodeId),
+    /// A number that has been counted on to be as it is.
+    Amount(FieldId),
     Forbidden(OperatorId),
     Closed(OperatorId),
 }
@@ -85,7 +89,7 @@ impl Premise {
         match self {
             Self::Literal(literal) => Some(2 * literal.0 as usize),
             Self::Condition(node) => Some(2 * node as usize + 1),
-            Self::Forbidden(_) | Self::Closed(_) => None,
+            Self::Amount(_) | Self::Forbidden(_) | Self::Closed(_) => None,
         }
     }
 }
@@ -126,6 +130,10 @@ impl Refuter {
         for premise in &self.premises {
             match *premise {
                 Premise::Literal(literal) => self.mask[literal.word()] |= literal.mask(),
+                Premise::Amount(field) => {
+                    let field = engine.expressions.field(field);
+                    self.mask[field.word()] |= field.mask();
+                }
                 Premise::Condition(node) => evidence.conditions.push(node),
                 Premise::Forbidden(operator) => evidence.verbs.push(engine.operators.rows.get(operator.0).0),
                 Premise::Closed(operator) => evidence.closed.push(operator),
@@ -242,7 +250,9 @@ impl Refuter {
             Node::Same(pairing, false) => pairing
                 .literals(false)
                 .any(|pair| pair.into_iter().all(|literal| self.never_literal(case, literal))),
-            _ => self.suppose(case, Premise::Condition(id), &mut |this, case| this.is_frozen(case, id)),
+            _ => self.suppose(case, Premise::Condition(id), &mut |this, case| {
+                this.falls_short(case, id) || this.is_frozen(case, id)
+            }),
         }
     }
 
