@@ -28,6 +28,9 @@ pub(crate) struct Simulator {
     pub taken: Vec<OperatorId>,
     /// How many of those came before the first step that could not run.
     pub unbroken: usize,
+    /// How long the last run has lasted by the clock, and how much of that it has waited.
+    pub elapsed: i64,
+    pub waited: i64,
     /// About how many instructions its runs have taken.
     pub effort: u64,
 }
@@ -42,7 +45,7 @@ pub(crate) struct Span<'a> {
 impl Simulator {
     /// Takes each step that can run and skips the others. Says whether that reaches the target.
     pub fn reaches(&mut self, engine: &mut Engine<'_>, span: Span<'_>, steps: &[OperatorId]) -> bool {
-        self.run(engine, span, steps.iter(), |_, _, _| {})
+        self.run(engine, span, steps.iter(), |_, _, _| {}).is_some()
     }
 
     /// As [`reaches`](Self::reaches), and gives the cost. Only this asks cost hooks.
@@ -56,7 +59,7 @@ impl Simulator {
         let add = |engine: &mut Engine<'_>, operator, state: &[u64]| {
             cost += u64::from(engine.cost(operator, state))
         };
-        self.run(engine, span, steps, add).then_some(cost)
+        self.run(engine, span, steps, add).map(|last_wait| cost + last_wait)
     }
 
     /// Action elimination: drops each step that the goal can do without, with those that depend on it, unless that costs more.
@@ -113,27 +116,39 @@ impl Simulator {
         (self.before, self.end) = (state, end);
     }
 
+    /// If it reaches the target, gives how long it must wait for that after the last step.
     fn run<'s>(
         &mut self,
         engine: &mut Engine<'_>,
         span: Span<'_>,
         steps: impl Iterator<Item = &'s OperatorId>,
         mut visit: impl FnMut(&mut Engine<'_>, OperatorId, &[u64]),
-    ) -> bool {
+    ) -> Option<u64> {
         let before = engine.effort;
         span.from.clone_into(&mut self.state);
         self.taken.clear();
         self.unbroken = 0;
+        self.elapsed = 0;
+        self.waited = 0;
         for (index, step) in steps.enumerate() {
             engine.effort += STEP_EFFORT;
             let Some(operator) = applicable_row(engine, *step, &self.state) else { continue };
             visit(engine, operator, &self.state);
+            if engine.has_clock {
+                let wait = engine.wait(operator, &self.state).unwrap_or(0);
+                self.waited += wait;
+                self.elapsed += wait + engine.takes(operator, &self.state);
+            }
             engine.advance(operator, &mut self.state, &mut self.writes, |_, _| {});
             self.unbroken += usize::from(self.unbroken == index);
             self.taken.push(operator);
         }
         self.effort += core::mem::replace(&mut engine.effort, before) - before + span.from.len() as u64 / 2;
-        engine.reached(span.target, &self.state)
+        let wait = engine.finish(span.target, &self.state)?;
+        self.waited += wait;
+        self.elapsed += wait;
+        let is_in_time = self.elapsed == 0 || self.elapsed <= engine.time_limits(span.target, span.from)[0];
+        is_in_time.then_some(wait as u64)
     }
 }
 

@@ -40,10 +40,9 @@ impl<'a> Course<'a> {
     /// Takes the next action, if it can run.
     pub fn take(&mut self, verb: usize, arguments: &[ObjectId]) -> Option<()> {
         let domain = self.replay.domain();
-        let step = self
-            .replay
-            .apply(self.worlds.last()?, &domain.verbs[verb], arguments, &mut Defaults(domain))
-            .ok()?;
+        let worlds = [self.worlds.first()?, self.worlds.last()?];
+        let step =
+            self.replay.apply_in_time(worlds, &domain.verbs[verb], arguments, &mut Defaults(domain)).ok()?;
         self.actions.push((verb, arguments.to_vec()));
         self.worlds.push(step.world);
         Some(())

@@ -156,7 +156,8 @@ fn show(
     let explanation = arguments.explain.plan(tables, goal, &searcher);
     let decomposition = is_hddl.then(|| competition_format(domain, level, tables, searcher.outline()));
     if !arguments.json {
-        let comments = explanation.into_iter().flatten().chain([format!("cost = {cost}")]);
+        let starts = (!searcher.starts().is_empty()).then(|| format!("starts = {:?}", searcher.starts()));
+        let comments = explanation.into_iter().flatten().chain(starts).chain([format!("cost = {cost}")]);
         let comments = comments.map(|comment| format!("; {comment}"));
         return print(
             &decomposition.unwrap_or(plan).into_iter().chain(comments).collect::<Vec<_>>().join("\n"),
@@ -175,6 +176,9 @@ fn show(
         "table_bytes": compiled.tables.len(),
         "scratch_bytes": searcher.scratch_bytes(),
     });
+    if input.domain.clock.is_some() {
+        summary["starts"] = searcher.starts().into();
+    }
     if let Some(lines) = decomposition {
         summary["decomposition"] = lines.into();
     }

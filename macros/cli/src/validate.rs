@@ -48,7 +48,8 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         )));
     }
     // Where actions share a name, a plan has several readings. These are their worlds, each with its least cost.
-    let mut readings = BTreeMap::from([(replay.start(), 0)]);
+    let start = &replay.start();
+    let mut readings = BTreeMap::from([(start.clone(), 0)]);
     let script = goal.declaration(domain, level).script.as_ref();
     let mut course = Course::new(&replay, &steps);
     for (number, step) in (1..).zip(&steps) {
@@ -57,7 +58,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
             invalid(Diagnostic::error(step.span, message, "check that the plan is for this domain and level"))
         })?;
         let verb = &domain.verbs[*index];
-        let next = take_step(&replay, level, &readings, number, action)
+        let next = take_step(&replay, level, start, &readings, number, action)
             .map_err(|error| Failure::BadInput(input.render(vec![error])))?;
         if next.len() > MOST_READINGS {
             let cause = format!(
@@ -71,9 +72,8 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
             {
                 return Err(cannot_follow(&place, &format!("`{name}` counts in steps of 1/{}", scale.0)));
             }
-            return Err(
-                refusal(&replay, world, verb, objects, step.span, &place).map_or_else(|limit| limit, invalid)
-            );
+            return Err(refusal(&replay, [start, world], verb, objects, step.span, &place)
+                .map_or_else(|limit| limit, invalid));
         }
         readings = next;
         // A method names the first action of a name, so there is one reading.
@@ -95,7 +95,10 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
             .false_wants(world, goal.declaration(domain, level), &goal.arguments, &mut Defaults(domain), 1)
             .pop()
     };
-    let ends = readings.iter().map(|(world, cost)| (unmet(world), *cost));
+    let ends = readings.iter().map(|(world, cost)| {
+        let wait = replay.wait_for_goal([start, world], declared, &goal.arguments, &mut Defaults(domain));
+        wait.map_or_else(|| (unmet(world), *cost), |wait| (None, cost + wait as u64))
+    });
     match ends.min_by_key(|(unmet, cost)| (unmet.is_some(), *cost)).unwrap_or_default() {
         (Some(unmet), _) => {
             let last = steps.last().map_or(unmet.span, |step| step.span);
@@ -116,6 +119,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
 fn take_step(
     replay: &Replay<'_>,
     level: &Level,
+    start: &World,
     readings: &BTreeMap<World, u64>,
     number: usize,
     (first, objects): &Action,
@@ -124,7 +128,10 @@ fn take_step(
     let name = &domain.verbs[*first].name.text;
     for (index, namesake) in domain.verbs.iter().enumerate().filter(|(_, other)| other.name.text == *name) {
         for (world, cost) in readings {
-            let Ok(step) = replay.apply(world, namesake, objects, &mut Defaults(domain)) else { continue };
+            let Ok(step) = replay.apply_in_time([start, world], namesake, objects, &mut Defaults(domain))
+            else {
+                continue;
+            };
             costs::check_step(replay, level, world, number, &(index, objects.clone()))?;
             let least = next.entry(step.world).or_insert(u64::MAX);
             *least = (*least).min(cost + u64::from(step.cost));
@@ -152,14 +159,14 @@ fn too_finely_divided<'i>(
 /// Why a step cannot be taken. A range that was made up does not make it invalid.
 fn refusal(
     replay: &Replay<'_>,
-    world: &World,
+    [start, world]: [&World; 2],
     verb: &Verb,
     objects: &[ObjectId],
     step: Span,
     place: &str,
 ) -> Result<Diagnostic, Failure> {
     let hooks = &mut Defaults(replay.domain());
-    match replay.apply(world, verb, objects, hooks).err().unwrap_or(Refusal::Precondition) {
+    match replay.apply_in_time([start, world], verb, objects, hooks).err().unwrap_or(Refusal::Precondition) {
         Refusal::Precondition => {
             Ok(false_condition(step, place, &replay.false_preconditions(world, verb, objects, hooks, 1)[0]))
         }

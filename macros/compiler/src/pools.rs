@@ -8,6 +8,7 @@ use crate::model::{
     Pool, Range, Subtask, Term, TypeId, Value, Variable, VariableId, Verb,
 };
 use alloc::{boxed::Box, format, vec, vec::Vec};
+use bitplan_tables::GoalKind;
 use core::mem;
 
 /// A pool that has its objects, and not yet its fact.
@@ -103,7 +104,11 @@ impl Lowering {
     fn verb(&self, verb: &mut Verb) {
         let mut scope = self.scope(&mut verb.variables);
         verb.invariant.iter_mut().chain([&mut verb.pre]).for_each(|condition| scope.condition(condition));
-        verb.utility.iter_mut().chain([&mut verb.cost]).for_each(|number| scope.number(number));
+        verb.utility
+            .iter_mut()
+            .chain(&mut verb.takes)
+            .chain([&mut verb.cost])
+            .for_each(|number| scope.number(number));
         scope.effects(&mut verb.effects);
         require(&mut verb.pre, scope.parameters_exist(verb.arity));
     }
@@ -113,13 +118,13 @@ impl Lowering {
         for condition in goal.trigger.iter_mut().chain(&mut goal.invariant).chain([&mut goal.want]) {
             scope.condition(condition);
         }
-        if let Some(utility) = &mut goal.utility {
-            scope.number(utility);
+        for number in goal.utility.iter_mut().chain(&mut goal.deadline).chain(&mut goal.objective) {
+            scope.number(number);
         }
         let tests = scope.parameters_exist(goal.arity);
         if !tests.is_empty() {
             require(goal.invariant.get_or_insert(Condition::And(Vec::new())), tests.clone());
-            if bitplan_tables::GoalKind::of(goal) != bitplan_tables::GoalKind::Steps {
+            if GoalKind::of(goal) != GoalKind::Steps {
                 require(&mut goal.want, tests);
             }
         }

@@ -5,7 +5,7 @@
 
 use super::evidence::{Closure, Cone, Evidence, Refuter};
 use super::{Attempt, RawAim, RestrictedGame, Restrictions, Setback, clear_mask};
-use crate::engine::{Engine, Game, Target};
+use crate::engine::{Clock, Engine, Game, Gate, Target};
 use crate::search::{Progress, Quality, Searcher, UNIT};
 use alloc::vec::Vec;
 use bitplan_tables::{OperatorId, Tables};
@@ -30,6 +30,7 @@ pub(super) struct Problem {
     pub restrictions: Restrictions,
     /// The goals that the search itself keeps true.
     pub kept: Vec<u32>,
+    pub gate: Gate,
     /// A failure is of no use to a search that hoped to be first at an object, so it needs no evidence.
     pub wants_evidence: bool,
 }
@@ -38,8 +39,8 @@ pub(super) struct Problem {
 enum Stage {
     #[default]
     Searching,
-    /// It has failed, and looks for what that rests on.
-    Tracing(Setback),
+    /// It has failed, or has found that there is nothing to gain. It looks for what that rests on.
+    Tracing(Result<(), Setback>),
     Ended(Result<(), Setback>),
 }
 
@@ -123,6 +124,12 @@ impl Inquiry {
                     self.begin_tracing(searcher, tables, game, Setback::Impossible);
                     Stage::Ended(Ok(()))
                 }
+                Progress::Found
+                    if self.has_nothing_to_gain(searcher, tables) && self.problem.wants_evidence =>
+                {
+                    self.cone.begin(&mut Engine::new(tables, game, None), &self.target);
+                    Stage::Tracing(Ok(()))
+                }
                 _ if searcher.best().quality != Quality::Partial => Stage::Ended(Ok(())),
                 Progress::Impossible => self.begin_tracing(searcher, tables, game, Setback::Impossible),
                 Progress::Inconclusive => self.begin_tracing(searcher, tables, game, Setback::Inconclusive),
@@ -130,17 +137,27 @@ impl Inquiry {
                 Progress::Paused | Progress::Found => Stage::Ended(Err(Setback::OverLimit)),
             };
         }
-        if let Stage::Tracing(setback) = self.stage {
+        if let Stage::Tracing(result) = self.stage {
             let engine = &mut Engine::new(tables, game, None);
             let end = budget.saturating_sub(self.work - before).saturating_mul(UNIT);
             if self.cone.advance(engine, &self.problem.restrictions, end) {
-                self.cone.conclude(&self.problem.start, &mut self.evidence);
+                // A goal that has no plan at any time is not searched again in every minute.
+                let ignored = Clock::of(tables).filter(|_| !searcher.has_read_clock());
+                self.cone.conclude(&self.problem.start, ignored, &mut self.evidence);
+                self.evidence.closed.extend(&self.problem.gate.after);
                 self.reads_hook = self.cone.reads_hook;
-                self.stage = Stage::Ended(Err(setback));
+                self.stage = Stage::Ended(result);
             }
             self.work += engine.effort.div_ceil(UNIT);
         }
         self.work - before
+    }
+
+    /// Whether its goal has `most:` or `least:` and no `do:`, and the best plan is to do nothing.
+    pub(super) fn has_nothing_to_gain(&self, searcher: &Searcher, tables: Tables<'_>) -> bool {
+        self.target.objective(tables).is_some()
+            && !searcher.is_scripted()
+            && searcher.best().operators.is_empty()
     }
 
     fn begin_tracing(
@@ -171,7 +188,7 @@ impl Inquiry {
             self.refuter.conclude(engine, start, &mut self.evidence);
         } else {
             self.cone.begin(engine, &self.target);
-            stage = Stage::Tracing(setback);
+            stage = Stage::Tracing(Err(setback));
         }
         self.work += engine.effort / UNIT;
         stage

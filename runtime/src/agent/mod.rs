@@ -14,6 +14,7 @@
 //! | `review` | When to look for a cheaper plan |
 //! | `methods` | For a goal with `do:`, the methods that it is in |
 //! | `commands` | The goal that a tree has set |
+//! | `punctuality`, `teamwork` | When to set out by the clock, and its part in a crew |
 //! | `society` | What a thought asks of the crowd around it |
 
 mod aim;
@@ -29,6 +30,7 @@ mod lazy;
 mod methods;
 mod obstacle;
 mod orders;
+mod punctuality;
 mod ranking;
 mod relocate;
 mod restrictions;
@@ -38,6 +40,7 @@ mod seek;
 mod setbacks;
 mod signal;
 mod society;
+mod teamwork;
 mod think;
 mod tick;
 mod watch;
@@ -53,6 +56,7 @@ pub(crate) use goals::{Listed, Scope};
 pub(crate) use inquiry::Inquiry;
 pub(crate) use methods::MethodsSnapshot;
 pub(crate) use obstacle::Obstacle;
+pub(crate) use punctuality::Punctuality;
 pub(crate) use ranking::{Candidate, Remark, Scorer, is_far_above};
 pub(crate) use restrictions::{RestrictedGame, Restrictions};
 pub(crate) use review::RelevantBits;
@@ -62,6 +66,7 @@ pub use setbacks::Setback;
 pub use signal::SwitchCause;
 pub(crate) use signal::{Observer, Signal};
 pub(crate) use society::{Attempt, Course, Society, Stance};
+pub(crate) use teamwork::{Call, Hiring, Teamwork, crew_size};
 pub(crate) use think::Need;
 pub(crate) use tick::Prompt;
 pub(crate) use watch::{Watch, clear_mask};
@@ -95,6 +100,8 @@ pub(crate) struct Schema {
     pub shared: &'static [bool],
     /// Whether a verb or a fact claims anything.
     pub has_claims: bool,
+    pub punctuality: Option<&'static Punctuality>,
+    pub teamwork: Option<&'static Teamwork>,
     /// Makes settings fit the domain.
     pub link: fn(Settings) -> Settings,
 }
@@ -135,6 +142,9 @@ struct Extras {
     methods: Methods,
     /// Goals with `do:` that better goals have interrupted.
     suspended: Vec<methods::Suspended>,
+    /// How long its plan was to wait for the clock, when that was last worked out.
+    expected_wait: Option<i64>,
+    crewing: teamwork::Crewing,
     /// The objects that the game had claimed for it in a save of version 2. The crowd that it joins claims them.
     game_claims: Vec<u32>,
     observer: Option<Box<dyn Observer>>,
@@ -153,7 +163,7 @@ pub enum Activity {
     Acting,
     /// No unmet goal has a plan. [`Agent::setbacks`](crate::Agent::setbacks) lists them.
     Stuck,
-    /// It has a plan, whose next step waits for an object that another agent has claimed.
+    /// It has a plan, which waits for the clock, for the rest of a crew, or for an object that another agent has claimed.
     Waiting,
 }
 
@@ -203,7 +213,7 @@ mod images {
     use crate::image::{Image, Reader, image};
 
     image!(enum Activity: Idle, Searching, Acting, Stuck, Waiting);
-    image!(Extras: backoff, setbacks, commands, methods, suspended, game_claims; observer);
+    image!(Extras: backoff, setbacks, commands, methods, suspended, expected_wait, crewing, game_claims; observer);
 
     impl RawAgent {
         /// All but its level, its rules and its log.

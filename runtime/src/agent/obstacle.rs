@@ -2,7 +2,7 @@
 
 use super::executor::first_breach;
 use super::inquiry::Question;
-use super::{Context, RawAgent, RawAim, RestrictedGame, Restrictions, Setback, Stance};
+use super::{Context, Hiring, RawAgent, RawAim, RestrictedGame, Restrictions, Setback, Stance, crew_size};
 use crate::search::{Progress, Quality, Search};
 use crate::simulator::Span;
 use alloc::vec::Vec;
@@ -26,12 +26,18 @@ impl RawAgent {
         context.scratch.kept = record.map(|record| record.kept.clone()).unwrap_or_default();
         context.inquiry.attempt.restart(stance.utility, stance.margin);
         context.inquiry.attempt.stance = stance;
+        if record.is_some_and(|record| record.setback == Setback::NoCrew) {
+            context.inquiry.attempt.hiring = Hiring::Manned;
+        }
         self.clone().pose_problem(context, Question::Plan, false);
         let own = context.inquiry.next.clone();
         let state = context.state;
+        let lacks_crew = context.society.is_none() || context.inquiry.attempt.hiring != Hiring::Any;
+        // For a goal with `most:` or `least:` that has a setback, to do nothing is no plan.
+        let is_futile = |plan: &[OperatorId]| plan.is_empty() && record.is_some_and(|record| !record.is_met);
         if self
             .search_once(context, &own.start, &own.restrictions)
-            .is_ok_and(|plan| closed_step(context, &plan).is_none())
+            .is_ok_and(|plan| !is_futile(&plan) && closed_step(context, &plan).is_none())
         {
             return None;
         }
@@ -41,15 +47,22 @@ impl RawAgent {
             .search_once(context, state, &verbs)
             .or_else(|_| self.search_once(context, state, &Restrictions::default()));
         let plan = match plan {
+            Ok(plan) if plan.is_empty() => return None,
             Ok(plan) => plan,
             Err(obstacle) => return Some(obstacle),
         };
-        let rows = context.engine.operators.rows;
+        let (rows, tables) = (context.engine.operators.rows, context.engine.tables);
         let find = |is_it: &dyn Fn(OperatorId) -> bool, setback| {
             plan.iter().find(|step| is_it(**step)).map(|step| Obstacle::Closed(*step, setback))
         };
         let obstacle = find(&|step| own.restrictions.forbids(step), None)
             .or_else(|| find(&|step| self.is_banned(&rows, step), Some(Setback::Banned)))
+            .or_else(|| {
+                find(
+                    &|step| own.restrictions.closes(step) && crew_size(tables, step) > 0 && lacks_crew,
+                    Some(Setback::NoCrew),
+                )
+            })
             .or_else(|| closed_step(context, &plan))
             .or_else(|| find(&|step| own.restrictions.closes(step), Some(Setback::Claimed)));
         Some(obstacle.unwrap_or(Obstacle::TooHard))

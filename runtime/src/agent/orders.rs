@@ -17,7 +17,9 @@ impl RawAgent {
 
     fn succeed(&mut self) {
         let (Some(level), Some(action)) = (&self.level, self.executor.action()) else { return };
-        if self.executor.ongoing().is_none() {
+        // Before a step that waits for the clock, there may be time for something else.
+        let has_wait = self.extras.get().is_some_and(|extras| extras.expected_wait > Some(0));
+        if self.executor.ongoing().is_none() || has_wait {
             self.decision.plan = Standing::Stale;
         }
         // A goal that was met early has waited for this action.
@@ -46,6 +48,7 @@ impl RawAgent {
 
     pub(super) fn end_action(&mut self, status: Status) -> Option<RawInstance> {
         let action = self.executor.end_action()?;
+        self.note_for_crew(&action, Some(status));
         self.tell(Signal::Ended(&action, status));
         Some(action)
     }
@@ -94,6 +97,7 @@ impl RawAgent {
         if let Some(extras) = self.extras.get_mut() {
             extras.commands.clear();
             extras.suspended.clear();
+            extras.crewing.applications.clear();
         }
         self.decision.owes_restart = false;
         self.stand_down(SwitchCause::Halted)
@@ -118,9 +122,9 @@ impl RawAgent {
     }
 
     /// Another agent has its job, as when two saves that hold one job are loaded into one crowd.
-    pub fn lose_job(&mut self) {
+    pub fn lose_job(&mut self, cause: SwitchCause) {
         self.break_plan(0);
         self.drop_own_goal();
-        self.tell_switch(SwitchCause::JobLost);
+        self.tell_switch(cause);
     }
 }

@@ -76,17 +76,20 @@ impl<'a, 'e> Scorer<'a, 'e> {
         })
     }
 
-    /// Whether its `want:` holds. Of a goal with `do:` alone, only a search tells.
+    /// Whether its `want:` holds. Of a goal with `do:` alone, or with `most:` or `least:`, only a search tells.
     pub fn is_met(&mut self, row: u32) -> bool {
         self.engine.effort += GOAL_EFFORT;
         let (literals, condition) = (self.goals.literals.get(row), self.goals.condition.get(row));
-        if self.goals.kind(row) == GoalKind::Steps {
+        if matches!(self.goals.kind(row), GoalKind::Steps | GoalKind::Most) {
             return false;
         }
         if let Some(mask) = &mut self.mask {
             literals.map(Literal).for_each(|literal| mask[literal.word()] |= literal.mask());
         }
         self.mark(condition);
+        if self.engine.has_clock {
+            self.mark(self.engine.goal_window(row));
+        }
         self.engine.goal_holds(&self.goals, row, self.state)
     }
 
@@ -141,7 +144,8 @@ impl RawAgent {
         let (ranking, mut scorer) =
             (&mut scratch.ranking, Scorer::new(engine, state, Some(&mut scratch.mask)));
         let goals = scorer.goals;
-        let jobs = [mandate.own_jobs[0], mandate.own_jobs[1], mandate.offer];
+        let called = self.call().and_then(|call| call.goal.row(&goals, schema));
+        let jobs = [mandate.own_jobs[0], mandate.own_jobs[1], called, mandate.offer];
         let removed = society.as_ref().map_or(&[][..], |society| society.removed());
         let mut weigh = |row: u32, given: Option<f32>, is_current: bool| {
             if !removed.is_empty() && goals.rows.get(row).1.any(|object| removed.contains(&object)) {

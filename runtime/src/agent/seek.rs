@@ -4,7 +4,10 @@ use super::decision::Standing;
 use super::executor::{PRUNING_EFFORT, first_breach};
 use super::inquiry::{Inquiry, Question};
 use super::review::is_clearly_cheaper;
-use super::{Context, Course, RawAgent, RawAim, Scratch, Setback, Signal, Stance, clear_mask};
+use super::teamwork::Admission;
+use super::{
+    Context, Course, Hiring, RawAgent, RawAim, Scratch, Setback, Signal, Stance, clear_mask, crew_size,
+};
 use crate::engine::{Engine, Reads};
 use crate::random::combine;
 use crate::search::Search;
@@ -33,6 +36,8 @@ enum Verdict {
     Outdated,
     /// It cannot have what the plan needs. The attempt says how to search again.
     Refused,
+    /// It is not to be followed for now.
+    Deferred(Setback),
 }
 
 impl RawAgent {
@@ -42,9 +47,18 @@ impl RawAgent {
             return Sought::Pending;
         }
         while let Some(result) = self.run(context) {
+            // Where there is nothing to gain, claims and bans may be to blame, as for a failure.
+            let Context { inquiry, searcher, engine, .. } = context;
+            let is_met = result.is_ok()
+                && !inquiry.follows_action
+                && inquiry.has_nothing_to_gain(searcher, engine.tables);
+            let result = if is_met { Err(Setback::Impossible) } else { result };
             match result {
                 _ if context.inquiry.problem.question == Question::Blocker => {
-                    return self.name_blocker(context, goal, result);
+                    return match result {
+                        Ok(()) => self.name_blocker(context, goal),
+                        Err(setback) => self.put_aside(context, goal, setback, is_met),
+                    };
                 }
                 Ok(()) if self.is_empty_script(context, goal) => {
                     return self.put_aside(context, goal, Setback::Impossible, true);
@@ -55,6 +69,10 @@ impl RawAgent {
                     Verdict::Outdated => self.executor.drop_plan(),
                     Verdict::Refused if context.inquiry.attempt.refusals < MOST_REFUSALS => {}
                     Verdict::Refused => return self.give_way(context, goal),
+                    Verdict::Deferred(Setback::NotYet) => {
+                        return self.put_aside(context, goal, Setback::NotYet, false);
+                    }
+                    Verdict::Deferred(_) => return self.give_way(context, goal),
                 },
                 // The goal may still be in reach if the action is cut short.
                 Err(_) if context.inquiry.follows_action => {
@@ -65,6 +83,9 @@ impl RawAgent {
                 Err(_) if context.inquiry.attempt.is_hopeful => {
                     context.inquiry.attempt.stance.arrival = u64::MAX
                 }
+                Err(_) if context.inquiry.attempt.hiring != Hiring::Any => {
+                    return self.put_aside(context, goal, Setback::NoCrew, false);
+                }
                 Err(setback) => {
                     let Inquiry { problem, evidence, real, attempt, kept, blocked, reads_hook, .. } =
                         &mut *context.inquiry;
@@ -73,7 +94,7 @@ impl RawAgent {
                         || !kept.is_empty()
                         || evidence.tells_apart(&problem.start, real);
                     if !is_blocked {
-                        return self.put_aside(context, goal, setback, false);
+                        return self.put_aside(context, goal, setback, is_met);
                     }
                     core::mem::swap(&mut blocked.0, evidence);
                     blocked.1 = *reads_hook;
@@ -126,6 +147,9 @@ impl RawAgent {
         }
         self.searches = self.searches.wrapping_add(u32::from(!is_lost));
         inquiry.attempt.restart(utility, self.rules().margin);
+        if question == Question::Plan {
+            self.doubt_applications(goal);
+        }
         self.begin(context, goal, question);
         true
     }
@@ -153,6 +177,7 @@ impl RawAgent {
             inquiry.limit = self.rules().search_limit;
             inquiry.target.clone_from(&scratch.target);
             inquiry.target.kept.clone_from(&inquiry.problem.kept);
+            inquiry.target.gate.copy_from(&inquiry.problem.gate);
             inquiry.restart();
             let mut settings = (schema.link)(context.settings);
             if self.rules().search.is_some() {
@@ -184,6 +209,7 @@ impl RawAgent {
         next.question = question;
         next.restrictions.clear();
         next.kept.clear();
+        next.gate.clear();
         next.restrictions.forbidden.extend(self.rules().forbidden.ones().map(|verb| rows.of(verb as u32)));
         (**state).clone_into(real);
         (**state).clone_into(&mut next.start);
@@ -206,8 +232,11 @@ impl RawAgent {
         if let Some(society) = society {
             society.prepare(engine, state, attempt, &scratch.target, &mut next.start, &mut next.restrictions);
         }
-        next.restrictions.sort();
         next.wants_evidence = question == Question::Plan && !attempt.is_hopeful && !*follows_action;
+        if let Some(rules) = context.schema.teamwork {
+            (rules.restrict)(self, context);
+        }
+        context.inquiry.next.restrictions.sort();
     }
 
     /// Searches for as long as it may, and gives the result if there is one.
@@ -230,7 +259,7 @@ impl RawAgent {
     fn take_plan(&mut self, context: &mut Context<'_>, goal: &RawAim) -> Verdict {
         let is_scripted = context.scratch.target.script.is_some();
         let fitted = if is_scripted { self.fit_script(context, goal) } else { self.fit(context) };
-        let Context { engine, scratch, inquiry, society, state, .. } = context;
+        let Context { engine, scratch, inquiry, state, .. } = context;
         let rows = engine.operators.rows;
         // An action may have failed while the search was paused.
         let Some(follows_action) =
@@ -241,7 +270,7 @@ impl RawAgent {
         if !follows_action || !self.executor.project(engine, state, &mut scratch.projected) {
             (**state).clone_into(&mut scratch.projected);
         }
-        let Scratch { kept, projected, found, spare_mask, simulator, target, .. } = &mut **scratch;
+        let Scratch { kept, projected, found, spare_mask, simulator, .. } = &mut **scratch;
         if let Some(place) = first_breach(engine, kept, projected, found, [spare_mask, &mut simulator.state])
         {
             // A guarded search has started from a state with claimed changes, which have yet to happen.
@@ -252,6 +281,11 @@ impl RawAgent {
             return Verdict::Refused;
         }
         let running = self.executor.ongoing_operator().filter(|_| follows_action);
+        if let Some(verdict) = self.screen(context, goal, running) {
+            return verdict;
+        }
+        let Context { engine, scratch, inquiry, society, state, .. } = context;
+        let Scratch { projected, found, target, .. } = &**scratch;
         let course = Course { state, running, projected, steps: found };
         if society
             .as_mut()
@@ -262,6 +296,27 @@ impl RawAgent {
         }
         self.adopt(context, goal, follows_action);
         Verdict::Taken
+    }
+
+    /// Turns down a plan that is early, or for which it has no crew. `running` is the action that it follows.
+    fn screen(
+        &mut self,
+        context: &mut Context<'_>,
+        goal: &RawAim,
+        running: Option<OperatorId>,
+    ) -> Option<Verdict> {
+        let punctuality = context.schema.punctuality.filter(|_| running.is_none());
+        if punctuality.is_some_and(|rules| (rules.is_early)(self, context, goal)) {
+            return Some(Verdict::Deferred(Setback::NotYet));
+        }
+        match (context.schema.teamwork?.admit)(self, context, goal, running) {
+            Admission::Granted => None,
+            Admission::Premature => Some(Verdict::Deferred(Setback::NoCrew)),
+            Admission::Refused => {
+                context.inquiry.attempt.refusals += 1;
+                Some(Verdict::Refused)
+            }
+        }
     }
 
     /// If the plan that was found works in the present state, says whether it follows the running action.
@@ -290,7 +345,7 @@ impl RawAgent {
         let span = Span { from: projected, target };
         simulator.reaches(engine, span, found).then(|| {
             found.clone_from(&simulator.taken);
-            if !inquiry.attempt.is_guarded {
+            if !inquiry.target.is_guarded() && target.objective(engine.tables).is_none() {
                 simulator.prune(engine, span, found, PRUNING_EFFORT);
             }
             follows_action
@@ -308,7 +363,16 @@ impl RawAgent {
         let waits: u64 = self.executor.steps().iter().map(|step| wait(*step)).sum();
         let shared = if inquiry.follows_action { self.executor.action_cost(engine, state) } else { 0 };
         let old = self.executor.cost(engine, scratch, state);
-        old.is_some_and(|old| is_clearly_cheaper(shared + searcher.best().cost, old + waits))
+        let mut gain = 0;
+        if let Some(objective) = scratch.target.objective(engine.tables) {
+            gain -= engine.integer(objective.value, &scratch.simulator.state);
+            let span = Span { from: &inquiry.problem.start, target: &scratch.target };
+            scratch.simulator.reaches(engine, span, &scratch.found);
+            gain += engine.integer(objective.value, &scratch.simulator.state);
+        }
+        old.is_some_and(|old| {
+            gain > 0 || gain == 0 && is_clearly_cheaper(shared + searcher.best().cost, old + waits)
+        })
     }
 
     fn adopt(&mut self, context: &mut Context<'_>, goal: &RawAim, follows_action: bool) {
@@ -323,13 +387,23 @@ impl RawAgent {
         self.goals.is_under_way = is_scripted;
         self.decision.plan = Standing::Stale;
         self.decision.starts_to_pruning = 0;
+        if let Some(extras) = self.extras.get_mut() {
+            extras.expected_wait = None;
+        }
         inquiry.abandon();
-        // Another order might undo a kept goal on the way.
-        if let Some(seed) = self.rules().order_seed.filter(|_| !is_scripted && scratch.kept.is_empty()) {
+        // Another order might undo a kept goal on the way, gain less, or have a crew wait for each other in vain.
+        let is_bound = !scratch.kept.is_empty()
+            || scratch.target.objective(engine.tables).is_some()
+            || self.call().is_some();
+        if let Some(seed) = self.rules().order_seed.filter(|_| !is_scripted && !is_bound) {
             self.executor.project(engine, state, &mut scratch.projected);
             self.executor.shuffle(engine, scratch, combine(seed, self.searches.into()));
         }
         self.restart_review(context);
+        if let Some(rules) = context.schema.punctuality {
+            // It notes the waits to expect.
+            (rules.is_on_schedule)(self, context);
+        }
         self.tell(Signal::Adopted(context));
     }
 
@@ -344,15 +418,7 @@ impl RawAgent {
     }
 
     /// A plan that exists without bans, claims and kept goals shows that they alone block the goal.
-    fn name_blocker(
-        &mut self,
-        context: &mut Context<'_>,
-        goal: &RawAim,
-        result: Result<(), Setback>,
-    ) -> Sought {
-        if let Err(setback) = result {
-            return self.put_aside(context, goal, setback, false);
-        }
+    fn name_blocker(&mut self, context: &mut Context<'_>, goal: &RawAim) -> Sought {
         let Context { engine, scratch, inquiry, state, society, .. } = context;
         core::mem::swap(&mut inquiry.evidence, &mut inquiry.blocked.0);
         inquiry.reads_hook = inquiry.blocked.1;
@@ -379,6 +445,8 @@ impl RawAgent {
             Setback::Kept
         } else if society.is_some() {
             Setback::Claimed
+        } else if found.iter().any(|step| crew_size(engine.tables, *step) > 0) {
+            Setback::NoCrew
         } else if inquiry.kept.is_empty() {
             Setback::Banned
         } else {
@@ -391,7 +459,11 @@ impl RawAgent {
     fn give_way(&mut self, context: &mut Context<'_>, goal: &RawAim) -> Sought {
         context.inquiry.evidence.clear();
         context.inquiry.reads_hook = true;
-        let setback = if context.inquiry.kept.is_empty() { Setback::Claimed } else { Setback::Kept };
+        let setback = match context.inquiry.attempt.hiring {
+            Hiring::Manned | Hiring::FirstManned => Setback::NoCrew,
+            Hiring::Any if context.inquiry.kept.is_empty() => Setback::Claimed,
+            Hiring::Any => Setback::Kept,
+        };
         self.put_aside(context, goal, setback, false)
     }
 
@@ -432,6 +504,10 @@ impl RawAgent {
             record.evidence.conditions.clear();
             record.fingerprint = Some(society.fingerprint(engine, state, &scratch.spare_mask));
         }
+        if let Some(rules) = context.schema.punctuality.filter(|_| setback == Setback::NotYet) {
+            (rules.postpone)(context, record);
+        }
+        let Context { scratch, inquiry, state, .. } = context;
         // The search may have been paused, and be about a state that has passed.
         scratch.is_volatile |= inquiry.real != **state;
         inquiry.abandon();

@@ -2,6 +2,7 @@
 
 use super::{Context, Evidence, RawAgent, RawAim, Remark, Stance, clear_mask};
 use alloc::vec::Vec;
+use bitplan_tables::OperatorId;
 use core::{fmt, time::Duration};
 
 /// How many records it keeps of goals that were built at run time. Trees can ask for any number of those.
@@ -27,6 +28,10 @@ pub enum Setback {
     Inconclusive,
     /// Its plans would undo what a better goal keeps true.
     Kept,
+    /// Its plan has an action with `crew:`, and too few others want to do that.
+    NoCrew,
+    /// It has a plan, but need not set out yet: its `by:` is far off, or it would have a long wait.
+    NotYet,
 }
 
 impl Setback {
@@ -35,9 +40,9 @@ impl Setback {
         !matches!(self, Self::OutOfMemory | Self::OverLimit)
     }
 
-    /// Whether only a claim, a ban or a better goal's `keep:` is in the way, so that waiting may help.
+    /// Whether a plan exists, so that waiting may help.
     pub fn is_blocked(self) -> bool {
-        matches!(self, Self::Claimed | Self::Banned | Self::Kept)
+        matches!(self, Self::Claimed | Self::Banned | Self::Kept | Self::NoCrew | Self::NotYet)
     }
 }
 
@@ -70,6 +75,8 @@ pub(crate) struct Record {
     pub fingerprint: Option<u64>,
     /// The goals that its plans had to keep true.
     pub kept: Vec<u32>,
+    /// Its plan, if that is only early.
+    pub steps: Vec<OperatorId>,
     pub utility: f32,
     /// The evidence held when the running action started. No plan leads on from a dead end, so it will hold afterwards.
     pub survives_action: bool,
@@ -125,7 +132,8 @@ impl Setbacks {
             self.remove(0);
         }
         let place = self.find(goal, row).unwrap_or_else(|place| {
-            let (evidence, kept) = self.spare.pop().map(|old| (old.evidence, old.kept)).unwrap_or_default();
+            let (evidence, kept, steps) =
+                self.spare.pop().map(|old| (old.evidence, old.kept, old.steps)).unwrap_or_default();
             let (is_met, left, fingerprint, utility, survives_action) = Default::default();
             let goal = goal.clone();
             let record = Record {
@@ -137,6 +145,7 @@ impl Setbacks {
                 evidence,
                 fingerprint,
                 kept,
+                steps,
                 utility,
                 survives_action,
             };
@@ -170,7 +179,7 @@ impl Setbacks {
         self.count_time();
         self.shortest_rest = self.records.iter().filter_map(|record| record.left).min();
         self.records.iter().for_each(|record| record.evidence.mark(mask));
-        self.records.iter().any(|record| record.setback.is_blocked())
+        self.records.iter().any(|record| record.setback.is_blocked() && record.setback != Setback::NotYet)
     }
 }
 
@@ -217,6 +226,12 @@ impl RawAgent {
         if record.left == Some(Duration::ZERO) || !record.goal.is_current(&self.generations) {
             return false;
         }
+        if record.setback == Setback::NotYet {
+            return context
+                .schema
+                .punctuality
+                .is_some_and(|rules| (rules.is_still_early)(self, context, record));
+        }
         if !record.setback.is_blocked() {
             return record.evidence.holds_in(&mut context.engine, context.state);
         }
@@ -237,12 +252,25 @@ impl RawAgent {
                 return false;
             }
         }
-        let rows = engine.operators.rows;
         record.evidence.holds_in(engine, &scratch.settled)
-            && record.evidence.closed.iter().all(|operator| {
-                society.as_mut().is_some_and(|society| society.closes(engine, state, stance, *operator))
-                    || self.is_banned(&rows, *operator)
-            })
+            && record.evidence.closed.iter().all(|operator| self.is_closed(context, stance, *operator))
+    }
+
+    fn is_closed(&self, context: &mut Context<'_>, stance: Stance, operator: OperatorId) -> bool {
+        let Context { engine, state, society, .. } = context;
+        society.as_mut().is_some_and(|society| society.closes(engine, state, stance, operator))
+            || self.is_banned(&engine.operators.rows, operator)
+            || context.schema.teamwork.is_some_and(|rules| (rules.is_short_handed)(self, context, operator))
+    }
+
+    /// Has a goal searched again, if it was put aside for this reason.
+    pub(super) fn forget_setback(&mut self, goal: &RawAim, setback: Setback) {
+        if let Some(place) =
+            self.records().iter().position(|record| record.goal == *goal && record.setback == setback)
+        {
+            self.extras.make().setbacks.remove(place);
+            self.goals.has_new_options = true;
+        }
     }
 }
 
@@ -257,6 +285,8 @@ impl fmt::Display for Setback {
             Self::Claimed => "it needs what another has claimed",
             Self::Banned => "it needs an action that has just failed",
             Self::Kept => "its plans would undo what a better goal keeps true",
+            Self::NoCrew => "too few others want to join its crew",
+            Self::NotYet => "it is too early to set out",
         })
     }
 }
@@ -266,7 +296,7 @@ mod images {
     use super::*;
     use crate::image::image;
 
-    image!(enum Setback: Impossible, OutOfMemory, OverLimit, Claimed, Banned, OutOfRange, Inconclusive, Kept);
-    image!(Record: goal, row, setback, is_met, left, evidence, fingerprint, kept, utility, survives_action);
+    image!(enum Setback: Impossible, OutOfMemory, OverLimit, Claimed, Banned, OutOfRange, Inconclusive, Kept, NoCrew, NotYet);
+    image!(Record: goal, row, setback, is_met, left, evidence, fingerprint, kept, steps, utility, survives_action);
     image!(Setbacks: records, elapsed, shortest_rest; spare);
 }

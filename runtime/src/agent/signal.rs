@@ -25,6 +25,12 @@ pub(crate) enum Signal<'s, 'c> {
     /// With the object, unless the claim was on a number.
     LostClaim(Option<u32>),
     Waits(u32),
+    /// Until the clock shows this.
+    WaitsUntil(i32),
+    /// Each with the action of the crew.
+    Joined(&'s RawInstance),
+    WaitsForCrew(&'s RawInstance),
+    Dismissed(&'s RawInstance),
     Started(&'s RawInstance),
     /// `Running` stands for a halt.
     Ended(&'s RawInstance, Status),

@@ -1,6 +1,6 @@
 //! What a thought asks of the crowd around it. A lone agent has none, and links none of that code.
 
-use super::Restrictions;
+use super::{Hiring, Restrictions};
 use crate::engine::{Engine, Target};
 use alloc::vec::Vec;
 use bitplan_tables::{FieldId, OperatorId};
@@ -52,6 +52,9 @@ pub(crate) trait Society {
     /// Whether anything is claimed or closed.
     fn has_claims(&self) -> bool;
 
+    /// Whether another agent has applied for a crew for this operator's action.
+    fn wants_hands(&self, operator: OperatorId) -> bool;
+
     /// Whether another agent has the job in this row of the goals.
     fn is_taken(&self, job: u32) -> bool;
 
@@ -94,6 +97,9 @@ pub(crate) struct Attempt {
     pub closed: Vec<OperatorId>,
     /// A plan has undone a kept goal on its way, so the search is to look at each step.
     pub is_guarded: bool,
+    pub hiring: Hiring,
+    /// It has applied for a crew that it had not applied for before.
+    pub has_just_applied: bool,
     /// How many plans have been turned down.
     pub refusals: u32,
 }
@@ -105,6 +111,8 @@ impl Attempt {
         self.extremes.clear();
         self.closed.clear();
         self.is_guarded = false;
+        self.hiring = Hiring::Any;
+        self.has_just_applied = false;
         self.refusals = 0;
     }
 
@@ -122,6 +130,8 @@ impl Default for Attempt {
             extremes: Vec::new(),
             closed: Vec::new(),
             is_guarded: false,
+            hiring: Hiring::Any,
+            has_just_applied: false,
             refusals: 0,
         }
     }

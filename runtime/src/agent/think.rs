@@ -5,9 +5,12 @@
 use super::decision::Standing;
 use super::seek::Sought;
 use super::watch::covers;
-use super::{Activity, Candidate, Context, RawAgent, RawAim, Remark, Scorer, Signal, Stance, SwitchCause};
-use super::{clear_mask, is_far_above};
-use crate::engine::{Reads, mark};
+use super::{
+    Activity, Candidate, Context, Fault, RawAgent, RawAim, Remark, Scorer, Setback, Signal, Stance,
+    SwitchCause,
+};
+use super::{Punctuality, clear_mask, is_far_above};
+use crate::engine::{Clock, Reads, mark};
 use bitplan_tables::{Input, Literal};
 
 /// About how many instructions a thought takes besides those that its parts count, how many more for each word of a state,
@@ -159,6 +162,9 @@ impl RawAgent {
             self.give_up(goal, SwitchCause::Met);
             return false;
         }
+        if is_current && self.has_run_out(context) {
+            self.executor.drop_plan();
+        }
         if is_current && self.executor.has_plan() && self.check_plan(context) {
             let wants_review = self.is_review_due() && findings.need.is_none();
             if wants_review && !self.reconsider(context, goal, candidate.utility) {
@@ -198,6 +204,15 @@ impl RawAgent {
         false
     }
 
+    /// Whether a plan for `most:` or `least:` is at its end. A search must then tell whether there is more to gain.
+    fn has_run_out(&self, context: &mut Context<'_>) -> bool {
+        let Context { engine, scratch, state, .. } = context;
+        self.executor.operators().next().is_none()
+            && scratch.target.script.is_none()
+            && scratch.target.objective(engine.tables).is_some()
+            && engine.reached(&scratch.target, state)
+    }
+
     /// Makes the goal the scratch memory's target, and says whether there is nothing left for this agent to do.
     fn is_done(
         &self,
@@ -209,6 +224,9 @@ impl RawAgent {
         goal.aim(context.engine.tables, context.schema, &self.generations, &mut context.scratch.target);
         if context.scratch.target.script.is_some() {
             return is_current && self.has_finished_script();
+        }
+        if context.scratch.target.objective(context.engine.tables).is_some() {
+            return false;
         }
         let is_met = context.choosing(|Context { engine, scratch, state, .. }| {
             Reads(engine, &mut scratch.mask).target(&scratch.target);
@@ -252,7 +270,14 @@ impl RawAgent {
             let Context { engine, scratch, state, .. } = context;
             self.decision.starts_to_pruning = self.executor.skip_needless(engine, scratch, state);
         }
-        true
+        let is_on_schedule =
+            context.schema.punctuality.is_none_or(|rules| (rules.is_on_schedule)(self, context));
+        if !is_on_schedule {
+            self.tell(Signal::Broke(context, Fault::Goal));
+            self.executor.drop_plan();
+        }
+        // The last steps may have been found needless.
+        is_on_schedule && !self.has_run_out(context)
     }
 
     fn may_have_needless_steps(&self, context: &mut Context<'_>) -> bool {
@@ -273,8 +298,13 @@ impl RawAgent {
                 && tables.indexes().portions.get(tables.expressions().field_at(bit).0) > 0
                 && !covers(&context.scratch.mask, Literal::new(bit, true))
         };
+        let is_time = |bit: u32| {
+            context.engine.clock().is_some_and(|Clock(field)| {
+                bit as usize / 64 == field.word() && field.mask() >> (bit % 64) & 1 != 0
+            })
+        };
         let mut changes = self.decision.plan_watch.changes(context.state).peekable();
-        changes.peek().is_none() || !changes.all(is_supply)
+        changes.peek().is_none() || !changes.all(|bit| is_time(bit) || is_supply(bit))
     }
 
     fn give_up(&mut self, goal: &RawAim, cause: SwitchCause) {
@@ -287,10 +317,14 @@ impl RawAgent {
 
     fn conclude(&mut self, context: &mut Context<'_>, is_acting: bool, findings: &Findings) {
         let is_waiting = is_acting && self.decision.activity == Activity::Waiting && self.executor.has_next();
+        let is_early =
+            |_: &Punctuality| self.records().iter().any(|record| record.setback == Setback::NotYet);
+        let awaits_goal = is_acting && context.engine.has_clock && self.executor.operators().next().is_none();
         self.decision.activity = match findings.need {
-            _ if is_waiting => Activity::Waiting,
+            _ if is_waiting || awaits_goal => Activity::Waiting,
             _ if is_acting => Activity::Acting,
             Some(_) => Activity::Searching,
+            None if context.schema.punctuality.is_some_and(is_early) => Activity::Waiting,
             None if findings.has_setback || context.mandate.has_blocked_jobs => Activity::Stuck,
             None => Activity::Idle,
         };
@@ -313,6 +347,9 @@ impl RawAgent {
             self.goals.utility = Some(0.0);
         }
         self.forget_passed_scripts(context);
+        if let Some(rules) = context.schema.teamwork {
+            (rules.conclude)(self, context);
+        }
     }
 
     /// Notes which bits the plan rests on.
@@ -323,6 +360,10 @@ impl RawAgent {
             Reads(engine, &mut scratch.spare_mask).target(&scratch.target);
         }
         let mut reads_hook = self.executor.mark_reads(engine, scratch, state);
+        let has_deadline = is_acting && engine.time_to_deadline(&scratch.target, state).is_some();
+        if let Some(Clock(field)) = engine.clock().filter(|_| has_deadline) {
+            scratch.spare_mask[field.word()] |= field.mask();
+        }
         reads_hook |= self.mark_script_reads(engine, &mut scratch.spare_mask);
         let goal = is_acting.then_some(scratch.target.condition);
         for node in goal.into_iter().chain(self.executor.invariant(engine.tables)) {

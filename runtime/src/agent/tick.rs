@@ -196,7 +196,9 @@ impl RawAgent {
         let is_needless =
             self.goal().filter(|_| self.decision.choice == Standing::Stale).is_some_and(|goal| {
                 goal.aim(engine.tables, schema, &self.generations, &mut scratch.target);
-                scratch.target.script.is_none() && engine.reached(&scratch.target, state)
+                scratch.target.script.is_none()
+                    && scratch.target.objective(engine.tables).is_none()
+                    && engine.reached(&scratch.target, state)
             });
         let operator = if is_needless { None } else { self.executor.ready(engine, state) };
         if operator.is_none() {
@@ -208,7 +210,17 @@ impl RawAgent {
             self.decision.plan = Standing::Stale;
             self.decision.activity = Activity::Searching;
         }
-        operator
+        operator.filter(|operator| !context.engine.has_clock || self.is_time_for(context, *operator))
+    }
+
+    #[inline(never)]
+    fn is_time_for(&mut self, context: &mut Context<'_>, operator: OperatorId) -> bool {
+        let wait = context.engine.wait(operator, context.state).filter(|wait| *wait > 0);
+        let Some((wait, clock)) = wait.zip(context.engine.clock()) else { return true };
+        if core::mem::replace(&mut self.decision.activity, Activity::Waiting) != Activity::Waiting {
+            self.tell(Signal::WaitsUntil(clock.after(context.state, wait) as i32));
+        }
+        false
     }
 
     /// The next step must wait for an object.
@@ -243,7 +255,10 @@ impl RawAgent {
                     && !record.evidence.watch.has_changed(state);
             }
         }
-        if let Some(action) = self.action().filter(|_| self.observer().is_some()).cloned() {
+        if let Some(action) =
+            self.action().filter(|_| self.observer().is_some() || self.call().is_some()).cloned()
+        {
+            self.note_for_crew(&action, None);
             self.tell(Signal::Started(&action));
         }
     }
@@ -272,6 +287,13 @@ impl RawAgent {
         }
         if self.prompt().is_some() || self.is_review_due() {
             self.think(context);
+        }
+        // It may have come out of a crowd.
+        if context.schema.teamwork.is_some()
+            && self.executor.has_next()
+            && self.crewed_step(context.engine.tables).is_some()
+        {
+            self.break_plan(0);
         }
         let halt = self.take_halt();
         let starts = self.ready(context).is_some();

@@ -212,7 +212,7 @@ impl RawCrowd {
         self.members.get(id)?;
         self.stand_back(id.index());
         if let Some(job) = self.members[id.index()].seeker.held {
-            self.board.postings.release(job, true);
+            self.board.postings.let_go(job, id.index());
         }
         self.ledger.withdraw(id.index());
         self.members.remove(id).map(|member| member.agent)

@@ -9,11 +9,13 @@
 //! | `queue` | Who is next, and how much work is left |
 //! | `claims` | Places at objects, and changes to shared numbers |
 //! | `jobs` | Which jobs are open, who can do them, and who gets them |
+//! | `crews` | Those who do one action together |
 //! | `objects` | Pools, and moving to a level that is ground again |
 //! | `rehearsal` | Searches that run ahead of their turn, on other threads |
 
 mod beliefs;
 mod claims;
+mod crews;
 mod jobs;
 mod members;
 mod objects;
@@ -23,6 +25,7 @@ mod rehearsal;
 mod tick;
 mod turn;
 
+pub(crate) use crews::Crews;
 pub use members::AgentId;
 pub(crate) use members::{Member, RawRun};
 pub(crate) use objects::Regrounding;
@@ -45,6 +48,7 @@ pub(crate) struct RawCrowd {
     pub level: Storage,
     pub generations: Generations,
     pub schema: Schema,
+    pub crews: Option<&'static Crews>,
     pub settings: Settings,
     pub members: Members,
     pub beliefs: Beliefs,
@@ -107,6 +111,7 @@ impl RawCrowd {
             level: level.clone(),
             generations: generations.clone(),
             schema,
+            crews: None,
             settings: Settings::new(Strategy::NONE),
             members: Members::default(),
             matcher: Matcher::default(),

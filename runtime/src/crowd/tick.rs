@@ -17,6 +17,7 @@ impl RawCrowd {
         self.orders.clear();
         self.queue.begin_tick();
         self.budget.begin_tick(self.members.len());
+        self.muster_crews();
         self.notice(time, games);
         let has_budget = self.budget.allowance() > 0;
         while let Some(task) = self.queue.first().filter(|_| self.budget.allowance() > 0) {
@@ -40,6 +41,7 @@ impl RawCrowd {
         if has_budget {
             self.queue.end_tick();
         }
+        self.muster_crews();
         self.give_halts();
         self.give_starts(games);
     }
@@ -131,34 +133,45 @@ impl RawCrowd {
     fn give_starts(&mut self, games: &mut dyn Games) {
         for slot in 0..self.members.slots() {
             let Some(member) = self.members.at(slot).filter(|member| !member.is_paused) else { continue };
-            if member.agent.executor().has_next() {
-                self.with_game(slot, games, &mut |crowd, game| crowd.start_step(slot, game));
+            if member.agent.executor().has_next()
+                && !self.crews.is_some_and(|crews| (crews.start)(self, slot, games))
+            {
+                self.with_game(slot, games, &mut |crowd, game| {
+                    if crowd.may_start(slot, game) {
+                        crowd.begin_step(slot, game);
+                    }
+                });
             }
             self.members[slot].agent.answer_command();
         }
     }
 
-    /// Starts a member's next step, if its precondition holds in the real state and it has a place at each object.
-    fn start_step(&mut self, slot: usize, game: &mut dyn Game) {
+    /// Whether the precondition of a member's next step holds in the real state, and it has a place at each object.
+    pub(super) fn may_start(&mut self, slot: usize, game: &mut dyn Game) -> bool {
         let mut operator = None;
-        let claims_nothing = |crowd: &Self, operator: u32| {
-            let places = crowd.level.tables().claims().places;
-            places.is_empty() || places.get(operator).len() == 0
-        };
         self.visit(slot, game, 0, &mut |member, context, _| operator = member.agent.ready(context));
-        let Some(operator) = operator else { return };
-        if !claims_nothing(self, operator.0) {
-            // One who waits tries again to take the place over.
-            self.stake(slot, game);
-            let objects = self.level.tables().claims().places.get(operator.0);
-            let member = &mut self.members[slot];
-            match self.ledger.admit(slot, objects) {
-                _ if !member.agent.executor().has_next() => return,
-                Admission::Granted => {}
-                Admission::Wait(object) => return member.agent.wait_for(object),
-                Admission::Refused(object) => return member.agent.lose_claim(0, Some(object)),
-            }
+        let Some(operator) = operator else { return false };
+        let places = self.level.tables().claims().places;
+        if places.is_empty()
+            || places.get(operator.0).len() == 0
+            || self.ledger.is_claimed_for(slot, operator)
+        {
+            return true;
         }
+        // One who waits tries again to take the place over.
+        self.stake(slot, game);
+        let objects = self.level.tables().claims().places.get(operator.0);
+        let member = &mut self.members[slot];
+        match self.ledger.admit(slot, objects) {
+            _ if !member.agent.executor().has_next() => {}
+            Admission::Granted => return true,
+            Admission::Wait(object) => member.agent.wait_for(object),
+            Admission::Refused(object) => member.agent.lose_claim(0, Some(object)),
+        }
+        false
+    }
+
+    pub(super) fn begin_step(&mut self, slot: usize, game: &mut dyn Game) {
         self.visit(slot, game, 0, &mut |member, context, _| member.agent.start(context));
         self.stake(slot, game);
         self.orders.extend(self.run(self.members.id(slot)).map(|run| (true, run)));

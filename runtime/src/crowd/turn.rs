@@ -48,6 +48,12 @@ impl Member {
         Mandate { allowance, own_jobs, has_blocked_jobs, ..Mandate::NONE }
     }
 
+    /// One who has just been called to a crew sees to that first.
+    fn may_seek_job(&self) -> bool {
+        !self.agent.is_commanded()
+            && self.agent.call().is_none_or(|call| self.agent.goal() == Some(&call.goal))
+    }
+
     fn has_long_search(&self) -> bool {
         self.desk.as_ref().is_some_and(|desk| desk.inquiry.work >= LONG_SEARCH)
     }
@@ -158,7 +164,7 @@ impl RawCrowd {
         if let Some(urgency) = urgency {
             self.queue.demand(&mut member.thought, Task::Think(slot), urgency, f32::INFINITY);
         }
-        if !self.schema.jobs.is_empty() && !agent.is_commanded() && seeker.wants_survey(&self.board.postings)
+        if !self.schema.jobs.is_empty() && member.may_seek_job() && seeker.wants_survey(&self.board.postings)
         {
             // Free agents are compared for a job, so they all look before it is awarded.
             let urgency = if seeker.held.is_none() || is_standing && !agent.executor().has_plan() {
@@ -189,8 +195,9 @@ impl RawCrowd {
         let allowance = if turn == Turn::Think { 0 } else { self.budget.allowance().min(LONG_SEARCH) };
         let (has_jobs, mut outcome) = (!self.schema.jobs.is_empty(), None);
         let effort = self.visit(slot, game, allowance, &mut |member, context, market| {
+            let may_seek = member.may_seek_job() && member.seeker.awarded.is_none();
             let Member { agent, seeker, .. } = member;
-            let seeks_job = has_jobs && !agent.is_commanded() && seeker.awarded.is_none();
+            let seeks_job = has_jobs && may_seek;
             let may_survey = seeks_job && matches!(turn, Turn::Search(urgency) if urgency != Urgency::Urgent);
             let was_blocked = seeker.has_blocked_jobs;
             let has_surveyed = may_survey && seeker.wants_survey(market.postings);
@@ -226,6 +233,7 @@ impl RawCrowd {
             Some((need, offer)) => self.follow_up(slot, turn, need, offer, game),
             None => self.queue.withdraw(&mut self.members[slot].search),
         }
+        self.follow_crew_news(slot);
     }
 
     /// Whether a member can do without a thought, since only hooks could have changed its mind and they have not.
@@ -306,7 +314,7 @@ impl RawCrowd {
         }
         if !self.schema.jobs.is_empty()
             && member.seeker.is_owed
-            && !member.agent.is_commanded()
+            && member.may_seek_job()
             && member.seeker.awarded.is_none()
         {
             member.agent.await_turn();

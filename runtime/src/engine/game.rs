@@ -81,6 +81,8 @@ pub struct Answers {
     calls: Vec<Option<u32>>,
     allowed: Vec<Option<bool>>,
     surcharges: Vec<Option<u32>>,
+    /// Those two also say what the clock has in store.
+    pub(super) is_delayed: bool,
     pub(super) memo: Memo,
 }
 
@@ -92,6 +94,7 @@ impl Answers {
         self.calls.clear();
         self.allowed.clear();
         self.surcharges.clear();
+        self.is_delayed = false;
         self.memo.forget();
     }
 
@@ -147,6 +150,36 @@ impl Engine<'_> {
     #[inline]
     pub(crate) fn is_restricted(&self) -> bool {
         self.restricted | self.surcharged
+    }
+
+    /// Surcharges each operator by the delay of its window, or closes it if that is `shut`.
+    pub(crate) fn impose_delays(&mut self, delays: &[u32], shut: u32) {
+        self.lift_delays();
+        let (Some(answers), timing) = (&mut self.answers, self.tables.timing()) else { return };
+        for operator in self.operators.ids() {
+            match delays[timing.of(operator).0 as usize] {
+                0 => continue,
+                delay if delay == shut => *slot(&mut answers.allowed, operator) = Some(false),
+                delay => {
+                    *slot(&mut answers.surcharges, operator) =
+                        Some(self.game.surcharge(operator).saturating_add(delay))
+                }
+            }
+            answers.is_delayed = true;
+        }
+        self.effort += 15 * u64::from(self.operators.count());
+        self.restricted |= answers.is_delayed;
+        self.surcharged |= answers.is_delayed;
+    }
+
+    pub(crate) fn lift_delays(&mut self) {
+        if let Some(answers) = self.answers.as_mut().filter(|answers| answers.is_delayed) {
+            answers.allowed.clear();
+            answers.surcharges.clear();
+            answers.is_delayed = false;
+            self.restricted = self.game.restricts();
+            self.surcharged = self.game.has_surcharges();
+        }
     }
 
     /// Whether the game adds to the cost of some operators.

@@ -9,11 +9,14 @@ mod reads;
 mod recursion;
 mod sum;
 mod target;
+mod time;
 
 pub(crate) use decoded::Decoder;
 pub use game::{Answers, DefaultHooks, Game};
 pub(crate) use reads::{Reads, mark};
+pub(crate) use target::Gate;
 pub use target::Target;
+pub(crate) use time::{Clock, Time};
 
 use alloc::vec::Vec;
 use bitplan_tables::{Effect, Expressions, Goals, OperatorId, Operators, TRUE, Tables};
@@ -36,6 +39,8 @@ pub struct Engine<'a> {
     answers: Option<&'a mut Answers>,
     restricted: bool,
     surcharged: bool,
+    pub(crate) has_clock: bool,
+    time: Time,
     /// Stands in for that of `answers`.
     own_memo: Memo,
     /// The memo may be for another state than the one in hand.
@@ -48,8 +53,10 @@ impl<'a> Engine<'a> {
     /// With `answers`, the game is asked each question once; without, every time.
     #[inline(never)] // It reads dozens of columns: kilobytes of code at each caller.
     pub fn new(tables: Tables<'a>, game: &'a mut dyn Game, answers: Option<&'a mut Answers>) -> Self {
-        let restricted = game.restricts();
-        let surcharged = game.has_surcharges();
+        let is_delayed = answers.as_ref().is_some_and(|answers| answers.is_delayed);
+        let restricted = is_delayed || game.restricts();
+        let surcharged = is_delayed || game.has_surcharges();
+        let has_clock = tables.timing().clock != 0;
         Self {
             tables,
             operators: tables.operators(),
@@ -58,6 +65,8 @@ impl<'a> Engine<'a> {
             answers,
             restricted,
             surcharged,
+            has_clock,
+            time: if has_clock { Time::Planned } else { Time::Ignored },
             own_memo: Memo::default(),
             may_have_moved: true,
             effort: 0,
@@ -79,7 +88,9 @@ impl<'a> Engine<'a> {
     #[inline(always)]
     pub(crate) fn passes(&mut self, operator: OperatorId, state: &[u64]) -> bool {
         let condition = self.operators.get(operator).condition();
-        (condition == TRUE || self.test(condition, state)) && self.is_open(operator, state)
+        (condition == TRUE || self.test(condition, state))
+            && self.is_open(operator, state)
+            && (self.time == Time::Ignored || self.is_timely(operator, state))
     }
 
     /// The part of applicability that is up to the game alone, and so is the same in every state.
@@ -99,6 +110,15 @@ impl<'a> Engine<'a> {
                 self.writes(operator, state, &mut |word, mask, bits| next[word] = next[word] & !mask | bits)
             }
         }
+        if let Some(write) = self.clock_write(operator, state) {
+            next[write.0] = next[write.0] & !write.1 | write.2;
+        }
+    }
+
+    /// What a step of a plan does to the clock.
+    #[inline]
+    pub(crate) fn clock_write(&mut self, operator: OperatorId, state: &[u64]) -> Option<Write> {
+        if self.time == Time::Planned { self.pass_time(operator, state) } else { None }
     }
 
     /// Changes the state by an applicable operator. Unless that is plain, `look` first sees the state and what is written.
@@ -110,11 +130,14 @@ impl<'a> Engine<'a> {
         writes: &mut Vec<Write>,
         look: impl FnOnce(&[u64], &[Write]),
     ) {
-        if let Some(literals) = self.operators.get(operator).plain_effects() {
+        if let Some(literals) =
+            self.operators.get(operator).plain_effects().filter(|_| self.time != Time::Planned)
+        {
             return literals.for_each(|literal| literal.set(state));
         }
         writes.clear();
         self.writes(operator, state, &mut |word, mask, bits| writes.push((word, mask, bits)));
+        writes.extend(self.clock_write(operator, state));
         look(state, writes);
         writes.iter().for_each(|&(word, mask, bits)| state[word] = state[word] & !mask | bits);
     }
@@ -161,9 +184,20 @@ impl<'a> Engine<'a> {
         });
     }
 
-    /// What the operator costs in `state`, with the game's surcharge.
+    /// What the operator costs in `state`, with the game's surcharge and any wait for the clock.
     #[inline(always)]
     pub fn cost(&mut self, operator: OperatorId, state: &[u64]) -> u32 {
+        let cost = self.cost_once_begun(operator, state);
+        if self.time == Time::Planned {
+            cost.saturating_add(self.wait(operator, state).unwrap_or(0) as u32)
+        } else {
+            cost
+        }
+    }
+
+    /// The same without the wait.
+    #[inline(always)]
+    pub(crate) fn cost_once_begun(&mut self, operator: OperatorId, state: &[u64]) -> u32 {
         let price = self.operators.get(operator).price();
         let cost = match price.plain_cost() {
             Some(cost) => cost,
@@ -181,6 +215,7 @@ impl<'a> Engine<'a> {
     pub fn goal_holds(&mut self, goals: &Goals<'_>, row: u32, state: &[u64]) -> bool {
         goals.literals.get(row).all(|literal| bitplan_tables::Literal(literal).holds(state))
             && (goals.condition.get(row) == TRUE || self.test(goals.condition.get(row), state))
+            && (!self.has_clock || self.test(self.goal_window(row), state))
     }
 
     /// Whether the goals in these rows all hold in `state`.
@@ -192,6 +227,14 @@ impl<'a> Engine<'a> {
     /// Whether the target holds in `state`.
     #[inline]
     pub fn reached(&mut self, target: &Target, state: &[u64]) -> bool {
+        self.reached_but_for_time(target, state)
+            && (self.time == Time::Ignored
+                || target.row.is_none_or(|row| self.test(self.goal_window(row), state)))
+    }
+
+    /// Whether all of it holds but its window.
+    #[inline]
+    fn reached_but_for_time(&mut self, target: &Target, state: &[u64]) -> bool {
         target.literals.iter().all(|literal| literal.holds(state))
             && target.bounds.iter().all(|bound| bound.holds(self.expressions.field(bound.field).get(state)))
             && (target.condition == TRUE || self.passes_tests(target, state))

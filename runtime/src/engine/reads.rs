@@ -23,6 +23,15 @@ impl Engine<'_> {
                 visit(&self.expressions, Input::Literal(Literal(literal)));
             }
             self.reads(goals.condition.get(row), visit);
+            self.goal_window_reads(Some(row), visit);
+        }
+    }
+
+    /// Visits what the window of a goal reads.
+    #[inline]
+    pub(crate) fn goal_window_reads(&mut self, row: Option<u32>, visit: Visit<'_>) {
+        if let Some(row) = row.filter(|_| self.has_clock) {
+            self.reads(self.goal_window(row), visit);
         }
     }
 
@@ -34,13 +43,16 @@ impl Engine<'_> {
         self.begin_walk();
         [guard, condition].into_iter().for_each(|node| self.walk(node, visit));
         effects.for_each(|effect| self.walk(effect.node(), visit));
+        if self.has_clock {
+            self.timing_of(id).into_iter().for_each(|node| self.walk(node, visit));
+        }
     }
 
     /// The same, with what its cost reads.
     #[inline]
     pub(crate) fn operator_reads(&mut self, id: OperatorId, visit: Visit<'_>) {
         let operator = self.operators.get(id);
-        let (price, is_plain) = (operator.price(), operator.plain_effects().is_some());
+        let (price, is_plain) = (operator.price(), operator.plain_effects().is_some() && !self.has_clock);
         if price.plain_cost().is_none() {
             self.reads(price.cost(), visit);
         } else if is_plain {
@@ -121,6 +133,7 @@ impl Reads<'_, '_> {
         target.literals.iter().for_each(|literal| self.1[literal.word()] |= literal.mask());
         target.bounds.iter().for_each(|bound| mark(&self.0.expressions, Input::Field(bound.field), self.1));
         self.node(target.condition);
+        self.0.goal_window_reads(target.row, &mut |expressions, input| mark(expressions, input, self.1));
     }
 
     #[inline]

@@ -3,7 +3,8 @@
 use alloc::vec::Vec;
 use bitplan_tables::model::{Comparison, FactId, ObjectId, Range, Value};
 use bitplan_tables::{
-    FALSE, Facts, FieldId, Goals, Literal, NodeId, Slot, TRUE, Tables, TaskId, encode_value,
+    FALSE, Facts, FieldId, Goals, Literal, NodeId, Objective, OperatorId, Slot, TRUE, Tables, TaskId,
+    encode_value,
 };
 
 /// What a search is to make true. The default holds everywhere.
@@ -20,6 +21,37 @@ pub struct Target {
     pub(crate) tests: Vec<Test>,
     /// The rows of goals that must hold after each step.
     pub(crate) kept: Vec<u32>,
+    pub(crate) gate: Gate,
+    /// How long a plan may last, where that is less than a turn of the clock.
+    pub(crate) time_left: Option<i64>,
+    /// A plan is in hand, and this would only be a better one. So a failure need not be a proof.
+    pub(crate) is_optional: bool,
+}
+
+/// Operators that may come only `after` one of the `first`. Both lists are sorted.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Gate {
+    pub first: Vec<OperatorId>,
+    pub after: Vec<OperatorId>,
+}
+
+impl Gate {
+    pub fn clear(&mut self) {
+        self.first.clear();
+        self.after.clear();
+    }
+
+    pub fn copy_from(&mut self, other: &Self) {
+        self.first.clone_from(&other.first);
+        self.after.clone_from(&other.after);
+    }
+
+    /// Whether an operator may follow these.
+    #[inline]
+    pub fn admits(&self, operator: OperatorId, mut earlier: impl Iterator<Item = OperatorId>) -> bool {
+        self.after.binary_search(&operator).is_err()
+            || earlier.any(|step| self.first.binary_search(&step).is_ok())
+    }
 }
 
 /// A derived fact compared with a number. A condition counts as 0 or 1.
@@ -60,6 +92,9 @@ impl Clone for Target {
         self.condition = source.condition;
         self.tests.clone_from(&source.tests);
         self.kept.clone_from(&source.kept);
+        self.gate.copy_from(&source.gate);
+        self.time_left = source.time_left;
+        self.is_optional = source.is_optional;
     }
 }
 
@@ -71,7 +106,22 @@ impl Target {
         self.bounds.clear();
         self.tests.clear();
         self.kept.clear();
+        self.gate.clear();
+        self.time_left = None;
+        self.is_optional = false;
         self.condition = TRUE;
+    }
+
+    /// Whether it asks something of each step, which only a search that looks at each state can see to.
+    #[inline]
+    pub(crate) fn is_guarded(&self) -> bool {
+        !self.kept.is_empty() || !self.gate.after.is_empty()
+    }
+
+    /// Its `most:` or `least:`.
+    #[inline(never)]
+    pub(crate) fn objective(&self, tables: Tables<'_>) -> Option<Objective> {
+        tables.goals().objective(self.row?)
     }
 
     /// Makes it the declared goal in `row`. A goal without a row never holds.

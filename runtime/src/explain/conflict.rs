@@ -17,7 +17,7 @@ pub(super) struct Prover<'a> {
 impl Prover<'_> {
     /// Whether it proves, with at most `allowance` units of work, that no plan reaches the target.
     pub fn refutes(&mut self, game: &mut dyn Game, allowance: u64, aim: impl FnOnce(&mut Target)) -> bool {
-        let target = self.searcher.start(self.state, Settings::new(Strategy::NUMBERS));
+        let target = self.searcher.start(self.state, Settings::new(Strategy::for_any(self.tables)));
         aim(target);
         // What a goal wants is judged here, whatever its `do:` says.
         target.script = None;

@@ -209,7 +209,7 @@ impl<'a> Follower<'a> {
                     return Err("and in this level that or a later step can never be done".into());
                 };
                 self.searcher
-                    .start(&now.words, Settings::new(Strategy::NUMBERS))
+                    .start(&now.words, Settings::new(Strategy::for_any(tables)))
                     .declare(&tables.goals(), Some(row));
                 match self.searcher.run(tables, self.game, HOLE_BUDGET) {
                     Progress::Found => {

@@ -23,6 +23,8 @@ pub enum Hindrance<D: Domain> {
     Claimed(D::Action),
     /// This action would undo what a better goal keeps true.
     Kept(D::Action),
+    /// This action takes a crew, and too few others want to join one.
+    NoCrew(D::Action),
     /// A search does not tell within the agent's limit and the default memory cap.
     TooHard,
     /// No method works with the plans that were taken for `achieve`. These are the first dead ends.
@@ -113,6 +115,7 @@ impl<D: Domain> Hindrance<D> {
                     None => Self::Forbidden(action),
                     Some(Setback::Banned) => Self::Banned(action),
                     Some(Setback::Kept) => Self::Kept(action),
+                    Some(Setback::NoCrew) => Self::NoCrew(action),
                     Some(_) => Self::Claimed(action),
                 }
             }
@@ -138,6 +141,7 @@ impl<D: Domain> Hindrance<D> {
                 Self::Banned(action) => (action, "that action has just failed"),
                 Self::Claimed(action) => (action, "another has claimed what that needs"),
                 Self::Kept(action) => (action, "that would undo what a better goal keeps true"),
+                Self::NoCrew(action) => (action, "too few others want to join its crew"),
             };
             write!(f, "a plan could use `{}`, but {cause}", level.display(*action))
         })

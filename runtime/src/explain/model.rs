@@ -7,7 +7,7 @@ use super::possible::Possible;
 use super::reach::Reach;
 use super::report::{Blocked, Cause, Diagnosis, Impossibility, Need, Purposes};
 use super::{action, purpose};
-use crate::engine::{Engine, Game};
+use crate::engine::{Engine, Game, Time};
 use crate::order::PartialOrder;
 use crate::search::Searcher;
 use alloc::borrow::Cow;
@@ -50,7 +50,7 @@ impl<'a> Explainer<'a> {
 
     /// `None` if the action can run.
     pub fn action(&self, game: &mut dyn Game, verb: u32, arguments: &[ObjectId]) -> Option<Blocked> {
-        let mut engine = Engine::new(self.tables, game, None);
+        let mut engine = Engine::new(self.tables, game, None).at(Time::Present);
         if engine
             .operators
             .rows
@@ -102,7 +102,7 @@ impl<'a> Explainer<'a> {
         if !refuted && prover.has_plan() {
             return Diagnosis::HasPlan;
         }
-        let reach = Reach::from(&mut Engine::new(tables, game, None), state);
+        let reach = Reach::from(&mut Engine::new(tables, game, None).at(Time::Ignored), state);
         let mut possible = Possible {
             domain,
             replay,

@@ -118,6 +118,10 @@ struct Notes<'a, 'e> {
 
 impl Notes<'_, '_> {
     fn operator(&mut self, operator: OperatorId, next: &[u64]) {
+        // Any other step before it could make it wait, or make it late.
+        if self.engine.timing_of(operator)[0] != bitplan_tables::TRUE {
+            self.whole_state();
+        }
         let operator = self.engine.operators.get(operator);
         let (pre, condition, cost) = (operator.pre(), operator.condition(), operator.price().cost());
         let effects = operator.effects();

@@ -27,6 +27,8 @@ const SETBACKS: &[Setback] = &[
     Setback::Banned,
     Setback::Inconclusive,
     Setback::Kept,
+    Setback::NoCrew,
+    Setback::NotYet,
 ];
 const ACTIVITIES: &[Activity] =
     &[Activity::Idle, Activity::Searching, Activity::Acting, Activity::Stuck, Activity::Waiting];

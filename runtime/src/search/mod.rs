@@ -4,6 +4,7 @@
 //! of solvers. Those first find a plan, and then improve it. For `Cheapest` and `Anytime`, that plan becomes the bound that A* has to beat.
 //! A goal with `do:` goes to `decomposition`, which asks the portfolio for each `achieve`.
 
+mod ascent;
 mod decomposition;
 mod flags;
 mod heuristic;
@@ -29,6 +30,7 @@ pub(crate) use tuning::UNIT;
 
 use crate::engine::{Answers, Engine, Game, Reads, Target};
 use alloc::{boxed::Box, vec::Vec};
+use ascent::Ascent;
 use bitplan_tables::{OperatorId, Tables};
 use core::fmt;
 use decomposition::{Lent, Linked};
@@ -152,6 +154,11 @@ pub struct Searcher {
     /// Each of these two is made by the first search that needs it.
     portfolio: Option<Box<dyn Boxed>>,
     decomposition: Option<Box<dyn Linked>>,
+    /// The same for a goal with `most:` or `least:`.
+    ascent: Option<Box<Ascent>>,
+    /// With a clock: when each step of the best plan begins, and room to work that out.
+    starts: Vec<i32>,
+    course: [Vec<u64>; 2],
     /// More than the lookup has been used since the last start.
     has_searched: bool,
     /// A hook is being asked. If this is found set, one has panicked, and the scratch memory is in no known state.
@@ -170,6 +177,9 @@ impl Default for Searcher {
             flags: FlagSearch::default(),
             portfolio: None,
             decomposition: None,
+            ascent: None,
+            starts: Vec::new(),
+            course: Default::default(),
             has_searched: false,
             is_running: false,
         }
@@ -197,6 +207,10 @@ impl Searcher {
         }
         self.has_searched = false;
         self.flags.reset();
+        self.starts.clear();
+        if let Some(ascent) = &mut self.ascent {
+            ascent.reset();
+        }
         if let Some(boxed) = &mut self.portfolio {
             boxed.get_mut().reset();
         }
@@ -221,7 +235,7 @@ impl Searcher {
         let Settings { probes, memory_cap, .. } = self.settings;
         let question = Question { tables, target: &self.target, start: &self.start, memory_cap };
         let before = self.lookup.work;
-        let listed = if probes && self.target.kept.is_empty() {
+        let listed = if probes && !self.target.is_guarded() {
             self.lookup.run(question, game, &mut self.answers, budget)
         } else {
             None
@@ -242,6 +256,9 @@ impl Searcher {
         core::mem::swap(&mut self.target, &mut old.target);
         core::mem::swap(&mut self.decomposition, &mut old.decomposition);
         self.settings = old.settings;
+        if let Some(ascent) = &old.ascent {
+            ascent.undo(&mut self.settings, &mut self.start);
+        }
         self.has_searched = true;
         self.is_running = true;
         if let Some(linked) = &mut self.decomposition {
@@ -281,6 +298,53 @@ impl Searcher {
         portfolio.run(&mut Task::new(engine, target, start, &settings.tuning), budget)
     }
 
+    /// Has the portfolio and the decomposition begin again.
+    fn restart_solvers(&mut self) {
+        if let Some(boxed) = &mut self.portfolio {
+            boxed.get_mut().reset();
+        }
+        if let Some(linked) = &mut self.decomposition {
+            linked.get_mut().restart();
+        }
+    }
+
+    fn search_timed<const HAS_OBJECTIVES: bool>(
+        &mut self,
+        tables: Tables<'_>,
+        game: &mut dyn Game,
+        budget: u64,
+    ) -> Progress {
+        let search = if HAS_OBJECTIVES { Self::search_best } else { Self::search_portfolio };
+        let progress = search(self, tables, game, budget);
+        let (mut starts, [mut state, mut next]) =
+            (core::mem::take(&mut self.starts), core::mem::take(&mut self.course));
+        let mut answers = core::mem::take(&mut self.answers);
+        let engine = &mut Engine::new(tables, game, Some(&mut answers));
+        starts.clear();
+        scratch::copy(&mut state, &self.start);
+        scratch::copy(&mut next, &self.start);
+        for (&operator, clock) in self.best().operators.iter().zip(engine.clock().iter().cycle()) {
+            starts.push(clock.after(&state, engine.wait(operator, &state).unwrap_or(0)) as i32);
+            engine.apply(operator, &state, &mut next);
+            core::mem::swap(&mut state, &mut next);
+        }
+        self.answers = answers;
+        self.starts = starts;
+        self.course = [state, next];
+        progress
+    }
+
+    /// What the clock shows when each step of the best plan begins. It is empty without a clock.
+    pub fn starts(&self) -> &[i32] {
+        &self.starts
+    }
+
+    /// Whether the outcome may be another at another time.
+    pub(crate) fn has_read_clock(&self) -> bool {
+        self.portfolio().is_some_and(Portfolio::has_read_clock)
+            || self.ascent.as_ref().is_some_and(|own| own.has_read_clock)
+    }
+
     fn portfolio(&self) -> Option<&Portfolio> {
         self.portfolio.as_deref().map(Boxed::get)
     }
@@ -289,10 +353,12 @@ impl Searcher {
     #[inline]
     pub fn best(&self) -> Steps<'_> {
         match self.target.script {
+            None if let Some(best) = self.ascent.as_ref().and_then(|ascent| ascent.best()) => best,
             None => {
                 let portfolio = || self.portfolio().map_or(Steps::NONE, Portfolio::best);
                 self.lookup.best().or_else(|| self.flags.best()).unwrap_or_else(portfolio)
             }
+            Some(_) if self.ascent.as_ref().is_some_and(|ascent| ascent.is_climbing()) => Steps::NONE,
             Some(_) => self.decomposition().map_or(Steps::NONE, Decomposition::best),
         }
     }
@@ -344,6 +410,7 @@ impl Searcher {
     pub fn work(&self) -> u64 {
         let portfolio = self.portfolio().map_or(0, Portfolio::work);
         self.decomposition().map_or(self.lookup.work + self.flags.work + portfolio, Decomposition::work)
+            + self.ascent.as_ref().map_or(0, |ascent| ascent.work)
     }
 
     /// The bytes of scratch memory held.
@@ -356,6 +423,7 @@ impl Searcher {
             + self.answers.bytes()
             + self.lookup.bytes()
             + self.flags.bytes()
+            + self.ascent.as_ref().map_or(0, |ascent| ascent.bytes())
             + self.portfolio.as_ref().map_or(0, |boxed| boxed.bytes())
             + self.decomposition.as_ref().map_or(0, |linked| linked.bytes())
     }

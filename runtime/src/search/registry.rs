@@ -132,14 +132,17 @@ impl Registry {
     }
 
     /// Writes the way to a state. If states on it were since reached more cheaply, it costs less than it says.
-    pub fn trace(&self, mut id: StateId, path: &mut Path) {
+    pub fn trace(&self, id: StateId, path: &mut Path) {
         path.clear();
         path.cost = self.entries[id as usize].arrival.cost;
-        while id != 0 {
-            let arrival = self.entries[id as usize].arrival;
-            path.operators.push(arrival.operator);
-            id = arrival.parent;
-        }
+        path.operators.extend(self.steps_back(id));
         path.operators.reverse();
+    }
+
+    /// The operators on the way to a state, the last first.
+    #[inline]
+    pub fn steps_back(&self, id: StateId) -> impl Iterator<Item = OperatorId> {
+        let way = core::iter::successors(Some(id), |id| Some(self.entries[*id as usize].arrival.parent));
+        way.take_while(|id| *id != 0).map(|id| self.entries[id as usize].arrival.operator)
     }
 }

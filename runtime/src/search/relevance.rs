@@ -51,6 +51,8 @@ impl Relevance {
             .iter()
             .for_each(|bound| self.want(indexes, &engine.expressions, Input::Field(bound.field)));
         engine.reads(target.condition, &mut |expressions, input| self.want(indexes, expressions, input));
+        engine
+            .goal_window_reads(target.row, &mut |expressions, input| self.want(indexes, expressions, input));
         engine.goal_reads(&target.kept, &mut |expressions, input| self.want(indexes, expressions, input));
     }
 
@@ -103,7 +105,7 @@ impl Relevance {
             engine.reads(price.cost(), &mut |expressions, input| self.want(indexes, expressions, input));
             self.reads_hook = reads_hook;
         }
-        if !is_plain {
+        if !is_plain || engine.has_clock {
             engine.behavior_reads(operator, &mut |expressions, input| self.want(indexes, expressions, input));
             engine.effort += 500;
         }

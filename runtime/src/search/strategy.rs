@@ -16,6 +16,9 @@ pub struct Strategy {
     /// The search on flags, or the portfolio.
     pub(super) search: fn(&mut Searcher, Tables<'_>, &mut dyn Game, u64) -> Progress,
     pub(super) schedule: &'static Schedule,
+    /// What follows that in a domain with a clock.
+    pub(super) timetable: Turns,
+    has_objectives: bool,
     /// Reads a goal's `while:`.
     pub(super) evaluate: fn(Tables<'_>, &mut dyn Game, &mut Answers, NodeId, &[u64]) -> i64,
     /// A goal with `do:` needs it.
@@ -27,6 +30,8 @@ impl Strategy {
     pub const NONE: Self = Self {
         search: |_, _, _, _| unreachable!("a search is started with its domain's strategy"),
         schedule: &schedule::NONE,
+        timetable: &[],
+        has_objectives: false,
         evaluate: evaluate::<false>,
         decomposer: None,
     };
@@ -43,13 +48,43 @@ impl Strategy {
     pub const NUMBERS: Self = Self::new(&schedule::NUMBERS);
 
     const fn new(schedule: &'static Schedule) -> Self {
-        Self { search: Searcher::search_portfolio, schedule, evaluate: evaluate::<true>, decomposer: None }
+        Self { search: Searcher::search_portfolio, schedule, evaluate: evaluate::<true>, ..Self::NONE }
     }
 
     /// The same with the search for goals with `do:`.
     #[must_use]
     pub const fn with_tasks(self, decomposer: Decomposer) -> Self {
         Self { decomposer: Some(decomposer), ..self }
+    }
+
+    /// The same for a domain with a clock.
+    #[must_use]
+    pub const fn with_clock(self) -> Self {
+        Self { search: Searcher::search_timed::<false>, timetable: schedule::TIMETABLE, ..self }
+    }
+
+    /// The same with the search for goals with `most:` or `least:`. It comes after [`with_clock`](Self::with_clock).
+    #[must_use]
+    pub const fn with_objectives(self) -> Self {
+        let search = if self.has_clock() { Searcher::search_timed::<true> } else { Searcher::search_best };
+        Self { search, has_objectives: true, ..self }
+    }
+
+    /// Whether it is for a domain in which a goal has `most:` or `least:`.
+    pub const fn has_objectives(&self) -> bool {
+        self.has_objectives
+    }
+
+    /// Whether it is for a domain with a clock.
+    pub const fn has_clock(&self) -> bool {
+        !self.timetable.is_empty()
+    }
+
+    /// One that is right for any domain in these tables, if slower or dearer than the macro's.
+    pub(crate) fn for_any(tables: Tables<'_>) -> Self {
+        let strategy =
+            if tables.timing().field().is_some() { Self::NUMBERS.with_clock() } else { Self::NUMBERS };
+        strategy.with_objectives()
     }
 
     /// What the macro would pick, for a domain that is read at run time. It links every solver.
@@ -61,6 +96,8 @@ impl Strategy {
             Class::Costs => Self::COSTS,
             Class::Numbers => Self::NUMBERS,
         };
+        let strategy = if domain.clock.is_some() { strategy.with_clock() } else { strategy };
+        let strategy = if domain.bar.is_some() { strategy.with_objectives() } else { strategy };
         strategy.with_tasks(if domain.has_unordered_subtasks() {
             Decomposer::WRITTEN_ORDER
         } else {

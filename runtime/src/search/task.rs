@@ -1,7 +1,7 @@
 //! All that one search reads.
 
 use super::tuning::Tuning;
-use crate::engine::{Engine, Target};
+use crate::engine::{Engine, Target, Time};
 use bitplan_tables::{Effect, Indexes, Literal, OperatorId, Relaxed, Routes, ones};
 
 pub(super) struct Task<'a> {
@@ -20,7 +20,15 @@ const SHORT_LIST: usize = 48;
 impl<'a> Task<'a> {
     pub fn new(engine: Engine<'a>, target: &'a Target, start: &'a [u64], tuning: &'a Tuning) -> Self {
         let (indexes, relaxed) = (engine.tables.indexes(), engine.tables.relaxed(target.row.is_some()));
-        Self { routes: engine.tables.routes(), engine, indexes, relaxed, target, start, tuning }
+        Self {
+            routes: engine.tables.routes(),
+            engine: engine.at(Time::Ignored),
+            indexes,
+            relaxed,
+            target,
+            start,
+            tuning,
+        }
     }
 
     /// Counts about this many instructions as spent. All work is measured by this.

@@ -111,6 +111,12 @@ tuning! {
     failures = 1;
     /// At first, how many times A*'s work the local search of an anytime search gets. On games.
     anytime_share = 6;
+    /// How many plans without the clock are tried against it. On a town.
+    timetable_rounds = 4;
+    /// The most searches that `Fast` makes for a goal with `most:` or `least:`. On a town.
+    ascent_attempts = 8;
+    /// The units that each but the first gets at least. On a town.
+    ascent_units = 16;
     /// How many dead ends a decomposition meets before it tables calls outside cycles. On HDDL and games.
     untabled = 32;
 }

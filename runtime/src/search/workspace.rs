@@ -40,6 +40,11 @@ pub(super) struct Workspace {
     pub is_exact: bool,
     /// The search does not have its fast plan yet.
     pub is_hurried: bool,
+    /// The search goes on after its fast plan.
+    pub optimizes: bool,
+    /// How many turns the timetable has had, and whether the plan that it is given is the cheapest without the clock.
+    pub timetable_rounds: u32,
+    pub is_proved: bool,
     pub memory_cap: usize,
 }
 
@@ -53,6 +58,7 @@ impl Workspace {
         self.takes_shortcuts = settings.probes;
         self.improves = settings.improves;
         self.is_exact = settings.search == Search::Cheapest;
+        self.optimizes = settings.search != Search::Fast;
         self.is_hurried = true;
         self.memory_cap = settings.memory_cap;
     }

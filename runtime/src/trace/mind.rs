@@ -117,11 +117,16 @@ impl Mind {
                 "trouble"
             }
             AgentEvent::Switched { .. } => "switch",
-            AgentEvent::Halted(_) | AgentEvent::Invalidated => "plan",
+            AgentEvent::Halted(_)
+            | AgentEvent::Invalidated
+            | AgentEvent::WaitsUntil(_)
+            | AgentEvent::JoinedCrew(_)
+            | AgentEvent::WaitsForCrew(_) => "plan",
             AgentEvent::PlanBroken { .. }
             | AgentEvent::WaitsForClaim { .. }
             | AgentEvent::WaitsInLine(_)
             | AgentEvent::LostClaim { .. }
+            | AgentEvent::CrewDisbanded(_)
             | AgentEvent::Failed(_)
             | AgentEvent::Banned { .. } => "trouble",
         };

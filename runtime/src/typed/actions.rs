@@ -5,7 +5,7 @@ use super::goal::Wanted;
 use super::hooks::TypedGame;
 use super::raw::{is_current, stamp, typed};
 use super::{AnsweredBy, Cost, Domain, Error, ErrorKind, Objective, State};
-use crate::engine::Engine;
+use crate::engine::{Engine, Time};
 use crate::search::{Progress, Searcher, Settings};
 use alloc::format;
 use bitplan_tables::OperatorId;
@@ -27,7 +27,7 @@ impl<D: Domain> State<D> {
         }
     }
 
-    /// Whether a goal is met. One with `do:` is met if its plan is empty, which takes a search and allocates.
+    /// Whether a goal is met. One with `do:`, `most:` or `least:` is met if its plan is empty, which takes a search and allocates.
     pub fn holds<H: ?Sized>(&self, goal: impl Objective<D>, hooks: &mut H) -> bool
     where
         D: AnsweredBy<H>,
@@ -37,13 +37,15 @@ impl<D: Domain> State<D> {
             return clauses.iter().all(|clause| clause.accepts(self.value_in(typed(&clause.fact), game)));
         }
         let goals = self.level.tables().goals();
-        let mut engine = Engine::new(self.level.tables(), game, None);
+        let mut engine = Engine::new(self.level.tables(), game, None).at(Time::Present);
         let Some(row) =
             wanted.row(&goals, &self.generations).filter(|row| engine.goal_holds(&goals, *row, &self.words))
         else {
             return false;
         };
-        D::DECOMPOSER.is_none() || goals.script(row).is_none() || {
+        let takes_search = D::DECOMPOSER.is_some() && goals.script(row).is_some()
+            || D::STRATEGY.has_objectives() && goals.objective(row).is_some();
+        !takes_search || {
             let mut searcher = Searcher::default();
             let settings = Settings::new(D::STRATEGY);
             searcher.start(&self.words, settings).declare(&goals, Some(row));
@@ -58,7 +60,7 @@ impl<D: Domain> State<D> {
         D: AnsweredBy<H>,
     {
         let game = &mut self.game(hooks);
-        let mut engine = Engine::new(self.level.tables(), game, None);
+        let mut engine = Engine::new(self.level.tables(), game, None).at(Time::Present);
         let mut rows = self.operators_of(action);
         next_applicable(&mut engine, &mut rows, &self.words).is_some()
     }
@@ -69,12 +71,14 @@ impl<D: Domain> State<D> {
         D: AnsweredBy<H>,
     {
         let (game, words) = (&mut self.game(hooks), &self.words);
-        let mut engine = Engine::new(self.level.tables(), game, None);
+        let mut engine = Engine::new(self.level.tables(), game, None).at(Time::Present);
         let mut rows = self.operators_of(action);
         next_applicable(&mut engine, &mut rows, words).map(|operator| engine.cost(operator, words))
     }
 
     /// Changes the state as the action's `effect:` predicts, and returns the action's cost.
+    ///
+    /// It leaves the clock alone. What `pre:` says of the clock must hold now, or have held the action's `takes:` ago.
     ///
     /// # Errors
     ///
@@ -84,8 +88,13 @@ impl<D: Domain> State<D> {
         D: AnsweredBy<H>,
     {
         let game = &mut TypedGame::<D, H>::new(hooks).with_generations(self.generations.as_slice());
-        let mut engine = Engine::new(self.level.tables(), game, None);
-        let Some(operator) = next_applicable(&mut engine, &mut self.operators_of(action), &self.words) else {
+        let mut engine = Engine::new(self.level.tables(), game, None).at(Time::Present);
+        let rows = self.operators_of(action);
+        let operator = next_applicable(&mut engine, &mut rows.clone(), &self.words).or_else(|| {
+            rows.map(OperatorId)
+                .find(|operator| D::STRATEGY.has_clock() && engine.may_be_ending(*operator, &self.words))
+        });
+        let Some(operator) = operator else {
             let message = format!("`{}` is not applicable in this state", self.level.display(action));
             return Err(Error::new(ErrorKind::NotApplicable, message));
         };
@@ -103,7 +112,7 @@ impl<D: Domain> State<D> {
         let (mut rows, words) = (0..tables.operators().rows.count(), &self.words);
         core::iter::from_fn(move || {
             let game = &mut self.game(hooks);
-            let mut engine = Engine::new(tables, game, None);
+            let mut engine = Engine::new(tables, game, None).at(Time::Present);
             let operator = next_applicable(&mut engine, &mut rows, words)?;
             Some(stamp(instance_at(&engine.operators.rows, operator.0), &self.generations))
         })
@@ -115,17 +124,13 @@ impl<D: Domain> State<D> {
         D: AnsweredBy<H>,
     {
         let game = &mut self.game(hooks);
-        let mut engine = Engine::new(self.level.tables(), game, None);
+        let mut engine = Engine::new(self.level.tables(), game, None).at(Time::Present);
         best_operator(&mut engine, &self.words)
             .map(|operator| stamp(instance_at(&engine.operators.rows, operator.0), &self.generations))
     }
 }
 
-pub(super) fn next_applicable(
-    engine: &mut Engine<'_>,
-    operators: &mut Range<u32>,
-    state: &[u64],
-) -> Option<OperatorId> {
+fn next_applicable(engine: &mut Engine<'_>, operators: &mut Range<u32>, state: &[u64]) -> Option<OperatorId> {
     operators.map(OperatorId).find(|operator| engine.applicable(*operator, state))
 }
 

@@ -77,6 +77,9 @@ pub trait Domain: Copy + Debug + Eq + Hash + Send + Sync + Unpin + 'static {
     /// Whether it has a pool. The hidden facts of pools follow those in `Fact`, and `SHARED` covers them too.
     #[doc(hidden)]
     const HAS_POOLS: bool = false;
+    /// Whether a verb has `crew:`.
+    #[doc(hidden)]
+    const HAS_CREWS: bool = false;
 }
 
 /// A generated enum with one variant for each declaration: `Fact`, `Action`, `Goal` or `Verb`.
@@ -113,10 +116,10 @@ pub(crate) fn instance_at<I: Instance>(rows: &Rows<'_>, row: u32) -> I {
     I::from_parts(declaration, arguments)
 }
 
-/// The fact in a row, unless it is the hidden one of a pool.
+/// The fact in a row, unless it is a hidden one.
 pub(crate) fn fact_at<D: Domain>(rows: &Rows<'_>, row: u32) -> Option<D::Fact> {
     let (declaration, arguments) = rows.get(row);
-    let is_hidden = D::HAS_POOLS && declaration as usize >= D::Fact::NAMES.len();
+    let is_hidden = declaration as usize >= D::Fact::NAMES.len();
     (!is_hidden).then(|| D::Fact::from_parts(declaration, arguments))
 }
 

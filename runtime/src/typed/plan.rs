@@ -4,7 +4,7 @@ use super::domain::instance_at;
 use super::raw::stamp;
 use super::{Domain, Level};
 use crate::level::Generations;
-use crate::search::{Quality, Steps};
+use crate::search::{Quality, Searcher};
 use alloc::borrow::Cow;
 use bitplan_tables::OperatorId;
 use core::{fmt, ops::Range};
@@ -30,16 +30,19 @@ pub struct Plan<'a, D: Domain> {
     pub(crate) level: Level<D>,
     generations: Generations,
     pub(crate) operators: Cow<'a, [OperatorId]>,
+    starts: Cow<'a, [i32]>,
     cost: u64,
     quality: Quality,
 }
 
 impl<'a, D: Domain> Plan<'a, D> {
-    pub(crate) fn new(level: &Level<D>, generations: &Generations, steps: Steps<'a>) -> Self {
+    pub(crate) fn new(level: &Level<D>, generations: &Generations, searcher: &'a Searcher) -> Self {
+        let steps = searcher.best();
         Self {
             level: level.clone(),
             generations: generations.clone(),
             operators: steps.operators.into(),
+            starts: searcher.starts().into(),
             cost: steps.cost,
             quality: if D::UNBOUNDED { steps.quality.min(Quality::Complete) } else { steps.quality },
         }
@@ -75,7 +78,12 @@ impl<'a, D: Domain> Plan<'a, D> {
         self.operators.is_empty()
     }
 
-    /// The sum of the actions' costs.
+    /// What the clock shows when each action begins. It is empty in a domain without a clock.
+    pub fn starts(&self) -> &[i32] {
+        &self.starts
+    }
+
+    /// The sum of the actions' costs, and of the waits for the clock.
     pub fn cost(&self) -> u64 {
         self.cost
     }
@@ -93,8 +101,15 @@ impl<'a, D: Domain> Plan<'a, D> {
 
     /// Copies the actions, which frees the planner for another search.
     pub fn into_owned(self) -> Plan<'static, D> {
-        let Self { level, generations, operators, cost, quality } = self;
-        Plan { level, generations, operators: operators.into_owned().into(), cost, quality }
+        let Self { level, generations, operators, starts, cost, quality } = self;
+        Plan {
+            level,
+            generations,
+            operators: operators.into_owned().into(),
+            starts: starts.into_owned().into(),
+            cost,
+            quality,
+        }
     }
 }
 

@@ -160,10 +160,10 @@ impl Planner {
     ) -> Result<Plan<'_, D>, NoPlan> {
         let generations = self.generations.clone();
         let game = &mut TypedGame::<D, H>::new(hooks).with_generations(generations.as_slice());
-        let steps = self.run(&level.storage, game, budget);
-        match steps {
+        match self.run(&level.storage, game, budget).map(drop) {
             Err(NoPlan::Impossible) if D::UNBOUNDED => Err(NoPlan::OutOfRange),
-            _ => Ok(Plan::new(level, &generations, steps?)),
+            Err(no_plan) => Err(no_plan),
+            Ok(()) => Ok(Plan::new(level, &generations, &self.searcher)),
         }
     }
 
@@ -190,7 +190,7 @@ impl Planner {
     /// It is `None` if `level` is not the level of the search.
     pub fn best_so_far<D: Domain>(&self, level: &Level<D>) -> Option<Plan<'_, D>> {
         (self.level.as_ref() == Some(&level.storage))
-            .then(|| Plan::new(level, &self.generations, self.searcher.best()))
+            .then(|| Plan::new(level, &self.generations, &self.searcher))
     }
 
     /// Lends itself to an agent that is in no crowd.

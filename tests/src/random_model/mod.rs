@@ -75,6 +75,8 @@ pub fn wide_model(seed: u64, language: Language, facts: usize) -> (Domain, Level
         pre: Condition::Fact(atom(place)),
         effects: vec![Effect::Set(atom(place), false), Effect::Set(atom(place + 1), true)],
         cost: Number::Integer(1),
+        takes: None,
+        crew: 1,
         utility: None,
         claims: Vec::new(),
     }));
@@ -263,6 +265,8 @@ impl Maker {
             invariant,
             effects,
             cost,
+            takes: None,
+            crew: 1,
             utility,
             claims,
         });
@@ -290,6 +294,8 @@ impl Maker {
             invariant,
             is_kept,
             is_job: false,
+            deadline: None,
+            objective: None,
             script: None,
             utility,
         });

@@ -153,6 +153,8 @@ impl Conditions<'_> {
                 invariant: None,
                 is_kept: false,
                 is_job: false,
+                deadline: None,
+                objective: None,
                 script: None,
                 utility: None,
             };

@@ -127,6 +127,8 @@ pub fn as_goal(wants: &[(Assignment, Comparison)]) -> Goal {
         invariant: None,
         is_kept: false,
         is_job: false,
+        deadline: None,
+        objective: None,
         script: None,
         utility: None,
     }

@@ -3,6 +3,8 @@
 //! [`level`] applies to every level. The rest is for a `domain!` alone, since PDDL allows what it refuses.
 
 #[cfg(feature = "syntax")]
+mod clock;
+#[cfg(feature = "syntax")]
 mod effects;
 #[cfg(feature = "syntax")]
 mod grounded;

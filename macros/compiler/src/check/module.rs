@@ -2,7 +2,7 @@
 
 use super::providers::Providers;
 use super::walk;
-use super::{effects, grounded, lint, pools, preconditions, tasks};
+use super::{clock, effects, grounded, lint, pools, preconditions, tasks};
 use crate::model::{Domain, Mentions, Range, Span, TypeId};
 use crate::report::{Diagnostic, Report, Severity};
 use crate::syntax::Module;
@@ -12,6 +12,7 @@ use bitplan_tables::Tables;
 pub fn module(module: &Module, report: &mut Report) {
     let domain = &module.domain;
     pools::errors(domain, report);
+    clock::errors(domain, report);
     for verb in &domain.verbs {
         effects::on_fixed_facts(domain, verb, report);
         effects::assigned_twice(domain, verb, report);
@@ -108,7 +109,7 @@ fn unread_facts(domain: &Domain) -> Vec<Diagnostic> {
         reads.condition(&verb.pre);
         walk::reads(&verb.effects, &mut reads);
         verb.claims.iter().for_each(|claim| reads.terms(claim.terms()));
-        verb.utility.iter().chain([&verb.cost]).for_each(|number| reads.number(number));
+        verb.utility.iter().chain(&verb.takes).chain([&verb.cost]).for_each(|number| reads.number(number));
     }
     for goal in &domain.goals {
         goal.trigger
@@ -116,7 +117,11 @@ fn unread_facts(domain: &Domain) -> Vec<Diagnostic> {
             .chain(&goal.invariant)
             .chain([&goal.want])
             .for_each(|condition| reads.condition(condition));
-        goal.utility.iter().for_each(|number| reads.number(number));
+        goal.utility
+            .iter()
+            .chain(&goal.deadline)
+            .chain(&goal.objective)
+            .for_each(|number| reads.number(number));
     }
     domain.methods().for_each(|method| method.mention(&mut reads));
     domain.facts.iter().flat_map(|fact| &fact.derived).for_each(|derivation| reads.formula(&derivation.body));
@@ -126,6 +131,10 @@ fn unread_facts(domain: &Domain) -> Vec<Diagnostic> {
     }
     let mut is_read = vec![false; domain.facts.len()];
     reads.atoms.iter().for_each(|atom| is_read[atom.fact.index()] = true);
+    if let Some(clock) = domain.clock {
+        is_read[clock.index()] |= domain.verbs.iter().any(|verb| verb.takes.is_some())
+            || domain.goals.iter().any(|goal| goal.deadline.is_some());
+    }
     let declared = domain.declared_facts().iter().zip(is_read);
     let unread = declared.filter(|(fact, is_read)| !is_read && !fact.claims && fact.derived.is_none());
     unread

@@ -167,7 +167,8 @@ impl<'a> Emitter<'a> {
             || self.domain.verbs.iter().any(|verb| !verb.claims.is_empty());
         let claims = switch("HAS_CLAIMS", has_claims);
         let pools = switch("HAS_POOLS", !self.domain.pools.is_empty());
-        quote!(#unbounded #ground_size #derived #shared #fact_docs #jobs #numbers #strategy #claims #pools)
+        let crews = switch("HAS_CREWS", self.domain.verbs.iter().any(|verb| verb.crew > 0));
+        quote!(#unbounded #ground_size #derived #shared #fact_docs #jobs #numbers #strategy #claims #pools #crews)
     }
 
     fn aliases(&self) -> TokenStream {

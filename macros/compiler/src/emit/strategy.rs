@@ -19,6 +19,8 @@ impl Emitter<'_> {
         let order = if domain.has_unordered_subtasks() { quote!(WRITTEN_ORDER) } else { quote!(LINKED) };
         let tasks =
             domain.has_scripts(levels).then(|| quote!(.with_tasks(#runtime::__private::Decomposer::#order)));
-        quote!(const STRATEGY: #runtime::__private::Strategy = #runtime::__private::Strategy::#name #tasks;)
+        let clock = domain.clock.map(|_| quote!(.with_clock()));
+        let objectives = domain.bar.map(|_| quote!(.with_objectives()));
+        quote!(const STRATEGY: #runtime::__private::Strategy = #runtime::__private::Strategy::#name #tasks #clock #objectives;)
     }
 }

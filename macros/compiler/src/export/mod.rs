@@ -57,6 +57,27 @@ pub fn pddl(
     if goal.script.is_some() {
         return Err(whole("a goal with `do:`", "export a goal that has `want:` alone"));
     }
+    if goal.objective.is_some() {
+        let message = format!("the export cannot express the `most:` or `least:` of `{}`", goal.name);
+        return Err(vec![Diagnostic::error(goal.name.span, message, "export a goal that has `want:` alone")]);
+    }
+    if let Some(clock) = domain.clock {
+        let name = &domain.facts[clock.index()].name;
+        let help = "make it a `var` that verbs add to, and remove `takes:` and `by:`";
+        return Err(vec![Diagnostic::error(
+            name.span,
+            format!("the export cannot express the clock `{name}`"),
+            help,
+        )]);
+    }
+    if let Some(verb) = domain.verbs.iter().find(|verb| verb.crew > 0) {
+        let message = format!("the export cannot express the `crew:` of `{}`", verb.name);
+        return Err(vec![Diagnostic::error(
+            verb.name.span,
+            message,
+            "remove that clause, to plan for one who works alone",
+        )]);
+    }
     if let Some(pool) = domain.pools.first() {
         let name = &domain.types[pool.ty.index()].name;
         let help = format!("write `type {name};`, and list the objects in a level");
@@ -75,7 +96,7 @@ pub fn pddl(
     }
     let too_long =
         || whole(&format!("sums and derived numbers of over {MOST_ROWS} terms"), "export a smaller level");
-    let (domain, goal) = &lower::lower(domain, level, goal).ok_or_else(too_long)?;
+    let (domain, goal) = &lower::lower(&without_objectives(domain), level, goal).ok_or_else(too_long)?;
     let mut exporter = Exporter {
         domain,
         level,
@@ -97,6 +118,16 @@ pub fn pddl(
     let goal = exporter.goal(goal, arguments);
     let files = Files { domain: exporter.domain_text(&actions), problem: exporter.problem_text(&goal) };
     if exporter.errors.is_empty() { Ok(files) } else { Err(exporter.errors) }
+}
+
+/// Only one goal is exported, and that has no use for the hidden bar of the others.
+fn without_objectives(domain: &Domain) -> Domain {
+    let mut domain = domain.clone();
+    if let Some(bar) = domain.bar.take() {
+        domain.facts.truncate(bar.index());
+        domain.init.retain(|entry| entry.fact != bar);
+    }
+    domain
 }
 
 /// After an error, what the methods return is not used.

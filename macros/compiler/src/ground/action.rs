@@ -5,14 +5,14 @@ use super::effects::{Change, Write, Writes};
 use super::formula::Purpose;
 use super::schema::Schema;
 use alloc::vec::Vec;
-use bitplan_tables::model::{Arithmetic, Comparison, Update};
+use bitplan_tables::model::{Arithmetic, Comparison, Number, Update};
 use bitplan_tables::{Bits, FALSE, FieldId, Literal, Node, NodeId, TRUE, ZERO};
 
 /// A fact with more values than this is cleared by one effect, and not by a delete for each value.
 const MOST_DELETES: u32 = 8;
 
 /// One ground action. Its lists are reused from one binding to the next.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Action {
     /// A node for each of the schema's conjuncts, then one for what effects and utility require.
     pub conjuncts: Vec<NodeId>,
@@ -20,7 +20,10 @@ pub(crate) struct Action {
     pub needs: Vec<Literal>,
     pub guard: NodeId,
     pub condition: NodeId,
+    /// The conditions that read the clock. They are in none of the above.
+    pub window: NodeId,
     pub cost: NodeId,
+    pub takes: NodeId,
     pub utility: NodeId,
     /// The object-valued facts that it clears before it sets their new values, each with its condition.
     pub clears: Vec<(NodeId, Bits)>,
@@ -43,8 +46,12 @@ impl Grounder<'_> {
         action.needs.clear();
         action.required.clear();
         (action.guard, action.condition) = (TRUE, TRUE);
+        action.window = TRUE;
         for conjunct in &schema.conjuncts {
-            let node = self.condition(&conjunct.condition);
+            let mut node = self.condition(&conjunct.condition);
+            if schema.may_wait {
+                node = self.nodes.take_window(node, &mut action.window);
+            }
             if node == FALSE {
                 return false;
             }
@@ -56,7 +63,7 @@ impl Grounder<'_> {
         }
         action.utility =
             schema.utility.as_ref().map_or(ZERO, |utility| self.number(utility, Purpose::Utility));
-        self.sort_out(action)
+        self.nodes.may_open(action.window) && self.sort_out(action)
     }
 
     /// Moves `required` into the conditions by kind, and returns whether the literals agree.
@@ -89,13 +96,21 @@ impl Grounder<'_> {
 
     /// Fills in the action, and returns whether it can ever apply.
     pub(super) fn action(&mut self, schema: &Schema<'_>, action: &mut Action) -> bool {
-        if !self.is_defined(&schema.cost) || !self.conditions(schema, action) {
+        if !self.is_defined(&schema.cost)
+            || !self.is_defined(&schema.takes)
+            || !self.conditions(schema, action)
+        {
             return false;
         }
         action.cost = if schema.unit_cost {
             self.nodes.integer(1)
         } else {
             self.number(&schema.cost, Purpose::Integer)
+        };
+        action.takes = if schema.takes == Number::Integer(0) {
+            ZERO
+        } else {
+            self.number(&schema.takes, Purpose::Integer)
         };
         action.clears.clear();
         action.sets.clear();
@@ -114,7 +129,10 @@ impl Grounder<'_> {
         action.conditional.sort_by_key(|(_, literal)| literal.value());
         action.required.push(match self.nodes.real_constant(action.utility) {
             Some(utility) => super::nodes::truth(utility > f32::NEG_INFINITY),
-            None => self.nodes.add(Node::Allowed(action.utility)),
+            None => {
+                let allowed = self.nodes.add(Node::Allowed(action.utility));
+                self.nodes.take_window(allowed, &mut action.window)
+            }
         });
         let required = self.nodes.and(&action.required);
         action.conjuncts.push(required);

@@ -26,7 +26,7 @@ impl Grounder<'_> {
     }
 
     /// A shared number always has a field, unless an argument is `None`.
-    fn field_of(&mut self, atom: &Atom) -> Option<u32> {
+    pub(super) fn field_of(&mut self, atom: &Atom) -> Option<u32> {
         self.plain_key(atom.fact.0, &atom.arguments).then_some(())?;
         self.world.instances[self.world.keys.find(&self.key)? as usize].place
     }

@@ -22,7 +22,7 @@ pub(super) struct Write {
     pub change: Change,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Writes {
     pub list: Vec<Write>,
     /// Conditions under which an effect names no instance or no value, so that the verb is not applicable.

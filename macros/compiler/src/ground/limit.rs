@@ -29,6 +29,7 @@ pub(super) enum Excess {
     Effects,
     Cases,
     Variables,
+    Times,
 }
 
 impl Grounder<'_> {
@@ -124,13 +125,17 @@ impl Grounder<'_> {
                 "make a parameter of a fact that stands as an argument",
             ),
             Excess::Variables => (format!("{MOST_PARAMETERS} variables in one quantifier"), "use fewer"),
+            Excess::Times => (
+                format!("{} times of day at which one action differs", super::timing::MOST_CASES),
+                "compare the clock less often in its effects and its cost",
+            ),
         };
         let message =
             format!("grounding {} `{}` goes past the limit of {what}{over}", schema.kind, schema.name);
         Diagnostic::error(
             schema.name.span,
             message,
-            if excess == Excess::Variables { fix.into() } else { help(fix, limit) },
+            if matches!(excess, Excess::Variables | Excess::Times) { fix.into() } else { help(fix, limit) },
         )
     }
 }

@@ -22,6 +22,7 @@ mod scope;
 mod split;
 mod table;
 mod task;
+mod timing;
 pub(crate) mod walk;
 mod world;
 
@@ -31,13 +32,14 @@ pub(crate) use nodes::Nodes;
 pub(crate) use split::split_parameters;
 pub(crate) use task::{Actions, Shape, Task};
 
-use crate::model::{Domain, FactId, Level};
+use crate::model::{Atom, Domain, FactId, Goal, Level, Span};
 use crate::pace::Pause;
 use crate::report::Diagnostic;
 use crate::{Limits, Pace};
 use action::Action;
 use alloc::vec::Vec;
-use bitplan_tables::{NodeId, OwnedClaims, OwnedGoals, OwnedInvariants, OwnedLists, TRUE};
+use bitplan_tables::{FieldId, GoalKind, NodeId, OwnedClaims, OwnedGoals, OwnedInvariants, OwnedLists, TRUE};
+use formula::Purpose;
 use join::{Join, Relations};
 use schema::Schema;
 use scope::Scope;
@@ -58,6 +60,7 @@ struct Grounder<'m> {
     relations: Relations,
     nodes: Nodes,
     derived: derived::Instances,
+    windows: timing::Windows,
     scope: Scope,
     /// A schema's index and then its parameters' objects, for each binding that a join found.
     bindings: OwnedLists,
@@ -103,6 +106,11 @@ pub(crate) async fn ground(
     grounder.row_of_bit.clone_from(&facts.row_of_bit);
     (grounder.nodes, grounder.settled_nodes) = (Nodes::new(), 0);
     grounder.nodes.fields = fields;
+    grounder.nodes.clock = domain.clock.and_then(|clock| grounder.only_field(clock)).map(FieldId);
+    if let Some(clock) = grounder.nodes.clock {
+        grounder.windows.table.clock = clock.0 + 1;
+        grounder.window(TRUE);
+    }
     grounder.derived = derived::Instances::default();
     let mut derived = grounder.readable(&derived).await?;
     let (actions, invariants, claims) = grounder.actions(&verbs).await?;
@@ -111,7 +119,8 @@ pub(crate) async fn ground(
     grounder.rest().await;
     grounder.nodes.recursion.write(pace, &mut derived).await;
     grounder.relations.discard(pace).await;
-    Ok(Task { facts, derived, nodes: grounder.nodes, actions, goals, invariants, claims, network })
+    let timing = grounder.windows.table;
+    Ok(Task { facts, derived, nodes: grounder.nodes, actions, goals, invariants, claims, timing, network })
 }
 
 impl<'m> Grounder<'m> {
@@ -124,6 +133,7 @@ impl<'m> Grounder<'m> {
             world,
             nodes: Nodes::new(),
             derived: derived::Instances::default(),
+            windows: timing::Windows::default(),
             scope: Scope::default(),
             bindings: OwnedLists::default(),
             key: Vec::new(),
@@ -164,6 +174,9 @@ impl<'m> Grounder<'m> {
         let mut claims =
             OwnedClaims { facts: claiming.map(|(_, id)| id).collect(), ..OwnedClaims::default() };
         let has_claims = verbs.iter().any(|schema| !schema.claims.is_empty());
+        if self.world.domain.verbs.iter().any(|verb| verb.crew > 0) {
+            claims.crews = self.world.domain.verbs.iter().map(|verb| verb.crew).collect();
+        }
         for (index, schema) in verbs.iter().enumerate() {
             actions.begin(schema);
             invariants.rows.begin(schema.arity);
@@ -171,9 +184,15 @@ impl<'m> Grounder<'m> {
             while let Some(key) = sorted.next_if(|key| key[0] as usize == index) {
                 self.scope.enter(schema, &key[1..]);
                 if self.action(schema, &mut action) {
-                    actions.push(schema, &key[1..], &action);
-                    if has_claims {
-                        self.claims(schema, &mut claims);
+                    let cases = self.nodes.clock.map(|_| self.split_by_time(&action));
+                    for case in cases.as_deref().unwrap_or(core::slice::from_ref(&action)) {
+                        actions.push(schema, &key[1..], case);
+                        if has_claims {
+                            self.claims(schema, &mut claims);
+                        }
+                        if cases.is_some() {
+                            self.time_operator(case);
+                        }
                     }
                     let arguments = &key[1..=schema.arity];
                     if let Some(invariant) = schema.invariant
@@ -198,6 +217,7 @@ impl<'m> Grounder<'m> {
     ) -> Result<OwnedGoals<'static>, Diagnostic> {
         let (mut goals, mut goal) = (OwnedGoals::default(), Action::default());
         let declarations = self.world.domain.goals.iter().chain(&level.goal);
+        goals.bar = self.world.domain.bar.and_then(|bar| self.only_field(bar)).unwrap_or(0);
         let has_triggers = declarations.clone().any(|goal| goal.trigger.is_some());
         for (index, (schema, declared)) in schemas.iter().zip(declarations).enumerate() {
             goals.rows.begin(schema.arity);
@@ -210,8 +230,9 @@ impl<'m> Grounder<'m> {
                     goals.literals.push_all(goal.needs.iter().map(|literal| literal.0));
                     goals.condition.push(self.nodes.and(&[goal.condition, goal.guard]));
                     goals.utility.push(goal.utility);
-                    goals.kinds.push(bitplan_tables::GoalKind::of(declared) as u32);
+                    goals.kinds.push(GoalKind::of(declared) as u32);
                     goals.invariants.push(self.invariant(schema));
+                    self.time_and_objective(declared, goal.window, &mut goals);
                     if has_triggers {
                         let trigger = declared.trigger.as_ref();
                         goals.has_trigger.push(trigger.is_some().into());
@@ -223,6 +244,28 @@ impl<'m> Grounder<'m> {
             }
         }
         Ok(goals)
+    }
+
+    /// Adds the columns that only a domain with a clock, or with `most:` or `least:`, has.
+    fn time_and_objective(&mut self, goal: &Goal, window: NodeId, goals: &mut OwnedGoals<'_>) {
+        if self.nodes.clock.is_some() {
+            goals.windows.push(self.window(window));
+            goals
+                .deadlines
+                .push(goal.deadline.as_ref().map_or(TRUE, |time| self.number(time, Purpose::Integer)));
+        }
+        if self.world.domain.bar.is_some() {
+            let value = goal.objective.as_ref().map_or(TRUE, |value| self.number(value, Purpose::Integer));
+            goals.objectives.push(value);
+            goals
+                .ceilings
+                .push(self.nodes.integer(self.nodes.traits(value).interval.high.min(i32::MAX.into())));
+        }
+    }
+
+    /// The field of a sensed number without parameters.
+    fn only_field(&mut self, fact: FactId) -> Option<u32> {
+        self.field_of(&Atom { fact, arguments: Vec::new(), span: Span::default() })
     }
 
     /// The `while:` of the goal or method that is in scope.

@@ -5,7 +5,7 @@ use super::recursion::Recursion;
 use super::table::Table;
 use alloc::vec::Vec;
 use bitplan_tables::model::{Arithmetic, Comparison};
-use bitplan_tables::{FALSE, Field, Input, Interval, Literal, Node, NodeId, Operand, TRUE, ZERO};
+use bitplan_tables::{FALSE, Field, FieldId, Input, Interval, Literal, Node, NodeId, Operand, TRUE, ZERO};
 use core::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 
@@ -17,6 +17,7 @@ const ONE: NodeId = 3;
 pub(crate) struct Traits {
     pub reads_state: bool,
     pub calls_hook: bool,
+    pub reads_clock: bool,
     pub interval: Interval,
 }
 
@@ -28,6 +29,8 @@ pub(crate) struct Nodes {
     pub children: Interner,
     pub calls: Interner,
     pub fields: Vec<Field>,
+    /// It is known once bits are laid out.
+    pub clock: Option<FieldId>,
     pub recursion: Recursion,
     /// The opposites of junctions, which a graph would otherwise make once for each path.
     negations: Map<NodeId, NodeId>,
@@ -43,6 +46,7 @@ impl Nodes {
             children: Interner::default(),
             calls: Interner::default(),
             fields: Vec::new(),
+            clock: None,
             recursion: Recursion::default(),
             negations: Map::default(),
             spare: Vec::new(),
@@ -92,11 +96,13 @@ impl Nodes {
         let mut traits = Traits {
             reads_state: input.is_some_and(|input| input != Input::Hook),
             calls_hook: input == Some(Input::Hook),
+            reads_clock: matches!(node, Node::Field(field) if self.clock == Some(field)),
             interval: self.interval_with(node, |child| self.traits(child).interval),
         };
         for child in self.children_of(node) {
             traits.reads_state |= self.traits(child).reads_state;
             traits.calls_hook |= self.traits(child).calls_hook;
+            traits.reads_clock |= self.traits(child).reads_clock;
         }
         let id = self.nodes.len() as NodeId;
         self.nodes.push((node, traits));

@@ -29,6 +29,9 @@ pub(crate) struct Schema<'m> {
     pub cost: Number,
     /// It costs one, though `cost` must still have a value.
     pub unit_cost: bool,
+    pub takes: Number,
+    /// A plan can wait for those of its conditions that read the clock.
+    pub may_wait: bool,
     pub utility: Option<Number>,
     /// Its terms are parameters and objects, so that each action has definite claims.
     pub claims: Vec<Claim>,
@@ -71,6 +74,8 @@ impl<'m> Schema<'m> {
         schema.utility.clone_from(&verb.utility);
         schema.cost.clone_from(&verb.cost);
         schema.claims.clone_from(&verb.claims);
+        schema.takes = verb.takes.clone().unwrap_or(Number::Integer(0));
+        schema.may_wait = true;
         schema.unit_cost = unit_costs;
         schema.invariant = verb.invariant.as_ref();
         schema.lift(world);
@@ -82,6 +87,11 @@ impl<'m> Schema<'m> {
         let mut schema = Self::new("goal", &goal.name, &goal.variables, goal.arity, &goal.want);
         schema.utility.clone_from(&goal.utility);
         schema.invariant = goal.invariant.as_ref();
+        schema.may_wait = true;
+        if let Some((objective, fact)) = goal.objective.as_ref().zip(world.domain.bar) {
+            let bar = Number::Fact(Atom { fact, arguments: Vec::new(), span: Span::default() });
+            schema.require(&reaches(objective, Comparison::AtLeast, &bar));
+        }
         schema.assign_roles(world);
         schema
     }
@@ -160,6 +170,8 @@ impl<'m> Schema<'m> {
             effects: Vec::new(),
             cost: Number::Integer(1),
             unit_cost: false,
+            takes: Number::Integer(0),
+            may_wait: false,
             utility: None,
             claims: Vec::new(),
             invariant: None,
@@ -185,6 +197,7 @@ impl<'m> Schema<'m> {
         let mut lifted = Vec::new();
         let (mut conjuncts, mut effects) = (mem::take(&mut self.conjuncts), mem::take(&mut self.effects));
         let (mut cost, mut utility) = (self.cost.clone(), self.utility.take());
+        let mut takes = self.takes.clone();
         let mut claims = mem::take(&mut self.claims);
         for claim in &mut claims {
             let terms = match claim {
@@ -214,12 +227,14 @@ impl<'m> Schema<'m> {
                 }
             }
             super::walk::number(&mut cost, depth, &mut replace);
+            super::walk::number(&mut takes, depth, &mut replace);
             if let Some(utility) = utility.as_mut().filter(|_| !create) {
                 super::walk::number(utility, depth, &mut replace);
             }
         }
         self.conjuncts.append(&mut conjuncts);
         (self.effects, self.cost, self.utility) = (effects, cost, utility);
+        self.takes = takes;
     }
 
     fn replace(
@@ -300,6 +315,23 @@ impl<'m> Schema<'m> {
         };
         let types = &world.domain.facts[atom.fact.index()].parameters;
         (value.is_none() || patterns.iter().zip(types).all(fits)).then_some(Role::Join(atom.fact, patterns))
+    }
+}
+
+/// That a number is at least or at most a bar. Heuristics see through `a <= k && b <= k`, and not through `max(a, b) <= k`.
+fn reaches(number: &Number, comparison: Comparison, bar: &Number) -> Condition {
+    match number {
+        Number::Binary(Arithmetic::Subtract, zero, opposite) if **zero == Number::Integer(0) => reaches(
+            opposite,
+            comparison.mirrored(),
+            &Number::binary(Arithmetic::Subtract, Number::Integer(0), bar.clone()),
+        ),
+        Number::Binary(extreme @ (Arithmetic::Min | Arithmetic::Max), a, b) => {
+            let parts = [a, b].map(|part| reaches(part, comparison, bar)).into();
+            let needs_both = (*extreme == Arithmetic::Min) == (comparison == Comparison::AtLeast);
+            if needs_both { Condition::And(parts) } else { Condition::Or(parts) }
+        }
+        _ => Condition::Compare(comparison, number.clone(), bar.clone(), Span::default()),
     }
 }
 

@@ -8,7 +8,7 @@ use super::schema::{Parameters, Schema};
 use alloc::vec::Vec;
 use bitplan_tables::{
     Bits, Effect, FieldId, Literal, NodeId, OwnedClaims, OwnedDerived, OwnedFacts, OwnedGoals,
-    OwnedInvariants, OwnedLists, OwnedRows, TRUE,
+    OwnedInvariants, OwnedLists, OwnedRows, OwnedTiming, TRUE, ZERO,
 };
 
 /// A level, ground. Node ids refer to `nodes`, which also holds many that nothing uses.
@@ -20,6 +20,7 @@ pub(crate) struct Task {
     pub goals: OwnedGoals<'static>,
     pub invariants: OwnedInvariants<'static>,
     pub claims: OwnedClaims<'static>,
+    pub timing: OwnedTiming<'static>,
     pub network: Option<Network>,
 }
 
@@ -54,6 +55,8 @@ pub(crate) struct Actions {
     /// Triples, end to end.
     pub updates: OwnedLists,
     intricate: fixedbitset::FixedBitSet,
+    /// Those that move the clock on.
+    lasting: fixedbitset::FixedBitSet,
 }
 
 impl Actions {
@@ -74,6 +77,9 @@ impl Actions {
             || !action.stores.is_empty()
         {
             self.intricate.grow_and_insert(self.len() as usize);
+        }
+        if action.takes != ZERO {
+            self.lasting.grow_and_insert(self.len() as usize);
         }
         self.rows.push(&binding[..schema.arity]);
         self.bindings.push(binding);
@@ -111,6 +117,9 @@ impl Actions {
 
     /// Whether an action leaves every state as it is.
     pub fn is_idle(&self, action: u32) -> bool {
+        if self.lasting.contains(action as usize) {
+            return false;
+        }
         let is_needed = |literal: &u32| self.needs.get(action).binary_search(literal).is_ok();
         if self.is_plain(action) {
             return self.sets.get(action).iter().all(is_needed);

@@ -59,6 +59,8 @@ impl<'a> Reader<'a> {
             effects,
             cost,
             utility: None,
+            takes: None,
+            crew: 0,
         })
     }
 

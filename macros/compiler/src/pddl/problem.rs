@@ -120,6 +120,8 @@ impl<'a> Reader<'a> {
             is_job: false,
             script,
             utility: None,
+            deadline: None,
+            objective: None,
         })
     }
 

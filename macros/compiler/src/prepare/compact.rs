@@ -31,8 +31,18 @@ pub(super) async fn keep_used_nodes(pace: &Pace, nodes: &Nodes, tables: &mut Own
     for node in [TRUE, FALSE, ZERO] {
         copier.node(node);
     }
-    let OwnedTables { derived, operators, goals, invariants, declared, general, routes, hierarchy, .. } =
-        tables;
+    let OwnedTables {
+        derived,
+        operators,
+        goals,
+        invariants,
+        timing,
+        declared,
+        general,
+        routes,
+        hierarchy,
+        ..
+    } = tables;
     let columns = [
         &mut derived.value,
         &mut derived.inputs,
@@ -45,7 +55,12 @@ pub(super) async fn keep_used_nodes(pace: &Pace, nodes: &Nodes, tables: &mut Own
         &mut goals.utility,
         &mut goals.triggers,
         &mut goals.invariants,
+        &mut goals.deadlines,
+        &mut goals.objectives,
+        &mut goals.ceilings,
         &mut invariants.condition,
+        &mut timing.windows,
+        &mut timing.takes,
         &mut declared.tests,
         &mut general.tests,
         &mut declared.quantities.numbers,
@@ -55,6 +70,7 @@ pub(super) async fn keep_used_nodes(pace: &Pace, nodes: &Nodes, tables: &mut Own
     for column in columns {
         copier.renumber(pace, column.iter_mut()).await;
     }
+    copier.renumber(pace, timing.comparisons.items_mut().iter_mut()).await;
     copier.renumber(pace, operators.conditional.items_mut().iter_mut().step_by(2)).await;
     copier.renumber(pace, operators.clears.items_mut().iter_mut().step_by(3)).await;
     copier.renumber(pace, operators.stores.items_mut().iter_mut().skip(1).step_by(2)).await;

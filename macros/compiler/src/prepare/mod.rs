@@ -47,6 +47,7 @@ pub(crate) async fn prepare(
         goals: task.goals,
         invariants: task.invariants,
         claims: task.claims,
+        timing: task.timing,
         pools: pools(domain),
         operators,
         indexes,

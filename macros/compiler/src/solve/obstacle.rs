@@ -13,6 +13,8 @@ pub(super) enum Obstacle {
     Recursion,
     Utility,
     Script,
+    Objective,
+    Clock,
     Size,
 }
 
@@ -49,6 +51,13 @@ impl Refusal {
             }
             Obstacle::Utility => (format!("{subject} has a `utility:` that varies"), "make that a constant"),
             Obstacle::Script => ("it has a `do:`".into(), "put `#[solve]` only on goals without one"),
+            Obstacle::Objective => {
+                ("it has `most:` or `least:`".into(), "put `#[solve]` only on goals with `want:` alone")
+            }
+            Obstacle::Clock => {
+                let name = domain.clock.map_or("", |clock| &domain.facts[clock.index()].name.text);
+                (format!("its plans depend on the clock `{name}`"), "put `sensed` flags in its place")
+            }
             Obstacle::Size => (
                 format!("its list of plans in the level `{}` is too large", tables.names().level.get(0)),
                 "have it rest on fewer facts, raise the size limit with `#[limits(ground_size = ..)]`",

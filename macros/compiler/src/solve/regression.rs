@@ -58,6 +58,12 @@ impl Regression {
         if steps.goals.script(row).is_some() {
             return Err(Obstacle::Script);
         }
+        if steps.goals.objective(row).is_some() {
+            return Err(Obstacle::Objective);
+        }
+        if steps.has_clock {
+            return Err(Obstacle::Clock);
+        }
         let literals = steps.formulas.variables.cube(steps.goals.literals.get(row).map(Literal));
         let condition = steps.formulas.condition(steps.goals.condition.get(row), true)?;
         let mut cubes = steps.formulas.and(literals.as_slice(), &condition)?;

@@ -49,6 +49,7 @@ impl Step {
 pub(super) struct Steps<'a> {
     pub formulas: Formulas<'a>,
     pub goals: Goals<'a>,
+    pub has_clock: bool,
     /// For each literal, a mark that is clear between uses.
     pub marks: Vec<bool>,
     operators: Operators<'a>,
@@ -68,6 +69,7 @@ impl<'a> Steps<'a> {
             marks: vec![false; 2 * formulas.variables.bit_count()],
             formulas,
             goals: tables.goals(),
+            has_clock: tables.timing().field().is_some(),
             steps: operators.ids().map(|_| None).collect(),
             stamps: vec![0; operators.count() as usize],
             stamp: 0,

@@ -61,6 +61,7 @@ pub(super) enum Mutability {
     Var,
     Sensed,
     Shared,
+    Clock,
 }
 
 pub(super) struct Fact {
@@ -125,7 +126,13 @@ pub(super) struct Rule {
     /// The entries of `do:`, if there is one.
     pub steps: Option<Vec<Expression>>,
     pub cost: Option<Expression>,
+    pub takes: Option<Expression>,
+    pub crew: Option<Expression>,
     pub utility: Option<Expression>,
+    /// That of `by:`.
+    pub deadline: Option<Expression>,
+    pub most: Option<Expression>,
+    pub least: Option<Expression>,
     pub is_job: bool,
 }
 

@@ -4,7 +4,7 @@
 
 use super::Evidence;
 use crate::agent::{Restrictions, clear_mask};
-use crate::engine::{Engine, Target, mark};
+use crate::engine::{Clock, Engine, Target, mark};
 use alloc::vec::Vec;
 use bitplan_tables::{Expressions, Indexes, Input, Literal, OperatorId};
 use core::ops::Range;
@@ -46,6 +46,15 @@ impl Cone {
         for node in target.row.and_then(|row| goals.invariant(row)).into_iter().chain([target.condition]) {
             engine.reads(node, &mut |expressions, input| self.want(&indexes, expressions, input));
         }
+        engine
+            .goal_window_reads(target.row, &mut |expressions, input| self.want(&indexes, expressions, input));
+        if let Some(deadline) = target.row.and_then(|row| goals.deadline(row)) {
+            engine.reads(deadline, &mut |expressions, input| self.want(&indexes, expressions, input));
+        }
+        // Even a plan without windows may take too long.
+        if let Some(Clock(field)) = engine.clock() {
+            self.mask[field.word()] |= field.mask();
+        }
         engine.goal_reads(&target.kept, &mut |expressions, input| self.want(&indexes, expressions, input));
     }
 
@@ -75,7 +84,10 @@ impl Cone {
         false
     }
 
-    pub fn conclude(&self, state: &[u64], evidence: &mut Evidence) {
+    pub fn conclude(&mut self, state: &[u64], ignored: Option<Clock>, evidence: &mut Evidence) {
+        if let Some(Clock(field)) = ignored {
+            self.mask[field.word()] &= !field.mask();
+        }
         evidence.clear();
         evidence.watch.set(&self.mask, state);
         evidence.closed.clone_from(&self.closed);

@@ -37,6 +37,8 @@ struct Running {
     /// It began in other tables, so its outcome is known but cannot be worked out again.
     is_inherited: bool,
     fate: Fate,
+    /// With a clock: what that is to show at its end, and how long it takes.
+    span: (u32, u32),
 }
 
 /// What is to become of the running action.
@@ -148,8 +150,12 @@ impl Executor {
         self.predict(engine, operator, state);
         self.steps.remove(0);
         let action = RawInstance::at(&engine.operators.rows, operator.0, generations);
+        let span = engine.clock().map_or((0, 0), |clock| {
+            let takes = engine.takes(operator, state);
+            (clock.after(state, takes) as u32, takes as u32)
+        });
         self.running =
-            Some(Running { action, operator: Some(operator), is_inherited: false, fate: Fate::GoesOn });
+            Some(Running { action, operator: Some(operator), is_inherited: false, fate: Fate::GoesOn, span });
         self.starts = self.starts.wrapping_add(1);
         self.is_staked = false;
     }
@@ -201,7 +207,7 @@ mod images {
     use crate::image::image;
 
     image!(enum Fate: GoesOn, InDoubt, Halting);
-    image!(Running: action, operator, is_inherited, fate);
+    image!(Running: action, operator, is_inherited, fate, span);
     image!(Change: word, mask, before, after);
     image!(Executor: running, outcome, steps, has_plan, is_staked, starts);
 }

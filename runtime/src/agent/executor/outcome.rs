@@ -93,6 +93,11 @@ impl Executor {
             self.predict(engine, operator, projected);
         }
         self.write_outcome(projected);
+        if let Some((clock, Running { span: (end, takes), .. })) = engine.clock().zip(self.running.as_ref()) {
+            // One that has run over its time may end at any moment.
+            let left = clock.until(state, (*end as i32).into());
+            clock.advance(projected, if left <= (*takes).into() { left } else { 0 });
+        }
         true
     }
 
@@ -168,7 +173,7 @@ impl Executor {
         fate: Fate,
     ) {
         let operator = action.rows(&tables.operators().rows).next().map(OperatorId);
-        self.running = Some(Running { action, operator, is_inherited: true, fate });
+        self.running = Some(Running { action, operator, is_inherited: true, fate, span: (0, 0) });
         let (facts, mut changes) = (tables.facts(), SmallVec::new());
         let mut state = vec![0; facts.words as usize];
         for (fact, value) in outcome.iter().filter(|_| fate != Fate::Halting) {

@@ -84,7 +84,9 @@ impl Executor {
         self.project_settled(context)?;
         let (engine, Scratch { simulator, projected, target, .. }) =
             (&mut context.engine, &mut *context.scratch);
-        if !simulator.reaches(engine, Span { from: projected, target }, &self.steps) {
+        // With `most:` or `least:`, a plan that has lost a step is no longer the best.
+        let reaches = simulator.reaches(engine, Span { from: projected, target }, &self.steps);
+        if !reaches || simulator.unbroken < self.steps.len() && target.objective(engine.tables).is_some() {
             let fault = self.steps.get(simulator.unbroken).map_or(Fault::Goal, |step| Fault::Step(*step));
             self.break_plan(simulator.unbroken);
             return Err(fault);
@@ -116,9 +118,16 @@ impl Executor {
     ) -> u16 {
         let length = self.steps.len();
         let Scratch { simulator, target, projected, .. } = scratch;
+        let objective = target.objective(engine.tables);
+        if let Some(objective) = objective {
+            simulator.reaches(engine, Span { from: projected, target }, &self.steps);
+            let value =
+                engine.integer(objective.value, &simulator.state).clamp(i32::MIN.into(), i32::MAX.into());
+            engine.expressions.field(objective.bar).set(projected, value);
+        }
         let mut needed =
             simulator.prune(engine, Span { from: projected, target }, &mut self.steps, PRUNING_EFFORT);
-        if self.is_action_needless(engine, scratch, state) {
+        if objective.is_none() && self.is_action_needless(engine, scratch, state) {
             let (simulator, span) = (&mut scratch.simulator, Span { from: state, target: &scratch.target });
             self.interrupt();
             simulator.reaches(engine, span, &self.steps);
@@ -149,7 +158,7 @@ impl Executor {
 
     pub fn action_cost(&self, engine: &mut Engine<'_>, state: &[u64]) -> u64 {
         let unknown = u32::from(self.ongoing().is_some());
-        self.ongoing_operator().map_or(unknown, |operator| engine.cost(operator, state)).into()
+        self.ongoing_operator().map_or(unknown, |operator| engine.cost_once_begun(operator, state)).into()
     }
 
     /// Whether `steps` or the target may rely on something that the ongoing action has already done.
@@ -196,7 +205,8 @@ impl Executor {
         let Some(operator) = self.ongoing_operator() else { return goes_on };
         clear_mask(written, state.len());
         self.outcome.iter().for_each(|change| written[change.word] |= change.mask);
-        applicable_row(engine, operator, state).is_none()
+        applicable_row(engine, operator, state)
+            .is_none_or(|operator| engine.has_clock && engine.wait(operator, state) != Some(0))
             && (goes_on || engine.fails_only_on(operator, state, written))
     }
 
@@ -243,7 +253,7 @@ impl Executor {
             if let (None, cost) = (price.plain_cost(), price.cost()) {
                 Reads(engine, mask).node(cost);
             }
-            if !is_plain {
+            if !is_plain || engine.has_clock {
                 let before = supplies.len();
                 engine.behavior_reads(id, &mut |expressions, input| match input {
                     Input::Field(field) if portions.get(field.0) > 0 => {

@@ -182,8 +182,10 @@ fn rivals(
 ) -> impl Iterator<Item = (f32, u32)> {
     let hierarchy = engine.tables.hierarchy();
     run.filter(move |id| *id != own.0).filter_map(move |id| {
-        can_begin(engine, MethodId(id), state)
-            .then(|| (engine.real(hierarchy.utility(MethodId(id)), state), id))
+        if !can_begin(engine, MethodId(id), state) {
+            return None;
+        }
+        Some((engine.real(hierarchy.utility(MethodId(id)), state), id))
     })
 }
 

@@ -210,7 +210,7 @@ fn can_follow(
             return false;
         }
     }
-    walk.path.is_empty() && !outline.is_empty() && engine.reached(target, state)
+    walk.path.is_empty() && !outline.is_empty() && engine.finish(target, state).is_some()
 }
 
 #[cfg(feature = "serde")]

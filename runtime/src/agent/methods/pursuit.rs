@@ -50,6 +50,8 @@ impl RawAgent {
         goal.aim(context.engine.tables, context.schema, &self.generations, &mut context.scratch.target);
         match self.check_script(context, false) {
             Err(fault) => self.tell(Signal::Broke(context, fault)),
+            // Its `want:` waits for the clock.
+            Ok(()) if context.engine.finish(&context.scratch.target, context.state) > Some(0) => {}
             Ok(()) => {
                 self.extras.make().methods.is_finished = true;
                 self.executor.drop_plan();

@@ -5,13 +5,14 @@
 
 use super::{Ledger, Right};
 use crate::agent::Stance;
-use bitplan_tables::{Field, FieldId};
+use bitplan_tables::{Field, FieldId, OperatorId};
 
 /// What one step will do to one number.
 #[derive(Clone, Copy)]
 pub(super) struct Amount {
     pub holder: usize,
     pub change: i64,
+    pub operator: OperatorId,
     pub is_running: bool,
     /// The place of the step among those that have not started, and what the plan costs up to there.
     pub step: usize,
@@ -75,4 +76,4 @@ impl Ledger {
 }
 
 #[cfg(feature = "serde")]
-crate::image::image!(Amount: holder, change, is_running, step, arrival);
+crate::image::image!(Amount: holder, change, operator, is_running, step, arrival);

@@ -13,6 +13,7 @@ pub(super) use places::Admission;
 pub(super) use stake::Replay;
 pub(super) use view::View;
 
+use super::crews::Roster;
 use crate::agent::{Stance, is_far_above};
 use crate::engine::Write;
 use crate::sort::sort;
@@ -43,6 +44,7 @@ pub(crate) struct Ledger {
     doomed: Vec<OperatorId>,
     /// Members who have lost a claim, and have yet to be told.
     pub(super) evictions: Vec<Eviction>,
+    pub(super) roster: Roster,
     /// Something has changed that may open a way for somebody.
     pub(super) has_changed: bool,
 }
@@ -123,6 +125,12 @@ impl Ledger {
 
     pub fn is_removed(&self, object: u32) -> bool {
         self.removed.contains(&object)
+    }
+
+    /// Whether the leader of a member's crew makes the claims of this operator for it.
+    #[inline]
+    pub(super) fn is_claimed_for(&self, slot: usize, operator: OperatorId) -> bool {
+        self.roster.leader_of(slot).is_some_and(|(_, operators)| operators.contains(&operator.0))
     }
 
     pub fn watches_facts(&self) -> bool {

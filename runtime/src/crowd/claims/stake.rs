@@ -86,15 +86,25 @@ impl Replay {
                 });
             }
             let operator = operator.unwrap_or(*step);
-            let end = arrival + u64::from(engine.cost(operator, &self.state));
+            let cost = if is_first {
+                engine.cost_once_begun(operator, &self.state)
+            } else {
+                engine.cost(operator, &self.state)
+            };
+            let (end, is_own) = (arrival + u64::from(cost), !ledger.is_claimed_for(slot, operator));
+            if !is_first {
+                self.step_writes.extend(engine.clock_write(operator, &self.state));
+            }
             let (step, first_amount) = (place.saturating_sub(usize::from(is_running)), self.amounts.len());
-            for field in
-                (!claims.numbers.is_empty()).then(|| claims.numbers.get(operator.0)).into_iter().flatten()
+            for field in (is_own && !claims.numbers.is_empty())
+                .then(|| claims.numbers.get(operator.0))
+                .into_iter()
+                .flatten()
             {
                 let change = -engine.expressions.field(FieldId(field)).get(&self.state);
                 self.amounts.push((
                     FieldId(field),
-                    Amount { holder: slot, change, is_running: is_first, step, arrival },
+                    Amount { holder: slot, change, operator, is_running: is_first, step, arrival },
                 ));
             }
             for &(word, mask, bits) in &self.step_writes {
@@ -108,8 +118,10 @@ impl Replay {
             for (field, amount) in &mut self.amounts[first_amount..] {
                 amount.change += engine.expressions.field(*field).get(&self.state);
             }
-            for object in
-                (!claims.places.is_empty()).then(|| claims.places.get(operator.0)).into_iter().flatten()
+            for object in (is_own && !claims.places.is_empty())
+                .then(|| claims.places.get(operator.0))
+                .into_iter()
+                .flatten()
             {
                 let known = self.holds.iter().position(|(other, ..)| *other == object).unwrap_or_else(|| {
                     let hold =

@@ -65,7 +65,8 @@ impl<'a> View<'a> {
         operator: OperatorId,
     ) -> Terms {
         let (mut terms, ledger, places) = (Terms::default(), self.ledger, engine.tables.claims().places);
-        for object in (!places.is_empty()).then(|| places.get(operator.0)).into_iter().flatten() {
+        let has_own = !places.is_empty() && !ledger.is_claimed_for(self.slot, operator);
+        for object in has_own.then(|| places.get(operator.0)).into_iter().flatten() {
             engine.effort += LINE_EFFORT;
             match ledger.access(self.slot, stance, object) {
                 Access::Free | Access::TakenOver(Right::Rank) => {}
@@ -111,10 +112,15 @@ impl<'a> View<'a> {
         &self,
     ) -> impl Iterator<Item = (FieldId, impl Iterator<Item = (usize, &'a Amount)> + Clone + use<'a>)> + use<'a>
     {
-        let slot = self.slot;
-        let others = move |amounts: &'a Vec<Amount>| {
-            amounts.iter().enumerate().filter(move |(_, one)| one.holder != slot)
+        let (slot, crew) = (self.slot, self.ledger.roster.leader_of(self.slot));
+        let is_own = move |one: &Amount| {
+            one.holder == slot
+                || crew.is_some_and(|(leader, operators)| {
+                    one.holder == leader && operators.contains(&one.operator.0)
+                })
         };
+        let others =
+            move |amounts: &'a Vec<Amount>| amounts.iter().enumerate().filter(move |(_, one)| !is_own(one));
         self.ledger.amounts.iter().map(move |(field, amounts)| (*field, others(amounts)))
     }
 
@@ -185,7 +191,7 @@ impl<'a> View<'a> {
                 let operator = applicable_row(engine, *step, state);
                 operator.map(|operator| engine.advance(operator, state, step_writes, |_, _| {})).is_none()
             });
-            let is_missed = |_: &usize| extent == Extent::All && !engine.reached(target, state);
+            let is_missed = |_: &usize| extent == Extent::All && engine.finish(target, state).is_none();
             let place = broken.or_else(|| course.steps.len().checked_sub(1).filter(is_missed))?;
             Some(Clash { place, extent })
         })
@@ -392,6 +398,10 @@ impl Society for View<'_> {
     fn has_claims(&self) -> bool {
         let Ledger { lines, amounts, places, doomed, .. } = self.ledger;
         lines.len() + amounts.len() + places.len() + doomed.len() > 0
+    }
+
+    fn wants_hands(&self, operator: OperatorId) -> bool {
+        self.ledger.roster.wants_hands(self.slot, operator)
     }
 
     fn is_taken(&self, job: u32) -> bool {

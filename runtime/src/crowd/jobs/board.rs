@@ -63,6 +63,7 @@ impl Board {
         let engine = &mut Engine::new(tables, hooks, None);
         for row in (0..schema.goals).filter(|goal| schema.is_job(*goal)).flat_map(|goal| goals.rows.of(goal))
         {
+            let window = engine.goal_window(row);
             let mut is_common = |literals: &mut dyn Iterator<Item = Literal>, node: Option<NodeId>| {
                 let mut reads_hook = false;
                 literals.for_each(|literal| mask[literal.word()] |= literal.mask());
@@ -75,7 +76,8 @@ impl Board {
                 !postings.note_reads(row, &mut mask, own_mask) && !reads_hook
             };
             let common = Common {
-                want: is_common(&mut goals.literals.get(row).map(Literal), Some(goals.condition.get(row))),
+                want: is_common(&mut goals.literals.get(row).map(Literal), Some(goals.condition.get(row)))
+                    & is_common(&mut core::iter::empty(), Some(window)),
                 trigger: is_common(&mut core::iter::empty(), goals.trigger(row)),
                 invariant: is_common(&mut core::iter::empty(), goals.invariant(row)),
             };
@@ -163,6 +165,13 @@ impl Postings {
     pub fn reserve(&mut self, row: u32, slot: usize) {
         self.holders[row as usize] = Some(slot);
         self.post(row, false);
+    }
+
+    /// Frees a job, unless another of the member's crew has it for all.
+    pub fn let_go(&mut self, row: u32, slot: usize) {
+        if self.holders[row as usize] == Some(slot) {
+            self.release(row, true);
+        }
     }
 
     pub fn release(&mut self, row: u32, is_news: bool) {

@@ -14,6 +14,7 @@ pub(super) use matcher::Matcher;
 pub(super) use survey::{Seeker, Surveyor};
 
 use super::RawCrowd;
+use crate::agent::SwitchCause;
 
 impl RawCrowd {
     /// Brings the board in line with a member's goal.
@@ -21,16 +22,17 @@ impl RawCrowd {
         if self.schema.jobs.is_empty() {
             return;
         }
+        let crew = self.crew_of(slot);
         let member = &mut self.members[slot];
         let goal = member.agent.goal().filter(|goal| goal.is_current(&self.generations));
         let has_goal = goal.is_some();
         let job = goal.and_then(|goal| goal.declared()).filter(|goal| self.schema.is_job(goal.declaration));
         let job = job.filter(|_| !member.agent.is_commanded());
         let mut row = job.and_then(|job| job.rows(&self.level.tables().goals().rows).next());
-        if row
-            .is_some_and(|row| self.board.postings.holders[row as usize].is_some_and(|holder| holder != slot))
-        {
-            member.agent.lose_job();
+        // All of a crew have its job, and the board names one of them.
+        let is_rival = |holder: usize| holder != slot && !crew.contains(&holder);
+        if row.is_some_and(|row| self.board.postings.holders[row as usize].is_some_and(is_rival)) {
+            member.agent.lose_job(SwitchCause::JobLost);
             row = None;
         }
         let seeker = &mut member.seeker;
@@ -40,11 +42,11 @@ impl RawCrowd {
             seeker.is_owed |= row.is_none() && !has_goal;
             seeker.awarded.take_if(|awarded| Some(*awarded) == row);
             if let Some(old) = core::mem::replace(&mut seeker.held, row) {
-                self.board.postings.release(old, true);
+                self.board.postings.let_go(old, slot);
             }
-            if let Some(row) = row {
-                self.board.postings.reserve(row, slot);
-            }
+        }
+        if let Some(row) = row.filter(|row| self.board.postings.holders[*row as usize].is_none()) {
+            self.board.postings.reserve(row, slot);
         }
     }
 

@@ -164,10 +164,13 @@ impl<'a, 'e> Appraiser<'a, 'e> {
 
 fn is_left_to_others(context: &mut Context<'_>, row: u32) -> bool {
     let goals = context.engine.tables.goals();
-    goals.script(row).is_none() && context.reads_claimed_number(goals.condition.get(row)) && {
-        context.settle(Stance::MEEK);
-        context.engine.goal_holds(&goals, row, &context.scratch.settled)
-    }
+    goals.script(row).is_none()
+        && goals.objective(row).is_none()
+        && context.reads_claimed_number(goals.condition.get(row))
+        && {
+            context.settle(Stance::MEEK);
+            context.engine.goal_holds(&goals, row, &context.scratch.settled)
+        }
 }
 
 impl Surveyor {

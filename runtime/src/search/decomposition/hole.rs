@@ -42,6 +42,7 @@ impl Decomposition {
         context.engine.effort += 300;
         self.hole.target.declare(&context.engine.tables.goals(), Some(row));
         self.hole.target.kept.clone_from(&context.target.kept);
+        self.hole.target.time_left = self.time_left(context.engine, context.target, state);
         if context.engine.reached(&self.hole.target, &self.states[state.offset as usize..][..self.words]) {
             self.record.has_committed = true;
             self.reasons.met(context.engine, &self.hole.target);

@@ -353,7 +353,7 @@ impl Decomposition {
                 self.fail()
             }
             Step::Return if at.frame != ROOT => self.answer(context.engine, at, state),
-            Step::Return if context.engine.reached(context.target, self.state(state)) => {
+            Step::Return if context.engine.finish(context.target, self.state(state)).is_some() => {
                 self.trail.begin_unwinding(at.trail);
                 Stage::Unwind
             }
@@ -385,6 +385,9 @@ impl Decomposition {
         self.reasons.taken(engine, operator, rows.len());
         let after =
             self.hold(|below, after| engine.apply(operator, &below[state.offset as usize..][..words], after));
+        if engine.has_clock && self.is_overdue(engine, target, state, after) {
+            return self.fail();
+        }
         if !engine.keeps(&target.kept, self.state(after)) {
             self.reasons.kept(engine, &target.kept);
             return self.fail();
@@ -393,6 +396,25 @@ impl Decomposition {
             Position { trail: self.trail.push(next.trail, Event::Action(operator, cost)), ..next },
             after,
         )
+    }
+
+    /// How much longer the plan may last. The first state on the stack is its start.
+    fn time_left(&self, engine: &mut Engine<'_>, target: &Target, state: Held) -> Option<i64> {
+        let (clock, start) = (engine.clock()?, &self.states[..self.words]);
+        Some(engine.time_limits(target, start)[0] - clock.between(start, self.state(state)))
+    }
+
+    /// Whether a step between these states goes past that.
+    #[inline(never)]
+    fn is_overdue(&mut self, engine: &mut Engine<'_>, target: &Target, before: Held, after: Held) -> bool {
+        let Some((clock, left)) = engine.clock().zip(self.time_left(engine, target, before)) else {
+            return false;
+        };
+        let is_overdue = clock.between(self.state(before), self.state(after)) > left;
+        if is_overdue {
+            self.reasons.clock(clock);
+        }
+        is_overdue
     }
 
     /// A dead end.

@@ -1,7 +1,7 @@
 //! What the dead ends of a decomposition have read. While none of that changes, they stay dead ends.
 
 use super::{Context, Decomposition, Entry};
-use crate::engine::{Engine, Reads, Target, mark};
+use crate::engine::{Clock, Engine, Reads, Target, mark};
 use crate::search::scratch::{reset, weigh};
 use alloc::vec::Vec;
 use bitplan_tables::{Input, Literal, MethodId, NodeId, OperatorId};
@@ -81,9 +81,9 @@ impl Reasons {
     #[inline(never)]
     pub(super) fn blocked(&mut self, engine: &mut Engine<'_>, rows: Range<u32>) {
         let (operators, rows) = (engine.operators, if self.are_wanted { rows } else { 0..0 });
-        for operator in rows.map(|id| operators.get(OperatorId(id))) {
+        for (id, operator) in rows.map(OperatorId).map(|id| (id, operators.get(id))) {
             operator.pre().for_each(|literal| self.literal(literal));
-            [operator.condition(), operator.price().guard()]
+            [operator.condition(), operator.price().guard(), engine.timing_of(id)[0]]
                 .into_iter()
                 .for_each(|node| self.condition(engine, node));
         }
@@ -94,6 +94,13 @@ impl Reasons {
         if self.are_wanted {
             target.literals.iter().for_each(|literal| self.literal(*literal));
             self.condition(engine, target.condition);
+        }
+    }
+
+    /// A step would end too late.
+    pub(super) fn clock(&mut self, Clock(field): Clock) {
+        if self.are_wanted {
+            self.rejections[field.word()] |= field.mask();
         }
     }
 

@@ -23,6 +23,8 @@ use slots::{Linked, SLOTS, Slot, Slots};
 struct Record {
     outcome: Option<Progress>,
     is_proved: bool,
+    /// The timetable has the turn, or has had it.
+    is_timed: bool,
     /// How many parts of the schedule have been entered, and what is left of the last.
     parts: usize,
     turns: Turns,
@@ -88,12 +90,22 @@ impl Portfolio {
     /// Drops the last search. The next reads `settings` when it first runs.
     pub fn reset(&mut self) {
         self.record = Record::default();
+        self.workspace.timetable_rounds = 0;
+        self.clear_workspace();
+    }
+
+    fn clear_workspace(&mut self) {
         let workspace = &mut self.workspace;
         workspace.best.clear();
         workspace.relevance.clear();
         workspace.walker.clear();
         workspace.builder.errands.clear();
         workspace.draft.clear();
+    }
+
+    /// Whether the outcome may be another at another time.
+    pub fn has_read_clock(&self) -> bool {
+        self.workspace.timetable_rounds > 0
     }
 
     pub fn work(&self) -> u64 {
@@ -117,6 +129,9 @@ impl Portfolio {
 
     pub fn best(&self) -> Steps<'_> {
         let Workspace { best, draft, .. } = &self.workspace;
+        if !self.settings.strategy.timetable.is_empty() && !self.record.is_timed {
+            return Steps::NONE;
+        }
         let is_drafting = self
             .record
             .active
@@ -136,12 +151,36 @@ impl Portfolio {
             self.record.work = task.engine.effort / UNIT + 1;
             task.spend(260);
             self.record.outcome = self.step(task);
+            if self.record.outcome.is_some() && task.engine.has_clock {
+                self.record.outcome = self.turn_to_timetable(task);
+            }
         }
         self.record.effort = task.engine.effort;
         self.record.outcome.unwrap_or_else(|| {
             self.record.work = granted;
             Progress::Paused
         })
+    }
+
+    /// The other solvers are done. If they have a plan, it must now be fitted to the clock.
+    #[inline(never)]
+    fn turn_to_timetable(&mut self, task: &mut Task<'_>) -> Option<Progress> {
+        if self.record.outcome != Some(Progress::Found) || self.record.is_timed {
+            task.engine.lift_delays();
+            return self.record.outcome;
+        }
+        let (timetable, _) =
+            self.settings.strategy.timetable.first().expect("a domain with a clock names the timetable");
+        self.workspace.is_proved = core::mem::take(&mut self.record.is_proved);
+        self.record.is_timed = true;
+        self.record.turns = &[];
+        self.record.suspended = None;
+        self.record.is_glance = false;
+        self.record.extension = (0, 0);
+        self.record.active = Some((timetable, u64::MAX));
+        self.solvers.get_or_make(timetable).begin(task, &mut self.workspace);
+        // Its first step replaces the plan, which nobody may see until then.
+        self.step(task).inspect(|_| task.engine.lift_delays())
     }
 
     /// Does a step of work, and returns the outcome if the search is over.
@@ -173,6 +212,15 @@ impl Portfolio {
         record.active = None;
         record.is_resting[slot] = verdict == Verdict::Rest && !record.is_glance;
         match verdict {
+            Verdict::Again => {
+                let Record { demands, bytes, effort, work, .. } = *record;
+                *record = Record { demands, bytes, effort, work, ..Record::default() };
+                self.clear_workspace();
+            }
+            Verdict::Done | Verdict::Proof if record.is_timed && workspace.best.is_plan => {
+                record.is_proved = verdict == Verdict::Proof;
+                return Some(Progress::Found);
+            }
             Verdict::Done | Verdict::Rest => {}
             Verdict::Proof if workspace.best.is_plan => {
                 record.is_proved = true;
@@ -244,7 +292,9 @@ impl Portfolio {
         if task.target.condition == FALSE || missing.any(|literal| task.achievers(*literal).len() == 0) {
             return Some(Progress::Impossible);
         }
-        self.record.bytes += fixed_bytes(task);
+        if self.workspace.timetable_rounds == 0 {
+            self.record.bytes += fixed_bytes(task);
+        }
         (self.record.bytes > self.settings.memory_cap).then_some(Progress::OutOfMemory)
     }
 }

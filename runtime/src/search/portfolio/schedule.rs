@@ -38,7 +38,7 @@ pub(in crate::search) struct Schedule {
     complete: Turns,
     /// After this the search has its fast plan.
     improvement: Turns,
-    /// All of a search whose steps must keep some goals true.
+    /// All of a search whose steps must keep some goals true, or pass a gate.
     guarded: Turns,
     /// Reads a relaxed plan off h_add, if that is to count numbers.
     pub extractor: Option<Extractor>,
@@ -101,6 +101,9 @@ pub(in crate::search) const CHEAPEST: Turns = &[(A_STAR, Whole)];
 pub(in crate::search) const ANYTIME: Turns =
     &[(A_STAR, Proving), (ELIMINATION, Whole), (LOCAL_SEARCH, Exploring)];
 
+/// The last turn of every search in a domain with a clock.
+pub(in crate::search) const TIMETABLE: Turns = &[(&Linked::new::<Timetable>(Slot::Timetable), Whole)];
+
 /// What follows a proof, so that the cheapest plan has no free steps that it can do without.
 pub(super) const AFTER_PROOF: Turns = &[(ELIMINATION, Whole)];
 
@@ -118,13 +121,15 @@ pub(super) fn part(settings: &Settings, index: usize, task: &Task<'_>) -> Option
     let schedule = settings.strategy.schedule;
     let optimizing = match (index, settings.search) {
         // Only greedy search looks at each state on the way.
-        (0, _) if !task.target.kept.is_empty() => return Some(schedule.guarded),
-        _ if !task.target.kept.is_empty() => return None,
+        (0, _) if task.target.is_guarded() => return Some(schedule.guarded),
+        _ if task.target.is_guarded() => return None,
         (0, _) => return Some(schedule.opening),
         (1, _) => return Some(schedule.shortcuts(task)),
         (2, _) => return Some(schedule.complete),
         (3, _) => return Some(schedule.improvement),
         (_, Search::Fast) => return None,
+        // No plan counts until it fits the clock, so the timetable does the improving.
+        (_, Search::Anytime) if task.engine.has_clock => return None,
         (_, Search::Cheapest) => settings.optimizer.cheapest,
         (_, Search::Anytime) => settings.optimizer.anytime,
     };

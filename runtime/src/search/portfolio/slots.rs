@@ -21,9 +21,10 @@ pub(super) enum Slot {
     Elimination,
     LocalSearch,
     AStar,
+    Timetable,
 }
 
-pub(super) const SLOTS: usize = Slot::AStar as usize + 1;
+pub(super) const SLOTS: usize = Slot::Timetable as usize + 1;
 
 /// A solver as a schedule names it.
 #[derive(Debug)]

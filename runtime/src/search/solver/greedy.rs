@@ -162,7 +162,7 @@ impl<const DECODES: bool> Greedy<DECODES> {
         workspace.origin = Origin { state: Some(id), estimate: Some(estimate) };
         // Lookaheads get no more than half of the work, whatever they do with it.
         (id != 0
-            && task.target.kept.is_empty()
+            && !task.target.is_guarded()
             && task.engine.effort - self.began_at <= 2 * self.own_effort + 8 * u64::from(task.tuning.slice))
         .then_some(Verdict::Detour)
     }
@@ -173,6 +173,9 @@ impl<const DECODES: bool> Greedy<DECODES> {
         let end = task.slice_end();
         while task.engine.effort < end {
             let Some((parent, operator)) = self.take_branch() else { return Some(Verdict::Proof) };
+            if !task.target.gate.admits(operator, registry.steps_back(parent)) {
+                continue;
+            }
             copy(&mut self.next, registry.state(parent));
             let cost = registry.arrival(parent).cost
                 + u64::from(walker.advance::<DECODES>(

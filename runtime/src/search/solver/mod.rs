@@ -12,6 +12,7 @@
 //! | [`Elimination`] | The plan without its needless steps | Nothing |
 //! | [`LocalSearch`] | A cheaper plan: other routes, orders, places and means | Nothing |
 //! | [`AStar`] | A cheaper plan, if there is one | That there is none |
+//! | [`Timetable`] | A plan that fits the clock | That there is none, or none cheaper |
 
 mod astar;
 mod construction;
@@ -22,6 +23,7 @@ mod lookahead;
 mod mutex;
 mod refutation;
 mod small;
+mod timetable;
 
 pub(super) use astar::AStar;
 pub(super) use construction::Construction;
@@ -32,6 +34,7 @@ pub(super) use lookahead::Lookahead;
 pub(super) use mutex::Mutex;
 pub(super) use refutation::{Relaxation, Shortage};
 pub(super) use small::Small;
+pub(super) use timetable::Timetable;
 
 use super::scratch::Weigh;
 use super::task::Task;
@@ -49,6 +52,8 @@ pub(super) enum Verdict {
     Proof,
     /// It has left a promising state in the workspace, for a lookahead to run from before it goes on.
     Detour,
+    /// It has changed what operators cost, and the search is to begin again.
+    Again,
 }
 
 /// One way to find, improve or rule out a plan. What it finds goes to the workspace.

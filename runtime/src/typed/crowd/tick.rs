@@ -2,12 +2,14 @@
 
 use super::Crowd;
 use crate::crowd::{Games, Member, RawCrowd, RawRun};
+use crate::engine::Time;
 use crate::engine::{Engine, Game, Write};
-use crate::typed::actions::next_applicable;
+use crate::level::RawInstance;
 use crate::typed::hooks::TypedGame;
 use crate::typed::raw::typed;
 use crate::{AgentId, AnsweredBy, Domain, Error, ErrorKind, Level, Status};
 use alloc::format;
+use bitplan_tables::OperatorId;
 use core::{marker::PhantomData, time::Duration};
 use smallvec::SmallVec;
 
@@ -82,17 +84,22 @@ impl<D: Domain> Crowd<D> {
     /// Tells how a run stands, in this frame or a later one. `Running` may be left unsaid, and a run that has ended is ignored.
     ///
     /// By the next tick after a success, the facts should show the action's effects. A failure bans the action for a
-    /// [time](crate::Agent::with_ban_time).
+    /// [time](crate::Agent::with_ban_time). A report ends the action of a crew for all, and the next tick halts the others.
     pub fn report(&mut self, run: Run<D>, status: Status) {
         if let Some(member) =
             runner(&mut self.raw, run.agent, run.number).filter(|_| status != Status::Running)
         {
             member.agent.report(status);
             member.is_touched = true;
+            if member.agent.call().is_some() {
+                self.raw.muster_crews();
+            }
         }
     }
 
     /// Writes the effects that a run's action has in the present state, and reports its success.
+    ///
+    /// For a crew it writes each member's own effects, and the shared ones once. What `pre:` says of the clock is not read again.
     ///
     /// # Errors
     ///
@@ -124,23 +131,52 @@ fn apply(crowd: &mut RawCrowd, id: AgentId, number: u32, game: &mut dyn Game) ->
     let action = runner(crowd, id, number)
         .and_then(|member| member.agent.action().cloned())
         .ok_or("that run has ended")?;
-    let has_objects = action.arguments.iter().all(|argument| crowd.has(*argument));
-    let RawCrowd { members, beliefs, level, .. } = crowd;
-    let (member, engine) = (&mut members[id.index()], &mut Engine::new(level.tables(), game, None));
-    let (state, mut writes) = (beliefs.load(&member.own), SmallVec::<[Write; 16]>::new());
-    let operator =
-        next_applicable(engine, &mut action.rows(&engine.operators.rows), state).filter(|_| has_objects);
-    if let Some(operator) = operator {
-        engine.writes(operator, state, &mut |word, mask, bits| writes.push((word, mask, bits)));
-    }
-    writes.into_iter().for_each(|(word, mask, bits)| beliefs.write(Some(&mut member.own), word, mask, bits));
-    member.agent.report(operator.is_some().into());
-    member.is_touched = true;
-    operator.map(drop).ok_or(if has_objects {
-        "it is not applicable by now"
+    let slot = id.index();
+    let mates = if crowd.size_of_crew(&action) > 0 { crowd.crew_of(slot) } else { SmallVec::new() };
+    let result = if !action.arguments.iter().all(|argument| crowd.has(*argument)) {
+        Err("its object has been removed")
+    } else if mates.iter().filter(|mate| crowd.members[**mate].agent.action() == Some(&action)).count()
+        < crowd.size_of_crew(&action)
+    {
+        Err("one of its crew has gone")
     } else {
-        "its object has been removed"
-    })
+        write_effects(crowd, slot, &mates, &action, game).ok_or("it is not applicable by now")
+    };
+    let member = &mut crowd.members[slot];
+    member.agent.report(result.is_ok().into());
+    member.is_touched = true;
+    if !mates.is_empty() {
+        crowd.muster_crews();
+    }
+    result
+}
+
+/// Writes all the effects of a member's action, and the own effects of the rest of its crew. If one cannot act, none does.
+fn write_effects(
+    crowd: &mut RawCrowd,
+    slot: usize,
+    mates: &[usize],
+    action: &RawInstance,
+    game: &mut dyn Game,
+) -> Option<()> {
+    let RawCrowd { members, beliefs, level, .. } = crowd;
+    let engine = &mut Engine::new(level.tables(), game, None).at(Time::Ignored);
+    let mut writes = SmallVec::<[(usize, Write); 16]>::new();
+    for actor in mates.iter().copied().filter(|mate| *mate != slot).chain([slot]) {
+        beliefs.load(&members[actor].own);
+        // The operator with which it began comes first, since that is the one for the time at which it did.
+        let rows = action.rows(&engine.operators.rows).map(OperatorId);
+        let mut operators = members[actor].agent.executor().ongoing_operator().into_iter().chain(rows);
+        let operator = operators.find(|operator| engine.applicable(*operator, beliefs.shared()))?;
+        engine.writes(operator, beliefs.shared(), &mut |word, mask, bits| {
+            let mask = if actor == slot { mask } else { mask & beliefs.own_mask()[word] };
+            writes.push((actor, (word, mask, bits & mask)));
+        });
+    }
+    for (actor, (word, mask, bits)) in writes {
+        beliefs.write(Some(&mut members[actor].own), word, mask, bits);
+    }
+    Some(())
 }
 
 #[cfg(feature = "std")]

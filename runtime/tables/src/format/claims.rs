@@ -13,5 +13,7 @@ parts! {
         numbers: Lists<'a>,
         /// The fact declarations that are marked `#[claims]`.
         facts: Column<'a>,
+        /// For each verb, the size of its crew, or zero. Empty if no verb has one.
+        crews: Column<'a>,
     }
 }

@@ -2,7 +2,7 @@
 
 use super::column::Column;
 use super::expressions::{NodeId, TRUE};
-use super::ids::TaskId;
+use super::ids::{FieldId, TaskId};
 use super::layout::parts;
 use super::lists::Lists;
 use super::operators::tuples;
@@ -35,6 +35,16 @@ parts! {
         kinds: Column<'a>,
         /// For each row, what must hold for as long as it is pursued.
         invariants: Column<'a>,
+        /// For each row, its [window](super::Timing). Empty without a clock.
+        windows: Column<'a>,
+        /// For each row, its `by:`. Empty without a clock.
+        deadlines: Column<'a>,
+        /// For each row, the number to raise. Empty if no goal has one.
+        objectives: Column<'a>,
+        /// For each row, a bound on that number.
+        ceilings: Column<'a>,
+        /// The field that such a number must reach for the goal's condition to hold.
+        bar: u32,
         /// For each declaration, and then for goals built at run time: one of the `masks`.
         mask_of: Column<'a>,
         /// Masks over a state, as halves of words.
@@ -51,6 +61,22 @@ pub enum GoalKind {
     Keep,
     /// It has `do:` alone, so no state meets it.
     Steps,
+    /// It has `most:` or `least:`, so only a search tells whether it is met.
+    Most,
+}
+
+/// A number that a goal is to raise as far as it can.
+///
+/// The goal's condition says that the number is at least the `bar`, a hidden field. That is at its lowest in a real state, and a
+/// search raises it.
+#[derive(Clone, Copy, Debug)]
+pub struct Objective {
+    /// The number.
+    pub value: NodeId,
+    /// A constant that it is never above.
+    pub ceiling: NodeId,
+    /// The hidden field.
+    pub bar: FieldId,
 }
 
 impl GoalKind {
@@ -58,6 +84,7 @@ impl GoalKind {
     pub fn of(goal: &Goal) -> Self {
         match &goal.want {
             _ if goal.is_kept => Self::Keep,
+            _ if goal.objective.is_some() => Self::Most,
             Condition::And(parts) if parts.is_empty() && goal.script.is_some() => Self::Steps,
             _ => Self::Want,
         }
@@ -71,8 +98,31 @@ impl<'a> Goals<'a> {
         match if row < self.kinds.len() { self.kinds.get(row) } else { 0 } {
             0 => GoalKind::Want,
             1 => GoalKind::Keep,
-            _ => GoalKind::Steps,
+            2 => GoalKind::Steps,
+            _ => GoalKind::Most,
         }
+    }
+
+    /// The [window](super::Timing) of the goal in this row.
+    #[inline]
+    pub fn window(&self, row: u32) -> u32 {
+        if row < self.windows.len() { self.windows.get(row) } else { 0 }
+    }
+
+    /// Its `by:`.
+    #[inline]
+    pub fn deadline(&self, row: u32) -> Option<NodeId> {
+        (row < self.deadlines.len()).then(|| self.deadlines.get(row)).filter(|node| *node != TRUE)
+    }
+
+    /// Its `most:`, or the opposite of its `least:`.
+    #[inline]
+    pub fn objective(&self, row: u32) -> Option<Objective> {
+        (self.kind(row) == GoalKind::Most).then(|| Objective {
+            value: self.objectives.get(row),
+            ceiling: self.ceilings.get(row),
+            bar: FieldId(self.bar),
+        })
     }
 
     /// The `while:` of the goal in this row, and that its arguments exist. `None` if that always holds.

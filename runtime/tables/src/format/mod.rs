@@ -25,6 +25,7 @@ mod relaxed;
 mod routes;
 mod rows;
 mod solutions;
+mod timing;
 mod writer;
 
 pub use aligned::{Aligned, AlignedLists};
@@ -50,6 +51,7 @@ pub use relaxed::*;
 pub use routes::*;
 pub use rows::{OwnedRows, Rows};
 pub use solutions::*;
+pub use timing::*;
 pub use writer::Writer;
 
 use crate::model::{self, Domain, Level, Name, Object, Span, TypeId};
@@ -118,6 +120,7 @@ enum Section {
     Invariants,
     Claims,
     Pools,
+    Timing,
     Routes,
     Declared,
     General,
@@ -126,7 +129,7 @@ enum Section {
 }
 
 impl Section {
-    const ALL: [Self; 15] = {
+    const ALL: [Self; 16] = {
         use Section::*;
         [
             Names,
@@ -139,6 +142,7 @@ impl Section {
             Invariants,
             Claims,
             Pools,
+            Timing,
             Routes,
             Declared,
             General,
@@ -230,6 +234,12 @@ impl<'a> Tables<'a> {
         self.section(Section::Pools)
     }
 
+    /// All that reads the clock.
+    #[inline]
+    pub fn timing(self) -> Timing<'a> {
+        self.section(Section::Timing)
+    }
+
     /// The level as a map.
     #[inline]
     pub fn routes(self) -> Routes<'a> {
@@ -316,6 +326,8 @@ pub struct OwnedTables<'a> {
     pub claims: OwnedClaims<'a>,
     /// The types whose objects come and go.
     pub pools: OwnedPools<'a>,
+    /// All that reads the clock.
+    pub timing: OwnedTiming<'a>,
     /// The level as a map.
     pub routes: OwnedRoutes<'a>,
     /// The relaxed task for declared goals.
@@ -344,6 +356,7 @@ impl OwnedTables<'_> {
             (Some(Section::Invariants), _) => writer.write_next::<Invariants>(&self.invariants),
             (Some(Section::Claims), _) => writer.write_next::<Claims>(&self.claims),
             (Some(Section::Pools), _) => writer.write_next::<Pools>(&self.pools),
+            (Some(Section::Timing), _) => writer.write_next::<Timing>(&self.timing),
             (Some(Section::Routes), _) => writer.write_next::<Routes>(&self.routes),
             (Some(Section::Declared), _) => writer.write_next::<Relaxed>(&self.declared),
             (Some(Section::General), _) => writer.write_next::<Relaxed>(&self.general),

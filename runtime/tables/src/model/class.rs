@@ -1,6 +1,6 @@
 //! What kind of search a domain calls for. It follows from the declarations alone, so it holds for levels made in play.
 
-use super::{Condition, Domain, Effect, Formula, Level, Mentions, Number, Range, Verb};
+use super::{Condition, Domain, Effect, FactId, Formula, Level, Mentions, Number, Range, Verb};
 
 /// The most flags and verbs of a domain of [flags](Class::Flags): a state is one word, and a set of verbs two.
 pub const MOST_FLAGS: usize = 64;
@@ -49,7 +49,7 @@ impl Domain {
                     .all(|invariant| self.is_conjunction(invariant))
                 && self.facts.iter().all(|fact| fact.derived.is_none());
             if is_plain { Class::Flags } else { Class::HookedFlags }
-        } else if self.has_one_cost() {
+        } else if self.has_one_cost() && self.clock.is_none() {
             Class::Uniform
         } else {
             Class::Costs
@@ -64,7 +64,9 @@ impl Domain {
                 Formula::Condition(condition) => counts(condition),
                 Formula::Number(_) => false,
             });
-        has_counts || self.facts.iter().any(|fact| !fact.fixed && matches!(fact.range, Range::Integer { .. }))
+        let clock = self.clock.map(FactId::index);
+        let mut facts = self.facts.iter().enumerate().filter(|(index, _)| clock != Some(*index));
+        has_counts || facts.any(|(_, fact)| !fact.fixed && matches!(fact.range, Range::Integer { .. }))
     }
 
     /// Whether it compares numbers that depend on the state, such as a count of flags.

@@ -169,7 +169,7 @@ macro_rules! structs {
 }
 
 structs! {
-    Domain { name, types, objects, numbers, facts, hooks, verbs, tasks, goals, init, origin, cost_scale, unordered } + { pools }
+    Domain { name, types, objects, numbers, facts, hooks, verbs, tasks, goals, init, origin, cost_scale, unordered } + { pools, clock, bar }
     Type { name, parents, closed, numeric }
     Object { name, ty }
     Pool { ty, first, size, fact }
@@ -177,8 +177,8 @@ structs! {
     Derivation { variables, body, cycle, readable }
     Hook { name, parameters, returns }
     Variable { name, ty }
-    Verb { name, variables, arity, pre, invariant, effects, cost, utility } + { claims }
-    Goal { name, variables, arity, want, trigger, is_job, script, utility } + { invariant, is_kept }
+    Verb { name, variables, arity, pre, invariant, effects, cost, utility } + { claims, takes, crew }
+    Goal { name, variables, arity, want, trigger, is_job, script, utility } + { invariant, is_kept, deadline, objective }
     CompoundTask { name, parameters, methods, is_helper }
     Method { name, variables, arity, implicit, head, pre, utility, steps } + { invariant }
     Assignment { fact, arguments, value, span }

@@ -37,6 +37,10 @@ pub struct Domain {
     pub unordered: Span,
     /// The types whose objects come and go in play.
     pub pools: Vec<Pool>,
+    /// The shared number that is the time.
+    pub clock: Option<FactId>,
+    /// The hidden number that [objectives](crate::Objective) must reach, if a goal has one. It is the last fact.
+    pub bar: Option<FactId>,
 }
 
 /// The factor that made the fractions of a PDDL file whole.
@@ -296,6 +300,10 @@ pub struct Verb {
     pub utility: Option<Number>,
     /// Its `claims:`, and each object that it puts into a `#[claims]` fact. They are read in the state before the verb.
     pub claims: Vec<Claim>,
+    /// How far it moves the clock on in a plan. It is read in the state before the verb, and is never less than zero.
+    pub takes: Option<Number>,
+    /// How many do it together. Zero if one does it alone.
+    pub crew: u32,
 }
 
 /// What an action claims in a crowd.
@@ -340,4 +348,8 @@ pub struct Goal {
     pub script: Option<Method>,
     /// Zero if absent.
     pub utility: Option<Number>,
+    /// Its `by:`: the time at which it is to be done.
+    pub deadline: Option<Number>,
+    /// Its `most:`, or zero minus its `least:`.
+    pub objective: Option<Number>,
 }

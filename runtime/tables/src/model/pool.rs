@@ -43,12 +43,12 @@ impl Domain {
         self.pools.first().map_or_else(|| self.named_objects(), |pool| &self.objects[..pool.first.index()])
     }
 
-    /// The facts that the user wrote, which leaves out those of the pools.
+    /// The facts that the user wrote, which leaves out those of the pools and the bar.
     pub fn declared_facts(&self) -> &[Fact] {
-        &self.facts[..self.facts.len() - self.pools.len()]
+        &self.facts[..self.facts.len() - self.pools.len() - usize::from(self.bar.is_some())]
     }
 
-    /// Whether a fact is the one of a pool.
+    /// Whether a fact is the bar, or the one of a pool.
     pub fn is_hidden(&self, fact: FactId) -> bool {
         fact.index() >= self.declared_facts().len()
     }

@@ -30,6 +30,8 @@ pub enum Refusal {
     Conflict(Instance),
     /// The effects take this instance out of its range.
     OutOfRange(Instance),
+    /// With its wait, the plan would last a whole turn of the clock.
+    TooLong,
 }
 
 /// What the effects that fire do to one instance.
@@ -75,7 +77,7 @@ impl Replay<'_> {
         if utility.is_nan() || utility == f32::NEG_INFINITY {
             return Err(Refusal::RuledOut);
         }
-        scope.check_cost(&verb.cost)?;
+        verb.takes.iter().chain([&verb.cost]).try_for_each(|number| scope.check_cost(number))?;
         let cost =
             if self.level.unit_costs { 1 } else { scope.integer(&verb.cost).clamp(0, u32::MAX.into()) };
         let mut changes = Changes::new();

@@ -82,6 +82,7 @@ impl Replay<'_> {
             Refusal::Conflict(instance) => {
                 format!("its effects disagree about `{}`", self.show_instance(instance))
             }
+            Refusal::TooLong => "with its waits, the plan would last a whole turn of the clock".into(),
             Refusal::OutOfRange(instance) => {
                 let range = match self.domain.facts[instance.0.index()].range {
                     Range::Integer { min, max } => format!(" {min}..={max}"),

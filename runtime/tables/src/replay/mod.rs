@@ -12,6 +12,7 @@ mod hooks;
 mod methods;
 mod print;
 mod recognize;
+mod time;
 
 pub use apply::{Refusal, Step};
 pub use claims::Claimed;

@@ -8,15 +8,27 @@ use crate::syntax::tree::{Expression, Level, Rule};
 
 impl Parser<'_> {
     pub(super) fn verb(&mut self, name: Name) -> Option<()> {
-        let verb = self.rule(name, "verb", &["pre", "while", "effect", "cost", "utility", "claims"])?;
+        let verb = self.rule(
+            name,
+            "verb",
+            &["pre", "while", "effect", "cost", "takes", "utility", "claims", "crew"],
+        )?;
         self.module.verbs.push(verb);
         Some(())
     }
 
     pub(super) fn goal(&mut self, name: Name, kind: &str) -> Option<()> {
         let errors = self.report.diagnostics.len();
-        let goal = self.rule(name, kind, &["want", "keep", "do", "when", "while", "utility"])?;
-        let is_empty = goal.conditions.is_empty() && goal.kept.is_empty() && goal.steps.is_none();
+        let goal = self.rule(
+            name,
+            kind,
+            &["want", "keep", "most", "least", "do", "when", "while", "by", "utility"],
+        )?;
+        let is_empty = goal.conditions.is_empty()
+            && goal.kept.is_empty()
+            && goal.steps.is_none()
+            && goal.most.is_none()
+            && goal.least.is_none();
         if is_empty && errors == self.report.diagnostics.len() {
             let message = format!("the {kind} `{}` wants nothing", goal.name);
             self.report.push(Diagnostic::error(
@@ -27,6 +39,13 @@ impl Parser<'_> {
         }
         let goal = Rule { is_job: kind == "job", ..goal };
         self.report.diagnostics.extend(misplaced_keep(&goal));
+        if let (Some(most), Some(least)) = (&goal.most, &goal.least) {
+            let (message, help) = (
+                "a goal cannot have both `most:` and `least:`",
+                "weigh them in one number, as in `most: gold - 2 * wounds;`",
+            );
+            self.report.push(Diagnostic::error(most.span.max(least.span), message, help));
+        }
         self.module.goals.push(goal);
         Some(())
     }
@@ -47,6 +66,11 @@ impl Parser<'_> {
             "do" => rule.steps.get_or_insert_default().extend(parser.entries(Self::expression)),
             "effect" => rule.effects.extend(parser.entries(Self::effect)),
             "cost" => parser.only_number(clause, &mut rule.cost),
+            "takes" => parser.only_number(clause, &mut rule.takes),
+            "crew" => parser.only_number(clause, &mut rule.crew),
+            "by" => parser.only_number(clause, &mut rule.deadline),
+            "most" => parser.only_number(clause, &mut rule.most),
+            "least" => parser.only_number(clause, &mut rule.least),
             _ => parser.only_number(clause, &mut rule.utility),
         })?;
         Some(rule)
@@ -59,7 +83,11 @@ impl Parser<'_> {
                 Diagnostic::error(
                     number.span,
                     format!("`{clause}:` is given twice"),
-                    "keep one, or add them with `+`",
+                    if matches!(clause, "by" | "crew") {
+                        "keep one"
+                    } else {
+                        "keep one, or add them with `+`"
+                    },
                 )
                 .also(first.span, "it is first given here"),
             ),
@@ -202,6 +230,11 @@ fn misplaced_keep(goal: &Rule) -> Option<Diagnostic> {
             "a goal with `do:` cannot have `keep:`",
             "write `want:` for what must hold after the steps, or `while:` for what must hold during them",
         )
+    } else if goal.most.is_some() || goal.least.is_some() {
+        (
+            "a goal with `most:` or `least:` cannot have `keep:`",
+            "write `want:` for what must hold at the end, or write two goals",
+        )
     } else if !goal.conditions.is_empty() {
         (
             "`keep:` stands in place of `want:`, not beside it",
@@ -222,6 +255,10 @@ fn home_of(clause: &str) -> Option<&'static str> {
         "keep" => {
             Some("only a goal has `keep:`; for what must hold during a verb or a method, write `while:`")
         }
+        "takes" => Some("only a verb takes time; for when a goal is to be done, write `by:`"),
+        "crew" => Some("only a verb has a crew: move this to the verb that is done together"),
+        "by" => Some("only a goal has `by:`; for when a verb can start, compare the clock in its `pre:`"),
+        "most" | "least" => Some("only a goal asks for the most or the least: move this to one"),
         _ => None,
     }
 }
@@ -233,9 +270,17 @@ fn meant_clause(word: &str, names: &[&'static str]) -> Option<&'static str> {
         "steps" | "subtasks" | "tasks" => &["do"],
         "claim" | "reserves" => &["claims"],
         "post" | "eff" => &["effect"],
+        "duration" | "time" | "lasts" => &["takes"],
+        "deadline" | "until" => &["by"],
+        "maximize" | "maximise" | "max" => &["most"],
+        "minimize" | "minimise" | "min" => &["least"],
         "priority" | "score" => &["utility"],
         _ => &[],
     };
+    // A clause that belongs elsewhere is no misspelling, as `most` would be of `cost`.
+    if synonyms.is_empty() && home_of(word).is_some() {
+        return None;
+    }
     let names = names.iter().copied();
     names.clone().find(|name| synonyms.contains(name)).or_else(|| nearest(word, names))
 }

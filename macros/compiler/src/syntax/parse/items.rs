@@ -7,9 +7,9 @@ use crate::report::nearest;
 use crate::syntax::tree::{Constant, Derived, Fact, Hook, Mutability, Parameter, Range, Type};
 use proc_macro2::TokenStream;
 
-const KEYWORDS: [&str; 14] = [
-    "type", "const", "fixed", "var", "sensed", "shared", "derived", "hook", "verb", "task", "goal", "job",
-    "level", "init",
+const KEYWORDS: [&str; 15] = [
+    "type", "const", "fixed", "var", "sensed", "shared", "clock", "derived", "hook", "verb", "task", "goal",
+    "job", "level", "init",
 ];
 const HEADER_HELP: &str = "a domain starts with the name of its module, as in `pub mod guard;`";
 const RANGE_HELP: &str =
@@ -94,6 +94,7 @@ impl Parser<'_> {
             "var" => self.fact(Mutability::Var, name, attributes),
             "sensed" => self.fact(Mutability::Sensed, name, attributes),
             "shared" => self.fact(Mutability::Shared, name, attributes),
+            "clock" => self.fact(Mutability::Clock, name, attributes),
             "hook" => self.hook(name),
             "verb" => self.verb(name),
             "task" => self.task(name),

@@ -35,15 +35,21 @@ impl Resolver<'_> {
         if self.declare_callable("fact", &fact.name, Callable::Fact(FactId::new(self.domain.facts.len()))) {
             self.domain.facts.push(Fact {
                 fixed: fact.mutability == Mutability::Fixed,
-                shared: fact.mutability == Mutability::Shared,
-                sensed: matches!(fact.mutability, Mutability::Sensed | Mutability::Shared)
-                    .then(|| parameters.clone())
-                    .into_iter()
-                    .collect(),
+                shared: matches!(fact.mutability, Mutability::Shared | Mutability::Clock),
+                sensed: matches!(
+                    fact.mutability,
+                    Mutability::Sensed | Mutability::Shared | Mutability::Clock
+                )
+                .then(|| parameters.clone())
+                .into_iter()
+                .collect(),
                 ..Fact::new(fact.name.clone(), parameters, range.unwrap_or(Range::Integer { min: 0, max: 1 }))
             });
             if range.is_some() {
                 self.mark_claims(FactId::new(self.domain.facts.len() - 1), fact.claims);
+            }
+            if range.is_some() && fact.mutability == Mutability::Clock {
+                self.mark_clock(fact);
             }
         }
     }

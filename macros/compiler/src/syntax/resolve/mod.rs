@@ -16,6 +16,7 @@ mod order;
 mod paths;
 mod pools;
 mod tasks;
+mod time;
 mod types;
 
 use super::{Extras, Module, Reference, tree};
@@ -34,6 +35,8 @@ pub(super) fn module(tree: tree::Module, report: &mut Report) -> Module {
         variables: Vec::new(),
         scope: Vec::new(),
         in_utility: false,
+        declares_clock: tree.facts.iter().any(|fact| fact.mutability == tree::Mutability::Clock)
+            || tree.unread_names.iter().any(|word| word == "clock"),
         extras: Extras { derives: tree.derives.clone(), ..Extras::default() },
         numbers: numbers::Numbers::default(),
         pools: Vec::new(),
@@ -54,6 +57,7 @@ pub(super) fn module(tree: tree::Module, report: &mut Report) -> Module {
     resolver.give_numbers_types();
     crate::pools::lower(&mut resolver.domain, &resolver.pools);
     resolver.domain.init = resolver.init(&tree.init);
+    resolver.declare_bar();
     let levels = resolver.levels(&tree.levels);
     let goals = &resolver.domain.goals;
     let is_solved = |goal: &usize| {
@@ -84,6 +88,8 @@ struct Resolver<'a> {
     /// The variables that can be named here, innermost last.
     scope: Vec<VariableId>,
     in_utility: bool,
+    /// Also where that declaration has an error.
+    declares_clock: bool,
     extras: Extras,
     numbers: numbers::Numbers,
     pools: Vec<crate::pools::Slots>,
@@ -140,7 +146,10 @@ impl Resolver<'_> {
             let errors = resolver.report.diagnostics.len();
             let effects = resolver.effects(&rule.effects);
             let are_whole = errors == resolver.report.diagnostics.len();
-            let cost = rule.cost.as_ref().and_then(|cost| resolver.cost(cost)).unwrap_or(Number::Integer(1));
+            let takes = rule.takes.as_ref().and_then(|takes| resolver.takes(takes));
+            let cost = rule.cost.as_ref().and_then(|cost| resolver.cost(cost));
+            let cost = cost.or_else(|| takes.clone()).unwrap_or(Number::Integer(1));
+            let crew = rule.crew.as_ref().and_then(|crew| resolver.crew(crew)).unwrap_or(0);
             let utility = rule.utility.as_ref().and_then(|utility| resolver.utility(utility));
             let claims = resolver.claims(&rule.claims, &effects, are_whole);
             Verb {
@@ -153,6 +162,8 @@ impl Resolver<'_> {
                 cost,
                 utility,
                 claims,
+                takes,
+                crew,
             }
         })
     }
@@ -179,6 +190,8 @@ impl Resolver<'_> {
             let trigger = resolver.optional_clause(&rule.triggers);
             let invariant = resolver.optional_clause(&rule.invariants);
             let utility = rule.utility.as_ref().and_then(|utility| resolver.utility(utility));
+            let deadline = rule.deadline.as_ref().and_then(|deadline| resolver.deadline(deadline));
+            let objective = resolver.objective(rule);
             Goal {
                 name: rule.name.clone(),
                 variables: std::mem::take(&mut resolver.variables),
@@ -190,6 +203,8 @@ impl Resolver<'_> {
                 is_job: rule.is_job,
                 script: None,
                 utility,
+                deadline,
+                objective,
             }
         })
     }

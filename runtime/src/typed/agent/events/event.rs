@@ -68,6 +68,14 @@ pub enum AgentEvent<D: Domain> {
     },
     /// It stands before a step, and waits for a place at this object.
     WaitsInLine(Id),
+    /// It stands before a step, and waits until the clock shows this.
+    WaitsUntil(i32),
+    /// It has a place in a crew for this action.
+    JoinedCrew(D::Action),
+    /// It stands before a step, and waits for the rest of the crew for this action.
+    WaitsForCrew(D::Action),
+    /// One of the crew for this action has dropped out, and nobody takes that place.
+    CrewDisbanded(D::Action),
     /// Another has taken over a claim of its plan, so it plans again.
     #[non_exhaustive]
     LostClaim {

@@ -52,6 +52,10 @@ impl<D: Domain> AgentEvent<D> {
             Self::WaitsInLine(object) => {
                 write!(f, "waits for {}", show_value(level.tables(), Value::Object(Some(*object))))
             }
+            Self::WaitsUntil(time) => write!(f, "waits until the clock shows {time}"),
+            Self::JoinedCrew(action) => write!(f, "joins a crew for {}", level.display(*action)),
+            Self::WaitsForCrew(action) => write!(f, "waits for its crew for {}", level.display(*action)),
+            Self::CrewDisbanded(action) => write!(f, "loses its crew for {}", level.display(*action)),
             Self::LostClaim { object: None } => {
                 f.write_str("loses its plan: another has taken over an amount that it needs")
             }
