@@ -33,10 +33,13 @@ pub(super) struct Problem {
     pub gate: Gate,
     /// A failure is of no use to a search that hoped to be first at an object, so it needs no evidence.
     pub wants_evidence: bool,
+    /// A search with more hope has come to nothing, so a short refutation is worth a try before another.
+    pub is_doubted: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Stage {
+    Doubting,
     #[default]
     Searching,
     /// It has failed, or has found that there is nothing to gain. It looks for what that rests on.
@@ -94,7 +97,8 @@ impl Inquiry {
     /// The searcher has been started on its problem.
     pub(super) fn restart(&mut self) {
         self.searches = self.searches.wrapping_add(1);
-        self.stage = Stage::Searching;
+        let is_doubted = self.problem.is_doubted && self.target.script.is_none();
+        self.stage = if is_doubted { Stage::Doubting } else { Stage::Searching };
         self.work = 0;
         self.is_rehearsed = false;
     }
@@ -112,9 +116,16 @@ impl Inquiry {
         budget: u64,
     ) -> u64 {
         let before = self.work;
+        if self.stage == Stage::Doubting {
+            let engine = &mut Engine::new(tables, game, None);
+            self.reads_hook = false;
+            let is_refuted = self.refute(engine);
+            self.stage = if is_refuted { Stage::Ended(Err(Setback::Impossible)) } else { Stage::Searching };
+            self.work += engine.effort / UNIT;
+        }
         if self.stage == Stage::Searching {
             let (restrictions, done) = (&self.problem.restrictions, searcher.work());
-            let slice = budget.min(self.limit.saturating_sub(done));
+            let slice = budget.saturating_sub(self.work - before).min(self.limit.saturating_sub(done));
             let progress = searcher.run(tables, &mut RestrictedGame { game, restrictions }, slice);
             self.work += searcher.work() - done;
             self.stage = match progress {
@@ -160,6 +171,22 @@ impl Inquiry {
             && searcher.best().operators.is_empty()
     }
 
+    /// Looks for a short argument that there is no plan, and makes that the evidence.
+    fn refute(&mut self, engine: &mut Engine<'_>) -> bool {
+        let Problem { start, restrictions, .. } = &self.problem;
+        let closure = &mut |_: &mut Engine<'_>, operator| match operator {
+            _ if restrictions.forbids(operator) => Closure::Forbidden,
+            _ if restrictions.closes(operator) => Closure::Closed,
+            _ => Closure::Open,
+        };
+        self.refuter.begin();
+        let is_refuted = self.refuter.refutes(engine, start, &self.target, closure);
+        if is_refuted {
+            self.refuter.conclude(engine, start, &mut self.evidence);
+        }
+        is_refuted
+    }
+
     fn begin_tracing(
         &mut self,
         searcher: &Searcher,
@@ -169,12 +196,6 @@ impl Inquiry {
     ) -> Stage {
         let Problem { start, restrictions, wants_evidence, .. } = &self.problem;
         let (engine, mut stage) = (&mut Engine::new(tables, game, None), Stage::Ended(Err(setback)));
-        let closure = &mut |_: &mut Engine<'_>, operator| match operator {
-            _ if restrictions.forbids(operator) => Closure::Forbidden,
-            _ if restrictions.closes(operator) => Closure::Closed,
-            _ => Closure::Open,
-        };
-        self.refuter.begin();
         self.reads_hook = false;
         if searcher.is_scripted() {
             clear_mask(&mut self.mask, start.len());
@@ -184,9 +205,7 @@ impl Inquiry {
             self.evidence.closed.clone_from(&restrictions.closed);
         } else if !wants_evidence {
             self.evidence.clear();
-        } else if self.refuter.refutes(engine, start, &self.target, closure) {
-            self.refuter.conclude(engine, start, &mut self.evidence);
-        } else {
+        } else if self.problem.is_doubted || !self.refute(engine) {
             self.cone.begin(engine, &self.target);
             stage = Stage::Tracing(Err(setback));
         }

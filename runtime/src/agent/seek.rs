@@ -208,6 +208,7 @@ impl RawAgent {
         let Inquiry { next, attempt, real, follows_action, kept, set_aside, .. } = &mut **inquiry;
         let rows = engine.operators.rows;
         next.question = question;
+        next.is_doubted = false;
         next.restrictions.clear();
         next.kept.clear();
         next.gate.clear();
@@ -234,6 +235,7 @@ impl RawAgent {
             society.prepare(engine, state, attempt, &scratch.target, &mut next.start, &mut next.restrictions);
         }
         next.wants_evidence = question == Question::Plan && !attempt.is_hopeful && !*follows_action;
+        next.is_doubted = next.wants_evidence && attempt.stance.arrival == u64::MAX && attempt.refusals == 0;
         if let Some(rules) = context.schema.teamwork {
             (rules.restrict)(self, context);
         }

@@ -106,7 +106,7 @@ impl RawCrowd {
         workspace.scratch.relevant = RelevantBits::unpack(&level.tables().goals());
         Self {
             board: Board::new(level.tables(), &schema, &beliefs),
-            ledger: Ledger::new(level.tables()),
+            ledger: Ledger::new(level.tables(), beliefs.own_mask()),
             beliefs,
             level: level.clone(),
             generations: generations.clone(),

@@ -191,7 +191,7 @@ impl RawCrowd {
         self.level = level.clone();
         self.matcher = Matcher::default();
         self.workspace.scratch.relevant = crate::agent::RelevantBits::unpack(&level.tables().goals());
-        self.ledger.index(level.tables());
+        self.ledger.index(level.tables(), self.beliefs.own_mask());
         for slot in slots {
             self.note_job(slot);
             self.with_game(slot, games, &mut |crowd, game| _ = crowd.stake(slot, game));

@@ -1,7 +1,7 @@
 //! One member's turn: its state is loaded, and it is lent the crowd's memory and a view of the others' claims.
 
 use super::claims::View;
-use super::jobs::{Barriers, Postings, Surveyor};
+use super::jobs::{Barriers, Postings, Surveyor, is_content};
 use super::queue::Urgency;
 use super::{AgentId, Desk, Member, RawCrowd, Task};
 use crate::agent::{Context, Course, Mandate, Need, NoHooks, Prompt, RawAim, Setback, TrackedGame};
@@ -205,13 +205,20 @@ impl RawCrowd {
                 market.surveyor.survey(seeker, agent, context, market.postings, market.barriers);
             }
             let offer = if seeks_job { seeker.best_offer(agent, context, market.postings) } else { None };
-            let is_news = offer.is_some() || was_blocked != seeker.has_blocked_jobs;
-            if has_surveyed && !is_news && !member.needs_search && !agent.is_review_due() {
+            let is_news = offer.is_some_and(|(utility, _)| !is_content(agent, utility))
+                || was_blocked != seeker.has_blocked_jobs;
+            // A paused review goes on in any turn of search, or it would hold that place in the queue and do nothing.
+            let is_reviewing = context.inquiry.is_in_use()
+                && !context.inquiry.is_rehearsed
+                && context.inquiry.is_for_cheaper_plan();
+            let may_review =
+                matches!(turn, Turn::Search(urgency) if urgency == Urgency::Spare || is_reviewing);
+            if has_surveyed && !is_news && !member.needs_search && !(may_review && agent.is_review_due()) {
                 return;
             }
             context.mandate.offer = offer.map(|(_, row)| row);
             context.mandate.has_blocked_jobs = seeker.has_blocked_jobs;
-            context.mandate.may_review = turn == Turn::Search(Urgency::Spare);
+            context.mandate.may_review = may_review;
             // Its next goal may be worth less than a job that it has yet to see.
             let withheld = if may_survey && seeker.is_owed {
                 core::mem::take(&mut context.mandate.allowance)
@@ -225,7 +232,7 @@ impl RawCrowd {
         if let Some((need, _)) = outcome {
             let answers = &mut self.members[slot].answers;
             answers.clear();
-            if turn == Turn::Think && need.is_none() && !was_seeking {
+            if turn == Turn::Think && matches!(need, None | Some(Need::Review)) && !was_seeking {
                 answers.extend(&self.workspace.answers.asked);
             }
         }
@@ -267,8 +274,7 @@ impl RawCrowd {
         let sought = if let Some(Need::Search { row, .. }) = need { row } else { None };
         if let Some(job) = member.seeker.awarded.filter(|job| Some(*job) != sought) {
             member.seeker.pass_over(job);
-            // Its next offers may fail for the same reason, which a survey finds out for less than searches do.
-            member.seeker.is_owed |= member.agent.record_at(job).is_some();
+            member.seeker.note_failure(&member.agent, job);
             self.release_award(slot, turn != Turn::Award);
         }
         let member = &mut self.members[slot];
@@ -280,7 +286,7 @@ impl RawCrowd {
         {
             self.queue.withdraw(&mut member.search);
         }
-        member.needs_search = need.is_some() || member.seeker.is_owed;
+        member.needs_search = !matches!(need, None | Some(Need::Review)) || member.seeker.is_owed;
         match (need, offer) {
             (Some(Need::Job), Some(offer)) if turn != Turn::Award => self.place_bid(slot, offer, false),
             (Some(Need::Job), _) => self.bid_again(slot, turn == Turn::Award, game),
@@ -347,12 +353,27 @@ impl RawCrowd {
         self.queue.demand(&mut member.search, Task::Search(slot), Urgency::Standing, 0.0);
     }
 
+    /// Whether a barrier has come between a member and the job that it bid for, as when another has just taken the last reeds.
+    fn has_become_hopeless(&mut self, slot: usize, job: u32, game: &mut dyn Game) -> bool {
+        if !self.board.barriers.covers(job) {
+            return false;
+        }
+        let mut is_hopeless = false;
+        let effort = self.visit(slot, game, 0, &mut |Member { agent, seeker, .. }, context, market| {
+            is_hopeless = seeker.drop_barred_offers(agent, context, market.barriers, job);
+        });
+        self.budget.charge(effort);
+        is_hopeless
+    }
+
     /// Serves the best bid of the round.
     pub(super) fn award_job(&mut self, games: &mut dyn Games) {
         if let Some((slot, job)) = self.matcher.best() {
             let (id, generations) = (self.members.id(slot), self.generations.clone());
             games.lend(id, generations.as_slice(), &mut |game| {
-                if self.board.postings.open.contains(job as usize) {
+                if self.board.postings.open.contains(job as usize)
+                    && !self.has_become_hopeless(slot, job, game)
+                {
                     let seeker = &mut self.members[slot].seeker;
                     self.matcher.withdraw(&mut seeker.bid);
                     seeker.awarded = Some(job);

@@ -94,6 +94,7 @@ impl Rules {
             outcome.extend(
                 clears
                     .filter(|[_, first, _]| wanted.cleared[*first as usize])
+                    .filter(|clear| takes_a_wanted_value(task, action, **clear, wanted))
                     .flat_map(|&[when, first, _]| [when, CLEARED, first]),
             );
             outcome.extend_from_slice(task.actions.updates.get(action));
@@ -250,6 +251,15 @@ fn list_literals(task: &Task, action: u32, kept: &FixedBitSet, outcome: &mut Vec
             outcome.extend_from_slice(&[effect.node(), NO_FIELD, literal.0]);
         }
     });
+}
+
+/// Whether clearing a fact can make a wanted literal true. `cover = None` does nothing for `cover != None`.
+fn takes_a_wanted_value(task: &Task, action: u32, [when, first, end]: [u32; 3], wanted: &Wanted) -> bool {
+    let mut values = (first..end).map(|bit| Literal::new(bit, true));
+    when != TRUE
+        || values.any(|value| {
+            wanted.literals[value.negated().0 as usize] && !task.actions.sets.get(action).contains(&value.0)
+        })
 }
 
 /// Whether a bit is one value of an object-valued fact. Every other value clears it: too many rules to keep.

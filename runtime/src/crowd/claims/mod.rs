@@ -14,19 +14,22 @@ pub(super) use stake::Replay;
 pub(super) use view::View;
 
 use super::crews::Roster;
-use crate::agent::{Stance, is_far_above};
-use crate::engine::Write;
+use crate::agent::{NoHooks, Stance, is_far_above};
+use crate::engine::{Engine, Write};
 use crate::sort::sort;
 use crate::sorted_map::SortedMap;
 use alloc::vec::Vec;
 use amounts::Amount;
-use bitplan_tables::{FieldId, OperatorId, Tables};
+use bitplan_tables::{FieldId, Input, Literal, OperatorId, Tables};
+use fixedbitset::FixedBitSet;
 use places::Hold;
 
 #[derive(Default)]
 pub(crate) struct Ledger {
     /// Each object with each operator that claims it, sorted.
     users: Vec<(u32, OperatorId)>,
+    /// Those of them whose precondition reads a shared fact, which a holder may use up.
+    shared_readers: FixedBitSet,
     /// The rows of the facts that claim what they hold.
     holding_facts: Vec<u32>,
     /// The objects that do not have one place.
@@ -82,18 +85,19 @@ enum Right {
 }
 
 impl Ledger {
-    pub fn new(tables: Tables<'_>) -> Self {
+    pub fn new(tables: Tables<'_>, own_mask: &[u64]) -> Self {
         let mut ledger = Self::default();
-        ledger.index(tables);
+        ledger.index(tables, own_mask);
         ledger
     }
 
     /// Reads the tables. Lines outlive a new grounding, since objects keep their ids.
-    pub(super) fn index(&mut self, tables: Tables<'_>) {
+    pub(super) fn index(&mut self, tables: Tables<'_>, own_mask: &[u64]) {
         let (claims, facts, names) = (tables.claims(), tables.facts(), tables.names());
         let users = |operator| claims.places.get(operator).map(move |object| (object, OperatorId(operator)));
         self.users = (0..claims.places.len()).flat_map(users).collect();
         sort(&mut self.users);
+        self.shared_readers = shared_readers(tables, own_mask, &self.users);
         self.holding_facts = claims.facts.iter().flat_map(|fact| facts.rows.of(fact)).collect();
         self.places.retain(|object, _| names.name_of(*object).is_some());
         self.lines.retain(|object, _| names.name_of(*object).is_some());
@@ -163,6 +167,24 @@ impl Ledger {
     pub(super) fn withdraw(&mut self, slot: usize) {
         self.enter(slot, &Replay::default(), 0.0);
     }
+}
+
+fn shared_readers(tables: Tables<'_>, own_mask: &[u64], users: &[(u32, OperatorId)]) -> FixedBitSet {
+    let hooks = &mut NoHooks;
+    let engine = &mut Engine::new(tables, hooks, None);
+    let is_shared = |literal: Literal| own_mask[literal.word()] & literal.mask() == 0;
+    let reads_shared = |id: &OperatorId| {
+        let operators = tables.operators();
+        let operator = operators.get(*id);
+        let mut reads = operator.pre().any(is_shared);
+        engine.reads(operator.condition(), &mut |expressions, input| match input {
+            Input::Literal(literal) => reads |= is_shared(literal),
+            Input::Field(field) => reads |= is_shared(Literal::new(expressions.field(field).bit, true)),
+            Input::Hook => {}
+        });
+        reads
+    };
+    users.iter().map(|(_, id)| *id).filter(reads_shared).map(OperatorId::index).collect()
 }
 
 #[cfg(feature = "serde")]

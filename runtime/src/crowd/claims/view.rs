@@ -32,7 +32,7 @@ pub(in crate::crowd) struct View<'a> {
 }
 
 /// How an operator stands to one agent.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 struct Terms {
     is_closed: bool,
     wait: u64,
@@ -84,7 +84,7 @@ impl<'a> View<'a> {
     /// Whether the holder's shared effects make false a part of the operator's precondition that holds now.
     fn uses_up(&mut self, engine: &mut Engine<'_>, state: &[u64], hold: &Hold, id: OperatorId) -> bool {
         let writes = hold.holder.map_or(&[][..], |holder| &self.ledger.stakes[holder].writes[..hold.writes]);
-        if writes.is_empty() {
+        if writes.is_empty() || !self.ledger.shared_readers.contains(id.index()) {
             return false;
         }
         let later = &mut self.replay.later;
@@ -342,6 +342,7 @@ impl Society for View<'_> {
         restrictions: &mut Restrictions,
     ) {
         let ledger = self.ledger;
+        let places = engine.tables.claims().places;
         attempt.is_hopeful = false;
         restrictions.closed.extend(&ledger.doomed);
         let without_places =
@@ -354,8 +355,16 @@ impl Society for View<'_> {
         engine.effort += FIELD_EFFORT * ledger.lines.len() as u64;
         for object in full.chain(without_places) {
             let users = &ledger.users[ledger.users.partition_point(|(other, _)| *other < object)..];
+            let mut common = None;
             for &(_, operator) in users.iter().take_while(|(other, _)| *other == object) {
-                let Terms { is_closed, wait, is_race } = self.terms(engine, state, attempt.stance, operator);
+                // All that need only this object, and nothing that can be used up, have the same terms.
+                let is_common = places.get(operator.0).len() == 1
+                    && !ledger.shared_readers.contains(operator.index())
+                    && !ledger.is_claimed_for(self.slot, operator);
+                engine.effort += FIELD_EFFORT;
+                let mut terms = || self.terms(engine, state, attempt.stance, operator);
+                let Terms { is_closed, wait, is_race } =
+                    if is_common { *common.get_or_insert_with(terms) } else { terms() };
                 attempt.is_hopeful |= is_race && !is_closed;
                 // Of two that are as good, it takes the one for which it need not race.
                 let wait = wait.max(is_race.into()).min(u32::MAX.into()) as u32;

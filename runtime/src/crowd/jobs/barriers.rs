@@ -52,6 +52,27 @@ impl Barrier {
 }
 
 impl Barriers {
+    pub fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
+    /// Whether a job is beyond some kind of agent.
+    pub fn covers(&self, job: u32) -> bool {
+        self.all.iter().any(|barrier| barrier.jobs.contains(job as usize))
+    }
+
+    /// The latest that puts a job beyond an agent, and why.
+    pub(super) fn before(
+        &self,
+        agent: &RawAgent,
+        context: &mut Context<'_>,
+        job: u32,
+    ) -> Option<(&Barrier, Setback)> {
+        context.settle(Stance::MEEK);
+        let mut covering = self.all.iter().rev().filter(|barrier| barrier.jobs.contains(job as usize));
+        covering.find_map(|barrier| Some((barrier, barrier.verdict(agent, context)?)))
+    }
+
     /// Visits those that apply to an agent, and that cover some of `jobs`.
     pub(super) fn applying(
         &self,

@@ -11,7 +11,7 @@ mod survey;
 pub(super) use barriers::Barriers;
 pub(super) use board::{Board, Postings};
 pub(super) use matcher::Matcher;
-pub(super) use survey::{Seeker, Surveyor};
+pub(super) use survey::{Seeker, Surveyor, is_content};
 
 use super::RawCrowd;
 use crate::agent::SwitchCause;

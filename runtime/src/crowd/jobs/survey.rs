@@ -28,6 +28,9 @@ const JOB_EFFORT: u64 = 60;
 const COMPARISON_EFFORT: u64 = 20;
 const INSERTION_EFFORT: u64 = 200;
 
+/// After claims have kept it from a job, it leaves such jobs alone for so many of its delays before a retry.
+const DELAYS_AFTER_DEFEAT: u32 = 10;
+
 /// How one member stands to the jobs.
 #[derive(Default)]
 pub(in crate::crowd) struct Seeker {
@@ -54,6 +57,8 @@ pub(in crate::crowd) struct Seeker {
     /// It needs one when it has rested.
     pub is_stale: bool,
     rest: u64,
+    /// The utility of the last job that claims have kept it from, and for how long it minds that.
+    defeat: Option<(f32, Duration)>,
     /// The last job that its log was told to be impossible.
     told: Option<u32>,
 }
@@ -71,6 +76,7 @@ pub(in crate::crowd) struct Surveyor {
 impl Seeker {
     pub fn advance(&mut self, time: Duration) {
         self.rest = self.rest.saturating_sub(1);
+        self.defeat = self.defeat.and_then(|(utility, left)| Some((utility, left.checked_sub(time)?)));
         if let Some(left) = &mut self.poll {
             *left = left.saturating_sub(time);
             self.is_stale |= left.is_zero();
@@ -124,9 +130,50 @@ impl Seeker {
         self.offers.retain(|(_, row)| *row != job);
     }
 
+    /// After a search for a job that it has not taken up.
+    pub fn note_failure(&mut self, agent: &RawAgent, job: u32) {
+        let Some(record) = agent.record_at(job) else { return };
+        // Its next offers may fail for the same reason, which a survey finds out for less than searches do.
+        self.is_owed = true;
+        if record.setback == Setback::Claimed {
+            self.defeat =
+                Some((record.utility, agent.rules().retry_delay.saturating_mul(DELAYS_AFTER_DEFEAT)));
+        }
+    }
+
+    /// If a barrier puts a job beyond it, forgets all offers that this covers, and says so.
+    pub fn drop_barred_offers(
+        &mut self,
+        agent: &RawAgent,
+        context: &mut Context<'_>,
+        barriers: &Barriers,
+        job: u32,
+    ) -> bool {
+        let Some((barrier, setback)) = barriers.before(agent, context, job) else { return false };
+        let utility = self.offers.iter().rfind(|(_, row)| *row == job).map(|(utility, _)| *utility);
+        if setback.is_blocked() && utility.is_some_and(|utility| self.may_challenge(agent, utility)) {
+            return false;
+        }
+        self.offers.retain(|(_, row)| !barrier.jobs.contains(*row as usize));
+        // The survey notes what to watch for the barrier's end.
+        self.is_stale = true;
+        self.has_blocked_jobs = true;
+        true
+    }
+
+    /// Whether a job that claims block is worth a search for a way to take them over.
+    fn may_challenge(&self, agent: &RawAgent, utility: f32) -> bool {
+        self.defeat.is_none_or(|(old, _)| is_far_above(utility, old, agent.rules().margin))
+    }
+
     fn is_tempted(&self, agent: &RawAgent, utility: f32) -> bool {
         self.held.is_none() || is_far_above(utility, agent.utility(), agent.rules().margin)
     }
+}
+
+/// Whether an agent has a plan for a goal that beats a job of this utility.
+pub(in crate::crowd) fn is_content(agent: &RawAgent, utility: f32) -> bool {
+    agent.goal().is_some() && agent.executor().has_plan() && utility < agent.utility()
 }
 
 /// Tells what jobs are worth to one agent.
@@ -160,6 +207,11 @@ impl<'a, 'e> Appraiser<'a, 'e> {
         let (remark, utility) = self.scorer.weigh(row, self.given(row), None);
         (remark == Remark::None && utility > f32::NEG_INFINITY && !is_gone).then_some(utility)
     }
+}
+
+/// Of equal offers, the one in the first row is the better.
+fn is_worse(a: &(f32, u32), b: &(f32, u32)) -> bool {
+    (a.0 + 0.0).total_cmp(&(b.0 + 0.0)).then(b.1.cmp(&a.1)).is_lt()
 }
 
 fn is_left_to_others(context: &mut Context<'_>, row: u32) -> bool {
@@ -281,6 +333,9 @@ impl Surveyor {
         context: &mut Context<'_>,
         barriers: &mut Barriers,
     ) {
+        if barriers.is_empty() {
+            return;
+        }
         context.settle(Stance::MEEK);
         let mut used: SmallVec<[usize; 32]> = SmallVec::new();
         barriers.applying(agent, context, &self.jobs, |place, barrier, setback| {
@@ -319,9 +374,18 @@ impl Surveyor {
 
     /// Brings the best offers to the end, in order. A member remembers no more than those, so the rest are left unsorted.
     fn rank_offers(&mut self, context: &mut Context<'_>) {
-        // Of equals, the first comes first.
-        let is_worse =
-            |a: &(f32, u32), b: &(f32, u32)| (a.0 + 0.0).total_cmp(&(b.0 + 0.0)).then(b.1.cmp(&a.1)).is_lt();
+        // Offers that it has remembered are in order, and news adds few.
+        let sorted = self.offers.windows(2).take_while(|pair| is_worse(&pair[0], &pair[1])).count() + 1;
+        context.engine.effort += COMPARISON_EFFORT * sorted as u64;
+        if self.offers.len() <= sorted + MOST_OFFERS / 2 {
+            for index in sorted..self.offers.len() {
+                let place =
+                    self.offers[..index].partition_point(|other| is_worse(other, &self.offers[index]));
+                self.offers[place..=index].rotate_right(1);
+                context.engine.effort += INSERTION_EFFORT;
+            }
+            return;
+        }
         let first = self.offers.len().saturating_sub(MOST_OFFERS);
         let (rest, best) = self.offers.split_at_mut(first);
         sort_by(best, is_worse);
@@ -356,14 +420,13 @@ impl Surveyor {
         // It may take a claim over, which only a search tells. So it tries the best of the jobs that claims block.
         let mut challenge = None;
         let count = self.offers.len();
-        let is_busy = agent.goal().is_some() && agent.executor().has_plan();
+        let mut is_settled = !barriers.is_empty();
         for passed in 0.. {
             if passed % MOST_OFFERS == 0 {
                 self.rank_offers(context);
             }
             // A job that its present goal beats needs no proof, since it looks again when that goal is over.
-            let is_wanted =
-                |utility: f32| seeker.is_tempted(agent, utility) && (!is_busy || utility >= agent.utility());
+            let is_wanted = |utility: f32| seeker.is_tempted(agent, utility) && !is_content(agent, utility);
             let Some((utility, row)) = self.offers.pop_if(|(utility, _)| is_wanted(*utility)) else { break };
             if !self.blocked.contains(row as usize) {
                 if proofs[0].refutes(agent, context, row, false) {
@@ -373,6 +436,9 @@ impl Surveyor {
                     }
                     continue;
                 }
+                if is_restricted && !core::mem::replace(&mut is_settled, true) {
+                    context.settle(Stance::MEEK);
+                }
                 if !is_restricted || !proofs[1].refutes(agent, context, row, true) {
                     self.offers.push((utility, row));
                     break;
@@ -380,7 +446,8 @@ impl Surveyor {
                 seeker.rests_on_claims = true;
             }
             seeker.has_blocked_jobs = true;
-            challenge = challenge.or(Some((utility, row)).filter(|_| !has_tried));
+            challenge = challenge
+                .or(Some((utility, row)).filter(|_| !has_tried && seeker.may_challenge(agent, utility)));
         }
         // An argument that has served for one job is cheap to try on the rest, and then one barrier covers them all.
         let [impossible, blocked] = &mut proofs;
@@ -401,7 +468,12 @@ impl Surveyor {
         if self.offers.len() < count {
             self.rank_offers(context);
         }
-        self.offers.extend(challenge);
+        // With a job in reach that is about as good, the search is not worth its work.
+        let next = self.offers.last().map(|(utility, _)| *utility);
+        let margin = agent.rules().margin;
+        self.offers.extend(
+            challenge.filter(|(utility, _)| next.is_none_or(|next| is_far_above(*utility, next, margin))),
+        );
         for (is_restricted, Proof(mut barrier)) in
             proofs.into_iter().enumerate().filter(|(_, proof)| !proof.0.jobs.is_clear())
         {
@@ -464,5 +536,5 @@ fn tell_impossible(seeker: &mut Seeker, agent: &mut RawAgent, context: &Context<
 #[cfg(feature = "serde")]
 crate::image::image!(
     Seeker: held, awarded, bid, has_goal, offers, is_cut_short, has_blocked_jobs, seen, watch, rests_on_claims, poll, is_owed,
-    is_stale, rest; told
+    is_stale, rest, defeat; told
 );

@@ -103,6 +103,9 @@ impl Additive {
                 && (limit == UNREACHED || self.may_hold(task, member, limit))
             {
                 best = Some((sum, member));
+                if sum == 0 {
+                    break;
+                }
             }
         }
         best
@@ -183,17 +186,27 @@ impl Additive {
 
     /// Whether a member that is closed or surcharged may be what a rule has its cost from. If not, a split would change nothing.
     fn leans_on_hindered(&self, task: &mut Task<'_>, rule: u32) -> bool {
-        let mut least = [u64::MAX; 2];
+        let mut least = [None; 2];
         for member in task.relaxed.members(rule) {
-            task.spend(200);
+            task.spend(130);
             let operator = task.engine.operators.get(member);
             let facts = operator.pre().filter_map(|literal| task.relaxed.fact_of(literal));
             let literals: u64 = facts.map(|fact| u64::from(self.costs[fact as usize])).sum();
+            if least[0].is_some_and(|(free, _)| free < literals) {
+                continue;
+            }
             let sum = literals + self.cost_of(task, operator.condition());
             let is_hindered = !task.engine.allows(member) || task.engine.surcharge(member) > 0;
-            least[usize::from(is_hindered)] = sum.min(least[usize::from(is_hindered)]);
+            if sum == 0 && !is_hindered {
+                return false;
+            }
+            let best = &mut least[usize::from(is_hindered)];
+            *best = best.filter(|(other, _)| *other <= sum).or(Some((sum, member)));
         }
-        least[1] <= least[0]
+        let [Some((free, one)), Some((hindered, other))] = least else { return least[1].is_some() };
+        // A tie does no harm where both are done in one place.
+        let (place, other_place) = (task.routes.place_of(one), task.routes.place_of(other));
+        hindered < free || hindered == free && (place.len() == 0 || !place.eq(other_place))
     }
 
     /// Splits each rule on the way to the goal that leans on a closed or surcharged member, and says whether there was a new one.

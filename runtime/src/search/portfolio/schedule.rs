@@ -46,6 +46,7 @@ pub(in crate::search) struct Schedule {
 
 const SMALL: &Linked = &Linked::new::<Small>(Slot::Small);
 const LAST_STEP: &Linked = &Linked::new::<LastStep>(Slot::LastStep);
+const BEELINE: &Linked = &Linked::new::<Beeline>(Slot::Beeline);
 const RELAXATION: &Linked = &Linked::new::<Relaxation>(Slot::Relaxation);
 const CONSTRUCTION: &Linked = &Linked::new::<Construction>(Slot::Construction);
 const LOOKAHEAD: &Linked = &Linked::new::<Lookahead>(Slot::Lookahead);
@@ -77,7 +78,7 @@ pub(in crate::search) const UNIFORM: Schedule = Schedule {
 };
 
 pub(in crate::search) const COSTS: Schedule = Schedule {
-    opening: &[(SMALL, Whole), (LAST_STEP, Whole), (RELAXATION, Whole)],
+    opening: &[(SMALL, Whole), (LAST_STEP, Whole), (BEELINE, Whole), (RELAXATION, Whole)],
     shortcuts: [&[(LOOKAHEAD, Whole), (CONSTRUCTION, Whole)], &[(CONSTRUCTION, Whole), (LOOKAHEAD, Whole)]],
     complete: &[(DECODING_GREEDY, Patience), (MUTEX, Whole), (DECODING_GREEDY, Whole)],
     improvement: &[(ELIMINATION, Whole), (LOCAL_SEARCH, Improvement), (ELIMINATION, Whole)],

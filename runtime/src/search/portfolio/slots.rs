@@ -12,6 +12,7 @@ use core::fmt;
 pub(super) enum Slot {
     Small,
     LastStep,
+    Beeline,
     Relaxation,
     Construction,
     Lookahead,

@@ -18,7 +18,11 @@ weigh!(LastStep: state, writes);
 
 impl Solver for LastStep {
     fn applies(task: &Task<'_>, workspace: &Workspace) -> bool {
-        !workspace.best.is_plan && workspace.takes_shortcuts && task.is_one_of_many() && !task.is_ranked()
+        !workspace.best.is_plan
+            && workspace.takes_shortcuts
+            && task.is_one_of_many()
+            && !task.is_ranked()
+            && !task.engine.has_clock
     }
 
     fn begin(&mut self, _: &mut Task<'_>, _: &mut Workspace) {}

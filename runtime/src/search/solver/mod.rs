@@ -4,6 +4,7 @@
 //! |---|---|---|
 //! | [`Small`] | The cheapest plan of a task that fits a word | That, or that there is none |
 //! | [`LastStep`] | A plan of one step | That none is cheaper |
+//! | [`Beeline`] | A plan that is one walk and its last step | Nothing |
 //! | [`Relaxation`] | Nothing | That not even the task without deletes has a plan |
 //! | [`Lookahead`] | A plan, where no number matters | Nothing |
 //! | [`Construction`] | A plan, with counts and shortest ways | Nothing |
@@ -16,6 +17,7 @@
 //! | [`Timetable`] | A plan that fits the clock | That there is none, or none cheaper |
 
 mod astar;
+mod beeline;
 mod construction;
 mod elimination;
 mod greedy;
@@ -28,6 +30,7 @@ mod small;
 mod timetable;
 
 pub(super) use astar::AStar;
+pub(super) use beeline::Beeline;
 pub(super) use construction::Construction;
 pub(super) use elimination::Elimination;
 pub(super) use greedy::Greedy;

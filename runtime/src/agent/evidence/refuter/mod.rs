@@ -15,7 +15,7 @@ use crate::engine::{Engine, Reads, Target};
 use alloc::vec::Vec;
 use bitplan_tables::model::{Arithmetic, Comparison};
 use bitplan_tables::{
-    Effect, Expressions, FALSE, FieldId, Indexes, Input, Literal, Node, NodeId, OperatorId, TRUE,
+    Effect, Expressions, FALSE, Field, FieldId, Indexes, Input, Literal, Node, NodeId, OperatorId, TRUE,
 };
 
 /// A longer chain of conditions, or of arithmetic, is not followed.
@@ -51,7 +51,7 @@ enum Premise {
     Literal(Literal),
     Condition(NodeId),
     /// A number that has been counted on to be as it is.
-    Amount(FieldId),
+    Amount(Field),
     Forbidden(OperatorId),
     Closed(OperatorId),
 }
@@ -72,6 +72,7 @@ pub(crate) struct Refuter {
     /// The inputs of the conditions that are being looked at.
     inputs: Vec<Input>,
     mask: Vec<u64>,
+    bill: counts::Bill,
 }
 
 /// What is to be refuted in which state.
@@ -80,6 +81,8 @@ struct Case<'c, 'e> {
     indexes: Indexes<'e>,
     state: &'c [u64],
     closure: &'c mut dyn FnMut(&mut Engine<'_>, OperatorId) -> Closure,
+    /// The goal is a declared one, so the relaxed task for those serves.
+    is_declared: bool,
     depth: u32,
     end: u64,
 }
@@ -113,8 +116,10 @@ impl Refuter {
         closure: &mut dyn FnMut(&mut Engine<'_>, OperatorId) -> Closure,
     ) -> bool {
         let (indexes, end) = (engine.tables.indexes(), engine.effort + MOST_EFFORT);
-        let (case, before) =
-            (&mut Case { engine, indexes, state, closure, depth: 0, end }, self.premises.len());
+        let (case, before) = (
+            &mut Case { engine, indexes, state, closure, is_declared: target.row.is_some(), depth: 0, end },
+            self.premises.len(),
+        );
         let is_refuted = target.literals.iter().any(|literal| self.never_literal(case, *literal))
             || target.tests.is_empty() && self.never(case, target.condition);
         if !is_refuted {
@@ -130,10 +135,7 @@ impl Refuter {
         for premise in &self.premises {
             match *premise {
                 Premise::Literal(literal) => self.mask[literal.word()] |= literal.mask(),
-                Premise::Amount(field) => {
-                    let field = engine.expressions.field(field);
-                    self.mask[field.word()] |= field.mask();
-                }
+                Premise::Amount(field) => self.mask[field.word()] |= field.mask(),
                 Premise::Condition(node) => evidence.conditions.push(node),
                 Premise::Forbidden(operator) => evidence.verbs.push(engine.operators.rows.get(operator.0).0),
                 Premise::Closed(operator) => evidence.closed.push(operator),
@@ -251,7 +253,11 @@ impl Refuter {
                 .literals(false)
                 .any(|pair| pair.into_iter().all(|literal| self.never_literal(case, literal))),
             _ => self.suppose(case, Premise::Condition(id), &mut |this, case| {
-                this.falls_short(case, id) || this.is_frozen(case, id)
+                let before = this.premises.len();
+                this.is_frozen(case, id) || {
+                    this.take_back(before);
+                    this.falls_short(case, id)
+                }
             }),
         }
     }

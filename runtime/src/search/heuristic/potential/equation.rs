@@ -199,7 +199,7 @@ impl Equation {
         if self.row_of[key] == NONE {
             self.row_of[key] = NONE - 1;
             // The room in a store would bring in every action that takes from it, for whatever goal.
-            let is_room = matches!(stock, Stock::Quantity(quantity) if quantity.of(1) < 0);
+            let is_room = matches!(stock, Stock::Quantity(quantity) if quantity.is_negated());
             if !(self.is_lean && is_room) && self.can_count(task, stock) {
                 let least =
                     if let Stock::Quantity(quantity) = stock { self.floor(task, quantity) } else { 0 };

@@ -102,7 +102,7 @@ impl Solver for LocalSearch {
 fn is_good_enough(task: &Task<'_>, best: &Best) -> bool {
     task.is_one_of_many()
         && best.path.cost.saturating_mul(100)
-            <= best.first_estimate.saturating_mul(task.tuning.good_percent.into())
+            <= best.first_estimate.saturating_mul(task.tuning.suspect_percent.into())
 }
 
 impl LocalSearch {

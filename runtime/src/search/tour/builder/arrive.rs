@@ -6,21 +6,19 @@ use super::*;
 use bitplan_tables::OperatorId;
 
 impl Builder {
-    /// For an errand that has failed: goes there, and does it after the cheapest step that lets it run. Returns its uses.
+    /// Does an errand, if need be after the cheapest step at its spot that lets it run. Returns how many uses that was.
     ///
-    /// If there is no such step, or the answer has to wait, nothing changes.
-    pub(super) fn run_after_a_step(
+    /// If that is none, or the answer has to wait, nothing changes.
+    pub fn attempt(
         &mut self,
         task: &mut Task<'_>,
         walker: &mut Walker,
         errand: Errand,
     ) -> Result<u32, Later> {
-        if !walker.has_side_effects
-            || !task.is_one_of_many()
-            || errand.spot == ANYWHERE
-            || errand.spot == walker.mark.spot
-        {
-            return Ok(0);
+        let count = self.run(task, walker, errand)?;
+        // Elsewhere another estimate is cheap, and knows more.
+        if count > 0 || !walker.has_side_effects || errand.spot == ANYWHERE || !task.is_one_of_many() {
+            return Ok(count);
         }
         let mark = walker.mark;
         copy(&mut self.departure, &walker.state);
@@ -38,7 +36,8 @@ impl Builder {
         walker: &mut Walker,
         errand: Errand,
     ) -> Result<Option<Errand>, Later> {
-        if walker.run(task, Errand { slot: VISIT, count: 1, ..errand })?.count == 0 {
+        walker.run(task, Errand { slot: VISIT, count: 1, ..errand })?;
+        if walker.mark.spot != errand.spot {
             return Ok(None);
         }
         walker.sync(task);

@@ -27,11 +27,7 @@ impl Builder {
         };
         let count = self.uses_before_a_stop(task, walker, guide, index, errand);
         if !self.call_at_station(task, walker, guide, Errand { count, ..errand })? {
-            let errand = Errand { count, ..errand };
-            let count = match self.run(task, walker, errand)? {
-                0 => self.run_after_a_step(task, walker, errand)?,
-                count => count,
-            };
+            let count = self.attempt(task, walker, Errand { count, ..errand })?;
             self.note(index, count);
         }
         Ok(true)

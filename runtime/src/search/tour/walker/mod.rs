@@ -59,7 +59,7 @@ pub(in crate::search) struct Walker {
     writes: Vec<Write>,
     reads: Vec<u64>,
     way: Vec<OperatorId>,
-    is_prepared: bool,
+    pub is_prepared: bool,
 }
 
 weigh!(Walker: state, decoder, travel, position, travelled, traits, backup, writes, reads, way);
