@@ -235,7 +235,7 @@ impl RawAgent {
             society.prepare(engine, state, attempt, &scratch.target, &mut next.start, &mut next.restrictions);
         }
         next.wants_evidence = question == Question::Plan && !attempt.is_hopeful && !*follows_action;
-        next.is_doubted = next.wants_evidence && attempt.stance.arrival == u64::MAX && attempt.refusals == 0;
+        next.is_doubted = next.wants_evidence && attempt.stance.arrival == u64::MAX;
         if let Some(rules) = context.schema.teamwork {
             (rules.restrict)(self, context);
         }

@@ -16,6 +16,7 @@ impl RawCrowd {
     pub fn tick(&mut self, time: Duration, games: &mut dyn Games, prepare: &mut dyn FnMut(&mut Self)) {
         self.orders.clear();
         self.queue.begin_tick();
+        self.workspace.surveyor.begin_tick();
         self.budget.begin_tick(self.members.len());
         self.muster_crews();
         self.notice(time, games);

@@ -351,6 +351,10 @@ impl RawCrowd {
         let member = &mut self.members[slot];
         self.matcher.withdraw(&mut member.seeker.bid);
         self.queue.demand(&mut member.search, Task::Search(slot), Urgency::Standing, 0.0);
+        // It has waited for this round already.
+        if let Some(award) = self.award {
+            self.queue.inherit(&mut member.search, award);
+        }
     }
 
     /// Whether a barrier has come between a member and the job that it bid for, as when another has just taken the last reeds.

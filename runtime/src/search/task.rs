@@ -2,6 +2,7 @@
 
 use super::tuning::Tuning;
 use crate::engine::{Engine, Target, Time};
+use alloc::vec::Vec;
 use bitplan_tables::{Effect, Indexes, Literal, OperatorId, Relaxed, Routes, ones};
 
 pub(super) struct Task<'a> {
@@ -61,6 +62,25 @@ impl<'a> Task<'a> {
 
     pub fn achievers(&self, literal: Literal) -> impl ExactSizeIterator<Item = OperatorId> + use<'a> {
         self.indexes.writers.get(self.indexes.list_of_literal(literal)).map(OperatorId)
+    }
+
+    /// Lists those of some operators that are open, and whose literals all hold at the start or can be had.
+    pub fn list_live(&mut self, operators: impl Iterator<Item = OperatorId>, live: &mut Vec<OperatorId>) {
+        live.clear();
+        // Neighbours mostly fail on the same literal.
+        let mut bar = None;
+        for operator in operators {
+            self.spend(70);
+            let mut literals = self.engine.operators.get(operator).pre();
+            if literals.clone().any(|literal| Some(literal) == bar) {
+                continue;
+            }
+            self.spend(200);
+            bar = literals.find(|literal| !literal.holds(self.start) && self.achievers(*literal).len() == 0);
+            if bar.is_none() && self.engine.is_open(operator, self.start) {
+                live.push(operator);
+            }
+        }
     }
 
     /// Visits the operators whose literals hold in `state`.

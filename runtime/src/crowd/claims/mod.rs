@@ -20,7 +20,7 @@ use crate::sort::sort;
 use crate::sorted_map::SortedMap;
 use alloc::vec::Vec;
 use amounts::Amount;
-use bitplan_tables::{FieldId, Input, Literal, OperatorId, Tables};
+use bitplan_tables::{FieldId, Input, Literal, OperatorId, Tables, ones};
 use fixedbitset::FixedBitSet;
 use places::Hold;
 
@@ -30,6 +30,9 @@ pub(crate) struct Ledger {
     users: Vec<(u32, OperatorId)>,
     /// Those of them whose precondition reads a shared fact, which a holder may use up.
     shared_readers: FixedBitSet,
+    /// The bits that say where a character is, and the least that it can cost to set one.
+    position: Vec<u64>,
+    shortest_move: u64,
     /// The rows of the facts that claim what they hold.
     holding_facts: Vec<u32>,
     /// The objects that do not have one place.
@@ -98,6 +101,7 @@ impl Ledger {
         self.users = (0..claims.places.len()).flat_map(users).collect();
         sort(&mut self.users);
         self.shared_readers = shared_readers(tables, own_mask, &self.users);
+        self.chart(tables);
         self.holding_facts = claims.facts.iter().flat_map(|fact| facts.rows.of(fact)).collect();
         self.places.retain(|object, _| names.name_of(*object).is_some());
         self.lines.retain(|object, _| names.name_of(*object).is_some());
@@ -109,6 +113,31 @@ impl Ledger {
         self.removed.retain(|object| names.name_of(*object).is_some());
         self.doom(tables, &[]);
         self.has_changed = true;
+    }
+
+    fn chart(&mut self, tables: Tables<'_>) {
+        let (routes, indexes, operators) = (tables.routes(), tables.indexes(), tables.operators());
+        self.position = (0..routes.end_word).map(|word| routes.position.word(word)).collect();
+        let bits = self
+            .position
+            .iter()
+            .zip(0..)
+            .flat_map(|(bits, word)| ones(*bits).map(move |bit| 64 * word + bit));
+        let moves =
+            bits.flat_map(|bit| indexes.writers.get(indexes.list_of_literal(Literal::new(bit, true))));
+        let mut shortest = u32::MAX;
+        for operator in moves {
+            shortest = shortest.min(operators.get(OperatorId(operator)).price().plain_cost().unwrap_or(0));
+            if shortest == 0 {
+                break;
+            }
+        }
+        self.shortest_move = shortest.into();
+    }
+
+    /// Whether a literal says that the character is in some place.
+    fn is_position(&self, literal: Literal) -> bool {
+        literal.value() && self.position.get(literal.word()).is_some_and(|bits| bits & literal.mask() != 0)
     }
 
     /// Closes the operators that name these objects, until the level is ground without them.

@@ -73,7 +73,7 @@ impl Ledger {
         self.line(object).iter().take(self.places(object)).filter_map(|hold| hold.holder)
     }
 
-    fn line(&self, object: u32) -> &[Hold] {
+    pub(super) fn line(&self, object: u32) -> &[Hold] {
         self.lines.get(&object).map_or(&[], |line| line)
     }
 

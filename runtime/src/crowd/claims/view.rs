@@ -8,14 +8,15 @@ use crate::engine::{Engine, Reads, Target};
 use crate::random::combine;
 use crate::simulator::applicable_row;
 use alloc::{borrow::ToOwned, vec::Vec};
-use bitplan_tables::{FieldId, Node, OperatorId, TRUE};
+use bitplan_tables::{FieldId, Lists, Literal, Node, OperatorId, TRUE};
 use smallvec::SmallVec;
 
 /// About how many instructions it takes to look at one number's claims, at one of those, and at one object's line,
-/// and to try one step.
+/// at one claim in that, and to try one step.
 const FIELD_EFFORT: u64 = 80;
 const AMOUNT_EFFORT: u64 = 20;
-const LINE_EFFORT: u64 = 1200;
+const LINE_EFFORT: u64 = 300;
+const HOLD_EFFORT: u64 = 130;
 const STEP_EFFORT: u64 = 1000;
 
 pub(in crate::crowd) struct View<'a> {
@@ -64,10 +65,28 @@ impl<'a> View<'a> {
         stance: Stance,
         operator: OperatorId,
     ) -> Terms {
-        let (mut terms, ledger, places) = (Terms::default(), self.ledger, engine.tables.claims().places);
+        let places = engine.tables.claims().places;
+        self.terms_of(engine, state, stance, operator, &places)
+    }
+
+    /// The same, with the objects that each operator claims.
+    fn terms_of(
+        &mut self,
+        engine: &mut Engine<'_>,
+        state: &[u64],
+        mut stance: Stance,
+        operator: OperatorId,
+        places: &Lists<'_>,
+    ) -> Terms {
+        let (mut terms, ledger) = (Terms::default(), self.ledger);
+        // To be first at a place elsewhere, it must at least make one move.
+        let is_elsewhere = |literal: Literal| ledger.is_position(literal) && !literal.holds(state);
+        if stance.arrival < ledger.shortest_move && engine.operators.get(operator).pre().any(is_elsewhere) {
+            stance.arrival = ledger.shortest_move;
+        }
         let has_own = !places.is_empty() && !ledger.is_claimed_for(self.slot, operator);
         for object in has_own.then(|| places.get(operator.0)).into_iter().flatten() {
-            engine.effort += LINE_EFFORT;
+            engine.effort += LINE_EFFORT + HOLD_EFFORT * ledger.line(object).len() as u64;
             match ledger.access(self.slot, stance, object) {
                 Access::Free | Access::TakenOver(Right::Rank) => {}
                 Access::TakenOver(Right::Nearness) => terms.is_race = true,
@@ -362,7 +381,7 @@ impl Society for View<'_> {
                     && !ledger.shared_readers.contains(operator.index())
                     && !ledger.is_claimed_for(self.slot, operator);
                 engine.effort += FIELD_EFFORT;
-                let mut terms = || self.terms(engine, state, attempt.stance, operator);
+                let mut terms = || self.terms_of(engine, state, attempt.stance, operator, &places);
                 let Terms { is_closed, wait, is_race } =
                     if is_common { *common.get_or_insert_with(terms) } else { terms() };
                 attempt.is_hopeful |= is_race && !is_closed;

@@ -56,6 +56,14 @@ impl Barriers {
         self.all.is_empty()
     }
 
+    /// Whether any of these jobs is beyond some kind of agent.
+    pub(super) fn cover_any(&self, context: &mut Context<'_>, jobs: &FixedBitSet) -> bool {
+        self.all.iter().any(|barrier| {
+            context.engine.effort += 30 + jobs.len() as u64 / 16;
+            !barrier.jobs.is_disjoint(jobs)
+        })
+    }
+
     /// Whether a job is beyond some kind of agent.
     pub fn covers(&self, job: u32) -> bool {
         self.all.iter().any(|barrier| barrier.jobs.contains(job as usize))

@@ -4,10 +4,11 @@ use super::barriers::Barrier;
 use super::matcher::Bid;
 use super::{Barriers, Postings};
 use crate::agent::{
-    Closure, Context, Listed, RawAgent, RawAim, Refuter, Remark, Schema, Scope, Scorer, Setback, Signal,
-    Stance, Watch, is_far_above,
+    Closure, Context, Listed, RawAgent, RawAim, Remark, Schema, Scope, Scorer, Setback, Signal, Stance,
+    Watch, is_far_above,
 };
 use crate::engine::Engine;
+use crate::random::combine;
 use crate::search::UNIT;
 use crate::sort::sort_by;
 use alloc::vec::Vec;
@@ -28,6 +29,8 @@ const JOB_EFFORT: u64 = 60;
 const COMPARISON_EFFORT: u64 = 20;
 const INSERTION_EFFORT: u64 = 200;
 
+/// When so many agents with the same verbs have failed to refute a job, the others in that tick do not try.
+const MOST_VAIN_TRIES: usize = 2;
 /// After claims have kept it from a job, it leaves such jobs alone for so many of its delays before a retry.
 const DELAYS_AFTER_DEFEAT: u32 = 10;
 
@@ -71,12 +74,19 @@ pub(in crate::crowd) struct Surveyor {
     blocked: FixedBitSet,
     offers: Vec<(f32, u32)>,
     mask: Vec<u64>,
+    /// The blocked jobs that it does not weigh.
+    ignored: FixedBitSet,
+    /// Each job that a dear try has failed to refute in this tick, with a hash of that agent's verbs.
+    unrefuted: Vec<(u32, u64)>,
 }
 
 impl Seeker {
     pub fn advance(&mut self, time: Duration) {
         self.rest = self.rest.saturating_sub(1);
-        self.defeat = self.defeat.and_then(|(utility, left)| Some((utility, left.checked_sub(time)?)));
+        if let Some((utility, left)) = self.defeat {
+            self.defeat = left.checked_sub(time).map(|left| (utility, left));
+            self.is_stale |= self.defeat.is_none() && self.held.is_none();
+        }
         if let Some(left) = &mut self.poll {
             *left = left.saturating_sub(time);
             self.is_stale |= left.is_zero();
@@ -136,9 +146,12 @@ impl Seeker {
         // Its next offers may fail for the same reason, which a survey finds out for less than searches do.
         self.is_owed = true;
         if record.setback == Setback::Claimed {
-            self.defeat =
-                Some((record.utility, agent.rules().retry_delay.saturating_mul(DELAYS_AFTER_DEFEAT)));
+            self.yield_to_claims(agent, record.utility);
         }
+    }
+
+    fn yield_to_claims(&mut self, agent: &RawAgent, utility: f32) {
+        self.defeat = Some((utility, agent.rules().retry_delay.saturating_mul(DELAYS_AFTER_DEFEAT)));
     }
 
     /// If a barrier puts a job beyond it, forgets all offers that this covers, and says so.
@@ -225,7 +238,15 @@ fn is_left_to_others(context: &mut Context<'_>, row: u32) -> bool {
         }
 }
 
+fn hash_of_verbs(agent: &RawAgent) -> u64 {
+    agent.rules().forbidden.ones().fold(0, |hash, verb| combine(hash, verb as u64 + 1))
+}
+
 impl Surveyor {
+    pub fn begin_tick(&mut self) {
+        self.unrefuted.clear();
+    }
+
     /// Makes `jobs` the open ones that an agent weighs: all of them, or only `news`.
     fn choose_jobs(
         &mut self,
@@ -303,6 +324,7 @@ impl Surveyor {
         }
         if !self.jobs.is_clear() {
             self.apply_barriers(seeker, agent, context, barriers);
+            self.ignore_blocked(seeker, postings);
             self.weigh_jobs(seeker, agent, context);
             self.refute_best(seeker, agent, context, barriers);
         }
@@ -318,7 +340,7 @@ impl Surveyor {
         seeker.seen = postings.revision;
         seeker.is_owed = false;
         if is_whole || seeker.held.is_some() {
-            let is_busy = agent.goal().is_some() || !seeker.offers.is_empty();
+            let is_busy = agent.goal().is_some() || !seeker.offers.is_empty() || seeker.defeat.is_some();
             seeker.rest = (context.engine.effort - effort)
                 * if is_busy { REST_WHILE_BUSY } else { REST_WHILE_IDLE }
                 / UNIT;
@@ -333,7 +355,7 @@ impl Surveyor {
         context: &mut Context<'_>,
         barriers: &mut Barriers,
     ) {
-        if barriers.is_empty() {
+        if !barriers.cover_any(context, &self.jobs) {
             return;
         }
         context.settle(Stance::MEEK);
@@ -348,13 +370,23 @@ impl Surveyor {
         barriers.touch(&used);
     }
 
+    /// After a defeat it would not try for a blocked job, unless that is new and far above.
+    fn ignore_blocked(&mut self, seeker: &Seeker, postings: &Postings) {
+        self.ignored.clear();
+        if let Some(news) = postings.news_since(seeker.seen).filter(|_| seeker.defeat.is_some()) {
+            self.ignored.clone_from(&self.blocked);
+            news.for_each(|row| self.ignored.remove(row as usize));
+        }
+    }
+
     fn weigh_jobs(&mut self, seeker: &mut Seeker, agent: &mut RawAgent, context: &mut Context<'_>) {
         let mut appraiser = Appraiser::new(agent, context);
         let mut first_impossible = None;
         for row in self.jobs.ones() {
             appraiser.scorer.engine.effort += JOB_EFFORT;
             let is_impossible = self.impossible.contains(row);
-            let is_beyond = is_impossible || agent.record_at(row as u32).is_some();
+            let is_beyond =
+                is_impossible || self.ignored.contains(row) || agent.record_at(row as u32).is_some();
             // Of the jobs that are beyond it, all that matters is whether it would take any.
             if is_beyond && seeker.has_blocked_jobs {
                 continue;
@@ -416,11 +448,15 @@ impl Surveyor {
         let has_tried =
             agent.records().iter().any(|record| record.setback.is_blocked() && is_job(&record.goal));
         let mut proofs = [Proof::default(), Proof::default()];
-        context.scratch.refuters.iter_mut().for_each(Refuter::begin);
+        for refuter in &mut context.scratch.refuters {
+            refuter.begin();
+            // While no job has been beyond anybody, a long look for a proof is nearly always in vain.
+            refuter.is_hasty = barriers.is_empty() && agent.records().is_empty();
+        }
         // It may take a claim over, which only a search tells. So it tries the best of the jobs that claims block.
         let mut challenge = None;
         let count = self.offers.len();
-        let mut is_settled = !barriers.is_empty();
+        let mut is_settled = false;
         for passed in 0.. {
             if passed % MOST_OFFERS == 0 {
                 self.rank_offers(context);
@@ -429,6 +465,11 @@ impl Surveyor {
             let is_wanted = |utility: f32| seeker.is_tempted(agent, utility) && !is_content(agent, utility);
             let Some((utility, row)) = self.offers.pop_if(|(utility, _)| is_wanted(*utility)) else { break };
             if !self.blocked.contains(row as usize) {
+                let (effort, verbs) = (context.engine.effort, hash_of_verbs(agent));
+                if self.unrefuted.iter().filter(|other| **other == (row, verbs)).count() >= MOST_VAIN_TRIES {
+                    self.offers.push((utility, row));
+                    break;
+                }
                 if proofs[0].refutes(agent, context, row, false) {
                     seeker.has_blocked_jobs = true;
                     if proofs[0].0.jobs.count_ones(..) == 1 {
@@ -440,6 +481,7 @@ impl Surveyor {
                     context.settle(Stance::MEEK);
                 }
                 if !is_restricted || !proofs[1].refutes(agent, context, row, true) {
+                    self.unrefuted.extend((context.engine.effort - effort > UNIT).then_some((row, verbs)));
                     self.offers.push((utility, row));
                     break;
                 }
@@ -469,11 +511,13 @@ impl Surveyor {
             self.rank_offers(context);
         }
         // With a job in reach that is about as good, the search is not worth its work.
-        let next = self.offers.last().map(|(utility, _)| *utility);
-        let margin = agent.rules().margin;
-        self.offers.extend(
-            challenge.filter(|(utility, _)| next.is_none_or(|next| is_far_above(*utility, next, margin))),
-        );
+        if let Some((utility, row)) = challenge {
+            if self.offers.last().is_none_or(|(next, _)| is_far_above(utility, *next, agent.rules().margin)) {
+                self.offers.push((utility, row));
+            } else {
+                seeker.yield_to_claims(agent, utility);
+            }
+        }
         for (is_restricted, Proof(mut barrier)) in
             proofs.into_iter().enumerate().filter(|(_, proof)| !proof.0.jobs.is_clear())
         {

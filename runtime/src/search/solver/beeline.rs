@@ -1,19 +1,23 @@
 //! Goes straight to the nearest place where one step reaches the goal. In a table of many goals, that is far less work than
 //! one estimate.
 //!
-//! Every plan has such a step and the way to it. So a plan that costs little more than the least of those is not improved on.
+//! Every plan has such a step and the way to it. So a plan that costs little more than those two is not improved on.
 
 use super::{Solver, Verdict};
 use crate::search::scratch::{grown, weigh};
 use crate::search::task::Task;
 use crate::search::tour::{Errand, FAR, Later, Walker};
 use crate::search::workspace::Workspace;
-use bitplan_tables::{Literal, OperatorId};
+use alloc::vec::Vec;
+use bitplan_tables::OperatorId;
 
 #[derive(Debug, Default)]
-pub(in crate::search) struct Beeline;
+pub(in crate::search) struct Beeline {
+    /// The steps that give a missing literal of the goal.
+    last_steps: Vec<OperatorId>,
+}
 
-weigh!(Beeline:);
+weigh!(Beeline: last_steps);
 
 impl Solver for Beeline {
     fn applies(task: &Task<'_>, workspace: &Workspace) -> bool {
@@ -25,10 +29,15 @@ impl Solver for Beeline {
             && !task.engine.has_clock
     }
 
-    fn begin(&mut self, _: &mut Task<'_>, _: &mut Workspace) {}
+    fn begin(&mut self, task: &mut Task<'_>, _: &mut Workspace) {
+        let missing = task.target.literals.iter().find(|literal| !literal.holds(task.start));
+        let achievers = missing.map(|literal| task.achievers(*literal));
+        task.list_live(achievers.into_iter().flatten(), &mut self.last_steps);
+    }
 
     fn demand(&self, task: &Task<'_>, _: &Workspace) -> usize {
         2 * grown::<OperatorId>(task.routes.spots.len() as usize + 2)
+            + grown::<OperatorId>(self.last_steps.len())
     }
 
     fn step(&mut self, task: &mut Task<'_>, workspace: &mut Workspace, _: bool) -> Option<Verdict> {
@@ -36,19 +45,28 @@ impl Solver for Beeline {
             workspace.walker.travel.advance(task);
             return None;
         }
-        go_straight(task, workspace).ok().map(|()| Verdict::Done)
+        go_straight(task, workspace, &self.last_steps).ok().map(|()| Verdict::Done)
     }
 }
 
-fn go_straight(task: &mut Task<'_>, workspace: &mut Workspace) -> Result<(), Later> {
+fn go_straight(
+    task: &mut Task<'_>,
+    workspace: &mut Workspace,
+    last_steps: &[OperatorId],
+) -> Result<(), Later> {
     let Workspace { walker, builder, best, draft, improves, .. } = workspace;
-    let Some((least, errand)) = nearest_last_step(task, walker)? else { return Ok(()) };
+    let Some(errand) = nearest(task, walker, last_steps)? else { return Ok(()) };
     builder.errands.clear();
-    builder.attempt(task, walker, errand)?;
+    if builder.attempt(task, walker, errand)? == 0 {
+        builder.attempt_elsewhere(task, walker, errand)?;
+    }
     if !walker.reached(task) {
         return Ok(());
     }
     walker.begin(task, task.start);
+    let Some(&last) = builder.errands.last() else { return Ok(()) };
+    let least = u64::from(walker.distance(task, last.spot)?)
+        + u64::from(task.engine.cost(walker.operator(last.slot), task.start));
     draft.clear();
     for errand in &builder.errands {
         if !walker.unfold(task, *errand, draft)? {
@@ -64,23 +82,16 @@ fn go_straight(task: &mut Task<'_>, workspace: &mut Workspace) -> Result<(), Lat
     Ok(())
 }
 
-/// Of the steps that give a missing literal of the goal, the one that costs least with the way there, and that cost.
+/// The step that costs least with the way there. The walker is left at the start.
 ///
-/// It leaves the walker at the start. There is none if some such step has no place, since that may be the nearest.
-fn nearest_last_step(task: &mut Task<'_>, walker: &mut Walker) -> Result<Option<(u64, Errand)>, Later> {
+/// There is none if some step has no place or lacks more than literals, since what that costs is not known.
+fn nearest(task: &mut Task<'_>, walker: &mut Walker, steps: &[OperatorId]) -> Result<Option<Errand>, Later> {
     let start = task.start;
-    let Some(missing) = task.target.literals.iter().find(|literal| !literal.holds(start)) else {
-        return Ok(None);
-    };
     let mut best: Option<(u64, OperatorId, u32)> = None;
-    for operator in task.achievers(*missing) {
-        task.spend(60);
-        let may_hold = |literal: Literal| literal.holds(start) || task.achievers(literal).len() > 0;
-        if !task.engine.operators.get(operator).pre().all(may_hold) || !task.engine.is_open(operator, start) {
-            continue;
-        }
+    for &operator in steps {
         let place = task.routes.place_of(operator);
-        if place.len() == 0 {
+        let condition = task.engine.operators.get(operator).condition();
+        if place.len() == 0 || !task.engine.test(condition, start) {
             return Ok(None);
         }
         if best.is_none() {
@@ -98,6 +109,5 @@ fn nearest_last_step(task: &mut Task<'_>, walker: &mut Walker) -> Result<Option<
         }
     }
     let best = best.filter(|(least, ..)| *least < u64::MAX);
-    Ok(best
-        .map(|(least, operator, spot)| (least, Errand { slot: walker.slot(task, operator), spot, count: 1 })))
+    Ok(best.map(|(_, operator, spot)| Errand { slot: walker.slot(task, operator), spot, count: 1 }))
 }

@@ -25,7 +25,9 @@ const MOST_ARITHMETIC_DEPTH: u32 = 6;
 const MOST_EFFORT: u64 = 500_000;
 const CONDITION_EFFORT: u64 = 120;
 const OPERATOR_EFFORT: u64 = 150;
-/// The same to pass one value of two facts that are compared.
+/// The most for one goal in haste.
+const HASTY_EFFORT: u64 = 20_000;
+/// About how many it takes to pass one value of two facts that are compared.
 const PAIR_EFFORT: u64 = 15;
 
 /// Whether a character may use an operator.
@@ -73,6 +75,8 @@ pub(crate) struct Refuter {
     inputs: Vec<Input>,
     mask: Vec<u64>,
     bill: counts::Bill,
+    /// It gives up soon.
+    pub is_hasty: bool,
 }
 
 /// What is to be refuted in which state.
@@ -115,7 +119,8 @@ impl Refuter {
         target: &Target,
         closure: &mut dyn FnMut(&mut Engine<'_>, OperatorId) -> Closure,
     ) -> bool {
-        let (indexes, end) = (engine.tables.indexes(), engine.effort + MOST_EFFORT);
+        let indexes = engine.tables.indexes();
+        let end = engine.effort + if self.is_hasty { HASTY_EFFORT } else { MOST_EFFORT };
         let (case, before) = (
             &mut Case { engine, indexes, state, closure, is_declared: target.row.is_some(), depth: 0, end },
             self.premises.len(),

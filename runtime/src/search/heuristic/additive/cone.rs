@@ -88,12 +88,12 @@ impl Task<'_> {
         self.target.row.is_some() && self.relaxed.goals.len() >= self.tuning.cone_goals && Cone::suits(self)
     }
 
-    /// Whether a rule needs a literal that is false in a state, and that nothing gives.
-    pub(in crate::search) fn is_barred(&mut self, rule: u32, state: &[u64]) -> bool {
+    /// A literal that a rule needs, that is false in a state, and that nothing gives.
+    pub(in crate::search) fn bar_to(&mut self, rule: u32, state: &[u64]) -> Option<u32> {
         let relaxed = &self.relaxed;
         let mut body = relaxed.bodies.get(rule);
         self.engine.effort += 30 * body.len() as u64;
-        body.any(|fact| {
+        body.find(|&fact| {
             fact < relaxed.literals.len()
                 && !Literal(relaxed.literals.get(fact)).holds(state)
                 && relaxed.supporters.get(fact).len() == 0
@@ -205,8 +205,13 @@ impl Additive {
         if rule >= task.relaxed.first_link {
             return body.for_each(|fact| _ = self.add_fact(task, fact));
         }
-        // What else a barred rule needs must stay out, such as the making of a part that this site does not call for.
-        if self.cone.has_rule(rule) || task.is_barred(rule, &self.state) {
+        if self.cone.has_rule(rule) {
+            return;
+        }
+        // What else a barred rule needs stays out, such as the making of a part that this site does not call for. The bar
+        // itself joins, since outside the cone it would pass for true.
+        if let Some(bar) = task.bar_to(rule, &self.state) {
+            self.add_fact(task, bar);
             return;
         }
         self.cone.rule_stamps[rule as usize] = self.cone.stamp;

@@ -235,7 +235,7 @@ impl Equation {
     fn add_entry(&mut self, task: &mut Task<'_>, action: u32, gain: i64) {
         task.spend(80);
         if self.column_of[action as usize] == NONE {
-            if self.is_lean && task.is_barred(action, task.start) {
+            if self.is_lean && task.bar_to(action, task.start).is_some() {
                 return;
             }
             let Some(cost) = task.least_cost(action) else { return };

@@ -3,7 +3,10 @@
 //! A relaxed plan cannot see that, and would have it done before setting off in every round.
 
 use super::*;
+use crate::sort::sort;
 use bitplan_tables::OperatorId;
+
+const MOST_OTHER_PLACES: usize = 8;
 
 impl Builder {
     /// Does an errand, if need be after the cheapest step at its spot that lets it run. Returns how many uses that was.
@@ -30,6 +33,35 @@ impl Builder {
         self.run(task, walker, errand)
     }
 
+    /// For an errand that has failed: does the nearest of its siblings that can be done, since claims may close all that it
+    /// takes in one place. Returns how many uses that was.
+    pub fn attempt_elsewhere(
+        &mut self,
+        task: &mut Task<'_>,
+        walker: &mut Walker,
+        errand: Errand,
+    ) -> Result<u32, Later> {
+        if !walker.has_side_effects || errand.spot == ANYWHERE || !task.is_one_of_many() {
+            return Ok(0);
+        }
+        let (mut siblings, mut others) = (Vec::new(), Vec::new());
+        let all = task.routes.siblings_of(walker.operator(errand.slot));
+        task.list_live(all.map(OperatorId), &mut siblings);
+        for sibling in siblings {
+            for spot in task.routes.place_of(sibling).filter(|spot| *spot != errand.spot) {
+                others.push((walker.distance(task, spot)?, spot, sibling));
+            }
+        }
+        sort(&mut others);
+        for (_, spot, sibling) in others.into_iter().take(MOST_OTHER_PLACES) {
+            let errand = Errand { slot: walker.slot(task, sibling), spot, ..errand };
+            if let count @ 1.. = self.attempt(task, walker, errand)? {
+                return Ok(count);
+            }
+        }
+        Ok(0)
+    }
+
     fn find_step(
         &mut self,
         task: &mut Task<'_>,
@@ -49,7 +81,7 @@ impl Builder {
                 steps.push((task.engine.cost(operator, &self.arrival), operator));
             }
         });
-        crate::sort::sort(&mut steps);
+        sort(&mut steps);
         for (_, operator) in steps.into_iter().take(task.tuning.siblings as usize) {
             walker.state.copy_from_slice(&self.arrival);
             walker.mark = arrival;

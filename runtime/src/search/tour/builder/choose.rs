@@ -18,6 +18,14 @@ impl Builder {
             return Ok(true);
         }
         let Some((index, errand)) = nearest else {
+            if let Some((index, errand)) = self.failed.filter(|(index, _)| self.chores[*index].is_blocked) {
+                let count = self.attempt_elsewhere(task, walker, errand)?;
+                self.failed = None;
+                if count > 0 {
+                    self.note(index, count);
+                    return Ok(true);
+                }
+            }
             return self.refill(
                 task,
                 walker,
@@ -28,6 +36,10 @@ impl Builder {
         let count = self.uses_before_a_stop(task, walker, guide, index, errand);
         if !self.call_at_station(task, walker, guide, Errand { count, ..errand })? {
             let count = self.attempt(task, walker, Errand { count, ..errand })?;
+            // The first chores are the goal's own.
+            if count == 0 && self.failed.is_none_or(|(other, _)| index <= other) {
+                self.failed = Some((index, errand));
+            }
             self.note(index, count);
         }
         Ok(true)

@@ -45,6 +45,8 @@ pub(in crate::search) struct Builder {
     pub estimate: Option<u64>,
     stage: Stage,
     chores: Vec<Chore>,
+    /// A chore of this round whose errand has failed.
+    failed: Option<(usize, Errand)>,
     /// A way could not be walked, perhaps for lack of fuel.
     is_stranded: bool,
     /// How many errands there were when the round began.
@@ -100,6 +102,7 @@ impl Builder {
         self.stale_rounds += 1;
         self.stale.extend_from_slice(&walker.state);
         self.chores.clear();
+        self.failed = None;
         self.checkpoint.clear();
         (self.stage, self.round_start, self.picks, self.estimate) =
             (Stage::Draw, self.errands.len(), 0, Some(estimate));
