@@ -10,6 +10,9 @@ use crate::search::{Progress, Quality, Searcher, UNIT};
 use alloc::vec::Vec;
 use bitplan_tables::{OperatorId, Tables};
 
+/// Most first plans take less. A search that has none by then may have every state to open, where a short argument would do.
+const UNITS_BEFORE_DOUBT: u64 = 56;
+
 /// What a search is to find out.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Question {
@@ -39,7 +42,6 @@ pub(super) struct Problem {
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Stage {
-    Doubting,
     #[default]
     Searching,
     /// It has failed, or has found that there is nothing to gain. It looks for what that rests on.
@@ -57,6 +59,8 @@ pub(crate) struct Inquiry {
     pub(super) target: Target,
     pub(super) limit: u64,
     stage: Stage,
+    /// After how many units of search without a plan it tries a refutation, unless it has.
+    doubt: Option<u64>,
     /// How often the searcher has been started.
     pub searches: u32,
     /// The units of work that it has taken.
@@ -97,8 +101,9 @@ impl Inquiry {
     /// The searcher has been started on its problem.
     pub(super) fn restart(&mut self) {
         self.searches = self.searches.wrapping_add(1);
-        let is_doubted = self.problem.is_doubted && self.target.script.is_none();
-        self.stage = if is_doubted { Stage::Doubting } else { Stage::Searching };
+        let doubt = if self.problem.is_doubted { 0 } else { UNITS_BEFORE_DOUBT };
+        self.doubt = self.target.script.is_none().then_some(doubt);
+        self.stage = Stage::Searching;
         self.work = 0;
         self.is_rehearsed = false;
     }
@@ -116,16 +121,17 @@ impl Inquiry {
         budget: u64,
     ) -> u64 {
         let before = self.work;
-        if self.stage == Stage::Doubting {
-            let engine = &mut Engine::new(tables, game, None);
-            self.reads_hook = false;
-            let is_refuted = self.refute(engine);
-            self.stage = if is_refuted { Stage::Ended(Err(Setback::Impossible)) } else { Stage::Searching };
-            self.work += engine.effort / UNIT;
-        }
-        if self.stage == Stage::Searching {
-            let (restrictions, done) = (&self.problem.restrictions, searcher.work());
-            let slice = budget.saturating_sub(self.work - before).min(self.limit.saturating_sub(done));
+        while self.stage == Stage::Searching {
+            let done = searcher.work();
+            if self.doubt.take_if(|doubt| done >= *doubt).is_some()
+                && searcher.best().quality == Quality::Partial
+                && self.refute_at_once(tables, game)
+            {
+                break;
+            }
+            let left = budget.saturating_sub(self.work - before);
+            let slice = left.min(self.limit.min(self.doubt.unwrap_or(u64::MAX)).saturating_sub(done));
+            let restrictions = &self.problem.restrictions;
             let progress = searcher.run(tables, &mut RestrictedGame { game, restrictions }, slice);
             self.work += searcher.work() - done;
             self.stage = match progress {
@@ -147,6 +153,9 @@ impl Inquiry {
                 Progress::OutOfMemory => Stage::Ended(Err(Setback::OutOfMemory)),
                 Progress::Paused | Progress::Found => Stage::Ended(Err(Setback::OverLimit)),
             };
+            if slice == left || self.doubt.is_none_or(|doubt| searcher.work() < doubt) {
+                break;
+            }
         }
         if let Stage::Tracing(result) = self.stage {
             let engine = &mut Engine::new(tables, game, None);
@@ -169,6 +178,18 @@ impl Inquiry {
         self.target.objective(tables).is_some()
             && !searcher.is_scripted()
             && searcher.best().operators.is_empty()
+    }
+
+    /// Ends the search if a short argument shows that there is no plan, and says whether one does.
+    fn refute_at_once(&mut self, tables: Tables<'_>, game: &mut dyn Game) -> bool {
+        let engine = &mut Engine::new(tables, game, None);
+        let is_refuted = self.refute(engine);
+        self.work += engine.effort / UNIT;
+        if is_refuted {
+            self.reads_hook = false;
+            self.stage = Stage::Ended(Err(Setback::Impossible));
+        }
+        is_refuted
     }
 
     /// Looks for a short argument that there is no plan, and makes that the evidence.

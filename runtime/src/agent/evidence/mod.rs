@@ -41,10 +41,19 @@ impl Evidence {
 
     /// Whether the part that is about facts holds in `state`.
     pub fn holds_in(&self, engine: &mut Engine<'_>, state: &[u64]) -> bool {
+        self.holds_by(engine, state, |engine, node| !engine.test(node, state))
+    }
+
+    /// The same, with a way to tell that a condition is false there.
+    pub fn holds_by(
+        &self,
+        engine: &mut Engine<'_>,
+        state: &[u64],
+        mut is_false: impl FnMut(&mut Engine<'_>, NodeId) -> bool,
+    ) -> bool {
         engine.effort += WINDOW_EFFORT * (4 + self.watch.len() + self.inputs.len()) as u64;
         !self.watch.has_changed(state)
-            && (!self.inputs.has_changed(state)
-                || self.conditions.iter().all(|node| !engine.test(*node, state)))
+            && (!self.inputs.has_changed(state) || self.conditions.iter().all(|node| is_false(engine, *node)))
     }
 
     /// Adds the bits that it reads to a mask.

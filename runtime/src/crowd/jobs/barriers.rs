@@ -4,11 +4,16 @@
 //! true for as long as the tables do. So each agent only asks whether it applies, and passes over all those jobs at once.
 
 use crate::agent::{Context, Evidence, RawAgent, Setback, Stance};
+use crate::engine::Engine;
+use crate::sorted_map::SortedMap;
 use alloc::vec::Vec;
+use bitplan_tables::NodeId;
 use fixedbitset::FixedBitSet;
 
 /// Past so many, the one that was used longest ago is dropped. Its jobs are then proved again, together with others.
 const MOST_BARRIERS: usize = 32;
+/// About how many instructions it takes to look a condition up.
+const LOOKUP_EFFORT: u64 = 50;
 
 #[derive(Default)]
 pub(crate) struct Barriers {
@@ -22,20 +27,53 @@ pub(super) struct Barrier {
     pub jobs: FixedBitSet,
 }
 
+/// What one look at the barriers has found out so far. Many of them rest on the same conditions.
+#[derive(Default)]
+pub(super) struct Findings {
+    /// The jobs that are not known to be impossible.
+    undecided: FixedBitSet,
+    is_settled: bool,
+    /// The conditions that have been tested, in the real state and in the settled one.
+    tested: [SortedMap<NodeId, bool>; 2],
+}
+
+impl Findings {
+    fn clear(&mut self) {
+        self.is_settled = false;
+        self.tested.iter_mut().for_each(SortedMap::clear);
+    }
+}
+
 impl Barrier {
-    /// Why its jobs are beyond an agent, if they are. The scratch memory's settled state must be up to date.
-    fn verdict(&self, agent: &RawAgent, context: &mut Context<'_>) -> Option<Setback> {
-        let Context { engine, scratch, state, society, .. } = context;
-        let (evidence, rows) = (&self.evidence, engine.operators.rows);
+    fn holds_in(&self, engine: &mut Engine<'_>, state: &[u64], tested: &mut SortedMap<NodeId, bool>) -> bool {
+        self.evidence.holds_by(engine, state, |engine, node| {
+            engine.effort += LOOKUP_EFFORT;
+            !*tested.get_or_insert_with(node, || engine.test(node, state))
+        })
+    }
+
+    /// Why its jobs are beyond an agent, if they are.
+    fn verdict(
+        &self,
+        agent: &RawAgent,
+        context: &mut Context<'_>,
+        findings: &mut Findings,
+    ) -> Option<Setback> {
+        let evidence = &self.evidence;
         if !evidence.verbs.iter().all(|verb| agent.rules().forbidden.contains(*verb as usize)) {
             return None;
         }
-        let holds = evidence.holds_in(engine, state);
+        let holds = self.holds_in(&mut context.engine, context.state, &mut findings.tested[0]);
         if holds && evidence.closed.is_empty() {
             return Some(Setback::Impossible);
         }
+        if !core::mem::replace(&mut findings.is_settled, true) {
+            context.settle(Stance::MEEK);
+        }
+        let Context { engine, scratch, state, society, .. } = context;
+        let rows = engine.operators.rows;
         let is_moved = evidence.tells_apart(state, &scratch.settled);
-        if if is_moved { !evidence.holds_in(engine, &scratch.settled) } else { !holds } {
+        if if is_moved { !self.holds_in(engine, &scratch.settled, &mut findings.tested[1]) } else { !holds } {
             return None;
         }
         let mut setback = if is_moved { Setback::Claimed } else { Setback::Banned };
@@ -56,14 +94,6 @@ impl Barriers {
         self.all.is_empty()
     }
 
-    /// Whether any of these jobs is beyond some kind of agent.
-    pub(super) fn cover_any(&self, context: &mut Context<'_>, jobs: &FixedBitSet) -> bool {
-        self.all.iter().any(|barrier| {
-            context.engine.effort += 30 + jobs.len() as u64 / 16;
-            !barrier.jobs.is_disjoint(jobs)
-        })
-    }
-
     /// Whether a job is beyond some kind of agent.
     pub fn covers(&self, job: u32) -> bool {
         self.all.iter().any(|barrier| barrier.jobs.contains(job as usize))
@@ -76,32 +106,39 @@ impl Barriers {
         context: &mut Context<'_>,
         job: u32,
     ) -> Option<(&Barrier, Setback)> {
-        context.settle(Stance::MEEK);
+        let findings = &mut Findings::default();
         let mut covering = self.all.iter().rev().filter(|barrier| barrier.jobs.contains(job as usize));
-        covering.find_map(|barrier| Some((barrier, barrier.verdict(agent, context)?)))
+        covering.find_map(|barrier| Some((barrier, barrier.verdict(agent, context, findings)?)))
     }
 
-    /// Visits those that apply to an agent, and that cover some of `jobs`.
+    /// Visits those that apply to an agent, the latest first, unless all of `jobs` that they cover are known to be impossible.
     pub(super) fn applying(
         &self,
         agent: &RawAgent,
         context: &mut Context<'_>,
         jobs: &FixedBitSet,
+        findings: &mut Findings,
         mut visit: impl FnMut(usize, &Barrier, Setback),
     ) {
-        for (place, barrier) in self.all.iter().enumerate() {
+        findings.clear();
+        findings.undecided.clone_from(jobs);
+        for (place, barrier) in self.all.iter().enumerate().rev() {
             context.engine.effort += 30 + jobs.len() as u64 / 16;
-            if let Some(setback) =
-                (!barrier.jobs.is_disjoint(jobs)).then(|| barrier.verdict(agent, context)).flatten()
+            if let Some(setback) = (!barrier.jobs.is_disjoint(&findings.undecided))
+                .then(|| barrier.verdict(agent, context, findings))
+                .flatten()
             {
+                if !setback.is_blocked() {
+                    findings.undecided.difference_with(&barrier.jobs);
+                }
                 visit(place, barrier, setback);
             }
         }
     }
 
-    /// Notes that those at these places, in ascending order, were of use.
+    /// Notes that those at these places, in descending order, were of use.
     pub(super) fn touch(&mut self, places: &[usize]) {
-        for place in places.iter().rev() {
+        for place in places {
             self.all[*place..].rotate_left(1);
         }
     }

@@ -1,6 +1,6 @@
 //! One member's look at the open jobs.
 
-use super::barriers::Barrier;
+use super::barriers::{Barrier, Findings};
 use super::matcher::Bid;
 use super::{Barriers, Postings};
 use crate::agent::{
@@ -72,6 +72,7 @@ pub(in crate::crowd) struct Surveyor {
     jobs: FixedBitSet,
     impossible: FixedBitSet,
     blocked: FixedBitSet,
+    findings: Findings,
     offers: Vec<(f32, u32)>,
     mask: Vec<u64>,
     /// The blocked jobs that it does not weigh.
@@ -284,9 +285,8 @@ impl Surveyor {
         barriers: &Barriers,
     ) -> Vec<(u32, Setback)> {
         self.choose_jobs(agent, context, postings, None::<core::iter::Empty<u32>>);
-        context.settle(Stance::MEEK);
         let mut setbacks = Vec::new();
-        barriers.applying(agent, context, &self.jobs, |_, barrier, setback| {
+        barriers.applying(agent, context, &self.jobs, &mut self.findings, |_, barrier, setback| {
             setbacks.extend(barrier.jobs.intersection(&self.jobs).map(|row| (row as u32, setback)));
         });
         sort_by(&mut setbacks, |a, b| (a.0, a.1.is_blocked()) < (b.0, b.1.is_blocked()));
@@ -355,12 +355,8 @@ impl Surveyor {
         context: &mut Context<'_>,
         barriers: &mut Barriers,
     ) {
-        if !barriers.cover_any(context, &self.jobs) {
-            return;
-        }
-        context.settle(Stance::MEEK);
         let mut used: SmallVec<[usize; 32]> = SmallVec::new();
-        barriers.applying(agent, context, &self.jobs, |place, barrier, setback| {
+        barriers.applying(agent, context, &self.jobs, &mut self.findings, |place, barrier, setback| {
             let known = if setback.is_blocked() { &mut self.blocked } else { &mut self.impossible };
             known.union_with(&barrier.jobs);
             barrier.evidence.mark(&mut self.mask);

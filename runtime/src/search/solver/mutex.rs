@@ -119,6 +119,8 @@ impl Mutex {
         let mut effort = 500;
         let (effects, words) = (task.engine.operators.get(operator).effects(), self.reached.len());
         let mut destroy = |literal: Literal| {
+            // Each bit that it clears is looked up here, and twice more below.
+            effort += 350;
             fact_of(task, literal).into_iter().for_each(|fact| self.after[fact / 64] &= !(1 << (fact % 64)));
         };
         effects.clone().for_each(|effect| match effect {

@@ -8,6 +8,7 @@
 //! run, all that was concluded since is taken back. The argument holds for any state in which the set is false.
 
 mod counts;
+mod pairs;
 
 use super::Evidence;
 use crate::agent::clear_mask;
@@ -15,7 +16,8 @@ use crate::engine::{Engine, Reads, Target};
 use alloc::vec::Vec;
 use bitplan_tables::model::{Arithmetic, Comparison};
 use bitplan_tables::{
-    Effect, Expressions, FALSE, Field, FieldId, Indexes, Input, Literal, Node, NodeId, OperatorId, TRUE,
+    Column, Effect, Expressions, FALSE, Field, FieldId, Indexes, Input, Literal, Node, NodeId, OperatorId,
+    TRUE,
 };
 
 /// A longer chain of conditions, or of arithmetic, is not followed.
@@ -54,6 +56,8 @@ enum Premise {
     Condition(NodeId),
     /// A number that has been counted on to be as it is.
     Amount(Field),
+    /// The same for one bit.
+    Bit(Literal),
     Forbidden(OperatorId),
     Closed(OperatorId),
 }
@@ -83,6 +87,8 @@ pub(crate) struct Refuter {
 struct Case<'c, 'e> {
     engine: &'c mut Engine<'e>,
     indexes: Indexes<'e>,
+    /// The bits that say where the character is.
+    position: Column<'e>,
     state: &'c [u64],
     closure: &'c mut dyn FnMut(&mut Engine<'_>, OperatorId) -> Closure,
     /// The goal is a declared one, so the relaxed task for those serves.
@@ -96,7 +102,7 @@ impl Premise {
         match self {
             Self::Literal(literal) => Some(2 * literal.0 as usize),
             Self::Condition(node) => Some(2 * node as usize + 1),
-            Self::Amount(_) | Self::Forbidden(_) | Self::Closed(_) => None,
+            Self::Amount(_) | Self::Bit(_) | Self::Forbidden(_) | Self::Closed(_) => None,
         }
     }
 }
@@ -119,10 +125,19 @@ impl Refuter {
         target: &Target,
         closure: &mut dyn FnMut(&mut Engine<'_>, OperatorId) -> Closure,
     ) -> bool {
-        let indexes = engine.tables.indexes();
+        let (indexes, position) = (engine.tables.indexes(), engine.tables.routes().position);
         let end = engine.effort + if self.is_hasty { HASTY_EFFORT } else { MOST_EFFORT };
         let (case, before) = (
-            &mut Case { engine, indexes, state, closure, is_declared: target.row.is_some(), depth: 0, end },
+            &mut Case {
+                engine,
+                indexes,
+                position,
+                state,
+                closure,
+                is_declared: target.row.is_some(),
+                depth: 0,
+                end,
+            },
             self.premises.len(),
         );
         let is_refuted = target.literals.iter().any(|literal| self.never_literal(case, *literal))
@@ -139,7 +154,9 @@ impl Refuter {
         clear_mask(&mut self.mask, state.len());
         for premise in &self.premises {
             match *premise {
-                Premise::Literal(literal) => self.mask[literal.word()] |= literal.mask(),
+                Premise::Literal(literal) | Premise::Bit(literal) => {
+                    self.mask[literal.word()] |= literal.mask()
+                }
                 Premise::Amount(field) => self.mask[field.word()] |= field.mask(),
                 Premise::Condition(node) => evidence.conditions.push(node),
                 Premise::Forbidden(operator) => evidence.verbs.push(engine.operators.rows.get(operator.0).0),
@@ -215,12 +232,7 @@ impl Refuter {
         if literals.clone().any(|literal| self.mark_of(Premise::Literal(literal)) == Mark::Never) {
             return true;
         }
-        let closure = (case.closure)(case.engine, id);
-        match closure {
-            Closure::Forbidden => self.premises.push(Premise::Forbidden(id)),
-            Closure::Closed => self.premises.push(Premise::Closed(id)),
-            Closure::Open => {}
-        }
+        let closure = self.closure_of(case, id);
         // The shortest argument is a false literal that nothing writes.
         let is_unwritten = |literal: &Literal| {
             !literal.holds(case.state)
@@ -231,7 +243,20 @@ impl Refuter {
             || case.engine.effort < case.end
                 && (unwritten.is_some_and(|literal| self.never_literal(case, literal))
                     || self.never(case, condition)
-                    || literals.any(|literal| self.never_literal(case, literal)))
+                    || literals.any(|literal| self.never_literal(case, literal))
+                    // Only for a goal's last step, since there are many pairs.
+                    || case.depth == 1 && self.needs_too_much_at_once(case, id))
+    }
+
+    /// Whether the character may use an operator. If not, that is added to the argument.
+    fn closure_of(&mut self, case: &mut Case<'_, '_>, id: OperatorId) -> Closure {
+        let closure = (case.closure)(case.engine, id);
+        match closure {
+            Closure::Forbidden => self.premises.push(Premise::Forbidden(id)),
+            Closure::Closed => self.premises.push(Premise::Closed(id)),
+            Closure::Open => {}
+        }
+        closure
     }
 
     fn never(&mut self, case: &mut Case<'_, '_>, id: NodeId) -> bool {
