@@ -96,6 +96,12 @@ impl Watch {
         self.windows().any(|window| look(window, state) != window & BITS)
     }
 
+    /// How many windows come before the first that has changed, if one has.
+    #[inline]
+    pub fn first_change(&self, state: &[u64]) -> Option<usize> {
+        self.windows().position(|window| look(window, state) != window & BITS)
+    }
+
     /// Whether it watches a bit of `mask`.
     #[inline]
     pub fn meets(&self, mask: &[u64]) -> bool {

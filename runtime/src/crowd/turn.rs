@@ -159,6 +159,7 @@ impl RawCrowd {
         let urgency = agent.prompt().map(|prompt| match prompt {
             _ if member.is_newcomer && !is_standing => Urgency::Standing,
             Prompt::Choice => Urgency::Urgent,
+            Prompt::Check if !is_standing && agent.rests_on_hooks_alone() => Urgency::Acting,
             Prompt::Check => Urgency::Standing,
         });
         if let Some(urgency) = urgency {
@@ -364,7 +365,7 @@ impl RawCrowd {
         }
         let mut is_hopeless = false;
         let effort = self.visit(slot, game, 0, &mut |Member { agent, seeker, .. }, context, market| {
-            is_hopeless = seeker.drop_barred_offers(agent, context, market.barriers, job);
+            is_hopeless = seeker.drop_barred_offers(agent, context, market.barriers, market.surveyor, job);
         });
         self.budget.charge(effort);
         is_hopeless

@@ -51,9 +51,13 @@ impl Evidence {
         state: &[u64],
         mut is_false: impl FnMut(&mut Engine<'_>, NodeId) -> bool,
     ) -> bool {
-        engine.effort += WINDOW_EFFORT * (4 + self.watch.len() + self.inputs.len()) as u64;
-        !self.watch.has_changed(state)
-            && (!self.inputs.has_changed(state) || self.conditions.iter().all(|node| is_false(engine, *node)))
+        let mut has_changed = |watch: &Watch| {
+            let first = watch.first_change(state);
+            engine.effort += WINDOW_EFFORT * (2 + first.unwrap_or_else(|| watch.len())) as u64;
+            first.is_some()
+        };
+        !has_changed(&self.watch)
+            && (!has_changed(&self.inputs) || self.conditions.iter().all(|node| is_false(engine, *node)))
     }
 
     /// Adds the bits that it reads to a mask.

@@ -104,9 +104,10 @@ impl Barriers {
         &self,
         agent: &RawAgent,
         context: &mut Context<'_>,
+        findings: &mut Findings,
         job: u32,
     ) -> Option<(&Barrier, Setback)> {
-        let findings = &mut Findings::default();
+        findings.clear();
         let mut covering = self.all.iter().rev().filter(|barrier| barrier.jobs.contains(job as usize));
         covering.find_map(|barrier| Some((barrier, barrier.verdict(agent, context, findings)?)))
     }

@@ -13,7 +13,7 @@ use crate::search::UNIT;
 use crate::sort::sort_by;
 use alloc::vec::Vec;
 use bitplan_tables::OperatorId;
-use core::time::Duration;
+use core::{ops::Range, time::Duration};
 use fixedbitset::FixedBitSet;
 use smallvec::SmallVec;
 
@@ -84,10 +84,7 @@ pub(in crate::crowd) struct Surveyor {
 impl Seeker {
     pub fn advance(&mut self, time: Duration) {
         self.rest = self.rest.saturating_sub(1);
-        if let Some((utility, left)) = self.defeat {
-            self.defeat = left.checked_sub(time).map(|left| (utility, left));
-            self.is_stale |= self.defeat.is_none() && self.held.is_none();
-        }
+        self.defeat = self.defeat.and_then(|(utility, left)| Some((utility, left.checked_sub(time)?)));
         if let Some(left) = &mut self.poll {
             *left = left.saturating_sub(time);
             self.is_stale |= left.is_zero();
@@ -161,9 +158,12 @@ impl Seeker {
         agent: &RawAgent,
         context: &mut Context<'_>,
         barriers: &Barriers,
+        surveyor: &mut Surveyor,
         job: u32,
     ) -> bool {
-        let Some((barrier, setback)) = barriers.before(agent, context, job) else { return false };
+        let Some((barrier, setback)) = barriers.before(agent, context, &mut surveyor.findings, job) else {
+            return false;
+        };
         let utility = self.offers.iter().rfind(|(_, row)| *row == job).map(|(utility, _)| *utility);
         if setback.is_blocked() && utility.is_some_and(|utility| self.may_challenge(agent, utility)) {
             return false;
@@ -487,13 +487,16 @@ impl Surveyor {
             challenge = challenge
                 .or(Some((utility, row)).filter(|_| !has_tried && seeker.may_challenge(agent, utility)));
         }
-        // An argument that has served for one job is cheap to try on the rest, and then one barrier covers them all.
+        // An argument that has served for one job is cheap to try on the rest of its kind, and then one barrier covers them all.
         let [impossible, blocked] = &mut proofs;
         if !impossible.0.jobs.is_clear() {
-            self.offers.retain(|(_, row)| !impossible.refutes(agent, context, *row, false));
+            let kin = impossible.kin(context);
+            self.offers
+                .retain(|(_, row)| !kin.contains(row) || !impossible.refutes(agent, context, *row, false));
         }
         if !blocked.0.jobs.is_clear() {
-            for &(_, row) in &self.offers {
+            let kin = blocked.kin(context);
+            for &(_, row) in self.offers.iter().filter(|(_, row)| kin.contains(row)) {
                 if !self.blocked.contains(row as usize) && blocked.refutes(agent, context, row, true) {
                     self.blocked.insert(row as usize);
                 }
@@ -531,6 +534,13 @@ impl Surveyor {
 struct Proof(Barrier);
 
 impl Proof {
+    /// The rows of the declarations that its jobs are of, and of those between.
+    fn kin(&self, context: &Context<'_>) -> Range<u32> {
+        let (rows, jobs) = (context.engine.tables.goals().rows, &self.0.jobs);
+        let of = |row: Option<usize>| row.map_or(0..0, |row| rows.of(rows.get(row as u32).0));
+        of(jobs.minimum()).start..of(jobs.maximum()).end
+    }
+
     /// With `is_restricted` it minds claims and bans, and otherwise only the agent's verbs.
     fn refutes(
         &mut self,

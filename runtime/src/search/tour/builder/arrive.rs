@@ -4,7 +4,7 @@
 
 use super::*;
 use crate::sort::sort;
-use bitplan_tables::OperatorId;
+use smallvec::SmallVec;
 
 const MOST_OTHER_PLACES: usize = 8;
 
@@ -44,10 +44,10 @@ impl Builder {
         if !walker.has_side_effects || errand.spot == ANYWHERE || !task.is_one_of_many() {
             return Ok(0);
         }
-        let (mut siblings, mut others) = (Vec::new(), Vec::new());
+        let mut others = SmallVec::<[_; 16]>::new();
         let all = task.routes.siblings_of(walker.operator(errand.slot));
-        task.list_live(all.map(OperatorId), &mut siblings);
-        for sibling in siblings {
+        task.list_live(all.map(OperatorId), &mut self.siblings);
+        for &sibling in &self.siblings {
             for spot in task.routes.place_of(sibling).filter(|spot| *spot != errand.spot) {
                 others.push((walker.distance(task, spot)?, spot, sibling));
             }
@@ -75,7 +75,7 @@ impl Builder {
         walker.sync(task);
         let arrival = walker.mark;
         copy(&mut self.arrival, &walker.state);
-        let mut steps: Vec<(u32, OperatorId)> = Vec::new();
+        let mut steps = SmallVec::<[_; 16]>::new();
         task.for_candidates(&self.arrival, |task, operator| {
             if !task.routes.is_edge(operator) && task.engine.passes(operator, &self.arrival) {
                 steps.push((task.engine.cost(operator, &self.arrival), operator));

@@ -13,7 +13,7 @@ use crate::search::heuristic::{Guide, Use};
 use crate::search::scratch::{copy, weigh};
 use crate::search::task::Task;
 use alloc::vec::Vec;
-use bitplan_tables::{Literal, Meaning, Quantity, Rise};
+use bitplan_tables::{Literal, Meaning, OperatorId, Quantity, Rise};
 
 /// A step of the relaxed plan, as it is being done.
 #[derive(Clone, Copy, Debug)]
@@ -62,10 +62,11 @@ pub(in crate::search) struct Builder {
     /// The states before and after a way.
     departure: Vec<u64>,
     arrival: Vec<u64>,
+    siblings: Vec<OperatorId>,
     stations: Stations,
 }
 
-weigh!(Builder: errands, passed, chores, stale, checkpoint, seen, departure, arrival, stations);
+weigh!(Builder: errands, passed, chores, stale, checkpoint, seen, departure, arrival, siblings, stations);
 
 impl Builder {
     /// Starts where the walker is, after the errands that it has. With an `estimate`, the guide has evaluated that state.
