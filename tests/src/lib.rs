@@ -48,6 +48,10 @@ struct Agents;
 struct Crowds;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/time.md")]
+struct Time;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../docs/tasks.md")]
 struct Tasks;
 

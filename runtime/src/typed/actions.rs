@@ -76,6 +76,17 @@ impl<D: Domain> State<D> {
         next_applicable(&mut engine, &mut rows, words).map(|operator| engine.cost(operator, words))
     }
 
+    /// How long an action `takes:` by the clock, if it can run.
+    pub fn time_of<H: ?Sized>(&self, action: D::Action, hooks: &mut H) -> Option<u32>
+    where
+        D: AnsweredBy<H>,
+    {
+        let (game, words) = (&mut self.game(hooks), &self.words);
+        let mut engine = Engine::new(self.level.tables(), game, None).at(Time::Present);
+        let operator = next_applicable(&mut engine, &mut self.operators_of(action), words)?;
+        Some(engine.takes(operator, words).try_into().unwrap_or(u32::MAX))
+    }
+
     /// Changes the state as the action's `effect:` predicts, and returns the action's cost.
     ///
     /// It leaves the clock alone. What `pre:` says of the clock must hold now, or have held the action's `takes:` ago.

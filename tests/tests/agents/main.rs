@@ -1,6 +1,7 @@
 //! Agents: choosing goals, carrying out plans, crowds, and saves.
 
 mod achieve;
+mod crews;
 mod crowd;
 mod defaults;
 mod events;

@@ -4,6 +4,7 @@
 mod meter;
 #[path = "../../benches/crowds/scenario.rs"]
 mod scenario;
+mod town;
 #[path = "../../benches/crowds/usual.rs"]
 mod usual;
 

@@ -10,6 +10,7 @@ mod pausing;
 mod pools;
 mod ranking;
 mod refusals;
+mod time;
 
 use bitplan_compiler::driver::{Driver, Input};
 

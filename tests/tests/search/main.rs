@@ -10,3 +10,4 @@ mod portfolio;
 mod sense;
 mod small;
 mod solved;
+mod time;

@@ -1,6 +1,7 @@
 //! The plugins in a real `App`.
 
 mod actions;
+mod crews;
 mod crowd;
 mod edits;
 mod game;
