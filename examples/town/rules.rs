@@ -8,7 +8,7 @@ bitplan::domain! {
 
     type Place = [Gate, Square, Mill, Forge, Farm, Quay, Store, Barracks, Bakery, Market, Tavern, Inn, Hill, Lane, Row, Den];
     type Shop: Place = [Bakery, Market, Tavern];
-    type Haunt: Place = [Square, Tavern];
+    type Haunt: Place = [Square, Inn];
     type Seat = [Settle, Bench];
     type Role = [Worker, Porter, Guard, Sentry, Thief, Traveller];
     type Load = pool(8);

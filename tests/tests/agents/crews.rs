@@ -136,7 +136,7 @@ fn nobody_is_left_waiting_for_a_partner_who_will_not_come() {
         for &load in &left {
             assert!(
                 people.len() < 2 + usize::from(crowd.get_shared(quay::is_long(load))),
-                "seed {seed}: {load:?}"
+                "seed {seed}: {load:?} is left by {:#?}", Vec::from_iter(people.iter().map(|id| crowd.agent(*id)))
             );
         }
         assert_eq!(crowd.get_shared(quay::tally()) + left.len() as i32, delivered, "seed {seed}");
