@@ -68,6 +68,35 @@ async function playUntil(isReached) {
   assert.ok(await isReached(), `a minute of play did not bring ${isReached}`);
 }
 
+/** Opens the running game on a phone. What the map asks of the game is noted and not done, since NPCs open doors too. */
+async function openOnPhone(crowd) {
+  await open({ viewport: { width: 390, height: 720 }, hasTouch: true, isMobile: true });
+  await page.fill("#crowd", String(crowd));
+  await page.evaluate(() => {
+    window.commands = [];
+    for (const name of ["toggleLock", "toggleLight", "movePlayer"]) playground.map.commands[name] = (what) => commands.push([name, what]);
+    const { choose } = playground.map.commands;
+    playground.map.commands.choose = (npc) => commands.push(["choose", choose(npc)]);
+    document.getElementById("map").scrollIntoView({ block: "start" });
+  });
+  const session = await page.context().newCDPSession(page);
+  // Each event has its time, so that a slow machine makes no hold of a tap.
+  const send = (type, touchPoints, timestamp) => session.send("Input.dispatchTouchEvent", { type, touchPoints, timestamp });
+  return async ([first, ...path], milliseconds = 80, meanwhile = async () => {}) => {
+    const start = Date.now() / 1000;
+    await send("touchStart", [first], start);
+    for (const point of path) await send("touchMove", [point], start + milliseconds / 2000);
+    await meanwhile();
+    await send("touchEnd", [], start + milliseconds / 1000);
+    return page.evaluate(() => commands.splice(0));
+  };
+}
+
+const middles = (selector) => page.locator(selector).evaluateAll((all) => all.map((one) => {
+  const { x, y, width, height } = one.getBoundingClientRect();
+  return { x: x + width / 2, y: y + height / 2 };
+}));
+
 describe("the playground", { timeout: 400_000 }, () => {
   before(async () => {
     server = spawn(SERVER, ["--port", "0"], { stdio: ["ignore", "pipe", "inherit"] });
@@ -81,8 +110,9 @@ describe("the playground", { timeout: 400_000 }, () => {
     await browser?.close();
   });
 
-  beforeEach(async () => {
+  beforeEach(async ({ name }) => {
     faults = [];
+    if (name.startsWith("on a phone")) return;
     await open({ viewport: { width: 1280, height: 800 } });
     await button("Pause").click();
     await build(1);
@@ -110,9 +140,9 @@ describe("the playground", { timeout: 400_000 }, () => {
     await playUntil(async () => (await text("#goal")) === "Wound the player");
     assert.match((await texts("#plan li")).at(-1), /^(stab|shoot)\(\w+, area\d\)$/);
     assert.equal(await count("#plan .running"), 1);
-    assert.deepEqual(await texts("#tree .running"), ["priority", "sequence", "achieve(WoundPlayer)"]);
+    assert.deepEqual(await texts("#tree .running"), ["priority", "sequence", "achieve(WoundPlayer, npc.agent())"]);
     assert.match(await text("#search-time"), /^(?!0\.0 )[\d.]+ [µm]s$/);
-    await playUntil(async () => (await texts("#tree .succeeded")).includes("achieve(WoundPlayer)"));
+    await playUntil(async () => (await texts("#tree .succeeded")).includes("achieve(WoundPlayer, npc.agent())"));
   });
 
   it("stands still while paused, and runs by itself from a file", async () => {
@@ -163,9 +193,13 @@ describe("the playground", { timeout: 400_000 }, () => {
     assert.equal(await text("#plan-title"), "Why there is no plan");
     assert.match((await texts("#why li"))[0], new RegExp(`^door(${area}-\\d|\\d-${area}) is locked, and `));
     assert.doesNotMatch(await text("#why"), /keycard\d/);
-    assert.ok((await texts("#tree .failed")).includes("achieve(WoundPlayer)"));
+    assert.ok((await texts("#tree .failed")).includes("achieve(WoundPlayer, npc.agent())"));
+    const named = new Set((await text("#why")).match(/door\d-\d/g));
+    assert.deepEqual(new Set(await page.locator(".door text:visible").allTextContents()), named);
+    assert.equal(await count(".door circle.blame:visible"), named.size);
     await setDoorsLocked(area, false);
     await playUntil(async () => (await count("#why li")) === 0 && (await count("#plan li")) > 0);
+    assert.equal(await count(".door .blame:visible"), 0);
   });
 
   it("makes a level from a seed, and refuses a bad one", async () => {
@@ -225,15 +259,44 @@ describe("the playground", { timeout: 400_000 }, () => {
     await page.waitForSelector("#stale", { state: "hidden" });
   });
 
-  it("on a phone, lets a finger choose a walking NPC and nothing else, also in a doorway", async () => {
-    await open({ viewport: { width: 390, height: 720 }, hasTouch: true, isMobile: true });
-    await page.fill("#crowd", "2");
-    // Counts what the map asks of the game, since NPCs open doors too.
-    await page.evaluate(() => {
-      window.commands = [];
-      for (const name of Object.keys(playground.map.commands)) playground.map.commands[name] = () => commands.push(name);
-    });
-    const touch = await page.context().newCDPSession(page);
+  it("on a phone, lets a finger hit doors and bulbs in a running crowd of 100", async () => {
+    const touch = await openOnPhone(100);
+    const { doors, things } = await level();
+    const bulbs = things.filter(({ kind }) => kind === "switch");
+    // A finger is 12 pixels off, each time to another side.
+    const beside = ({ x, y }, turn) => ({ x: x + 12 * Math.cos(turn), y: y + 12 * Math.sin(turn) });
+    let crowded = 0;
+    for (const [door, point] of (await middles(".door .reach")).entries()) {
+      // Leaps to a moment with an NPC in the doorway, if one comes soon. The game is then left to run under the finger.
+      crowded += await page.evaluate(({ ends }) => {
+        const isInDoorway = ({ spot }) => Math.hypot(...spot.map((value, axis) => value - (ends[0][axis] + ends[1][axis]) / 2)) < 12;
+        const isCrowded = () => playground.game.frame(0).npcs.some(isInDoorway);
+        for (let tries = 0; tries < 40 && !isCrowded(); tries += 1) playground.game.advance(50);
+        playground.isPaused = true;
+        addEventListener("pointerdown", () => (playground.isPaused = false), { once: true, capture: true });
+        playground.play(0);
+        return isCrowded();
+      }, doors[door]);
+      assert.deepEqual(await touch([beside(point, door)]), [["toggleLock", door]]);
+    }
+    assert.ok(crowded >= 4, `only ${crowded} doorways had an NPC in them`);
+    for (const [bulb, point] of (await middles("#map .switch .reach")).slice(0, 3).entries()) {
+      assert.deepEqual(await touch([beside(point, bulb)]), [["toggleLight", bulbs[bulb].area]]);
+    }
+  });
+
+  it("on a phone, takes a swipe for nothing but a scroll", async () => {
+    const touch = await openOnPhone(100);
+    for (const selector of [".npc", ".door .reach"]) {
+      const top = await page.evaluate(() => scrollY);
+      const { x, y } = (await middles(selector)).find(({ y }) => y > 150 && y < 600);
+      assert.deepEqual(await touch([0, 20, 40, 60].map((up) => ({ x, y: y - up })), 2000), []);
+      await page.waitForFunction((top) => scrollY > top, top);
+    }
+  });
+
+  it("on a phone, lets a tap choose a walking NPC and nothing else, and a hold one in a doorway", async () => {
+    const touch = await openOnPhone(2);
     for (const [npc, inDoorway] of [[1, true], [0, false], [1, false], [0, true]]) {
       // Leaps to such a moment. The game is then left to run under the finger.
       const point = await page.evaluate(([npc, inDoorway]) => {
@@ -256,11 +319,10 @@ describe("the playground", { timeout: 400_000 }, () => {
         const { x, y, width, height } = figure.getBoundingClientRect();
         return { x: x + width / 2 + 4, y: y + height / 2 - 4 };
       }, [npc, inDoorway]);
-      await touch.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [point] });
-      await page.waitForTimeout(250);
-      await touch.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
-      await page.waitForTimeout(100);
-      assert.deepEqual(await page.evaluate(() => [playground.chosen, playground.isPaused, commands]), [npc, false, []]);
+      const commands = await touch([point], inDoorway ? 600 : 250, () => page.waitForTimeout(250));
+      assert.deepEqual(commands, [["choose", npc]]);
+      assert.deepEqual(await page.evaluate(() => [playground.chosen, playground.isPaused]), [npc, false]);
+      await play(0);
       assert.match(await text("#glance-goal"), new RegExp(`^NPC ${npc + 1}: \\w`));
       const { y, height } = await page.locator("#glance-step").boundingBox();
       assert.ok(y > 0 && y + height <= 720 && (await text("#glance-step")) !== "");
@@ -269,7 +331,7 @@ describe("the playground", { timeout: 400_000 }, () => {
     const { rooms } = await level();
     const { npcs } = await frame();
     await page.locator(".room text").nth([...rooms.keys()].find((area) => npcs.every((npc) => npc.area !== area))).tap();
-    assert.deepEqual(await page.evaluate(() => commands), ["movePlayer"]);
+    assert.deepEqual(await page.evaluate(() => commands.map(([name]) => name)), ["movePlayer"]);
   });
 
   it("writes names as text", async () => {

@@ -29,7 +29,7 @@ class Playground {
     });
     on("previous", "click", () => (this.chosen = (this.chosen + this.crowd - 1) % this.crowd));
     on("next", "click", () => (this.chosen = (this.chosen + 1) % this.crowd));
-    catchTaps(byId("map"), (press) => this.map.npcAt(press), (npc) => (this.chosen = npc));
+    catchTaps(byId("map"), () => this.map);
     this.#narrow.addEventListener("change", () => this.#newMap());
     // A browser may restore a half-typed seed on reload.
     if (!byId("level").checkValidity()) byId("level").reset();
@@ -59,6 +59,7 @@ class Playground {
       toggleLock,
       toggleLight,
       movePlayer: (spot) => movePlayer(...spot),
+      choose: (npc) => (this.chosen = npc),
     });
   }
 

@@ -7,10 +7,10 @@ function shape(parent, tag, attributes = {}, text = "") {
   return parent.appendChild(element);
 }
 
-/** A group that answers to a click, and to Enter or Space. */
+/** A group that answers to Enter or Space, and to a click that no pointer made. `catchTaps` serves pointers. */
 function control(parent, className, label, act) {
   const group = shape(parent, "g", { class: className, role: "button", tabindex: 0, "aria-label": label });
-  group.addEventListener("click", act);
+  group.addEventListener("click", (click) => click.detail === 0 && act());
   group.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" && event.key !== " ") return;
     event.preventDefault();
@@ -27,17 +27,8 @@ function drawPadlock(parent) {
 
 const middle = (one, other) => one.map((value, axis) => (value + other[axis]) / 2);
 
-/** A press on an NPC chooses it. The NPC may walk on before the click that follows, so that is kept from what lies below. */
-function catchTaps(svg, npcAt, choose) {
-  let npc;
-  svg.addEventListener("pointerdown", (press) => {
-    npc = npcAt(press);
-    if (npc !== undefined) choose(npc);
-  });
-  svg.addEventListener("click", (click) => npc !== undefined && click.stopPropagation(), { capture: true });
-}
-
 class LevelMap {
+  #controls = [];
   #npcs = [];
   #spots = [];
 
@@ -50,11 +41,14 @@ class LevelMap {
     const [cx, cy] = this.turn([0.88, 0.12]);
     for (const [name, value] of Object.entries({ cx, cy })) byId("lamplight").setAttribute(name, value);
     this.rooms = level.rooms.map((room) => this.#room(room));
-    this.doors = level.doors.map((door, index) => this.#door(door, index));
+    for (const door of level.doors) this.#corridor(door);
     this.route = shape(svg, "polyline", { class: "route" });
-    this.things = level.things.map((thing) => this.#thing(thing));
+    const items = shape(svg, "g");
     this.shots = shape(svg, "path", { class: "shots" });
     this.crowd = shape(svg, "g");
+    // Doors and bulbs lie above the crowd, as they come first for a tap.
+    this.doors = level.doors.map((door, index) => this.#door(door, index));
+    this.things = level.things.map((thing) => (thing.kind === "switch" ? this.#bulb(thing) : this.#item(items, thing)));
     this.player = shape(svg, "g", { class: "player" });
     shape(this.player, "circle", { r: 19 });
     shape(this.player, "use", { href: "#player" });
@@ -71,9 +65,7 @@ class LevelMap {
   }
 
   #room({ name, low, high }) {
-    const group = control(this.svg, "room", `Move the player to ${name}`, (click) => {
-      this.commands.movePlayer(click ? this.#spotOf(click) : middle(low, high));
-    });
+    const group = control(this.svg, "room", `Move the player to ${name}`, () => this.commands.movePlayer(middle(low, high)));
     const [[x, y], [right, bottom]] = [this.turn(low), this.turn(high)];
     for (const layer of ["floor", "glow", "tiles"]) {
       shape(group, "rect", { class: layer, x, y, width: right - x, height: bottom - y, rx: 10 });
@@ -82,53 +74,71 @@ class LevelMap {
     return group;
   }
 
-  #spotOf(click) {
-    const point = new DOMPoint(click.clientX, click.clientY).matrixTransform(this.svg.getScreenCTM().inverse());
+  spotOf({ clientX, clientY }) {
+    const point = new DOMPoint(clientX, clientY).matrixTransform(this.svg.getScreenCTM().inverse());
     return this.turn([point.x, point.y]);
   }
 
-  /** The NPC under a pointer. A finger may be further off, though less so on a door or a bulb. */
-  npcAt(press) {
-    const [x, y] = this.#spotOf(press);
-    const pixels = press.pointerType === "mouse" ? 0 : press.target.closest(".door, .switch") ? 12 : 20;
-    const gaps = this.#spots.map((spot) => Math.hypot(spot[0] - x, spot[1] - y));
-    const nearest = Math.min(...gaps);
-    return nearest <= Math.max(13, pixels / this.svg.getScreenCTM().a) ? gaps.indexOf(nearest) : undefined;
+  /** What a pointer can mean, where it is drawn now. */
+  targets() {
+    const isInRoom = (spot) => this.level.rooms.some(({ low, high }) => spot.every((value, axis) => low[axis] <= value && value <= high[axis]));
+    return {
+      controls: this.#controls,
+      npcs: this.#spots.map((spot, npc) => ({ spot, act: () => this.commands.choose(npc) })),
+      floorAt: (spot) => (isInRoom(spot) ? () => this.commands.movePlayer(spot) : undefined),
+    };
+  }
+
+  #control(className, label, spot, reach, act) {
+    const group = this.#place(control(this.svg, className, label, act), spot);
+    shape(group, "circle", { class: "reach", r: reach });
+    this.#controls.push({ spot, reach, act });
+    return group;
+  }
+
+  /** A group whose x axis runs through a door, and half the length of its corridor. */
+  #passage(parent, ends) {
+    const [across, down] = this.turn(ends[0].map((end, axis) => Math.abs(end - ends[1][axis])));
+    return [shape(parent, "g", { transform: `rotate(${across > down ? 0 : 90})` }), Math.max(across, down) / 2];
+  }
+
+  #corridor({ ends }) {
+    const [passage, half] = this.#passage(this.#place(shape(this.svg, "g"), middle(...ends)), ends);
+    shape(passage, "path", { class: "corridor-wall", d: `M${-half} 0H${half}` });
+    shape(passage, "path", { class: "corridor", d: `M${-half - 2} 0H${half + 2}` });
   }
 
   #door({ name, ends, hasKeycard }, index) {
-    const group = control(this.svg, `door ${hasKeycard ? "keyed" : ""}`, `Lock ${name}`, () => this.commands.toggleLock(index));
+    const group = this.#control(`door ${hasKeycard ? "keyed" : ""}`, `Lock ${name}`, middle(...ends), 30, () => this.commands.toggleLock(index));
     shape(group, "title", {}, `${name}, which has ${hasKeycard ? "a" : "no"} keycard`);
-    this.#place(group, middle(...ends));
-    const [across, down] = this.turn(ends[0].map((end, axis) => Math.abs(end - ends[1][axis])));
-    const passage = shape(group, "g", { transform: `rotate(${across > down ? 0 : 90})` });
-    const half = Math.max(across, down) / 2;
-    shape(passage, "circle", { class: "reach", r: 34 });
-    shape(passage, "path", { class: "corridor-wall", d: `M${-half} 0H${half}` });
-    shape(passage, "path", { class: "corridor", d: `M${-half - 2} 0H${half + 2}` });
-    shape(passage, "path", { class: "bar", d: "M0-21V21" });
+    shape(this.#passage(group, ends)[0], "path", { class: "bar", d: "M0-21V21" });
     drawPadlock(group);
+    shape(group, "circle", { class: "blame", r: 29 });
+    shape(group, "text", { class: "blame", y: -37 }, name);
     shape(group, "circle", { class: "focus", r: 30 });
     return group;
   }
 
-  #thing({ name, kind, area, spot }) {
-    const room = this.level.rooms[area];
-    const group = kind === "switch"
-      ? control(this.svg, "thing switch", `Light ${room.name}`, () => this.commands.toggleLight(area))
-      : shape(this.svg, "g", { class: `thing ${kind}` });
-    if (kind !== "switch") group.addEventListener("click", () => this.commands.movePlayer(spot));
+  #bulb(bulb) {
+    const label = `Light ${this.level.rooms[bulb.area].name}`;
+    return this.#picture(this.#control("thing switch", label, bulb.spot, 22, () => this.commands.toggleLight(bulb.area)), bulb);
+  }
+
+  #item(parent, item) {
+    return this.#picture(this.#place(shape(parent, "g", { class: `thing ${item.kind}` }), item.spot), item);
+  }
+
+  #picture(group, { name, kind }) {
     shape(group, "title", {}, name);
-    shape(group, "circle", { class: "reach", r: kind === "switch" ? 22 : 12 });
     shape(group, "use", { href: `#${kind}`, transform: "scale(1.15)" });
-    return this.#place(group, spot);
+    return group;
   }
 
   #resizeCrowd(size) {
     for (const gone of this.#npcs.splice(size)) gone.remove();
     for (let index = this.#npcs.length; index < size; index += 1) {
       const npc = shape(this.crowd, "g", { class: "npc", cursor: "pointer" });
-      shape(npc, "circle", { class: "reach", r: 13 });
+      shape(npc, "circle", { class: "reach", r: NPC_REACH });
       shape(npc, "circle", { class: "body", r: 7.5 });
       this.#npcs.push(npc);
     }
@@ -140,7 +150,11 @@ class LevelMap {
       if (element.matches(".door, .switch")) element.setAttribute("aria-pressed", isOn);
     };
     this.rooms.forEach((room, area) => show(room, "lit", lit[area]));
-    this.doors.forEach((door, index) => show(door, "locked", locked[index]));
+    const wordsOfReason = new Set(mind.why?.match(/[\w-]+/g));
+    this.doors.forEach((door, index) => {
+      show(door, "locked", locked[index]);
+      door.classList.toggle("blamed", wordsOfReason.has(this.level.doors[index].name));
+    });
     this.things.forEach((thing, index) => show(thing, "lit", lit[this.level.things[index].area]));
     this.#place(this.player, player.spot);
     this.#resizeCrowd(npcs.length);
@@ -168,6 +182,7 @@ function drawLegend(legend) {
   }
   drawPadlock(entry("locked, has a keycard", { class: "locked keyed" }));
   drawPadlock(entry("locked for good", { class: "locked" }));
+  shape(entry("named in the reason", { class: "blamed" }), "circle", { class: "blame", r: 9 });
   for (const kind of ["gun", "ammo", "knife", "medikit", "cover", "keycard"]) {
     shape(entry(kind, { class: kind }), "use", { href: `#${kind}` });
   }

@@ -6,10 +6,11 @@ use std::process::Command;
 use std::{env, fs};
 
 const TARGET: &str = "wasm32-unknown-unknown";
-const SCRIPTS: [&str; 5] = [
+const SCRIPTS: [&str; 6] = [
     include_str!("../page/game.js"),
     include_str!("../page/stopwatch.js"),
     include_str!("../page/map.js"),
+    include_str!("../page/taps.js"),
     include_str!("../page/panel.js"),
     include_str!("../page/main.js"),
 ];

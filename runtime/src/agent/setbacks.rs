@@ -213,7 +213,7 @@ impl RawAgent {
         }
     }
 
-    pub(super) fn still_stands(&self, context: &mut Context<'_>, record: &Record, utility: f32) -> bool {
+    pub fn still_stands(&self, context: &mut Context<'_>, record: &Record, utility: f32) -> bool {
         if record.left == Some(Duration::ZERO) || !record.goal.is_current(&self.generations) {
             return false;
         }

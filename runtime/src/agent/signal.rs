@@ -29,6 +29,8 @@ pub(crate) enum Signal<'s, 'c> {
     /// `Running` stands for a halt.
     Ended(&'s RawInstance, Status),
     Banned(&'s RawInstance, Duration),
+    /// About how many instructions a lone agent's tick has taken.
+    Spent(u64),
 }
 
 /// Why an agent's goal has [changed](crate::AgentEvent::Switched).

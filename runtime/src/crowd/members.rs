@@ -63,6 +63,8 @@ pub(crate) struct Member {
     pub is_touched: bool,
     /// Time does not pass for it, and it keeps its action and its claims.
     pub is_paused: bool,
+    /// About how many instructions its turns have taken in the last tick.
+    pub effort: u64,
 }
 
 #[derive(Default)]

@@ -9,6 +9,7 @@
 //! | `queue` | Who is next, and how much work is left |
 //! | `claims` | Places at objects, and changes to shared numbers |
 //! | `jobs` | Which jobs are open, who can do them, and who gets them |
+//! | `rivals` | Whose claims are in a member's way, for a recorder |
 //! | `objects` | Pools, and moving to a level that is ground again |
 //! | `rehearsal` | Searches that run ahead of their turn, on other threads |
 
@@ -20,6 +21,7 @@ mod objects;
 mod queue;
 #[cfg(feature = "std")]
 mod rehearsal;
+mod rivals;
 mod tick;
 mod turn;
 
@@ -29,6 +31,7 @@ pub(crate) use objects::Regrounding;
 pub(crate) use queue::Budget;
 #[cfg(feature = "std")]
 pub(crate) use rehearsal::Workers;
+pub(crate) use rivals::{Contested, Rival};
 pub(crate) use turn::Games;
 
 use crate::agent::{HookAnswers, Inquiry, RelevantBits, Schema, Scratch};

@@ -139,7 +139,7 @@ pub(crate) struct Budget {
     pub loan: u64,
     /// What this tick may spend, and has.
     granted: u64,
-    spent: u64,
+    pub(super) spent: u64,
 }
 
 impl Budget {

@@ -23,6 +23,12 @@ impl RawCrowd {
             if matches!(task, Task::Search(_) | Task::Award) {
                 prepare(self);
             }
+            let worker = match task {
+                Task::Think(slot) | Task::Search(slot) => Some(slot),
+                Task::Award => self.matcher.iter().next().map(|(slot, _)| slot),
+                Task::Ground => None,
+            };
+            let spent = self.budget.spent;
             match task {
                 Task::Think(slot) => {
                     self.with_game(slot, games, &mut |crowd, game| crowd.take_turn(slot, Turn::Think, game))
@@ -35,6 +41,9 @@ impl RawCrowd {
                 }
                 Task::Award => self.award_job(games),
                 Task::Ground => self.ground(games),
+            }
+            if let Some(slot) = worker {
+                self.members[slot].effort += self.budget.spent - spent;
             }
         }
         if has_budget {
@@ -99,6 +108,7 @@ impl RawCrowd {
         let have_claims_changed = core::mem::take(&mut self.ledger.has_changed);
         for slot in 0..self.members.slots() {
             let Some(member) = self.members.at(slot) else { continue };
+            member.effort = 0;
             if have_claims_changed {
                 member.agent.notice_claims();
                 member.seeker.is_stale |= member.seeker.rests_on_claims;

@@ -31,19 +31,25 @@ fn world_name(number: usize) -> String {
 
 impl Beliefs {
     /// In a crowd, `world` gives the number of its track and a mask of the bits that are not shared.
+    ///
+    /// Says whether any fact has changed, shared or not.
     pub fn record_own<D: Domain>(
         &mut self,
         pen: &mut Pen<'_>,
         state: &State<D>,
         world: Option<(usize, &[u64])>,
-    ) {
+    ) -> bool {
         let number = world.map(|(number, _)| number);
         let is_new = self.begin(pen, state) | (core::mem::replace(&mut self.world, number) != number);
         if is_new {
             pen.show(Channel::World, number.map(world_name));
         }
         let channel = if is_new { Channel::Facts } else { Channel::Changes };
-        self.write(pen, state, channel, &|word| world.map_or(u64::MAX, |(_, own)| own[word]));
+        let has_changed = is_new || self.words[..] != state.words[..];
+        if has_changed {
+            self.write(pen, state, channel, &|word| world.map_or(u64::MAX, |(_, own)| own[word]));
+        }
+        has_changed
     }
 
     /// Says whether all facts must be written anew.

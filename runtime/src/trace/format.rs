@@ -1,7 +1,7 @@
 //! The text of a trace, which the recorder writes and the command reads.
 //!
 //! ```text
-//! bitplan trace 1
+//! bitplan trace 2
 //! segment                  Texts are numbered anew, and every channel is written again.
 //! text Guard               Text 0.
 //! text patrol              Text 1.
@@ -14,8 +14,8 @@ use crate::random::combine;
 
 /// The first line, before the version.
 pub const HEADING: &str = "bitplan trace ";
-/// The version that this release writes.
-pub const VERSION: u32 = 1;
+/// The version that this release writes. Version 1 lacks the channels `explained`, `holders`, `jobs` and `work`.
+pub const VERSION: u32 = 2;
 
 macro_rules! channels {
     ($($(#[$doc:meta])* $variant:ident = $word:literal,)*) => {
@@ -44,7 +44,16 @@ channels! {
     Weights = "weights",
     /// Pairs of a goal that has no plan and a line about that.
     Setbacks = "setbacks",
-    /// The kind of an event, and its sentence.
+    /// Triples of such a goal, the frame in which its further lines were found, and `current` or `outdated`.
+    Explained = "explained",
+    /// Triples of such a goal, the start of a sentence about a claim in its way, and the holder's name. The goal is empty
+    /// for a step that waits, and the name for the game.
+    Holders = "holders",
+    /// For an agent with nothing to do, pairs of a word from `jobs.rs` and how many jobs stand so.
+    Jobs = "jobs",
+    /// The units that it spends in each frame, if any.
+    Work = "work",
+    /// The kind of an event and its sentence. Pairs of a claim and its holder may follow.
     Event = "event",
     /// Pairs of a fact and its value. They replace all earlier ones.
     Facts = "facts",

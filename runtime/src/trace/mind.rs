@@ -1,105 +1,79 @@
-//! Records an agent's goal, plan and reasons.
+//! Records an agent's goal, plan and events.
 
 use super::format::Channel;
+use super::jobs;
+use super::setbacks::{Setbacks, Turns};
+use super::subject::Subject;
 use super::tape::Pen;
-use crate::{Activity, Agent, AgentEvent, Aim, AnsweredBy, Domain, Hindrance, Instance, Level, Setback};
-use alloc::string::{String, ToString};
-use alloc::vec::Vec;
-
-/// How many goals without a plan are listed, and how many of those are explained.
-pub(super) const MOST_SETBACKS: usize = 12;
-const MOST_NOTES: usize = 3;
-/// The frames from one explanation of a character's to its next.
-const NOTE_FRAMES: u64 = 30;
+use super::verdicts::Verdicts;
+use crate::crowd::Rival;
+use crate::level::RawInstance;
+use crate::search::UNIT;
+use crate::typed::raw::raw;
+use crate::{Activity, AgentEvent, AnsweredBy, Domain};
+use alloc::{string::ToString, vec::Vec};
 
 #[derive(Default)]
 pub(super) struct Mind {
     segment: u64,
-    /// What can change without an event.
-    seen: (Activity, usize, u64),
+    /// What can change without an event: the activity, and how many steps are left.
+    seen: (Activity, usize),
     /// An action began and ended in the last frame, and is shown for that one.
     had_brief_action: bool,
     plan: Vec<u32>,
     done: usize,
-    notes: Vec<Note>,
-    next_note: u64,
+    /// The steps that were ahead when it last had any. They tell which number a lost claim was on.
+    steps: Vec<RawInstance>,
+    verdicts: Verdicts,
+    setbacks: Setbacks,
 }
 
-/// Why a goal has no plan.
-struct Note {
-    goal: String,
-    lines: String,
-    is_due: bool,
+/// Records what a character has spent in this frame, given in instructions.
+pub(super) fn record_work(pen: &mut Pen<'_>, effort: u64) {
+    let tenths = (effort + UNIT / 20) / (UNIT / 10);
+    let units = (tenths > 0).then(|| pen.text(format_args!("{}.{}", tenths / 10, tenths % 10)));
+    pen.set(Channel::Work, units.as_slice());
 }
 
 impl Mind {
     pub fn record<D: AnsweredBy<H>, H: ?Sized>(
         &mut self,
         pen: &mut Pen<'_>,
-        agent: &mut Agent<D>,
-        level: &Level<D>,
+        subject: &Subject<'_, D>,
+        events: &[AgentEvent<D>],
+        turns: &mut Turns,
         hooks: &mut H,
-    ) -> bool {
+    ) {
         let is_fresh = pen.is_fresh(&mut self.segment);
         if is_fresh {
-            (self.plan, self.done) = (Vec::new(), 0);
+            self.plan.clear();
+            self.done = 0;
         }
-        let (activity, steps) = (agent.activity(), agent.raw.executor().steps().len());
-        let Some(log) = agent.log_mut() else { return false };
-        let before = core::mem::replace(&mut self.seen, (activity, steps, log.weighings));
-        if is_fresh || before.2 != log.weighings {
-            let pair = |one: &crate::Weight<D>| [pen.text(one.goal.display(level)), pen.text(one.verdict)];
-            let mut texts: Vec<_> = log.weights.iter().flat_map(pair).collect();
-            if log.omitted > 0 {
-                texts.extend([pen.text(format_args!("and {} more", log.omitted)), pen.text("")]);
-            }
-            let is_job = |goal: D::Goal| {
-                goal.with_parts(|declaration, _| D::JOBS.get(declaration as usize) == Some(&true))
-            };
-            if !D::JOBS.is_empty() && !log.weights.iter().filter_map(|one| one.goal.declared()).any(is_job) {
-                texts.extend(pen.texts(["jobs", "it has seen no free one that is worth more"]));
-            }
-            pen.set(Channel::Weights, &texts);
+        let seen = (subject.agent.activity(), subject.raw().executor().steps().len());
+        let has_news = core::mem::replace(&mut self.seen, seen) != seen || is_fresh || !events.is_empty();
+        let mut started = None;
+        for event in events {
+            started = self.take_event(pen, subject, event).or(started);
         }
-        let (events, mut started) = (log.for_recorder(), None);
-        let has_news = is_fresh || events.len() > 0 || (before.0, before.1) != (activity, steps);
-        events.for_each(|event| started = self.take_event(pen, level, event).or(started));
         if has_news || self.had_brief_action {
-            self.record_course(pen, agent, level, started);
-            let methods = agent.decomposition(hooks).map(|methods| methods.to_string()).unwrap_or_default();
-            pen.show(Channel::Methods, methods.lines());
+            self.record_course(pen, subject, started);
+            let methods = subject.agent.decomposition(hooks).map(|methods| methods.to_string());
+            pen.show(Channel::Methods, methods.unwrap_or_default().lines());
         }
-        has_news
-    }
-
-    /// Records the goals that are put aside, and now and then explains one.
-    pub fn record_reasons<D: Domain>(
-        &mut self,
-        pen: &mut Pen<'_>,
-        level: &Level<D>,
-        has_news: bool,
-        may_explain: &mut bool,
-        setbacks: &dyn Fn() -> Vec<(Aim<D>, Setback)>,
-        explain: &mut dyn FnMut(&Aim<D>) -> Option<Hindrance<D>>,
-    ) {
-        let explains =
-            *may_explain && pen.frame() >= self.next_note && self.notes.iter().any(|note| note.is_due);
-        if explains {
-            (*may_explain, self.next_note) = (false, pen.frame() + NOTE_FRAMES);
-            self.explain(level, &setbacks(), explain);
-        }
-        if has_news || explains {
-            self.record_setbacks(pen, &setbacks(), level);
-        }
+        let setbacks = subject.setbacks();
+        let has_new_setbacks = self.setbacks.record(pen, subject, &setbacks, turns, hooks);
+        self.verdicts.record(pen, subject, &self.setbacks, has_news || has_new_setbacks);
+        jobs::record(pen, subject, &setbacks);
     }
 
     /// Gives the action that the event starts.
     fn take_event<D: Domain>(
         &mut self,
         pen: &mut Pen<'_>,
-        level: &Level<D>,
+        subject: &Subject<'_, D>,
         event: &AgentEvent<D>,
     ) -> Option<D::Action> {
+        let level = subject.level();
         let kind = match event {
             AgentEvent::Started(action) => return Some(*action),
             AgentEvent::Weighed { .. } => return None,
@@ -108,35 +82,52 @@ impl Mind {
                 return None;
             }
             AgentEvent::Planned { steps, .. } => {
-                (self.plan, self.done) = (pen.texts(steps.iter().map(|step| level.display(*step))), 0);
+                self.plan = pen.texts(steps.iter().map(|step| level.display(*step)));
+                self.done = 0;
+                self.steps = steps.iter().map(|step| raw(*step)).collect();
                 "plan"
-            }
-            AgentEvent::NoPlan { goal, .. } => {
-                let goal = goal.display(level).to_string();
-                self.notes.iter_mut().for_each(|note| note.is_due |= note.goal == goal);
-                "trouble"
             }
             AgentEvent::Switched { .. } => "switch",
             AgentEvent::Halted(_) | AgentEvent::Invalidated => "plan",
-            AgentEvent::PlanBroken { .. }
+            AgentEvent::WaitsInLine(_) => "wait",
+            AgentEvent::NoPlan { .. }
+            | AgentEvent::PlanBroken { .. }
             | AgentEvent::WaitsForClaim { .. }
-            | AgentEvent::WaitsInLine(_)
             | AgentEvent::LostClaim { .. }
             | AgentEvent::Failed(_)
             | AgentEvent::Banned { .. } => "trouble",
         };
-        let texts = [pen.text(kind), pen.text(event.display(level))];
+        let mut texts = Vec::from([pen.text(kind), pen.text(event.display(level))]);
+        texts.extend(subject.name_rivals(pen, &self.rivals(subject, event)).as_flattened());
         pen.put(Channel::Event, &texts);
         None
+    }
+
+    /// The claims that an event is about, as they stand at the end of its frame.
+    fn rivals<D: Domain>(&self, subject: &Subject<'_, D>, event: &AgentEvent<D>) -> Vec<Rival> {
+        let Some((crowd, slot)) = subject.crowd() else { return Vec::new() };
+        match event {
+            AgentEvent::WaitsInLine(object) | AgentEvent::LostClaim { object: Some(object) } => {
+                crowd.rivals_at(slot, object.number)
+            }
+            AgentEvent::WaitsForClaim { objects, .. } => {
+                objects.iter().flat_map(|object| crowd.rivals_at(slot, object.number)).collect()
+            }
+            AgentEvent::LostClaim { object: None } => {
+                let operators = self.steps.iter().flat_map(|step| subject.operators(step));
+                operators.flat_map(|operator| crowd.rivals_for_numbers(slot, operator)).collect()
+            }
+            _ => Vec::new(),
+        }
     }
 
     fn record_course<D: Domain>(
         &mut self,
         pen: &mut Pen<'_>,
-        agent: &Agent<D>,
-        level: &Level<D>,
+        subject: &Subject<'_, D>,
         started: Option<D::Action>,
     ) {
+        let (agent, level) = (subject.agent, subject.level());
         pen.show(Channel::Goal, agent.goal().map(|goal| goal.display(level)));
         pen.show(Channel::Activity, [format_args!("{:?}", agent.activity())]);
         let mut action = pen.texts(agent.action().or(started).map(|action| level.display(action)));
@@ -146,44 +137,13 @@ impl Mind {
         let ahead =
             pen.texts(agent.action().into_iter().chain(agent.upcoming()).map(|step| level.display(step)));
         if self.plan.get(self.done..) != Some(&ahead) {
-            (self.plan, self.done) = (ahead, 0);
+            self.plan = ahead;
+            self.done = 0;
+        }
+        if D::HAS_CLAIMS && agent.upcoming().next().is_some() {
+            self.steps = agent.upcoming().map(raw).collect();
         }
         pen.set(Channel::Plan, &self.plan);
         pen.show(Channel::Done, [self.done]);
-    }
-
-    fn explain<D: Domain>(
-        &mut self,
-        level: &Level<D>,
-        setbacks: &[(Aim<D>, Setback)],
-        explain: &mut dyn FnMut(&Aim<D>) -> Option<Hindrance<D>>,
-    ) {
-        let Some(note) = self.notes.iter_mut().find(|note| note.is_due) else { return };
-        let is_noted = |(goal, _): &&(Aim<D>, Setback)| goal.display(level).to_string() == note.goal;
-        let why = setbacks.iter().find(is_noted).and_then(|(goal, _)| explain(goal));
-        note.lines = why.map(|why| why.display(level).to_string()).unwrap_or_default();
-        note.is_due = false;
-    }
-
-    fn record_setbacks<D: Domain>(
-        &mut self,
-        pen: &mut Pen<'_>,
-        setbacks: &[(Aim<D>, Setback)],
-        level: &Level<D>,
-    ) {
-        let (mut old, mut texts) = (core::mem::take(&mut self.notes), Vec::new());
-        for (goal, setback) in setbacks {
-            let goal = goal.display(level).to_string();
-            let name = pen.text(&goal);
-            texts.extend([name, pen.text(setback)]);
-            if matches!(setback, Setback::Impossible | Setback::Inconclusive) && self.notes.len() < MOST_NOTES
-            {
-                let note = old.iter().position(|note| note.goal == goal).map(|place| old.swap_remove(place));
-                let note = note.unwrap_or(Note { goal, lines: String::new(), is_due: true });
-                texts.extend(note.lines.lines().flat_map(|line| [name, pen.text(line)]));
-                self.notes.push(note);
-            }
-        }
-        pen.set(Channel::Setbacks, &texts);
     }
 }

@@ -1,24 +1,37 @@
 //! Records what characters think, for `bitplan view`.
 //!
-//! Each character has a track, and each thing that the page shows is a channel of it. `mind`, `beliefs` and `trees` write a
-//! channel when its value changes, and `tape` keeps the latest of that.
+//! Each character has a track, and each thing that the page shows is a channel of it. A channel is written when its value
+//! changes, and `tape` keeps the latest of that.
+//!
+//! | Module | Records |
+//! |---|---|
+//! | `mind` | An agent's goal, plan, events and work |
+//! | `verdicts`, `setbacks`, `jobs` | Its reasons, which they check against the `subject` as it is in that frame |
+//! | `beliefs` | Its facts |
+//! | `trees` | The nodes of its trees |
 
 mod beliefs;
 pub(crate) mod format;
+mod jobs;
 mod mind;
+mod setbacks;
+mod subject;
 mod tape;
 mod trees;
+mod verdicts;
 
 use crate::search::UNIT;
 use crate::tree::__private::Tree;
 use crate::tree::Event;
-use crate::{Agent, AgentId, AnsweredBy, Crowd, Planner, State};
-use alloc::{boxed::Box, collections::BTreeMap, string::String, vec::Vec};
+use crate::{Agent, AgentEvent, AgentId, AnsweredBy, Crowd, Domain, Planner, State};
+use alloc::{boxed::Box, collections::BTreeMap, string::String, string::ToString, vec::Vec};
 use beliefs::{Beliefs, SharedTrack};
 use core::fmt::{self, Display, Write};
 use core::time::Duration;
 use format::Channel;
-use mind::{MOST_SETBACKS, Mind};
+use mind::{Mind, record_work};
+use setbacks::Turns;
+use subject::{Membership, Subject};
 use tape::{Pen, Tape};
 use trees::Marks;
 
@@ -44,7 +57,7 @@ const EVENTS: usize = 256;
 ///     recorder.agent("Cook", &mut agent, &state, &mut ());
 ///     recorder.end_frame(frame_time, [&planner]);
 /// }
-/// assert!(recorder.to_string().starts_with("bitplan trace 1"));
+/// assert!(recorder.to_string().starts_with("bitplan trace 2"));
 /// ```
 pub struct Recorder {
     tape: Tape,
@@ -54,8 +67,7 @@ pub struct Recorder {
     name: String,
     /// What planners without a budget had spent by the last frame.
     spent_before: u64,
-    /// An explanation takes searches of its own, so a frame gets one.
-    may_explain: bool,
+    turns: Turns,
 }
 
 #[derive(Default)]
@@ -71,7 +83,7 @@ impl Recorder {
     /// A recorder that forgets its oldest frames to stay near `bytes`. It always keeps the last frame whole.
     pub fn new(bytes: usize) -> Self {
         let (tracks, worlds, name) = Default::default();
-        Self { tape: Tape::new(bytes), tracks, worlds, name, spent_before: 0, may_explain: true }
+        Self { tape: Tape::new(bytes), tracks, worlds, name, spent_before: 0, turns: Turns::default() }
     }
 
     /// Records an agent, after its tick and with the state that it saw. Call it in every frame.
@@ -85,18 +97,14 @@ impl Recorder {
         state: &State<D>,
         hooks: &mut H,
     ) {
-        if agent.event_log() == 0 {
-            agent.set_event_log(EVENTS);
-        }
+        let (events, effort) = take_news(agent);
         self.enter(&name);
         let Some(track) = self.tracks.get_mut(&*self.name) else { return };
         let pen = &mut Pen::new(&mut self.tape, &self.name, &mut track.written);
-        track.beliefs.record_own(pen, state, None);
-        let has_news = track.mind.record(pen, agent, state.level(), hooks);
-        let setbacks =
-            || agent.setbacks().map(|(goal, setback)| (goal.clone(), setback)).take(MOST_SETBACKS).collect();
-        let explain = &mut |goal: &_| agent.why_no_plan(state, goal, hooks);
-        track.mind.record_reasons(pen, state.level(), has_news, &mut self.may_explain, &setbacks, explain);
+        let has_new_facts = track.beliefs.record_own(pen, state, None);
+        let subject = Subject { agent, state, membership: None, has_new_facts };
+        track.mind.record(pen, &subject, &events, &mut self.turns, hooks);
+        record_work(pen, effort);
     }
 
     /// Records every agent of a crowd and its shared facts, and ends the frame. Call it after the crowd's tick, in place of
@@ -123,34 +131,27 @@ impl Recorder {
         mut hooks_of: impl FnMut(AgentId) -> H,
     ) {
         let world = SharedTrack::record(&mut self.worlds, &mut self.tape, crowd);
-        for id in crowd.ids().collect::<Vec<_>>() {
-            self.enter(&name_of(id));
-            let (state, mut hooks) = (crowd.state(id), hooks_of(id));
+        let ids: Vec<_> = crowd.ids().collect();
+        let mut names = Vec::new();
+        for id in &ids {
+            names.resize(id.index(), String::new());
+            names.push(name_of(*id).to_string());
+        }
+        for id in ids {
+            let (events, _) = take_news(Agent::<D>::from_mut(&mut crowd.raw.members[id.index()].agent));
+            let (member, state) = (&crowd.raw.members[id.index()], &crowd.state(id));
+            self.enter(&names[id.index()]);
             let Some(track) = self.tracks.get_mut(&*self.name) else { continue };
             let pen = &mut Pen::new(&mut self.tape, &self.name, &mut track.written);
-            track.beliefs.record_own(pen, &state, world.map(|world| (world, crowd.raw.beliefs.own_mask())));
-            let agent = Agent::<D>::from_mut(&mut crowd.raw.members[id.index()].agent);
-            if agent.event_log() == 0 {
-                agent.set_event_log(EVENTS);
-            }
-            let has_news = track.mind.record(pen, agent, state.level(), &mut hooks);
-            let setbacks = || {
-                crowd
-                    .agent(id)
-                    .setbacks()
-                    .map(|(goal, setback)| (goal.clone(), setback))
-                    .take(MOST_SETBACKS)
-                    .collect()
+            let world = world.map(|world| (world, crowd.raw.beliefs.own_mask()));
+            let subject = Subject {
+                agent: Agent::from_ref(&member.agent),
+                state,
+                membership: Some(Membership { crowd, id, names: &names }),
+                has_new_facts: track.beliefs.record_own(pen, state, world),
             };
-            let explain = &mut |goal: &_| crowd.why_no_plan(id, goal, &mut hooks);
-            track.mind.record_reasons(
-                pen,
-                state.level(),
-                has_news,
-                &mut self.may_explain,
-                &setbacks,
-                explain,
-            );
+            track.mind.record(pen, &subject, &events, &mut self.turns, &mut hooks_of(id));
+            record_work(pen, member.effort);
         }
     }
 
@@ -194,6 +195,9 @@ impl Recorder {
     pub fn __end_frame(&mut self, frame_time: Duration, spent: u64, budget: Option<u64>) {
         let (frame, tape) = (self.tape.frame(), &mut self.tape);
         self.tracks.retain(|name, track| {
+            if frame - track.last_frame == 1 {
+                record_work(&mut Pen::new(tape, name, &mut track.written), 0);
+            }
             let has_left = frame - track.last_frame >= PATIENCE;
             if has_left {
                 let pen = &mut Pen::new(tape, name, &mut track.written);
@@ -203,7 +207,7 @@ impl Recorder {
             !has_left
         });
         self.tape.end_frame(frame_time, spent, budget);
-        self.may_explain = true;
+        self.turns.end_frame();
     }
 
     /// Takes a character in hand.
@@ -219,6 +223,17 @@ impl Recorder {
         }
         self.tracks.get_mut(&*self.name).into_iter().for_each(|track| track.last_frame = self.tape.frame());
     }
+}
+
+/// An agent's events since the last call, and what it has spent outside a crowd. It is given a log if it has none.
+fn take_news<D: Domain>(agent: &mut Agent<D>) -> (Vec<AgentEvent<D>>, u64) {
+    if agent.event_log() == 0 {
+        agent.set_event_log(EVENTS);
+    }
+    let Some(log) = agent.log_mut() else { return (Vec::new(), 0) };
+    let events =
+        log.for_recorder().filter(|event| !matches!(event, AgentEvent::Weighed { .. })).cloned().collect();
+    (events, core::mem::take(&mut log.effort))
 }
 
 /// The frames that have ended, as the text of a trace.

@@ -157,14 +157,15 @@ impl<'a> Pen<'a> {
         self.tape.open.push('\n');
     }
 
-    /// Writes a value unless the channel has it already.
-    pub fn set(&mut self, channel: Channel, texts: &[u32]) {
+    /// Writes a value unless the channel has it already, and says whether it has written.
+    pub fn set(&mut self, channel: Channel, texts: &[u32]) -> bool {
         match self.written.values.iter_mut().find(|(other, _)| *other == channel) {
-            Some((_, last)) if last == texts => return,
+            Some((_, last)) if last == texts => return false,
             Some((_, last)) => texts.clone_into(last),
             None => self.written.values.push((channel, texts.to_vec())),
         }
         self.put(channel, texts);
+        true
     }
 
     pub fn show(&mut self, channel: Channel, texts: impl IntoIterator<Item: Display>) {

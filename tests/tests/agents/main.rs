@@ -9,6 +9,7 @@ mod goals;
 mod lone;
 mod persistence;
 mod random_domain;
+mod recording;
 mod regrounding;
 mod rig;
 mod saves;

@@ -8,9 +8,15 @@ use std::path::{Path, PathBuf};
 
 /// A browser holds no text that is much longer.
 const LARGEST_TRACE: u64 = 256 << 20;
-const SCRIPTS: [&str; 4] = [
+const SCRIPTS: [&str; 10] = [
     include_str!("page/trace.js"),
+    include_str!("page/totals.js"),
+    include_str!("page/address.js"),
+    include_str!("page/elements.js"),
+    include_str!("page/roster.js"),
     include_str!("page/timeline.js"),
+    include_str!("page/work.js"),
+    include_str!("page/reasons.js"),
     include_str!("page/panel.js"),
     include_str!("page/main.js"),
 ];

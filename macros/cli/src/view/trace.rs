@@ -14,6 +14,7 @@ pub struct Fault {
 
 #[derive(Default)]
 pub struct Trace<'a> {
+    version: u32,
     texts: Vec<&'a str>,
     numbers: HashMap<&'a str, u32>,
     /// For each text of this segment, its place in `texts`.
@@ -27,14 +28,14 @@ pub struct Trace<'a> {
 pub fn read(text: &str) -> Result<Trace<'_>, Fault> {
     let text = text.trim_start_matches('\u{feff}').trim_end();
     let mut lines = text.lines().map(str::trim_end).zip(1..);
-    check_version(lines.next().map_or("", |(line, _)| line))?;
+    let version = read_version(lines.next().map_or("", |(line, _)| line))?;
     let last = text.lines().count();
     let fault = |line, cause: &str| Fault { line, cause: cause.into(), fix: RECORD_AGAIN };
     let expected =
         text.lines().next_back().and_then(|line| line.strip_prefix("end ")).filter(|sum| sum.len() == 16);
     let expected =
         expected.ok_or_else(|| fault(last, "the trace is cut short: it stops before its `end` line"))?;
-    let (mut trace, mut sum) = (Trace::default(), 0);
+    let (mut trace, mut sum) = (Trace { version, ..Trace::default() }, 0);
     for (line, number) in lines.take(last - 2) {
         trace
             .take(line)
@@ -54,11 +55,11 @@ pub fn read(text: &str) -> Result<Trace<'_>, Fault> {
     Ok(trace)
 }
 
-fn check_version(line: &str) -> Result<(), Fault> {
+fn read_version(line: &str) -> Result<u32, Fault> {
     let (cause, fix) = match line.strip_prefix(HEADING).and_then(|version| version.parse::<u32>().ok()) {
-        Some(VERSION) => return Ok(()),
+        Some(version @ 1..=VERSION) => return Ok(version),
         Some(other) => (
-            format!("the trace has version {other}, and this command reads version {VERSION}"),
+            format!("the trace has version {other}, and this command reads versions 1 to {VERSION}"),
             "use the command of the release that the game was built with",
         ),
         None if HEADING.starts_with(line) => {
@@ -104,6 +105,12 @@ impl<'a> Trace<'a> {
     pub fn into_json(self, title: &str) -> Value {
         let tracks =
             self.tracks.into_iter().map(|(name, channels)| json!({ "name": name, "channels": channels }));
-        json!({ "title": title, "texts": self.texts, "frames": self.frames, "tracks": Value::from_iter(tracks) })
+        json!({
+            "title": title,
+            "version": self.version,
+            "texts": self.texts,
+            "frames": self.frames,
+            "tracks": Value::from_iter(tracks),
+        })
     }
 }

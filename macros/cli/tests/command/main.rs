@@ -465,7 +465,7 @@ fn view_draws_a_trace_and_names_what_is_wrong_with_a_bad_one() {
         folder.says("view bad.trace", 2, "cut short");
     }
     for (old, new, words) in [
-        ("trace 1", "trace 2", "bad.trace:1: the trace has version 2"),
+        ("trace 2", "trace 3", "bad.trace:1: the trace has version 3"),
         ("bitplan", "", "bad.trace:1: this is no trace"),
         ("survive", "servive", "do not fit this checksum"),
         ("segment", "segment\ngoal 0 0", "bad.trace:3: the trace is damaged"),

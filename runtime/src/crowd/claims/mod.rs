@@ -125,6 +125,16 @@ impl Ledger {
         self.removed.contains(&object)
     }
 
+    /// Who holds each place at an object. `None` stands for the game.
+    pub(super) fn occupants(&self, object: u32) -> impl Iterator<Item = Option<usize>> {
+        self.lines.get(&object).into_iter().flatten().take(self.places(object)).map(|hold| hold.holder)
+    }
+
+    /// The member of each claimed change to a number.
+    pub(super) fn claimants(&self, field: FieldId) -> impl Iterator<Item = usize> {
+        self.amounts.get(&field).into_iter().flatten().map(|amount| amount.holder)
+    }
+
     pub fn watches_facts(&self) -> bool {
         !self.holding_facts.is_empty()
     }

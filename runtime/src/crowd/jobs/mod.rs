@@ -13,7 +13,7 @@ pub(super) use board::{Board, Postings};
 pub(super) use matcher::Matcher;
 pub(super) use survey::{Seeker, Surveyor};
 
-use super::RawCrowd;
+use super::{Member, RawCrowd};
 
 impl RawCrowd {
     /// Brings the board in line with a member's goal.
@@ -46,6 +46,13 @@ impl RawCrowd {
                 self.board.postings.reserve(row, slot);
             }
         }
+    }
+
+    /// Whether a member has yet to look at the jobs as they are now, or to hear of its bid.
+    pub fn has_unseen_jobs(&self, slot: usize) -> bool {
+        let Member { seeker, own, search, .. } = &self.members[slot];
+        let is_due = seeker.is_stale || seeker.wants_survey(&self.board.postings);
+        is_due || seeker.bid.is_some() || search.is_some() || own.has_changed
     }
 
     /// Frees the job that a member was awarded and has yet to plan for. With `is_news`, others may have passed it over.

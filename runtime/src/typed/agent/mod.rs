@@ -122,8 +122,10 @@ impl<D: Domain> Agent<D> {
     {
         let (level, mut outcome) = (&state.level.storage, (None, false));
         if self.raw.notice(level, &state.generations, &state.words, frame_time) {
+            let effort = planner.effort;
             let tick = &mut |context: &mut crate::agent::Context<'_>| outcome = self.raw.tick_alone(context);
             planner.lend(level, &const { schema::<D>() }, &state.words, &mut state.game(hooks), tick);
+            self.raw.tell(crate::agent::Signal::Spent(planner.effort.wrapping_sub(effort)));
         } else {
             self.raw.answer_command();
         }

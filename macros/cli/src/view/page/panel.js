@@ -3,45 +3,6 @@
 const MOST_FACTS = 150;
 const MOST_STEPS = 200;
 const MOST_EVENTS = 10;
-const DOINGS = new Map([["Idle", "Idle: every goal is met or ruled out"], ["Searching", "Waits for a plan"], ["Stuck", "Stuck: no goal has a plan"]]);
-
-const numberOf = (frame) => frames[frame][0].toLocaleString("en");
-
-function element(tag, className, ...children) {
-  const made = Object.assign(document.createElement(tag), { className });
-  made.append(...children);
-  return made;
-}
-
-/** Explanations quote the domain in backticks. */
-const sentence = (text) => text.split("`").map((part, index) => (index % 2 ? element("code", "", part) : part));
-
-/** Fills a list, and hides its section if `isOptional` and it is empty. */
-function fill(id, items, isOptional = false) {
-  byId(id).replaceChildren(...items);
-  if (isOptional) byId(id).parentElement.hidden = items.length === 0;
-}
-
-const more = (count) => (count > 0 ? [element("li", "faint", `and ${count.toLocaleString("en")} more`)] : []);
-
-function drawHeadline(track, frame) {
-  const [[goal], [action], [activity]] = ["goal", "action", "activity"].map((channel) => track.at(channel, frame));
-  byId("goal").textContent = goal ?? (activity ? "No goal" : "");
-  byId("goal").style.color = goal ? goalColor(goal) : "";
-  byId("doing").textContent = [DOINGS.get(activity), action && `Does ${action}`].filter(Boolean).join(". ");
-}
-
-function drawWhy(track, frame, past) {
-  const change = past.findLast((entry) => texts[entry[1]] === "switch");
-  byId("cause").textContent = change ? `In frame ${numberOf(change[0])} it ${texts[change[2]]}.` : "";
-  const setbacks = pairsOf(track.at("setbacks", frame));
-  fill("setbacks", setbacks.map(([goal, line], place) =>
-    goal === setbacks[place - 1]?.[0] ? element("li", "reason", ...sentence(line)) : element("li", "", element("b", "", goal), ": ", ...sentence(line))));
-  const [current] = track.at("goal", frame);
-  fill("weights", pairsOf(track.at("weights", frame)).map(([goal, verdict]) =>
-    element("li", goal === current ? "running" : "", element("span", "", goal), element("span", "", ...sentence(verdict)))));
-  byId("cause").parentElement.hidden = !track.channels.activity;
-}
 
 function drawPlan(track, frame) {
   const [steps, done, [action]] = [track.at("plan", frame), Number(track.at("done", frame)[0] ?? 0), track.at("action", frame)];
@@ -64,11 +25,11 @@ function drawTrees(track, frame) {
   fill("tree", track.trees.flatMap((tree) => [element("li", "faint", tree.name), ...track.nodes(tree, frame).map(item)]), true);
 }
 
-function drawEvents(past, seek) {
-  fill("events", past.slice(-MOST_EVENTS).reverse().map(([frame, kind, text]) => {
-    const button = element("button", "", numberOf(frame));
-    button.addEventListener("click", () => seek(frame));
-    return element("li", texts[kind] === "trouble" ? "trouble" : "", button, element("span", "", texts[text] ?? ""));
+function drawEvents(track, past) {
+  fill("events", past.slice(-MOST_EVENTS).reverse().map((entry) => {
+    const [kind, text = "", ...claims] = wordsOf(entry);
+    const holders = claimSentences(groupsOf(2, claims), entry[0]).flatMap((parts) => ["; ", ...parts]);
+    return element("li", kind === "trouble" ? "trouble" : "", link(entry[0], track, numberOf(entry[0])), element("span", "", text, ...holders));
   }), true);
 }
 
@@ -83,19 +44,21 @@ function drawBeliefs(track, frame) {
   byId("beliefs").parentElement.hidden = !track.channels.facts;
 }
 
-function drawPanel(track, frame, seek) {
+function drawPanel(track, frame) {
   const isPresent = track?.isPresent(frame) ?? false;
   document.querySelector("aside").classList.toggle("absent", !isPresent);
   byId("name").textContent = track?.name ?? "No character was recorded";
   if (!isPresent) {
-    [byId("goal").textContent, byId("doing").textContent] = ["", track ? "Not in the game in this frame" : ""];
+    byId("goal").textContent = "";
+    byId("doing").textContent = track ? "Not in the game in this frame" : "";
+    fill("waits", []);
     return;
   }
   const past = track.entries("event").slice(0, indexAt(track.entries("event"), frame) + 1);
-  drawHeadline(track, frame);
+  drawHeadline(track, frame, past);
   drawWhy(track, frame, past);
   drawPlan(track, frame);
   drawTrees(track, frame);
-  drawEvents(past, seek);
+  drawEvents(track, past);
   drawBeliefs(track, frame);
 }

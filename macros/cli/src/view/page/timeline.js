@@ -1,17 +1,28 @@
 // Draws the work in each frame, and each character's goals and actions. Only the rows in view are drawn.
 
-const byId = (id) => document.getElementById(id);
-const ROW = 34;
 const FEWEST_FRAMES = 20;
-const INK = { faint: "#8590a8", line: "#232b3c", work: "#62b2ff", over: "#ff9652", text: "#0b0e15", action: "#93a0bd", trouble: "#ff5470" };
-const ACTIVITIES = new Map([["Searching", "#f5c542"], ["Stuck", "#c792ff"]]);
+const INK = { faint: "#8590a8", work: "#62b2ff", over: "#ff9652", text: "#0b0e15", light: "#c3cbdd", action: "#93a0bd", trouble: "#ff5470" };
+const ACTIVITIES = new Map([
+  ["Idle", { color: "#39435a", ink: INK.light, label: "idle" }],
+  ["Searching", { color: "#f5d442", label: "waits for a plan" }],
+  ["Waiting", { color: "#ff8a3d", label: "waits to start" }],
+  ["Stuck", { color: "#d08bff", label: "has no plan" }],
+]);
 
-// Goals of one name share a hue, whatever their arguments. The golden angle keeps hues apart.
-const hues = new Map();
+// Goals of one name share a color, whatever their arguments. Their hues run from green to blue, which no activity has, and
+// the golden ratio keeps them apart.
+const goalColors = new Map();
 function goalColor(goal) {
   const [name] = goal.split("(");
-  if (!hues.has(name)) hues.set(name, `oklch(76% 0.11 ${(160 + 137.5 * hues.size) % 360})`);
-  return hues.get(name);
+  const { size } = goalColors;
+  if (!goalColors.has(name)) goalColors.set(name, `oklch(${[78, 70, 87][size % 3]}% 0.12 ${135 + 115 * ((0.2 + 0.618 * size) % 1)})`);
+  return goalColors.get(name);
+}
+
+function drawLegend() {
+  for (const { color, label } of [...ACTIVITIES.values(), { color: INK.trouble, label: "trouble" }]) {
+    byId("legend").appendChild(element("span", "key", label)).style.setProperty("--key", color);
+  }
 }
 
 /** Clears a canvas, and gives its context in CSS pixels. */
@@ -28,20 +39,9 @@ class Timeline {
   /** The frames in view. */
   first = 0;
   span = frames.length;
-  shown = characters;
 
-  constructor(choose) {
-    this.buttons = new Map(characters.map((track) => {
-      const button = Object.assign(document.createElement("button"), { textContent: track.name, title: track.name });
-      button.addEventListener("click", () => choose(track));
-      return [track, button];
-    }));
-    this.filter("");
-  }
-
-  filter(text) {
-    this.shown = characters.filter((track) => track.name.toLowerCase().includes(text.trim().toLowerCase()));
-    byId("names").replaceChildren(...this.shown.map((track) => this.buttons.get(track)));
+  constructor(roster) {
+    this.roster = roster;
   }
 
   #x(frame, width) {
@@ -52,7 +52,7 @@ class Timeline {
   locate({ clientX, clientY, target }) {
     const { left, top, width } = byId("lanes").getBoundingClientRect();
     const row = Math.floor((clientY - top + byId("rows").scrollTop) / ROW);
-    return { frame: Math.floor(this.first + ((clientX - left) / width) * this.span), track: target.id === "lanes" ? this.shown[row] : undefined };
+    return { frame: Math.floor(this.first + ((clientX - left) / width) * this.span), track: target.id === "lanes" ? this.roster.shown[row] : undefined };
   }
 
   zoom(factor, frame) {
@@ -80,15 +80,15 @@ class Timeline {
 
   draw(chosen) {
     const { scrollTop, clientHeight } = byId("rows");
-    byId("lanes").style.height = `${Math.min(clientHeight, this.shown.length * ROW)}px`;
+    byId("lanes").style.height = `${Math.min(clientHeight, this.roster.shown.length * ROW)}px`;
     for (const id of ["budget", "ruler"]) byId(id).style.width = `${byId("lanes").clientWidth}px`;
     this.#drawWork();
     this.#drawRuler();
     const { context, width, height } = begin(byId("lanes"));
-    for (let row = Math.floor(scrollTop / ROW); row < this.shown.length && row * ROW < scrollTop + height; row += 1) {
+    for (let row = Math.floor(scrollTop / ROW); row < this.roster.shown.length && row * ROW < scrollTop + height; row += 1) {
       context.save();
       context.translate(0, row * ROW - scrollTop);
-      this.#drawRow(context, width, this.shown[row], this.shown[row] === chosen);
+      this.#drawRow(context, width, this.roster.shown[row], this.roster.shown[row] === chosen);
       context.restore();
     }
   }
@@ -100,22 +100,23 @@ class Timeline {
       context.fillRect(left, y, Math.max(0.5, right - left - (right - left > 3 ? 1 : 0)), height);
       return [left, right - left];
     };
-    const lane = (spans, y, height, colorOf, isLabelled) => {
+    const lane = (spans, y, height, styleOf) => {
       for (let index = Math.max(0, indexAt(spans, this.first)); spans[index]?.[0] < this.first + this.span; index += 1) {
-        const [from, label] = spans[index];
-        if (label === undefined || !colorOf(label)) continue;
-        const [left, room] = fill(colorOf(label), from, spans[index + 1]?.[0] ?? frames.length, y, height);
-        if (!isLabelled || room < 30) continue;
-        context.fillStyle = INK.text;
+        const [from, value] = spans[index];
+        const { color, label = value, ink = INK.text } = (value !== undefined && styleOf(value)) || {};
+        if (!color) continue;
+        const [left, room] = fill(color, from, spans[index + 1]?.[0] ?? frames.length, y, height);
+        if (room < 30) continue;
+        context.fillStyle = ink;
         context.fillText(label.slice(0, Math.floor((room - 6) / 6)), left + 3, y + height / 2 + 0.5, room - 6);
       }
     };
     const { goal, activity, action, trouble } = track.lanes;
     const background = isChosen ? "#252f44" : "#0e121b";
     fill(background, 0, frames.length, 0, ROW);
-    lane(goal, 3, 14, goalColor, true);
-    lane(activity, 18, 13, (name) => ACTIVITIES.get(name), false);
-    lane(action, 18, 13, () => INK.action, true);
+    lane(goal, 3, 14, (name) => ({ color: goalColor(name) }));
+    lane(activity, 18, 13, (name) => ACTIVITIES.get(name));
+    lane(action, 18, 13, () => ({ color: INK.action }));
     for (const [from, to] of track.absences) if (to > this.first) fill(background, from, to, 0, ROW);
     context.fillStyle = INK.trouble;
     for (const [frame] of trouble.slice(indexAt(trouble, this.first - 1) + 1, indexAt(trouble, this.first + this.span) + 1)) {

@@ -1,6 +1,6 @@
 // The trace, by track and channel. An entry of a channel is the index of a frame, and then the numbers of texts.
 
-const { title, texts, frames, tracks: rawTracks } = JSON.parse(document.getElementById("trace").textContent);
+const { title, version, texts, frames, tracks: rawTracks } = JSON.parse(document.getElementById("trace").textContent);
 
 /** The index of the last entry that is no later than a frame, or -1. */
 function indexAt(entries, frame) {
@@ -14,7 +14,11 @@ function indexAt(entries, frame) {
 }
 
 const wordsOf = (entry) => entry?.slice(1).map((text) => texts[text]) ?? [];
-const pairsOf = (words) => Array.from({ length: words.length >> 1 }, (_, pair) => words.slice(2 * pair, 2 * pair + 2));
+const groupsOf = (size, words) =>
+  Array.from({ length: Math.floor(words.length / size) }, (_, group) => words.slice(size * group, size * (group + 1)));
+
+/** The index of the frame with a number. A full recorder has dropped its first frames. */
+const frameOf = (number) => number - frames[0][0];
 
 class Track {
   #lanes;
@@ -45,6 +49,17 @@ class Track {
     return frame >= this.arrival && !this.absences.some(([from, to]) => from <= frame && frame < to);
   }
 
+  /** The frame since which a channel has had some words, side by side, without a break. */
+  since(channel, frame, ...words) {
+    const entries = this.entries(channel);
+    const hasWords = (entry) =>
+      entry.some((_, place) => place > 0 && words.every((word, offset) => texts[entry[place + offset]] === word));
+    let first = indexAt(entries, frame);
+    while (first > 0 && hasWords(entries[first - 1])) first -= 1;
+    const comeback = this.absences.findLast(([, to]) => to <= frame)?.[1] ?? 0;
+    return Math.max(entries[first]?.[0] ?? frame, comeback);
+  }
+
   /** Each fact with its value, and the frame of its last change if that is known. */
   facts(frame, prefix = "") {
     const [all, changes] = [this.entries(`${prefix}facts`), this.entries(`${prefix}changes`)];
@@ -61,7 +76,7 @@ class Track {
 
   nodes({ nodes, marks }, frame) {
     const letters = wordsOf(marks[indexAt(marks, frame)])[1] ?? "";
-    const pairs = pairsOf(wordsOf(nodes[indexAt(nodes, frame)]).slice(1));
+    const pairs = groupsOf(2, wordsOf(nodes[indexAt(nodes, frame)]).slice(1));
     return pairs.map(([depth, label], place) => ({ depth: Number(depth), label, mark: letters[place] }));
   }
 
@@ -85,4 +100,5 @@ class Track {
 
 const allTracks = rawTracks.map((raw) => new Track(raw));
 const characters = allTracks.filter((track) => track.arrival < Infinity);
+const charactersByName = new Map(characters.map((track) => [track.name, track]));
 const worlds = new Map(allTracks.map((track) => [track.name, track]));

@@ -29,6 +29,8 @@ pub(crate) struct EventLog<D: Domain> {
     is_told: bool,
     /// Counts the changes of `weights`.
     pub weighings: u64,
+    /// About how many instructions a lone agent has spent since a recorder last asked.
+    pub effort: u64,
 }
 
 impl<D: Domain> EventLog<D> {
@@ -48,6 +50,7 @@ impl<D: Domain> EventLog<D> {
             omitted,
             is_told: true,
             weighings,
+            effort: 0,
         }
     }
 
@@ -99,9 +102,11 @@ impl<D: Domain> Agent<D> {
 
     /// What [`with_event_log`](Self::with_event_log) has set.
     pub fn event_log(&self) -> usize {
-        let log =
-            self.raw.observer().and_then(|observer| (observer as &dyn Any).downcast_ref::<EventLog<D>>());
-        log.map_or(0, |log| log.capacity)
+        self.log().map_or(0, |log| log.capacity)
+    }
+
+    pub(crate) fn log(&self) -> Option<&EventLog<D>> {
+        (self.raw.observer()? as &dyn Any).downcast_ref()
     }
 
     pub(crate) fn log_mut(&mut self) -> Option<&mut EventLog<D>> {

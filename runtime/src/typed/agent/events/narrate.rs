@@ -24,6 +24,7 @@ impl<D: Domain> Observer for EventLog<D> {
         let event = match signal {
             Signal::Ranked(context) => return self.note_weights(agent, context),
             Signal::Leaves(cause) => return self.cause = Some(cause),
+            Signal::Spent(effort) => return self.effort = self.effort.saturating_add(effort),
             Signal::Settled => return self.note_switch(agent),
             Signal::Adopted(context) => {
                 self.note_recovery(agent);

@@ -1,8 +1,7 @@
-//! Writes the traces on which the page of `bitplan view` is tested, into the folder that is named.
+//! Guards who claim nothing: a short story, and a large crowd.
 
 use bitplan::{Agent, AgentId, AgentMut, Crowd, Order, Recorder};
 use fort::{Domain, Goal, Room};
-use std::path::PathBuf;
 use std::time::Duration;
 
 const FRAME_TIME: Duration = Duration::from_millis(20);
@@ -74,7 +73,7 @@ bitplan::behavior! {
 }
 
 /// The guard sees the player in frame 10, and the yard is locked from frame 25 to 100. The recruit leaves in frame 50.
-fn story() -> Result<Recorder, bitplan::Error> {
+pub fn story() -> Result<Recorder, bitplan::Error> {
     let mut garrison = Garrison::new();
     let sentry = garrison.enlist();
     let recruit = garrison.enlist();
@@ -99,7 +98,7 @@ fn story() -> Result<Recorder, bitplan::Error> {
 }
 
 /// 200 guards over 5,000 frames. It also gives what some of them did in some frames, as lines with tabs.
-fn crowd() -> Result<(Recorder, String), bitplan::Error> {
+pub fn crowd() -> Result<(Recorder, String), bitplan::Error> {
     let mut garrison = Garrison::new();
     let guards: Vec<_> = (0..200).map(|_| garrison.enlist()).collect();
     let mut random = fastrand::Rng::with_seed(1);
@@ -128,12 +127,4 @@ fn crowd() -> Result<(Recorder, String), bitplan::Error> {
         }
     }
     Ok((recorder, samples))
-}
-
-fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let folder = PathBuf::from(std::env::args_os().nth(1).ok_or("name a folder")?);
-    let (crowd, samples) = crowd()?;
-    std::fs::write(folder.join("story.trace"), story()?.to_string())?;
-    std::fs::write(folder.join("crowd.trace"), crowd.to_string())?;
-    Ok(std::fs::write(folder.join("crowd.tsv"), samples)?)
 }
