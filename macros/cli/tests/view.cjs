@@ -45,6 +45,7 @@ describe("the page of a trace", { timeout: 200_000 }, () => {
 
   it("tells at each moment what a guard does and why", async () => {
     await open("story");
+    await choose("<i>Guard</i> & </script>");
     assert.equal(await text("#name"), "<i>Guard</i> & </script>");
     assert.equal(await page.locator("i").count(), 0);
     await seek(5);
@@ -86,7 +87,7 @@ describe("the page of a trace", { timeout: 200_000 }, () => {
   it("gives the game's own reasons, and names who holds a claim", async () => {
     await open("inn");
     const reasons = samplesOf("inn").filter(([, , , line]) => line);
-    assert.ok(reasons.length >= 10);
+    assert.ok(reasons.length >= 8);
     for (const [frame, name, , ...lines] of reasons) {
       await goTo(name, frame);
       const shown = (await texts("#setbacks .line:not(.outdated)")).slice(0, lines.length);
@@ -99,6 +100,8 @@ describe("the page of a trace", { timeout: 200_000 }, () => {
     await goTo("Cat", 20);
     assert.match(await text("#events"), /14loses its plan: another has taken over an amount that it needs; a change to apples is claimed by Dan/);
     assert.match(await text("#setbacks .holder"), /^a change to apples is claimed by Dan since 1[45]$/);
+    const beliefs = await texts("#beliefs li");
+    assert.deepEqual(beliefs.slice(beliefs.indexOf("Shared with others") + 1, -1).sort(), ["apples1", "stored(Flour)true", "stored(Salt)true"]);
     await goTo("Eve", 20);
     assert.deepEqual((await texts("#weights li")).slice(0, 2),
       ["guard90, and keptsince 0", "carouse10, but its plans would undo what a better goal keeps truesince 0"]);

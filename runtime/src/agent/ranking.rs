@@ -136,7 +136,7 @@ impl<'a, 'e> Scorer<'a, 'e> {
 
 impl RawAgent {
     /// Fills the scratch memory's ranking. Goals that do not count come last.
-    pub(super) fn rank(&self, context: &mut Context<'_>) {
+    pub fn rank(&self, context: &mut Context<'_>) {
         let Context { engine, scratch, schema, state, society, mandate, .. } = context;
         let (ranking, mut scorer) =
             (&mut scratch.ranking, Scorer::new(engine, state, Some(&mut scratch.mask)));

@@ -3,9 +3,10 @@
 use super::format::Channel;
 use super::tape::{Pen, Tape, Written};
 use crate::level::Storage;
+use crate::typed::raw::schema;
 use crate::typed::show::show_value;
 use crate::typed::state::facts_under;
-use crate::{Crowd, Domain, State, Value};
+use crate::{Crowd, Domain, Instance, State, Value};
 use alloc::{borrow::ToOwned, format, string::String, vec::Vec};
 use core::any::TypeId;
 
@@ -76,12 +77,18 @@ impl Beliefs {
         let facts = facts_under::<D>(level.tables(), &state.words, changes);
         let exists = |fact: D::Fact| {
             let pools = level.tables().pools();
-            crate::Instance::with_parts(fact, |_, objects| {
+            fact.with_parts(|_, objects| {
                 objects
                     .iter()
                     .all(|object| !pools.slots().contains(&object.0) || state.generations.is_in_use(object.0))
             })
         };
+        // The bits that pad a word count as shared, though the fact that they follow may not be.
+        let is_shared_track = matches!(channel, Channel::SharedFacts | Channel::SharedChanges);
+        let is_shared = |fact: D::Fact| {
+            fact.with_parts(|declaration, _| schema::<D>().is_shared(declaration, &level.tables().pools()))
+        };
+        let facts = facts.filter(|(fact, _)| !is_shared_track || is_shared(*fact));
         let facts = facts.filter(|(fact, value)| !is_new || *value != Value::Bool(false) && exists(*fact));
         let pair =
             |(fact, value)| [pen.text(level.display(fact)), pen.text(show_value(level.tables(), value))];

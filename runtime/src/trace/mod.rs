@@ -5,7 +5,7 @@
 //!
 //! | Module | Records |
 //! |---|---|
-//! | `mind` | An agent's goal, plan, events and work |
+//! | `mind` | An agent's goal, plan and work, and the events of its `log` |
 //! | `verdicts`, `setbacks`, `jobs` | Its reasons, which they check against the `subject` as it is in that frame |
 //! | `beliefs` | Its facts |
 //! | `trees` | The nodes of its trees |
@@ -13,6 +13,7 @@
 mod beliefs;
 pub(crate) mod format;
 mod jobs;
+mod log;
 mod mind;
 mod setbacks;
 mod subject;
@@ -23,7 +24,7 @@ mod verdicts;
 use crate::search::UNIT;
 use crate::tree::__private::Tree;
 use crate::tree::Event;
-use crate::{Agent, AgentEvent, AgentId, AnsweredBy, Crowd, Domain, Planner, State};
+use crate::{Agent, AgentId, AnsweredBy, Crowd, Planner, State};
 use alloc::{boxed::Box, collections::BTreeMap, string::String, string::ToString, vec::Vec};
 use beliefs::{Beliefs, SharedTrack};
 use core::fmt::{self, Display, Write};
@@ -37,8 +38,6 @@ use trees::Marks;
 
 /// A character that has not been recorded for so many frames has left the game.
 const PATIENCE: u64 = 60;
-/// The log that an agent is given if it keeps none.
-const EVENTS: usize = 256;
 
 /// Keeps the latest of what some agents and trees have thought, in a buffer of bounded size.
 ///
@@ -89,7 +88,7 @@ impl Recorder {
     /// Records an agent, after its tick and with the state that it saw. Call it in every frame.
     ///
     /// `name` tells the character from all others. The agent is given an [event log](Agent::with_event_log) if it has none.
-    /// The hooks are asked to explain a goal that has no plan, and the methods of a task.
+    /// The hooks are asked to weigh its goals for that log, and to explain the methods of a task or a goal that has no plan.
     pub fn agent<D: AnsweredBy<H>, H: ?Sized>(
         &mut self,
         name: impl Display,
@@ -97,7 +96,8 @@ impl Recorder {
         state: &State<D>,
         hooks: &mut H,
     ) {
-        let (events, effort) = take_news(agent);
+        log::give_to_agent(agent, state, hooks);
+        let (events, effort) = log::take_news(agent);
         self.enter(&name);
         let Some(track) = self.tracks.get_mut(&*self.name) else { return };
         let pen = &mut Pen::new(&mut self.tape, &self.name, &mut track.written);
@@ -138,8 +138,10 @@ impl Recorder {
             names.push(name_of(*id).to_string());
         }
         for id in ids {
-            let (events, _) = take_news(Agent::<D>::from_mut(&mut crowd.raw.members[id.index()].agent));
-            let (member, state) = (&crowd.raw.members[id.index()], &crowd.state(id));
+            let (state, hooks) = (&crowd.state(id), &mut hooks_of(id));
+            log::give_to_member(crowd, id, state, hooks);
+            let (events, _) = log::take_news(Agent::<D>::from_mut(&mut crowd.raw.members[id.index()].agent));
+            let member = crowd.member(id);
             self.enter(&names[id.index()]);
             let Some(track) = self.tracks.get_mut(&*self.name) else { continue };
             let pen = &mut Pen::new(&mut self.tape, &self.name, &mut track.written);
@@ -150,7 +152,7 @@ impl Recorder {
                 membership: Some(Membership { crowd, id, names: &names }),
                 has_new_facts: track.beliefs.record_own(pen, state, world),
             };
-            track.mind.record(pen, &subject, &events, &mut self.turns, &mut hooks_of(id));
+            track.mind.record(pen, &subject, &events, &mut self.turns, hooks);
             record_work(pen, member.effort);
         }
     }
@@ -223,17 +225,6 @@ impl Recorder {
         }
         self.tracks.get_mut(&*self.name).into_iter().for_each(|track| track.last_frame = self.tape.frame());
     }
-}
-
-/// An agent's events since the last call, and what it has spent outside a crowd. It is given a log if it has none.
-fn take_news<D: Domain>(agent: &mut Agent<D>) -> (Vec<AgentEvent<D>>, u64) {
-    if agent.event_log() == 0 {
-        agent.set_event_log(EVENTS);
-    }
-    let Some(log) = agent.log_mut() else { return (Vec::new(), 0) };
-    let events =
-        log.for_recorder().filter(|event| !matches!(event, AgentEvent::Weighed { .. })).cloned().collect();
-    (events, core::mem::take(&mut log.effort))
 }
 
 /// The frames that have ended, as the text of a trace.

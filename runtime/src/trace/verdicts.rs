@@ -7,12 +7,13 @@ use super::format::Channel;
 use super::setbacks::Setbacks;
 use super::subject::Subject;
 use super::tape::Pen;
-use crate::agent::{NoHooks, Remark, Stance};
-use crate::engine::Target;
+use crate::agent::{NoHooks, Remark, Scorer, Stance, Watch};
+use crate::engine::{Engine, Reads, Target};
+use crate::level::Storage;
 use crate::typed::raw::schema;
 use crate::{Activity, Aim, Domain, Utility, Verdict, Weight};
 use alloc::string::{String, ToString};
-use alloc::{format, vec::Vec};
+use alloc::{format, vec, vec::Vec};
 
 #[derive(Default)]
 pub(super) struct Verdicts {
@@ -21,6 +22,9 @@ pub(super) struct Verdicts {
     /// One rests on what other agents do, which changes no fact.
     rests_on_others: bool,
     was_commanded: bool,
+    /// The facts that they were checked against, and the level that numbers those.
+    watch: Watch,
+    level: Option<Storage>,
 }
 
 impl Verdicts {
@@ -34,10 +38,17 @@ impl Verdicts {
         let Some(log) = subject.agent.log() else { return };
         let is_commanded = subject.raw().is_commanded();
         let has_changed = self.weighings != log.weighings || self.was_commanded != is_commanded;
-        if !(has_news || has_changed || subject.has_new_facts || self.rests_on_others) {
+        let level = &subject.level().storage;
+        let has_new_facts =
+            self.level.as_ref() != Some(level) || self.watch.has_changed(&subject.state.words);
+        if !(has_news || has_changed || has_new_facts || self.rests_on_others) {
             return;
         }
-        *self = Self { weighings: log.weighings, rests_on_others: false, was_commanded: is_commanded };
+        self.weighings = log.weighings;
+        self.rests_on_others = false;
+        self.was_commanded = is_commanded;
+        self.level = Some(level.clone());
+        self.watch.set(&bits_read(subject, &log.weights), &subject.state.words);
         if is_commanded {
             return pen.show(Channel::Weights, ["a tree", "chooses its goal, so it weighs none"]);
         }
@@ -114,6 +125,24 @@ impl Verdicts {
         }
         Verdict::Open(utility).to_string()
     }
+}
+
+/// A mask of all that the verdicts on these goals can rest on.
+fn bits_read<D: Domain>(subject: &Subject<'_, D>, weights: &[Weight<D>]) -> Vec<u64> {
+    let mut mask = vec![0; subject.state.words.len()];
+    let hooks = &mut NoHooks;
+    let engine = &mut Engine::new(subject.level().tables(), hooks, None);
+    for weight in weights {
+        let target = target_of(subject, &weight.goal);
+        Reads(engine, &mut mask).target(&target);
+        if let Some(row) = target.row {
+            let mut scorer = Scorer::new(engine, &subject.state.words, Some(&mut mask));
+            scorer.lasts(row);
+            scorer.is_triggered(row);
+            scorer.utility(row);
+        }
+    }
+    mask
 }
 
 fn is_gone<D: Domain>(subject: &Subject<'_, D>, goal: &Aim<D>) -> bool {

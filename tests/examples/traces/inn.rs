@@ -75,7 +75,7 @@ pub fn evening() -> Result<(Recorder, String), bitplan::Error> {
         recorder.crowd(&mut crowd, FRAME_TIME, name, |_| ());
         for id in guests {
             let agent = crowd.agent(id);
-            let sampled = agent.setbacks().next().filter(|_| frame % 40 == 25);
+            let sampled = agent.setbacks().next().filter(|_| frame % 40 == 5);
             let why = sampled.and_then(|(goal, _)| crowd.why_no_plan(id, goal, &mut ()));
             let why = why.map(|why| why.display(crowd.level()).to_string().replace('\n', "\t"));
             samples +=

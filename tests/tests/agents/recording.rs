@@ -173,6 +173,9 @@ fn play(seed: u64, frames: usize) -> (Trace, Vec<Moment>) {
             20 => crowd.set_shared(inn::logs(), 0).unwrap(),
             21 if game_has_lower => game_has_lower = !crowd.release(Bed::Lower),
             21 => game_has_lower = crowd.claim(Bed::Lower),
+            22..32 if crowd.get(id, inn::hunger()) >= 50 => {
+                crowd.set(id, inn::hunger(), random.i32(50..=100)).unwrap()
+            }
             _ => {}
         }
         crowd.tick(FRAME, |_| ());
@@ -383,6 +386,28 @@ fn every_reason_in_a_trace_is_what_the_game_says() {
     ] {
         assert!(seen.contains(kind), "the play has had no {kind:?}, but only {seen:#?}");
     }
+}
+
+#[test]
+fn a_recording_that_begins_late_knows_the_goals_and_leaves_the_play_alone() {
+    let play = |mut recorder: Option<&mut Recorder>| {
+        let mut crowd = Crowd::new(&inn::DEFAULT).with_budget(3);
+        for _ in 0..6 {
+            let id = crowd.spawn(Agent::new());
+            crowd.set(id, inn::tired(), true).unwrap();
+        }
+        let frames = (0..40).map(|frame| {
+            let orders = format!("{:?}", crowd.tick(FRAME, |_| ()));
+            if let Some(recorder) = recorder.as_mut().filter(|_| frame >= 20) {
+                recorder.crowd(&mut crowd, FRAME, name, |_| ());
+            }
+            (orders, crowd.work())
+        });
+        Vec::from_iter(frames)
+    };
+    let mut recorder = Recorder::new(1 << 20);
+    assert_eq!(play(Some(&mut recorder)), play(None));
+    assert_eq!(Trace::new(&recorder).at("Guest 0", "weights", 0)[..4], ["rest", "20", "stoke", "8"]);
 }
 
 #[test]

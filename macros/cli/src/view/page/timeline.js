@@ -15,7 +15,7 @@ const goalColors = new Map();
 function goalColor(goal) {
   const [name] = goal.split("(");
   const { size } = goalColors;
-  if (!goalColors.has(name)) goalColors.set(name, `oklch(${[78, 70, 87][size % 3]}% 0.12 ${135 + 115 * ((0.2 + 0.618 * size) % 1)})`);
+  if (!goalColors.has(name)) goalColors.set(name, `oklch(${[80, 70, 89, 64][size % 4]}% 0.12 ${135 + 115 * ((0.2 + 0.618 * size) % 1)})`);
   return goalColors.get(name);
 }
 

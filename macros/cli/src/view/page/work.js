@@ -5,7 +5,11 @@ const NAMED_SPENDERS = 3;
 
 /** Each link also chooses whoever spent the most in its frame. */
 function drawWorstFrames() {
-  const item = (frame) => [link(frame, spenders(frame)[0]?.track, numberOf(frame)), ` (${counted(frames[frame][2], "unit")})`];
+  const item = (frame, place) => {
+    const [{ track } = {}] = spenders(frame);
+    const who = track && place === 0 ? `, the most by ${track.name}` : "";
+    return [link(frame, track, numberOf(frame)), ` (${counted(frames[frame][2], "unit")}${who})`];
+  };
   const items = worstFrames(WORST_FRAMES).map(item);
   fill("worst", items.length > 0 ? ["The worst frames: ", ...series(items)] : []);
 }
