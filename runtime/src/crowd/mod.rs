@@ -9,12 +9,14 @@
 //! | `queue` | Who is next, and how much work is left |
 //! | `claims` | Places at objects, and changes to shared numbers |
 //! | `jobs` | Which jobs are open, who can do them, and who gets them |
+//! | `crews` | Those who do one action together |
 //! | `rivals` | Whose claims are in a member's way, for a recorder |
 //! | `objects` | Pools, and moving to a level that is ground again |
 //! | `rehearsal` | Searches that run ahead of their turn, on other threads |
 
 mod beliefs;
 mod claims;
+mod crews;
 mod jobs;
 mod members;
 mod objects;
@@ -25,6 +27,7 @@ mod rivals;
 mod tick;
 mod turn;
 
+pub(crate) use crews::Crews;
 pub use members::AgentId;
 pub(crate) use members::{Member, RawRun};
 pub(crate) use objects::Regrounding;
@@ -48,6 +51,7 @@ pub(crate) struct RawCrowd {
     pub level: Storage,
     pub generations: Generations,
     pub schema: Schema,
+    pub crews: Option<&'static Crews>,
     pub settings: Settings,
     pub members: Members,
     pub beliefs: Beliefs,
@@ -110,6 +114,7 @@ impl RawCrowd {
             level: level.clone(),
             generations: generations.clone(),
             schema,
+            crews: None,
             settings: Settings::new(Strategy::NONE),
             members: Members::default(),
             matcher: Matcher::default(),

@@ -37,7 +37,7 @@ impl RawCrowd {
     /// The rivals at each object that an operator claims.
     pub fn rivals_for_places(&self, slot: usize, operator: OperatorId) -> Vec<Rival> {
         let places = self.level.tables().claims().places;
-        if places.is_empty() {
+        if places.is_empty() || self.ledger.is_claimed_for(slot, operator) {
             return Vec::new();
         }
         places.get(operator.0).flat_map(|object| self.rivals_at(slot, object)).collect()

@@ -14,7 +14,7 @@ use crate::random::combine;
 
 /// The first line, before the version.
 pub const HEADING: &str = "bitplan trace ";
-/// The version that this release writes. Version 1 lacks the channels `explained`, `holders`, `jobs` and `work`.
+/// The version that this release writes. Version 1 lacks the channels `explained`, `holders`, `wait`, `jobs` and `work`.
 pub const VERSION: u32 = 2;
 
 macro_rules! channels {
@@ -49,6 +49,8 @@ channels! {
     /// Triples of such a goal, the start of a sentence about a claim in its way, and the holder's name. The goal is empty
     /// for a step that waits, and the name for the game.
     Holders = "holders",
+    /// A sentence on a wait for the clock or a crew, and the names that end it.
+    Wait = "wait",
     /// For an agent with nothing to do, pairs of a word from `jobs.rs` and how many jobs stand so.
     Jobs = "jobs",
     /// The units that it spends in each frame, if any.

@@ -6,7 +6,7 @@ use super::tape::Pen;
 use crate::agent::{Remark, Scope};
 use crate::typed::raw::schema;
 use crate::{Activity, Aim, Domain, Setback};
-use alloc::vec::Vec;
+use alloc::{collections::BTreeMap, vec::Vec};
 
 /// How a job that is still to be done stands to one agent.
 #[derive(Clone, Copy)]
@@ -14,6 +14,10 @@ enum Kind {
     Taken,
     /// It has no plan for the job.
     Beyond,
+    /// It has one, but for a claim, a ban or a kept goal.
+    Blocked,
+    NoCrew,
+    NotYet,
     /// The job's conditions do not hold for it.
     Unsuited,
     /// It has yet to look, or to be awarded the job.
@@ -22,7 +26,8 @@ enum Kind {
     Declined,
 }
 
-const WORDS: [&str; 5] = ["taken", "beyond", "unsuited", "unseen", "declined"];
+const WORDS: [&str; 8] =
+    ["taken", "beyond", "blocked", "no-crew", "not-yet", "unsuited", "unseen", "declined"];
 
 /// `setbacks` are all of the agent's.
 pub(super) fn record<D: Domain>(
@@ -33,7 +38,7 @@ pub(super) fn record<D: Domain>(
     if D::JOBS.is_empty() || subject.crowd().is_none() {
         return;
     }
-    let is_free = matches!(subject.agent.activity(), Activity::Idle | Activity::Stuck);
+    let is_free = subject.agent.goal().is_none() && subject.agent.activity() != Activity::Searching;
     let mut texts = Vec::new();
     if let Some(counts) =
         (is_free && !subject.raw().is_commanded()).then(|| count(subject, setbacks)).flatten()
@@ -63,9 +68,10 @@ fn count<D: Domain>(
     } else {
         (0..postings.holders.len() as u32).collect()
     };
-    let mut beyond: Vec<u32> =
-        setbacks.iter().filter_map(|(goal, _)| goal.raw.row(&goals, &schema)).collect();
-    beyond.sort_unstable();
+    let setbacks: BTreeMap<u32, Setback> = setbacks
+        .iter()
+        .filter_map(|(goal, setback)| Some((goal.raw.row(&goals, &schema)?, *setback)))
+        .collect();
     let mut counts = [0; WORDS.len()];
     for row in rows {
         let is_unsuited =
@@ -77,11 +83,20 @@ fn count<D: Domain>(
             Some(_) => Kind::Taken,
             None if !postings.open.contains(row as usize) => continue,
             None if is_unsuited() => Kind::Unsuited,
-            None if beyond.binary_search(&row).is_ok() => Kind::Beyond,
+            None if let Some(setback) = setbacks.get(&row) => kind_of(*setback),
             None if crowd.has_unseen_jobs(slot) => Kind::Unseen,
             None => Kind::Declined,
         };
         counts[kind as usize] += 1;
     }
     Some(counts)
+}
+
+fn kind_of(setback: Setback) -> Kind {
+    match setback {
+        Setback::NoCrew => Kind::NoCrew,
+        Setback::NotYet => Kind::NotYet,
+        _ if setback.is_blocked() => Kind::Blocked,
+        _ => Kind::Beyond,
+    }
 }

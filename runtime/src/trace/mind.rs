@@ -1,11 +1,11 @@
 //! Records an agent's goal, plan and events.
 
 use super::format::Channel;
-use super::jobs;
 use super::setbacks::{Setbacks, Turns};
 use super::subject::Subject;
 use super::tape::Pen;
 use super::verdicts::Verdicts;
+use super::{jobs, waits};
 use crate::crowd::Rival;
 use crate::level::RawInstance;
 use crate::search::UNIT;
@@ -50,6 +50,8 @@ impl Mind {
             self.done = 0;
         }
         let seen = (subject.agent.activity(), subject.raw().executor().steps().len());
+        let has_switched =
+            self.seen.0 != seen.0 || events.iter().any(|event| matches!(event, AgentEvent::Switched { .. }));
         let has_news = core::mem::replace(&mut self.seen, seen) != seen || is_fresh || !events.is_empty();
         let mut started = None;
         for event in events {
@@ -62,8 +64,9 @@ impl Mind {
         }
         let setbacks = subject.setbacks();
         let has_new_setbacks = self.setbacks.record(pen, subject, &setbacks, turns, hooks);
-        self.verdicts.record(pen, subject, &self.setbacks, has_news || has_new_setbacks);
+        self.verdicts.record(pen, subject, &self.setbacks, is_fresh || has_switched || has_new_setbacks);
         jobs::record(pen, subject, &setbacks);
+        waits::record(pen, subject);
     }
 
     /// Gives the action that the event starts.
@@ -88,12 +91,13 @@ impl Mind {
                 "plan"
             }
             AgentEvent::Switched { .. } => "switch",
-            AgentEvent::Halted(_) | AgentEvent::Invalidated => "plan",
-            AgentEvent::WaitsInLine(_) => "wait",
+            AgentEvent::Halted(_) | AgentEvent::Invalidated | AgentEvent::JoinedCrew(_) => "plan",
+            AgentEvent::WaitsInLine(_) | AgentEvent::WaitsUntil(_) | AgentEvent::WaitsForCrew(_) => "wait",
             AgentEvent::NoPlan { .. }
             | AgentEvent::PlanBroken { .. }
             | AgentEvent::WaitsForClaim { .. }
             | AgentEvent::LostClaim { .. }
+            | AgentEvent::CrewDisbanded(_)
             | AgentEvent::Failed(_)
             | AgentEvent::Banned { .. } => "trouble",
         };

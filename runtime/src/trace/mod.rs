@@ -6,7 +6,7 @@
 //! | Module | Records |
 //! |---|---|
 //! | `mind` | An agent's goal, plan and work, and the events of its `log` |
-//! | `verdicts`, `setbacks`, `jobs` | Its reasons, which they check against the `subject` as it is in that frame |
+//! | `verdicts`, `setbacks`, `waits`, `jobs` | Its reasons, which they check against the `subject` as it is in that frame |
 //! | `beliefs` | Its facts |
 //! | `trees` | The nodes of its trees |
 
@@ -20,6 +20,7 @@ mod subject;
 mod tape;
 mod trees;
 mod verdicts;
+mod waits;
 
 use crate::search::UNIT;
 use crate::tree::__private::Tree;

@@ -88,12 +88,14 @@ impl Setbacks {
         let mut old = core::mem::take(&mut self.notes);
         let mut room = MOST_EXPLAINED;
         for &(goal, setback) in setbacks {
-            let known = old.iter().take(MOST_SETBACKS).position(|note| note.goal == goal.raw);
-            let explanation = known
-                .filter(|place| old[*place].setback == setback)
-                .and_then(|place| old[place].explanation.take());
-            let mut note =
-                Note { goal: goal.raw.clone(), setback, stands: stands(subject, goal, setback), explanation };
+            let is_same = |note: &&mut Note| note.goal == goal.raw && note.setback == setback;
+            let mut known = old.iter_mut().take(MOST_SETBACKS).find(is_same);
+            let explanation = known.as_mut().and_then(|note| note.explanation.take());
+            // Only a claim, a ban or a crew can change without a fact.
+            let is_settled = !subject.has_new_facts && (setback == Setback::NotYet || !setback.is_blocked());
+            let stands =
+                known.is_some_and(|note| note.stands && is_settled) || stands(subject, goal, setback);
+            let mut note = Note { goal: goal.raw.clone(), setback, stands, explanation };
             if room > 0 && self.notes.len() < MOST_SETBACKS && can_be_explained(setback) {
                 room -= 1;
                 note.explain(pen.frame(), subject, turns, hooks);
@@ -113,7 +115,11 @@ impl Setbacks {
             let headline = if note.stands {
                 pen.text(note.setback)
             } else {
-                pen.text("it had no plan, and has yet to search again")
+                pen.text(if note.setback == Setback::NotYet {
+                    "it was too early, and has yet to look again"
+                } else {
+                    "it had no plan, and has yet to search again"
+                })
             };
             lines.extend([goal, headline]);
             let Some(explanation) = &note.explanation else { continue };
@@ -142,7 +148,9 @@ impl Setbacks {
             }
         };
         let next = subject.raw().executor().steps().first();
-        if let Some(step) = next.filter(|_| subject.agent.activity() == Activity::Waiting) {
+        if let Some(step) =
+            next.filter(|_| subject.agent.activity() == Activity::Waiting && subject.is_in_level())
+        {
             let no_goal = pen.text("");
             add(pen, no_goal, &crowd.rivals_for_places(slot, *step));
         }
@@ -194,11 +202,16 @@ impl Note {
     }
 }
 
-/// Of a search that was cut off, `why_no_plan` could tell no more.
+/// Of a search that was cut off or a plan that is early, `why_no_plan` could tell no more.
 fn can_be_explained(setback: Setback) -> bool {
     matches!(
         setback,
-        Setback::Impossible | Setback::Inconclusive | Setback::Claimed | Setback::Banned | Setback::Kept
+        Setback::Impossible
+            | Setback::Inconclusive
+            | Setback::Claimed
+            | Setback::Banned
+            | Setback::Kept
+            | Setback::NoCrew
     )
 }
 
@@ -207,8 +220,7 @@ fn stands<D: Domain>(subject: &Subject<'_, D>, goal: &Aim<D>, setback: Setback) 
     let row = goal.raw.row(&subject.level().tables().goals(), &schema::<D>());
     // A job that is beyond it has no record, and was checked just now.
     let Some(record) = subject.raw().record(&goal.raw, row) else { return true };
-    // Its record may be numbered by a level that it has yet to leave.
-    if subject.raw().level() != Some(&subject.level().storage) {
+    if !subject.is_in_level() {
         return false;
     }
     if !setback.is_blocked() {

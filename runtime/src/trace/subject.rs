@@ -62,6 +62,11 @@ impl<'a, D: Domain> Subject<'a, D> {
         &self.agent.raw
     }
 
+    /// Whether its steps and records are numbered by this level. An agent follows to a new one only in its next tick.
+    pub fn is_in_level(&self) -> bool {
+        self.raw().level() == Some(&self.level().storage)
+    }
+
     /// Its crowd, and its slot there.
     pub fn crowd(&self) -> Option<(&'a RawCrowd, usize)> {
         self.membership.as_ref().map(|member| (&member.crowd.raw, member.id.index()))

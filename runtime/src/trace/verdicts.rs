@@ -14,6 +14,7 @@ use crate::typed::raw::schema;
 use crate::{Activity, Aim, Domain, Utility, Verdict, Weight};
 use alloc::string::{String, ToString};
 use alloc::{format, vec, vec::Vec};
+use bitplan_tables::GoalKind;
 
 #[derive(Default)]
 pub(super) struct Verdicts {
@@ -137,6 +138,7 @@ fn bits_read<D: Domain>(subject: &Subject<'_, D>, weights: &[Weight<D>]) -> Vec<
         Reads(engine, &mut mask).target(&target);
         if let Some(row) = target.row {
             let mut scorer = Scorer::new(engine, &subject.state.words, Some(&mut mask));
+            scorer.is_met(row);
             scorer.lasts(row);
             scorer.is_triggered(row);
             scorer.utility(row);
@@ -170,10 +172,12 @@ fn remark<D: Domain>(subject: &Subject<'_, D>, goal: &Aim<D>, row: Option<u32>) 
 }
 
 fn agrees<D: Domain>(subject: &Subject<'_, D>, verdict: Verdict, remark: Remark, row: Option<u32>) -> bool {
-    // Only a search tells that a goal with `do:` is met.
-    let has_script = || row.is_some_and(|row| subject.level().tables().goals().script(row).is_some());
+    // Only a search tells that a goal with `do:`, `most:` or `least:` is met.
+    let goals = subject.level().tables().goals();
+    let takes_search =
+        || row.is_some_and(|row| goals.script(row).is_some() || goals.kind(row) == GoalKind::Most);
     match verdict {
-        Verdict::Met => remark == Remark::Met || remark == Remark::None && has_script(),
+        Verdict::Met => remark == Remark::Met || remark == Remark::None && takes_search(),
         Verdict::NotTriggered => remark == Remark::NotTriggered,
         Verdict::Lapsed => remark == Remark::Lapsed,
         Verdict::Kept(_) => remark == Remark::Kept,

@@ -2,12 +2,14 @@
 
 mod fort;
 mod inn;
+mod town;
 
 use std::path::PathBuf;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let folder = PathBuf::from(std::env::args_os().nth(1).ok_or("name a folder")?);
     std::fs::write(folder.join("story.trace"), fort::story()?.to_string())?;
+    std::fs::write(folder.join("town.trace"), town::morning()?.to_string())?;
     for (name, (recorder, samples)) in [("crowd", fort::crowd()?), ("inn", inn::evening()?)] {
         std::fs::write(folder.join(name).with_extension("trace"), recorder.to_string())?;
         std::fs::write(folder.join(name).with_extension("tsv"), samples)?;

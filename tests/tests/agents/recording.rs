@@ -340,7 +340,7 @@ impl<'a> Audit<'a> {
         assert!(count("taken") >= taken, "{place}");
         assert!(
             (beyond.max(count("taken") - taken) - (count("taken") - taken)..=beyond)
-                .contains(&count("beyond")),
+                .contains(&(count("beyond") + count("blocked"))),
             "{place}"
         );
         assert_eq!(count("declined") + count("unsuited"), 0, "{place}");

@@ -55,7 +55,7 @@ function drawPanel(track, frame) {
     return;
   }
   const past = track.entries("event").slice(0, indexAt(track.entries("event"), frame) + 1);
-  drawHeadline(track, frame, past);
+  drawHeadline(track, frame);
   drawWhy(track, frame, past);
   drawPlan(track, frame);
   drawTrees(track, frame);

@@ -3,13 +3,16 @@
 const DOINGS = new Map([
   ["Idle", ["Idle", ": no goal calls for a plan"]],
   ["Searching", ["Waits for a plan", ""]],
-  ["Waiting", ["Waits to start", ""]],
+  ["Waiting", ["Waits", ""]],
   ["Stuck", ["Stuck", ": no unmet goal has a plan"]],
 ]);
 const JOBS = new Map([
   ["absent", () => "none is to be done"],
   ["taken", (count) => `${count} taken by others`],
   ["beyond", (count) => `${count} beyond it`],
+  ["blocked", (count) => `${count} held up by a claim, a ban or a kept goal`],
+  ["no-crew", (count) => `${count} short of a crew`],
+  ["not-yet", (count) => `${count} for which it is too early`],
   ["unsuited", (count) => `${count} whose conditions do not hold for it`],
   ["unseen", (count) => `${count} that it has yet to weigh`],
   ["declined", (count) => `${count} ruled out by utility or left to others' claims`],
@@ -21,9 +24,11 @@ function since(track, frame) {
   return element("small", "since", "since ", link(frame, track, numberOf(frame)), mayBeOlder ? " or before" : "");
 }
 
+const nameLink = (name, frame) => (charactersByName.has(name) ? link(frame, charactersByName.get(name), name) : name);
+
 /** Makes sentences such as "Bed is held by Ann and the game" of pairs of their start and a holder. */
 function claimSentences(claims, frame) {
-  const holder = ([, name]) => [charactersByName.has(name) ? link(frame, charactersByName.get(name), name) : name || "the game"];
+  const holder = ([, name]) => [name ? nameLink(name, frame) : "the game"];
   const starts = [...new Set(claims.map(([start]) => start))];
   return starts.map((start) => [`${start} `, ...series(claims.filter(([other]) => other === start).map(holder))]);
 }
@@ -38,7 +43,15 @@ function holderItems(track, frame, goal, className) {
   });
 }
 
-function drawHeadline(track, frame, past) {
+/** For a wait on the clock or a crew. */
+function waitItems(track, frame) {
+  const [start, ...names] = track.at("wait", frame);
+  if (!start) return [];
+  const age = since(track, track.since("wait", frame, start, ...names));
+  return [element("li", "", `${start} `, ...series(names.map((name) => [nameLink(name, frame)])), names.length > 0 ? " " : "", age)];
+}
+
+function drawHeadline(track, frame) {
   const [[goal], [action], [activity]] = ["goal", "action", "activity"].map((channel) => track.at(channel, frame));
   byId("goal").textContent = goal ?? (activity ? "No goal" : "");
   byId("goal").style.color = goal ? goalColor(goal) : "";
@@ -47,11 +60,11 @@ function drawHeadline(track, frame, past) {
     const [state, cause] = DOINGS.get(activity);
     const step = activity === "Waiting" ? track.at("plan", frame)[track.at("done", frame)[0]] : undefined;
     const first = track.since("activity", frame, activity);
-    parts.push(`${state}${step ? ` ${step}` : ""}${cause} `, since(track, first), element("small", "", `, for ${duration(timeBetween(first, frame))}`));
+    parts.push(`${state}${step ? ` to start ${step}` : ""}${cause} `, since(track, first), element("small", "", `, for ${duration(timeBetween(first, frame))}`));
   }
   if (action) parts.push(`${parts.length > 0 ? ". " : ""}Does ${action}`);
   fill("doing", parts);
-  fill("waits", holderItems(track, frame, "", ""));
+  fill("waits", [...waitItems(track, frame), ...holderItems(track, frame, "", "")]);
 }
 
 function drawJobs(track, frame) {
