@@ -112,6 +112,25 @@ describe("the page of a trace", { timeout: 200_000 }, () => {
     assert.match(await text("#weights"), /carouseits while: is false/);
   });
 
+  it("says who waits for the clock or for a crew", async () => {
+    await open("town");
+    for (const [name, frame, selector, words] of [
+      ["Miller", 20, "#setbacks", "shift: it is too early to set out since 0"],
+      ["Miller", 20, "#waits", "It is too early to set out for a goal since 0"],
+      ["Shopper", 20, "#doing", "Waits to start buy since 10, for 0.20 s"],
+      ["Shopper", 20, "#waits", "That needs the clock to show 425 since 10"],
+      ["Near", 20, "#jobs", "Jobs: 1 short of a crew since 0"],
+      ["Near", 20, "#setbacks .line", "a plan could use carry(Beam), but too few others want to join its crew"],
+      ["Far", 20, "#jobs", "Jobs: 1 whose conditions do not hold for it since 0"],
+      ["Near", 35, "#waits", "It is in a crew with Far since 30"],
+      ["Near", 42, "#waits", ""],
+    ]) {
+      await choose(name);
+      await seek(frame);
+      assert.equal(await text(selector), words);
+    }
+  });
+
   it("sorts characters by their time and work, and links to the worst frames", async () => {
     await open("inn");
     const rows = () => page.locator("#names button").evaluateAll((all) => all.map((row) => [row.ariaLabel, parseFloat(row.lastChild.textContent)]));

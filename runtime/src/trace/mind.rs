@@ -10,7 +10,7 @@ use crate::crowd::Rival;
 use crate::level::RawInstance;
 use crate::search::UNIT;
 use crate::typed::raw::raw;
-use crate::{Activity, AgentEvent, AnsweredBy, Domain};
+use crate::{Activity, AgentEvent, AnsweredBy, Domain, Setback};
 use alloc::{string::ToString, vec::Vec};
 
 #[derive(Default)]
@@ -93,6 +93,7 @@ impl Mind {
             AgentEvent::Switched { .. } => "switch",
             AgentEvent::Halted(_) | AgentEvent::Invalidated | AgentEvent::JoinedCrew(_) => "plan",
             AgentEvent::WaitsInLine(_) | AgentEvent::WaitsUntil(_) | AgentEvent::WaitsForCrew(_) => "wait",
+            AgentEvent::NoPlan { setback: Setback::NotYet, .. } => "wait",
             AgentEvent::NoPlan { .. }
             | AgentEvent::PlanBroken { .. }
             | AgentEvent::WaitsForClaim { .. }

@@ -4,7 +4,7 @@ const DOINGS = new Map([
   ["Idle", ["Idle", ": no goal calls for a plan"]],
   ["Searching", ["Waits for a plan", ""]],
   ["Waiting", ["Waits", ""]],
-  ["Stuck", ["Stuck", ": no unmet goal has a plan"]],
+  ["Stuck", ["Stuck", ": no unmet goal has a plan that it may use"]],
 ]);
 const JOBS = new Map([
   ["absent", () => "none is to be done"],
