@@ -79,7 +79,7 @@ impl<'a> Game<'a> {
     }
 
     fn tick(&mut self) {
-        if self.twist == Twist::Saves && self.log.len() % 3 == 0 {
+        if self.twist == Twist::Saves && self.log.len().is_multiple_of(3) {
             self.crowd = reloaded(&self.crowd);
         }
         let two_threads =

@@ -11,18 +11,17 @@ function timeBetween(from, to) {
   return hasClock ? (clock(to) - clock(from)) / 1e6 : to - from;
 }
 
-/** Adds up `measure(value, from, to)` over a channel, for the frames in which the character is in the game. */
-function total(track, channel, measure) {
-  const entries = track.entries(channel);
-  return entries.reduce((sum, [from, value], index) => {
-    const next = entries[index + 1]?.[0] ?? frames.length;
+/** Adds up `measure(value, from, to)` over pairs of a first frame and a value, while the character is in the game. */
+function total(track, spans, measure) {
+  return spans.reduce((sum, [from, value], index) => {
+    const next = spans[index + 1]?.[0] ?? frames.length;
     const leaves = track.absences.find(([, to]) => to > from)?.[0] ?? next;
-    return sum + measure(texts[value], from, Math.max(from, Math.min(next, leaves)));
+    return sum + measure(value, from, Math.max(from, Math.min(next, leaves)));
   }, 0);
 }
 
-const timeSpent = (track, activity) => total(track, "activity", (value, from, to) => (value === activity ? timeBetween(from, to) : 0));
-const totalWork = (track) => total(track, "work", (units = 0, from, to) => units * (to - from));
+const timeSpent = (track, activity) => total(track, track.lanes.activity, (value, from, to) => (value === activity ? timeBetween(from, to) : 0));
+const totalWork = (track) => total(track, track.entries("work"), (units, from, to) => (texts[units] ?? 0) * (to - from));
 const workIn = (track, frame) => Number(track.at("work", frame)[0] ?? 0);
 
 /** Those who have worked in a frame, with their units, the most first. */

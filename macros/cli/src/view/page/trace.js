@@ -87,11 +87,13 @@ class Track {
       return spans;
     }, []);
     const first = (entry) => texts[entry[1]];
+    const isComeback = ([frame]) => this.absences.some(([, to]) => to === frame);
     const [tree] = this.trees;
     const running = ([frame]) => this.nodes(tree, frame).findLast((node) => node.mark === "r")?.label;
     return (this.#lanes ??= {
       goal: lane(this.entries("goal"), first),
-      activity: lane(this.entries("activity"), first),
+      // An agent that waits for a new plan may go on with the old one, and then does not stand still.
+      activity: lane(this.entries("action"), (entry) => (first(entry) ? undefined : this.at("activity", entry[0])[0]), isComeback),
       action: this.channels.action || !tree ? lane(this.entries("action"), first, (entry) => entry.length > 2) : lane(tree.marks, running),
       trouble: this.entries("event").filter((entry) => first(entry) === "trouble"),
     });
