@@ -3,9 +3,10 @@
 use super::format::Channel;
 use super::tape::{Pen, Tape, Written};
 use crate::level::Storage;
+use crate::typed::raw::schema;
 use crate::typed::show::show_value;
 use crate::typed::state::facts_under;
-use crate::{Crowd, Domain, State, Value};
+use crate::{Crowd, Domain, Instance, State, Value};
 use alloc::{borrow::ToOwned, format, string::String, vec::Vec};
 use core::any::TypeId;
 
@@ -31,19 +32,25 @@ fn world_name(number: usize) -> String {
 
 impl Beliefs {
     /// In a crowd, `world` gives the number of its track and a mask of the bits that are not shared.
+    ///
+    /// Says whether any fact has changed, shared or not.
     pub fn record_own<D: Domain>(
         &mut self,
         pen: &mut Pen<'_>,
         state: &State<D>,
         world: Option<(usize, &[u64])>,
-    ) {
+    ) -> bool {
         let number = world.map(|(number, _)| number);
         let is_new = self.begin(pen, state) | (core::mem::replace(&mut self.world, number) != number);
         if is_new {
             pen.show(Channel::World, number.map(world_name));
         }
         let channel = if is_new { Channel::Facts } else { Channel::Changes };
-        self.write(pen, state, channel, &|word| world.map_or(u64::MAX, |(_, own)| own[word]));
+        let has_changed = is_new || self.words[..] != state.words[..];
+        if has_changed {
+            self.write(pen, state, channel, &|word| world.map_or(u64::MAX, |(_, own)| own[word]));
+        }
+        has_changed
     }
 
     /// Says whether all facts must be written anew.
@@ -70,12 +77,18 @@ impl Beliefs {
         let facts = facts_under::<D>(level.tables(), &state.words, changes);
         let exists = |fact: D::Fact| {
             let pools = level.tables().pools();
-            crate::Instance::with_parts(fact, |_, objects| {
+            fact.with_parts(|_, objects| {
                 objects
                     .iter()
                     .all(|object| !pools.slots().contains(&object.0) || state.generations.is_in_use(object.0))
             })
         };
+        // The bits that pad a word count as shared, though the fact that they follow may not be.
+        let is_shared_track = matches!(channel, Channel::SharedFacts | Channel::SharedChanges);
+        let is_shared = |fact: D::Fact| {
+            fact.with_parts(|declaration, _| schema::<D>().is_shared(declaration, &level.tables().pools()))
+        };
+        let facts = facts.filter(|(fact, _)| !is_shared_track || is_shared(*fact));
         let facts = facts.filter(|(fact, value)| !is_new || *value != Value::Bool(false) && exists(*fact));
         let pair =
             |(fact, value)| [pen.text(level.display(fact)), pen.text(show_value(level.tables(), value))];
