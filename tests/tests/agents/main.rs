@@ -1,6 +1,7 @@
 //! Agents: choosing goals, carrying out plans, crowds, and saves.
 
 mod achieve;
+mod crews;
 mod crowd;
 mod defaults;
 mod events;
@@ -9,6 +10,7 @@ mod goals;
 mod lone;
 mod persistence;
 mod random_domain;
+mod recording;
 mod regrounding;
 mod rig;
 mod saves;
