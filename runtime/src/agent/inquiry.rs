@@ -125,6 +125,8 @@ impl Inquiry {
             let done = searcher.work();
             if self.doubt.take_if(|doubt| done >= *doubt).is_some()
                 && searcher.best().quality == Quality::Partial
+                // The argument does not know that time passes.
+                && Clock::of(tables).is_none()
                 && self.refute_at_once(tables, game)
             {
                 break;
@@ -226,7 +228,7 @@ impl Inquiry {
             self.evidence.closed.clone_from(&restrictions.closed);
         } else if !wants_evidence {
             self.evidence.clear();
-        } else if self.problem.is_doubted || !self.refute(engine) {
+        } else if !self.refute(engine) {
             self.cone.begin(engine, &self.target);
             stage = Stage::Tracing(Err(setback));
         }

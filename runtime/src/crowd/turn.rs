@@ -4,7 +4,7 @@ use super::claims::View;
 use super::jobs::{Barriers, Postings, Surveyor, is_content};
 use super::queue::Urgency;
 use super::{AgentId, Desk, Member, RawCrowd, Task};
-use crate::agent::{Context, Course, Mandate, Need, NoHooks, Prompt, RawAim, Setback, TrackedGame};
+use crate::agent::{Activity, Context, Course, Mandate, Need, NoHooks, Prompt, RawAim, Setback, TrackedGame};
 use crate::engine::{Engine, Game};
 use crate::search::UNIT;
 use alloc::{boxed::Box, vec::Vec};
@@ -194,7 +194,7 @@ impl RawCrowd {
         self.members[slot].is_newcomer = false;
         let was_seeking = self.members[slot].needs_search;
         let allowance = if turn == Turn::Think { 0 } else { self.budget.allowance().min(LONG_SEARCH) };
-        let (has_jobs, mut outcome) = (!self.schema.jobs.is_empty(), None);
+        let (has_jobs, mut outcome, mut plain_bid) = (!self.schema.jobs.is_empty(), None, None);
         let effort = self.visit(slot, game, allowance, &mut |member, context, market| {
             let may_seek = member.may_seek_job() && member.seeker.awarded.is_none();
             let Member { agent, seeker, .. } = member;
@@ -215,6 +215,12 @@ impl RawCrowd {
             let may_review =
                 matches!(turn, Turn::Search(urgency) if urgency == Urgency::Spare || is_reviewing);
             if has_surveyed && !is_news && !member.needs_search && !(may_review && agent.is_review_due()) {
+                return;
+            }
+            // One who had nothing to do needs no thought to see that a job is better. Many bid, and only the winner thinks.
+            let is_idle = agent.goal().is_none() && agent.prompt().is_none() && !member.needs_search;
+            if has_surveyed && is_idle && offer.is_some() && was_blocked == seeker.has_blocked_jobs {
+                plain_bid = offer;
                 return;
             }
             context.mandate.offer = offer.map(|(_, row)| row);
@@ -240,6 +246,9 @@ impl RawCrowd {
         match outcome {
             Some((need, offer)) => self.follow_up(slot, turn, need, offer, game),
             None => self.queue.withdraw(&mut self.members[slot].search),
+        }
+        if let Some(offer) = plain_bid {
+            self.place_bid(slot, offer, false);
         }
         self.follow_crew_news(slot);
     }
@@ -351,6 +360,10 @@ impl RawCrowd {
         }
         let member = &mut self.members[slot];
         self.matcher.withdraw(&mut member.seeker.bid);
+        let is_stuck = member.agent.activity() == Activity::Stuck;
+        if !member.needs_search && is_stuck == member.seeker.has_blocked_jobs {
+            return;
+        }
         self.queue.demand(&mut member.search, Task::Search(slot), Urgency::Standing, 0.0);
         // It has waited for this round already.
         if let Some(award) = self.award {
