@@ -351,7 +351,7 @@ impl<'a> Audit<'a> {
 #[test]
 fn every_reason_in_a_trace_is_what_the_game_says() {
     let mut seen = BTreeSet::new();
-    for seed in 0..3 {
+    for seed in 0..10 {
         let (trace, moments) = &play(seed, 600);
         for (frame, moment) in moments.iter().enumerate() {
             for name in moment.guests.keys() {
