@@ -88,7 +88,7 @@ impl<'a, 'e> Scorer<'a, 'e> {
         }
         self.mark(condition);
         if self.engine.has_clock {
-            self.mark(self.engine.goal_window(row));
+            self.mark(self.engine.window(self.goals.window(row)));
         }
         self.engine.goal_holds(&self.goals, row, self.state)
     }

@@ -244,7 +244,7 @@ impl RawAgent {
             return false;
         }
         context.settle(stance);
-        let Context { engine, scratch, state, society, .. } = context;
+        let Context { engine, scratch, state, society, schema, .. } = context;
         if let Some((society, fingerprint)) = society.as_ref().zip(record.fingerprint) {
             clear_mask(&mut scratch.spare_mask, state.len());
             record.evidence.mark(&mut scratch.spare_mask);
@@ -252,15 +252,19 @@ impl RawAgent {
                 return false;
             }
         }
+        // In a crowd, a search that fails for another reason has not looked for hands yet.
+        let teamwork = schema.teamwork.filter(|_| record.setback == Setback::NoCrew || society.is_none());
         record.evidence.holds_in(engine, &scratch.settled)
-            && record.evidence.closed.iter().all(|operator| self.is_closed(context, stance, *operator))
+            && record.evidence.closed.iter().all(|operator| {
+                self.is_closed(context, stance, *operator)
+                    || teamwork.is_some_and(|rules| (rules.is_short_handed)(self, context, *operator))
+            })
     }
 
     fn is_closed(&self, context: &mut Context<'_>, stance: Stance, operator: OperatorId) -> bool {
         let Context { engine, state, society, .. } = context;
         society.as_mut().is_some_and(|society| society.closes(engine, state, stance, operator))
             || self.is_banned(&engine.operators.rows, operator)
-            || context.schema.teamwork.is_some_and(|rules| (rules.is_short_handed)(self, context, operator))
     }
 
     /// Has a goal searched again, if it was put aside for this reason.

@@ -215,7 +215,7 @@ impl<'a> Engine<'a> {
     pub fn goal_holds(&mut self, goals: &Goals<'_>, row: u32, state: &[u64]) -> bool {
         goals.literals.get(row).all(|literal| bitplan_tables::Literal(literal).holds(state))
             && (goals.condition.get(row) == TRUE || self.test(goals.condition.get(row), state))
-            && (!self.has_clock || self.test(self.goal_window(row), state))
+            && (!self.has_clock || self.test(self.window(goals.window(row)), state))
     }
 
     /// Whether the goals in these rows all hold in `state`.

@@ -84,7 +84,7 @@ fn frame(crowd: &mut Crowd<quay::Domain>, rng: &mut Rng, may_fail: bool, seed: u
     }
     for run in runs {
         match rng.u8(..20) {
-            0 if may_fail => _ = crowd.report(run, Status::Failure),
+            0 if may_fail => crowd.report(run, Status::Failure),
             1..5 if crowd.run(run.agent) == Some(run) => _ = crowd.apply(run, &mut ()),
             _ => {}
         }
@@ -136,7 +136,8 @@ fn nobody_is_left_waiting_for_a_partner_who_will_not_come() {
         for &load in &left {
             assert!(
                 people.len() < 2 + usize::from(crowd.get_shared(quay::is_long(load))),
-                "seed {seed}: {load:?} is left by {:#?}", Vec::from_iter(people.iter().map(|id| crowd.agent(*id)))
+                "seed {seed}: {load:?} is left by {:#?}",
+                Vec::from_iter(people.iter().map(|id| crowd.agent(*id)))
             );
         }
         assert_eq!(crowd.get_shared(quay::tally()) + left.len() as i32, delivered, "seed {seed}");

@@ -22,6 +22,6 @@ fn the_town_keeps_its_hours() {
     assert_eq!(account.wasted_walks, 0, "{account}");
     assert!(account.longest_neglect <= 5, "{account}");
     assert_eq!(account.deeds["carry"], 16, "{account}");
-    assert_eq!(account.deeds["rob"], 2, "{account}");
+    assert_eq!(account.deeds["rob"], 3, "one for each night that the two days touch: {account}");
     assert!(account.deeds["talk"] > 50, "{account}");
 }

@@ -217,6 +217,6 @@ fn a_clock_takes_at_most_three_times_the_work() {
     for now in [420, 500, 600, 715, 800, 1000] {
         let clock = format!("clock minute: 0..1440; init: minute = {now};");
         let with = work(errands(&clock, ", minute >= opens(shop), minute < shuts(shop)", "takes"));
-        println!("{now} {with} {without}"); //assert!(with <= 3 * without, "at {now}: {with} units, and {without} without a clock");
+        assert!(with <= 3 * without, "at {now}: {with} units, and {without} without a clock");
     }
 }

@@ -44,7 +44,14 @@ impl<'a> Reader<'a> {
         let (numbers, rest) =
             self.directory.split_first_chunk::<N>().expect("the compiler wrote this directory");
         self.directory = rest;
-        core::array::from_fn(|index| u32::from_le_bytes(numbers[index]))
+        // In a debug build, `array::from_fn` here would take a quarter of an agent's thought.
+        let mut values = [0; N];
+        let mut index = 0;
+        while index < N {
+            values[index] = u32::from_le_bytes(numbers[index]);
+            index += 1;
+        }
+        values
     }
 
     #[inline(always)]

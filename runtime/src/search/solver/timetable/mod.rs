@@ -98,7 +98,9 @@ impl Timetable {
         let is_cheapest = is_first && workspace.is_proved && schedule.cost == Some(workspace.best.path.cost);
         let is_as_expected =
             schedule.cost.is_some_and(|cost| 10 * (schedule.waits - schedule.expected) <= cost as i64);
-        if !is_cheapest && !is_as_expected && workspace.timetable_rounds < task.tuning.timetable_rounds {
+        // To be early costs a wait, and to be late most of a turn, so only that is worth more than one retry.
+        let rounds = if self.has_plan && !self.is_too_late { 2 } else { task.tuning.timetable_rounds };
+        if !is_cheapest && !is_as_expected && workspace.timetable_rounds < rounds {
             let (has_shut, has_delayed) = self.learn(task, clock);
             if has_shut || has_delayed && !workspace.is_exact {
                 task.engine.impose_delays(&self.delays, SHUT);

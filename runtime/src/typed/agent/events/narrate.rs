@@ -92,8 +92,19 @@ impl<D: Domain> EventLog<D> {
     fn weight(&self, agent: &RawAgent, context: &Context<'_>, candidate: Candidate) -> Weight<D> {
         let (goal, utility) = (Aim::from_raw(agent.goal_of(context, candidate)), candidate.utility);
         let record = agent.record(&goal.raw, candidate.row);
-        // A goal that is searched again stays put aside until it has a plan.
-        let told = || self.setbacks.iter().find(|(told, _)| *told == goal).map(|(_, setback)| *setback);
+        // A goal that is searched again stays put aside until it has a plan. Below an open one, it is not searched.
+        let told_of = |goal: &RawAim| self.setbacks.iter().find(|(told, _)| told.raw == *goal);
+        let is_open = |other: &Candidate| {
+            let goal = agent.goal_of(context, *other);
+            other.remark == Remark::None
+                && agent.record(&goal, other.row).is_none()
+                && told_of(&goal).is_none()
+        };
+        let told = || {
+            let (_, setback) = told_of(&goal.raw)?;
+            let mut better = context.scratch.ranking.iter().take_while(|other| other.utility > utility);
+            (!better.any(is_open)).then_some(*setback)
+        };
         let verdict = match candidate.remark {
             Remark::Met => Verdict::Met,
             Remark::NotTriggered => Verdict::NotTriggered,
