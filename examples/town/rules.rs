@@ -59,7 +59,7 @@ bitplan::domain! {
     verb report { pre: at == post; effect: on_duty; takes: 1; }
     verb toil { pre: at == post, on_duty; effect: coins = min(coins + 1, 99); takes: 30; }
     verb carry(load: Load) { crew: 2; pre: at == Quay; effect: stored(load), at = Store; takes: 2 * walk(Quay, Store); }
-    verb search { pre: last_seen == Some(at); effect: last_seen = None; takes: 5; }
+    verb search { while: last_seen == Some(at); effect: last_seen = None; takes: 5; }
     verb rob(shop: Shop) { pre: role == Thief, at == shop, !is_open(shop); claims: stock(shop); effect: stock(shop) -= 5, has_loot; takes: 15; }
     verb stash { pre: at == home, has_loot; effect: !has_loot, has_stolen, meals = 3; takes: 5; }
 

@@ -169,7 +169,7 @@ impl RawAgent {
     /// Ends a tick: notes how the goal of the served node stands.
     #[inline]
     pub fn answer_command(&mut self) {
-        if !self.is_commanded() || self.decision.choice == Standing::Stale {
+        if !self.is_commanded() || self.decision.choice.is_outdated() {
             return;
         }
         let record = self.records().iter().find(|record| Some(&record.goal) == self.goal());

@@ -37,9 +37,15 @@ pub(super) enum Standing {
     Volatile,
     /// It holds while the watched bits do.
     Settled,
+    /// Of the bits that a choice rests on, only the clock's have changed. That is no emergency.
+    Aged,
 }
 
 impl Standing {
+    pub fn is_outdated(self) -> bool {
+        matches!(self, Self::Stale | Self::Aged)
+    }
+
     pub fn settled_unless(is_volatile: bool) -> Self {
         if is_volatile { Self::Volatile } else { Self::Settled }
     }
@@ -51,8 +57,12 @@ impl Decision {
         self.choice == Standing::Settled && self.plan == Standing::Settled
     }
 
-    /// Marks the parts whose bits have changed.
     #[inline]
+    pub fn has_news(&self, state: &[u64]) -> bool {
+        self.choice_watch.has_changed(state) || self.plan_watch.has_changed(state)
+    }
+
+    /// Marks the parts whose bits have changed.
     pub fn notice(&mut self, state: &[u64]) {
         if self.choice_watch.has_changed(state) {
             self.choice = Standing::Stale;
@@ -91,7 +101,7 @@ mod images {
     use super::*;
     use crate::image::image;
 
-    image!(enum Standing: Stale, Volatile, Settled);
+    image!(enum Standing: Stale, Volatile, Settled, Aged);
     image!(Decision: choice, plan, choice_watch, plan_watch, starts_to_pruning, activity,
         is_seeking, has_search, was_restarted, owes_restart, is_finishing, rests_on_claims);
 }

@@ -8,10 +8,10 @@
 use super::decision::Standing;
 use super::{Activity, Context, Fate, Fault, RawAgent, RawAim, Schema, Setback, Signal};
 use crate::Status;
-use crate::engine::Engine;
+use crate::engine::{Clock, Engine};
 use crate::level::{Generations, RawInstance, Storage};
 use alloc::vec::Vec;
-use bitplan_tables::OperatorId;
+use bitplan_tables::{OperatorId, Tables};
 use core::time::Duration;
 
 /// Why an agent wants to think.
@@ -39,8 +39,25 @@ impl RawAgent {
         if !self.generations.is(generations) {
             self.follow_pools(generations, true);
         }
-        self.decision.notice(state);
+        if self.decision.has_news(state) {
+            self.notice_changes(level.tables(), state);
+        }
         self.pass_time(time)
+    }
+
+    #[inline(never)]
+    fn notice_changes(&mut self, tables: Tables<'_>, state: &[u64]) {
+        if let Some(clock) = Clock::of(tables) {
+            if self.decision.choice_watch.accept(clock.0, state) && self.decision.choice != Standing::Stale {
+                self.decision.choice = Standing::Aged;
+            }
+            // The rest of a plan is timed from the end of the running action, which stays put until that is overdue.
+            let has_invariant = self.is_in_script() || self.executor.invariant(tables).is_some();
+            if !has_invariant && self.executor.time_left(clock, state).is_some() {
+                self.decision.plan_watch.accept(clock.0, state);
+            }
+        }
+        self.decision.notice(state);
     }
 
     /// As [`notice`](Self::notice), where no bit that it watches has changed.
@@ -103,7 +120,7 @@ impl RawAgent {
     /// Whether nothing but another answer from a hook can change its last decision.
     pub fn rests_on_hooks_alone(&self) -> bool {
         let decision = &self.decision;
-        let is_stale = decision.choice == Standing::Stale || decision.plan == Standing::Stale;
+        let is_stale = decision.choice.is_outdated() || decision.plan == Standing::Stale;
         !is_stale && !decision.is_settled() && !decision.rests_on_claims && !decision.is_seeking
     }
 
@@ -193,13 +210,12 @@ impl RawAgent {
         }
         let Context { engine, scratch, state, schema, .. } = context;
         // The goal may be met by now, and no thought has seen that.
-        let is_needless =
-            self.goal().filter(|_| self.decision.choice == Standing::Stale).is_some_and(|goal| {
-                goal.aim(engine.tables, schema, &self.generations, &mut scratch.target);
-                scratch.target.script.is_none()
-                    && scratch.target.objective(engine.tables).is_none()
-                    && engine.reached(&scratch.target, state)
-            });
+        let is_needless = self.goal().filter(|_| self.decision.choice.is_outdated()).is_some_and(|goal| {
+            goal.aim(engine.tables, schema, &self.generations, &mut scratch.target);
+            scratch.target.script.is_none()
+                && scratch.target.objective(engine.tables).is_none()
+                && engine.reached(&scratch.target, state)
+        });
         let operator = if is_needless { None } else { self.executor.ready(engine, state) };
         if operator.is_none() {
             if !is_needless {

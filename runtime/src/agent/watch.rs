@@ -1,7 +1,7 @@
 //! The mask test that tells an agent that nothing relevant has changed.
 
 use alloc::{boxed::Box, vec::Vec};
-use bitplan_tables::{Literal, ones};
+use bitplan_tables::{Field, Literal, ones};
 
 /// Some bits of a state, as they were seen. It grows with those bits, and not with the state.
 ///
@@ -125,6 +125,17 @@ impl Watch {
     /// How it saw a bit, if it watches that.
     pub fn seen(&self, bit: u32) -> Option<bool> {
         self.find(bit).map(|(place, mask)| self.0[place] & mask != 0)
+    }
+
+    /// Takes a number as it is now. Says whether a watched bit of it has changed.
+    pub fn accept(&mut self, field: Field, state: &[u64]) -> bool {
+        let mut has_changed = false;
+        for offset in ones(field.mask()) {
+            let (bit, value) = (64 * field.word() as u32 + offset, state[field.word()] >> offset & 1 != 0);
+            has_changed |= self.seen(bit) == Some(!value);
+            self.expect(Literal::new(bit, value));
+        }
+        has_changed
     }
 
     /// Expects a literal to hold from now on.

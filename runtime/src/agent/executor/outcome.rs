@@ -5,7 +5,7 @@
 //! somebody else has been at it, and the action will leave 1. If it has none, the action's effect no longer fits.
 
 use super::{Executor, Fate, Running};
-use crate::engine::Engine;
+use crate::engine::{Clock, Engine};
 use crate::level::{RawInstance, slot_of};
 use crate::simulator::applicable_row;
 use alloc::{borrow::ToOwned, vec, vec::Vec};
@@ -93,12 +93,17 @@ impl Executor {
             self.predict(engine, operator, projected);
         }
         self.write_outcome(projected);
-        if let Some((clock, Running { span: (end, takes), .. })) = engine.clock().zip(self.running.as_ref()) {
+        if let Some(clock) = engine.clock() {
             // One that has run over its time may end at any moment.
-            let left = clock.until(state, (*end as i32).into());
-            clock.advance(projected, if left <= (*takes).into() { left } else { 0 });
+            clock.advance(projected, self.time_left(clock, state).unwrap_or(0));
         }
         true
+    }
+
+    /// How long it is until the ongoing action is to end, unless that has passed.
+    pub fn time_left(&self, clock: Clock, state: &[u64]) -> Option<i64> {
+        let (end, takes) = self.ongoing().and(self.running.as_ref())?.span;
+        Some(clock.until(state, (end as i32).into())).filter(|left| *left <= takes.into())
     }
 
     /// An inherited action that would have its outcome if it began now has changed nothing yet, and is then like any other.
