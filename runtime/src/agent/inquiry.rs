@@ -10,6 +10,9 @@ use crate::search::{Progress, Quality, Searcher, UNIT};
 use alloc::vec::Vec;
 use bitplan_tables::{OperatorId, Tables};
 
+/// Most first plans take less. A search that has none by then may have every state to open, where a short argument would do.
+const UNITS_BEFORE_DOUBT: u64 = 56;
+
 /// What a search is to find out.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Question {
@@ -33,6 +36,8 @@ pub(super) struct Problem {
     pub gate: Gate,
     /// A failure is of no use to a search that hoped to be first at an object, so it needs no evidence.
     pub wants_evidence: bool,
+    /// A search with more hope has come to nothing, so a short refutation is worth a try before another.
+    pub is_doubted: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -54,6 +59,8 @@ pub(crate) struct Inquiry {
     pub(super) target: Target,
     pub(super) limit: u64,
     stage: Stage,
+    /// After how many units of search without a plan it tries a refutation, unless it has.
+    doubt: Option<u64>,
     /// How often the searcher has been started.
     pub searches: u32,
     /// The units of work that it has taken.
@@ -94,6 +101,8 @@ impl Inquiry {
     /// The searcher has been started on its problem.
     pub(super) fn restart(&mut self) {
         self.searches = self.searches.wrapping_add(1);
+        let doubt = if self.problem.is_doubted { 0 } else { UNITS_BEFORE_DOUBT };
+        self.doubt = self.target.script.is_none().then_some(doubt);
         self.stage = Stage::Searching;
         self.work = 0;
         self.is_rehearsed = false;
@@ -112,9 +121,19 @@ impl Inquiry {
         budget: u64,
     ) -> u64 {
         let before = self.work;
-        if self.stage == Stage::Searching {
-            let (restrictions, done) = (&self.problem.restrictions, searcher.work());
-            let slice = budget.min(self.limit.saturating_sub(done));
+        while self.stage == Stage::Searching {
+            let done = searcher.work();
+            if self.doubt.take_if(|doubt| done >= *doubt).is_some()
+                && searcher.best().quality == Quality::Partial
+                // The argument does not know that time passes.
+                && Clock::of(tables).is_none()
+                && self.refute_at_once(tables, game)
+            {
+                break;
+            }
+            let left = budget.saturating_sub(self.work - before);
+            let slice = left.min(self.limit.min(self.doubt.unwrap_or(u64::MAX)).saturating_sub(done));
+            let restrictions = &self.problem.restrictions;
             let progress = searcher.run(tables, &mut RestrictedGame { game, restrictions }, slice);
             self.work += searcher.work() - done;
             self.stage = match progress {
@@ -136,6 +155,9 @@ impl Inquiry {
                 Progress::OutOfMemory => Stage::Ended(Err(Setback::OutOfMemory)),
                 Progress::Paused | Progress::Found => Stage::Ended(Err(Setback::OverLimit)),
             };
+            if slice == left || self.doubt.is_none_or(|doubt| searcher.work() < doubt) {
+                break;
+            }
         }
         if let Stage::Tracing(result) = self.stage {
             let engine = &mut Engine::new(tables, game, None);
@@ -160,6 +182,34 @@ impl Inquiry {
             && searcher.best().operators.is_empty()
     }
 
+    /// Ends the search if a short argument shows that there is no plan, and says whether one does.
+    fn refute_at_once(&mut self, tables: Tables<'_>, game: &mut dyn Game) -> bool {
+        let engine = &mut Engine::new(tables, game, None);
+        let is_refuted = self.refute(engine);
+        self.work += engine.effort / UNIT;
+        if is_refuted {
+            self.reads_hook = false;
+            self.stage = Stage::Ended(Err(Setback::Impossible));
+        }
+        is_refuted
+    }
+
+    /// Looks for a short argument that there is no plan, and makes that the evidence.
+    fn refute(&mut self, engine: &mut Engine<'_>) -> bool {
+        let Problem { start, restrictions, .. } = &self.problem;
+        let closure = &mut |_: &mut Engine<'_>, operator| match operator {
+            _ if restrictions.forbids(operator) => Closure::Forbidden,
+            _ if restrictions.closes(operator) => Closure::Closed,
+            _ => Closure::Open,
+        };
+        self.refuter.begin();
+        let is_refuted = self.refuter.refutes(engine, start, &self.target, closure);
+        if is_refuted {
+            self.refuter.conclude(engine, start, &mut self.evidence);
+        }
+        is_refuted
+    }
+
     fn begin_tracing(
         &mut self,
         searcher: &Searcher,
@@ -169,12 +219,6 @@ impl Inquiry {
     ) -> Stage {
         let Problem { start, restrictions, wants_evidence, .. } = &self.problem;
         let (engine, mut stage) = (&mut Engine::new(tables, game, None), Stage::Ended(Err(setback)));
-        let closure = &mut |_: &mut Engine<'_>, operator| match operator {
-            _ if restrictions.forbids(operator) => Closure::Forbidden,
-            _ if restrictions.closes(operator) => Closure::Closed,
-            _ => Closure::Open,
-        };
-        self.refuter.begin();
         self.reads_hook = false;
         if searcher.is_scripted() {
             clear_mask(&mut self.mask, start.len());
@@ -184,9 +228,7 @@ impl Inquiry {
             self.evidence.closed.clone_from(&restrictions.closed);
         } else if !wants_evidence {
             self.evidence.clear();
-        } else if self.refuter.refutes(engine, start, &self.target, closure) {
-            self.refuter.conclude(engine, start, &mut self.evidence);
-        } else {
+        } else if !self.refute(engine) {
             self.cone.begin(engine, &self.target);
             stage = Stage::Tracing(Err(setback));
         }

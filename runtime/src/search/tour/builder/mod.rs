@@ -3,6 +3,7 @@
 //! It cannot go round in circles. A round takes a bounded number of errands, and ends if a state comes again (by
 //! Brent's method). A new round needs a lower estimate within a few rounds, and the estimate is a function of the state.
 
+mod arrive;
 mod choose;
 
 use super::stations::Stations;
@@ -12,7 +13,7 @@ use crate::search::heuristic::{Guide, Use};
 use crate::search::scratch::{copy, weigh};
 use crate::search::task::Task;
 use alloc::vec::Vec;
-use bitplan_tables::{Literal, Meaning, Quantity, Rise};
+use bitplan_tables::{Literal, Meaning, OperatorId, Quantity, Rise};
 
 /// A step of the relaxed plan, as it is being done.
 #[derive(Clone, Copy, Debug)]
@@ -44,6 +45,8 @@ pub(in crate::search) struct Builder {
     pub estimate: Option<u64>,
     stage: Stage,
     chores: Vec<Chore>,
+    /// A chore of this round whose errand has failed.
+    failed: Option<(usize, Errand)>,
     /// A way could not be walked, perhaps for lack of fuel.
     is_stranded: bool,
     /// How many errands there were when the round began.
@@ -56,10 +59,14 @@ pub(in crate::search) struct Builder {
     checkpoint_spot: u32,
     picks: u32,
     seen: Vec<u64>,
+    /// The states before and after a way.
+    departure: Vec<u64>,
+    arrival: Vec<u64>,
+    siblings: Vec<OperatorId>,
     stations: Stations,
 }
 
-weigh!(Builder: errands, passed, chores, stale, checkpoint, seen, stations);
+weigh!(Builder: errands, passed, chores, stale, checkpoint, seen, departure, arrival, siblings, stations);
 
 impl Builder {
     /// Starts where the walker is, after the errands that it has. With an `estimate`, the guide has evaluated that state.
@@ -96,6 +103,7 @@ impl Builder {
         self.stale_rounds += 1;
         self.stale.extend_from_slice(&walker.state);
         self.chores.clear();
+        self.failed = None;
         self.checkpoint.clear();
         (self.stage, self.round_start, self.picks, self.estimate) =
             (Stage::Draw, self.errands.len(), 0, Some(estimate));

@@ -7,13 +7,17 @@
 //! It is found depth first. A condition is taken to be in the set while its actions are looked at, and if one of those can
 //! run, all that was concluded since is taken back. The argument holds for any state in which the set is false.
 
+mod counts;
+mod pairs;
+
 use super::Evidence;
 use crate::agent::clear_mask;
 use crate::engine::{Engine, Reads, Target};
 use alloc::vec::Vec;
 use bitplan_tables::model::{Arithmetic, Comparison};
 use bitplan_tables::{
-    Effect, Expressions, FALSE, FieldId, Indexes, Input, Literal, Node, NodeId, OperatorId, TRUE,
+    Column, Effect, Expressions, FALSE, Field, FieldId, Indexes, Input, Literal, Node, NodeId, OperatorId,
+    TRUE,
 };
 
 /// A longer chain of conditions, or of arithmetic, is not followed.
@@ -23,7 +27,9 @@ const MOST_ARITHMETIC_DEPTH: u32 = 6;
 const MOST_EFFORT: u64 = 500_000;
 const CONDITION_EFFORT: u64 = 120;
 const OPERATOR_EFFORT: u64 = 150;
-/// The same to pass one value of two facts that are compared.
+/// The most for one goal in haste.
+const HASTY_EFFORT: u64 = 20_000;
+/// About how many it takes to pass one value of two facts that are compared.
 const PAIR_EFFORT: u64 = 15;
 
 /// Whether a character may use an operator.
@@ -48,6 +54,10 @@ enum Mark {
 enum Premise {
     Literal(Literal),
     Condition(NodeId),
+    /// A number that has been counted on to be as it is.
+    Amount(Field),
+    /// The same for one bit.
+    Bit(Literal),
     Forbidden(OperatorId),
     Closed(OperatorId),
 }
@@ -68,14 +78,21 @@ pub(crate) struct Refuter {
     /// The inputs of the conditions that are being looked at.
     inputs: Vec<Input>,
     mask: Vec<u64>,
+    bill: counts::Bill,
+    /// It gives up soon.
+    pub is_hasty: bool,
 }
 
 /// What is to be refuted in which state.
 struct Case<'c, 'e> {
     engine: &'c mut Engine<'e>,
     indexes: Indexes<'e>,
+    /// The bits that say where the character is.
+    position: Column<'e>,
     state: &'c [u64],
     closure: &'c mut dyn FnMut(&mut Engine<'_>, OperatorId) -> Closure,
+    /// The goal is a declared one, so the relaxed task for those serves.
+    is_declared: bool,
     depth: u32,
     end: u64,
 }
@@ -85,7 +102,7 @@ impl Premise {
         match self {
             Self::Literal(literal) => Some(2 * literal.0 as usize),
             Self::Condition(node) => Some(2 * node as usize + 1),
-            Self::Forbidden(_) | Self::Closed(_) => None,
+            Self::Amount(_) | Self::Bit(_) | Self::Forbidden(_) | Self::Closed(_) => None,
         }
     }
 }
@@ -108,9 +125,21 @@ impl Refuter {
         target: &Target,
         closure: &mut dyn FnMut(&mut Engine<'_>, OperatorId) -> Closure,
     ) -> bool {
-        let (indexes, end) = (engine.tables.indexes(), engine.effort + MOST_EFFORT);
-        let (case, before) =
-            (&mut Case { engine, indexes, state, closure, depth: 0, end }, self.premises.len());
+        let (indexes, position) = (engine.tables.indexes(), engine.tables.routes().position);
+        let end = engine.effort + if self.is_hasty { HASTY_EFFORT } else { MOST_EFFORT };
+        let (case, before) = (
+            &mut Case {
+                engine,
+                indexes,
+                position,
+                state,
+                closure,
+                is_declared: target.row.is_some(),
+                depth: 0,
+                end,
+            },
+            self.premises.len(),
+        );
         let is_refuted = target.literals.iter().any(|literal| self.never_literal(case, *literal))
             || target.tests.is_empty() && self.never(case, target.condition);
         if !is_refuted {
@@ -125,7 +154,10 @@ impl Refuter {
         clear_mask(&mut self.mask, state.len());
         for premise in &self.premises {
             match *premise {
-                Premise::Literal(literal) => self.mask[literal.word()] |= literal.mask(),
+                Premise::Literal(literal) | Premise::Bit(literal) => {
+                    self.mask[literal.word()] |= literal.mask()
+                }
+                Premise::Amount(field) => self.mask[field.word()] |= field.mask(),
                 Premise::Condition(node) => evidence.conditions.push(node),
                 Premise::Forbidden(operator) => evidence.verbs.push(engine.operators.rows.get(operator.0).0),
                 Premise::Closed(operator) => evidence.closed.push(operator),
@@ -200,12 +232,7 @@ impl Refuter {
         if literals.clone().any(|literal| self.mark_of(Premise::Literal(literal)) == Mark::Never) {
             return true;
         }
-        let closure = (case.closure)(case.engine, id);
-        match closure {
-            Closure::Forbidden => self.premises.push(Premise::Forbidden(id)),
-            Closure::Closed => self.premises.push(Premise::Closed(id)),
-            Closure::Open => {}
-        }
+        let closure = self.closure_of(case, id);
         // The shortest argument is a false literal that nothing writes.
         let is_unwritten = |literal: &Literal| {
             !literal.holds(case.state)
@@ -216,7 +243,20 @@ impl Refuter {
             || case.engine.effort < case.end
                 && (unwritten.is_some_and(|literal| self.never_literal(case, literal))
                     || self.never(case, condition)
-                    || literals.any(|literal| self.never_literal(case, literal)))
+                    || literals.any(|literal| self.never_literal(case, literal))
+                    // Only for a goal's last step, since there are many pairs.
+                    || case.depth == 1 && self.needs_too_much_at_once(case, id))
+    }
+
+    /// Whether the character may use an operator. If not, that is added to the argument.
+    fn closure_of(&mut self, case: &mut Case<'_, '_>, id: OperatorId) -> Closure {
+        let closure = (case.closure)(case.engine, id);
+        match closure {
+            Closure::Forbidden => self.premises.push(Premise::Forbidden(id)),
+            Closure::Closed => self.premises.push(Premise::Closed(id)),
+            Closure::Open => {}
+        }
+        closure
     }
 
     fn never(&mut self, case: &mut Case<'_, '_>, id: NodeId) -> bool {
@@ -242,7 +282,13 @@ impl Refuter {
             Node::Same(pairing, false) => pairing
                 .literals(false)
                 .any(|pair| pair.into_iter().all(|literal| self.never_literal(case, literal))),
-            _ => self.suppose(case, Premise::Condition(id), &mut |this, case| this.is_frozen(case, id)),
+            _ => self.suppose(case, Premise::Condition(id), &mut |this, case| {
+                let before = this.premises.len();
+                this.is_frozen(case, id) || {
+                    this.take_back(before);
+                    this.falls_short(case, id)
+                }
+            }),
         }
     }
 
