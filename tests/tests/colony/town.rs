@@ -12,9 +12,12 @@ mod rules;
 #[test]
 fn the_town_keeps_its_hours() {
     let mut game = game::Game::new().unwrap();
-    let end = game.time() + 2 * rules::town::DAY;
-    while game.time() < end {
-        game.play_frame().unwrap();
+    let start = game.time();
+    for day in 1..=2 {
+        while game.time() < start + day * rules::town::DAY {
+            game.play_frame().unwrap();
+        }
+        game.crowd = bitplan::Crowd::restore(&game.crowd.save(), &rules::town::DEFAULT).value;
     }
     let account = &game.account;
     assert!(account.shifts > 130, "{account}");
