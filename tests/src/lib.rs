@@ -52,6 +52,10 @@ struct Crowds;
 struct Time;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/recipes.md")]
+struct Recipes;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../docs/tasks.md")]
 struct Tasks;
 
