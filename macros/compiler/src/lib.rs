@@ -18,6 +18,7 @@ pub mod emit;
 pub mod export;
 mod graph;
 mod ground;
+mod keys;
 mod limits;
 mod pace;
 #[cfg(feature = "pddl")]
@@ -88,9 +89,10 @@ async fn tabulate(
     limits: &Limits,
 ) -> Result<OwnedTables<'static>, report::Diagnostic> {
     let split = ground::split_parameters(domain, level);
-    let (domain, level) = split.as_ref().map_or((domain, level), |(domain, level)| (domain, level));
-    let task = ground::ground(pace, domain, level, limits).await?;
-    Ok(prepare::prepare(pace, domain, level, task).await)
+    let (split_domain, level) = split.as_ref().map_or((domain, level), |(domain, level)| (domain, level));
+    let task = ground::ground(pace, split_domain, level, limits).await?;
+    let keys = keys::tabulate(pace, domain, &task.facts).await;
+    Ok(OwnedTables { keys, ..prepare::prepare(pace, split_domain, level, task).await })
 }
 
 async fn write(pace: &Pace, tables: &OwnedTables<'static>) -> alloc::vec::Vec<u8> {

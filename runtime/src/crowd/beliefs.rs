@@ -52,6 +52,7 @@ impl Beliefs {
     }
 
     /// Only its shared bits mean anything.
+    #[inline]
     pub fn shared(&self) -> &[u64] {
         &self.whole
     }
@@ -78,7 +79,7 @@ impl Beliefs {
     }
 
     #[inline]
-    fn word(&self, own: Option<&OwnFacts>, word: usize) -> u64 {
+    pub fn word(&self, own: Option<&OwnFacts>, word: usize) -> u64 {
         match own.filter(|_| self.own_mask[word] != 0) {
             Some(own) => self.whole[word] & !self.own_mask[word] | own.words[self.places[word] as usize],
             None => self.whole[word],

@@ -23,6 +23,7 @@ mod rehearsal;
 mod tick;
 mod turn;
 
+pub(crate) use beliefs::{Beliefs, OwnFacts};
 pub use members::AgentId;
 pub(crate) use members::{Member, RawRun};
 pub(crate) use objects::Regrounding;
@@ -35,7 +36,6 @@ use crate::agent::{HookAnswers, Inquiry, RelevantBits, Schema, Scratch};
 use crate::level::{Generations, Storage};
 use crate::search::{Searcher, Settings, Strategy};
 use alloc::{boxed::Box, vec::Vec};
-use beliefs::Beliefs;
 use claims::{Ledger, Replay};
 use jobs::{Board, Matcher, Surveyor};
 use members::Members;

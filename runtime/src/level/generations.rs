@@ -12,10 +12,12 @@ pub(crate) struct Generations(Option<Shared<Vec<u32>>>);
 impl Generations {
     pub const NONE: Self = Self(None);
 
+    #[inline]
     pub fn as_slice(&self) -> &[u32] {
         self.0.as_deref().map_or(&[], Vec::as_slice)
     }
 
+    #[inline]
     pub fn of(&self, object: u32) -> u32 {
         self.as_slice().get(object as usize).copied().unwrap_or(0)
     }
@@ -25,6 +27,7 @@ impl Generations {
         Argument { object, generation: self.of(object) }
     }
 
+    #[inline]
     pub fn is_current(&self, argument: Argument) -> bool {
         self.of(argument.object) == argument.generation
     }

@@ -30,7 +30,7 @@ pub(crate) enum Identity {
 }
 
 impl Storage {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn tables(&self) -> Tables<'_> {
         Tables::new(match self {
             Self::Static(bytes) => bytes,

@@ -1,6 +1,11 @@
 //! Facts with the type of their value.
 
+use super::cell::{Cell, Values, Words, WordsMut};
+use super::raw::is_current;
 use super::{Domain, Id, Object};
+use crate::level::Generations;
+use bitplan_tables::{Address, NO_BIT, Tables};
+use core::fmt;
 use bitplan_tables::model::{self, ObjectId};
 use core::marker::PhantomData;
 
@@ -17,22 +22,39 @@ use core::marker::PhantomData;
 /// assert!(state.holds(stairs::height().at_least(2), &mut ()));
 /// # Ok::<(), bitplan::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 #[must_use = "a key only names a fact: pass it to `State::get` or `State::set`"]
 pub struct Key<D: Domain, V> {
     fact: D::Fact,
+    address: Address,
+    values: Values,
     value: PhantomData<V>,
 }
 
 impl<D: Domain, V> Key<D, V> {
     #[doc(hidden)]
-    pub const fn __new(fact: D::Fact) -> Self {
-        Self { fact, value: PhantomData }
+    #[inline(always)]
+    pub const fn __new(fact: D::Fact, address: Address, values: Values) -> Self {
+        Self { fact, address, values, value: PhantomData }
     }
 
     /// The fact, without the type of its value.
     pub fn fact(self) -> D::Fact {
         self.fact
+    }
+
+    /// Its bits in a level.
+    #[inline(always)]
+    pub(super) fn cell<'a>(&self, tables: Tables<'a>, generations: &'a Generations) -> Cell<'a> {
+        let keys = tables.keys();
+        let exists = !D::HAS_POOLS || is_current(self.fact, generations);
+        Cell { bit: if exists { keys.bit(self.address) } else { NO_BIT }, values: self.values, keys, generations }
+    }
+}
+
+impl<D: Domain, V> fmt::Debug for Key<D, V> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Key").field("fact", &self.fact).field("value", &self.value).finish()
     }
 }
 
@@ -91,6 +113,14 @@ pub trait FactValue: Copy + Into<Value> {
     /// The value must be of this kind.
     #[doc(hidden)]
     fn from_value(value: Value) -> Self;
+
+    /// What a cell holds, if it has bits.
+    #[doc(hidden)]
+    fn __read(cell: Cell<'_>, words: &(impl Words + ?Sized)) -> Option<Self>;
+
+    /// Stores it in a cell, if that has bits and it fits them.
+    #[doc(hidden)]
+    fn __write(self, cell: Cell<'_>, words: &mut (impl WordsMut + ?Sized)) -> Option<()>;
 }
 
 /// In the [`Key`] of a derived fact that calls a hook, it stands for a `V` that only the game's hooks can give.
@@ -123,6 +153,16 @@ impl FactValue for bool {
     fn from_value(value: Value) -> Self {
         value == Value::Bool(true)
     }
+
+    #[inline(always)]
+    fn __read(cell: Cell<'_>, words: &(impl Words + ?Sized)) -> Option<Self> {
+        cell.flag(words)
+    }
+
+    #[inline(always)]
+    fn __write(self, cell: Cell<'_>, words: &mut (impl WordsMut + ?Sized)) -> Option<()> {
+        cell.set_flag(words, self)
+    }
 }
 
 impl From<i32> for Value {
@@ -135,6 +175,16 @@ impl FactValue for i32 {
     fn from_value(value: Value) -> Self {
         if let Value::Integer(value) = value { value } else { 0 }
     }
+
+    #[inline(always)]
+    fn __read(cell: Cell<'_>, words: &(impl Words + ?Sized)) -> Option<Self> {
+        cell.number(words)
+    }
+
+    #[inline(always)]
+    fn __write(self, cell: Cell<'_>, words: &mut (impl WordsMut + ?Sized)) -> Option<()> {
+        cell.set_number(words, self)
+    }
 }
 
 impl<T: Object> From<Option<T>> for Value {
@@ -146,6 +196,23 @@ impl<T: Object> From<Option<T>> for Value {
 impl<T: Object> FactValue for Option<T> {
     fn from_value(value: Value) -> Self {
         if let Value::Object(object) = value { object.map(T::from_id) } else { None }
+    }
+
+    #[inline(always)]
+    fn __read(cell: Cell<'_>, words: &(impl Words + ?Sized)) -> Option<Self> {
+        match cell.choice(words)? {
+            0 => Some(None),
+            choice => Some(Some(cell.object(choice - 1)?)),
+        }
+    }
+
+    #[inline(always)]
+    fn __write(self, cell: Cell<'_>, words: &mut (impl WordsMut + ?Sized)) -> Option<()> {
+        let choice = match self {
+            None => 0,
+            Some(object) => cell.place(object)? + 1,
+        };
+        cell.set_choice(words, choice, cell.count::<T>().checked_add(1)?)
     }
 }
 
@@ -160,5 +227,15 @@ impl<T: Object> FactValue for T {
     fn from_value(value: Value) -> Self {
         // Only an open type without objects has no value. It reads as an id that no level has.
         Option::from_value(value).unwrap_or_else(|| T::from_id(Id::new(u32::MAX)))
+    }
+
+    #[inline(always)]
+    fn __read(cell: Cell<'_>, words: &(impl Words + ?Sized)) -> Option<Self> {
+        cell.object(cell.choice(words)?)
+    }
+
+    #[inline(always)]
+    fn __write(self, cell: Cell<'_>, words: &mut (impl WordsMut + ?Sized)) -> Option<()> {
+        cell.set_choice(words, cell.place(self)?, cell.count::<T>())
     }
 }

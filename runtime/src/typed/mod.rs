@@ -2,6 +2,7 @@
 
 mod actions;
 pub(crate) mod agent;
+mod cell;
 pub(crate) mod condition;
 pub(crate) mod crowd;
 mod derived;
@@ -43,6 +44,7 @@ pub use state::State;
 
 /// What the generated module calls.
 pub mod support {
+    pub use super::cell::Values;
     pub use super::goal::Wanted;
     pub use super::object::{narrow, next_number, next_object, next_pooled, number_id, object_id, position};
     pub use super::show::{write_instance, write_object};

@@ -70,6 +70,16 @@ pub trait Object: Copy + Debug + Display + Ord + Hash + Send + Sync + 'static {
     /// The id must be that of an object of this type.
     #[doc(hidden)]
     fn from_id(id: Id) -> Self;
+
+    /// The objects of a closed type. An open one lists none.
+    #[doc(hidden)]
+    const __LISTED: &'static [Self] = &[];
+
+    /// Where it stands in that list.
+    #[doc(hidden)]
+    fn __place(self) -> u32 {
+        0
+    }
 }
 
 /// A type to which levels can add objects.
@@ -138,7 +148,11 @@ pub fn next_number<D: Domain>(arguments: &mut impl Iterator<Item = u32>) -> i32 
 /// Where a closed type's ascending `ids` hold `id`.
 #[inline]
 pub fn position(ids: &[u32], id: Id) -> usize {
-    ids.partition_point(|other| *other < id.number)
+    match ids {
+        // The ids are a constant, so rustc makes this choice.
+        [first, .., last] if (last - first) as usize == ids.len() - 1 => id.number.saturating_sub(*first) as usize,
+        _ => ids.partition_point(|other| *other < id.number),
+    }
 }
 
 /// `wide` as the closed type whose objects have these `ids`.

@@ -45,9 +45,14 @@ pub(crate) fn stamp<I: Instance>(instance: I, generations: &Generations) -> I {
 }
 
 /// Whether none of its objects has been removed from a pool.
-#[inline]
+#[inline(always)]
 pub(crate) fn is_current(instance: impl Instance, generations: &Generations) -> bool {
-    stamp(instance, generations) == instance
+    let mut is_current = true;
+    instance.map_ids(&mut |id| {
+        is_current &= generations.is_current(id.into());
+        id
+    });
+    is_current
 }
 
 impl From<Argument> for Id {
@@ -57,6 +62,7 @@ impl From<Argument> for Id {
 }
 
 impl From<Id> for Argument {
+    #[inline]
     fn from(Id { number, generation }: Id) -> Self {
         Self { object: number, generation }
     }

@@ -58,8 +58,18 @@ impl<D: Domain> State<D> {
     /// What a fact holds. A fact about an object that the level lacks reads as unset.
     ///
     /// A derived fact is worked out. One that calls a hook takes [`get_with`](Self::get_with).
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn get<V: FactValue>(&self, key: Key<D, V>) -> V {
-        V::from_value(self.value(key.fact()))
+        match V::__read(key.cell(self.level.storage.tables(), &self.generations), &*self.words) {
+            Some(value) => value,
+            None => self.get_slowly(key.fact()),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn get_slowly<V: FactValue>(&self, fact: D::Fact) -> V {
+        V::from_value(self.value(fact))
     }
 
     /// Changes what a fact holds.
@@ -68,8 +78,19 @@ impl<D: Domain> State<D> {
     ///
     /// The state is left as it was if the value is out of range, if an object is not in the level, or if the
     /// fact has no bits and always holds another value. Only `sensed` facts are sure to have bits.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn set<V: FactValue>(&mut self, key: Key<D, V>, value: impl Into<V>) -> Result<(), Error> {
-        self.set_value(key.fact(), value.into())
+        let value = value.into();
+        match value.__write(key.cell(self.level.storage.tables(), &self.generations), &mut *self.words) {
+            Some(()) => Ok(()),
+            None => self.set_slowly(key.fact(), value),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn set_slowly(&mut self, fact: D::Fact, value: impl FactValue) -> Result<(), Error> {
+        self.set_value(fact, value)
     }
 
     /// As [`get`](Self::get), for a fact that is chosen at run time.
@@ -152,6 +173,20 @@ pub(super) fn unset(facts: &Facts<'_>, fact: impl Instance) -> Slot {
     })
 }
 
+/// An object of a fact or a value that has left its pool.
+#[inline]
+pub(super) fn missing_object<D: Domain>(fact: D::Fact, value: Value, exists: impl Fn(Id) -> bool) -> Option<Id> {
+    if !D::HAS_POOLS {
+        return None;
+    }
+    let mut gone = if let Value::Object(held) = value { held.filter(|id| !exists(*id)) } else { None };
+    fact.map_ids(&mut |id| {
+        gone = gone.or(Some(id).filter(|id| !exists(*id)));
+        id
+    });
+    gone
+}
+
 /// Refuses a fact or a value that names an object which has left its pool.
 #[inline]
 pub(super) fn check_objects<D: Domain>(
@@ -160,15 +195,7 @@ pub(super) fn check_objects<D: Domain>(
     value: Value,
     exists: &dyn Fn(Id) -> bool,
 ) -> Result<(), Error> {
-    if !D::HAS_POOLS {
-        return Ok(());
-    }
-    let mut gone = if let Value::Object(held) = value { held.filter(|id| !exists(*id)) } else { None };
-    fact.map_ids(&mut |id| {
-        gone = gone.or(Some(id).filter(|id| !exists(*id)));
-        id
-    });
-    let Some(gone) = gone else { return Ok(()) };
+    let Some(gone) = missing_object::<D>(fact, value, exists) else { return Ok(()) };
     let (fact, gone) = (level.display(fact), level.name_of(gone).unwrap_or("its object"));
     let message =
         alloc::format!("cannot set `{fact}`: `{gone}` has been removed; drop its id when you remove it");

@@ -181,6 +181,7 @@ impl Emitter<'_> {
         let arms: TokenStream = arms.collect();
         (!arms.is_empty()).then(|| {
             quote! {
+                #[inline]
                 fn map_ids(self, map: &mut dyn ::core::ops::FnMut(#runtime::Id) -> #runtime::Id) -> Self {
                     match self { #arms _ => self }
                 }

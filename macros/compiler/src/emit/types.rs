@@ -36,6 +36,13 @@ impl Emitter<'_> {
                 quote!(Self { id: id.index() as u32 }),
             )
         };
+        let listing = declared.closed.then(|| {
+            quote! {
+                const __LISTED: &'static [Self] = &Self::ALL;
+                #[inline]
+                fn __place(self) -> u32 { self as u32 }
+            }
+        });
         let show =
             quote!(#runtime::__private::write_object::<#marker>(formatter, #runtime::Object::id(*self)));
         let formats = ["Debug", "Display"].map(|format| format_impl(format, name, &show));
@@ -52,6 +59,7 @@ impl Emitter<'_> {
                 fn id(self) -> #runtime::Id { #id }
                 #[inline]
                 fn from_id(id: #runtime::Id) -> Self { #from_id }
+                #listing
             }
 
             #(#formats)* #(#conversions)*

@@ -1,10 +1,11 @@
 //! Reading and writing the facts of a crowd.
 
 use super::Crowd;
-use crate::crowd::Member;
+use crate::crowd::{Beliefs, Member, OwnFacts};
+use crate::typed::cell::{Words, WordsMut};
 use crate::typed::derived::{check_settable, is_derived};
 use crate::typed::raw::is_current;
-use crate::typed::state::{check_objects, slot, store, unset};
+use crate::typed::state::{check_objects, missing_object, slot, store, unset};
 use crate::{
     AgentId, AnsweredBy, Domain, Error, ErrorKind, FactValue, Instance, Key, KeyValue, State, Value,
 };
@@ -20,7 +21,7 @@ impl<D: Domain> Crowd<D> {
     /// The agent has been despawned.
     #[track_caller]
     pub fn get<V: FactValue>(&self, id: AgentId, key: Key<D, V>) -> V {
-        V::from_value(self.read(Some(self.member(id)), key.fact()))
+        self.get_for(Some(self.member(id)), key)
     }
 
     /// As [`get`](Self::get), with the game's answers for the hooks that a derived fact calls.
@@ -38,7 +39,14 @@ impl<D: Domain> Crowd<D> {
 
     /// What a `shared` fact holds. Any other is as the level starts.
     pub fn get_shared<V: FactValue>(&self, key: Key<D, V>) -> V {
-        V::from_value(self.read(None, key.fact()))
+        if is_shared::<D>(key.fact()) { self.get_for(None, key) } else { V::from_value(self.read(None, key.fact())) }
+    }
+
+    #[inline]
+    fn get_for<V: FactValue>(&self, member: Option<&Member>, key: Key<D, V>) -> V {
+        let words = View { beliefs: &self.raw.beliefs, own: member.map(|member| &member.own) };
+        V::__read(key.cell(self.level.tables(), &self.raw.generations), &words)
+            .unwrap_or_else(|| V::from_value(self.read(member, key.fact())))
     }
 
     /// Changes what a fact holds for one agent, or if it is `shared` for all.
@@ -52,7 +60,7 @@ impl<D: Domain> Crowd<D> {
         key: Key<D, V>,
         value: impl Into<V>,
     ) -> Result<(), Error> {
-        self.set_value(Some(id), key.fact(), value.into())
+        self.set_for(Some(id), key, value.into())
     }
 
     /// Changes a `shared` fact for all.
@@ -61,7 +69,32 @@ impl<D: Domain> Crowd<D> {
     ///
     /// The fact is not `shared`, an object has been removed, and those of [`State::set`].
     pub fn set_shared<V: FactValue>(&mut self, key: Key<D, V>, value: impl Into<V>) -> Result<(), Error> {
-        self.set_value(None, key.fact(), value.into())
+        self.set_for(None, key, value.into())
+    }
+
+    #[inline]
+    fn set_for<V: FactValue>(&mut self, id: Option<AgentId>, key: Key<D, V>, value: V) -> Result<(), Error> {
+        match self.set_quickly(id, key, value) {
+            Some(()) => Ok(()),
+            None => self.set_value(id, key.fact(), value),
+        }
+    }
+
+    /// Leaves whatever may be refused to [`set_value`](Self::set_value).
+    #[inline]
+    fn set_quickly<V: FactValue>(&mut self, id: Option<AgentId>, key: Key<D, V>, value: V) -> Option<()> {
+        let raw = &mut self.raw;
+        let is_removed = matches!(value.into(), Value::Object(Some(held)) if raw.ledger.is_removed(held.number));
+        if is_removed || missing_object::<D>(key.fact(), value.into(), |object| raw.has(object.into())).is_some() {
+            return None;
+        }
+        let own = match id {
+            Some(id) => Some(&mut raw.members.get_mut(id)?.own),
+            None if is_shared::<D>(key.fact()) => None,
+            None => return None,
+        };
+        let words = &mut View { beliefs: &mut raw.beliefs, own };
+        value.__write(key.cell(self.level.tables(), &raw.generations), words)
     }
 
     /// As [`set`](Self::set), or without an agent [`set_shared`](Self::set_shared), for a fact that is chosen at run time.
@@ -69,6 +102,7 @@ impl<D: Domain> Crowd<D> {
     /// # Errors
     ///
     /// Those of these two. A value of the wrong kind is out of range.
+    #[inline(never)]
     pub fn set_value(
         &mut self,
         id: Option<AgentId>,
@@ -127,6 +161,7 @@ impl<D: Domain> Crowd<D> {
         State { level: self.level.clone(), words: words.into(), generations: self.raw.generations.clone() }
     }
 
+    #[inline(never)]
     fn read(&self, member: Option<&Member>, fact: D::Fact) -> Value {
         if is_derived::<D>(fact) || member.is_none() && !is_shared::<D>(fact) {
             return self.state_of(member).value(fact);
@@ -165,6 +200,27 @@ impl<D: Domain> Crowd<D> {
     }
 }
 
+/// The state of one member, or without one the shared facts.
+struct View<B, O> {
+    beliefs: B,
+    own: Option<O>,
+}
+
+impl Words for View<&Beliefs, &OwnFacts> {
+    #[inline]
+    fn word(&self, index: usize) -> Option<u64> {
+        (index < self.beliefs.shared().len()).then(|| self.beliefs.word(self.own, index))
+    }
+}
+
+impl WordsMut for View<&mut Beliefs, &mut OwnFacts> {
+    #[inline]
+    fn write(&mut self, index: usize, mask: u64, bits: u64) -> Option<()> {
+        (index < self.beliefs.shared().len()).then(|| self.beliefs.write(self.own.as_deref_mut(), index, mask, bits))
+    }
+}
+
+#[inline]
 pub(crate) fn is_shared<D: Domain>(fact: D::Fact) -> bool {
     fact.with_parts(|declaration, _| D::SHARED.get(declaration as usize) == Some(&true))
 }

@@ -14,6 +14,7 @@ mod ids;
 mod indexes;
 mod interval;
 mod invariants;
+mod keys;
 mod layout;
 mod lists;
 mod literal;
@@ -39,6 +40,7 @@ pub use ids::*;
 pub use indexes::*;
 pub use interval::{Interval, Operand};
 pub use invariants::*;
+pub use keys::{Address, Keys, NO_BIT, OwnedKeys};
 pub use layout::{Part, Reader, Texts};
 pub use lists::{Lists, OwnedLists};
 pub use literal::{Bits, Field, Literal, Pairing, ones};
@@ -125,6 +127,8 @@ enum Section {
     Hierarchy,
 }
 
+const SECTIONS: usize = Section::ALL.len();
+
 impl Section {
     const ALL: [Self; 15] = {
         use Section::*;
@@ -156,6 +160,7 @@ pub struct Tables<'a> {
 
 impl<'a> Tables<'a> {
     /// Views bytes that this version of the compiler wrote.
+    #[inline(always)]
     pub const fn new(bytes: &'a [u8]) -> Self {
         Self { bytes }
     }
@@ -180,6 +185,12 @@ impl<'a> Tables<'a> {
     #[inline]
     pub fn facts(self) -> Facts<'a> {
         self.section(Section::Facts)
+    }
+
+    /// The short cut to the bits of a fact.
+    #[inline(always)]
+    pub fn keys(self) -> Keys<'a> {
+        Keys(self.bytes)
     }
 
     /// Ground conditions and numbers.
@@ -300,6 +311,8 @@ pub struct OwnedTables<'a> {
     pub names: OwnedNames<'a>,
     /// The layout of a state.
     pub facts: OwnedFacts<'a>,
+    /// The short cut to the bits of a fact.
+    pub keys: OwnedKeys,
     /// Ground conditions and numbers.
     pub expressions: OwnedExpressions<'a>,
     /// Derived facts.
@@ -331,8 +344,7 @@ pub struct OwnedTables<'a> {
 impl OwnedTables<'_> {
     /// Does one step of writing, and gives how many bytes it dealt with. After the last, it gives the bytes that [`Tables::new`] views.
     pub fn write_next<'o>(&'o self, writer: &mut Option<Writer<'o>>) -> ControlFlow<Vec<u8>, usize> {
-        let sections = Section::Hierarchy as usize + usize::from(self.hierarchy.is_some());
-        let writer = writer.get_or_insert_with(|| Writer::new(sections));
+        let writer = writer.get_or_insert_with(|| Writer::new(&self.keys));
         ControlFlow::Continue(match (Section::ALL.get(writer.section), &self.hierarchy) {
             (Some(Section::Names), _) => writer.write_next::<Names>(&self.names),
             (Some(Section::Facts), _) => writer.write_next::<Facts>(&self.facts),

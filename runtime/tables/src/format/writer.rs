@@ -2,6 +2,7 @@
 
 use super::column::READ_BYTES;
 use super::layout::Part;
+use super::{OwnedKeys, SECTIONS};
 use alloc::borrow::Cow;
 use alloc::{collections::VecDeque, vec, vec::Vec};
 use core::ops::ControlFlow;
@@ -31,9 +32,10 @@ pub struct Writer<'o> {
 }
 
 impl<'o> Writer<'o> {
-    pub(super) fn new(sections: usize) -> Self {
-        let directory = vec![0; 1 + sections];
-        Self {
+    pub(super) fn new(keys: &'o OwnedKeys) -> Self {
+        let mut directory = vec![0; 1 + SECTIONS];
+        directory.extend_from_slice(&keys.head);
+        let mut writer = Self {
             directory,
             section: 0,
             field: 0,
@@ -41,7 +43,9 @@ impl<'o> Writer<'o> {
             length: 0,
             bytes: Vec::new(),
             packed: 0,
-        }
+        };
+        writer.aligned(&keys.body, 4);
+        writer
     }
 
     /// Lists the next field of the section in hand, and gives how many bytes it will take.
