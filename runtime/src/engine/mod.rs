@@ -16,7 +16,7 @@ pub(crate) use reads::{Reads, mark};
 pub use target::Target;
 
 use alloc::vec::Vec;
-use bitplan_tables::{Effect, Expressions, Goals, OperatorId, Operators, TRUE, Tables};
+use bitplan_tables::{Effect, Expressions, Goals, Items, OperatorId, Operators, TRUE, Tables};
 use memo::Memo;
 
 /// About how many instructions it takes to evaluate one node.
@@ -73,6 +73,17 @@ impl<'a> Engine<'a> {
     #[inline(always)]
     pub fn applicable(&mut self, operator: OperatorId, state: &[u64]) -> bool {
         self.operators.get(operator).pre().all(|literal| literal.holds(state)) && self.passes(operator, state)
+    }
+
+    /// Takes operators off a list until one can run in `state`.
+    #[inline(never)] // Apart from its callers, the loop keeps to registers.
+    pub(crate) fn next_applicable(&mut self, list: &mut Items<'_>, state: &[u64]) -> Option<OperatorId> {
+        loop {
+            let operator = OperatorId(list.find(|id| self.operators.get(OperatorId(*id)).may_apply(state))?);
+            if self.applicable(operator, state) {
+                return Some(operator);
+            }
+        }
     }
 
     /// The part of applicability that the operator's literals leave open.

@@ -85,13 +85,11 @@ impl<'a> Task<'a> {
         state: &[u64],
         mut visit: impl FnMut(&mut Self, OperatorId),
     ) {
-        let achievers = self.achievers(literal);
+        let mut achievers = self.indexes.writers.get(self.indexes.list_of_literal(literal));
         if achievers.len() <= SHORT_LIST {
             self.spend(60 * achievers.len());
-            for operator in achievers {
-                if self.engine.applicable(operator, state) {
-                    visit(self, operator);
-                }
+            while let Some(operator) = self.engine.next_applicable(&mut achievers, state) {
+                visit(self, operator);
             }
             return;
         }

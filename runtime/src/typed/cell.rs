@@ -121,32 +121,33 @@ impl Cell<'_> {
     /// Sets one of its `count` bits, and clears the others.
     #[inline(always)]
     pub(super) fn set_choice(self, words: &mut (impl WordsMut + ?Sized), choice: u32, count: u32) -> Option<()> {
-        if self.bit % 64 + count <= 64 {
-            return self.write(words, u64::MAX >> (64 - count), 1 << choice);
+        if self.bit % 64 + count > 64 {
+            return set_long_choice(words, self.bit, choice, count);
         }
-        set_long_choice(words, Bits { first: self.bit, end: self.bit.checked_add(count)? }, self.bit + choice)
+        let mask = u64::MAX >> (64 - count) << (self.bit % 64);
+        words.write(self.bit as usize / 64, mask, 1 << ((self.bit + choice) % 64))
     }
 
     /// How many objects the type of the value has.
     #[inline(always)]
-    pub(super) fn count<T: Object>(self) -> u32 {
+    pub(super) fn count<T: Object>(self) -> Option<u32> {
         if const { T::__LISTED.is_empty() } {
             self.keys.count(self.values.least as u32)
         } else {
-            T::__LISTED.len() as u32
+            Some(T::__LISTED.len() as u32)
         }
     }
 
     /// The object at a place in that type.
     #[inline(always)]
     pub(super) fn object<T: Object>(self, place: u32) -> Option<T> {
-        if place >= self.count::<T>() {
+        if place >= self.count::<T>()? {
             return None;
         }
         if const { !T::__LISTED.is_empty() } {
             return Some(T::__LISTED[place as usize]);
         }
-        let number = self.keys.member(self.values.least as u32, place);
+        let number = self.keys.member(self.values.least as u32, place)?;
         let generation = if T::Domain::HAS_POOLS { self.generations.of(number) } else { 0 };
         Some(T::from_id(Id { number, generation }))
     }
@@ -161,13 +162,15 @@ impl Cell<'_> {
         if T::Domain::HAS_POOLS && self.generations.of(id.number) != id.generation {
             return None;
         }
-        let place = self.keys.place(self.values.least as u32, id.number);
-        if place < self.count::<T>() { Some(place) } else { None }
+        self.keys.place(self.values.least as u32, id.number)
     }
 }
 
+/// The same for bits that lie in several words.
 #[inline(never)]
-fn set_long_choice(words: &mut (impl WordsMut + ?Sized), all: Bits, chosen: u32) -> Option<()> {
+fn set_long_choice(words: &mut (impl WordsMut + ?Sized), first: u32, choice: u32, count: u32) -> Option<()> {
+    let all = Bits { first, end: first.checked_add(count)? };
+    let chosen = first + choice;
     for (index, mask) in all.masks() {
         let bits = if index == chosen as usize / 64 { 1 << (chosen % 64) } else { 0 };
         words.write(index, mask, bits)?;

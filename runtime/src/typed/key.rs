@@ -4,7 +4,7 @@ use super::cell::{Cell, Values, Words, WordsMut};
 use super::raw::is_current;
 use super::{Domain, Id, Object};
 use crate::level::Generations;
-use bitplan_tables::{Address, NO_BIT, Tables};
+use bitplan_tables::{Address, Tables};
 use core::fmt;
 use bitplan_tables::model::{self, ObjectId};
 use core::marker::PhantomData;
@@ -45,10 +45,12 @@ impl<D: Domain, V> Key<D, V> {
 
     /// Its bits in a level.
     #[inline(always)]
-    pub(super) fn cell<'a>(&self, tables: Tables<'a>, generations: &'a Generations) -> Cell<'a> {
+    pub(super) fn cell<'a>(&self, tables: Tables<'a>, generations: &'a Generations) -> Option<Cell<'a>> {
         let keys = tables.keys();
-        let exists = !D::HAS_POOLS || is_current(self.fact, generations);
-        Cell { bit: if exists { keys.bit(self.address) } else { NO_BIT }, values: self.values, keys, generations }
+        if D::HAS_POOLS && !is_current(self.fact, generations) {
+            return None;
+        }
+        Some(Cell { bit: keys.bit(self.address)?, values: self.values, keys, generations })
     }
 }
 
@@ -212,7 +214,7 @@ impl<T: Object> FactValue for Option<T> {
             None => 0,
             Some(object) => cell.place(object)? + 1,
         };
-        cell.set_choice(words, choice, cell.count::<T>().checked_add(1)?)
+        cell.set_choice(words, choice, cell.count::<T>()? + 1)
     }
 }
 
@@ -236,6 +238,6 @@ impl<T: Object> FactValue for T {
 
     #[inline(always)]
     fn __write(self, cell: Cell<'_>, words: &mut (impl WordsMut + ?Sized)) -> Option<()> {
-        cell.set_choice(words, cell.place(self)?, cell.count::<T>())
+        cell.set_choice(words, cell.place(self)?, cell.count::<T>()?)
     }
 }

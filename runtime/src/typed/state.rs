@@ -60,10 +60,12 @@ impl<D: Domain> State<D> {
     /// A derived fact is worked out. One that calls a hook takes [`get_with`](Self::get_with).
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn get<V: FactValue>(&self, key: Key<D, V>) -> V {
-        match V::__read(key.cell(self.level.storage.tables(), &self.generations), &*self.words) {
-            Some(value) => value,
-            None => self.get_slowly(key.fact()),
+        if let Some(cell) = key.cell(self.level.storage.tables(), &self.generations)
+            && let Some(value) = V::__read(cell, &*self.words)
+        {
+            return value;
         }
+        self.get_slowly(key.fact())
     }
 
     #[cold]
@@ -81,10 +83,12 @@ impl<D: Domain> State<D> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn set<V: FactValue>(&mut self, key: Key<D, V>, value: impl Into<V>) -> Result<(), Error> {
         let value = value.into();
-        match value.__write(key.cell(self.level.storage.tables(), &self.generations), &mut *self.words) {
-            Some(()) => Ok(()),
-            None => self.set_slowly(key.fact(), value),
+        if let Some(cell) = key.cell(self.level.storage.tables(), &self.generations)
+            && let Some(()) = value.__write(cell, &mut *self.words)
+        {
+            return Ok(());
         }
+        self.set_slowly(key.fact(), value)
     }
 
     #[cold]

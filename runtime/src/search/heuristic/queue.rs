@@ -39,14 +39,18 @@ impl Queue {
     pub fn push(&mut self, cost: u32, fact: u32) {
         let bucket = cost as usize;
         if bucket < BUCKETS {
-            self.entries.push((fact, self.newest[bucket]));
+            let before = self.newest[bucket];
+            self.entries.push((fact, before));
             self.newest[bucket] = self.entries.len() as u32;
-            self.occupied[bucket / 64] |= 1 << (bucket % 64);
+            if before == 0 {
+                self.occupied[bucket / 64] |= 1 << (bucket % 64);
+            }
         } else {
             self.push_dear(cost, fact);
         }
     }
 
+    #[cold]
     #[inline(never)]
     fn push_dear(&mut self, cost: u32, fact: u32) {
         self.dear.push(Reverse(u64::from(cost) << 32 | u64::from(fact)));
@@ -76,6 +80,7 @@ impl Queue {
         Some(fact)
     }
 
+    #[cold]
     #[inline(never)]
     fn pop_dear(&mut self, cost: u32) -> Option<u32> {
         let top = self.dear.peek_mut().filter(|top| top.0 >> 32 == cost.into())?;

@@ -55,6 +55,15 @@ impl Additive {
     /// Visits the facts that a rule rested on when it fired.
     #[inline]
     pub fn for_body(&self, task: &Task<'_>, rule: u32, mut visit: impl FnMut(u32)) {
+        if self.splits.is_empty() && rule < task.relaxed.pointers().start {
+            task.relaxed.bodies.get(rule).for_each(visit);
+        } else {
+            self.for_any_body(task, rule, &mut visit);
+        }
+    }
+
+    #[inline(never)]
+    fn for_any_body(&self, task: &Task<'_>, rule: u32, mut visit: &mut dyn FnMut(u32)) {
         if task.relaxed.pointers().contains(&rule) {
             return task.relaxed.pointee(rule, &self.state).into_iter().for_each(visit);
         }

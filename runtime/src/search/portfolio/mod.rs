@@ -223,7 +223,7 @@ impl Portfolio {
             } else {
                 record.is_proved |= workspace.best.bound() == 0 && record.parts >= schedule::FAST_PLAN;
                 let Some(turns) =
-                    schedule::part(&self.settings, record.parts, task).filter(|_| !record.is_proved)
+                    schedule::part(&self.settings, record.parts, task, workspace.best.is_plan).filter(|_| !record.is_proved)
                 else {
                     return Some(Progress::Found);
                 };

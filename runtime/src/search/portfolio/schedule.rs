@@ -114,13 +114,15 @@ impl Schedule {
 }
 
 /// The turns of a part of a search, or `None` once it is over.
-pub(super) fn part(settings: &Settings, index: usize, task: &Task<'_>) -> Option<Turns> {
+pub(super) fn part(settings: &Settings, index: usize, task: &Task<'_>, has_plan: bool) -> Option<Turns> {
     let schedule = settings.strategy.schedule;
     let optimizing = match (index, settings.search) {
         // Only greedy search looks at each state on the way.
         (0, _) if !task.target.kept.is_empty() => return Some(schedule.guarded),
         _ if !task.target.kept.is_empty() => return None,
         (0, _) => return Some(schedule.opening),
+        // Not even to ask their solvers spares a first search the paging in of their code.
+        (1 | 2, _) if has_plan => return Some(&[]),
         (1, _) => return Some(schedule.shortcuts(task)),
         (2, _) => return Some(schedule.complete),
         (3, _) => return Some(schedule.improvement),

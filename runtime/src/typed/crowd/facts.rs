@@ -20,6 +20,7 @@ impl<D: Domain> Crowd<D> {
     ///
     /// The agent has been despawned.
     #[track_caller]
+    #[inline]
     pub fn get<V: FactValue>(&self, id: AgentId, key: Key<D, V>) -> V {
         self.get_for(Some(self.member(id)), key)
     }
@@ -38,14 +39,15 @@ impl<D: Domain> Crowd<D> {
     }
 
     /// What a `shared` fact holds. Any other is as the level starts.
+    #[inline]
     pub fn get_shared<V: FactValue>(&self, key: Key<D, V>) -> V {
         if is_shared::<D>(key.fact()) { self.get_for(None, key) } else { V::from_value(self.read(None, key.fact())) }
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn get_for<V: FactValue>(&self, member: Option<&Member>, key: Key<D, V>) -> V {
         let words = View { beliefs: &self.raw.beliefs, own: member.map(|member| &member.own) };
-        V::__read(key.cell(self.level.tables(), &self.raw.generations), &words)
+        key.cell(self.level.tables(), &self.raw.generations).and_then(|cell| V::__read(cell, &words))
             .unwrap_or_else(|| V::from_value(self.read(member, key.fact())))
     }
 
@@ -54,6 +56,7 @@ impl<D: Domain> Crowd<D> {
     /// # Errors
     ///
     /// The agent has been despawned, an object has been removed, and those of [`State::set`].
+    #[inline]
     pub fn set<V: FactValue>(
         &mut self,
         id: AgentId,
@@ -68,11 +71,12 @@ impl<D: Domain> Crowd<D> {
     /// # Errors
     ///
     /// The fact is not `shared`, an object has been removed, and those of [`State::set`].
+    #[inline]
     pub fn set_shared<V: FactValue>(&mut self, key: Key<D, V>, value: impl Into<V>) -> Result<(), Error> {
         self.set_for(None, key, value.into())
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn set_for<V: FactValue>(&mut self, id: Option<AgentId>, key: Key<D, V>, value: V) -> Result<(), Error> {
         match self.set_quickly(id, key, value) {
             Some(()) => Ok(()),
@@ -81,7 +85,7 @@ impl<D: Domain> Crowd<D> {
     }
 
     /// Leaves whatever may be refused to [`set_value`](Self::set_value).
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn set_quickly<V: FactValue>(&mut self, id: Option<AgentId>, key: Key<D, V>, value: V) -> Option<()> {
         let raw = &mut self.raw;
         let is_removed = matches!(value.into(), Value::Object(Some(held)) if raw.ledger.is_removed(held.number));
@@ -94,7 +98,7 @@ impl<D: Domain> Crowd<D> {
             None => return None,
         };
         let words = &mut View { beliefs: &mut raw.beliefs, own };
-        value.__write(key.cell(self.level.tables(), &raw.generations), words)
+        value.__write(key.cell(self.level.tables(), &raw.generations)?, words)
     }
 
     /// As [`set`](Self::set), or without an agent [`set_shared`](Self::set_shared), for a fact that is chosen at run time.

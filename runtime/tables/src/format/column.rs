@@ -42,6 +42,12 @@ impl<'a> Column<'a> {
         self.bits_from(index) as u32 & self.mask
     }
 
+    /// The same, and quicker in a column that is all zeros, as this one often is.
+    #[inline(always)]
+    pub(super) fn get_rare(&self, index: u32) -> u32 {
+        if self.mask == 0 { 0 } else { self.get(index) }
+    }
+
     /// The numbers at `index` and after it, in one read. They must be of at most 28 bits.
     #[inline(always)]
     pub(super) fn pair(&self, index: u32) -> (u32, u32) {

@@ -2,8 +2,6 @@
 //!
 //! The compiler gives each declaration some numbers at a place that is the same in every level of the domain, so generated
 //! code names that place as a constant. Only instances with bits are here. [`Facts`](crate::Facts) knows all.
-//!
-//! A debug build runs this code unoptimized in each frame, so it keeps to plain indexing.
 
 use super::SECTIONS;
 use crate::model::ObjectId;
@@ -66,43 +64,39 @@ fn home(arguments: u32, size: u32) -> u32 {
 pub struct Keys<'a>(pub(super) &'a [u8]);
 
 impl Keys<'_> {
-    /// The number at this byte.
+    /// The number at this place in the level's bytes.
     #[inline(always)]
-    fn number(self, at: usize) -> u32 {
-        let bytes = self.0;
-        if at + 3 >= bytes.len() {
-            return NO_BIT;
-        }
-        bytes[at] as u32 | (bytes[at + 1] as u32) << 8 | (bytes[at + 2] as u32) << 16 | (bytes[at + 3] as u32) << 24
+    fn number(self, index: usize) -> Option<u32> {
+        let numbers = self.0.as_chunks().0;
+        if index < numbers.len() { Some(u32::from_le_bytes(numbers[index])) } else { None }
     }
 
     #[inline(always)]
-    fn head(self, index: u32) -> u32 {
-        self.number(4 * (1 + SECTIONS + index as usize))
+    fn head(self, index: u32) -> Option<u32> {
+        self.number(1 + SECTIONS + index as usize)
     }
 
-    /// Two numbers of the head: where a part of the body starts, and one that tells of it. The first is given as a byte.
+    /// Where the part of the body starts that has this head.
     #[inline(always)]
-    fn part(self, head: u32) -> (usize, u32) {
-        let second = self.head(head + 1);
-        (self.number(0) as usize + 4 * self.head(head) as usize, second)
+    fn start(self, head: u32) -> Option<usize> {
+        Some(self.head(head)? as usize + self.number(0)? as usize / 4)
     }
 
-    /// The first bit of an instance, or [`NO_BIT`].
+    /// The first bit of an instance. For one without bits it is [`NO_BIT`] or `None`.
     #[inline(always)]
-    pub fn bit(self, address: Address) -> u32 {
+    pub fn bit(self, address: Address) -> Option<u32> {
         match address {
-            Address::None => NO_BIT,
+            Address::None => None,
             Address::Direct(index) => self.head(index),
             Address::Hashed { head, arguments } => {
-                let (start, size) = self.part(head);
-                let mut at = start + 8 * home(arguments, size) as usize;
+                let home = home(arguments, self.head(head + 1)?);
+                let mut at = self.start(head)? + 2 * home as usize;
                 loop {
-                    let bit = self.number(at + 4);
-                    if bit == NO_BIT || self.number(at) == arguments {
-                        return bit;
+                    let bit = self.number(at + 1)?;
+                    if self.number(at)? == arguments || bit == NO_BIT {
+                        return Some(bit);
                     }
-                    at += 8;
+                    at += 2;
                 }
             }
         }
@@ -110,23 +104,27 @@ impl Keys<'_> {
 
     /// How many objects the open type with this head has.
     #[inline(always)]
-    pub fn count(self, head: u32) -> u32 {
+    pub fn count(self, head: u32) -> Option<u32> {
         self.head(head + 1)
     }
 
     /// The id of its object at a place below that count.
     #[inline(always)]
-    pub fn member(self, head: u32, place: u32) -> u32 {
-        self.number(self.part(head).0 + 4 * place as usize)
+    pub fn member(self, head: u32, place: u32) -> Option<u32> {
+        self.number(self.start(head)? + place as usize)
     }
 
-    /// The place of an object in that type, or [`NO_BIT`].
+    /// The place of an object in that type.
     #[inline(always)]
-    pub fn place(self, head: u32, id: u32) -> u32 {
-        let span = self.head(head + 3);
-        let offset = id.wrapping_sub(self.head(head + 2));
-        let (start, count) = self.part(head);
-        if offset < span { self.number(start + 4 * (count as usize + offset as usize)) } else { NO_BIT }
+    pub fn place(self, head: u32, id: u32) -> Option<u32> {
+        let span = self.head(head + 3)?;
+        let offset = id.wrapping_sub(self.head(head + 2)?);
+        if offset >= span {
+            return None;
+        }
+        let count = self.count(head)?;
+        let place = self.number(self.start(head)? + count as usize + offset as usize)?;
+        if place < count { Some(place) } else { None }
     }
 }
 
@@ -147,7 +145,7 @@ impl OwnedKeys {
 
     /// Starts a hash table with room for so many instances.
     pub fn begin_table(&mut self, head: u32, instances: usize) {
-        let size = instances + instances / 2 + 1;
+        let size = 2 * instances + 1;
         self.head[head as usize] = self.body.len() as u32;
         self.head[head as usize + 1] = size as u32;
         self.body.resize(self.body.len() + 2 * (size + 1), NO_BIT);

@@ -17,10 +17,10 @@ parts! {
         rows: Rows<'a>,
     }
     private {
-        /// For each operator: the literals that it needs, rarest first, then those that it always sets.
+        /// For each operator, two lists: the literals that it needs, rarest first, and those that it always sets.
         literals: Lists<'a>,
-        /// For each operator, how many of its literals it needs.
-        needed: Column<'a>,
+        /// For each operator: one more than the first literal that it needs, or zero. Most operators fail on that one.
+        rarest: Column<'a>,
         /// For each operator, an index into the prices.
         price: Column<'a>,
         /// For each operator, an index into the extras. Zero is none: its literals say it all.
@@ -92,7 +92,7 @@ impl Price<'_, '_> {
     /// A condition that hooks alone decide.
     #[inline(always)]
     pub fn guard(self) -> NodeId {
-        self.table.guard.get(self.id.0)
+        self.table.guard.get_rare(self.id.0)
     }
 
     /// The utility.
@@ -113,7 +113,7 @@ impl<'a> Operators<'a> {
     /// How many there are.
     #[inline]
     pub fn count(&self) -> u32 {
-        self.needed.len()
+        self.price.len()
     }
 
     /// All their ids.
@@ -151,20 +151,25 @@ impl<'t, 'a> Operator<'t, 'a> {
     /// The literals that it needs, rarest first.
     #[inline(always)]
     pub fn pre(self) -> impl ExactSizeIterator<Item = Literal> + Clone + use<'a> {
-        let start = self.table.literals.start(self.id.0);
-        self.table.literals.items.slice(start..start + self.table.needed.get(self.id.0)).map(Literal)
+        self.table.literals.get(2 * self.id.0).map(Literal)
+    }
+
+    /// Whether the rarest of those holds in `state`. It is a quick way to rule out most of a long list.
+    #[inline(always)]
+    pub fn may_apply(self, state: &[u64]) -> bool {
+        self.table.rarest.get(self.id.0).checked_sub(1).is_none_or(|literal| Literal(literal).holds(state))
     }
 
     /// What it needs of the state beyond its literals.
     #[inline(always)]
     pub fn condition(self) -> NodeId {
-        self.table.condition.get(self.extra())
+        self.table.condition.get_rare(self.extra())
     }
 
     /// Its cost, guard and utility.
     #[inline(always)]
     pub fn price(self) -> Price<'t, 'a> {
-        self.table.price(PriceId(self.table.price.get(self.id.0)))
+        self.table.price(PriceId(self.table.price.get_rare(self.id.0)))
     }
 
     /// Its effects, in the order in which they are written: a later one overrides an earlier.
@@ -189,13 +194,12 @@ impl<'t, 'a> Operator<'t, 'a> {
 
     #[inline(always)]
     fn extra(self) -> u32 {
-        self.table.extra.get(self.id.0)
+        self.table.extra.get_rare(self.id.0)
     }
 
     #[inline(always)]
     fn literal_effects(self) -> Items<'a> {
-        let range = self.table.literals.range(self.id.0);
-        self.table.literals.items.slice(range.start + self.table.needed.get(self.id.0)..range.end)
+        self.table.literals.get(2 * self.id.0 + 1)
     }
 }
 

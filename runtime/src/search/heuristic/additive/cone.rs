@@ -43,7 +43,7 @@ weigh!(Triggers: lists, links);
 
 impl Triggers {
     #[inline]
-    pub fn of(&self, fact: u32) -> impl Iterator<Item = u32> {
+    pub fn of(&self, fact: u32) -> impl ExactSizeIterator<Item = u32> {
         let (mut link, count) = self.lists[fact as usize];
         (0..count).map(move |_| {
             let rule;

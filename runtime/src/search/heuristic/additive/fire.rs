@@ -10,7 +10,14 @@ impl Additive {
         while self.words_fired < self.ready.len() {
             for bit in ones(self.ready[self.words_fired]) {
                 let rule = 64 * self.words_fired as u32 + bit;
-                self.fire(task, rule, self.counters[rule as usize]);
+                let counter = self.counters[rule as usize];
+                if counter.head() < Counter::MANY_HEADS && self.merits.is_empty() && self.splits.is_empty() {
+                    // Its body holds, so it costs only its weight.
+                    self.offer(counter.head(), counter.cost() as u32, rule);
+                    task.spend(160);
+                } else {
+                    self.fire(task, rule, counter);
+                }
             }
             self.words_fired += 1;
             (task.engine.effort < end).then_some(())?;

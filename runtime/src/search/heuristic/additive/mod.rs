@@ -19,6 +19,8 @@ use cone::Cone;
 
 /// Instructions for each fact or rule that the hot loop visits.
 const VISIT: usize = 22;
+/// Going on to the next cost counts as so many visits.
+const VISITS_PER_COST: usize = 5;
 
 #[derive(Debug, Default)]
 pub(in crate::search) struct Additive {
@@ -234,14 +236,13 @@ impl Additive {
                 continue;
             }
             let Some(cost) = least else {
-                let is_reached = self.settle(UNREACHED - 1);
+                let is_reached = are_settled(&self.needs, &mut self.settled, &self.costs, UNREACHED);
                 if is_reached || !self.fire_late_hops(task) {
                     return Some(is_reached);
                 }
                 continue;
             };
-            // An action that is yet to fire costs at least one more.
-            if !exhausts && self.settle(cost.saturating_add(1).min(UNREACHED - 1)) {
+            if !exhausts && are_settled(&self.needs, &mut self.settled, &self.costs, cost) {
                 return Some(true);
             }
             let most = (end.saturating_sub(task.engine.effort)) as usize / VISIT;
@@ -249,16 +250,18 @@ impl Additive {
             let visits = match task.relaxed.triggers {
                 _ if self.cone.is_used => {
                     let cone = core::mem::take(&mut self.cone.triggers);
-                    let visits = self.propagate(heads, cost, most, |fact| cone.of(fact));
+                    let visits = self.propagate(heads, cost, most, exhausts, |fact| cone.of(fact));
                     self.cone.triggers = cone;
                     visits
                 }
                 Aligned::Narrow(triggers) => {
-                    self.propagate(heads, cost, most, move |fact| triggers.get(fact))
+                    self.propagate(heads, cost, most, exhausts, move |fact| triggers.get(fact))
                 }
-                Aligned::Wide(triggers) => self.propagate(heads, cost, most, move |fact| triggers.get(fact)),
+                Aligned::Wide(triggers) => {
+                    self.propagate(heads, cost, most, exhausts, move |fact| triggers.get(fact))
+                }
             };
-            task.spend(110 + VISIT * visits);
+            task.spend(VISIT * (VISITS_PER_COST + visits));
             for index in 0..self.awkward.len() {
                 let rule = self.awkward[index];
                 self.fire(task, rule, self.counters[rule as usize]);
@@ -268,78 +271,99 @@ impl Additive {
         None
     }
 
-    /// The hot loop: passes the facts of one cost on to their rules. Returns how many it visited.
+    /// The hot loop: passes facts on to their rules, from `cost` upward, until a rule is awkward. Returns how many it visited.
     #[inline(never)]
-    fn propagate<I: Iterator<Item = u32>>(
+    fn propagate<I: ExactSizeIterator<Item = u32>>(
         &mut self,
         heads: &Lists<'_>,
-        cost: u32,
+        mut cost: u32,
         most_visits: usize,
+        exhausts: bool,
         triggers: impl Fn(u32) -> I,
     ) -> usize {
         let (counters, costs) = (&mut self.counters[..], &mut self.costs[..]);
         let supporters = &mut self.supporters[..costs.len()];
-        let change = (u64::from(cost) << Counter::COST_SHIFT).wrapping_sub(1);
         let too_dear = if self.merits.is_empty() && self.splits.is_empty() { UNREACHED.into() } else { 0 };
         let mut visits = 0;
-        while let Some(fact) = self.queue.pop_at(cost) {
-            visits += 2;
-            if costs[fact as usize] != cost {
-                continue;
-            }
-            let rules = triggers(fact);
-            visits += rules.size_hint().0;
-            for rule in rules {
-                let counter = &mut counters[rule as usize];
-                counter.0 = counter.0.wrapping_add(change);
-                if counter.waiting() != 0 {
+        loop {
+            let change = (u64::from(cost) << Counter::COST_SHIFT).wrapping_sub(1);
+            while let Some(fact) = self.queue.pop_at(cost) {
+                visits += 2;
+                if costs[fact as usize] != cost {
                     continue;
                 }
-                let total = counter.cost();
-                let mut offer = |fact: u32| {
-                    if (total as u32) < costs[fact as usize] {
-                        (costs[fact as usize], supporters[fact as usize]) = (total as u32, rule);
-                        self.queue.push(total as u32, fact);
+                let rules = triggers(fact);
+                visits += rules.len();
+                for rule in rules {
+                    let counter = &mut counters[rule as usize];
+                    counter.0 = counter.0.wrapping_add(change);
+                    if counter.waiting() != 0 {
+                        continue;
                     }
-                };
-                match counter.head() {
-                    head @ ..Counter::MANY_HEADS if total < too_dear => offer(head),
-                    Counter::MANY_HEADS if total < too_dear => heads.get(rule).for_each(offer),
-                    // The game need not be asked for the price of a rule that loses at any price.
-                    Counter::UNPRICED
-                        if heads.get(rule).all(|fact| {
-                            u64::from(costs[fact as usize]) <= total && costs[fact as usize] != UNREACHED
-                        }) => {}
-                    _ => self.awkward.push(rule),
+                    let (head, total) = (counter.head(), counter.cost());
+                    if head < Counter::MANY_HEADS && total < too_dear {
+                        improve(costs, supporters, &mut self.queue, head, total as u32, rule);
+                    } else if head == Counter::MANY_HEADS && total < too_dear {
+                        improve_all(costs, supporters, &mut self.queue, heads, total as u32, rule);
+                    } else if head != Counter::UNPRICED || may_improve(costs, heads, total, rule) {
+                        self.awkward.push(rule);
+                    }
+                }
+                if visits >= most_visits {
+                    return visits;
                 }
             }
-            if visits >= most_visits {
-                break;
+            let is_simple = self.awkward.is_empty() && self.splits.waiting.is_empty();
+            match self.queue.least().filter(|_| is_simple && visits + VISITS_PER_COST < most_visits) {
+                Some(next) if exhausts || !are_settled(&self.needs, &mut self.settled, costs, next) => cost = next,
+                _ => return visits,
             }
+            visits += VISITS_PER_COST;
         }
-        visits
-    }
-
-    /// Whether every need costs at most `cost`.
-    #[inline]
-    fn settle(&mut self, cost: u32) -> bool {
-        while let Some(need) = self.needs.get(self.settled) {
-            if self.costs[*need as usize] > cost {
-                return false;
-            }
-            self.settled += 1;
-        }
-        true
     }
 
     #[inline(always)]
     fn offer(&mut self, fact: u32, cost: u32, rule: u32) -> bool {
-        let is_better = cost < self.costs[fact as usize];
-        if is_better {
-            self.costs[fact as usize] = cost;
-            self.supporters[fact as usize] = rule;
-            self.queue.push(cost, fact);
-        }
-        is_better
+        improve(&mut self.costs, &mut self.supporters, &mut self.queue, fact, cost, rule)
     }
+}
+
+/// Gives a fact this cost and supporter, if that is cheaper.
+#[inline(always)]
+fn improve(costs: &mut [u32], supporters: &mut [u32], queue: &mut Queue, fact: u32, cost: u32, rule: u32) -> bool {
+    let is_better = cost < costs[fact as usize];
+    if is_better {
+        costs[fact as usize] = cost;
+        supporters[fact as usize] = rule;
+        queue.push(cost, fact);
+    }
+    is_better
+}
+
+/// The same for each head of a rule.
+#[inline(never)]
+fn improve_all(costs: &mut [u32], supporters: &mut [u32], queue: &mut Queue, heads: &Lists<'_>, cost: u32, rule: u32) {
+    for fact in heads.get(rule) {
+        improve(costs, supporters, queue, fact, cost, rule);
+    }
+}
+
+/// The game need not be asked for the price of a rule that loses at any price.
+#[inline(never)]
+fn may_improve(costs: &[u32], heads: &Lists<'_>, body_cost: u64, rule: u32) -> bool {
+    heads.get(rule).any(|fact| u64::from(costs[fact as usize]) > body_cost || costs[fact as usize] == UNREACHED)
+}
+
+/// Whether every need has its final cost once the queue has come to `next`. `settled` counts those that are known to.
+#[inline]
+fn are_settled(needs: &[u32], settled: &mut usize, costs: &[u32], next: u32) -> bool {
+    // An action that is yet to fire costs at least one more.
+    let most = next.saturating_add(1).min(UNREACHED - 1);
+    while let Some(need) = needs.get(*settled) {
+        if costs[*need as usize] > most {
+            return false;
+        }
+        *settled += 1;
+    }
+    true
 }

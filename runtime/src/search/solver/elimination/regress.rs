@@ -6,7 +6,7 @@ use crate::engine::Reads;
 use crate::search::path::Path;
 use crate::search::scratch::reset;
 use crate::search::task::{Task, agree};
-use bitplan_tables::{Effect, Items, Literal, OperatorId, TRUE, ones};
+use bitplan_tables::{Effect, Literal, OperatorId, TRUE, ones};
 use core::ops::Range;
 
 impl Elimination {
@@ -59,15 +59,15 @@ impl Elimination {
     }
 
     /// The earliest step before which the needed bits were already as they are at `end`.
+    #[inline(never)]
     fn detour(&self, end: usize, most: usize) -> Option<usize> {
-        let after = self.state(end);
-        let differs = |start: usize, word: usize| {
-            (self.states[start * self.words + word] ^ after[word]) & self.needed[word] != 0
-        };
+        let (last, after, needed) = (self.state(end - 1), self.state(end), &self.needed[..self.words]);
         // A word that the last step changes rules out nearly every start by itself.
-        let telling = (0..self.words).find(|word| differs(end - 1, *word)).unwrap_or(0);
-        (end.saturating_sub(most)..end)
-            .find(|start| !differs(*start, telling) && agree(self.state(*start), after, &self.needed))
+        let telling = (0..self.words).find(|word| (last[*word] ^ after[*word]) & needed[*word] != 0).unwrap_or(0);
+        let (bits, mask) = (after[telling], needed[telling]);
+        (end.saturating_sub(most)..end).find(|start| {
+            (self.states[start * self.words + telling] ^ bits) & mask == 0 && agree(self.state(*start), after, needed)
+        })
     }
 
     /// One of `writers` that gives the needed bits as a window of steps does, and is better.
@@ -76,7 +76,7 @@ impl Elimination {
         task: &mut Task<'_>,
         plan: &Path,
         window: Range<usize>,
-        writers: Items<'_>,
+        writers: Range<u32>,
     ) -> Option<OperatorId> {
         let [before, after] =
             [window.start, window.end].map(|step| &self.states[step * self.words..][..self.words]);
@@ -87,11 +87,10 @@ impl Elimination {
             f32::NEG_INFINITY
         };
         let mut best = None;
-        for operator in writers.take(task.tuning.replacements as usize).map(OperatorId) {
-            task.spend(50);
-            if !task.engine.applicable(operator, before) {
-                continue;
-            }
+        let tried = writers.len().min(task.tuning.replacements as usize);
+        let mut writers = task.indexes.writers.items.slice(writers.start..writers.start + tried as u32);
+        task.spend(50 * tried);
+        while let Some(operator) = task.engine.next_applicable(&mut writers, before) {
             let cost = u64::from(task.engine.cost(operator, before));
             let utility = if self.is_ranked { task.engine.utility(operator, before) } else { 0.0 };
             if cost < least || cost == least && utility > most_useful {
@@ -105,21 +104,22 @@ impl Elimination {
     }
 }
 
-/// A short list with every operator that sets all the needed bits which differ between two states.
+/// A short stretch of the writers with every operator that sets all the needed bits which differ between two states.
 ///
 /// # Errors
 /// Two of those bits that no operator sets together.
-#[inline]
-fn common_writers<'a>(
-    task: &Task<'a>,
+#[inline(never)]
+fn common_writers(
+    task: &Task<'_>,
     before: &[u64],
     after: &[u64],
     needed: &[u64],
-) -> Result<Items<'a>, [Literal; 2]> {
+) -> Result<Range<u32>, [Literal; 2]> {
     let (indexes, lists) = (&task.indexes, &task.indexes.writers);
-    let mut shortest: Option<Items<'a>> = None;
+    let mut shortest = 0..0;
     // The lists are sorted, so an operator that is in all of them lies where they all overlap.
-    let (mut first, mut last) = ((0, Literal(0)), (u32::MAX, Literal(0)));
+    let mut overlap = 0..u32::MAX;
+    let mut narrowest = [Literal(0); 2];
     for (index, ((before, after), needed)) in (0..).zip(before.iter().zip(after).zip(needed)) {
         for offset in ones((before ^ after) & needed) {
             let literal = Literal::new(64 * index + offset, after >> offset & 1 != 0);
@@ -129,15 +129,22 @@ fn common_writers<'a>(
             };
             // A step of the window changed this bit, so the list is not empty.
             let range = lists.range(list);
-            first = first.max((lists.items.get(range.start), literal));
-            last = last.min((lists.items.get(range.end - 1), literal));
-            if first.0 > last.0 {
-                return Err([first.1, last.1]);
+            let (first, last) = (lists.items.get(range.start), lists.items.get(range.end - 1));
+            if first >= overlap.start {
+                overlap.start = first;
+                narrowest[0] = literal;
             }
-            if shortest.as_ref().is_none_or(|shortest| range.len() < shortest.len()) {
-                shortest = Some(lists.items.slice(range));
+            if last + 1 < overlap.end {
+                overlap.end = last + 1;
+                narrowest[1] = literal;
+            }
+            if overlap.is_empty() {
+                return Err(narrowest);
+            }
+            if shortest.is_empty() || range.len() < shortest.len() {
+                shortest = range;
             }
         }
     }
-    Ok(shortest.unwrap_or(lists.items.slice(0..0)))
+    Ok(shortest)
 }
