@@ -15,7 +15,7 @@ pub(super) struct Task<'a> {
 }
 
 /// Past this many achievers of a literal, it is quicker to look through the applicable operators.
-const SHORT_LIST: usize = 48;
+pub(super) const SHORT_LIST: usize = 48;
 
 impl<'a> Task<'a> {
     pub fn new(engine: Engine<'a>, target: &'a Target, start: &'a [u64], tuning: &'a Tuning) -> Self {

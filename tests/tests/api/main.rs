@@ -8,6 +8,7 @@ mod derived;
 mod explaining;
 mod fixtures;
 mod fluents;
+mod keys;
 mod load;
 mod names;
 mod planning;

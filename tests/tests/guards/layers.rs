@@ -15,7 +15,7 @@ fn the_runtime_is_layered() {
 fn the_compiler_is_layered() {
     check(
         "../macros/compiler/src",
-        "limits pace graph report derivations pools ground prepare solve syntax pddl check export emit driver behavior",
+        "limits pace graph report derivations pools keys ground prepare solve syntax pddl check export emit driver behavior",
     );
 }
 

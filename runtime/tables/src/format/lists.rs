@@ -29,12 +29,6 @@ impl<'a> Lists<'a> {
         self.len() == 0
     }
 
-    /// Where a list starts in [`items`](Self::items).
-    #[inline(always)]
-    pub fn start(&self, index: u32) -> u32 {
-        self.starts.get(index)
-    }
-
     /// Where a list lies in [`items`](Self::items).
     #[inline(always)]
     pub fn range(&self, index: u32) -> Range<u32> {

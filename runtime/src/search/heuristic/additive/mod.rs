@@ -300,13 +300,13 @@ impl Additive {
                     if counter.waiting() != 0 {
                         continue;
                     }
-                    let (head, total) = (counter.head(), counter.cost());
-                    if head < Counter::MANY_HEADS && total < too_dear {
-                        improve(costs, supporters, &mut self.queue, head, total as u32, rule);
-                    } else if head == Counter::MANY_HEADS && total < too_dear {
-                        improve_all(costs, supporters, &mut self.queue, heads, total as u32, rule);
-                    } else if head != Counter::UNPRICED || may_improve(costs, heads, total, rule) {
-                        self.awkward.push(rule);
+                    let total = counter.cost();
+                    let mut offer = |fact| _ = improve(costs, supporters, &mut self.queue, fact, total as u32, rule);
+                    match counter.head() {
+                        head @ ..Counter::MANY_HEADS if total < too_dear => offer(head),
+                        Counter::MANY_HEADS if total < too_dear => heads.get(rule).for_each(offer),
+                        Counter::UNPRICED if !may_improve(costs, heads, total, rule) => {}
+                        _ => self.awkward.push(rule),
                     }
                 }
                 if visits >= most_visits {
@@ -338,14 +338,6 @@ fn improve(costs: &mut [u32], supporters: &mut [u32], queue: &mut Queue, fact: u
         queue.push(cost, fact);
     }
     is_better
-}
-
-/// The same for each head of a rule.
-#[inline(never)]
-fn improve_all(costs: &mut [u32], supporters: &mut [u32], queue: &mut Queue, heads: &Lists<'_>, cost: u32, rule: u32) {
-    for fact in heads.get(rule) {
-        improve(costs, supporters, queue, fact, cost, rule);
-    }
 }
 
 /// The game need not be asked for the price of a rule that loses at any price.

@@ -95,6 +95,7 @@ impl Solver for Lookahead {
                         return None;
                     }
                 }
+                self.walk.finish(task, draft);
                 if task.reached(&self.walk.state) {
                     best.set_plan(true, |path| path.copy_from(draft));
                     return Some(Verdict::Done);

@@ -1,19 +1,21 @@
 //! Carries out the steps of a relaxed plan in the real state, with whichever operator serves.
 
 use super::steps::Step;
+use crate::engine::Write;
 use crate::search::path::Path;
 use crate::search::scratch::{copy, weigh};
-use crate::search::task::Task;
+use crate::search::task::{SHORT_LIST, Task};
 use alloc::vec::Vec;
-use bitplan_tables::{Effect, Literal, OperatorId, TRUE};
+use bitplan_tables::{Effect, Effects, Literal, OperatorId, TRUE};
 
 #[derive(Debug, Default)]
 pub(super) struct Walk {
     pub state: Vec<u64>,
     next: Vec<u64>,
+    writes: Vec<Write>,
 }
 
-weigh!(Walk: state, next);
+weigh!(Walk: state, next, writes);
 
 impl Walk {
     pub fn begin(&mut self, state: &[u64]) {
@@ -23,8 +25,7 @@ impl Walk {
 
     fn take(&mut self, task: &mut Task<'_>, operator: OperatorId, path: &mut Path) {
         path.push(operator, task.engine.cost(operator, &self.state));
-        task.engine.apply(operator, &self.state, &mut self.next);
-        core::mem::swap(&mut self.state, &mut self.next);
+        task.engine.advance(operator, &mut self.state, &mut self.writes, |_, _| {});
         task.spend(450);
     }
 
@@ -35,8 +36,11 @@ impl Walk {
             return true;
         }
         let mut operator = self.operator_for(task, step);
+        let literals = task.relaxed.literals;
+        let needed = leaves.iter().map(|fact| Literal(literals.get(*fact)));
         if operator.is_none()
-            && let Some(repair) = self.repair(task, leaves)
+            && let Some(missing) = only_missing(needed.clone(), &self.state)
+            && let Some(repair) = self.harmless_achiever(task, missing, needed)
         {
             self.take(task, repair, path);
             if step.literal.holds(&self.state) {
@@ -47,26 +51,56 @@ impl Walk {
         operator.map(|operator| self.take(task, operator, path)).is_some()
     }
 
+    /// Takes one or two steps that give the only literal which the goal lacks. Where all cost the same, a new round could
+    /// do no better, and would take far more work.
+    pub fn finish(&mut self, task: &mut Task<'_>, path: &mut Path) {
+        let wanted = task.target.literals.iter().copied();
+        let Some(literal) = only_missing(wanted.clone(), &self.state) else { return };
+        let mut achievers = task.achievers(literal);
+        let is_plain = task.target.condition == TRUE && task.engine.operators.are_plain();
+        if achievers.len() > SHORT_LIST || !is_plain || !task.is_uniform() || task.is_ranked() {
+            return;
+        }
+        let kept = wanted.filter(|other| *other != literal);
+        let mut last = self.harmless_achiever(task, literal, kept.clone());
+        if last.is_none() {
+            let first = achievers.find_map(|operator| {
+                task.spend(80);
+                let needed = task.engine.operators.get(operator).pre();
+                let missing = only_missing(needed.clone(), &self.state)?;
+                self.harmless_achiever(task, missing, needed.chain(kept.clone()))
+            });
+            let Some(first) = first else { return };
+            self.take(task, first, path);
+            last = self.harmless_achiever(task, literal, kept);
+        }
+        if let Some(last) = last {
+            self.take(task, last, path);
+        }
+    }
+
     fn operator_for(&mut self, task: &mut Task<'_>, step: &Step) -> Option<OperatorId> {
         if task.engine.applicable(step.operator, &self.state)
             && gives(task, step.operator, step.literal, &self.state, &mut self.next)
         {
             return Some(step.operator);
         }
-        self.cheapest_achiever(task, step.literal, |_, _| true)
+        self.cheapest_achiever(task, step.literal, &|_| false)
     }
 
+    /// The cheapest operator that gives a literal here, among those whose effects do no harm.
+    #[inline(never)]
     fn cheapest_achiever(
         &mut self,
         task: &mut Task<'_>,
         literal: Literal,
-        suits: impl Fn(&Task<'_>, OperatorId) -> bool,
+        harms: &dyn Fn(Effects<'_>) -> bool,
     ) -> Option<OperatorId> {
         let mut best: Option<(u32, OperatorId)> = None;
         task.for_achievers(literal, &self.state, |task, operator| {
             let cost = task.engine.cost(operator, &self.state);
             if best.is_none_or(|(least, _)| cost < least)
-                && suits(task, operator)
+                && !harms(task.engine.operators.get(operator).effects())
                 && gives(task, operator, literal, &self.state, &mut self.next)
             {
                 best = Some((cost, operator));
@@ -75,25 +109,29 @@ impl Walk {
         best.map(|(_, operator)| operator)
     }
 
-    /// If just one literal is missing, an operator that restores it and destroys none of the others.
-    fn repair(&mut self, task: &mut Task<'_>, leaves: &[u32]) -> Option<OperatorId> {
-        let literals = task.relaxed.literals;
-        let needed = || leaves.iter().map(|fact| Literal(literals.get(*fact)));
-        let mut missing = needed().filter(|literal| !literal.holds(&self.state));
-        let literal = missing.next().filter(|_| missing.next().is_none())?;
-        let is_harmless = |task: &Task<'_>, operator| {
-            !task.engine.operators.get(operator).effects().any(|effect| match effect {
-                Effect::Set(when, set) => when == TRUE && needed().any(|other| other == set.negated()),
-                Effect::Clear(when, bits) => {
-                    when == TRUE
-                        && needed()
-                            .any(|other| other != literal && other.value() && bits.contains(other.bit()))
-                }
-                Effect::Store(..) => false,
-            })
+    /// An operator that gives a literal, and destroys none of those that are to be kept.
+    fn harmless_achiever(
+        &mut self,
+        task: &mut Task<'_>,
+        literal: Literal,
+        kept: impl Iterator<Item = Literal> + Clone,
+    ) -> Option<OperatorId> {
+        let destroys = |effect| match effect {
+            Effect::Set(when, set) => when == TRUE && kept.clone().any(|other| other == set.negated()),
+            Effect::Clear(when, bits) => {
+                when == TRUE
+                    && kept.clone().any(|other| other != literal && other.value() && bits.contains(other.bit()))
+            }
+            Effect::Store(..) => false,
         };
-        self.cheapest_achiever(task, literal, is_harmless)
+        self.cheapest_achiever(task, literal, &|mut effects| effects.any(destroys))
     }
+}
+
+/// The literal that is false in `state`, if just one is.
+fn only_missing(literals: impl Iterator<Item = Literal>, state: &[u64]) -> Option<Literal> {
+    let mut missing = literals.filter(|literal| !literal.holds(state));
+    missing.next().filter(|_| missing.next().is_none())
 }
 
 /// Whether an operator that may set a literal does so in `state`.
