@@ -65,6 +65,7 @@ mod agent;
 #[cfg(feature = "build")]
 pub mod build;
 mod crowd;
+mod effort;
 mod engine;
 pub mod explain;
 #[cfg(feature = "serde")]

@@ -1,10 +1,11 @@
 //! Runs steps in the imagination, to see whether they still reach the goal and which are needless.
 
-use crate::engine::{Engine, Target, Write};
+use crate::effort;
+use crate::engine::{Engine, Replay, Target, applicable_row};
 use crate::random::below;
 use alloc::borrow::ToOwned;
 use alloc::vec::Vec;
-use bitplan_tables::{OperatorId, Rows};
+use bitplan_tables::OperatorId;
 
 /// The most steps that are tried for removal at a time.
 const PRUNED_STEPS: usize = 64;
@@ -13,17 +14,13 @@ const REPLAYED_STEPS: usize = 8192;
 /// How many of a long plan's first steps are stirred, and how often.
 const STIRRED_STEPS: usize = 512;
 const STIRRINGS: usize = 4;
-/// About how many instructions a step takes, besides its expressions.
-const STEP_EFFORT: u64 = 350;
 
 #[derive(Debug, Default)]
 pub(crate) struct Simulator {
-    pub state: Vec<u64>,
+    pub replay: Replay,
     /// Where two orders start, and where the first ends.
     before: Vec<u64>,
     end: Vec<u64>,
-    /// What a step writes. A state can be far larger.
-    writes: Vec<Write>,
     /// The operators that the last run took.
     pub taken: Vec<OperatorId>,
     /// How many of those came before the first step that could not run.
@@ -101,16 +98,16 @@ impl Simulator {
                 let (span, pair) = (Span { from: &state, target }, &mut steps[index - 1..=index]);
                 if below(&mut seed, 2) == 0 {
                     let cost = self.price(engine, span, pair.iter());
-                    end.clone_from(&self.state);
+                    end.clone_from(&self.replay.state);
                     if self.price(engine, span, pair.iter().rev()) == cost
                         && self.unbroken == 2
-                        && self.state == end
+                        && self.replay.state == end
                     {
                         pair.copy_from_slice(&self.taken);
                     }
                 }
                 self.reaches(engine, span, &pair[..1]);
-                state.clone_from(&self.state);
+                state.clone_from(&self.replay.state);
             }
         }
         (self.before, self.end) = (state, end);
@@ -125,57 +122,29 @@ impl Simulator {
         mut visit: impl FnMut(&mut Engine<'_>, OperatorId, &[u64]),
     ) -> Option<u64> {
         let before = engine.effort;
-        span.from.clone_into(&mut self.state);
+        self.replay.begin(span.from);
         self.taken.clear();
         self.unbroken = 0;
         self.elapsed = 0;
         self.waited = 0;
         for (index, step) in steps.enumerate() {
-            engine.effort += STEP_EFFORT;
-            let Some(operator) = applicable_row(engine, *step, &self.state) else { continue };
-            visit(engine, operator, &self.state);
+            engine.effort += effort::replay::SIMULATED_STEP;
+            let Some(operator) = applicable_row(engine, *step, &self.replay.state) else { continue };
+            visit(engine, operator, &self.replay.state);
             if engine.has_clock {
-                let wait = engine.wait(operator, &self.state).unwrap_or(0);
+                let wait = engine.wait(operator, &self.replay.state).unwrap_or(0);
                 self.waited += wait;
-                self.elapsed += wait + engine.takes(operator, &self.state);
+                self.elapsed += wait + engine.takes(operator, &self.replay.state);
             }
-            engine.advance(operator, &mut self.state, &mut self.writes, |_, _| {});
+            self.replay.take(engine, operator);
             self.unbroken += usize::from(self.unbroken == index);
             self.taken.push(operator);
         }
         self.effort += core::mem::replace(&mut engine.effort, before) - before + span.from.len() as u64 / 2;
-        let wait = engine.finish(span.target, &self.state)?;
+        let wait = engine.finish(span.target, &self.replay.state)?;
         self.waited += wait;
         self.elapsed += wait;
         let is_in_time = self.elapsed == 0 || self.elapsed <= engine.time_limits(span.target, span.from)[0];
         is_in_time.then_some(wait as u64)
     }
-}
-
-/// The operator that carries out the same action as `operator` in `state`, if one can.
-#[inline]
-pub(crate) fn applicable_row(
-    engine: &mut Engine<'_>,
-    operator: OperatorId,
-    state: &[u64],
-) -> Option<OperatorId> {
-    if engine.applicable(operator, state) {
-        return Some(operator);
-    }
-    siblings(engine.operators.rows, operator.0).map(OperatorId).find(|sibling| {
-        engine.effort += STEP_EFFORT / 2;
-        engine.applicable(*sibling, state)
-    })
-}
-
-/// The action's operators for the other values of its implicit parameters.
-fn siblings(rows: Rows<'_>, operator: u32) -> impl Iterator<Item = u32> {
-    let (verb, _) = rows.get(operator);
-    let (all, arity, first) = (rows.of(verb), rows.arity.get(verb), rows.first_argument.get(verb));
-    let arguments = move |row: u32| {
-        let start = first + (row - all.start) * arity;
-        rows.objects.slice(start..start + arity)
-    };
-    let is_same = move |row: &u32| arguments(*row).eq(arguments(operator));
-    (all.start..operator).rev().take_while(is_same).chain((operator + 1..all.end).take_while(is_same))
 }

@@ -152,8 +152,8 @@ impl RawAgent {
         }
         if !is_current {
             // Its own goal goes on afterwards. An `achieve` always begins afresh.
-            if !was_commanded {
-                self.suspend_script(command.goal);
+            if !was_commanded && let Some(scripts) = self.scripts() {
+                (scripts.suspend_script)(self, command.goal);
             }
             self.extras.make().suspended.retain(|suspended| suspended.goal != *command.goal);
             self.goals.take_up(command.goal);

@@ -54,13 +54,13 @@ pub(crate) use evidence::{Closure, Evidence, Refuter};
 pub(crate) use executor::{Fate, Fault};
 pub(crate) use goals::{Listed, Scope};
 pub(crate) use inquiry::Inquiry;
-pub(crate) use methods::MethodsSnapshot;
+pub(crate) use methods::{MethodsSnapshot, Scripts};
 pub(crate) use obstacle::Obstacle;
 pub(crate) use punctuality::Punctuality;
 pub(crate) use ranking::{Candidate, Remark, Scorer, is_far_above};
 pub(crate) use restrictions::{RestrictedGame, Restrictions};
 pub(crate) use review::RelevantBits;
-pub(crate) use rules::{DEFAULT_RULES, Rules};
+pub(crate) use rules::{DEFAULT_RULES, Rules, Shuffler};
 pub(crate) use setbacks::Record;
 pub use setbacks::Setback;
 pub use signal::SwitchCause;
@@ -98,8 +98,7 @@ pub(crate) struct Schema {
     pub jobs: &'static [bool],
     /// For each of the game's facts, whether it is `shared`. Empty if none is.
     pub shared: &'static [bool],
-    /// Whether a verb or a fact claims anything.
-    pub has_claims: bool,
+    pub scripts: Option<&'static Scripts>,
     pub punctuality: Option<&'static Punctuality>,
     pub teamwork: Option<&'static Teamwork>,
     /// Makes settings fit the domain.
@@ -140,6 +139,7 @@ struct Extras {
     setbacks: Setbacks,
     commands: Commands,
     methods: Methods,
+    scripts: Option<&'static Scripts>,
     /// Goals with `do:` that better goals have interrupted.
     suspended: Vec<methods::Suspended>,
     /// How long its plan was to wait for the clock, when that was last worked out.
@@ -213,7 +213,7 @@ mod images {
     use crate::image::{Image, Reader, image};
 
     image!(enum Activity: Idle, Searching, Acting, Stuck, Waiting);
-    image!(Extras: backoff, setbacks, commands, methods, suspended, expected_wait, crewing, game_claims; observer);
+    image!(Extras: backoff, setbacks, commands, methods, suspended, expected_wait, crewing, game_claims; scripts, observer);
 
     impl RawAgent {
         /// All but its level, its rules and its log.
@@ -239,6 +239,9 @@ mod images {
                 generations: self.generations.clone(),
                 rules: self.rules.clone(),
             };
+            if let Some(extras) = self.extras.get_mut() {
+                extras.scripts = Some(&Scripts::LINKED);
+            }
             self.follow_pools(&self.generations.clone(), false);
             Some(())
         }

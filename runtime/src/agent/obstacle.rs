@@ -96,8 +96,7 @@ impl RawAgent {
 fn closed_step(context: &mut Context<'_>, plan: &[OperatorId]) -> Option<Obstacle> {
     context.settle(context.inquiry.attempt.stance);
     let Context { engine, scratch, state, .. } = context;
-    if let Some(place) = first_breach(engine, &scratch.kept, state, plan, [&mut Vec::new(), &mut Vec::new()])
-    {
+    if let Some(place) = first_breach(engine, &scratch.kept, state, plan, &mut scratch.simulator.replay) {
         return Some(Obstacle::Closed(plan[place], Some(Setback::Kept)));
     }
     [&scratch.settled[..], *state].into_iter().find_map(|from| {

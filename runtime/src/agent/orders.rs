@@ -34,7 +34,9 @@ impl RawAgent {
                 self.executor.outcome_literals().for_each(|literal| record.evidence.watch.expect(literal));
             }
         }
-        self.pass_scripted_action();
+        if let Some(scripts) = self.scripts() {
+            (scripts.pass_scripted_action)(self);
+        }
         self.end_action(Status::Success);
     }
 

@@ -1,16 +1,10 @@
 //! Goal selection: weighs an agent's goals in one state, and puts the best first.
 
 use super::{Context, RawAgent, RawAim, Scope};
+use crate::effort;
 use crate::engine::{Engine, Reads};
 use crate::sort::sort_by;
 use bitplan_tables::{GoalKind, Goals, Literal, NodeId};
-
-/// About how many instructions it takes to look at a goal besides its expressions, to read a utility, which may ask a hook,
-/// to find a goal's row, and to compare two goals.
-const GOAL_EFFORT: u64 = 150;
-const UTILITY_EFFORT: u64 = 150;
-const LOOKUP_EFFORT: u64 = 500;
-const COMPARISON_EFFORT: u64 = 30;
 
 /// Whether `high` is higher than `low` by more than the margin, and by more than the size of `low`.
 pub(crate) fn is_far_above(high: f32, low: f32, margin: f32) -> bool {
@@ -78,7 +72,7 @@ impl<'a, 'e> Scorer<'a, 'e> {
 
     /// Whether its `want:` holds. Of a goal with `do:` alone, or with `most:` or `least:`, only a search tells.
     pub fn is_met(&mut self, row: u32) -> bool {
-        self.engine.effort += GOAL_EFFORT;
+        self.engine.effort += effort::thought::GOAL;
         let (literals, condition) = (self.goals.literals.get(row), self.goals.condition.get(row));
         if matches!(self.goals.kind(row), GoalKind::Steps | GoalKind::Most) {
             return false;
@@ -104,7 +98,7 @@ impl<'a, 'e> Scorer<'a, 'e> {
     }
 
     pub fn utility(&mut self, row: u32) -> f32 {
-        self.engine.effort += UTILITY_EFFORT;
+        self.engine.effort += effort::thought::UTILITY;
         self.mark(self.goals.utility.get(row));
         self.engine.real(self.goals.utility.get(row), self.state)
     }
@@ -197,8 +191,8 @@ impl RawAgent {
             by_worth.then((a.listed, a.row).cmp(&(b.listed, b.row))).is_lt()
         });
         let comparisons = ranking.len() as u64 * u64::from(ranking.len().max(1).ilog2());
-        engine.effort +=
-            COMPARISON_EFFORT * comparisons + LOOKUP_EFFORT * (self.goals.listed.len() as u64 + 1);
+        engine.effort += effort::thought::COMPARE_GOALS * comparisons
+            + effort::thought::FIND_ROW * (self.goals.listed.len() as u64 + 1);
     }
 
     pub fn goal_of(&self, context: &Context<'_>, candidate: Candidate) -> RawAim {

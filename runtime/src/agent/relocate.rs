@@ -2,6 +2,7 @@
 
 use super::decision::{Decision, Standing};
 use super::executor::Executor;
+use super::methods::{Scripts, SuspendedSnapshots};
 use super::{
     Activity, Ban, Commands, Fate, Listed, MethodsSnapshot, RawAgent, RawAim, Rules, Scope, Setback,
 };
@@ -22,8 +23,9 @@ pub(crate) struct Snapshot {
     pub running: Option<RunningSnapshot>,
     pub plan: Option<Vec<RawInstance>>,
     pub methods: Option<MethodsSnapshot>,
-    /// The goals with `do:` that were interrupted, each with its utility then.
-    pub suspended: Vec<(RawAim, f32, MethodsSnapshot)>,
+    pub suspended: SuspendedSnapshots,
+    /// The code that restores those two.
+    pub scripts: Option<&'static Scripts>,
     pub bans: Vec<Ban>,
     /// What they rest on is lost, so they are searched again at once.
     pub setbacks: Vec<(RawAim, Option<u32>, Setback)>,
@@ -61,6 +63,7 @@ impl RawAgent {
                 .map(|step| RawInstance::at(&rows, step.0, &self.generations))
                 .collect()
         };
+        let scripted = self.scripts().zip(tables);
         let setbacks = self.records().iter().filter(|record| !record.is_met);
         Snapshot {
             rules: self.rules().clone(),
@@ -71,8 +74,11 @@ impl RawAgent {
             commitment: self.goals.commitment,
             running: tables.zip(self.action()).map(running),
             plan: tables.filter(|_| self.executor.has_plan() || !self.executor.steps().is_empty()).map(plan),
-            methods: tables.and_then(|tables| self.snapshot_methods(tables)),
-            suspended: tables.map(|tables| self.snapshot_suspended(tables)).unwrap_or_default(),
+            methods: scripted.and_then(|(scripts, tables)| (scripts.snapshot_methods)(self, tables)),
+            suspended: scripted
+                .map(|(scripts, tables)| (scripts.snapshot_suspended)(self, tables))
+                .unwrap_or_default(),
+            scripts: self.scripts(),
             bans: extras.map(|extras| extras.backoff.bans.clone()).unwrap_or_default(),
             setbacks: setbacks.map(|record| (record.goal.clone(), record.row, record.setback)).collect(),
             commands: extras.map(|extras| extras.commands.clone()).unwrap_or_default(),
@@ -120,7 +126,12 @@ impl RawAgent {
                 extras.setbacks.insert(goal, *row, *setback, setbacks.len()).left = Some(Duration::ZERO);
             }
         }
-        agent.restore_methods(snapshot.methods, snapshot.suspended, tables);
+        if let Some(scripts) = snapshot.scripts {
+            (scripts.restore_methods)(&mut agent, snapshot.methods, snapshot.suspended, tables);
+            if let Some(extras) = agent.extras.get_mut() {
+                extras.scripts = Some(scripts);
+            }
+        }
         agent
     }
 

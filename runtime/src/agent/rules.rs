@@ -1,7 +1,9 @@
 //! What the game sets for one character: its verbs, its patience and its margin.
 
-use super::RawAgent;
 use super::decision::Standing;
+use super::executor::Executor;
+use super::{RawAgent, Scratch};
+use crate::engine::Engine;
 use crate::level::Shared;
 use crate::search::{Optimizer, Search};
 use core::time::Duration;
@@ -19,10 +21,30 @@ pub(crate) struct Rules {
     pub retry_delay: Duration,
     pub search_limit: u64,
     pub order_seed: Option<u64>,
+    pub shuffler: Shuffler,
     pub reconsider_every: Option<Duration>,
     pub search: Option<Search>,
     /// The solvers for `search`.
     pub optimizer: Optimizer,
+}
+
+/// The code for a random order. A game links it only if it asks for one.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Shuffler(pub(super) Option<Shuffle>);
+
+type Shuffle = fn(&mut Executor, &mut Engine<'_>, &mut Scratch, u64);
+
+impl Shuffler {
+    #[inline]
+    pub fn of(order_seed: Option<u64>) -> Self {
+        Self(order_seed.map(|_| Executor::shuffle as Shuffle))
+    }
+}
+
+impl PartialEq for Shuffler {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.is_some() == other.0.is_some()
+    }
 }
 
 pub(crate) static DEFAULT_RULES: Rules = Rules {
@@ -34,6 +56,7 @@ pub(crate) static DEFAULT_RULES: Rules = Rules {
     retry_delay: Duration::from_secs(1),
     search_limit: 100_000,
     order_seed: None,
+    shuffler: Shuffler(None),
     reconsider_every: Some(Duration::from_secs(1)),
     search: None,
     optimizer: Optimizer::of(Search::Fast),

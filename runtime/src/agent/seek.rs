@@ -4,10 +4,12 @@ use super::decision::Standing;
 use super::executor::{PRUNING_EFFORT, first_breach};
 use super::inquiry::{Inquiry, Question};
 use super::review::is_clearly_cheaper;
+use super::rules::Shuffler;
 use super::teamwork::Admission;
 use super::{
     Context, Course, Hiring, RawAgent, RawAim, Scratch, Setback, Signal, Stance, clear_mask, crew_size,
 };
+use crate::effort;
 use crate::engine::{Engine, Reads};
 use crate::random::combine;
 use crate::search::Search;
@@ -15,9 +17,6 @@ use crate::simulator::Span;
 use alloc::{borrow::ToOwned, vec::Vec};
 use bitplan_tables::{Effect, Literal, OperatorId, TRUE};
 
-/// About how many instructions it takes to set a search up and take its result, and how many more for each word of a state.
-const SEARCH_EFFORT: u64 = 4000;
-const WORD_EFFORT: u64 = 10;
 /// After so many plans that it could not have, it waits for the claims in its way to change.
 const MOST_REFUSALS: u32 = 8;
 
@@ -159,7 +158,7 @@ impl RawAgent {
         let is_current = self.goals.is_current(goal);
         self.pose_problem(context, question, is_current && !is_scripted);
         let Context { engine, scratch, inquiry, searcher, schema, mandate, state, .. } = context;
-        engine.effort += SEARCH_EFFORT + WORD_EFFORT * state.len() as u64;
+        engine.effort += effort::thought::SEARCH + effort::thought::SEARCH_PER_WORD * state.len() as u64;
         self.decision.has_search = true;
         self.decision.is_seeking |= question != Question::Cheaper;
         // Near the end of the allowance, a search that ran ahead of its turn might have paused in its turn.
@@ -191,8 +190,8 @@ impl RawAgent {
             };
             searcher.start(&inquiry.problem.start, settings).clone_from(&inquiry.target);
         }
-        if is_scripted {
-            self.prime(context, goal, question != Question::Blocker);
+        if let Some(scripts) = context.scripts() {
+            (scripts.prime)(self, context, goal, question != Question::Blocker);
         }
     }
 
@@ -257,8 +256,10 @@ impl RawAgent {
 
     /// Fits the plan that was found to the present state, claims what it needs, and makes it the agent's.
     fn take_plan(&mut self, context: &mut Context<'_>, goal: &RawAim) -> Verdict {
-        let is_scripted = context.scratch.target.script.is_some();
-        let fitted = if is_scripted { self.fit_script(context, goal) } else { self.fit(context) };
+        let fitted = match context.scripts() {
+            Some(scripts) => (scripts.fit_script)(self, context, goal),
+            None => self.fit(context),
+        };
         let Context { engine, scratch, inquiry, state, .. } = context;
         let rows = engine.operators.rows;
         // An action may have failed while the search was paused.
@@ -270,9 +271,8 @@ impl RawAgent {
         if !follows_action || !self.executor.project(engine, state, &mut scratch.projected) {
             (**state).clone_into(&mut scratch.projected);
         }
-        let Scratch { kept, projected, found, spare_mask, simulator, .. } = &mut **scratch;
-        if let Some(place) = first_breach(engine, kept, projected, found, [spare_mask, &mut simulator.state])
-        {
+        let Scratch { kept, projected, found, simulator, .. } = &mut **scratch;
+        if let Some(place) = first_breach(engine, kept, projected, found, &mut simulator.replay) {
             // A guarded search has started from a state with claimed changes, which have yet to happen.
             if core::mem::replace(&mut inquiry.attempt.is_guarded, true) {
                 inquiry.attempt.closed.push(found[place]);
@@ -365,10 +365,10 @@ impl RawAgent {
         let old = self.executor.cost(engine, scratch, state);
         let mut gain = 0;
         if let Some(objective) = scratch.target.objective(engine.tables) {
-            gain -= engine.integer(objective.value, &scratch.simulator.state);
+            gain -= engine.integer(objective.value, &scratch.simulator.replay.state);
             let span = Span { from: &inquiry.problem.start, target: &scratch.target };
             scratch.simulator.reaches(engine, span, &scratch.found);
-            gain += engine.integer(objective.value, &scratch.simulator.state);
+            gain += engine.integer(objective.value, &scratch.simulator.replay.state);
         }
         old.is_some_and(|old| {
             gain > 0 || gain == 0 && is_clearly_cheaper(shared + searcher.best().cost, old + waits)
@@ -377,9 +377,12 @@ impl RawAgent {
 
     fn adopt(&mut self, context: &mut Context<'_>, goal: &RawAim, follows_action: bool) {
         let is_scripted = context.scratch.target.script.is_some();
-        self.suspend_script(goal);
-        if is_scripted {
-            self.take_script(context, goal, follows_action);
+        if let Some(scripts) = self.scripts() {
+            (scripts.suspend_script)(self, goal);
+        }
+        if let Some(scripts) = context.scripts() {
+            self.extras.make().scripts = Some(scripts);
+            (scripts.take_script)(self, context, goal, follows_action);
         }
         let Context { engine, scratch, inquiry, state, .. } = context;
         self.executor.adopt(engine, state, &scratch.found, follows_action);
@@ -395,9 +398,11 @@ impl RawAgent {
         let is_bound = !scratch.kept.is_empty()
             || scratch.target.objective(engine.tables).is_some()
             || self.call().is_some();
-        if let Some(seed) = self.rules().order_seed.filter(|_| !is_scripted && !is_bound) {
+        if let Some(seed) = self.rules().order_seed.filter(|_| !is_scripted && !is_bound)
+            && let Shuffler(Some(shuffle)) = self.rules().shuffler
+        {
             self.executor.project(engine, state, &mut scratch.projected);
-            self.executor.shuffle(engine, scratch, combine(seed, self.searches.into()));
+            shuffle(&mut self.executor, engine, scratch, combine(seed, self.searches.into()));
         }
         self.restart_review(context);
         if let Some(rules) = context.schema.punctuality {
@@ -411,7 +416,7 @@ impl RawAgent {
         let Some(period) = self.rules().reconsider_every else { return };
         let Context { engine, scratch, state, schema, .. } = context;
         self.executor.project(engine, state, &mut scratch.projected);
-        engine.effort += WORD_EFFORT * state.len() as u64;
+        engine.effort += effort::thought::SEARCH_PER_WORD * state.len() as u64;
         let hash =
             scratch.relevant.hash(&engine.tables.goals(), self.goal_declaration(schema), &scratch.projected);
         self.review.restart(period, hash);
@@ -429,19 +434,17 @@ impl RawAgent {
             clear_mask(spare_mask, state.len());
             inquiry.evidence.watch.mark(spare_mask);
             found.iter().for_each(|step| Reads(engine, spare_mask).operator(*step));
-            simulator.state.clone_from(&inquiry.real);
+            simulator.replay.state.clone_from(&inquiry.real);
             if let Some(society) = society {
                 society.settle(
                     engine,
                     Stance { arrival: u64::MAX, ..inquiry.attempt.stance },
-                    &mut simulator.state,
+                    &mut simulator.replay.state,
                 );
             }
-            inquiry.evidence.watch.set(spare_mask, &simulator.state);
+            inquiry.evidence.watch.set(spare_mask, &simulator.replay.state);
             Setback::Banned
-        } else if first_breach(engine, &inquiry.kept, state, found, [spare_mask, &mut simulator.state])
-            .is_some()
-        {
+        } else if first_breach(engine, &inquiry.kept, state, found, &mut simulator.replay).is_some() {
             Setback::Kept
         } else if society.is_some() {
             Setback::Claimed
@@ -525,7 +528,7 @@ fn list_undoers(engine: &mut Engine<'_>, goal: u32, undoers: &mut Vec<OperatorId
     let indexes = engine.tables.indexes();
     for literal in engine.tables.goals().literals.get(goal).map(Literal) {
         for operator in indexes.writers.get(indexes.list_of_literal(literal.negated())).map(OperatorId) {
-            engine.effort += 100;
+            engine.effort += effort::thought::UNDOER;
             let effects = engine.operators.get(operator).effects();
             let undoes = |effect| match effect {
                 Effect::Set(TRUE, set) => set == literal.negated(),

@@ -6,13 +6,11 @@
 use super::decision::Standing;
 use super::{Activity, Context, RawAgent, RawAim, Remark, Scorer, Setback, Signal, SwitchCause};
 use crate::Status;
+use crate::effort;
 use crate::engine::Engine;
 use crate::level::RawInstance;
 use alloc::vec::Vec;
 use bitplan_tables::{OperatorId, Tables};
-
-/// About how many instructions it takes to see whether one operator is short of hands.
-const OPERATOR_EFFORT: u64 = 150;
 
 #[derive(Clone, Default)]
 pub(crate) struct Crewing {
@@ -110,7 +108,7 @@ fn restrict(agent: &RawAgent, context: &mut Context<'_>) {
     for operator in
         (0..crews.len()).filter(|verb| crews.get(*verb) > 0).flat_map(|verb| rows.of(verb)).map(OperatorId)
     {
-        context.engine.effort += OPERATOR_EFFORT;
+        context.engine.effort += effort::thought::CREW_OPERATOR;
         let is_short = is_short_handed(agent, context, operator);
         let next = &mut context.inquiry.next;
         match (hiring, is_short) {

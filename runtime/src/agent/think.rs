@@ -10,14 +10,9 @@ use super::{
     SwitchCause,
 };
 use super::{Punctuality, clear_mask, is_far_above};
+use crate::effort;
 use crate::engine::{Clock, Reads, mark};
 use bitplan_tables::{Input, Literal};
-
-/// About how many instructions a thought takes besides those that its parts count, how many more for each word of a state,
-/// and how many for a look at one goal of the ranking.
-const THOUGHT_EFFORT: u64 = 2500;
-const WORD_EFFORT: u64 = 5;
-const PURSUIT_EFFORT: u64 = 600;
 
 /// What a thought was not allowed to do.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,13 +41,16 @@ impl RawAgent {
     #[inline(never)]
     pub fn think(&mut self, context: &mut Context<'_>) -> Option<Need> {
         self.decision.choice = Standing::Stale;
-        context.engine.effort += THOUGHT_EFFORT + WORD_EFFORT * context.state.len() as u64;
+        context.engine.effort +=
+            effort::thought::THINK + effort::thought::THINK_PER_WORD * context.state.len() as u64;
         let scratch = &mut *context.scratch;
         clear_mask(&mut scratch.mask, context.state.len());
         scratch.ranking.clear();
         scratch.kept.clear();
         scratch.is_volatile = false;
-        self.end_script(context);
+        if let Some(scripts) = self.scripts() {
+            (scripts.end_script)(self, context);
+        }
         let commanded = self.goal().filter(|_| self.is_commanded()).cloned();
         if commanded.is_none() {
             context.choosing(|context| self.rank(context));
@@ -149,7 +147,7 @@ impl RawAgent {
         candidate: Candidate,
         findings: &mut Findings,
     ) -> bool {
-        context.engine.effort += PURSUIT_EFFORT;
+        context.engine.effort += effort::thought::PURSUE;
         let (is_current, record) = (self.goals.is_current(goal), self.record(goal, candidate.row));
         let is_put_aside = record.is_some();
         let is_setback = record.is_some_and(|record| !record.is_met);
@@ -260,8 +258,10 @@ impl RawAgent {
             return true;
         }
         let is_scripted = context.scratch.target.script.is_some();
-        let verdict =
-            if is_scripted { self.check_script(context, true) } else { self.executor.validate(context) };
+        let verdict = match context.scripts() {
+            Some(scripts) => (scripts.check_script)(self, context, true),
+            None => self.executor.validate(context),
+        };
         if let Err(fault) = verdict {
             self.tell(Signal::Broke(context, fault));
             return false;
@@ -346,7 +346,9 @@ impl RawAgent {
             self.drop_own_goal();
             self.goals.utility = Some(0.0);
         }
-        self.forget_passed_scripts(context);
+        if let Some(scripts) = self.scripts() {
+            (scripts.forget_passed_scripts)(self, context);
+        }
         if let Some(rules) = context.schema.teamwork {
             (rules.conclude)(self, context);
         }
@@ -364,7 +366,9 @@ impl RawAgent {
         if let Some(Clock(field)) = engine.clock().filter(|_| has_deadline) {
             scratch.spare_mask[field.word()] |= field.mask();
         }
-        reads_hook |= self.mark_script_reads(engine, &mut scratch.spare_mask);
+        if let Some(scripts) = self.scripts() {
+            reads_hook |= (scripts.mark_script_reads)(self, engine, &mut scratch.spare_mask);
+        }
         let goal = is_acting.then_some(scratch.target.condition);
         for node in goal.into_iter().chain(self.executor.invariant(engine.tables)) {
             engine.reads(node, &mut |expressions, input| {
@@ -374,6 +378,6 @@ impl RawAgent {
         }
         self.decision.plan_watch.set(&scratch.spare_mask, state);
         self.decision.plan = Standing::settled_unless(reads_hook);
-        engine.effort += WORD_EFFORT * state.len() as u64;
+        engine.effort += effort::thought::THINK_PER_WORD * state.len() as u64;
     }
 }

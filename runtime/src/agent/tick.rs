@@ -150,7 +150,7 @@ impl RawAgent {
     pub fn monitor(&mut self, context: &mut Context<'_>) {
         let Context { engine, state, .. } = context;
         let own = self.executor.invariant(engine.tables).filter(|invariant| !engine.test(*invariant, state));
-        if let Some(invariant) = own.or_else(|| self.leave_lapsed_method(engine, state)) {
+        if let Some(invariant) = own.or_else(|| (self.scripts()?.leave_lapsed_method)(self, engine, state)) {
             self.tell(Signal::Broke(context, Fault::Invariant(invariant)));
             self.executor.interrupt();
             self.break_plan(0);

@@ -6,6 +6,7 @@
 use super::RawCrowd;
 use crate::Status;
 use crate::agent::{Call, RawAim, crew_size};
+use crate::effort;
 use crate::engine::Game;
 use crate::level::RawInstance;
 use crate::sort::{sort, sort_by};
@@ -13,10 +14,6 @@ use alloc::vec::Vec;
 use bitplan_tables::OperatorId;
 use core::ops::Range;
 use smallvec::SmallVec;
-
-/// About how many instructions it takes to look at one member, and at one application.
-const MEMBER_EFFORT: u64 = 40;
-const APPLICATION_EFFORT: u64 = 400;
 
 pub(crate) type Slots = SmallVec<[usize; 8]>;
 
@@ -77,7 +74,10 @@ impl RawCrowd {
         if let Some(crews) = self.crews.filter(|_| self.members[slot].agent.has_crew_news()) {
             (crews.muster)(self);
             let applicants = self.ledger.roster.applicants.len() as u64;
-            self.budget.charge(MEMBER_EFFORT * self.members.len() as u64 + APPLICATION_EFFORT * applicants);
+            self.budget.charge(
+                effort::crowd::MUSTER_MEMBER * self.members.len() as u64
+                    + effort::crowd::APPLICATION * applicants,
+            );
         }
     }
 

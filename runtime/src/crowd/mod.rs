@@ -26,7 +26,9 @@ mod tick;
 mod turn;
 
 pub(crate) use beliefs::{Beliefs, OwnFacts};
+pub(crate) use claims::Claims;
 pub(crate) use crews::Crews;
+pub(crate) use jobs::Jobs;
 pub use members::AgentId;
 pub(crate) use members::{Member, RawRun};
 pub(crate) use objects::Regrounding;
@@ -48,6 +50,7 @@ pub(crate) struct RawCrowd {
     pub level: Storage,
     pub generations: Generations,
     pub schema: Schema,
+    pub jobs: Option<&'static Jobs>,
     pub crews: Option<&'static Crews>,
     pub settings: Settings,
     pub members: Members,
@@ -111,6 +114,7 @@ impl RawCrowd {
             level: level.clone(),
             generations: generations.clone(),
             schema,
+            jobs: None,
             crews: None,
             settings: Settings::new(Strategy::NONE),
             members: Members::default(),

@@ -5,6 +5,7 @@ use super::jobs::{Barriers, Postings, Surveyor};
 use super::queue::Urgency;
 use super::{AgentId, Desk, Member, RawCrowd, Task};
 use crate::agent::{Context, Course, Mandate, Need, NoHooks, Prompt, RawAim, Setback, TrackedGame};
+use crate::effort;
 use crate::engine::{Engine, Game};
 use crate::search::UNIT;
 use alloc::{boxed::Box, vec::Vec};
@@ -14,11 +15,6 @@ use core::cell::Cell;
 const LONG_SEARCH: u64 = 1000;
 /// How many such searches are kept paused at a time. Each may come to hold as much memory as the cap allows.
 const MOST_LONG_SEARCHES: usize = 4;
-/// About how many instructions it takes to set a turn up.
-const TURN_EFFORT: u64 = 2500;
-/// The same to ask a member's hooks again, and for each question.
-const POLL_EFFORT: u64 = 700;
-const QUESTION_EFFORT: u64 = 200;
 
 /// Gives the hooks of each member.
 pub(crate) trait Games {
@@ -96,7 +92,7 @@ impl RawCrowd {
         };
         work(member, &mut context, market);
         let searched = allowance - context.mandate.allowance + context.mandate.overrun;
-        let effort = TURN_EFFORT + context.take_effort() + searched.saturating_mul(UNIT);
+        let effort = effort::crowd::TURN + context.take_effort() + searched.saturating_mul(UNIT);
         let evictions = view.evictions;
         ledger.evictions.extend(evictions);
         if desk.inquiry.is_in_use() && !desk.inquiry.is_rehearsed && member.agent.has_search() {
@@ -112,12 +108,13 @@ impl RawCrowd {
 
     /// Works a member's claims out again, and gives about how many instructions that took.
     pub(super) fn stake(&mut self, slot: usize, game: &mut dyn Game) -> u64 {
+        self.members[slot].agent.set_staked(true);
+        self.ledger.claims.map_or(0, |claims| (claims.stake)(self, slot, game))
+    }
+
+    pub(super) fn enter_claims(&mut self, slot: usize, game: &mut dyn Game) -> u64 {
         let Self { members, beliefs, ledger, workspace, level, .. } = self;
         let member = &mut members[slot];
-        member.agent.set_staked(true);
-        if !self.schema.has_claims {
-            return 0;
-        }
         beliefs.load(&member.own);
         let (engine, state, projected) = (
             &mut Engine::new(level.tables(), game, None),
@@ -131,7 +128,7 @@ impl RawCrowd {
         workspace.replay.run(engine, ledger, beliefs.own_mask(), slot, course);
         ledger.set_utility(slot, member.agent.utility());
         ledger.enter(slot, &workspace.replay, member.agent.rules().margin);
-        let effort = TURN_EFFORT + engine.effort;
+        let effort = effort::crowd::TURN + engine.effort;
         self.tell_evictions();
         effort
     }
@@ -193,18 +190,19 @@ impl RawCrowd {
         self.members[slot].is_newcomer = false;
         let was_seeking = self.members[slot].needs_search;
         let allowance = if turn == Turn::Think { 0 } else { self.budget.allowance().min(LONG_SEARCH) };
-        let (has_jobs, mut outcome) = (!self.schema.jobs.is_empty(), None);
+        let (jobs, mut outcome) = (self.jobs, None);
         let effort = self.visit(slot, game, allowance, &mut |member, context, market| {
             let may_seek = member.may_seek_job() && member.seeker.awarded.is_none();
             let Member { agent, seeker, .. } = member;
-            let seeks_job = has_jobs && may_seek;
-            let may_survey = seeks_job && matches!(turn, Turn::Search(urgency) if urgency != Urgency::Urgent);
+            let jobs = jobs.filter(|_| may_seek);
+            let may_survey =
+                jobs.is_some() && matches!(turn, Turn::Search(urgency) if urgency != Urgency::Urgent);
             let was_blocked = seeker.has_blocked_jobs;
             let has_surveyed = may_survey && seeker.wants_survey(market.postings);
-            if has_surveyed {
-                market.surveyor.survey(seeker, agent, context, market.postings, market.barriers);
+            if let Some(jobs) = jobs.filter(|_| has_surveyed) {
+                (jobs.survey)(market.surveyor, seeker, agent, context, market.postings, market.barriers);
             }
-            let offer = if seeks_job { seeker.best_offer(agent, context, market.postings) } else { None };
+            let offer = jobs.and_then(|jobs| (jobs.best_offer)(seeker, agent, context, market.postings));
             let is_news = offer.is_some() || was_blocked != seeker.has_blocked_jobs;
             if has_surveyed && !is_news && !member.needs_search && !agent.is_review_due() {
                 return;
@@ -242,7 +240,7 @@ impl RawCrowd {
         if answers.is_empty() || !agent.rests_on_hooks_alone() {
             return false;
         }
-        self.budget.charge(POLL_EFFORT + QUESTION_EFFORT * answers.len() as u64);
+        self.budget.charge(effort::crowd::POLL + effort::crowd::POLL_PER_QUESTION * answers.len() as u64);
         let expressions = self.level.tables().expressions();
         answers.iter().all(|answer| answer.still_holds(&expressions, game))
     }
@@ -330,12 +328,13 @@ impl RawCrowd {
 
     /// A member's job is taken, or has no plan. It bids for its next, and without one turns to its other goals.
     fn bid_again(&mut self, slot: usize, is_second_choice: bool, game: &mut dyn Game) {
-        let mut offer = None;
+        let (jobs, mut offer) = (self.jobs, None);
         let effort = self.visit(slot, game, 0, &mut |Member { agent, seeker, .. }, context, market| {
-            offer = seeker.best_offer(agent, context, market.postings);
+            let Some(jobs) = jobs else { return };
+            offer = (jobs.best_offer)(seeker, agent, context, market.postings);
             if seeker.is_owed {
-                market.surveyor.survey(seeker, agent, context, market.postings, market.barriers);
-                offer = seeker.best_offer(agent, context, market.postings);
+                (jobs.survey)(market.surveyor, seeker, agent, context, market.postings, market.barriers);
+                offer = (jobs.best_offer)(seeker, agent, context, market.postings);
             }
         });
         self.budget.charge(effort);

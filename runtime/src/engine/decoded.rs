@@ -7,6 +7,7 @@
 use super::memory::{bytes_of, stored, weigh};
 use super::sum::{Sum, Term};
 use super::{Engine, Target, clamp_cost};
+use crate::effort;
 use alloc::vec::Vec;
 use bitplan_tables::model::Comparison;
 use bitplan_tables::{Effect, Expressions, Field, Input, Interval, Literal, Node, NodeId, OperatorId, TRUE};
@@ -234,7 +235,8 @@ impl Decoder {
             && writes.iter().all(|write| {
                 checks.iter().all(|check| check.word != write.word || check.mask & !write.keep == 0)
             });
-        engine.effort += 300 + 150 * (checks.len() + writes.len()) as u64;
+        engine.effort +=
+            effort::decoder::DECODE + effort::decoder::DECODE_PER_PART * (checks.len() + writes.len()) as u64;
         self.operators.push(decoded);
         self.operators.len() as u32 - 1
     }
@@ -256,7 +258,7 @@ impl Decoder {
 
     fn need_all(&mut self, engine: &mut Engine<'_>, decoded: &Decoded, condition: NodeId) {
         let expressions = &engine.expressions;
-        engine.effort += 100;
+        engine.effort += effort::decoder::CONDITION;
         let is_decoded = match expressions.node(condition) {
             Node::And(list) => {
                 return expressions.children.get(list).for_each(|part| self.need_all(engine, decoded, part));
@@ -483,7 +485,7 @@ impl Decoder {
         if decoded.is_general {
             self.spare.clear();
             self.spare.extend_from_slice(state);
-            engine.effort += 200;
+            engine.effort += effort::decoder::APPLY_IN_ENGINE;
             return engine.apply(decoded.id, &self.spare, state);
         }
         let (stores, mut values) =
@@ -493,7 +495,7 @@ impl Decoder {
         }
         self.write(decoded, state, 1);
         stores.iter().zip(values).for_each(|(store, value)| store.field.set(state, value));
-        engine.effort += 100 * stores.len() as u64;
+        engine.effort += effort::decoder::STORE * stores.len() as u64;
     }
 
     /// Whether an operator may change one of these bits.

@@ -1,7 +1,8 @@
 //! Evaluates the nodes of ground expressions.
 
+use super::Engine;
 use super::memo::Kind;
-use super::{Engine, NODE_EFFORT};
+use crate::effort;
 use bitplan_tables::{Input, Interval, Node, NodeId, Operand};
 
 impl Engine<'_> {
@@ -41,7 +42,7 @@ impl Engine<'_> {
     fn part(&mut self, id: NodeId, state: &[u64]) -> bool {
         match self.expressions.literal(id) {
             Some(literal) => {
-                self.effort += NODE_EFFORT;
+                self.effort += effort::engine::NODE;
                 literal.holds(state)
             }
             None => self.exact(id, state) != 0,
@@ -57,7 +58,7 @@ impl Engine<'_> {
             // Any node can be evaluated in full.
             _ => return self.exact(id, state),
         };
-        self.effort += NODE_EFFORT;
+        self.effort += effort::engine::NODE;
         value
     }
 
@@ -67,7 +68,7 @@ impl Engine<'_> {
     }
 
     fn compute(&mut self, id: NodeId, state: &[u64]) -> i64 {
-        self.effort += NODE_EFFORT;
+        self.effort += effort::engine::NODE;
         let children = self.expressions.children;
         match self.expressions.node(id) {
             Node::Literal(literal) => literal.holds(state).into(),
@@ -107,7 +108,7 @@ impl Engine<'_> {
     }
 
     fn compute_real(&mut self, id: NodeId, state: &[u64]) -> f32 {
-        self.effort += NODE_EFFORT;
+        self.effort += effort::engine::NODE;
         match self.expressions.node(id) {
             Node::Real(bits) => f32::from_bits(bits),
             Node::Utility(call) => f32::from_bits(
@@ -144,7 +145,7 @@ impl Engine<'_> {
     }
 
     fn fold(&mut self, id: NodeId, state: &[u64], assume: &dyn Fn(Input) -> Option<Interval>) -> Interval {
-        self.effort += 2 * NODE_EFFORT;
+        self.effort += 2 * effort::engine::NODE;
         let (node, children) = (self.expressions.node(id), self.expressions.children);
         let mut compute = |this: &mut Self| {
             node.interval(
@@ -152,7 +153,7 @@ impl Engine<'_> {
                 |operand| match operand {
                     Operand::Child(child) => this.fold(child, state, assume),
                     Operand::Input(input @ Input::Literal(literal)) => {
-                        this.effort += NODE_EFFORT;
+                        this.effort += effort::engine::NODE;
                         assume(input).unwrap_or_else(|| Interval::exactly(literal.holds(state).into()))
                     }
                     Operand::Input(input) => {

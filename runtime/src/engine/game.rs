@@ -3,12 +3,10 @@
 use super::Engine;
 use super::memo::Memo;
 use super::memory::weigh;
+use crate::effort;
 use alloc::vec::Vec;
 use bitplan_tables::model::Returns;
 use bitplan_tables::{Items, OperatorId, Tables};
-
-/// About how many instructions it takes to put a question to a game that answers at once.
-const QUESTION_EFFORT: u64 = 200;
 
 /// Answers hooks by index, given their arguments' object ids.
 pub trait Game {
@@ -102,7 +100,7 @@ impl Answers {
     #[inline]
     pub(crate) fn allows(&mut self, game: &mut dyn Game, operator: OperatorId, effort: &mut u64) -> bool {
         *slot(&mut self.allowed, operator).get_or_insert_with(|| {
-            *effort += QUESTION_EFFORT;
+            *effort += effort::engine::QUESTION;
             game.allows(operator)
         })
     }
@@ -111,7 +109,7 @@ impl Answers {
     #[inline]
     pub(crate) fn surcharge(&mut self, game: &mut dyn Game, operator: OperatorId, effort: &mut u64) -> u32 {
         *slot(&mut self.surcharges, operator).get_or_insert_with(|| {
-            *effort += QUESTION_EFFORT;
+            *effort += effort::engine::QUESTION;
             game.surcharge(operator)
         })
     }
@@ -131,7 +129,7 @@ impl Engine<'_> {
     pub(super) fn ask(&mut self, call: u32, ask: impl FnOnce(&mut dyn Game, u32, Items<'_>) -> u32) -> u32 {
         let (calls, game, effort) = (self.expressions.calls, &mut *self.game, &mut self.effort);
         let ask = || {
-            *effort += QUESTION_EFFORT;
+            *effort += effort::engine::QUESTION;
             game.recall(call).unwrap_or_else(|| {
                 let mut items = calls.get(call);
                 let answer = ask(game, items.next().unwrap_or(0), items);
@@ -167,7 +165,7 @@ impl Engine<'_> {
             }
             answers.is_delayed = true;
         }
-        self.effort += 15 * u64::from(self.operators.count());
+        self.effort += effort::timetable::DELAY_PER_OPERATOR * u64::from(self.operators.count());
         self.restricted |= answers.is_delayed;
         self.surcharged |= answers.is_delayed;
     }

@@ -7,6 +7,7 @@ mod memo;
 pub(crate) mod memory;
 mod reads;
 mod recursion;
+mod replay;
 mod sum;
 mod target;
 mod time;
@@ -14,18 +15,15 @@ mod time;
 pub(crate) use decoded::Decoder;
 pub use game::{Answers, DefaultHooks, Game};
 pub(crate) use reads::{Reads, mark};
+pub(crate) use replay::{Replay, applicable_row};
 pub(crate) use target::Gate;
 pub use target::Target;
 pub(crate) use time::{Clock, Time};
 
+use crate::effort;
 use alloc::vec::Vec;
 use bitplan_tables::{Effect, Expressions, Goals, Items, OperatorId, Operators, TRUE, Tables};
 use memo::Memo;
-
-/// About how many instructions it takes to evaluate one node.
-const NODE_EFFORT: u64 = 60;
-/// The same for a step of a plan, besides its nodes.
-const STEP_EFFORT: u64 = 300;
 
 /// A word of a state, a mask, and the bits within it.
 pub(crate) type Write = (usize, u64, u64);
@@ -132,15 +130,9 @@ impl<'a> Engine<'a> {
         if self.time == Time::Planned { self.pass_time(operator, state) } else { None }
     }
 
-    /// Changes the state by an applicable operator. Unless that is plain, `look` first sees the state and what is written.
+    /// Changes the state by an applicable operator. `writes` is scratch memory.
     #[inline]
-    pub(crate) fn advance(
-        &mut self,
-        operator: OperatorId,
-        state: &mut [u64],
-        writes: &mut Vec<Write>,
-        look: impl FnOnce(&[u64], &[Write]),
-    ) {
+    pub(crate) fn advance(&mut self, operator: OperatorId, state: &mut [u64], writes: &mut Vec<Write>) {
         if let Some(literals) =
             self.operators.get(operator).plain_effects().filter(|_| self.time != Time::Planned)
         {
@@ -149,25 +141,7 @@ impl<'a> Engine<'a> {
         writes.clear();
         self.writes(operator, state, &mut |word, mask, bits| writes.push((word, mask, bits)));
         writes.extend(self.clock_write(operator, state));
-        look(state, writes);
         writes.iter().for_each(|&(word, mask, bits)| state[word] = state[word] & !mask | bits);
-    }
-
-    /// Carries out a plan in `state`, and gives its cost unless a step cannot run.
-    pub(crate) fn replay(
-        &mut self,
-        plan: &[OperatorId],
-        state: &mut [u64],
-        writes: &mut Vec<Write>,
-    ) -> Option<u64> {
-        let mut cost = 0;
-        for &operator in plan {
-            self.effort += STEP_EFFORT;
-            self.applicable(operator, state).then_some(())?;
-            cost += u64::from(self.cost(operator, state));
-            self.advance(operator, state, writes, |_, _| {});
-        }
-        Some(cost)
     }
 
     /// Visits each write that an applicable operator makes in `state`: a word, a mask, and the bits within it.
@@ -180,7 +154,7 @@ impl<'a> Engine<'a> {
         write: &mut dyn FnMut(usize, u64, u64),
     ) {
         self.operators.get(operator).effects().for_each(|effect| {
-            self.effort += NODE_EFFORT;
+            self.effort += effort::engine::NODE;
             match effect {
                 Effect::Clear(when, _) | Effect::Set(when, _) if when != TRUE && !self.test(when, state) => {}
                 Effect::Clear(_, bits) => bits.masks().for_each(|(word, mask)| write(word, mask, 0)),

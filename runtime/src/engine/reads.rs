@@ -1,7 +1,8 @@
 //! What expressions, goals and operators read.
 
 use super::memo::Kind;
-use super::{Engine, NODE_EFFORT, Target};
+use super::{Engine, Target};
+use crate::effort;
 use bitplan_tables::{Expressions, Input, Interval, Literal, Node, NodeId, OperatorId, TRUE};
 
 /// Is told of each input, perhaps more than once.
@@ -85,10 +86,10 @@ impl Engine<'_> {
         if id == TRUE {
             return;
         }
-        self.effort += 2 * NODE_EFFORT;
+        self.effort += 2 * effort::engine::NODE;
         let (node, children) = (self.expressions.node(id), self.expressions.children);
         if let Node::Same(pairing, holds) = node {
-            self.effort += NODE_EFFORT * u64::from(pairing.count);
+            self.effort += effort::engine::NODE * u64::from(pairing.count);
             return pairing
                 .literals(holds)
                 .flatten()
@@ -109,7 +110,7 @@ impl Engine<'_> {
                         continue;
                     }
                 };
-                this.effort += NODE_EFFORT;
+                this.effort += effort::engine::NODE;
                 input.into_iter().for_each(|input| visit(&this.expressions, input));
             }
             Interval::ANY

@@ -1,7 +1,8 @@
 //! Finds the least fixpoint of a group of recursive conditions, in time that follows the group's rules.
 
+use super::Engine;
 use super::memory::weigh;
-use super::{Engine, NODE_EFFORT};
+use crate::effort;
 use alloc::vec::Vec;
 use bitplan_tables::Derived;
 
@@ -57,7 +58,7 @@ impl Engine<'_> {
         fixpoints.solved.resize(fixpoints.solved.len().max(group as usize + 1), 0);
         if fixpoints.solved[group as usize] != epoch {
             let outer = fixpoints.ready.len();
-            self.effort += u64::from(fixpoints.begin(&derived, group)) * NODE_EFFORT;
+            self.effort += u64::from(fixpoints.begin(&derived, group)) * effort::engine::NODE;
             while self.fixpoints().1.ready.len() > outer {
                 let rule = self.fixpoints().1.ready.pop().unwrap_or_default();
                 let head = derived.head.get(rule);

@@ -1,14 +1,12 @@
 //! The clock: how long a step must wait, and how far it moves the time on.
 
 use super::{Engine, Target, Write};
+use crate::effort;
 use bitplan_tables::{Field, GoalKind, Node, NodeId, OperatorId, TRUE, Tables};
 use smallvec::SmallVec;
 
 /// A copy of a state in which to try other times. Only one of over 8,192 bits allocates.
 type Trial = SmallVec<[u64; 128]>;
-
-/// About how many instructions it takes to look a window up.
-const WINDOW_EFFORT: u64 = 150;
 
 /// What an engine makes of the clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -137,7 +135,7 @@ impl Engine<'_> {
     /// How long it is until a window opens, if it ever does. It tries only the times at which a comparison turns.
     #[inline(never)]
     pub(crate) fn wait_for(&mut self, window: u32, state: &[u64]) -> Option<i64> {
-        self.effort += WINDOW_EFFORT;
+        self.effort += effort::engine::WINDOW;
         let condition = self.window(window);
         if condition == TRUE || self.test(condition, state) {
             return Some(0);

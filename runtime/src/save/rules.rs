@@ -4,7 +4,7 @@ use super::LostKind;
 use super::digest::{code, decode, record};
 use super::names::{Namer, Resolver};
 use crate::Search;
-use crate::agent::{DEFAULT_RULES, Rules};
+use crate::agent::{DEFAULT_RULES, Rules, Shuffler};
 use crate::search::Optimizer;
 use alloc::{string::String, vec::Vec};
 use core::time::Duration;
@@ -92,6 +92,7 @@ impl Resolver<'_> {
             retry_delay: record.retry_delay,
             search_limit: record.search_limit,
             order_seed: record.order_seed,
+            shuffler: Shuffler::of(record.order_seed),
             reconsider_every: additions
                 .and_then(|additions| additions.reconsider_every)
                 .or(DEFAULT_RULES.reconsider_every.filter(|_| !is_version_3)),

@@ -8,7 +8,7 @@
 use super::path::Path;
 use super::scratch::{copy, weigh};
 use super::{Progress, Quality, Search, Searcher, Settings, Steps};
-use crate::engine::{Engine, Game, Write};
+use crate::engine::{Engine, Game, Replay};
 use alloc::vec::Vec;
 use bitplan_tables::{Objective, Tables};
 
@@ -33,11 +33,10 @@ pub(super) struct Ascent {
     pub has_read_clock: bool,
     /// The start, with the bar at its lowest.
     origin: Vec<u64>,
-    state: Vec<u64>,
-    writes: Vec<Write>,
+    replay: Replay,
 }
 
-weigh!(Ascent: best, origin, state, writes);
+weigh!(Ascent: best, origin, replay);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 enum Stage {
@@ -183,9 +182,8 @@ impl Searcher {
             ascent.best.operators.extend(found.operators);
             ascent.best.cost = found.cost;
             let engine = &mut Engine::new(tables, game, Some(&mut self.answers));
-            copy(&mut ascent.state, &self.start);
-            engine.replay(&ascent.best.operators, &mut ascent.state, &mut ascent.writes);
-            ascent.value = Some(engine.integer(objective.value, &ascent.state));
+            ascent.replay.run(engine, &self.start, &ascent.best.operators);
+            ascent.value = Some(engine.integer(objective.value, &ascent.replay.state));
             ascent.most_work = ascent.most_work.max(work);
             ascent.failures = 0;
         } else if let Stage::Trying(bar, _) = ascent.stage {

@@ -7,6 +7,7 @@ use super::masks::{MaskSearch, Oracle, Problem};
 use super::scratch::weigh;
 use super::tuning::UNIT;
 use super::{Progress, Quality, Search, Settings, Steps, solved};
+use crate::effort;
 use crate::engine::{Answers, Engine, Game, Target, clamp_cost};
 use bitplan_tables::{Expressions, FALSE, Node, NodeId, OperatorId, Operators, TRUE, Tables};
 
@@ -80,7 +81,7 @@ impl FlagSearch {
                 return Progress::Paused;
             }
             self.work = self.effort / UNIT + 1;
-            self.effort += 150;
+            self.effort += effort::masks::TURN;
             self.stage = self.step(task, operators);
         }
     }
@@ -163,7 +164,7 @@ impl<const EVALUATES: bool> FlagTask<'_, EVALUATES> {
         let cost = match price.plain_cost() {
             Some(cost) => cost,
             None => {
-                *effort += 1200;
+                *effort += effort::masks::HOOKED_PRICE;
                 (self.value(price.guard(), self.start) != 0).then_some(())?;
                 clamp_cost(self.value(price.cost(), self.start))
             }

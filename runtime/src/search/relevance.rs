@@ -2,6 +2,7 @@
 
 use super::scratch::{reset, weigh};
 use super::task::Task;
+use crate::effort;
 use crate::engine::{Engine, mark};
 use alloc::vec::Vec;
 use bitplan_tables::{Effect, Expressions, Indexes, Input, Literal, OperatorId, TRUE};
@@ -43,7 +44,7 @@ impl Relevance {
         reset(&mut self.wanted, task.indexes.writers.len() as usize, false);
         self.open.clear();
         (self.rest, self.reads_hook, self.count) = (0..0, false, 0);
-        task.spend(300 + self.wanted.len() / 16);
+        task.spend(effort::relevance::BEGIN + self.wanted.len() / 16);
         let Task { engine, indexes, target, .. } = task;
         target.literals.iter().for_each(|literal| self.want_literal(indexes, *literal));
         target
@@ -69,7 +70,7 @@ impl Relevance {
         let writers = task.indexes.writers;
         let end = task.slice_end();
         while task.engine.effort < end {
-            task.spend(30);
+            task.spend(effort::relevance::WRITER);
             match self.rest.next() {
                 Some(at) => self.include(task, OperatorId(writers.items.get(at))),
                 None => {
@@ -88,10 +89,10 @@ impl Relevance {
         }
         self.operators[operator.index() / 64] |= 1 << (operator.0 % 64);
         self.count += 1;
-        task.spend(150);
+        task.spend(effort::relevance::INCLUDE);
         let Task { engine, indexes, .. } = task;
         for literal in engine.operators.get(operator).pre() {
-            engine.effort += if literal.value() { 0 } else { 400 };
+            engine.effort += if literal.value() { 0 } else { effort::relevance::NEGATIVE_NEED };
             if !literal.value() && only_sets(engine, operator, literal.negated()) {
                 self.mask[literal.word()] |= literal.mask();
             } else {
@@ -107,7 +108,7 @@ impl Relevance {
         }
         if !is_plain || engine.has_clock {
             engine.behavior_reads(operator, &mut |expressions, input| self.want(indexes, expressions, input));
-            engine.effort += 500;
+            engine.effort += effort::relevance::EXPRESSIONS;
         }
     }
 

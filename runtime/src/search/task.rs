@@ -1,6 +1,7 @@
 //! All that one search reads.
 
 use super::tuning::Tuning;
+use crate::effort;
 use crate::engine::{Engine, Target, Time};
 use bitplan_tables::{Effect, Indexes, Literal, OperatorId, Relaxed, Routes, ones};
 
@@ -69,7 +70,7 @@ impl<'a> Task<'a> {
         for (word, index) in state.iter().zip(0..) {
             for bit in ones(word & self.indexes.keys.word(index)) {
                 let keyed = self.indexes.keyed.get(64 * index + bit);
-                self.spend(30 + 50 * keyed.len());
+                self.spend(effort::portfolio::KEY + effort::portfolio::KEYED_OPERATOR * keyed.len());
                 for operator in keyed.map(OperatorId) {
                     if self.engine.operators.get(operator).pre().skip(1).all(|literal| literal.holds(state)) {
                         visit(self, operator);
@@ -77,7 +78,10 @@ impl<'a> Task<'a> {
                 }
             }
         }
-        self.spend(50 * self.indexes.unkeyed.len() as usize + 25 * state.len());
+        self.spend(
+            effort::portfolio::UNKEYED_OPERATOR * self.indexes.unkeyed.len() as usize
+                + effort::portfolio::KEY_WORD * state.len(),
+        );
         for operator in self.indexes.unkeyed.iter().map(OperatorId) {
             if self.engine.operators.get(operator).pre().all(|literal| literal.holds(state)) {
                 visit(self, operator);
@@ -95,7 +99,7 @@ impl<'a> Task<'a> {
     ) {
         let mut achievers = self.indexes.writers.get(self.indexes.list_of_literal(literal));
         if achievers.len() <= SHORT_LIST {
-            self.spend(60 * achievers.len());
+            self.spend(effort::portfolio::ACHIEVER * achievers.len());
             while let Some(operator) = self.engine.next_applicable(&mut achievers, state) {
                 visit(self, operator);
             }

@@ -120,7 +120,12 @@ impl Cell<'_> {
 
     /// Sets one of its `count` bits, and clears the others.
     #[inline(always)]
-    pub(super) fn set_choice(self, words: &mut (impl WordsMut + ?Sized), choice: u32, count: u32) -> Option<()> {
+    pub(super) fn set_choice(
+        self,
+        words: &mut (impl WordsMut + ?Sized),
+        choice: u32,
+        count: u32,
+    ) -> Option<()> {
         if self.bit % 64 + count > 64 {
             return set_long_choice(words, self.bit, choice, count);
         }

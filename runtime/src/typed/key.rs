@@ -4,9 +4,9 @@ use super::cell::{Cell, Values, Words, WordsMut};
 use super::raw::is_current;
 use super::{Domain, Id, Object};
 use crate::level::Generations;
+use bitplan_tables::model::{self, ObjectId};
 use bitplan_tables::{Address, Tables};
 use core::fmt;
-use bitplan_tables::model::{self, ObjectId};
 use core::marker::PhantomData;
 
 /// A fact that holds a `V`. The generated module has a function for each fact that makes one.

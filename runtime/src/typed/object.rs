@@ -150,7 +150,9 @@ pub fn next_number<D: Domain>(arguments: &mut impl Iterator<Item = u32>) -> i32 
 pub fn position(ids: &[u32], id: Id) -> usize {
     match ids {
         // The ids are a constant, so rustc makes this choice.
-        [first, .., last] if (last - first) as usize == ids.len() - 1 => id.number.saturating_sub(*first) as usize,
+        [first, .., last] if (last - first) as usize == ids.len() - 1 => {
+            id.number.saturating_sub(*first) as usize
+        }
         _ => ids.partition_point(|other| *other < id.number),
     }
 }

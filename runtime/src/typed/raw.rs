@@ -1,7 +1,7 @@
 //! Between a domain's own types and the untyped values that agents and crowds keep.
 
 use super::{Domain, Id, Instance};
-use crate::agent::{Punctuality, Schema, Teamwork};
+use crate::agent::{Punctuality, Schema, Scripts, Teamwork};
 use crate::level::{Argument, Generations, RawInstance};
 use crate::search::Settings;
 
@@ -10,7 +10,7 @@ pub(crate) const fn schema<D: Domain>() -> Schema {
         goals: D::Goal::NAMES.len() as u32,
         jobs: D::JOBS,
         shared: D::SHARED,
-        has_claims: D::HAS_CLAIMS,
+        scripts: const { if D::STRATEGY.decomposer.is_some() { Some(&Scripts::LINKED) } else { None } },
         punctuality: const { if D::STRATEGY.has_clock() { Some(&Punctuality::LINKED) } else { None } },
         teamwork: const { if D::HAS_CREWS { Some(&Teamwork::LINKED) } else { None } },
         link: |settings| Settings { strategy: D::STRATEGY, ..settings },

@@ -179,7 +179,11 @@ pub(super) fn unset(facts: &Facts<'_>, fact: impl Instance) -> Slot {
 
 /// An object of a fact or a value that has left its pool.
 #[inline]
-pub(super) fn missing_object<D: Domain>(fact: D::Fact, value: Value, exists: impl Fn(Id) -> bool) -> Option<Id> {
+pub(super) fn missing_object<D: Domain>(
+    fact: D::Fact,
+    value: Value,
+    exists: impl Fn(Id) -> bool,
+) -> Option<Id> {
     if !D::HAS_POOLS {
         return None;
     }

@@ -4,7 +4,7 @@ use bitplan::{Agent, Crowd, Domain, FactValue, Key, State, Value};
 use std::fmt::Debug;
 
 bitplan::domain! {
-    #[allow(unused_fact, unreachable_verb)]
+    #[allow(unread_fact)]
     mod farm;
     type Thing;
     type Cow: Thing;
@@ -24,7 +24,7 @@ bitplan::domain! {
     sensed leader: Cow;
     sensed full(Crate);
     sensed held: Option<Crate>;
-    shared sensed hay(Shed): 0..=9;
+    shared hay(Shed): 0..=9;
     fixed tame(Cow);
     var led(Cow);
     derived dry = !wet;

@@ -4,15 +4,12 @@
 
 use super::Evidence;
 use crate::agent::{Restrictions, clear_mask};
+use crate::effort;
 use crate::engine::{Clock, Engine, Target, mark};
 use alloc::vec::Vec;
 use bitplan_tables::{Expressions, Indexes, Input, Literal, OperatorId};
 use core::ops::Range;
 use fixedbitset::FixedBitSet;
-
-/// About how many instructions it takes to pass an operator in a list, and to look into it.
-const ENTRY_EFFORT: u64 = 30;
-const OPERATOR_EFFORT: u64 = 250;
 
 #[derive(Default)]
 pub(crate) struct Cone {
@@ -62,7 +59,7 @@ impl Cone {
     pub fn advance(&mut self, engine: &mut Engine<'_>, restrictions: &Restrictions, end: u64) -> bool {
         let indexes = engine.tables.indexes();
         while engine.effort < end {
-            engine.effort += ENTRY_EFFORT;
+            engine.effort += effort::evidence::PASS_OPERATOR;
             let Some(entry) = self.rest.next() else {
                 let Some(list) = self.open.pop() else { return true };
                 self.rest = indexes.writers.range(list);
@@ -76,7 +73,7 @@ impl Cone {
                 self.closed.push(operator);
                 continue;
             }
-            engine.effort += OPERATOR_EFFORT;
+            engine.effort += effort::evidence::TRACE_OPERATOR;
             engine.operators.get(operator).pre().for_each(|literal| self.want_literal(&indexes, literal));
             engine
                 .behavior_reads(operator, &mut |expressions, input| self.want(&indexes, expressions, input));

@@ -10,12 +10,10 @@ pub(super) use cone::Cone;
 pub(crate) use refuter::{Closure, Refuter};
 
 use super::Watch;
+use crate::effort;
 use crate::engine::Engine;
 use alloc::vec::Vec;
 use bitplan_tables::{NodeId, OperatorId};
-
-/// About how many instructions it takes to compare one window of a watch.
-const WINDOW_EFFORT: u64 = 15;
 
 #[derive(Clone, Default)]
 pub(crate) struct Evidence {
@@ -41,7 +39,7 @@ impl Evidence {
 
     /// Whether the part that is about facts holds in `state`.
     pub fn holds_in(&self, engine: &mut Engine<'_>, state: &[u64]) -> bool {
-        engine.effort += WINDOW_EFFORT * (4 + self.watch.len() + self.inputs.len()) as u64;
+        engine.effort += effort::evidence::WATCH_WINDOW * (4 + self.watch.len() + self.inputs.len()) as u64;
         !self.watch.has_changed(state)
             && (!self.inputs.has_changed(state)
                 || self.conditions.iter().all(|node| !engine.test(*node, state)))

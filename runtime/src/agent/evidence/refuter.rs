@@ -9,6 +9,7 @@
 
 use super::Evidence;
 use crate::agent::clear_mask;
+use crate::effort;
 use crate::engine::{Engine, Reads, Target};
 use alloc::vec::Vec;
 use bitplan_tables::model::{Arithmetic, Comparison};
@@ -19,12 +20,8 @@ use bitplan_tables::{
 /// A longer chain of conditions, or of arithmetic, is not followed.
 const MOST_DEPTH: u32 = 48;
 const MOST_ARITHMETIC_DEPTH: u32 = 6;
-/// About how many instructions one goal may take, and how many one condition and one operator do.
+/// About how many instructions one goal may take.
 const MOST_EFFORT: u64 = 500_000;
-const CONDITION_EFFORT: u64 = 120;
-const OPERATOR_EFFORT: u64 = 150;
-/// The same to pass one value of two facts that are compared.
-const PAIR_EFFORT: u64 = 15;
 
 /// Whether a character may use an operator.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -139,7 +136,8 @@ impl Refuter {
         evidence.verbs.dedup();
         crate::sort::sort(&mut evidence.closed);
         evidence.closed.dedup();
-        engine.effort += CONDITION_EFFORT * self.premises.len() as u64 + 2 * state.len() as u64;
+        engine.effort += effort::evidence::REFUTE_CONDITION * self.premises.len() as u64
+            + effort::evidence::CONCLUDE_PER_WORD * state.len() as u64;
     }
 
     fn mark_of(&self, premise: Premise) -> Mark {
@@ -167,7 +165,7 @@ impl Refuter {
         premise: Premise,
         stays_false: &mut dyn FnMut(&mut Self, &mut Case<'_, '_>) -> bool,
     ) -> bool {
-        case.engine.effort += CONDITION_EFFORT;
+        case.engine.effort += effort::evidence::REFUTE_CONDITION;
         match self.mark_of(premise) {
             Mark::Unknown if case.depth < MOST_DEPTH && case.engine.effort < case.end => {}
             mark => return mark == Mark::Never,
@@ -194,7 +192,7 @@ impl Refuter {
     }
 
     fn never_runs(&mut self, case: &mut Case<'_, '_>, id: OperatorId) -> bool {
-        case.engine.effort += OPERATOR_EFFORT;
+        case.engine.effort += effort::evidence::REFUTE_OPERATOR;
         let operator = case.engine.operators.get(id);
         let (mut literals, condition) = (operator.pre(), operator.condition());
         if literals.clone().any(|literal| self.mark_of(Premise::Literal(literal)) == Mark::Never) {
@@ -223,7 +221,7 @@ impl Refuter {
         if id == TRUE || id == FALSE || case.engine.effort >= case.end {
             return id == FALSE;
         }
-        case.engine.effort += CONDITION_EFFORT / 2;
+        case.engine.effort += effort::evidence::REFUTE_CONDITION / 2;
         let children = case.engine.expressions.children;
         match case.engine.expressions.node(id) {
             Node::Literal(literal) => self.never_literal(case, literal),
@@ -234,7 +232,7 @@ impl Refuter {
                 let state = case.state;
                 let present =
                     pairing.literals(true).filter(|pair| pair.iter().any(|literal| literal.holds(state)));
-                case.engine.effort += PAIR_EFFORT * u64::from(pairing.count);
+                case.engine.effort += effort::evidence::REFUTE_PAIR * u64::from(pairing.count);
                 present
                     .chain(pairing.literals(true))
                     .all(|pair| pair.into_iter().any(|literal| self.never_literal(case, literal)))
@@ -273,7 +271,7 @@ impl Refuter {
             return true;
         }
         case.indexes.writers.get(case.indexes.list_of_field(field)).map(OperatorId).all(|operator| {
-            case.engine.effort += OPERATOR_EFFORT;
+            case.engine.effort += effort::evidence::REFUTE_OPERATOR;
             let may_help = case.engine.operators.get(operator).effects().any(|effect| match effect {
                 Effect::Store(stored, value) if stored == field => {
                     let change = Trend::of_change(&case.engine.expressions, value, field, 0);

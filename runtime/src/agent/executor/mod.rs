@@ -8,8 +8,8 @@ pub(crate) use validation::Fault;
 pub(super) use validation::{PRUNING_EFFORT, first_breach};
 
 use crate::engine::Engine;
+use crate::engine::applicable_row;
 use crate::level::{Generations, RawInstance};
-use crate::simulator::applicable_row;
 use alloc::vec::Vec;
 use bitplan_tables::{OperatorId, Rows};
 

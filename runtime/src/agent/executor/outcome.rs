@@ -5,16 +5,14 @@
 //! somebody else has been at it, and the action will leave 1. If it has none, the action's effect no longer fits.
 
 use super::{Executor, Fate, Running};
+use crate::effort;
 use crate::engine::Engine;
+use crate::engine::applicable_row;
 use crate::level::{RawInstance, slot_of};
-use crate::simulator::applicable_row;
 use alloc::{borrow::ToOwned, vec, vec::Vec};
 use bitplan_tables::model::{FactId, Value};
 use bitplan_tables::{Effect, Facts, Literal, OperatorId, Slot, Tables, ones};
 use smallvec::SmallVec;
-
-/// About how many instructions it takes to note one write.
-const WRITE_EFFORT: u64 = 150;
 
 /// What an action does to one word of a state. It covers each fact whole.
 #[derive(Clone, Copy)]
@@ -68,7 +66,7 @@ impl Executor {
             }),
             None => engine.writes(operator, state, &mut write),
         }
-        engine.effort += WRITE_EFFORT * (2 + changes.len() as u64);
+        engine.effort += effort::thought::PREDICT_WRITE * (2 + changes.len() as u64);
         self.outcome.clear();
         self.outcome.reserve_exact(changes.len());
         self.outcome.extend(changes);

@@ -3,10 +3,11 @@
 use super::{Executor, Fate};
 use crate::agent::watch::{clear_mask, covers};
 use crate::agent::{Context, Scratch, Stance};
-use crate::engine::{Engine, Reads, Target, mark};
-use crate::simulator::{Span, applicable_row};
+use crate::effort;
+use crate::engine::{Engine, Reads, Replay, Target, applicable_row, mark};
+use crate::simulator::Span;
 use crate::sort::sort;
-use alloc::{borrow::ToOwned, vec::Vec};
+use alloc::vec::Vec;
 use bitplan_tables::{Input, NodeId, OperatorId, TRUE, Tables};
 
 /// About how many instructions one look for needless steps may take. A long plan gets another look later.
@@ -14,8 +15,6 @@ pub(crate) const PRUNING_EFFORT: u64 = 300_000;
 const MOST_PRUNINGS: usize = 64;
 /// A partial order takes time and memory in the square of a plan's length. Longer plans are only stirred.
 const MOST_ORDERED_STEPS: usize = 128;
-/// About how many instructions it takes to see what one step reads.
-const STEP_EFFORT: u64 = 800;
 
 /// Where a plan fails.
 #[derive(Clone, Copy)]
@@ -35,19 +34,15 @@ pub(in crate::agent) fn first_breach(
     kept: &[u32],
     from: &[u64],
     steps: &[OperatorId],
-    [state, next]: [&mut Vec<u64>; 2],
+    replay: &mut Replay,
 ) -> Option<usize> {
     if kept.is_empty() {
         return None;
     }
-    from.clone_into(state);
-    next.resize(state.len(), 0);
+    replay.begin(from);
     steps.iter().position(|step| {
-        engine.effort += STEP_EFFORT + state.len() as u64;
-        let Some(operator) = applicable_row(engine, *step, state) else { return false };
-        engine.apply(operator, state, next);
-        core::mem::swap(state, next);
-        !engine.keeps(kept, state)
+        engine.effort += effort::thought::READ_STEP + from.len() as u64;
+        replay.attempt_action(engine, *step) && !engine.keeps(kept, &replay.state)
     })
 }
 
@@ -98,9 +93,10 @@ impl Executor {
 
     /// After [`project_settled`](Self::project_settled): breaks the plan before a step that would undo a kept goal.
     pub(in crate::agent) fn check_kept(&mut self, context: &mut Context<'_>) -> Result<(), Fault> {
-        let Scratch { kept, projected, spare_mask, simulator, .. } = &mut *context.scratch;
-        let buffers = [spare_mask, &mut simulator.state];
-        let Some(place) = first_breach(&mut context.engine, kept, projected, &self.steps, buffers) else {
+        let Scratch { kept, projected, simulator, .. } = &mut *context.scratch;
+        let Some(place) =
+            first_breach(&mut context.engine, kept, projected, &self.steps, &mut simulator.replay)
+        else {
             return Ok(());
         };
         let fault = Fault::Step(self.steps[place]);
@@ -121,8 +117,9 @@ impl Executor {
         let objective = target.objective(engine.tables);
         if let Some(objective) = objective {
             simulator.reaches(engine, Span { from: projected, target }, &self.steps);
-            let value =
-                engine.integer(objective.value, &simulator.state).clamp(i32::MIN.into(), i32::MAX.into());
+            let value = engine
+                .integer(objective.value, &simulator.replay.state)
+                .clamp(i32::MIN.into(), i32::MAX.into());
             engine.expressions.field(objective.bar).set(projected, value);
         }
         let mut needed =
@@ -227,7 +224,8 @@ impl Executor {
         if self.steps.len() > MOST_ORDERED_STEPS {
             return scratch.simulator.stir(engine, &scratch.projected, &mut self.steps, seed);
         }
-        engine.effort += length * (3000 + 60 * length);
+        engine.effort +=
+            length * (effort::thought::SHUFFLE_PER_STEP + effort::thought::SHUFFLE_PER_PAIR * length);
         if scratch.order.analyze(engine, &scratch.projected, &self.steps, &scratch.target).is_ok() {
             scratch.order.shuffle(&mut self.steps, seed);
         }
@@ -263,7 +261,7 @@ impl Executor {
                     Input::Hook => reads_hook = true,
                 });
             }
-            engine.effort += STEP_EFFORT;
+            engine.effort += effort::thought::READ_STEP;
         }
         sort(supplies);
         // A supply is ample for as long as its top bit stays set, if that bit alone is worth what the plan takes.

@@ -6,15 +6,13 @@
 use super::Methods;
 use crate::agent::executor::Change;
 use crate::agent::{clear_mask, is_far_above};
+use crate::effort;
 use crate::engine::Engine;
 use crate::search::{Entry, Place, mark_method, mark_test};
 use crate::sort::{sort, sort_by};
 use alloc::{borrow::ToOwned, vec::Vec};
 use bitplan_tables::{Hierarchy, Literal, MethodId, NodeId};
 use core::ops::Range;
-
-/// About how many instructions it takes to look at one binding, besides its expressions.
-const BINDING_EFFORT: u64 = 80;
 
 /// What the choices in a plan rest on.
 #[derive(Clone, Default)]
@@ -45,7 +43,7 @@ impl Choices {
             clear_mask(&mut self.reads, state.len());
         }
         for method in self.challengers.drain(..).flat_map(|(start, end)| start..end).map(MethodId) {
-            engine.effort += BINDING_EFFORT;
+            engine.effort += effort::thought::BINDING;
             mark_method(engine, method, &mut self.reads);
             mark_test(engine, core::iter::empty(), hierarchy.utility(method), &mut self.reads);
         }
@@ -161,7 +159,7 @@ pub(super) fn is_outranked(engine: &mut Engine<'_>, method: MethodId, state: &[u
 pub(super) fn can_begin(engine: &mut Engine<'_>, method: MethodId, state: &[u64]) -> bool {
     let hierarchy = engine.tables.hierarchy();
     let mut method = hierarchy.method(method);
-    engine.effort += BINDING_EFFORT;
+    engine.effort += effort::thought::BINDING;
     method.needs.all(|need| hierarchy.need(need).0.holds(state)) && engine.test(method.condition, state)
 }
 

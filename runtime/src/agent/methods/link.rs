@@ -27,7 +27,7 @@ pub(crate) struct Scripts {
 }
 
 impl Scripts {
-    pub const LINKED: &Self = &Self {
+    pub const LINKED: Self = Self {
         prime: RawAgent::prime,
         fit_script: RawAgent::fit_script,
         take_script: RawAgent::take_script,

@@ -4,23 +4,23 @@
 //! the open methods, and that one search interrupts, goes on or repairs.
 
 mod choice;
+mod link;
 mod pursuit;
 mod snapshot;
 
+pub(crate) use link::{Scripts, SuspendedSnapshots};
 pub(crate) use snapshot::MethodsSnapshot;
 #[cfg(feature = "serde")]
 pub(crate) use snapshot::OpenMethod;
 
 use super::RawAim;
+use crate::effort;
+use crate::engine::applicable_row;
 use crate::engine::{Engine, Target};
 use crate::search::{Entry, Resumption, Visit, Walk, mark_method};
-use crate::simulator::applicable_row;
 use alloc::vec::Vec;
 use bitplan_tables::{Hierarchy, Literal, MethodId, NodeId, Step};
 use choice::{Choices, can_begin, is_outranked, is_repeated};
-
-/// About how many instructions it takes to follow one entry of an outline.
-const ENTRY_EFFORT: u64 = 200;
 
 #[derive(Clone, Default)]
 pub(super) struct Methods {
@@ -186,7 +186,7 @@ fn can_follow(
     let (hierarchy, goals) = (engine.tables.hierarchy(), engine.tables.goals());
     next.resize(state.len(), 0);
     while let Some(visit) = walk.next(&hierarchy, outline) {
-        engine.effort += ENTRY_EFFORT;
+        engine.effort += effort::thought::FOLLOW_OUTLINE_ENTRY;
         let holds = match visit {
             Visit::Enter(_, true) | Visit::Leave(_) => true,
             Visit::Enter(id, false) => {

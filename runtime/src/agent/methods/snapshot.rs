@@ -1,6 +1,6 @@
 //! The open methods in terms that mean the same when tables are numbered anew.
 
-use super::{Methods, Suspended};
+use super::{Methods, Suspended, SuspendedSnapshots};
 use crate::agent::{RawAgent, RawAim};
 use crate::level::{Generations, RawInstance, slot_of};
 use crate::search::Place;
@@ -32,10 +32,7 @@ impl RawAgent {
         Some(self.methods()?.snapshot(tables, self.executor.ongoing().is_some(), &self.generations))
     }
 
-    pub(in crate::agent) fn snapshot_suspended(
-        &self,
-        tables: Tables<'_>,
-    ) -> Vec<(RawAim, f32, MethodsSnapshot)> {
+    pub(in crate::agent) fn snapshot_suspended(&self, tables: Tables<'_>) -> SuspendedSnapshots {
         let suspended = self.extras.get().into_iter().flat_map(|extras| &extras.suspended);
         suspended
             .map(|one| {
@@ -48,7 +45,7 @@ impl RawAgent {
     pub(in crate::agent) fn restore_methods(
         &mut self,
         current: Option<MethodsSnapshot>,
-        suspended: Vec<(RawAim, f32, MethodsSnapshot)>,
+        suspended: SuspendedSnapshots,
         tables: Tables<'_>,
     ) {
         let goals = tables.goals();

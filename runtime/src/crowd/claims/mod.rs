@@ -5,10 +5,12 @@
 //! shows both to a thought.
 
 mod amounts;
+mod link;
 mod places;
 mod stake;
 mod view;
 
+pub(crate) use link::Claims;
 pub(super) use places::Admission;
 pub(super) use stake::Replay;
 pub(super) use view::View;
@@ -25,6 +27,8 @@ use places::Hold;
 
 #[derive(Default)]
 pub(crate) struct Ledger {
+    /// Without it, the domain claims nothing.
+    pub claims: Option<&'static Claims>,
     /// Each object with each operator that claims it, sorted.
     users: Vec<(u32, OperatorId)>,
     /// The rows of the facts that claim what they hold.

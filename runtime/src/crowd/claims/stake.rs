@@ -4,16 +4,14 @@ use super::Ledger;
 use super::amounts::Amount;
 use super::places::Hold;
 use crate::agent::Course;
+use crate::effort;
+use crate::engine::applicable_row;
 use crate::engine::{Engine, Write};
 use crate::level::slot_of;
 use crate::random::combine;
-use crate::simulator::applicable_row;
 use alloc::{borrow::ToOwned, vec::Vec};
 use bitplan_tables::model::Value;
 use bitplan_tables::{Facts, FieldId, OperatorId};
-
-/// About how many instructions it takes to run one step, besides its expressions.
-const STEP_EFFORT: u64 = 1200;
 
 /// The claims of one course, and the memory to find them.
 #[derive(Default)]
@@ -22,8 +20,10 @@ pub(in crate::crowd) struct Replay {
     pub(super) holds: Vec<(u32, Option<OperatorId>, Hold)>,
     pub(super) amounts: Vec<(FieldId, Amount)>,
     pub(super) writes: Vec<Write>,
-    pub(super) state: Vec<u64>,
-    pub(super) step_writes: Vec<Write>,
+    state: Vec<u64>,
+    step_writes: Vec<Write>,
+    /// The same steps, with some of the claimed changes.
+    pub(super) trial: crate::engine::Replay,
     /// The real state, on which others' writes are tried.
     pub(super) later: Vec<u64>,
     pub(super) mask: Vec<u64>,
@@ -67,7 +67,7 @@ impl Replay {
         if steps.is_empty() && !course.running.as_ref().is_some_and(has_claims) {
             return;
         }
-        engine.effort += 3 * course.state.len() as u64;
+        engine.effort += effort::crowd::STAKE_PER_WORD * course.state.len() as u64;
         course.state.clone_into(&mut self.state);
         let (mut arrival, is_running) = (0, course.running.is_some());
         for (place, step) in course.running.iter().chain(steps).enumerate() {
@@ -136,7 +136,7 @@ impl Replay {
                     held_objects(&facts, &ledger.holding_facts, &self.state).any(|held| held == object);
             }
             arrival = end;
-            engine.effort += STEP_EFFORT;
+            engine.effort += effort::crowd::STAKE_STEP;
         }
         self.amounts.retain(|(_, amount)| amount.change != 0);
     }

@@ -4,19 +4,12 @@ use super::amounts::{Amount, Extent, Spread};
 use super::places::{Access, Hold};
 use super::{Eviction, Ledger, Replay, Right};
 use crate::agent::{Attempt, Course, Restrictions, Society, Stance, clear_mask};
+use crate::effort;
 use crate::engine::{Engine, Reads, Target};
 use crate::random::combine;
-use crate::simulator::applicable_row;
 use alloc::{borrow::ToOwned, vec::Vec};
 use bitplan_tables::{FieldId, Node, OperatorId, TRUE};
 use smallvec::SmallVec;
-
-/// About how many instructions it takes to look at one number's claims, at one of those, and at one object's line,
-/// and to try one step.
-const FIELD_EFFORT: u64 = 80;
-const AMOUNT_EFFORT: u64 = 20;
-const LINE_EFFORT: u64 = 1200;
-const STEP_EFFORT: u64 = 1000;
 
 pub(in crate::crowd) struct View<'a> {
     ledger: &'a Ledger,
@@ -33,7 +26,7 @@ pub(in crate::crowd) struct View<'a> {
 
 /// How an operator stands to one agent.
 #[derive(Default)]
-struct Terms {
+pub(super) struct Terms {
     is_closed: bool,
     wait: u64,
     /// It is open only if the agent gets there first.
@@ -57,7 +50,7 @@ impl<'a> View<'a> {
         Self { ledger, job_holders, own_mask, slot, replay, is_synced: false, evictions: SmallVec::new() }
     }
 
-    fn terms(
+    pub(super) fn terms(
         &mut self,
         engine: &mut Engine<'_>,
         state: &[u64],
@@ -67,7 +60,7 @@ impl<'a> View<'a> {
         let (mut terms, ledger, places) = (Terms::default(), self.ledger, engine.tables.claims().places);
         let has_own = !places.is_empty() && !ledger.is_claimed_for(self.slot, operator);
         for object in has_own.then(|| places.get(operator.0)).into_iter().flatten() {
-            engine.effort += LINE_EFFORT;
+            engine.effort += effort::crowd::LINE;
             match ledger.access(self.slot, stance, object) {
                 Access::Free | Access::TakenOver(Right::Rank) => {}
                 Access::TakenOver(Right::Nearness) => terms.is_race = true,
@@ -129,7 +122,7 @@ impl<'a> View<'a> {
             .ledger
             .amounts
             .values()
-            .map(|all| FIELD_EFFORT + AMOUNT_EFFORT * all.len() as u64)
+            .map(|all| effort::crowd::CLAIMED_NUMBER + effort::crowd::AMOUNT * all.len() as u64)
             .sum::<u64>();
     }
 
@@ -147,7 +140,12 @@ impl<'a> View<'a> {
     }
 
     /// Says whether the course can have its places.
-    fn acquire_places(&mut self, engine: &mut Engine<'_>, course: Course<'_>, attempt: &mut Attempt) -> bool {
+    pub(super) fn acquire_places(
+        &mut self,
+        engine: &mut Engine<'_>,
+        course: Course<'_>,
+        attempt: &mut Attempt,
+    ) -> bool {
         self.replay.run(engine, self.ledger, self.own_mask, self.slot, course);
         for place in 0..self.replay.holds.len() {
             let (_, Some(operator), hold @ Hold { is_running: false, .. }) = self.replay.holds[place] else {
@@ -169,36 +167,36 @@ impl<'a> View<'a> {
                 return false;
             }
         }
-        course.steps.iter().all(|step| self.ledger.doomed.binary_search(step).is_err())
+        true
     }
 
     /// Runs the steps with each extent of the claims that are not taken over. A goal that is missed counts against the last step.
     fn first_clash(&mut self, engine: &mut Engine<'_>, course: Course<'_>, target: &Target) -> Option<Clash> {
         [Extent::Decreases, Extent::Increases, Extent::All].into_iter().find_map(|extent| {
-            course.projected.clone_into(&mut self.replay.state);
+            self.replay.trial.begin(course.projected);
             self.count_amounts(engine);
             for (field, amounts) in self.amounts() {
                 let kept = amounts.filter(|(place, _)| !self.replay.taken.contains(&(field, *place)));
                 Spread::of(kept.map(|(_, amount)| amount)).apply(
                     extent,
                     engine.expressions.field(field),
-                    &mut self.replay.state,
+                    &mut self.replay.trial.state,
                 );
             }
-            let Replay { state, step_writes, .. } = &mut *self.replay;
+            let trial = &mut self.replay.trial;
             let broken = course.steps.iter().position(|step| {
-                engine.effort += STEP_EFFORT;
-                let operator = applicable_row(engine, *step, state);
-                operator.map(|operator| engine.advance(operator, state, step_writes, |_, _| {})).is_none()
+                engine.effort += effort::crowd::TRY_STEP;
+                !trial.attempt_action(engine, *step)
             });
-            let is_missed = |_: &usize| extent == Extent::All && engine.finish(target, state).is_none();
+            let is_missed =
+                |_: &usize| extent == Extent::All && engine.finish(target, &trial.state).is_none();
             let place = broken.or_else(|| course.steps.len().checked_sub(1).filter(is_missed))?;
             Some(Clash { place, extent })
         })
     }
 
     /// Says whether the course works with the claims on numbers, once it has taken over what it needs and may.
-    fn acquire_amounts(
+    pub(super) fn acquire_amounts(
         &mut self,
         engine: &mut Engine<'_>,
         course: Course<'_>,
@@ -210,7 +208,7 @@ impl<'a> View<'a> {
         let mut reads = Reads(engine, &mut self.replay.mask);
         reads.target(target);
         course.steps.iter().for_each(|step| reads.operator(*step));
-        engine.effort += STEP_EFFORT * course.steps.len() as u64;
+        engine.effort += effort::crowd::TRY_STEP * course.steps.len() as u64;
         if !self.amounts().any(|(field, mut others)| others.next().is_some() && self.is_marked(engine, field))
         {
             return true;
@@ -285,25 +283,8 @@ impl<'a> View<'a> {
         }
         false
     }
-}
 
-impl Society for View<'_> {
-    fn closes(
-        &mut self,
-        engine: &mut Engine<'_>,
-        state: &[u64],
-        stance: Stance,
-        operator: OperatorId,
-    ) -> bool {
-        self.ledger.doomed.binary_search(&operator).is_ok()
-            || !self.ledger.users.is_empty() && self.terms(engine, state, stance, operator).is_closed
-    }
-
-    fn wait(&mut self, engine: &mut Engine<'_>, state: &[u64], stance: Stance, operator: OperatorId) -> u64 {
-        self.terms(engine, state, stance, operator).wait
-    }
-
-    fn settle(&self, engine: &mut Engine<'_>, stance: Stance, state: &mut [u64]) {
+    pub(super) fn settle_amounts(&self, engine: &mut Engine<'_>, stance: Stance, state: &mut [u64]) {
         self.count_amounts(engine);
         for (field, amounts) in self.amounts() {
             let kept = amounts
@@ -313,11 +294,7 @@ impl Society for View<'_> {
         }
     }
 
-    fn is_claimed(&self, field: FieldId) -> bool {
-        self.ledger.amounts.get(&field).is_some()
-    }
-
-    fn fingerprint(&self, engine: &mut Engine<'_>, state: &[u64], mask: &[u64]) -> u64 {
+    pub(super) fn hash_amounts(&self, engine: &mut Engine<'_>, state: &[u64], mask: &[u64]) -> u64 {
         self.count_amounts(engine);
         self.amounts().fold(0, |hash, (id, amounts)| {
             let (field, spread) =
@@ -332,7 +309,8 @@ impl Society for View<'_> {
         })
     }
 
-    fn prepare(
+    /// Adds to a search what the claims of others close, delay and change.
+    pub(super) fn restrict(
         &mut self,
         engine: &mut Engine<'_>,
         state: &[u64],
@@ -342,8 +320,6 @@ impl Society for View<'_> {
         restrictions: &mut Restrictions,
     ) {
         let ledger = self.ledger;
-        attempt.is_hopeful = false;
-        restrictions.closed.extend(&ledger.doomed);
         let without_places =
             ledger.places.iter().filter(|(_, places)| **places == 0).map(|(object, _)| *object);
         let full = ledger
@@ -351,7 +327,7 @@ impl Society for View<'_> {
             .iter()
             .filter(|(object, line)| line.len() >= ledger.places(**object))
             .map(|(object, _)| *object);
-        engine.effort += FIELD_EFFORT * ledger.lines.len() as u64;
+        engine.effort += effort::crowd::CLAIMED_NUMBER * ledger.lines.len() as u64;
         for object in full.chain(without_places) {
             let users = &ledger.users[ledger.users.partition_point(|(other, _)| *other < object)..];
             for &(_, operator) in users.iter().take_while(|(other, _)| *other == object) {
@@ -384,6 +360,56 @@ impl Society for View<'_> {
             Spread::of(kept).apply(extent, engine.expressions.field(field), start);
         }
     }
+}
+
+impl Society for View<'_> {
+    fn closes(
+        &mut self,
+        engine: &mut Engine<'_>,
+        state: &[u64],
+        stance: Stance,
+        operator: OperatorId,
+    ) -> bool {
+        self.ledger.doomed.binary_search(&operator).is_ok()
+            || self
+                .ledger
+                .claims
+                .is_some_and(|claims| (claims.terms)(self, engine, state, stance, operator).is_closed)
+    }
+
+    fn wait(&mut self, engine: &mut Engine<'_>, state: &[u64], stance: Stance, operator: OperatorId) -> u64 {
+        self.ledger.claims.map_or(0, |claims| (claims.terms)(self, engine, state, stance, operator).wait)
+    }
+
+    fn settle(&self, engine: &mut Engine<'_>, stance: Stance, state: &mut [u64]) {
+        if let Some(claims) = self.ledger.claims {
+            (claims.settle)(self, engine, stance, state);
+        }
+    }
+
+    fn is_claimed(&self, field: FieldId) -> bool {
+        self.ledger.amounts.get(&field).is_some()
+    }
+
+    fn fingerprint(&self, engine: &mut Engine<'_>, state: &[u64], mask: &[u64]) -> u64 {
+        self.ledger.claims.map_or(0, |claims| (claims.fingerprint)(self, engine, state, mask))
+    }
+
+    fn prepare(
+        &mut self,
+        engine: &mut Engine<'_>,
+        state: &[u64],
+        attempt: &mut Attempt,
+        target: &Target,
+        start: &mut [u64],
+        restrictions: &mut Restrictions,
+    ) {
+        attempt.is_hopeful = false;
+        restrictions.closed.extend(&self.ledger.doomed);
+        if let Some(claims) = self.ledger.claims {
+            (claims.prepare)(self, engine, state, attempt, target, start, restrictions);
+        }
+    }
 
     fn acquire(
         &mut self,
@@ -392,7 +418,8 @@ impl Society for View<'_> {
         target: &Target,
         attempt: &mut Attempt,
     ) -> bool {
-        self.acquire_places(engine, course, attempt) && self.acquire_amounts(engine, course, target, attempt)
+        course.steps.iter().all(|step| self.ledger.doomed.binary_search(step).is_err())
+            && self.ledger.claims.is_none_or(|claims| (claims.acquire)(self, engine, course, target, attempt))
     }
 
     fn has_claims(&self) -> bool {

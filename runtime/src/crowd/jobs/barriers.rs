@@ -4,6 +4,7 @@
 //! true for as long as the tables do. So each agent only asks whether it applies, and passes over all those jobs at once.
 
 use crate::agent::{Context, Evidence, RawAgent, Setback, Stance};
+use crate::effort;
 use alloc::vec::Vec;
 use fixedbitset::FixedBitSet;
 
@@ -61,7 +62,7 @@ impl Barriers {
         mut visit: impl FnMut(usize, &Barrier, Setback),
     ) {
         for (place, barrier) in self.all.iter().enumerate() {
-            context.engine.effort += 30 + jobs.len() as u64 / 16;
+            context.engine.effort += effort::crowd::BARRIER + jobs.len() as u64 / 16;
             if let Some(setback) =
                 (!barrier.jobs.is_disjoint(jobs)).then(|| barrier.verdict(agent, context)).flatten()
             {

@@ -14,7 +14,19 @@ pub(super) use matcher::Matcher;
 pub(super) use survey::{Seeker, Surveyor};
 
 use super::RawCrowd;
-use crate::agent::SwitchCause;
+use crate::agent::{Context, RawAgent, SwitchCause};
+
+/// The way into the code that weighs jobs. Only a domain that has some names it, so other games do not link it.
+#[allow(clippy::type_complexity, reason = "these are the signatures of the methods")]
+pub(crate) struct Jobs {
+    pub(super) survey:
+        fn(&mut Surveyor, &mut Seeker, &mut RawAgent, &mut Context<'_>, &Postings, &mut Barriers),
+    pub(super) best_offer: fn(&mut Seeker, &RawAgent, &mut Context<'_>, &Postings) -> Option<(f32, u32)>,
+}
+
+impl Jobs {
+    pub const LINKED: Self = Self { survey: Surveyor::survey, best_offer: Seeker::best_offer };
+}
 
 impl RawCrowd {
     /// Brings the board in line with a member's goal.

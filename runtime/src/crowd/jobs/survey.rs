@@ -7,6 +7,7 @@ use crate::agent::{
     Closure, Context, Listed, RawAgent, RawAim, Refuter, Remark, Schema, Scope, Scorer, Setback, Signal,
     Stance, Watch, is_far_above,
 };
+use crate::effort;
 use crate::engine::Engine;
 use crate::search::UNIT;
 use crate::sort::sort_by;
@@ -22,11 +23,6 @@ const MOST_OFFERS: usize = 64;
 /// something better takes a small share of the budget, however many jobs there are.
 const REST_WHILE_BUSY: u64 = 8;
 const REST_WHILE_IDLE: u64 = 1;
-/// About how many instructions it takes to pass one job, besides weighing it.
-const JOB_EFFORT: u64 = 60;
-/// The same to compare two offers, and to put one among the best.
-const COMPARISON_EFFORT: u64 = 20;
-const INSERTION_EFFORT: u64 = 200;
 
 /// How one member stands to the jobs.
 #[derive(Default)]
@@ -99,7 +95,7 @@ impl Seeker {
         postings: &Postings,
     ) -> Option<(f32, u32)> {
         while let Some(&(listed, row)) = self.offers.last() {
-            context.engine.effort += JOB_EFFORT;
+            context.engine.effort += effort::crowd::JOB;
             if postings.open.contains(row as usize) && agent.record_at(row).is_none() {
                 if !self.is_tempted(agent, listed) {
                     return None;
@@ -262,7 +258,8 @@ impl Surveyor {
         if context.hook_reads.get() != hook_reads && seeker.poll.is_none() {
             seeker.poll = Some(agent.rules().retry_delay);
         }
-        context.engine.effort += 2 * context.state.len() as u64 + 4 * JOB_EFFORT;
+        context.engine.effort +=
+            effort::crowd::SURVEY_PER_WORD * context.state.len() as u64 + 4 * effort::crowd::JOB;
         seeker.seen = postings.revision;
         seeker.is_owed = false;
         if is_whole || seeker.held.is_some() {
@@ -297,7 +294,7 @@ impl Surveyor {
         let mut appraiser = Appraiser::new(agent, context);
         let mut first_impossible = None;
         for row in self.jobs.ones() {
-            appraiser.scorer.engine.effort += JOB_EFFORT;
+            appraiser.scorer.engine.effort += effort::crowd::JOB;
             let is_impossible = self.impossible.contains(row);
             let is_beyond = is_impossible || agent.record_at(row as u32).is_some();
             // Of the jobs that are beyond it, all that matters is whether it would take any.
@@ -334,7 +331,8 @@ impl Surveyor {
                 moves += 1;
             }
         }
-        context.engine.effort += COMPARISON_EFFORT * first as u64 + INSERTION_EFFORT * moves;
+        context.engine.effort +=
+            effort::crowd::COMPARE_OFFERS * first as u64 + effort::crowd::INSERT_OFFER * moves;
     }
 
     /// Drops the best offers for as long as they can be shown to have no plan, and keeps that proof for the crowd.

@@ -2,6 +2,7 @@
 
 use super::table::{Answer, Key, Shared, Waiter};
 use super::{Choice, Context, Decomposition, Event, Held, NONE, Position, Stage};
+use crate::effort;
 use crate::engine::Engine;
 use bitplan_tables::{Recursion, TaskId};
 
@@ -34,13 +35,15 @@ impl Decomposition {
         if state.id != NONE {
             return state;
         }
-        engine.effort += 120 + 16 * self.words as u64;
+        engine.effort +=
+            effort::decomposition::INTERN + effort::decomposition::INTERN_PER_WORD * self.words as u64;
         Held { id: self.table.intern(&self.states[state.offset as usize..][..self.words]), ..state }
     }
 
     /// Puts a state of the table on the stack.
     pub(super) fn recall(&mut self, engine: &mut Engine<'_>, id: u32) -> Held {
-        engine.effort += 40 + 8 * self.words as u64;
+        engine.effort +=
+            effort::decomposition::RECALL + effort::decomposition::RECALL_PER_WORD * self.words as u64;
         let offset = self.hold(|_, _| {}).offset;
         self.states[offset as usize..][..self.words].copy_from_slice(self.table.state(id));
         Held { offset, id }
@@ -60,7 +63,7 @@ impl Decomposition {
         caller: Position,
         state: Held,
     ) -> Stage {
-        context.engine.effort += 60;
+        context.engine.effort += effort::decomposition::CALL;
         if self.is_tabled(recursion) {
             return self.tabled_call(context, task, recursion, caller, state);
         }
@@ -90,7 +93,7 @@ impl Decomposition {
         state: Held,
     ) -> Stage {
         let state = self.intern(context.engine, state);
-        context.engine.effort += 300;
+        context.engine.effort += effort::decomposition::TABLED_CALL;
         if !self.table.is_new(Key::Step(caller.step, caller.frame), state.id) {
             return self.fail();
         }
@@ -123,10 +126,10 @@ impl Decomposition {
         at: Position,
         mut state: Held,
     ) -> Stage {
-        context.engine.effort += 40;
+        context.engine.effort += effort::decomposition::TAIL_CALL;
         if self.is_tabled(recursion) {
             state = self.intern(context.engine, state);
-            context.engine.effort += 120;
+            context.engine.effort += effort::decomposition::TABLED_TAIL_CALL;
             let own = self.table.shared.get(self.frames[at.frame as usize].shared as usize);
             if own.is_some_and(|own| (own.task, own.state) == (task, state.id))
                 || !self.table.is_new(Key::TailCall(task, at.frame), state.id)
@@ -162,7 +165,7 @@ impl Decomposition {
         state: Held,
     ) -> Stage {
         let state = self.intern(engine, state);
-        engine.effort += 180;
+        engine.effort += effort::decomposition::SHARED_ANSWER;
         if !self.table.is_new(Key::Answer(shared), state.id) {
             return self.fail();
         }

@@ -2,12 +2,12 @@
 
 use super::table::{Answer, Key};
 use super::{Context, Decomposition, Event, Held, Lent, NONE, Position, Stage};
-use crate::engine::{Engine, Target};
+use crate::effort;
+use crate::engine::{Engine, Replay, Target};
 use crate::search::Progress;
-use crate::search::scratch::{Weigh, copy};
+use crate::search::scratch::Weigh;
 use crate::search::task::Task;
 use crate::search::tuning::UNIT;
-use alloc::vec::Vec;
 use bitplan_tables::{OperatorId, StepId};
 
 /// In the table, for a hole that is proved to have no plan.
@@ -21,13 +21,12 @@ pub(super) struct Hole {
     slot: u32,
     /// What the decomposition held when the portfolio began, or `None` if that has yet to begin.
     reserved: Option<usize>,
-    state: Vec<u64>,
-    next: Vec<u64>,
+    replay: Replay,
 }
 
 impl Weigh for Hole {
     fn bytes(&self) -> usize {
-        self.target.literals.bytes() + self.state.bytes() + self.next.bytes()
+        self.target.literals.bytes() + self.replay.bytes()
     }
 }
 
@@ -39,7 +38,7 @@ impl Decomposition {
         at: Position,
         state: Held,
     ) -> Stage {
-        context.engine.effort += 300;
+        context.engine.effort += effort::decomposition::ACHIEVE;
         self.hole.target.declare(&context.engine.tables.goals(), Some(row));
         self.hole.target.kept.clone_from(&context.target.kept);
         self.hole.target.time_left = self.time_left(context.engine, context.target, state);
@@ -113,18 +112,15 @@ impl Decomposition {
 
     /// Makes a plan the answer of the hole.
     fn commit(&mut self, engine: &mut Engine<'_>, plan: &[OperatorId], start: Held) -> u32 {
-        let Hole { state, next, slot, .. } = &mut self.hole;
-        copy(state, &self.states[start.offset as usize..][..self.words]);
-        copy(next, state);
+        let Hole { replay, slot, .. } = &mut self.hole;
+        replay.begin(&self.states[start.offset as usize..][..self.words]);
         let mut trail = NONE;
         for &operator in plan {
-            trail = self.trail.push(trail, Event::Action(operator, engine.cost(operator, state)));
-            engine.apply(operator, state, next);
-            core::mem::swap(state, next);
+            trail = self.trail.push(trail, Event::Action(operator, replay.pay(engine, operator)));
         }
         let answer = Answer {
             trail: self.trail.push(trail, Event::Achieved),
-            state: self.table.intern(state),
+            state: self.table.intern(&replay.state),
             next: NONE,
         };
         self.trail.pin();

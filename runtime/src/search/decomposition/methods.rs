@@ -1,6 +1,7 @@
 //! Finds the next method of a task that can start.
 
 use super::{Choice, Context, Decomposition, Event, Held, Position, Stage};
+use crate::effort;
 use bitplan_tables::{GroundMethod, MethodId, TRUE};
 use core::ops::Range;
 
@@ -76,7 +77,8 @@ impl Decomposition {
         state: Held,
     ) -> Result<(), u32> {
         let state = self.state(state);
-        context.engine.effort += 30 + 8 * u64::from(method.needs.end - method.needs.start);
+        context.engine.effort += effort::decomposition::TEST
+            + effort::decomposition::TEST_PER_LITERAL * u64::from(method.needs.end - method.needs.start);
         let mut needs = method.needs.clone().map(|index| context.hierarchy.need(index));
         let next = match needs.find(|(literal, _)| !literal.holds(state)) {
             Some((_, next)) => next,

@@ -23,6 +23,7 @@ use super::portfolio::Portfolio;
 use super::scratch::{Weigh, weigh};
 use super::tuning::UNIT;
 use super::{Progress, Quality, Steps};
+use crate::effort;
 use crate::engine::{Answers, Engine, Game, Target};
 use alloc::{boxed::Box, vec::Vec};
 use bitplan_tables::{Hierarchy, OperatorId, Step, StepId, Tables, TaskId};
@@ -341,7 +342,7 @@ impl Decomposition {
     #[inline(always)]
     fn step(&mut self, context: &mut Context<'_, '_>, at: Position, state: Held) -> Stage {
         let next = Position { step: StepId(at.step.0 + 1), ..at };
-        context.engine.effort += 40;
+        context.engine.effort += effort::decomposition::STEP;
         match context.hierarchy.step(at.step) {
             Step::Act(first, end) => self.act(context, first..end, next, state),
             Step::Call(task, recursion) => self.call(context, task, recursion, next, state),
@@ -374,7 +375,9 @@ impl Decomposition {
     ) -> Stage {
         let Context { engine, target, .. } = context;
         let (before, words) = (self.state(state), self.words);
-        engine.effort += (60 * rows.len() + 100 + 8 * words) as u64;
+        engine.effort += (effort::decomposition::ACT_PER_ROW * rows.len()
+            + effort::decomposition::ACT
+            + effort::decomposition::ACT_PER_WORD * words) as u64;
         let Some(operator) =
             rows.clone().map(OperatorId).find(|operator| engine.applicable(*operator, before))
         else {
@@ -434,7 +437,7 @@ impl Decomposition {
                 Progress::Impossible
             });
         };
-        context.engine.effort += 60;
+        context.engine.effort += effort::decomposition::BACKTRACK;
         self.top = top as usize;
         match choice {
             Choice::Methods(options) => self.next_method(context, options),

@@ -1,6 +1,7 @@
 //! A plan with the methods that it came of, and the way through it.
 
 use super::reads::{mark_method, mark_test};
+use crate::effort;
 use crate::engine::Engine;
 use alloc::vec::Vec;
 use bitplan_tables::{Hierarchy, Literal, MethodId, OperatorId, Step, StepId};
@@ -88,7 +89,7 @@ impl Walk {
     ) -> bool {
         let (hierarchy, goals, mut asks) = (engine.tables.hierarchy(), engine.tables.goals(), false);
         while let Some(visit) = self.next(&hierarchy, outline) {
-            engine.effort += 200;
+            engine.effort += effort::decomposition::MARK_ENTRY;
             asks |= match visit {
                 Visit::Enter(method, false) => mark_method(engine, method, mask),
                 Visit::Achieved(row) => {

@@ -1,6 +1,7 @@
 //! What the dead ends of a decomposition have read. While none of that changes, they stay dead ends.
 
 use super::{Context, Decomposition, Entry};
+use crate::effort;
 use crate::engine::{Clock, Engine, Reads, Target, mark};
 use crate::search::scratch::{reset, weigh};
 use alloc::vec::Vec;
@@ -70,7 +71,7 @@ impl Reasons {
 
     #[inline(never)]
     pub(super) fn rejected(&mut self, context: &mut Context<'_, '_>, methods: Range<u32>) {
-        context.engine.effort += 60 * methods.len() as u64;
+        context.engine.effort += effort::decomposition::REJECTED_METHOD * methods.len() as u64;
         for method in methods.map(|id| context.hierarchy.method(MethodId(id))) {
             method.needs.for_each(|index| self.literal(context.hierarchy.need(index).0));
             self.condition(context.engine, method.condition);

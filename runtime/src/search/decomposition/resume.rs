@@ -1,6 +1,7 @@
 //! Goes on with a plan that is under way, as if the search that found it had never stopped.
 
 use super::{Choice, Context, Decomposition, Entry, Event, Frame, Held, NONE, Place, Position};
+use crate::effort;
 use crate::search::scratch::weigh;
 use alloc::vec::Vec;
 use bitplan_tables::{OperatorId, Step, StepId};
@@ -54,8 +55,9 @@ impl Decomposition {
         for (frame, methods) in resumption.rivals.iter().rev() {
             self.offer(methods.clone(), *frame, before(*frame), start);
         }
-        context.engine.effort +=
-            (200 + 16 * self.words as u64) * (path.len() + resumption.rivals.len()) as u64;
+        context.engine.effort += (effort::decomposition::RESUME_PLACE
+            + effort::decomposition::RESUME_PLACE_PER_WORD * self.words as u64)
+            * (path.len() + resumption.rivals.len()) as u64;
         self.resumption = resumption;
     }
 

@@ -1,6 +1,7 @@
 //! How the search came to where it is: lists of events, linked backwards, that share their beginnings.
 
 use super::{Entry, NONE, Place, Stage};
+use crate::effort;
 use crate::engine::Engine;
 use crate::search::Progress;
 use crate::search::path::Path;
@@ -77,7 +78,7 @@ impl Trail {
     /// Writes out a few events. Parts can be shared, so a plan may be far longer than the trail.
     pub fn unwind(&mut self, engine: &mut Engine<'_>) -> Stage {
         for _ in 0..16 {
-            engine.effort += 30;
+            engine.effort += effort::decomposition::UNWIND_EVENT;
             if self.next == NONE {
                 let Some(next) = self.pending.pop() else {
                     self.outline.reverse();

@@ -10,14 +10,13 @@
 use super::queue::Queue;
 use super::stocks::Stocks;
 use super::{Heuristic, Potential, UNREACHED, goal_thresholds, list_needs};
+use crate::effort;
 use crate::search::scratch::{copy, grown, reset, weigh};
 use crate::search::task::Task;
 use crate::sort::sort;
 use alloc::vec::Vec;
 use bitplan_tables::{Literal, Quantity};
 
-/// Instructions for each fact or rule that is visited.
-const VISIT: usize = 38;
 /// The critical fact of a rule that has not fired, or whose body is empty.
 const NO_FACT: u32 = u32::MAX;
 
@@ -105,7 +104,7 @@ impl LandmarkCut {
             if task.engine.effort >= end {
                 return false;
             }
-            task.spend(80);
+            task.spend(effort::landmark_cut::PREPARE_RULE);
             let cost = if task.relaxed.is_action(rule) {
                 task.least_cost(rule).map(|cost| potential.reduced(rule, cost))
             } else {
@@ -133,7 +132,7 @@ impl LandmarkCut {
             rules.iter().for_each(|rule| {
                 shares[*rule as usize] = if adds { shares[*rule as usize] + cost } else { 0 }
             });
-            task.spend(25 + 8 * rules.len());
+            task.spend(effort::landmark_cut::SHARE + effort::landmark_cut::SHARE_PER_RULE * rules.len());
             u64::from(cost)
         });
         each.sum()
@@ -151,7 +150,7 @@ impl LandmarkCut {
                 self.lists.push(place);
                 self.sum += u64::from(cost);
             }
-            task.spend(50 + 8 * rules.len());
+            task.spend(effort::landmark_cut::INHERIT + effort::landmark_cut::INHERIT_PER_RULE * rules.len());
         }
         self.current.end = self.lists.len() as u32;
         reset(&mut self.costs, task.relaxed.facts as usize, UNREACHED);
@@ -163,10 +162,11 @@ impl LandmarkCut {
         );
         sort(&mut self.pointees);
         task.spend(
-            400 + self.rules.len()
-                + 250 * task.relaxed.pointers().len()
-                + 26 * task.relaxed.literals.len() as usize
-                + 50 * self.unconditional.len(),
+            effort::landmark_cut::BEGIN
+                + self.rules.len()
+                + effort::landmark_cut::BEGIN_PER_POINTER * task.relaxed.pointers().len()
+                + effort::landmark_cut::BEGIN_PER_LITERAL * task.relaxed.literals.len() as usize
+                + effort::landmark_cut::BEGIN_PER_FREE_RULE * self.unconditional.len(),
         );
         if !task.relaxed.quantities.numbers.is_empty() {
             self.offer_thresholds(task, state);
@@ -199,7 +199,10 @@ impl LandmarkCut {
         }
         let unmet = goal_thresholds(task).filter(|bound| self.stocks.value(bound.quantity) < bound.least);
         self.needs.extend(unmet.map(|bound| quantities.raised.get(bound.quantity.0)));
-        task.spend(30 * (quantities.raised.len() + quantities.threshold_count()) as usize);
+        task.spend(
+            effort::landmark_cut::THRESHOLD
+                * (quantities.raised.len() + quantities.threshold_count()) as usize,
+        );
     }
 
     /// Does a slice of work. Once done, gives the estimate and the landmarks; `u64::MAX` means no plan.
@@ -236,7 +239,7 @@ impl LandmarkCut {
     /// Empties the queue for up to a slice of work, and says whether it is empty.
     #[inline(always)]
     fn drain(&mut self, task: &mut Task<'_>, visit: impl Fn(&mut Self, &Task<'_>, u32, u32, u32)) -> bool {
-        let (mut visits, most) = (0, task.tuning.slice as usize / VISIT);
+        let (mut visits, most) = (0, task.tuning.slice as usize / effort::landmark_cut::VISIT);
         let has_unary = !task.relaxed.unary.items.is_empty();
         while let Some(cost) = self.queue.least() {
             while let Some(fact) = self.queue.pop_at(cost) {
@@ -261,12 +264,12 @@ impl LandmarkCut {
                     }
                 }
                 if visits >= most {
-                    task.spend(VISIT * visits);
+                    task.spend(effort::landmark_cut::VISIT * visits);
                     return false;
                 }
             }
         }
-        task.spend(100 + VISIT * visits);
+        task.spend(effort::landmark_cut::DRAIN + effort::landmark_cut::VISIT * visits);
         true
     }
 
@@ -313,7 +316,10 @@ impl LandmarkCut {
         while let Some(&fact) = self.zone.get(next) {
             next += 1;
             let supporters = task.relaxed.supporters.get(fact);
-            task.spend(40 + 25 * supporters.len());
+            task.spend(
+                effort::landmark_cut::ZONE_FACT
+                    + effort::landmark_cut::ZONE_FACT_PER_SUPPORTER * supporters.len(),
+            );
             for index in supporters {
                 match self.rules[index as usize] {
                     Rule { waiting: 1.., .. } => {}
@@ -326,7 +332,9 @@ impl LandmarkCut {
                 }
             }
         }
-        task.spend(200 + 130 * (self.store.len() - place));
+        task.spend(
+            effort::landmark_cut::CUT + effort::landmark_cut::CUT_PER_RULE * (self.store.len() - place),
+        );
         let cost = self.keep_crossing_rules(place + 2);
         (self.store[place], self.store[place + 1]) = (cost, (self.store.len() - place - 2) as u32);
         self.lists.push(place as u32);

@@ -1,5 +1,6 @@
 //! What a rule costs in this search, once hooks and restrictions have had their say.
 
+use crate::effort;
 use crate::engine::clamp_cost;
 use crate::search::task::Task;
 use bitplan_tables::{Input, Interval, NodeId, TRUE};
@@ -7,7 +8,7 @@ use bitplan_tables::{Input, Interval, NodeId, TRUE};
 impl Task<'_> {
     /// The node of a rule's cost and the least surcharge on its operators, unless none of them may run.
     fn cost_node(&mut self, rule: u32) -> Option<(NodeId, u32)> {
-        self.spend(180);
+        self.spend(effort::additive::PRICE);
         let (engine, price) = (&mut self.engine, self.relaxed.price(rule));
         let guard = engine.operators.price(price).guard();
         let (_, surcharge) = engine.least_surcharged(self.relaxed.members(rule), |_, _| true)?;

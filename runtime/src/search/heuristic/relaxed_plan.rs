@@ -6,6 +6,7 @@
 
 use super::supply::Account;
 use super::{Additive, Heuristic};
+use crate::effort;
 use crate::search::scratch::{ensure, reset, weigh};
 use crate::search::task::Task;
 use alloc::vec::Vec;
@@ -68,7 +69,7 @@ impl RelaxedPlan {
         self.open.clear();
         self.open.extend(additive.needs.iter().rev().map(|fact| (*fact, GOAL)));
         self.weight = 0;
-        task.spend(200 + self.supported.len() / 16);
+        task.spend(effort::relaxed_plan::BEGIN + self.supported.len() / 16);
     }
 
     /// The step with this rule.
@@ -96,7 +97,7 @@ impl RelaxedPlan {
                 self.balance(task, additive, quantity);
                 continue;
             };
-            task.spend(45);
+            task.spend(effort::relaxed_plan::FACT);
             if COUNTS
                 && fact >= task.relaxed.first_threshold()
                 && let Meaning::Threshold(threshold) = additive.meaning(task, fact)
@@ -126,7 +127,7 @@ impl RelaxedPlan {
     }
 
     pub(super) fn need_body(&mut self, task: &mut Task<'_>, additive: &Additive, rule: u32, owner: u32) {
-        task.spend(70);
+        task.spend(effort::relaxed_plan::BODY);
         additive.for_body(task, rule, |fact| {
             if additive.costs[fact as usize] > 0 || fact >= task.relaxed.first_threshold() {
                 self.open.push((fact, owner));
@@ -151,7 +152,7 @@ impl RelaxedPlan {
         });
         self.steps[index].count = self.steps[index].count.saturating_add(count);
         self.weight = self.weight.saturating_add(additive.weight_of(task, rule).saturating_mul(count.into()));
-        task.spend(60);
+        task.spend(effort::relaxed_plan::STEP);
         if COUNTS && !self.accounts.is_empty() {
             self.book(task, additive, rule, count);
         }

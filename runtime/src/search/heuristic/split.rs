@@ -8,6 +8,7 @@
 //! until the queue has come that much further, since a free bench that is farther off may be cheaper.
 
 use super::{Additive, UNREACHED};
+use crate::effort;
 use crate::search::scratch::{reset, weigh};
 use crate::search::task::Task;
 use alloc::vec::Vec;
@@ -95,7 +96,7 @@ impl Additive {
     fn cheapest_member(&self, task: &mut Task<'_>, rule: u32, limit: u32) -> Option<(u64, OperatorId)> {
         let mut best: Option<(u64, OperatorId)> = None;
         for member in task.relaxed.members(rule) {
-            task.spend(130);
+            task.spend(effort::splits::MEMBER);
             let facts =
                 task.engine.operators.get(member).pre().filter_map(|literal| task.relaxed.fact_of(literal));
             let sum = facts
@@ -145,7 +146,7 @@ impl Additive {
             Node::And(list) => expressions.children.get(list).map(|part| u64::from(of_part(part))).sum(),
             _ => of_part(condition).into(),
         };
-        task.spend(60 * visits);
+        task.spend(effort::splits::CONDITION_PART * visits);
         cost
     }
 
@@ -202,7 +203,7 @@ impl Additive {
                 continue;
             }
             let rule = self.supporters[fact as usize];
-            task.spend(100);
+            task.spend(effort::splits::SUPPORTER);
             self.for_body(task, rule, |fact| open.push(fact));
             if rule < task.relaxed.actions
                 && task.relaxed.members(rule).len() > 1
@@ -210,7 +211,7 @@ impl Additive {
                 && !self.splits.whole.contains(&rule)
             {
                 let mut members = task.relaxed.members(rule);
-                task.spend(40 * members.len());
+                task.spend(effort::splits::SUPPORTER_PER_MEMBER * members.len());
                 match members
                     .find(|member| !task.engine.allows(*member) || task.engine.surcharge(*member) > 0)
                 {

@@ -1,6 +1,7 @@
 //! The quantities of the state being evaluated, and what each producer adds to them.
 
 use super::UNREACHED;
+use crate::effort;
 use crate::search::scratch::{copy, ensure, reset, weigh};
 use crate::search::task::Task;
 use alloc::vec::Vec;
@@ -31,7 +32,7 @@ impl Stocks {
         let quantities = &task.relaxed.quantities;
         self.unmet.clear();
         self.unmet.extend(quantities.threshold_starts().take(quantities.raised.len() as usize));
-        task.spend(12 * self.unmet.len());
+        task.spend(effort::additive::PREPARE_PER_QUANTITY * self.unmet.len());
     }
 
     /// Reads the numbers of a state, and forgets which rules have fired.
@@ -45,7 +46,7 @@ impl Stocks {
         let yields = task.relaxed.quantities.producers.items.len() as usize;
         reset(&mut self.entries, yields, UNREACHED);
         self.amounts.clear();
-        task.spend(25 * self.values.len() + yields);
+        task.spend(effort::additive::READ_NUMBER * self.values.len() + yields);
     }
 
     /// A quantity's value in the state being evaluated.
@@ -91,7 +92,7 @@ impl Stocks {
     fn measure(&mut self, task: &mut Task<'_>, gained: &Yield, state: &[u64]) -> i64 {
         let Some(operator) = task.relaxed.members(gained.action).next() else { return 0 };
         copy(&mut self.spare, state);
-        task.spend(400);
+        task.spend(effort::additive::MEASURE_YIELD);
         for effect in task.engine.operators.get(operator).effects() {
             match effect {
                 Effect::Store(field, value) => {

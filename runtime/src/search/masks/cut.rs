@@ -13,12 +13,9 @@
 //! of the search, so that a cut takes no pass over all operators.
 
 use super::operator::{Operator, Set, holding, members};
+use crate::effort;
 use crate::search::scratch::{reset, weigh};
 use alloc::vec::Vec;
-
-/// Instructions for each cut, and for each operator that one looks at.
-const CUT: u64 = 110;
-const VISIT: u64 = 32;
 
 #[derive(Debug, Default)]
 pub(super) struct Cuts {
@@ -41,7 +38,7 @@ impl Cuts {
         loop {
             let ready = operators.iter().filter(|operator| operator.needs & !reached == 0);
             let new = ready.fold(0, |all, operator| all | operator.gives) & !reached;
-            *effort += 12 * operators.len() as u64;
+            *effort += effort::masks::EXPLORE_PER_OPERATOR * operators.len() as u64;
             if new == 0 {
                 return reached;
             }
@@ -57,7 +54,7 @@ impl Cuts {
         for (index, operator) in operators.iter().enumerate() {
             members(operator.gives).for_each(|literal| self.achievers[literal] |= 1 << index);
         }
-        *effort += 600 + 90 * operators.len() as u64;
+        *effort += effort::masks::INDEX + effort::masks::INDEX_PER_OPERATOR * operators.len() as u64;
     }
 
     /// No plan from `state` weighs less. `None` is a proof that there is no plan.
@@ -70,7 +67,7 @@ impl Cuts {
     ) -> Option<u128> {
         self.left.clear();
         self.left.extend(operators.iter().map(|operator| operator.weight));
-        *effort += 60 + 3 * operators.len() as u64;
+        *effort += effort::masks::ESTIMATE + effort::masks::ESTIMATE_PER_OPERATOR * operators.len() as u64;
         let mut reached = holding(state);
         // The free operators that have yet to apply.
         let mut waiting: Set = 0;
@@ -89,7 +86,7 @@ impl Cuts {
             }
             while core::mem::take(&mut may_apply) {
                 for operator in members(waiting) {
-                    *effort += VISIT;
+                    *effort += effort::masks::CUT_VISIT;
                     if operators[operator].needs & !reached == 0 {
                         reached |= operators[operator].gives;
                         waiting &= !(1 << operator);
@@ -113,7 +110,7 @@ impl Cuts {
         let mut zone: Set = 1 << goal;
         let mut achievers = self.achievers[goal];
         let mut open = free;
-        *effort += CUT;
+        *effort += effort::masks::CUT;
         while let Some(operator) = members(achievers & open).next() {
             open &= !(1 << operator);
             let needs = operators[operator].needs;
@@ -122,12 +119,12 @@ impl Cuts {
                 zone |= 1 << need;
                 achievers |= self.achievers[need];
             }
-            *effort += 2 * VISIT;
+            *effort += 2 * effort::masks::CUT_VISIT;
         }
         let mut landmark = 0;
         for operator in members(achievers & !free) {
             landmark |= Set::from(operators[operator].needs & zone == 0) << operator;
-            *effort += 2 * VISIT;
+            *effort += 2 * effort::masks::CUT_VISIT;
         }
         landmark
     }

@@ -11,6 +11,7 @@ mod pairs;
 use super::path::Best;
 use super::registry::{Arrival, Registry, StateId};
 use super::scratch::{grown, stored, weigh};
+use crate::effort;
 use alloc::{collections::BinaryHeap, vec::Vec};
 use bitplan_tables::model::MOST_FLAG_VERBS;
 use bitplan_tables::{Literal, OperatorId, Operators, PlanList};
@@ -119,7 +120,7 @@ impl MaskSearch {
     pub fn begin(&mut self, problem: Problem<'_>, effort: &mut u64) -> Option<()> {
         self.operators.clear();
         for id in problem.operators.ids() {
-            *effort += 250;
+            *effort += effort::masks::READ_OPERATOR;
             self.operators.push(Operator::new(problem.operators, id)?);
         }
         self.start = problem.start;
@@ -148,7 +149,7 @@ impl MaskSearch {
         let mut wanted = if problem.has_condition { Set::MAX } else { self.goal };
         let mut has_grown = true;
         while core::mem::take(&mut has_grown) {
-            *effort += 20 * self.operators.len() as u64;
+            *effort += effort::masks::RELEVANCE_PER_OPERATOR * self.operators.len() as u64;
             for operator in self.operators.iter_mut().rev() {
                 if operator.weight != 0 || operator.gives & wanted == 0 || operator.needs & !reachable != 0 {
                     continue;
@@ -178,7 +179,7 @@ impl MaskSearch {
         }
         self.factor += 1;
         self.open.clear();
-        *effort += 100 * self.nodes.len() as u64;
+        *effort += effort::masks::HURRY_PER_NODE * self.nodes.len() as u64;
         for state in 0..self.nodes.len() {
             if !self.nodes[state].is_closed {
                 self.enqueue(state as StateId);
@@ -201,7 +202,8 @@ impl MaskSearch {
 
     /// Looks at one state, and says whether the search is over. If it is and has no plan, there is none.
     pub fn step(&mut self, oracle: &mut Oracle<'_>, effort: &mut u64) -> bool {
-        *effort += 100 + 18 * u64::from((self.open.len() + 1).ilog2());
+        *effort +=
+            effort::masks::POP + effort::masks::POP_PER_LEVEL * u64::from((self.open.len() + 1).ilog2());
         let Some(Reverse(entry)) = self.open.pop() else { return true };
         let node = self.nodes[entry.state as usize];
         if node.is_closed || entry != self.entry(entry.state) {
@@ -266,12 +268,13 @@ impl MaskSearch {
             return bound;
         }
         let found = list.find(self.registry.state(id), 0..list.entries());
-        *effort += 200 + 2 * u64::from(found.unwrap_or(list.entries()));
+        *effort += effort::masks::LOOKUP
+            + effort::masks::LOOKUP_PER_ENTRY * u64::from(found.unwrap_or(list.entries()));
         let Some(entry) = found else { return bound };
         let mut rest = 0;
         let mut stands = true;
         for (operator, cost) in list.plan(entry) {
-            *effort += 150;
+            *effort += effort::masks::LISTED_STEP;
             rest += Weight::from(weight(cost));
             stands &= self.weight_of(operator) == Some(weight(cost));
         }
@@ -288,7 +291,7 @@ impl MaskSearch {
     fn expand(&mut self, parent: StateId, cuts: Weight, effort: &mut u64) {
         let state = self.registry.state(parent)[0];
         let Node { so_far, estimate, .. } = self.nodes[parent as usize];
-        *effort += 16 * self.operators.len() as u64;
+        *effort += effort::masks::EXPAND_PER_OPERATOR * self.operators.len() as u64;
         let applicable = (0..).zip(&self.operators).fold(0, |all, (index, operator)| {
             let applies = operator.needs & !holding(state) == 0 && operator.gives & !holding(state) != 0;
             if applies { all | 1 << index } else { all }
@@ -302,7 +305,7 @@ impl MaskSearch {
             if so_far + estimate >= self.bound {
                 continue;
             }
-            *effort += 330;
+            *effort += effort::masks::SUCCESSOR;
             let arrival = Arrival { parent, operator: operator.id, cost: (so_far >> COST_SHIFT) as u64 };
             let (id, is_new) = self.registry.insert(&[operator.apply(state)], arrival);
             if is_new {

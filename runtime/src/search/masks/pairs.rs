@@ -1,6 +1,7 @@
 //! Which two literals may hold together (h², after Haslum and Geffner). It sees that two goals use up one key.
 
 use super::operator::{Operator, Set, holding, members, opposites};
+use crate::effort;
 use crate::search::scratch::{reset, weigh};
 use alloc::vec::Vec;
 
@@ -30,7 +31,11 @@ impl Pairs {
     pub fn grow(&mut self, operators: &[Operator], effort: &mut u64) -> bool {
         let mut has_grown = false;
         for operator in operators {
-            *effort += if operator.needs == 0 { 1500 } else { 150 };
+            *effort += if operator.needs == 0 {
+                effort::masks::PAIRS_OF_FREE_OPERATOR
+            } else {
+                effort::masks::PAIRS_OF_OPERATOR
+            };
             let Some(before) = self.beside(operator.needs) else { continue };
             let after = before & !opposites(operator.gives) | operator.gives;
             for literal in members(operator.gives) {
@@ -38,7 +43,7 @@ impl Pairs {
                 self.rows[literal] |= new;
                 members(new).for_each(|other| self.rows[other] |= 1 << literal);
                 has_grown |= new != 0;
-                *effort += 30 + 20 * u64::from(new.count_ones());
+                *effort += effort::masks::PAIR_ROW + effort::masks::NEW_PAIR * u64::from(new.count_ones());
             }
         }
         has_grown

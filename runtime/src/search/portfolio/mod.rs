@@ -13,6 +13,7 @@ use super::task::Task;
 use super::tuning::UNIT;
 use super::workspace::Workspace;
 use super::{Progress, Quality, Settings, Steps, Strategy};
+use crate::effort;
 use bitplan_tables::FALSE;
 use core::panic::{RefUnwindSafe, UnwindSafe};
 use schedule::{Allowance, Turns};
@@ -149,7 +150,7 @@ impl Portfolio {
         task.engine.effort = self.record.effort;
         while self.record.outcome.is_none() && task.engine.effort < granted.saturating_mul(UNIT) {
             self.record.work = task.engine.effort / UNIT + 1;
-            task.spend(260);
+            task.spend(effort::portfolio::STEP);
             self.record.outcome = self.step(task);
             if self.record.outcome.is_some() && task.engine.has_clock {
                 self.record.outcome = self.turn_to_timetable(task);
@@ -270,8 +271,8 @@ impl Portfolio {
                 }
             } else {
                 record.is_proved |= workspace.best.bound() == 0 && record.parts >= schedule::FAST_PLAN;
-                let Some(turns) =
-                    schedule::part(&self.settings, record.parts, task, workspace.best.is_plan).filter(|_| !record.is_proved)
+                let Some(turns) = schedule::part(&self.settings, record.parts, task, workspace.best.is_plan)
+                    .filter(|_| !record.is_proved)
                 else {
                     return Some(Progress::Found);
                 };

@@ -6,6 +6,7 @@
 //! search without them then gets turns, and whichever ends first has the answer.
 
 use super::{Solver, Verdict};
+use crate::effort;
 use crate::search::heuristic::{Heuristic, LandmarkCut, Landmarks, Potential, Purpose};
 use crate::search::registry::{Arrival, Registry, StateId};
 use crate::search::scratch::{copy, grown, reset, stored, weigh};
@@ -218,7 +219,7 @@ impl AStar {
         self.known.clear();
         self.known.push(Knowledge::default());
         self.enqueue(0, 0);
-        task.spend(500);
+        task.spend(effort::a_star::START);
     }
 
     fn swap_lists(&mut self, workspace: &mut Workspace) {
@@ -275,7 +276,9 @@ impl AStar {
         let Workspace { registry, relevance, potential, best, .. } = workspace;
         let end = task.slice_end();
         while task.engine.effort < end {
-            task.spend(100 + 18 * (self.open.len() + 1).ilog2() as usize);
+            task.spend(
+                effort::a_star::POP + effort::a_star::POP_PER_LEVEL * (self.open.len() + 1).ilog2() as usize,
+            );
             let Some(Reverse(entry)) = self.open.pop() else { return Some(Verdict::Proof) };
             let id = entry.state.0;
             let (known, arrival) = (self.known[id as usize], *registry.arrival(id));
@@ -350,7 +353,7 @@ impl AStar {
                         return self.restart(task, workspace);
                     }
                 } else {
-                    task.spend(220);
+                    task.spend(effort::a_star::SUCCESSOR);
                     self.arrive(registry, Arrival { parent, operator, cost }, estimate);
                 }
             }

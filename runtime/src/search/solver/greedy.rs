@@ -1,6 +1,7 @@
 //! Lazy greedy best-first search with preferred operators and novelty: what makes the fast search complete.
 
 use super::{Solver, Verdict};
+use crate::effort;
 use crate::search::heuristic::Guide;
 use crate::search::registry::{Arrival, StateId};
 use crate::search::scratch::{copy, grown, reset, stored, weigh};
@@ -147,7 +148,9 @@ impl<const DECODES: bool> Greedy<DECODES> {
                 }
             }
         });
-        task.spend(300 + 40 * (self.operators.len() - start));
+        task.spend(
+            effort::greedy::EXPAND + effort::greedy::EXPAND_PER_BRANCH * (self.operators.len() - start),
+        );
         (self.stage, self.widest) = (Stage::Choose, self.widest.max(self.operators.len() - start));
         for (heap, end) in [(&mut self.preferred, preferred_end), (&mut self.open, self.operators.len())] {
             if start < end {
@@ -184,7 +187,7 @@ impl<const DECODES: bool> Greedy<DECODES> {
                     registry.state(parent),
                     &mut self.next,
                 ));
-            task.spend(350);
+            task.spend(effort::greedy::SUCCESSOR);
             if !task.engine.keeps(&task.target.kept, &self.next) {
                 continue;
             }

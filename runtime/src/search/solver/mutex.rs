@@ -4,6 +4,7 @@
 //! for ever. This takes a few passes over the operators, so it is tried once greedy search has struggled.
 
 use super::{Solver, Verdict};
+use crate::effort;
 use crate::search::scratch::{Stored, copy, reset, weigh};
 use crate::search::task::Task;
 use crate::search::workspace::Workspace;
@@ -61,9 +62,9 @@ impl Solver for Mutex {
         while self.next_operator < task.engine.operators.count() {
             let operator = OperatorId(self.next_operator);
             self.next_operator += 1;
-            task.spend(15);
+            task.spend(effort::mutex::PASS_OPERATOR);
             if workspace.relevance.includes(operator) {
-                task.spend(200 + 12 * self.reached.len());
+                task.spend(effort::mutex::TEST + effort::mutex::TEST_PER_WORD * self.reached.len());
                 if self.may_hold(task, task.engine.operators.get(operator).pre())
                     && task.engine.allows(operator)
                 {
@@ -74,7 +75,7 @@ impl Solver for Mutex {
             (task.engine.effort < end).then_some(())?;
         }
         self.next_operator = 0;
-        task.spend(100);
+        task.spend(effort::mutex::END_OF_PASS);
         match self.may_hold(task, task.target.literals.iter().copied()) {
             true => Some(Verdict::Done),
             false => (!core::mem::take(&mut self.has_grown)).then_some(Verdict::Proof),
@@ -98,7 +99,7 @@ impl Mutex {
         holding.clone().for_each(|(fact, _)| insert(&mut self.reached, fact));
         holding.for_each(|(fact, _)| self.rows[fact * words..][..words].copy_from_slice(&self.reached));
         (self.next_operator, self.has_grown) = (0, false);
-        task.spend(60 * literals + self.rows.len() / 2);
+        task.spend(effort::mutex::FILL_PER_LITERAL * literals + self.rows.len() / 2);
     }
 
     /// Whether the literals may hold together. If so, `after` is what may hold beside them.
@@ -116,7 +117,7 @@ impl Mutex {
 
     /// A conditional effect is taken to give its literal and to destroy nothing. Returns the effort that it took.
     fn apply(&mut self, task: &Task<'_>, operator: OperatorId) -> usize {
-        let mut effort = 500;
+        let mut effort = effort::mutex::APPLY;
         let (effects, words) = (task.engine.operators.get(operator).effects(), self.reached.len());
         let mut destroy = |literal: Literal| {
             fact_of(task, literal).into_iter().for_each(|fact| self.after[fact / 64] &= !(1 << (fact % 64)));
@@ -142,12 +143,12 @@ impl Mutex {
         given().for_each(|fact| insert(&mut self.after, fact));
         for fact in given() {
             insert(&mut self.reached, fact);
-            effort += 150 + 18 * words;
+            effort += effort::mutex::ROW + effort::mutex::ROW_PER_WORD * words;
             for index in 0..words {
                 let new = self.after[index] & !self.rows[fact * words + index];
                 self.rows[fact * words + index] |= new;
                 self.has_grown |= new != 0;
-                effort += 20 * new.count_ones() as usize;
+                effort += effort::mutex::NEW_PAIR * new.count_ones() as usize;
                 ones(new).for_each(|bit| insert(&mut self.rows[(64 * index + bit as usize) * words..], fact));
             }
         }

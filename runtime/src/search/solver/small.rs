@@ -4,13 +4,12 @@
 //! that cost, it is the cheapest of the real task too.
 
 use super::{Solver, Verdict};
-use crate::engine::{Write, clamp_cost};
+use crate::engine::{Replay, clamp_cost};
 use crate::search::masks::{MaskSearch, Oracle, Problem};
-use crate::search::scratch::{copy, weigh};
+use crate::search::scratch::weigh;
 use crate::search::task::Task;
 use crate::search::tuning::UNIT;
 use crate::search::workspace::Workspace;
-use alloc::vec::Vec;
 use bitplan_tables::TRUE;
 use bitplan_tables::model::{MOST_FLAG_VERBS, MOST_FLAGS};
 
@@ -19,11 +18,10 @@ pub(in crate::search) struct Small {
     search: MaskSearch,
     /// The effort at which it gives up, once the search is set up.
     deadline: Option<u64>,
-    state: Vec<u64>,
-    writes: Vec<Write>,
+    replay: Replay,
 }
 
-weigh!(Small: search, state, writes);
+weigh!(Small: search, replay);
 
 impl Solver for Small {
     fn applies(task: &Task<'_>, workspace: &Workspace) -> bool {
@@ -56,10 +54,7 @@ impl Solver for Small {
         self.search.step(oracle, &mut task.engine.effort).then_some(())?;
         let best = &self.search.best;
         if best.is_plan {
-            copy(&mut self.state, task.start);
-            if task.engine.replay(&best.path.operators, &mut self.state, &mut self.writes)
-                != Some(best.path.cost)
-            {
+            if self.replay.run(&mut task.engine, task.start, &best.path.operators) != Some(best.path.cost) {
                 return Some(Verdict::Done);
             }
             workspace.best.set_plan(false, |path| path.copy_from(&best.path));

@@ -4,6 +4,7 @@
 //! not, the tour calls at the station on the way that makes it safe, or else at one that is nearer to it.
 
 use super::{ANYWHERE, Errand, FAR, Later, VISIT, Walker};
+use crate::effort;
 use crate::search::heuristic::Guide;
 use crate::search::scratch::{copy, weigh};
 use crate::search::task::Task;
@@ -49,7 +50,7 @@ impl Stations {
                 .filter(|index| guide.additive.has_fired(*index))
             {
                 for operator in task.relaxed.members(task.relaxed.quantities.yield_at(index).action) {
-                    task.spend(100);
+                    task.spend(effort::construction::LEARN_STATION);
                     if !task.routes.is_edge(operator) && self.list.len() < task.tuning.producers as usize {
                         let (slot, place) = (walker.slot(task, operator), task.routes.place_of(operator));
                         let anywhere = (place.len() == 0).then_some(ANYWHERE);
@@ -92,7 +93,7 @@ impl Stations {
                 onward,
                 index,
             )));
-            task.spend(150);
+            task.spend(effort::construction::CALL_AT_STATION);
         }
         sort(&mut self.ranked);
         let mut nearer: Option<(u32, Errand)> = None;
@@ -158,7 +159,7 @@ impl Stations {
         for station in &self.list {
             nearest = nearest.min((walker.distance(task, station.spot)?, station.spot));
         }
-        task.spend(40 * self.list.len());
+        task.spend(effort::construction::TRY_STATION * self.list.len());
         Ok((
             true,
             nearest.0 == 0

@@ -2,6 +2,7 @@
 //!
 //! A row holds the distances from one spot. It is good for one *gate*: one setting of the facts that guard the edges.
 
+use crate::effort;
 use crate::engine::clamp_cost;
 use crate::search::heuristic::Queue;
 use crate::search::scratch::{grown, reset, stored, weigh};
@@ -85,7 +86,7 @@ impl Travel {
         reset(&mut self.listed, 2 * (self.spots + 1), NONE..NONE);
         self.edges.clear();
         self.forget_rows();
-        task.spend(200 + self.listed.len());
+        task.spend(effort::travel::BEGIN + self.listed.len());
     }
 
     /// Makes every gate unknown.
@@ -125,7 +126,7 @@ impl Travel {
         let count = self.gates.len() / state.len();
         let known =
             self.gates.chunks_exact(state.len()).rposition(|other| agree(other, state, &self.gate_mask));
-        task.spend(40 + 16 * (count - known.unwrap_or(0)));
+        task.spend(effort::travel::GATE + effort::travel::GATE_PER_KNOWN * (count - known.unwrap_or(0)));
         known.unwrap_or_else(|| {
             self.gates.extend_from_slice(state);
             self.rows.resize(self.rows.len() + self.spots, Row::default());
@@ -190,7 +191,7 @@ impl Travel {
         self.queue.clear();
         self.queue.push(0, filling.source);
         self.filling = Some(filling);
-        task.spend(400 + self.spots);
+        task.spend(effort::travel::START_ROW + self.spots);
     }
 
     #[inline]
@@ -209,7 +210,7 @@ impl Travel {
                 return true;
             }
             while let Some(spot) = self.queue.pop_at(distance) {
-                task.spend(90);
+                task.spend(effort::travel::SETTLE_SPOT);
                 if self.distances[first + spot as usize] != distance {
                     continue;
                 }
@@ -258,7 +259,7 @@ impl Travel {
         let edges = &self.edges[self.listed[key].start as usize..self.listed[key].end as usize];
         let (distances, words) = (&mut self.distances[first..][..self.spots], task.start.len());
         let here = distances[spot as usize];
-        task.spend(70 + 17 * edges.len());
+        task.spend(effort::travel::RELAX + effort::travel::RELAX_PER_EDGE * edges.len());
         for edge in edges {
             let distance = here.saturating_add(edge.cost).min(FAR - 1);
             if distance < distances[edge.to as usize]
@@ -268,7 +269,7 @@ impl Travel {
                 distances[edge.to as usize] = distance;
                 self.arrivals[first + edge.to as usize] = (spot, edge.operator);
                 self.queue.push(distance, edge.to);
-                task.spend(45);
+                task.spend(effort::travel::IMPROVE);
             }
         }
     }
@@ -279,7 +280,7 @@ impl Travel {
         let start = self.edges.len() as u32;
         let all = task.routes.edges.range(list);
         let count = if relays_only { all.len().min(task.tuning.relays as usize) } else { all.len() };
-        task.spend(100 + 100 * count);
+        task.spend(effort::travel::READ_EDGES + effort::travel::READ_EDGES_PER_EDGE * count);
         for index in all.take(count) {
             let operator = OperatorId(task.routes.edges.items.get(index));
             let price = task.engine.operators.get(operator).price();
@@ -304,7 +305,7 @@ impl Travel {
 fn is_open(task: &mut Task<'_>, guard: u32, state: &[u64]) -> bool {
     let mut parts = task.routes.guards.get(guard);
     let condition = parts.next().unwrap_or(TRUE);
-    task.spend(90);
+    task.spend(effort::travel::GUARD);
     parts.all(|literal| Literal(literal).holds(state))
         && (condition == TRUE || task.engine.test(condition, state))
 }

@@ -95,7 +95,10 @@ macro_rules! controls {
 
         /// As [`with_random_order`]($crate::Agent::with_random_order), at any time.
         pub fn set_random_order(&mut self, seed: Option<u64>) {
-            self.as_agent().set_rule(|rules| &rules.order_seed, |rules| &mut rules.order_seed, seed);
+            let agent = self.as_agent();
+            let shuffler = $crate::agent::Shuffler::of(seed);
+            agent.set_rule(|rules| &rules.shuffler, |rules| &mut rules.shuffler, shuffler);
+            agent.set_rule(|rules| &rules.order_seed, |rules| &mut rules.order_seed, seed);
         }
 
         /// As [`with_search`]($crate::Agent::with_search), at any time.

@@ -41,13 +41,18 @@ impl<D: Domain> Crowd<D> {
     /// What a `shared` fact holds. Any other is as the level starts.
     #[inline]
     pub fn get_shared<V: FactValue>(&self, key: Key<D, V>) -> V {
-        if is_shared::<D>(key.fact()) { self.get_for(None, key) } else { V::from_value(self.read(None, key.fact())) }
+        if is_shared::<D>(key.fact()) {
+            self.get_for(None, key)
+        } else {
+            V::from_value(self.read(None, key.fact()))
+        }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn get_for<V: FactValue>(&self, member: Option<&Member>, key: Key<D, V>) -> V {
         let words = View { beliefs: &self.raw.beliefs, own: member.map(|member| &member.own) };
-        key.cell(self.level.tables(), &self.raw.generations).and_then(|cell| V::__read(cell, &words))
+        key.cell(self.level.tables(), &self.raw.generations)
+            .and_then(|cell| V::__read(cell, &words))
             .unwrap_or_else(|| V::from_value(self.read(member, key.fact())))
     }
 
@@ -88,8 +93,11 @@ impl<D: Domain> Crowd<D> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn set_quickly<V: FactValue>(&mut self, id: Option<AgentId>, key: Key<D, V>, value: V) -> Option<()> {
         let raw = &mut self.raw;
-        let is_removed = matches!(value.into(), Value::Object(Some(held)) if raw.ledger.is_removed(held.number));
-        if is_removed || missing_object::<D>(key.fact(), value.into(), |object| raw.has(object.into())).is_some() {
+        let is_removed =
+            matches!(value.into(), Value::Object(Some(held)) if raw.ledger.is_removed(held.number));
+        if is_removed
+            || missing_object::<D>(key.fact(), value.into(), |object| raw.has(object.into())).is_some()
+        {
             return None;
         }
         let own = match id {
@@ -220,7 +228,8 @@ impl Words for View<&Beliefs, &OwnFacts> {
 impl WordsMut for View<&mut Beliefs, &mut OwnFacts> {
     #[inline]
     fn write(&mut self, index: usize, mask: u64, bits: u64) -> Option<()> {
-        (index < self.beliefs.shared().len()).then(|| self.beliefs.write(self.own.as_deref_mut(), index, mask, bits))
+        (index < self.beliefs.shared().len())
+            .then(|| self.beliefs.write(self.own.as_deref_mut(), index, mask, bits))
     }
 }
 

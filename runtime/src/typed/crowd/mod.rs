@@ -12,7 +12,7 @@ pub use views::{AgentMut, AgentRef};
 use super::raw::schema;
 use super::{Agent, Domain, Level, State};
 use crate::AgentId;
-use crate::crowd::{Crews, Member, RawCrowd};
+use crate::crowd::{Claims, Crews, Jobs, Member, RawCrowd};
 use alloc::vec::Vec;
 use core::fmt;
 
@@ -59,6 +59,8 @@ impl<D: Domain> Crowd<D> {
     /// A crowd without agents, in the level of `state`, whose shared facts and pools are as they are there.
     pub fn from_state(state: &State<D>) -> Self {
         let mut raw = RawCrowd::new(&state.level.storage, schema::<D>(), &state.words, &state.generations);
+        raw.ledger.claims = const { if D::HAS_CLAIMS { Some(&Claims::LINKED) } else { None } };
+        raw.jobs = const { if D::JOBS.is_empty() { None } else { Some(&Jobs::LINKED) } };
         raw.crews = const { if D::HAS_CREWS { Some(&Crews::LINKED) } else { None } };
         Self { raw, level: state.level.clone(), orders: Vec::new() }
     }

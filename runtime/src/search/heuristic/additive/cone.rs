@@ -7,6 +7,7 @@
 //! Facts outside the cone cost zero, so that nothing is ever offered to them.
 
 use super::*;
+use crate::effort;
 
 #[derive(Debug, Default)]
 pub(super) struct Cone {
@@ -102,14 +103,14 @@ impl Additive {
         ensure(&mut cone.rule_stamps, rules);
         ensure(&mut cone.triggers.lists, facts);
         cone.is_used = true;
-        task.spend(600);
+        task.spend(effort::cone::PREPARE);
     }
 
     /// Starts on the cone of the state in hand.
     pub(super) fn begin_cone(&mut self, task: &mut Task<'_>) {
         self.stocks.begin(task, &self.state);
         let cone = &mut self.cone;
-        task.spend(300 + 6 * cone.facts.len());
+        task.spend(effort::cone::BEGIN + effort::cone::BEGIN_PER_FACT * cone.facts.len());
         cone.facts
             .drain(..)
             .for_each(|fact| (self.costs[fact as usize], self.image_costs[fact as usize]) = (0, 0));
@@ -137,7 +138,7 @@ impl Additive {
     /// Adds rules for a slice of work, and says whether the cone is whole.
     pub(super) fn grow_cone(&mut self, task: &mut Task<'_>, end: u64) -> bool {
         while let Some(&fact) = self.cone.open.first() {
-            task.spend(70);
+            task.spend(effort::cone::OPEN_FACT);
             for rule in task.relaxed.supporters.get(fact).skip(self.cone.added) {
                 if rule >= task.relaxed.first_hop {
                     break;
@@ -157,7 +158,7 @@ impl Additive {
     }
 
     fn apply_bans(&mut self, task: &mut Task<'_>) {
-        task.spend(10 * self.banned.len());
+        task.spend(effort::cone::BAN * self.banned.len());
         for index in 0..self.banned.len() {
             let rule = self.banned[index];
             if self.cone.has_rule(rule) {
@@ -168,7 +169,7 @@ impl Additive {
     }
 
     fn add_rule(&mut self, task: &mut Task<'_>, rule: u32) {
-        task.spend(20);
+        task.spend(effort::cone::PASS_RULE);
         let body = task.relaxed.bodies.get(rule);
         // A link only says which quantity a threshold is of.
         if rule >= task.relaxed.first_link {
@@ -178,7 +179,7 @@ impl Additive {
         if core::mem::replace(stamp, self.cone.stamp) == self.cone.stamp {
             return;
         }
-        task.spend(130 + 50 * body.len());
+        task.spend(effort::cone::ADD_RULE + effort::cone::ADD_RULE_PER_NEED * body.len());
         let pointee =
             task.relaxed.pointers().contains(&rule).then(|| task.relaxed.pointee(rule, &self.state));
         let mut waiting = u8::from(pointee == Some(None));
@@ -215,7 +216,7 @@ impl Additive {
     }
 
     fn add_new_fact(&mut self, task: &mut Task<'_>, fact: u32) {
-        task.spend(90);
+        task.spend(effort::cone::ADD_FACT);
         let (holds, may_fail) = match self.meaning(task, fact) {
             Meaning::Literal(literal) => (literal.holds(&self.state), false),
             Meaning::Test(test) => (task.engine.test(test, &self.state), false),

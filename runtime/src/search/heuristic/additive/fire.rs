@@ -1,6 +1,7 @@
 //! Fires the rules that the hot loop leaves: those with prices, yields or utilities, and hops.
 
 use super::*;
+use crate::effort;
 
 const MOST_KEPT_HOPS: usize = 4096;
 
@@ -14,7 +15,7 @@ impl Additive {
                 if counter.head() < Counter::MANY_HEADS && self.merits.is_empty() && self.splits.is_empty() {
                     // Its body holds, so it costs only its weight.
                     self.offer(counter.head(), counter.cost() as u32, rule);
-                    task.spend(160);
+                    task.spend(effort::additive::READY_RULE);
                 } else {
                     self.fire(task, rule, counter);
                 }
@@ -24,7 +25,7 @@ impl Additive {
         }
         while self.hubs_fired < task.relaxed.hubs.len() {
             self.hubs_fired += 1;
-            task.spend(20);
+            task.spend(effort::additive::HUB);
             if self.image_costs[task.relaxed.hubs.get(self.hubs_fired - 1) as usize] == 0 {
                 self.fire_hops(task, self.hubs_fired - 1);
                 (task.engine.effort < end).then_some(())?;
@@ -36,7 +37,7 @@ impl Additive {
     /// Every place is one hop away, so the n² hops from the others are needed only if the game has closed some.
     pub(super) fn fire_late_hops(&mut self, task: &mut Task<'_>) -> bool {
         let hubs = task.relaxed.hubs;
-        task.spend(15 * hubs.len() as usize);
+        task.spend(effort::additive::LATE_HUB * hubs.len() as usize);
         // An evaluation with bans is no proof, and its dead end is far more likely due to those.
         if !self.banned.is_empty() {
             return false;
@@ -52,7 +53,7 @@ impl Additive {
         self.hopped[hub as usize] = true;
         let is_quick = self.merits.is_empty() && !task.engine.is_restricted() && !is_late;
         let (hops, mut floor) = (task.relaxed.unary.get(fact), (!is_late).then_some(0));
-        task.spend(60 * hops.len());
+        task.spend(effort::additive::HOP * hops.len());
         for rule in hops {
             let counter = table_counter(task, rule);
             let is_known = |fact: u32| self.costs[fact as usize] != UNREACHED;
@@ -69,13 +70,13 @@ impl Additive {
                     .heads
                     .get(rule)
                     .for_each(|head| _ = self.offer(head, counter.cost() as u32, rule));
-                task.spend(50);
+                task.spend(effort::additive::HOP_WITH_HEADS);
             } else if let Some(weight) = self.hop_weight(task, rule) {
                 let floor = *floor.get_or_insert_with(|| self.dearest_cost(task));
                 let total = (u64::from(cost) + weight).max(floor.into());
                 if self.merits.is_empty() && counter.head() == Counter::UNPRICED && total < UNREACHED.into() {
                     task.relaxed.heads.get(rule).for_each(|head| _ = self.offer(head, total as u32, rule));
-                    task.spend(70);
+                    task.spend(effort::additive::PRICED_HOP);
                 } else {
                     self.give(task, rule, total, weight);
                 }
@@ -105,11 +106,11 @@ impl Additive {
     /// What comes late is offered at no less than this, since a fact that has been passed on must not come again.
     pub(in super::super) fn dearest_cost(&self, task: &mut Task<'_>) -> u32 {
         if self.cone.is_used {
-            task.spend(6 * self.cone.facts.len());
+            task.spend(effort::additive::DEAREST_PER_CONE_FACT * self.cone.facts.len());
             let costs = self.cone.facts.iter().map(|fact| self.costs[*fact as usize]);
             return costs.filter(|cost| *cost != UNREACHED).max().unwrap_or(0);
         }
-        task.spend(2 * self.costs.len());
+        task.spend(effort::additive::DEAREST_PER_FACT * self.costs.len());
         self.costs.iter().copied().filter(|cost| *cost != UNREACHED).max().unwrap_or(0)
     }
 
@@ -144,10 +145,10 @@ impl Additive {
             let earned = body.filter(|fact| self.costs[*fact as usize] > 0);
             merit = earned.map(|fact| self.merits[fact as usize]).sum();
             merit += if is_action { task.likely_utility(rule) } else { 0.0 };
-            task.spend(120);
+            task.spend(effort::additive::MERIT);
         }
         let heads = task.relaxed.heads.get(rule);
-        task.spend(130 + 30 * heads.len());
+        task.spend(effort::additive::GIVE + effort::additive::GIVE_PER_HEAD * heads.len());
         for fact in heads {
             // An action costs more than its body, so a tie cannot make a fact support itself.
             let ties = is_action && cost == self.costs[fact as usize] && cost < UNREACHED - 1;
@@ -170,7 +171,7 @@ impl Additive {
         let unmet = self.stocks.unmet[gained.quantity.index()]
             ..task.relaxed.quantities.thresholds_of(gained.quantity).end;
         self.stocks.entries[index as usize] = cost;
-        task.spend(90 + 70 * unmet.len());
+        task.spend(effort::additive::YIELD + effort::additive::YIELD_PER_THRESHOLD * unmet.len());
         if unmet.is_empty() && self.bounds.is_empty() {
             return;
         }

@@ -1,6 +1,7 @@
 //! Brings the counters up to date with a new state, by its difference from the last.
 
 use super::*;
+use crate::effort;
 
 impl Additive {
     pub(super) fn update_literals(&mut self, task: &mut Task<'_>, state: &[u64]) {
@@ -43,7 +44,7 @@ impl Additive {
         for (bound, cost) in self.bounds.iter().zip(&mut self.image_costs[task.relaxed.facts as usize..]) {
             *cost = if self.stocks.value(bound.quantity) >= bound.least { 0 } else { UNREACHED };
         }
-        task.spend(55 * self.stocks.unmet.len());
+        task.spend(effort::additive::QUANTITY * self.stocks.unmet.len());
     }
 
     fn set_in_image(&mut self, task: &mut Task<'_>, fact: u32, holds: bool) {
@@ -52,6 +53,6 @@ impl Additive {
             .relaxed
             .triggers
             .for_each(fact, |rule| self.change_waiting(rule, if holds { -1 } else { 1 }));
-        task.spend(80 + 25 * rules);
+        task.spend(effort::additive::CHANGED_FACT + effort::additive::CHANGED_FACT_PER_RULE * rules);
     }
 }

@@ -11,16 +11,12 @@ use super::queue::Queue;
 use super::split::Splits;
 use super::stocks::Stocks;
 use super::{Heuristic, UNREACHED, goal_thresholds, list_needs};
+use crate::effort;
 use crate::search::scratch::{copy, ensure, reset, weigh};
 use crate::search::task::Task;
 use alloc::vec::Vec;
 use bitplan_tables::{Aligned, Counter, Lists, Literal, Meaning, Quantity, Rise, Threshold, ones};
 use cone::Cone;
-
-/// Instructions for each fact or rule that the hot loop visits.
-const VISIT: usize = 22;
-/// Going on to the next cost counts as so many visits.
-const VISITS_PER_COST: usize = 5;
 
 #[derive(Debug, Default)]
 pub(in crate::search) struct Additive {
@@ -119,7 +115,11 @@ impl Additive {
         relaxed.initial.iter().for_each(|fact| self.image_costs[fact as usize] = 0);
         self.state.clear();
         self.state.extend(task.engine.tables.facts().initial_state());
-        task.spend(1200 + 2 * rules as usize + 18 * task.relaxed.initial.len() as usize);
+        task.spend(
+            effort::additive::PREPARE
+                + effort::additive::PREPARE_PER_RULE * rules as usize
+                + effort::additive::PREPARE_PER_TRUE_FACT * task.relaxed.initial.len() as usize,
+        );
     }
 
     /// The rules of the last evaluation, if it has kept to some.
@@ -208,7 +208,7 @@ impl Additive {
         self.queue.clear();
         self.awkward.clear();
         self.splits.waiting.clear();
-        task.spend(300);
+        task.spend(effort::additive::RESTART);
     }
 
     /// Does a slice of work. Once done, says whether the rules reach the goal.
@@ -245,7 +245,7 @@ impl Additive {
             if !exhausts && are_settled(&self.needs, &mut self.settled, &self.costs, cost) {
                 return Some(true);
             }
-            let most = (end.saturating_sub(task.engine.effort)) as usize / VISIT;
+            let most = (end.saturating_sub(task.engine.effort)) as usize / effort::additive::VISIT;
             let heads = &task.relaxed.heads;
             let visits = match task.relaxed.triggers {
                 _ if self.cone.is_used => {
@@ -261,7 +261,7 @@ impl Additive {
                     self.propagate(heads, cost, most, exhausts, move |fact| triggers.get(fact))
                 }
             };
-            task.spend(VISIT * (VISITS_PER_COST + visits));
+            task.spend(effort::additive::VISIT * (effort::additive::VISITS_PER_COST + visits));
             for index in 0..self.awkward.len() {
                 let rule = self.awkward[index];
                 self.fire(task, rule, self.counters[rule as usize]);
@@ -301,7 +301,8 @@ impl Additive {
                         continue;
                     }
                     let total = counter.cost();
-                    let mut offer = |fact| _ = improve(costs, supporters, &mut self.queue, fact, total as u32, rule);
+                    let mut offer =
+                        |fact| _ = improve(costs, supporters, &mut self.queue, fact, total as u32, rule);
                     match counter.head() {
                         head @ ..Counter::MANY_HEADS if total < too_dear => offer(head),
                         Counter::MANY_HEADS if total < too_dear => heads.get(rule).for_each(offer),
@@ -314,11 +315,17 @@ impl Additive {
                 }
             }
             let is_simple = self.awkward.is_empty() && self.splits.waiting.is_empty();
-            match self.queue.least().filter(|_| is_simple && visits + VISITS_PER_COST < most_visits) {
-                Some(next) if exhausts || !are_settled(&self.needs, &mut self.settled, costs, next) => cost = next,
+            match self
+                .queue
+                .least()
+                .filter(|_| is_simple && visits + effort::additive::VISITS_PER_COST < most_visits)
+            {
+                Some(next) if exhausts || !are_settled(&self.needs, &mut self.settled, costs, next) => {
+                    cost = next
+                }
                 _ => return visits,
             }
-            visits += VISITS_PER_COST;
+            visits += effort::additive::VISITS_PER_COST;
         }
     }
 
@@ -330,7 +337,14 @@ impl Additive {
 
 /// Gives a fact this cost and supporter, if that is cheaper.
 #[inline(always)]
-fn improve(costs: &mut [u32], supporters: &mut [u32], queue: &mut Queue, fact: u32, cost: u32, rule: u32) -> bool {
+fn improve(
+    costs: &mut [u32],
+    supporters: &mut [u32],
+    queue: &mut Queue,
+    fact: u32,
+    cost: u32,
+    rule: u32,
+) -> bool {
     let is_better = cost < costs[fact as usize];
     if is_better {
         costs[fact as usize] = cost;
@@ -343,7 +357,9 @@ fn improve(costs: &mut [u32], supporters: &mut [u32], queue: &mut Queue, fact: u
 /// The game need not be asked for the price of a rule that loses at any price.
 #[inline(never)]
 fn may_improve(costs: &[u32], heads: &Lists<'_>, body_cost: u64, rule: u32) -> bool {
-    heads.get(rule).any(|fact| u64::from(costs[fact as usize]) > body_cost || costs[fact as usize] == UNREACHED)
+    heads
+        .get(rule)
+        .any(|fact| u64::from(costs[fact as usize]) > body_cost || costs[fact as usize] == UNREACHED)
 }
 
 /// Whether every need has its final cost once the queue has come to `next`. `settled` counts those that are known to.

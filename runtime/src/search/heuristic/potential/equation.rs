@@ -1,5 +1,6 @@
 //! The state equation: for each stock, what the actions yield less what they spend must cover what is missing.
 
+use crate::effort;
 use crate::search::heuristic::stocks::Stocks;
 use crate::search::heuristic::{goal_thresholds, list_needs};
 use crate::search::scratch::{reset, weigh};
@@ -67,7 +68,7 @@ impl Equation {
         reset(&mut self.column_of, task.relaxed.bodies.len() as usize, NONE);
         reset(&mut self.row_of, facts + quantities.len() as usize, NONE);
         reset(&mut self.is_landmark, facts, false);
-        task.spend(500 + (self.column_of.len() + self.row_of.len()) / 2);
+        task.spend(effort::potential::BEGIN + (self.column_of.len() + self.row_of.len()) / 2);
         (self.landmarks_done, self.rows_done, self.purpose) = (0, 0, purpose);
         list_needs(task, &mut self.landmarks);
         for index in 0..self.landmarks.len() {
@@ -100,7 +101,7 @@ impl Equation {
     pub fn advance(&mut self, task: &mut Task<'_>) -> Option<bool> {
         let end = task.slice_end();
         while task.engine.effort < end {
-            task.spend(50);
+            task.spend(effort::potential::ADVANCE);
             if let Some(&fact) = self.landmarks.get(self.landmarks_done) {
                 self.landmarks_done += 1;
                 self.follow_landmark(task, fact);
@@ -147,7 +148,9 @@ impl Equation {
         self.common.clear();
         self.common.extend(supporters.next().into_iter().flat_map(|rule| task.relaxed.bodies.get(rule)));
         while let Some(rule) = supporters.next().filter(|_| !self.common.is_empty()) {
-            task.spend(40 + 60 * self.common.len());
+            task.spend(
+                effort::potential::LANDMARK + effort::potential::LANDMARK_PER_FACT * self.common.len(),
+            );
             self.common.retain(|fact| task.relaxed.bodies.get(rule).any(|other| other == *fact));
         }
         let new = self
@@ -177,7 +180,7 @@ impl Equation {
                 )
             }
         };
-        task.spend(60 + 20 * count.min(most));
+        task.spend(effort::potential::COUNT + effort::potential::COUNT_PER_ACTION * count.min(most));
         is_known && self.rows.len() < most
     }
 
@@ -208,7 +211,7 @@ impl Equation {
     /// The least that a quantity can ever be: as at the start, or as some step that spends it leaves it.
     fn floor(&self, task: &mut Task<'_>, quantity: Quantity) -> i64 {
         let spenders = task.relaxed.quantities.producers.get(quantity.opposite().0);
-        task.spend(30 * spenders.len());
+        task.spend(effort::potential::FLOOR_PER_SPENDER * spenders.len());
         let floors = spenders.map(|index| task.relaxed.quantities.yield_at(index).ceiling.saturating_neg());
         floors.fold(self.stocks.value(quantity), i64::min)
     }
@@ -228,7 +231,7 @@ impl Equation {
     }
 
     fn add_entry(&mut self, task: &mut Task<'_>, action: u32, gain: i64) {
-        task.spend(80);
+        task.spend(effort::potential::ENTRY);
         if self.column_of[action as usize] == NONE {
             let Some(cost) = task.least_cost(action) else { return };
             self.column_of[action as usize] = self.columns.len() as u32;
@@ -241,7 +244,7 @@ impl Equation {
     fn add_spending(&mut self, task: &mut Task<'_>, action: u32, column: u32) {
         for index in task.relaxed.quantities.yields_of(action) {
             let gained = task.relaxed.quantities.yield_at(index);
-            task.spend(80);
+            task.spend(effort::potential::SPENDING);
             if gained.rise == Rise::Exact
                 && let Some(row) = self.net_row(task, Stock::Quantity(gained.quantity.opposite()))
             {

@@ -10,6 +10,7 @@ mod simplex;
 pub(in crate::search) use equation::Purpose;
 
 use super::Heuristic;
+use crate::effort;
 use crate::search::scratch::{reset, weigh};
 use crate::search::task::Task;
 use alloc::vec::Vec;
@@ -106,7 +107,11 @@ impl Potential {
                 row.least as f64 - self.equation.value(task, row.stock, task.start) as f64,
             );
         }
-        task.spend(rows.len() * columns.len() / 2 + 20 * entries.len() + 60 * rows.len());
+        task.spend(
+            rows.len() * columns.len() / 2
+                + effort::potential::POSE_PER_ENTRY * entries.len()
+                + effort::potential::POSE_PER_ROW * rows.len(),
+        );
         self.is_solving = true;
     }
 
@@ -121,7 +126,7 @@ impl Potential {
         entries.iter().for_each(|&(row, column, gain)| {
             self.added[column as usize] += i128::from(worth(row as usize)) * i128::from(gain)
         });
-        task.spend(40 * (entries.len() + rows.len() + columns.len()));
+        task.spend(effort::potential::ROUND_PER_ITEM * (entries.len() + rows.len() + columns.len()));
         self.scale = SCALE;
         for (&added, &(_, cost)) in self.added.iter().zip(columns).filter(|(added, _)| **added > 0) {
             if is_shortage || cost == 0 {
@@ -135,7 +140,7 @@ impl Potential {
 
     #[inline]
     fn missing(&self, task: &mut Task<'_>, state: &[u64]) -> i128 {
-        task.spend(30 * self.worths.len());
+        task.spend(effort::potential::ESTIMATE_PER_WORTH * self.worths.len());
         let each = self.worths.iter().map(|(row, worth)| {
             (i128::from(row.least) - i128::from(self.equation.value(task, row.stock, state)))
                 * i128::from(*worth)

@@ -2,6 +2,7 @@
 //!
 //! Its answer is only a guess that the caller checks in whole numbers, so rounding can cost strength but never a proof.
 
+use crate::effort;
 use crate::search::scratch::{reset, weigh};
 use crate::search::task::Task;
 use alloc::vec::Vec;
@@ -53,7 +54,11 @@ impl Simplex {
             let end = (next + 1 + task.tuning.slice as usize / (4 * width)).min(height + 1);
             for other in (next..end).filter(|other| *other != line) {
                 let factor = core::mem::take(&mut self.cells[other * width + column]);
-                task.spend(if factor == 0.0 { 12 } else { 20 + 6 * width });
+                task.spend(if factor == 0.0 {
+                    effort::potential::SKIPPED_ROW
+                } else {
+                    effort::potential::ROW + effort::potential::ROW_PER_COLUMN * width
+                });
                 for at in (0..width).filter(|_| factor != 0.0) {
                     self.cells[other * width + at] -= factor * self.cells[line * width + at];
                 }
@@ -61,7 +66,7 @@ impl Simplex {
             self.pivot = (end <= height).then_some((line, column, end));
             return None;
         }
-        task.spend(100 + 12 * (width + height));
+        task.spend(effort::potential::PIVOT + effort::potential::PIVOT_PER_LINE * (width + height));
         let cell = |line: usize, column: usize| self.cells[line * width + column];
         let entering =
             (0..width - 1).filter(|column| cell(height, *column) < -EPSILON && self.pivots_left > 0);

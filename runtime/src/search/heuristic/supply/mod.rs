@@ -3,6 +3,7 @@
 mod offer;
 
 use super::{Additive, RelaxedPlan, UNREACHED};
+use crate::effort;
 use crate::search::scratch::reset;
 use crate::search::task::Task;
 use bitplan_tables::{Meaning, Quantity, Rise, Threshold, Yield};
@@ -69,7 +70,7 @@ impl RelaxedPlan {
             account.net = additive.stocks.value(Quantity(quantity));
             account.gross = account.net;
         }
-        task.spend(25 * self.accounts.len());
+        task.spend(effort::relaxed_plan::ACCOUNT * self.accounts.len());
         for index in 0..self.steps.len() {
             self.book(task, additive, self.steps[index].rule, self.steps[index].count);
         }
@@ -79,7 +80,7 @@ impl RelaxedPlan {
     pub(super) fn book(&mut self, task: &mut Task<'_>, additive: &mut Additive, rule: u32, count: u32) {
         for index in task.relaxed.quantities.yields_of(rule) {
             let gained = task.relaxed.quantities.yield_at(index);
-            task.spend(110);
+            task.spend(effort::relaxed_plan::BOOK);
             if matches!(gained.rise, Rise::Exact | Rise::Capped | Rise::Rate(..) | Rise::Varying) {
                 let amount = additive
                     .stocks
@@ -161,7 +162,7 @@ impl RelaxedPlan {
         });
         let account = &mut self.accounts[quantity.index()];
         let gap = account.shortfall(0, i64::MAX);
-        task.spend(40);
+        task.spend(effort::relaxed_plan::BALANCE);
         if gap == 0 || account.supplies == u32::MAX {
             return;
         }
@@ -286,7 +287,9 @@ fn spends<'a>(task: &Task<'a>, action: u32) -> impl Iterator<Item = u32> + use<'
 fn restorer(task: &mut Task<'_>, additive: &Additive, fact: u32, times: u32) -> Option<u32> {
     let supporters = task.relaxed.supporters.get(fact).take(task.tuning.producers.max(1) as usize);
     let count = task.relaxed.actions;
-    task.spend(40 + 35 * supporters.len());
+    task.spend(
+        effort::relaxed_plan::RESTORER + effort::relaxed_plan::RESTORER_PER_SUPPORTER * supporters.len(),
+    );
     let actions =
         supporters.filter(|rule| *rule < count).filter_map(|rule| Some((additive.counter(rule)?, rule)));
     actions

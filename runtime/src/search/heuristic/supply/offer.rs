@@ -1,6 +1,7 @@
 //! Compares the producers of a quantity that is short.
 
 use super::*;
+use crate::effort;
 
 impl RelaxedPlan {
     /// The producer that closes a gap at the least price for each unit. For a threshold, one that can run before it holds.
@@ -14,7 +15,7 @@ impl RelaxedPlan {
     ) -> Option<Offer> {
         let (mut best, mut left): (Option<Offer>, _) = (None, task.tuning.producers.max(1));
         for index in task.relaxed.quantities.producers.get(quantity.0) {
-            task.spend(35);
+            task.spend(effort::relaxed_plan::OFFER);
             if additive.stocks.entries[index as usize] == UNREACHED {
                 continue;
             }
@@ -78,7 +79,7 @@ impl RelaxedPlan {
             }
         }
         let others = task.relaxed.quantities.yields_of(action);
-        task.spend(400 + 200 * others.len());
+        task.spend(effort::relaxed_plan::APPRAISE + effort::relaxed_plan::APPRAISE_PER_YIELD * others.len());
         for index in others.clone() {
             let other = task.relaxed.quantities.yield_at(index);
             let (spent, floor) = (other.quantity.opposite(), other.ceiling.saturating_neg());
@@ -142,7 +143,7 @@ impl RelaxedPlan {
         self.accounts[quantity.index()].price = 0.0;
         let (mut least, mut left) = (f32::INFINITY, task.tuning.producers.max(1));
         for index in task.relaxed.quantities.producers.get(quantity.0) {
-            task.spend(35);
+            task.spend(effort::relaxed_plan::PASS_PRODUCER);
             if additive.stocks.entries[index as usize] == UNREACHED || left == 0 {
                 continue;
             }
@@ -154,7 +155,7 @@ impl RelaxedPlan {
                 additive.stocks.amount(task, index, &gained, &additive.state)
             } as f32;
             let mut each = additive.weight_of(task, gained.action) as f32;
-            task.spend(70);
+            task.spend(effort::relaxed_plan::PRICE_PRODUCER);
             if each / amount >= least {
                 continue;
             }
@@ -166,7 +167,7 @@ impl RelaxedPlan {
             {
                 let other = task.relaxed.quantities.yield_at(other);
                 let room = other.ceiling.saturating_sub(additive.stocks.value(other.quantity));
-                task.spend(45);
+                task.spend(effort::relaxed_plan::PRICE_SPENDING);
                 if other.rise == Rise::Exact && room / 2 < other.most {
                     let price = self.price(task, additive, other.quantity.opposite(), depth + 1);
                     each += other.most as f32 * if price.is_finite() { price } else { 0.0 };

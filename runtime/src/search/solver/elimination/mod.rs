@@ -6,7 +6,8 @@
 mod regress;
 
 use super::{Solver, Verdict};
-use crate::engine::Write;
+use crate::effort;
+use crate::engine::Replay;
 use crate::search::path::Path;
 use crate::search::scratch::{copy, grown, weigh};
 use crate::search::task::Task;
@@ -33,8 +34,7 @@ pub(in crate::search) struct Elimination {
     costs: Vec<u64>,
     needed: Vec<u64>,
     next: Vec<u64>,
-    trial: Vec<u64>,
-    writes: Vec<Write>,
+    trial: Replay,
     shorter: Path,
     sweeps: u32,
     /// How many steps have been tried for leaving out, and kept.
@@ -48,7 +48,7 @@ pub(in crate::search) struct Elimination {
     good_enough: u64,
 }
 
-weigh!(Elimination: states, costs, needed, next, trial, writes, shorter);
+weigh!(Elimination: states, costs, needed, next, trial, shorter);
 
 impl Solver for Elimination {
     fn applies(_: &Task<'_>, workspace: &Workspace) -> bool {
@@ -107,8 +107,9 @@ impl Elimination {
     fn restart(&mut self, task: &mut Task<'_>) {
         self.stage = Stage::Replay;
         copy(&mut self.states, task.start);
+        self.trial.begin(task.start);
         copy(&mut self.costs, &[0]);
-        task.spend(200);
+        task.spend(effort::elimination::RESTART);
     }
 
     /// Takes the shorter plan, and says whether that is enough.
@@ -128,16 +129,10 @@ impl Elimination {
             if task.engine.effort >= end {
                 return;
             }
-            let (operator, state) = (plan.operators[step], &self.states[step * self.words..]);
-            self.costs.push(self.costs[step] + u64::from(task.engine.cost(operator, state)));
-            self.states.extend_from_within(step * self.words..);
-            task.engine.advance(
-                operator,
-                &mut self.states[(step + 1) * self.words..],
-                &mut self.writes,
-                |_, _| {},
-            );
-            task.spend(200);
+            let cost = self.trial.pay(&mut task.engine, plan.operators[step]);
+            self.costs.push(self.costs[step] + u64::from(cost));
+            self.states.extend_from_slice(&self.trial.state);
+            task.spend(effort::elimination::REPLAY_STEP);
         }
         plan.cost = self.costs[steps];
         self.need_goal(task);
@@ -158,11 +153,11 @@ impl Elimination {
     }
 
     fn omit(&mut self, task: &mut Task<'_>, plan: &Path, step: usize, count: usize) {
-        copy(&mut self.trial, &self.states[step * self.words..][..self.words]);
+        self.trial.begin(&self.states[step * self.words..][..self.words]);
         copy(&mut self.shorter.operators, &plan.operators[..step]);
         (self.shorter.cost, self.kept, self.omitted) = (self.costs[step], step, count);
         self.stage = Stage::LeaveOut(step, step + count);
-        task.spend(150);
+        task.spend(effort::elimination::OMIT);
     }
 
     /// Runs on what can run, and takes the result if it works and costs no more.
@@ -172,14 +167,13 @@ impl Elimination {
                 self.stage = Stage::LeaveOut(step, next);
                 return false;
             }
-            task.spend(70);
-            if task.engine.applicable(operator, &self.trial) {
-                self.shorter.push(operator, task.engine.cost(operator, &self.trial));
-                task.engine.advance(operator, &mut self.trial, &mut self.writes, |_, _| {});
-                task.spend(180);
+            task.spend(effort::elimination::TRY_STEP);
+            if let Some(cost) = self.trial.attempt(&mut task.engine, operator) {
+                self.shorter.push(operator, cost);
+                task.spend(effort::elimination::TAKE_STEP);
             }
         }
-        if self.shorter.cost <= plan.cost && task.reached(&self.trial) {
+        if self.shorter.cost <= plan.cost && task.reached(&self.trial.state) {
             return self.adopt(task, plan);
         }
         if self.omitted > 1 {

@@ -2,6 +2,7 @@
 //! one or none wherever those bits come out the same.
 
 use super::Elimination;
+use crate::effort;
 use crate::engine::Reads;
 use crate::search::path::Path;
 use crate::search::scratch::reset;
@@ -22,7 +23,7 @@ impl Elimination {
 
     /// Settles the steps just before `end`, and returns where they start.
     pub(super) fn regress(&mut self, task: &mut Task<'_>, plan: &Path, end: usize) -> usize {
-        task.spend(1100);
+        task.spend(effort::elimination::REGRESS_STEP);
         if let Some(start) = self.detour(end, task.tuning.detour_steps as usize) {
             return start;
         }
@@ -63,10 +64,12 @@ impl Elimination {
     fn detour(&self, end: usize, most: usize) -> Option<usize> {
         let (last, after, needed) = (self.state(end - 1), self.state(end), &self.needed[..self.words]);
         // A word that the last step changes rules out nearly every start by itself.
-        let telling = (0..self.words).find(|word| (last[*word] ^ after[*word]) & needed[*word] != 0).unwrap_or(0);
+        let telling =
+            (0..self.words).find(|word| (last[*word] ^ after[*word]) & needed[*word] != 0).unwrap_or(0);
         let (bits, mask) = (after[telling], needed[telling]);
         (end.saturating_sub(most)..end).find(|start| {
-            (self.states[start * self.words + telling] ^ bits) & mask == 0 && agree(self.state(*start), after, needed)
+            (self.states[start * self.words + telling] ^ bits) & mask == 0
+                && agree(self.state(*start), after, needed)
         })
     }
 
@@ -89,7 +92,7 @@ impl Elimination {
         let mut best = None;
         let tried = writers.len().min(task.tuning.replacements as usize);
         let mut writers = task.indexes.writers.items.slice(writers.start..writers.start + tried as u32);
-        task.spend(50 * tried);
+        task.spend(effort::elimination::REPLACEMENT * tried);
         while let Some(operator) = task.engine.next_applicable(&mut writers, before) {
             let cost = u64::from(task.engine.cost(operator, before));
             let utility = if self.is_ranked { task.engine.utility(operator, before) } else { 0.0 };

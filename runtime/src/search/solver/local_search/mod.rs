@@ -9,6 +9,7 @@ mod perturb;
 mod tour;
 
 use super::{Solver, Verdict};
+use crate::effort;
 use crate::random::combine;
 use crate::search::scratch::{grown, reset, weigh};
 use crate::search::task::Task;
@@ -201,7 +202,7 @@ impl LocalSearch {
                         .get(mark.spot)
                         .for_each(|bit| Literal::new(bit, true).set(&mut builder.passed));
                 }
-                task.spend(40 * self.tour.marks.len());
+                task.spend(effort::local_search::MARK * self.tour.marks.len());
                 builder.begin(task, walker, guide, None);
                 self.stage = Stage::Build;
             }

@@ -1,6 +1,7 @@
 //! Spoils a tour on purpose, so that building it up again may find other means.
 
 use super::tour::Tour;
+use crate::effort;
 use crate::random::{below, combine};
 use crate::search::scratch::weigh;
 use crate::search::task::Task;
@@ -64,7 +65,9 @@ impl Perturbation {
         let index = self.draw(task, workspace, tour);
         workspace.builder.seed =
             (self.kind == Kind::Restart || below(&mut self.seed, 2) == 0).then_some(self.seed);
-        task.spend(400 + 30 * tour.errands.len());
+        task.spend(
+            effort::local_search::PERTURB + effort::local_search::PERTURB_PER_ERRAND * tour.errands.len(),
+        );
         let first = match self.kind {
             Kind::BanVerb | Kind::BanOperator => self.ban(task, workspace, tour, index),
             Kind::Restart => {
@@ -115,7 +118,7 @@ impl Perturbation {
                 let cost = tour.marks[index + 1].cost - tour.marks[index].cost
                     + 3 * u64::from(price) * u64::from(errand.count);
                 best = best.max((!self.tried.contains(&hash)).then_some((cost, index, hash)));
-                task.spend(200);
+                task.spend(effort::local_search::DRAW);
             }
             if let Some((_, index, hash)) = best {
                 self.tried.push(hash);
@@ -143,7 +146,7 @@ impl Perturbation {
         } else {
             operator..operator + 1
         };
-        task.spend(60 * banned.len());
+        task.spend(effort::local_search::BAN * banned.len());
         banned
             .clone()
             .filter_map(|operator| task.relaxed.rule_of(OperatorId(operator)))
@@ -159,7 +162,7 @@ impl Perturbation {
     fn invest(&mut self, task: &mut Task<'_>, workspace: &mut Workspace, tour: &mut Tour) -> usize {
         let (walker, words, seed) = (&mut workspace.walker, task.start.len(), &mut self.seed);
         for _ in 0..DRAWS {
-            task.spend(150);
+            task.spend(effort::local_search::INVESTMENT);
             // Where the table serves many goals, most of its actions are for the others.
             let rule = match workspace.guide.additive.cone_rules() {
                 Some(rules) => rules.get(below(seed, rules.len())).copied(),

@@ -1,5 +1,6 @@
 //! A tour with the state before each errand, on which changes are tried.
 
+use crate::effort;
 use crate::search::scratch::{grown, weigh};
 use crate::search::task::Task;
 use crate::search::tour::{ANYWHERE, Errand, Later, Mark, VISIT, Walker, append};
@@ -77,7 +78,7 @@ impl Tour {
         while !self.is_replayed() && task.engine.effort < end {
             let index = self.marks.len() - 1;
             self.errands[index] = walker.run(task, self.errands[index])?;
-            task.spend(110);
+            task.spend(effort::local_search::REPLAY_ERRAND);
             match self.errands[index].count {
                 0 => _ = self.errands.remove(index),
                 _ => self.record(walker),
@@ -104,7 +105,9 @@ impl Tour {
         self.rewind(walker, from);
         self.done.clear();
         self.first_short = self.trial.len();
-        task.spend(200 + 2 * self.trial.len());
+        task.spend(
+            effort::local_search::ATTEMPT + effort::local_search::ATTEMPT_PER_ERRAND * self.trial.len(),
+        );
         for index in 0..self.trial.len() {
             let errand = self.trial[index];
             if errand.count == 0 {
@@ -144,7 +147,7 @@ impl Tour {
     #[inline(always)]
     fn run(&mut self, task: &mut Task<'_>, walker: &mut Walker, errand: Errand) -> Result<u32, Later> {
         let done = walker.run(task, errand)?;
-        task.spend(70);
+        task.spend(effort::local_search::RUN_ERRAND);
         if done.count > 0 {
             self.done.push(done);
         }
@@ -160,7 +163,7 @@ impl Tour {
     ) -> Result<bool, Later> {
         let before = self.done.len();
         let later = index + 1..self.trial.len().min(index + task.tuning.window as usize);
-        task.spend(6 * later.len());
+        task.spend(effort::local_search::PULL_FORWARD_PER_ERRAND * later.len());
         for later in later {
             let errand = self.trial[later];
             if errand.spot == ANYWHERE && errand.count > 0 {
@@ -172,7 +175,7 @@ impl Tour {
 
     /// Does what is owed and can be done here, if need be by the sibling that has just run.
     fn repay(&mut self, task: &mut Task<'_>, walker: &mut Walker, last: Errand) -> Result<(), Later> {
-        task.spend(40 * self.owed.len());
+        task.spend(effort::local_search::REPAY_PER_ERRAND * self.owed.len());
         for index in 0..self.owed.len() {
             let mut owed = self.owed[index];
             if owed.spot != ANYWHERE && owed.spot != walker.mark.spot {

@@ -53,7 +53,7 @@ impl Solver for Lookahead {
         self.least_estimate = u64::MAX;
         self.stage = workspace.origin.estimate.take().map_or(Stage::Evaluate, Stage::Draw);
         if let Stage::Evaluate = self.stage {
-            workspace.guide.begin(task, &self.walk.state);
+            workspace.guide.begin(task, &self.walk.replay.state);
         }
     }
 
@@ -96,14 +96,18 @@ impl Solver for Lookahead {
                     }
                 }
                 self.walk.finish(task, draft);
-                if task.reached(&self.walk.state) {
+                if task.reached(&self.walk.replay.state) {
                     best.set_plan(true, |path| path.copy_from(draft));
                     return Some(Verdict::Done);
                 }
-                if self.stale.chunks(self.walk.state.len()).any(|state| state == self.walk.state) {
+                if self
+                    .stale
+                    .chunks(self.walk.replay.state.len())
+                    .any(|state| state == self.walk.replay.state)
+                {
                     return Some(Verdict::Done);
                 }
-                guide.begin(task, &self.walk.state);
+                guide.begin(task, &self.walk.replay.state);
                 self.stage = Stage::Evaluate;
             }
         }
@@ -117,7 +121,7 @@ impl Lookahead {
             self.least_estimate = estimate;
             self.stale.clear();
         }
-        self.stale.extend_from_slice(&self.walk.state);
-        self.stale.len() <= task.tuning.lookahead_rounds as usize * self.walk.state.len()
+        self.stale.extend_from_slice(&self.walk.replay.state);
+        self.stale.len() <= task.tuning.lookahead_rounds as usize * self.walk.replay.state.len()
     }
 }

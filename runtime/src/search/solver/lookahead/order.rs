@@ -1,6 +1,7 @@
 //! Orders the steps so that a step comes after those whose preconditions it would destroy.
 
 use super::steps::{MOST_STEPS, Steps};
+use crate::effort;
 use crate::search::scratch::weigh;
 use crate::search::task::Task;
 use crate::sort::sort;
@@ -77,7 +78,7 @@ impl Order {
                     Effect::Set(..) | Effect::Clear(..) | Effect::Store(..) => all,
                 }),
             };
-            task.spend(420);
+            task.spend(effort::lookahead::LINK_STEP);
             let links = &mut self.links[index];
             links.threatened = threatened & !this;
             links.consumers = self.needed_by[step.fact as usize] & !this;

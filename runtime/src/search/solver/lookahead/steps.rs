@@ -1,5 +1,6 @@
 //! The relaxed plan as steps with real operators.
 
+use crate::effort;
 use crate::search::heuristic::Additive;
 use crate::search::scratch::{copy, reset, weigh};
 use crate::search::task::Task;
@@ -71,7 +72,7 @@ impl Steps {
         self.goals.iter().for_each(|goal| self.planned[*goal as usize] = false);
         self.list.iter_mut().for_each(|step| step.is_goal = !self.planned[step.fact as usize]);
         sort_by_key(&mut self.list, |step| core::cmp::Reverse((step.cost, step.leaves.start, step.fact)));
-        task.spend(300 + facts / 4 + 130 * self.list.len());
+        task.spend(effort::lookahead::DRAW + facts / 4 + effort::lookahead::DRAW_PER_STEP * self.list.len());
         self.list.drain(..self.list.len().saturating_sub(MOST_STEPS));
     }
 
@@ -96,7 +97,7 @@ impl Steps {
         additive.for_body(task, rule, |fact| self.open.push(fact));
         let action = self.list_leaves(task, additive).unwrap_or(rule);
         let operator = self.choose_operator(task, action);
-        task.spend(350);
+        task.spend(effort::lookahead::ADD_STEP);
         let leaves = start..self.leaves.len() as u32;
         self.list.push(Step {
             literal: Literal(task.relaxed.literals.get(fact)),
@@ -143,7 +144,7 @@ impl Steps {
         let chosen = engine.least_surcharged(members.inspect(|_| tried += 1), |engine, operator| {
             engine.operators.get(operator).pre().all(is_listed)
         });
-        task.spend(55 * tried);
+        task.spend(effort::lookahead::MEMBER * tried);
         chosen.map_or(first, |(operator, _)| operator)
     }
 }

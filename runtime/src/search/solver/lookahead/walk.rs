@@ -1,7 +1,8 @@
 //! Carries out the steps of a relaxed plan in the real state, with whichever operator serves.
 
 use super::steps::Step;
-use crate::engine::Write;
+use crate::effort;
+use crate::engine::Replay;
 use crate::search::path::Path;
 use crate::search::scratch::{copy, weigh};
 use crate::search::task::{SHORT_LIST, Task};
@@ -10,40 +11,38 @@ use bitplan_tables::{Effect, Effects, Literal, OperatorId, TRUE};
 
 #[derive(Debug, Default)]
 pub(super) struct Walk {
-    pub state: Vec<u64>,
+    pub replay: Replay,
     next: Vec<u64>,
-    writes: Vec<Write>,
 }
 
-weigh!(Walk: state, next, writes);
+weigh!(Walk: replay, next);
 
 impl Walk {
     pub fn begin(&mut self, state: &[u64]) {
-        copy(&mut self.state, state);
+        self.replay.begin(state);
         copy(&mut self.next, state);
     }
 
     fn take(&mut self, task: &mut Task<'_>, operator: OperatorId, path: &mut Path) {
-        path.push(operator, task.engine.cost(operator, &self.state));
-        task.engine.advance(operator, &mut self.state, &mut self.writes, |_, _| {});
-        task.spend(450);
+        path.push(operator, self.replay.pay(&mut task.engine, operator));
+        task.spend(effort::lookahead::TAKE);
     }
 
     /// Makes a step's literal true in at most two operators, and says whether it could.
     pub fn attempt(&mut self, task: &mut Task<'_>, step: &Step, leaves: &[u32], path: &mut Path) -> bool {
-        task.spend(40);
-        if step.literal.holds(&self.state) {
+        task.spend(effort::lookahead::ATTEMPT);
+        if step.literal.holds(&self.replay.state) {
             return true;
         }
         let mut operator = self.operator_for(task, step);
         let literals = task.relaxed.literals;
         let needed = leaves.iter().map(|fact| Literal(literals.get(*fact)));
         if operator.is_none()
-            && let Some(missing) = only_missing(needed.clone(), &self.state)
+            && let Some(missing) = only_missing(needed.clone(), &self.replay.state)
             && let Some(repair) = self.harmless_achiever(task, missing, needed)
         {
             self.take(task, repair, path);
-            if step.literal.holds(&self.state) {
+            if step.literal.holds(&self.replay.state) {
                 return true;
             }
             operator = self.operator_for(task, step);
@@ -55,7 +54,7 @@ impl Walk {
     /// do no better, and would take far more work.
     pub fn finish(&mut self, task: &mut Task<'_>, path: &mut Path) {
         let wanted = task.target.literals.iter().copied();
-        let Some(literal) = only_missing(wanted.clone(), &self.state) else { return };
+        let Some(literal) = only_missing(wanted.clone(), &self.replay.state) else { return };
         let mut achievers = task.achievers(literal);
         let is_plain = task.target.condition == TRUE && task.engine.operators.are_plain();
         if achievers.len() > SHORT_LIST || !is_plain || !task.is_uniform() || task.is_ranked() {
@@ -65,9 +64,9 @@ impl Walk {
         let mut last = self.harmless_achiever(task, literal, kept.clone());
         if last.is_none() {
             let first = achievers.find_map(|operator| {
-                task.spend(80);
+                task.spend(effort::lookahead::FINISH_PER_ACHIEVER);
                 let needed = task.engine.operators.get(operator).pre();
-                let missing = only_missing(needed.clone(), &self.state)?;
+                let missing = only_missing(needed.clone(), &self.replay.state)?;
                 self.harmless_achiever(task, missing, needed.chain(kept.clone()))
             });
             let Some(first) = first else { return };
@@ -80,8 +79,8 @@ impl Walk {
     }
 
     fn operator_for(&mut self, task: &mut Task<'_>, step: &Step) -> Option<OperatorId> {
-        if task.engine.applicable(step.operator, &self.state)
-            && gives(task, step.operator, step.literal, &self.state, &mut self.next)
+        if task.engine.applicable(step.operator, &self.replay.state)
+            && gives(task, step.operator, step.literal, &self.replay.state, &mut self.next)
         {
             return Some(step.operator);
         }
@@ -97,11 +96,11 @@ impl Walk {
         harms: &dyn Fn(Effects<'_>) -> bool,
     ) -> Option<OperatorId> {
         let mut best: Option<(u32, OperatorId)> = None;
-        task.for_achievers(literal, &self.state, |task, operator| {
-            let cost = task.engine.cost(operator, &self.state);
+        task.for_achievers(literal, &self.replay.state, |task, operator| {
+            let cost = task.engine.cost(operator, &self.replay.state);
             if best.is_none_or(|(least, _)| cost < least)
                 && !harms(task.engine.operators.get(operator).effects())
-                && gives(task, operator, literal, &self.state, &mut self.next)
+                && gives(task, operator, literal, &self.replay.state, &mut self.next)
             {
                 best = Some((cost, operator));
             }
@@ -120,7 +119,9 @@ impl Walk {
             Effect::Set(when, set) => when == TRUE && kept.clone().any(|other| other == set.negated()),
             Effect::Clear(when, bits) => {
                 when == TRUE
-                    && kept.clone().any(|other| other != literal && other.value() && bits.contains(other.bit()))
+                    && kept
+                        .clone()
+                        .any(|other| other != literal && other.value() && bits.contains(other.bit()))
             }
             Effect::Store(..) => false,
         };

@@ -4,6 +4,7 @@
 //! One state can be reached at many times, so each has a list of *labels*. A label is dropped if another could get to its time
 //! by waiting, and be no worse off for that. Estimates ignore the clock, so each state is evaluated once.
 
+use crate::effort;
 use crate::engine::Clock;
 use crate::search::heuristic::{LandmarkCut, Landmarks};
 use crate::search::registry::{Arrival, StateId};
@@ -163,7 +164,10 @@ impl Exact {
     }
 
     fn choose(&mut self, task: &mut Task<'_>, workspace: &mut Workspace, clock: Clock) -> Option<Verdict> {
-        task.spend(300 + 18 * (self.open.len() + 1).ilog2() as usize);
+        task.spend(
+            effort::timetable::POP
+                + effort::timetable::POP_PER_LEVEL * (self.open.len() + 1).ilog2() as usize,
+        );
         let best = &mut workspace.best;
         let Some(Reverse(Entry { label: Reverse(id), .. })) =
             self.open.pop().filter(|Reverse(entry)| entry.priority < best.bound())
@@ -253,7 +257,7 @@ impl Exact {
                     inherited.saturating_sub(cost.into()),
                 );
             }
-            task.spend(500);
+            task.spend(effort::timetable::SUCCESSOR);
             if task.engine.effort >= end {
                 return;
             }
@@ -271,7 +275,7 @@ impl Exact {
         let Knowledge { estimate, first_label } = self.known[label.state as usize];
         let mut id = first_label;
         while let Some(other) = self.labels.get_mut(id as usize) {
-            task.spend(30);
+            task.spend(effort::timetable::LABEL);
             if !other.is_dropped && dominates(other, &label) {
                 return;
             }

@@ -7,7 +7,8 @@
 mod exact;
 
 use super::{Solver, Verdict};
-use crate::engine::Clock;
+use crate::effort;
+use crate::engine::{Clock, Replay};
 use crate::search::path::Path;
 use crate::search::scratch::{copy, reset, weigh};
 use crate::search::task::Task;
@@ -32,13 +33,12 @@ pub(in crate::search) struct Timetable {
     /// The effort at which the exact search gives up. `None` until that has begun.
     deadline: Option<u64>,
     exact: Exact,
-    state: Vec<u64>,
-    next: Vec<u64>,
+    replay: Replay,
     /// The state before the step that has waited longest, or could not start.
     hitch: Vec<u64>,
 }
 
-weigh!(Timetable: best, delays, exact, state, next, hitch);
+weigh!(Timetable: best, delays, exact, replay, hitch);
 
 /// What a plan comes to when each step starts as soon as it can.
 #[derive(Default)]
@@ -127,32 +127,29 @@ impl Timetable {
         let [longest, patience] = engine.time_limits(target, start);
         let (mut schedule, timing) = (Schedule::default(), engine.tables.timing());
         let (mut cost, mut elapsed, mut longest_wait) = (0, 0, -1);
-        copy(&mut self.state, start);
-        copy(&mut self.next, start);
+        self.replay.begin(start);
         copy(&mut self.hitch, start);
         for &operator in plan {
             let (window, wait) =
-                (timing.of(operator).0, engine.wait(operator, &self.state).unwrap_or(clock.turn()));
+                (timing.of(operator).0, engine.wait(operator, &self.replay.state).unwrap_or(clock.turn()));
             if wait > longest_wait {
                 longest_wait = wait;
-                self.hitch.copy_from_slice(&self.state);
+                self.hitch.copy_from_slice(&self.replay.state);
             }
             schedule.waits += wait;
             schedule.expected += wait.min(self.delays[window as usize].into());
             schedule.is_too_late |=
                 wait > 0 && engine.wait(operator, start).is_some_and(|first| first < elapsed);
-            let duration = wait + engine.takes(operator, &self.state);
+            let duration = wait + engine.takes(operator, &self.replay.state);
             elapsed += duration;
-            cost += u64::from(engine.cost(operator, &self.state)) + wait as u64;
-            engine.apply(operator, &self.state, &mut self.next);
-            clock.advance(&mut self.next, duration);
-            core::mem::swap(&mut self.state, &mut self.next);
-            engine.effort += 200 + 2 * start.len() as u64;
-            if elapsed > longest || !engine.keeps(&target.kept, &self.state) {
+            cost += u64::from(self.replay.pay(engine, operator)) + wait as u64;
+            clock.advance(&mut self.replay.state, duration);
+            engine.effort += effort::timetable::STEP + effort::timetable::STEP_PER_WORD * start.len() as u64;
+            if elapsed > longest || !engine.keeps(&target.kept, &self.replay.state) {
                 return schedule;
             }
         }
-        if let Some(wait) = engine.finish(target, &self.state) {
+        if let Some(wait) = engine.finish(target, &self.replay.state) {
             let fits = elapsed + wait <= longest.max(0) && schedule.waits + wait <= patience.max(0);
             schedule.cost = fits.then_some(cost + wait as u64);
         }

@@ -1,6 +1,7 @@
 //! Chooses the next errand of a round.
 
 use super::*;
+use crate::effort;
 
 impl Builder {
     /// Does the next errand, and says whether there may be more in this round.
@@ -64,7 +65,9 @@ impl Builder {
         urgency: Option<Urgency>,
     ) -> Result<Option<(usize, Errand)>, Later> {
         let mut best: Option<((bool, bool, u64), usize, Errand)> = None;
-        task.spend(60 + 14 * self.chores.len());
+        task.spend(
+            effort::construction::NEAREST + effort::construction::NEAREST_PER_CHORE * self.chores.len(),
+        );
         for (index, (chore, step)) in self.chores.iter().zip(&guide.plan.steps).enumerate() {
             let is_due = match urgency {
                 _ if chore.slot == VISIT || chore.is_blocked || step.is_refill != urgency.is_some() => false,
@@ -88,7 +91,7 @@ impl Builder {
                 is_partial && distance > 0,
                 u64::from(distance) * (16 + blur) + u64::from(is_partial),
             );
-            task.spend(160);
+            task.spend(effort::construction::CANDIDATE);
             if distance != FAR && best.is_none_or(|(least, ..)| rank < least) {
                 best = Some((rank, index, Errand { slot, spot, count: if is_linear { count } else { 1 } }));
             }
@@ -124,7 +127,7 @@ impl Builder {
             if let Some(gained) = yields.find(|gained| gained.quantity == threshold.quantity && gap > 0) {
                 count = count.min((gap / gained.most).clamp(1, MOST_USES.into()) as u32);
             }
-            task.spend(100);
+            task.spend(effort::construction::USES);
         }
         count
     }
@@ -208,7 +211,10 @@ fn shortfall(
         guide.plan.refills.iter().filter(|(refill, _)| *refill == rule).map(|(_, quantity)| *quantity);
     refilled.find_map(|quantity| {
         let value = guide.additive.stocks.read(task, quantity, &walker.state);
-        task.spend(30 + 10 * guide.plan.thresholds.len());
+        task.spend(
+            effort::construction::SHORTFALL
+                + effort::construction::SHORTFALL_PER_THRESHOLD * guide.plan.thresholds.len(),
+        );
         let short = guide.plan.thresholds.iter().filter(|(threshold, owner)| {
             threshold.quantity == quantity && value < threshold.least && is_urgent(*owner)
         });
@@ -228,7 +234,7 @@ fn nearest_spot(
         return Ok((0, ANYWHERE));
     }
     let place = task.routes.place_of(walker.operator(slot));
-    task.spend(40 + 30 * place.len());
+    task.spend(effort::construction::PLACE + effort::construction::PLACE_PER_SPOT * place.len());
     if place.len() == 0 {
         return Ok(spot_for_pinned(task, walker, guide, slot)?.unwrap_or((0, walker.mark.spot)));
     }
@@ -251,7 +257,7 @@ fn spot_for_pinned(
     });
     let mut spots = [here; 8];
     spots[1..].iter_mut().zip(bits).for_each(|(spot, found)| *spot = found);
-    task.spend(200 * guide.plan.steps.len());
+    task.spend(effort::construction::PINNED_PER_STEP * guide.plan.steps.len());
     for (index, spot) in spots.into_iter().enumerate().filter(|(index, spot)| *index == 0 || *spot != here) {
         walker.mark.spot = spot;
         walker.sync(task);

@@ -7,6 +7,7 @@ mod choose;
 
 use super::stations::Stations;
 use super::{ANYWHERE, Errand, FAR, Later, MOST_USES, VISIT, Walker};
+use crate::effort;
 use crate::random::below;
 use crate::search::heuristic::{Guide, Use};
 use crate::search::scratch::{copy, weigh};
@@ -128,7 +129,7 @@ impl Builder {
             if task.engine.effort >= end {
                 return;
             }
-            task.spend(120);
+            task.spend(effort::construction::CHORE);
             let is_travel = |task: &Task<'_>, operator| {
                 let is_position =
                     |literal: Literal| task.routes.position.word(literal.word() as u32) & literal.mask() != 0;
@@ -213,7 +214,7 @@ impl Builder {
             literal.value() && task.routes.position.word(literal.word() as u32) & literal.mask() != 0
         };
         let needed = task.target.literals.iter().find(is_position).map(|literal| literal.bit());
-        task.spend(25 * task.routes.spots.len() as usize);
+        task.spend(effort::construction::LAST_VISIT_PER_SPOT * task.routes.spots.len() as usize);
         for spot in 0..task.routes.spots.len() {
             if needed.is_some_and(|needed| task.routes.spots.get(spot).all(|bit| bit != needed)) {
                 continue;

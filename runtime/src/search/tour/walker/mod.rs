@@ -4,6 +4,7 @@ mod real;
 
 use super::travel::{FAR, Later, Travel};
 use super::{ANYWHERE, Errand, VISIT};
+use crate::effort;
 use crate::engine::{Decoder, Reads, Write};
 use crate::search::path::Path;
 use crate::search::scratch::{copy, grown, reset, stored, weigh};
@@ -114,7 +115,7 @@ impl Walker {
             variant: NO_VARIANT,
             family: 0,
         });
-        task.spend(1000);
+        task.spend(effort::walker::PREPARE);
     }
 
     /// Whether travel is folded away.
@@ -135,7 +136,7 @@ impl Walker {
         if !self.is_folded() {
             return true;
         }
-        task.spend(500);
+        task.spend(effort::walker::LOCATE);
         self.mark.gate = self.travel.gate(task, &self.state);
         task.routes.spot_of(&self.state).map(|spot| self.mark.spot = spot).is_some()
     }
@@ -148,7 +149,7 @@ impl Walker {
                 .spots
                 .get(self.mark.spot)
                 .for_each(|bit| Literal::new(bit, true).set(&mut self.state));
-            task.spend(70);
+            task.spend(effort::walker::WRITE_POSITION);
         }
     }
 
@@ -157,7 +158,7 @@ impl Walker {
         if self.goal_reads_position {
             self.sync(task);
         }
-        task.spend(40);
+        task.spend(effort::walker::TEST_GOAL);
         self.decoder.applicable(&mut task.engine, self.goal, &self.state)
             && (task.target.tests.is_empty() || task.reached(&self.state))
     }
@@ -203,7 +204,7 @@ impl Walker {
             variant,
             family: task.routes.family_of(operator),
         });
-        task.spend(250);
+        task.spend(effort::walker::DECODE);
         slot
     }
 
@@ -224,7 +225,7 @@ impl Walker {
     #[inline(always)]
     pub fn usable(&mut self, task: &mut Task<'_>, slot: u32, state: Option<&[u64]>) -> Option<u32> {
         let traits = &self.traits[slot as usize];
-        task.spend(70);
+        task.spend(effort::walker::USABLE);
         if self.decoder.may_apply(slot, state.unwrap_or(&self.state)) || traits.checks_on_arrival {
             return Some(slot);
         }
@@ -243,7 +244,7 @@ impl Walker {
             if slot == first {
                 break;
             }
-            task.spend(70);
+            task.spend(effort::walker::USABLE_VARIANT);
             if self.decoder.may_apply(slot, state.unwrap_or(&self.state)) {
                 let surcharge = task.engine.surcharge(self.operator(slot));
                 if best.is_none_or(|(_, least)| surcharge < least) {
@@ -293,7 +294,7 @@ impl Walker {
     fn run_with_care(&mut self, task: &mut Task<'_>, errand: Errand, distance: u32) -> u32 {
         let mark = self.mark;
         copy(&mut self.backup, &self.state);
-        task.spend(220);
+        task.spend(effort::walker::RUN_WITH_CARE);
         let traits = self.traits.get(errand.slot as usize).copied();
         let count = match traits {
             _ if errand.spot != ANYWHERE
@@ -352,7 +353,7 @@ impl Walker {
     /// Takes one step in a state whose position is written, if the engine allows it. Returns its cost.
     #[inline]
     fn take(&mut self, task: &mut Task<'_>, slot: u32) -> Option<u32> {
-        task.spend(130);
+        task.spend(effort::walker::TAKE);
         self.decoder.applicable(&mut task.engine, slot, &self.state).then_some(())?;
         let cost = self.decoder.cost(&mut task.engine, slot, &self.state);
         self.decoder.apply(&mut task.engine, slot, &mut self.state, 1);
@@ -369,7 +370,7 @@ impl Walker {
             self.mark.cost +=
                 u64::from(self.decoder.cost(&mut task.engine, slot, &self.state)) * u64::from(uses);
             self.decoder.apply(&mut task.engine, slot, &mut self.state, uses);
-            task.spend(if uses > 1 { 230 } else { 150 });
+            task.spend(if uses > 1 { effort::walker::MANY_USES } else { effort::walker::ONE_USE });
             count += uses;
             if count >= most || is_linear || !self.decoder.applies_here(&mut task.engine, slot, &self.state) {
                 break;

@@ -1,6 +1,7 @@
 //! Between tours and real states: folding a plan, unfolding an errand, and single steps for searches on states.
 
 use super::*;
+use crate::effort;
 use bitplan_tables::{Effect, TRUE};
 
 impl Walker {
@@ -19,7 +20,7 @@ impl Walker {
         operator: OperatorId,
         state: &[u64],
     ) -> bool {
-        task.spend(50);
+        task.spend(effort::walker::TEST);
         if task.engine.operators.get(operator).plain_effects().is_some() {
             return task.engine.is_open(operator, state);
         }
@@ -39,7 +40,7 @@ impl Walker {
         state: &[u64],
         next: &mut [u64],
     ) -> u32 {
-        task.spend(130);
+        task.spend(effort::walker::ADVANCE);
         let Some(slot) = self.decoder.find(operator).filter(|_| DECODES) else {
             task.engine.apply(operator, state, next);
             return task.engine.cost(operator, state);
@@ -55,7 +56,7 @@ impl Walker {
         let is_plain = task.engine.operators.get(operator).plain_effects().is_some();
         let (mut effects, has_effects) =
             (task.engine.operators.get(operator).effects(), task.routes.has_effects != 0);
-        task.spend(200);
+        task.spend(effort::walker::FOLD);
         // A move that also makes a flag true, such as `visited`, stays an errand.
         let is_flag = |literal: Literal| {
             self.position.get(literal.word()).is_none_or(|word| word & literal.mask() == 0)
@@ -69,7 +70,7 @@ impl Walker {
             Effect::Set(..) | Effect::Clear(..) | Effect::Store(..) => false,
         };
         if is_edge && !((is_plain || has_effects) && effects.any(gains)) {
-            task.engine.advance(operator, &mut self.state, &mut self.writes, |_, _| {});
+            task.engine.advance(operator, &mut self.state, &mut self.writes);
             return Some(Errand { slot: VISIT, spot: ANYWHERE, count: 0 });
         }
         let slot = self.slot(task, operator);
@@ -92,13 +93,12 @@ impl Walker {
         if errand.spot != ANYWHERE {
             self.travel.way(self.mark.gate, self.mark.spot, errand.spot, &mut self.way);
             while let Some(operator) = self.way.pop() {
-                task.spend(260);
+                task.spend(effort::walker::UNFOLD_MOVE);
                 if !task.engine.applicable(operator, &self.state) {
                     return Ok(false);
                 }
                 path.push(operator, task.engine.cost(operator, &self.state));
-                copy(&mut self.backup, &self.state);
-                task.engine.apply(operator, &self.backup, &mut self.state);
+                task.engine.advance(operator, &mut self.state, &mut self.writes);
             }
             (self.mark.spot, writes_gate) = (errand.spot, task.routes.has_effects != 0);
         }

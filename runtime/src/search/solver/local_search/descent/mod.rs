@@ -7,6 +7,7 @@ mod reorder;
 mod replace;
 
 use super::tour::{Leniency, Tour};
+use crate::effort;
 use crate::random::combine;
 use crate::search::scratch::{reset, weigh};
 use crate::search::task::Task;
@@ -88,7 +89,7 @@ impl Site<'_, '_> {
     /// The cost of the way between two spots. Where there is none, it is dear but can be added up.
     #[inline]
     fn distance(&mut self, from: u32, to: u32) -> Result<i64, Later> {
-        self.task.spend(30);
+        self.task.spend(effort::local_search::DISTANCE);
         Ok(self.walker.travel.distance(self.task, self.gate, from, to)?.into())
     }
 
@@ -131,7 +132,7 @@ impl Site<'_, '_> {
     fn arrange(&mut self, stretches: impl IntoIterator<Item = Range<usize>>) {
         self.tour.trial.clear();
         self.tour.owed.clear();
-        self.task.spend(120);
+        self.task.spend(effort::local_search::ARRANGE);
         stretches
             .into_iter()
             .for_each(|stretch| self.tour.trial.extend_from_slice(&self.tour.errands[stretch]));
@@ -180,7 +181,7 @@ impl Descent {
         let site = &mut Site { task, walker, tour, gate, end };
         while self.unchanged < count {
             self.index %= count;
-            site.task.spend(110);
+            site.task.spend(effort::local_search::DESCENT_STEP);
             let has_spot = site.tour.errands[self.index].spot != ANYWHERE;
             let outcome = match self.change {
                 Change::Trim => self.trim(site),

@@ -1,6 +1,7 @@
 //! The changes to the order of a tour: or-opt, exchange and 2-opt.
 
 use super::*;
+use crate::effort;
 
 impl Descent {
     fn list_cuts(&mut self, site: &mut Site<'_, '_>) {
@@ -17,7 +18,9 @@ impl Descent {
                 .iter()
                 .filter(|at| errands.get(**at).is_none_or(|errand| errand.spot != site.spot_before(**at))),
         );
-        site.task.spend(60 + 45 * self.cuts.len());
+        site.task.spend(
+            effort::local_search::LIST_CUTS + effort::local_search::LIST_CUTS_PER_CUT * self.cuts.len(),
+        );
     }
 
     pub(super) fn swap(&mut self, site: &mut Site<'_, '_>) -> Outcome {

@@ -1,6 +1,7 @@
 //! The changes to one errand: fewer uses, none, or another place and time.
 
 use super::*;
+use crate::effort;
 
 impl Descent {
     pub(super) fn trim(&mut self, site: &mut Site<'_, '_>) -> Outcome {
@@ -32,7 +33,7 @@ impl Descent {
         let (Some(first), later) = (near.clone().find(is_heir), (index..end).any(|at| is_heir(&at))) else {
             return Ok(Some(false));
         };
-        site.task.spend(15 * near.len());
+        site.task.spend(effort::local_search::DISSOLVE_PER_NEIGHBOUR * near.len());
         if site.link(index, index)? + site.link(index + 1, next)? <= site.link(index, next)? {
             return Ok(Some(false));
         }
@@ -61,7 +62,7 @@ impl Descent {
             siblings.clone().position(|sibling| sibling == operator.0).unwrap_or(0),
             site.task.tuning.siblings as usize,
         );
-        site.task.spend(60 + 10 * own);
+        site.task.spend(effort::local_search::REPLACE + effort::local_search::REPLACE_PER_SIBLING * own);
         let others = siblings
             .skip(own.saturating_sub(most / 2))
             .take(most)
@@ -97,7 +98,7 @@ impl Descent {
                 let rows = [Some(from), onward]
                     .map(|spot| spot.map_or(Row::default(), |spot| site.walker.travel.row(site.gate, spot)));
                 self.gaps.push(Gap { at, from, onward, rows, leg });
-                site.task.spend(70);
+                site.task.spend(effort::local_search::GAP);
             }
         }
         Ok(())
@@ -114,7 +115,7 @@ impl Descent {
         let costs = [site.walker.operator(errand.slot), sibling]
             .map(|operator| i64::from(site.task.engine.cost(operator, state)));
         let mut saving = (costs[0] - costs[1]) * i64::from(errand.count);
-        site.task.spend(170);
+        site.task.spend(effort::local_search::SIBLING);
         if errand.spot == ANYWHERE {
             if saving <= 0 || site.task.routes.place_of(sibling).len() > 0 && site.walker.is_folded() {
                 return Ok(false);
@@ -128,7 +129,10 @@ impl Descent {
             if spot != errand.spot && self.move_visit(site, sibling, spot)? {
                 return Ok(true);
             }
-            site.task.spend(90 + 25 * self.gaps.len());
+            site.task.spend(
+                effort::local_search::PLACE_SIBLING
+                    + effort::local_search::PLACE_SIBLING_PER_GAP * self.gaps.len(),
+            );
             for &Gap { at, from, onward, rows, leg } in self.gaps.iter().filter(|_| saving > 0) {
                 let [there, back] = rows.map(|row| site.walker.travel.at_least(row, spot));
                 if i64::from(there) + if back == FAR { 0 } else { back.into() } - leg >= saving {
@@ -193,7 +197,7 @@ impl Descent {
             else {
                 return Ok(false);
             };
-            site.task.spend(200);
+            site.task.spend(effort::local_search::MOVE_VISIT);
             site.tour.trial[at] = Errand { slot: site.walker.slot(site.task, there), spot, ..errand };
         }
         site.attempt(index, Leniency::Strict)

@@ -1,0 +1,36 @@
+//! The way into the code for claims. Only a domain that has some names it, so other games do not link it.
+
+use super::view::{Terms, View};
+use crate::agent::{Attempt, Course, Restrictions, Stance};
+use crate::crowd::RawCrowd;
+use crate::engine::{Engine, Game, Target};
+use bitplan_tables::OperatorId;
+
+/// The methods of [`RawCrowd`] and [`View`] that read or enter claims.
+#[allow(clippy::type_complexity, reason = "these are the signatures of those methods")]
+pub(crate) struct Claims {
+    pub(in crate::crowd) stake: fn(&mut RawCrowd, usize, &mut dyn Game) -> u64,
+    pub(super) terms: fn(&mut View<'_>, &mut Engine<'_>, &[u64], Stance, OperatorId) -> Terms,
+    pub(super) settle: fn(&View<'_>, &mut Engine<'_>, Stance, &mut [u64]),
+    pub(super) fingerprint: fn(&View<'_>, &mut Engine<'_>, &[u64], &[u64]) -> u64,
+    pub(super) prepare:
+        fn(&mut View<'_>, &mut Engine<'_>, &[u64], &mut Attempt, &Target, &mut [u64], &mut Restrictions),
+    pub(super) acquire: fn(&mut View<'_>, &mut Engine<'_>, Course<'_>, &Target, &mut Attempt) -> bool,
+}
+
+impl Claims {
+    // A method's own type has one lifetime for `View`, and a closure has any.
+    pub const LINKED: Self = Self {
+        stake: RawCrowd::enter_claims,
+        terms: |view, engine, state, stance, operator| view.terms(engine, state, stance, operator),
+        settle: |view, engine, stance, state| view.settle_amounts(engine, stance, state),
+        fingerprint: |view, engine, state, mask| view.hash_amounts(engine, state, mask),
+        prepare: |view, engine, state, attempt, target, start, restrictions| {
+            view.restrict(engine, state, attempt, target, start, restrictions);
+        },
+        acquire: |view, engine, course, target, attempt| {
+            view.acquire_places(engine, course, attempt)
+                && view.acquire_amounts(engine, course, target, attempt)
+        },
+    };
+}
