@@ -32,6 +32,18 @@ bitplan::domain! {
 }
 
 bitplan::domain! {
+    pub mod manor;
+    type Room = [Hall, Study, Cellar];
+    fixed door(Room, Room);
+    sensed lit(Room);
+    var at: Room;
+    verb enter(room: Room) { pre: door(at, room); effect: at = room; }
+    verb light { effect: lit(at); }
+    goal brighten(room: Room) { want: lit(room); }
+    init: door(Hall, Study), door(Study, Cellar);
+}
+
+bitplan::domain! {
     pub mod quarry;
     type Place = [Yard, Pit, Wharf];
     fixed distance(Place, Place): 0..=99;
