@@ -132,6 +132,7 @@ impl Registry {
     }
 
     /// Writes the way to a state. If states on it were since reached more cheaply, it costs less than it says.
+    #[inline(never)]
     pub fn trace(&self, id: StateId, path: &mut Path) {
         path.clear();
         path.cost = self.entries[id as usize].arrival.cost;

@@ -172,6 +172,7 @@ impl Cell<'_> {
 }
 
 /// The same for bits that lie in several words.
+#[cold]
 #[inline(never)]
 fn set_long_choice(words: &mut (impl WordsMut + ?Sized), first: u32, choice: u32, count: u32) -> Option<()> {
     let all = Bits { first, end: first.checked_add(count)? };

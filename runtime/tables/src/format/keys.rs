@@ -73,7 +73,9 @@ impl Keys<'_> {
 
     #[inline(always)]
     fn head(self, index: u32) -> Option<u32> {
-        self.number(1 + SECTIONS + index as usize)
+        // Counted in bytes, the check takes two instructions less.
+        let at = 4 * (1 + SECTIONS + index as usize);
+        Some(u32::from_le_bytes(*self.0.get(at..at + 4)?.first_chunk()?))
     }
 
     /// Where the part of the body starts that has this head.
