@@ -55,6 +55,11 @@ pub mod heist {
         fn from_id(id: ::bitplan::Id) -> Self {
             Self::ALL[::bitplan::__private::position(Self::__IDS, id)]
         }
+        const __LISTED: &'static [Self] = &Self::ALL;
+        #[inline]
+        fn __place(self) -> u32 {
+            self as u32
+        }
     }
     impl ::core::fmt::Debug for Room {
         fn fmt(
@@ -182,11 +187,14 @@ pub mod heist {
         key: impl ::core::convert::Into<Key>,
         room: impl ::core::convert::Into<Room>,
     ) -> ::bitplan::Key<Domain, bool> {
+        let (__0, __1): (Key, Room) = (
+            ::core::convert::Into::into(key),
+            ::core::convert::Into::into(room),
+        );
         ::bitplan::Key::__new(
-            Fact::Opens(
-                ::core::convert::Into::into(key),
-                ::core::convert::Into::into(room),
-            ),
+            Fact::Opens(__0, __1),
+            ::bitplan::__private::tables::Address::None,
+            ::bitplan::__private::Values::OF_THE_TYPE,
         )
     }
     ///The key of the fact `locked`.
@@ -194,22 +202,39 @@ pub mod heist {
     pub fn locked(
         room: impl ::core::convert::Into<Room>,
     ) -> ::bitplan::Key<Domain, bool> {
-        ::bitplan::Key::__new(Fact::Locked(::core::convert::Into::into(room)))
+        let (__0,): (Room,) = (::core::convert::Into::into(room),);
+        ::bitplan::Key::__new(
+            Fact::Locked(__0),
+            ::bitplan::__private::tables::Address::Direct(0u32 + 1u32 * __0 as u32),
+            ::bitplan::__private::Values::OF_THE_TYPE,
+        )
     }
     ///The key of the fact `location`.
     #[inline]
     pub fn location() -> ::bitplan::Key<Domain, Room> {
-        ::bitplan::Key::__new(Fact::Location)
+        ::bitplan::Key::__new(
+            Fact::Location,
+            ::bitplan::__private::tables::Address::Direct(2u32),
+            ::bitplan::__private::Values::OF_THE_TYPE,
+        )
     }
     ///The key of the fact `held`.
     #[inline]
     pub fn held() -> ::bitplan::Key<Domain, ::core::option::Option<Item>> {
-        ::bitplan::Key::__new(Fact::Held)
+        ::bitplan::Key::__new(
+            Fact::Held,
+            ::bitplan::__private::tables::Address::Direct(3u32),
+            const { ::bitplan::__private::Values::objects(4u32) },
+        )
     }
     ///The key of the fact `coins`.
     #[inline]
     pub fn coins() -> ::bitplan::Key<Domain, i32> {
-        ::bitplan::Key::__new(Fact::Coins)
+        ::bitplan::Key::__new(
+            Fact::Coins,
+            ::bitplan::__private::tables::Address::Direct(8u32),
+            const { ::bitplan::__private::Values::numbers(0i32, 9i32) },
+        )
     }
     /// A fact with its arguments.
     #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
