@@ -82,7 +82,7 @@ impl<'a, 'e> Scorer<'a, 'e> {
         }
         self.mark(condition);
         if self.engine.has_clock {
-            self.mark(self.engine.goal_window(row));
+            self.mark(self.engine.window(self.goals.window(row)));
         }
         self.engine.goal_holds(&self.goals, row, self.state)
     }
@@ -133,7 +133,7 @@ impl<'a, 'e> Scorer<'a, 'e> {
 
 impl RawAgent {
     /// Fills the scratch memory's ranking. Goals that do not count come last.
-    pub(super) fn rank(&self, context: &mut Context<'_>) {
+    pub fn rank(&self, context: &mut Context<'_>) {
         let Context { engine, scratch, schema, state, society, mandate, .. } = context;
         let (ranking, mut scorer) =
             (&mut scratch.ranking, Scorer::new(engine, state, Some(&mut scratch.mask)));

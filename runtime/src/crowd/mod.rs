@@ -10,6 +10,7 @@
 //! | `claims` | Places at objects, and changes to shared numbers |
 //! | `jobs` | Which jobs are open, who can do them, and who gets them |
 //! | `crews` | Those who do one action together |
+//! | `rivals` | Whose claims are in a member's way, for a recorder |
 //! | `objects` | Pools, and moving to a level that is ground again |
 //! | `rehearsal` | Searches that run ahead of their turn, on other threads |
 
@@ -22,6 +23,7 @@ mod objects;
 mod queue;
 #[cfg(feature = "std")]
 mod rehearsal;
+mod rivals;
 mod tick;
 mod turn;
 
@@ -35,6 +37,7 @@ pub(crate) use objects::Regrounding;
 pub(crate) use queue::Budget;
 #[cfg(feature = "std")]
 pub(crate) use rehearsal::Workers;
+pub(crate) use rivals::{Contested, Rival};
 pub(crate) use turn::Games;
 
 use crate::agent::{HookAnswers, Inquiry, RelevantBits, Schema, Scratch};
@@ -109,7 +112,7 @@ impl RawCrowd {
         workspace.scratch.relevant = RelevantBits::unpack(&level.tables().goals());
         Self {
             board: Board::new(level.tables(), &schema, &beliefs),
-            ledger: Ledger::new(level.tables()),
+            ledger: Ledger::new(level.tables(), beliefs.own_mask()),
             beliefs,
             level: level.clone(),
             generations: generations.clone(),

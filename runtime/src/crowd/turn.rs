@@ -1,10 +1,10 @@
 //! One member's turn: its state is loaded, and it is lent the crowd's memory and a view of the others' claims.
 
 use super::claims::View;
-use super::jobs::{Barriers, Postings, Surveyor};
+use super::jobs::{Barriers, Postings, Surveyor, is_content};
 use super::queue::Urgency;
 use super::{AgentId, Desk, Member, RawCrowd, Task};
-use crate::agent::{Context, Course, Mandate, Need, NoHooks, Prompt, RawAim, Setback, TrackedGame};
+use crate::agent::{Activity, Context, Course, Mandate, Need, NoHooks, Prompt, RawAim, Setback, TrackedGame};
 use crate::effort;
 use crate::engine::{Engine, Game};
 use crate::search::UNIT;
@@ -156,6 +156,7 @@ impl RawCrowd {
         let urgency = agent.prompt().map(|prompt| match prompt {
             _ if member.is_newcomer && !is_standing => Urgency::Standing,
             Prompt::Choice => Urgency::Urgent,
+            Prompt::Check if !is_standing && agent.rests_on_hooks_alone() => Urgency::Acting,
             Prompt::Check => Urgency::Standing,
         });
         if let Some(urgency) = urgency {
@@ -190,7 +191,7 @@ impl RawCrowd {
         self.members[slot].is_newcomer = false;
         let was_seeking = self.members[slot].needs_search;
         let allowance = if turn == Turn::Think { 0 } else { self.budget.allowance().min(LONG_SEARCH) };
-        let (jobs, mut outcome) = (self.jobs, None);
+        let (jobs, mut outcome, mut plain_bid) = (self.jobs, None, None);
         let effort = self.visit(slot, game, allowance, &mut |member, context, market| {
             let may_seek = member.may_seek_job() && member.seeker.awarded.is_none();
             let Member { agent, seeker, .. } = member;
@@ -203,13 +204,26 @@ impl RawCrowd {
                 (jobs.survey)(market.surveyor, seeker, agent, context, market.postings, market.barriers);
             }
             let offer = jobs.and_then(|jobs| (jobs.best_offer)(seeker, agent, context, market.postings));
-            let is_news = offer.is_some() || was_blocked != seeker.has_blocked_jobs;
-            if has_surveyed && !is_news && !member.needs_search && !agent.is_review_due() {
+            let is_news = offer.is_some_and(|(utility, _)| !is_content(agent, utility))
+                || was_blocked != seeker.has_blocked_jobs;
+            // A paused review goes on in any turn of search, or it would hold that place in the queue and do nothing.
+            let is_reviewing = context.inquiry.is_in_use()
+                && !context.inquiry.is_rehearsed
+                && context.inquiry.is_for_cheaper_plan();
+            let may_review =
+                matches!(turn, Turn::Search(urgency) if urgency == Urgency::Spare || is_reviewing);
+            if has_surveyed && !is_news && !member.needs_search && !(may_review && agent.is_review_due()) {
+                return;
+            }
+            // One who had nothing to do needs no thought to see that a job is better. Many bid, and only the winner thinks.
+            let is_idle = agent.goal().is_none() && agent.prompt().is_none() && !member.needs_search;
+            if has_surveyed && is_idle && offer.is_some() && was_blocked == seeker.has_blocked_jobs {
+                plain_bid = offer;
                 return;
             }
             context.mandate.offer = offer.map(|(_, row)| row);
             context.mandate.has_blocked_jobs = seeker.has_blocked_jobs;
-            context.mandate.may_review = turn == Turn::Search(Urgency::Spare);
+            context.mandate.may_review = may_review;
             // Its next goal may be worth less than a job that it has yet to see.
             let withheld = if may_survey && seeker.is_owed {
                 core::mem::take(&mut context.mandate.allowance)
@@ -223,13 +237,16 @@ impl RawCrowd {
         if let Some((need, _)) = outcome {
             let answers = &mut self.members[slot].answers;
             answers.clear();
-            if turn == Turn::Think && need.is_none() && !was_seeking {
+            if turn == Turn::Think && matches!(need, None | Some(Need::Review)) && !was_seeking {
                 answers.extend(&self.workspace.answers.asked);
             }
         }
         match outcome {
             Some((need, offer)) => self.follow_up(slot, turn, need, offer, game),
             None => self.queue.withdraw(&mut self.members[slot].search),
+        }
+        if let Some(offer) = plain_bid {
+            self.place_bid(slot, offer, false);
         }
         self.follow_crew_news(slot);
     }
@@ -265,8 +282,7 @@ impl RawCrowd {
         let sought = if let Some(Need::Search { row, .. }) = need { row } else { None };
         if let Some(job) = member.seeker.awarded.filter(|job| Some(*job) != sought) {
             member.seeker.pass_over(job);
-            // Its next offers may fail for the same reason, which a survey finds out for less than searches do.
-            member.seeker.is_owed |= member.agent.record_at(job).is_some();
+            member.seeker.note_failure(&member.agent, job);
             self.release_award(slot, turn != Turn::Award);
         }
         let member = &mut self.members[slot];
@@ -278,7 +294,7 @@ impl RawCrowd {
         {
             self.queue.withdraw(&mut member.search);
         }
-        member.needs_search = need.is_some() || member.seeker.is_owed;
+        member.needs_search = !matches!(need, None | Some(Need::Review)) || member.seeker.is_owed;
         match (need, offer) {
             (Some(Need::Job), Some(offer)) if turn != Turn::Award => self.place_bid(slot, offer, false),
             (Some(Need::Job), _) => self.bid_again(slot, turn == Turn::Award, game),
@@ -343,7 +359,28 @@ impl RawCrowd {
         }
         let member = &mut self.members[slot];
         self.matcher.withdraw(&mut member.seeker.bid);
+        let is_stuck = member.agent.activity() == Activity::Stuck;
+        if !member.needs_search && is_stuck == member.seeker.has_blocked_jobs {
+            return;
+        }
         self.queue.demand(&mut member.search, Task::Search(slot), Urgency::Standing, 0.0);
+        // It has waited for this round already.
+        if let Some(award) = self.award {
+            self.queue.inherit(&mut member.search, award);
+        }
+    }
+
+    /// Whether a barrier has come between a member and the job that it bid for, as when another has just taken the last reeds.
+    fn has_become_hopeless(&mut self, slot: usize, job: u32, game: &mut dyn Game) -> bool {
+        if !self.board.barriers.covers(job) {
+            return false;
+        }
+        let mut is_hopeless = false;
+        let effort = self.visit(slot, game, 0, &mut |Member { agent, seeker, .. }, context, market| {
+            is_hopeless = seeker.drop_barred_offers(agent, context, market.barriers, market.surveyor, job);
+        });
+        self.budget.charge(effort);
+        is_hopeless
     }
 
     /// Serves the best bid of the round.
@@ -351,7 +388,9 @@ impl RawCrowd {
         if let Some((slot, job)) = self.matcher.best() {
             let (id, generations) = (self.members.id(slot), self.generations.clone());
             games.lend(id, generations.as_slice(), &mut |game| {
-                if self.board.postings.open.contains(job as usize) {
+                if self.board.postings.open.contains(job as usize)
+                    && !self.has_become_hopeless(slot, job, game)
+                {
                     let seeker = &mut self.members[slot].seeker;
                     self.matcher.withdraw(&mut seeker.bid);
                     seeker.awarded = Some(job);

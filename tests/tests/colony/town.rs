@@ -12,9 +12,12 @@ mod rules;
 #[test]
 fn the_town_keeps_its_hours() {
     let mut game = game::Game::new().unwrap();
-    let end = game.time() + 2 * rules::town::DAY;
-    while game.time() < end {
-        game.play_frame().unwrap();
+    let start = game.time();
+    for day in 1..=2 {
+        while game.time() < start + day * rules::town::DAY {
+            game.play_frame().unwrap();
+        }
+        game.crowd = bitplan::Crowd::restore(&game.crowd.save(), &rules::town::DEFAULT).value;
     }
     let account = &game.account;
     assert!(account.shifts > 130, "{account}");
@@ -22,6 +25,6 @@ fn the_town_keeps_its_hours() {
     assert_eq!(account.wasted_walks, 0, "{account}");
     assert!(account.longest_neglect <= 5, "{account}");
     assert_eq!(account.deeds["carry"], 16, "{account}");
-    assert_eq!(account.deeds["rob"], 2, "{account}");
+    assert_eq!(account.deeds["rob"], 3, "one for each night that the two days touch: {account}");
     assert!(account.deeds["talk"] > 50, "{account}");
 }

@@ -39,10 +39,24 @@ impl Evidence {
 
     /// Whether the part that is about facts holds in `state`.
     pub fn holds_in(&self, engine: &mut Engine<'_>, state: &[u64]) -> bool {
-        engine.effort += effort::evidence::WATCH_WINDOW * (4 + self.watch.len() + self.inputs.len()) as u64;
-        !self.watch.has_changed(state)
-            && (!self.inputs.has_changed(state)
-                || self.conditions.iter().all(|node| !engine.test(*node, state)))
+        self.holds_by(engine, state, |engine, node| !engine.test(node, state))
+    }
+
+    /// The same, with a way to tell that a condition is false there.
+    pub fn holds_by(
+        &self,
+        engine: &mut Engine<'_>,
+        state: &[u64],
+        mut is_false: impl FnMut(&mut Engine<'_>, NodeId) -> bool,
+    ) -> bool {
+        let mut has_changed = |watch: &Watch| {
+            let first = watch.first_change(state);
+            engine.effort +=
+                effort::evidence::WATCH_WINDOW * (2 + first.unwrap_or_else(|| watch.len())) as u64;
+            first.is_some()
+        };
+        !has_changed(&self.watch)
+            && (!has_changed(&self.inputs) || self.conditions.iter().all(|node| is_false(engine, *node)))
     }
 
     /// Adds the bits that it reads to a mask.

@@ -6,8 +6,7 @@
 
 use super::{Executor, Fate, Running};
 use crate::effort;
-use crate::engine::Engine;
-use crate::engine::applicable_row;
+use crate::engine::{Clock, Engine, applicable_row};
 use crate::level::{RawInstance, slot_of};
 use alloc::{borrow::ToOwned, vec, vec::Vec};
 use bitplan_tables::model::{FactId, Value};
@@ -91,12 +90,17 @@ impl Executor {
             self.predict(engine, operator, projected);
         }
         self.write_outcome(projected);
-        if let Some((clock, Running { span: (end, takes), .. })) = engine.clock().zip(self.running.as_ref()) {
+        if let Some(clock) = engine.clock() {
             // One that has run over its time may end at any moment.
-            let left = clock.until(state, (*end as i32).into());
-            clock.advance(projected, if left <= (*takes).into() { left } else { 0 });
+            clock.advance(projected, self.time_left(clock, state).unwrap_or(0));
         }
         true
+    }
+
+    /// How long it is until the ongoing action is to end, unless that has passed.
+    pub fn time_left(&self, clock: Clock, state: &[u64]) -> Option<i64> {
+        let (end, takes) = self.ongoing().and(self.running.as_ref())?.span;
+        Some(clock.until(state, (end as i32).into())).filter(|left| *left <= takes.into())
     }
 
     /// An inherited action that would have its outcome if it began now has changed nothing yet, and is then like any other.

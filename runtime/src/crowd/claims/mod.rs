@@ -16,13 +16,14 @@ pub(super) use stake::Replay;
 pub(super) use view::View;
 
 use super::crews::Roster;
-use crate::agent::{Stance, is_far_above};
-use crate::engine::Write;
+use crate::agent::{NoHooks, Stance, is_far_above};
+use crate::engine::{Engine, Write};
 use crate::sort::sort;
 use crate::sorted_map::SortedMap;
 use alloc::vec::Vec;
 use amounts::Amount;
-use bitplan_tables::{FieldId, OperatorId, Tables};
+use bitplan_tables::{FieldId, Input, Literal, OperatorId, Tables, ones};
+use fixedbitset::FixedBitSet;
 use places::Hold;
 
 #[derive(Default)]
@@ -31,6 +32,11 @@ pub(crate) struct Ledger {
     pub claims: Option<&'static Claims>,
     /// Each object with each operator that claims it, sorted.
     users: Vec<(u32, OperatorId)>,
+    /// Those of them whose precondition reads a shared fact, which a holder may use up.
+    shared_readers: FixedBitSet,
+    /// The bits that say where a character is, and the least that it can cost to set one.
+    position: Vec<u64>,
+    shortest_move: u64,
     /// The rows of the facts that claim what they hold.
     holding_facts: Vec<u32>,
     /// The objects that do not have one place.
@@ -86,18 +92,20 @@ enum Right {
 }
 
 impl Ledger {
-    pub fn new(tables: Tables<'_>) -> Self {
+    pub fn new(tables: Tables<'_>, own_mask: &[u64]) -> Self {
         let mut ledger = Self::default();
-        ledger.index(tables);
+        ledger.index(tables, own_mask);
         ledger
     }
 
     /// Reads the tables. Lines outlive a new grounding, since objects keep their ids.
-    pub(super) fn index(&mut self, tables: Tables<'_>) {
+    pub(super) fn index(&mut self, tables: Tables<'_>, own_mask: &[u64]) {
         let (claims, facts, names) = (tables.claims(), tables.facts(), tables.names());
         let users = |operator| claims.places.get(operator).map(move |object| (object, OperatorId(operator)));
         self.users = (0..claims.places.len()).flat_map(users).collect();
         sort(&mut self.users);
+        self.shared_readers = shared_readers(tables, own_mask, &self.users);
+        self.chart(tables);
         self.holding_facts = claims.facts.iter().flat_map(|fact| facts.rows.of(fact)).collect();
         self.places.retain(|object, _| names.name_of(*object).is_some());
         self.lines.retain(|object, _| names.name_of(*object).is_some());
@@ -109,6 +117,31 @@ impl Ledger {
         self.removed.retain(|object| names.name_of(*object).is_some());
         self.doom(tables, &[]);
         self.has_changed = true;
+    }
+
+    fn chart(&mut self, tables: Tables<'_>) {
+        let (routes, indexes, operators) = (tables.routes(), tables.indexes(), tables.operators());
+        self.position = (0..routes.end_word).map(|word| routes.position.word(word)).collect();
+        let bits = self
+            .position
+            .iter()
+            .zip(0..)
+            .flat_map(|(bits, word)| ones(*bits).map(move |bit| 64 * word + bit));
+        let moves =
+            bits.flat_map(|bit| indexes.writers.get(indexes.list_of_literal(Literal::new(bit, true))));
+        let mut shortest = u32::MAX;
+        for operator in moves {
+            shortest = shortest.min(operators.get(OperatorId(operator)).price().plain_cost().unwrap_or(0));
+            if shortest == 0 {
+                break;
+            }
+        }
+        self.shortest_move = shortest.into();
+    }
+
+    /// Whether a literal says that the character is in some place.
+    fn is_position(&self, literal: Literal) -> bool {
+        literal.value() && self.position.get(literal.word()).is_some_and(|bits| bits & literal.mask() != 0)
     }
 
     /// Closes the operators that name these objects, until the level is ground without them.
@@ -135,6 +168,16 @@ impl Ledger {
     #[inline]
     pub(super) fn is_claimed_for(&self, slot: usize, operator: OperatorId) -> bool {
         self.roster.leader_of(slot).is_some_and(|(_, operators)| operators.contains(&operator.0))
+    }
+
+    /// Who holds each place at an object. `None` stands for the game.
+    pub(super) fn occupants(&self, object: u32) -> impl Iterator<Item = Option<usize>> {
+        self.lines.get(&object).into_iter().flatten().take(self.places(object)).map(|hold| hold.holder)
+    }
+
+    /// The member of each claimed change to a number.
+    pub(super) fn claimants(&self, field: FieldId) -> impl Iterator<Item = usize> {
+        self.amounts.get(&field).into_iter().flatten().map(|amount| amount.holder)
     }
 
     pub fn watches_facts(&self) -> bool {
@@ -167,6 +210,24 @@ impl Ledger {
     pub(super) fn withdraw(&mut self, slot: usize) {
         self.enter(slot, &Replay::default(), 0.0);
     }
+}
+
+fn shared_readers(tables: Tables<'_>, own_mask: &[u64], users: &[(u32, OperatorId)]) -> FixedBitSet {
+    let hooks = &mut NoHooks;
+    let engine = &mut Engine::new(tables, hooks, None);
+    let is_shared = |literal: Literal| own_mask[literal.word()] & literal.mask() == 0;
+    let reads_shared = |id: &OperatorId| {
+        let operators = tables.operators();
+        let operator = operators.get(*id);
+        let mut reads = operator.pre().any(is_shared);
+        engine.reads(operator.condition(), &mut |expressions, input| match input {
+            Input::Literal(literal) => reads |= is_shared(literal),
+            Input::Field(field) => reads |= is_shared(Literal::new(expressions.field(field).bit, true)),
+            Input::Hook => {}
+        });
+        reads
+    };
+    users.iter().map(|(_, id)| *id).filter(reads_shared).map(OperatorId::index).collect()
 }
 
 #[cfg(feature = "serde")]

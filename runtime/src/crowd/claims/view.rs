@@ -8,7 +8,7 @@ use crate::effort;
 use crate::engine::{Engine, Reads, Target};
 use crate::random::combine;
 use alloc::{borrow::ToOwned, vec::Vec};
-use bitplan_tables::{FieldId, Node, OperatorId, TRUE};
+use bitplan_tables::{FieldId, Lists, Literal, Node, OperatorId, TRUE};
 use smallvec::SmallVec;
 
 pub(in crate::crowd) struct View<'a> {
@@ -25,7 +25,7 @@ pub(in crate::crowd) struct View<'a> {
 }
 
 /// How an operator stands to one agent.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Terms {
     is_closed: bool,
     wait: u64,
@@ -57,10 +57,29 @@ impl<'a> View<'a> {
         stance: Stance,
         operator: OperatorId,
     ) -> Terms {
-        let (mut terms, ledger, places) = (Terms::default(), self.ledger, engine.tables.claims().places);
+        let places = engine.tables.claims().places;
+        self.terms_of(engine, state, stance, operator, &places)
+    }
+
+    /// The same, with the objects that each operator claims.
+    fn terms_of(
+        &mut self,
+        engine: &mut Engine<'_>,
+        state: &[u64],
+        mut stance: Stance,
+        operator: OperatorId,
+        places: &Lists<'_>,
+    ) -> Terms {
+        let (mut terms, ledger) = (Terms::default(), self.ledger);
+        // To be first at a place elsewhere, it must at least make one move.
+        let is_elsewhere = |literal: Literal| ledger.is_position(literal) && !literal.holds(state);
+        if stance.arrival < ledger.shortest_move && engine.operators.get(operator).pre().any(is_elsewhere) {
+            stance.arrival = ledger.shortest_move;
+        }
         let has_own = !places.is_empty() && !ledger.is_claimed_for(self.slot, operator);
         for object in has_own.then(|| places.get(operator.0)).into_iter().flatten() {
-            engine.effort += effort::crowd::LINE;
+            engine.effort +=
+                effort::crowd::LINE + effort::crowd::LINE_PER_HOLD * ledger.line(object).len() as u64;
             match ledger.access(self.slot, stance, object) {
                 Access::Free | Access::TakenOver(Right::Rank) => {}
                 Access::TakenOver(Right::Nearness) => terms.is_race = true,
@@ -77,7 +96,7 @@ impl<'a> View<'a> {
     /// Whether the holder's shared effects make false a part of the operator's precondition that holds now.
     fn uses_up(&mut self, engine: &mut Engine<'_>, state: &[u64], hold: &Hold, id: OperatorId) -> bool {
         let writes = hold.holder.map_or(&[][..], |holder| &self.ledger.stakes[holder].writes[..hold.writes]);
-        if writes.is_empty() {
+        if writes.is_empty() || !self.ledger.shared_readers.contains(id.index()) {
             return false;
         }
         let later = &mut self.replay.later;
@@ -320,6 +339,7 @@ impl<'a> View<'a> {
         restrictions: &mut Restrictions,
     ) {
         let ledger = self.ledger;
+        let places = engine.tables.claims().places;
         let without_places =
             ledger.places.iter().filter(|(_, places)| **places == 0).map(|(object, _)| *object);
         let full = ledger
@@ -330,8 +350,16 @@ impl<'a> View<'a> {
         engine.effort += effort::crowd::CLAIMED_NUMBER * ledger.lines.len() as u64;
         for object in full.chain(without_places) {
             let users = &ledger.users[ledger.users.partition_point(|(other, _)| *other < object)..];
+            let mut common = None;
             for &(_, operator) in users.iter().take_while(|(other, _)| *other == object) {
-                let Terms { is_closed, wait, is_race } = self.terms(engine, state, attempt.stance, operator);
+                // All that need only this object, and nothing that can be used up, have the same terms.
+                let is_common = places.get(operator.0).len() == 1
+                    && !ledger.shared_readers.contains(operator.index())
+                    && !ledger.is_claimed_for(self.slot, operator);
+                engine.effort += effort::crowd::CLAIMED_NUMBER;
+                let mut terms = || self.terms_of(engine, state, attempt.stance, operator, &places);
+                let Terms { is_closed, wait, is_race } =
+                    if is_common { *common.get_or_insert_with(terms) } else { terms() };
                 attempt.is_hopeful |= is_race && !is_closed;
                 // Of two that are as good, it takes the one for which it need not race.
                 let wait = wait.max(is_race.into()).min(u32::MAX.into()) as u32;

@@ -1,19 +1,20 @@
 //! One member's look at the open jobs.
 
-use super::barriers::Barrier;
+use super::barriers::{Barrier, Findings};
 use super::matcher::Bid;
 use super::{Barriers, Postings};
 use crate::agent::{
-    Closure, Context, Listed, RawAgent, RawAim, Refuter, Remark, Schema, Scope, Scorer, Setback, Signal,
-    Stance, Watch, is_far_above,
+    Closure, Context, Listed, RawAgent, RawAim, Remark, Schema, Scope, Scorer, Setback, Signal, Stance,
+    Watch, is_far_above,
 };
 use crate::effort;
 use crate::engine::Engine;
+use crate::random::combine;
 use crate::search::UNIT;
 use crate::sort::sort_by;
 use alloc::vec::Vec;
 use bitplan_tables::OperatorId;
-use core::time::Duration;
+use core::{ops::Range, time::Duration};
 use fixedbitset::FixedBitSet;
 use smallvec::SmallVec;
 
@@ -23,6 +24,11 @@ const MOST_OFFERS: usize = 64;
 /// something better takes a small share of the budget, however many jobs there are.
 const REST_WHILE_BUSY: u64 = 8;
 const REST_WHILE_IDLE: u64 = 1;
+
+/// When so many agents with the same verbs have failed to refute a job, the others in that tick do not try.
+const MOST_VAIN_TRIES: usize = 2;
+/// After claims have kept it from a job, it leaves such jobs alone for so many of its delays before a retry.
+const DELAYS_AFTER_DEFEAT: u32 = 10;
 
 /// How one member stands to the jobs.
 #[derive(Default)]
@@ -50,6 +56,8 @@ pub(in crate::crowd) struct Seeker {
     /// It needs one when it has rested.
     pub is_stale: bool,
     rest: u64,
+    /// The utility of the last job that claims have kept it from, and for how long it minds that.
+    defeat: Option<(f32, Duration)>,
     /// The last job that its log was told to be impossible.
     told: Option<u32>,
 }
@@ -60,13 +68,19 @@ pub(in crate::crowd) struct Surveyor {
     jobs: FixedBitSet,
     impossible: FixedBitSet,
     blocked: FixedBitSet,
+    findings: Findings,
     offers: Vec<(f32, u32)>,
     mask: Vec<u64>,
+    /// The blocked jobs that it does not weigh.
+    ignored: FixedBitSet,
+    /// Each job that a dear try has failed to refute in this tick, with a hash of that agent's verbs.
+    unrefuted: Vec<(u32, u64)>,
 }
 
 impl Seeker {
     pub fn advance(&mut self, time: Duration) {
         self.rest = self.rest.saturating_sub(1);
+        self.defeat = self.defeat.and_then(|(utility, left)| Some((utility, left.checked_sub(time)?)));
         if let Some(left) = &mut self.poll {
             *left = left.saturating_sub(time);
             self.is_stale |= left.is_zero();
@@ -120,9 +134,56 @@ impl Seeker {
         self.offers.retain(|(_, row)| *row != job);
     }
 
+    /// After a search for a job that it has not taken up.
+    pub fn note_failure(&mut self, agent: &RawAgent, job: u32) {
+        let Some(record) = agent.record_at(job) else { return };
+        // Its next offers may fail for the same reason, which a survey finds out for less than searches do.
+        self.is_owed = true;
+        if record.setback == Setback::Claimed {
+            self.yield_to_claims(agent, record.utility);
+        }
+    }
+
+    fn yield_to_claims(&mut self, agent: &RawAgent, utility: f32) {
+        self.defeat = Some((utility, agent.rules().retry_delay.saturating_mul(DELAYS_AFTER_DEFEAT)));
+    }
+
+    /// If a barrier puts a job beyond it, forgets all offers that this covers, and says so.
+    pub fn drop_barred_offers(
+        &mut self,
+        agent: &RawAgent,
+        context: &mut Context<'_>,
+        barriers: &Barriers,
+        surveyor: &mut Surveyor,
+        job: u32,
+    ) -> bool {
+        let Some((barrier, setback)) = barriers.before(agent, context, &mut surveyor.findings, job) else {
+            return false;
+        };
+        let utility = self.offers.iter().rfind(|(_, row)| *row == job).map(|(utility, _)| *utility);
+        if setback.is_blocked() && utility.is_some_and(|utility| self.may_challenge(agent, utility)) {
+            return false;
+        }
+        self.offers.retain(|(_, row)| !barrier.jobs.contains(*row as usize));
+        // The survey notes what to watch for the barrier's end.
+        self.is_stale = true;
+        self.has_blocked_jobs = true;
+        true
+    }
+
+    /// Whether a job that claims block is worth a search for a way to take them over.
+    fn may_challenge(&self, agent: &RawAgent, utility: f32) -> bool {
+        self.defeat.is_none_or(|(old, _)| is_far_above(utility, old, agent.rules().margin))
+    }
+
     fn is_tempted(&self, agent: &RawAgent, utility: f32) -> bool {
         self.held.is_none() || is_far_above(utility, agent.utility(), agent.rules().margin)
     }
+}
+
+/// Whether an agent has a plan for a goal that beats a job of this utility.
+pub(in crate::crowd) fn is_content(agent: &RawAgent, utility: f32) -> bool {
+    agent.goal().is_some() && agent.executor().has_plan() && utility < agent.utility()
 }
 
 /// Tells what jobs are worth to one agent.
@@ -158,6 +219,11 @@ impl<'a, 'e> Appraiser<'a, 'e> {
     }
 }
 
+/// Of equal offers, the one in the first row is the better.
+fn is_worse(a: &(f32, u32), b: &(f32, u32)) -> bool {
+    (a.0 + 0.0).total_cmp(&(b.0 + 0.0)).then(b.1.cmp(&a.1)).is_lt()
+}
+
 fn is_left_to_others(context: &mut Context<'_>, row: u32) -> bool {
     let goals = context.engine.tables.goals();
     goals.script(row).is_none()
@@ -169,7 +235,15 @@ fn is_left_to_others(context: &mut Context<'_>, row: u32) -> bool {
         }
 }
 
+fn hash_of_verbs(agent: &RawAgent) -> u64 {
+    agent.rules().forbidden.ones().fold(0, |hash, verb| combine(hash, verb as u64 + 1))
+}
+
 impl Surveyor {
+    pub fn begin_tick(&mut self) {
+        self.unrefuted.clear();
+    }
+
     /// Makes `jobs` the open ones that an agent weighs: all of them, or only `news`.
     fn choose_jobs(
         &mut self,
@@ -207,9 +281,8 @@ impl Surveyor {
         barriers: &Barriers,
     ) -> Vec<(u32, Setback)> {
         self.choose_jobs(agent, context, postings, None::<core::iter::Empty<u32>>);
-        context.settle(Stance::MEEK);
         let mut setbacks = Vec::new();
-        barriers.applying(agent, context, &self.jobs, |_, barrier, setback| {
+        barriers.applying(agent, context, &self.jobs, &mut self.findings, |_, barrier, setback| {
             setbacks.extend(barrier.jobs.intersection(&self.jobs).map(|row| (row as u32, setback)));
         });
         sort_by(&mut setbacks, |a, b| (a.0, a.1.is_blocked()) < (b.0, b.1.is_blocked()));
@@ -247,6 +320,7 @@ impl Surveyor {
         }
         if !self.jobs.is_clear() {
             self.apply_barriers(seeker, agent, context, barriers);
+            self.ignore_blocked(seeker, postings);
             self.weigh_jobs(seeker, agent, context);
             self.refute_best(seeker, agent, context, barriers);
         }
@@ -263,7 +337,7 @@ impl Surveyor {
         seeker.seen = postings.revision;
         seeker.is_owed = false;
         if is_whole || seeker.held.is_some() {
-            let is_busy = agent.goal().is_some() || !seeker.offers.is_empty();
+            let is_busy = agent.goal().is_some() || !seeker.offers.is_empty() || seeker.defeat.is_some();
             seeker.rest = (context.engine.effort - effort)
                 * if is_busy { REST_WHILE_BUSY } else { REST_WHILE_IDLE }
                 / UNIT;
@@ -278,9 +352,8 @@ impl Surveyor {
         context: &mut Context<'_>,
         barriers: &mut Barriers,
     ) {
-        context.settle(Stance::MEEK);
         let mut used: SmallVec<[usize; 32]> = SmallVec::new();
-        barriers.applying(agent, context, &self.jobs, |place, barrier, setback| {
+        barriers.applying(agent, context, &self.jobs, &mut self.findings, |place, barrier, setback| {
             let known = if setback.is_blocked() { &mut self.blocked } else { &mut self.impossible };
             known.union_with(&barrier.jobs);
             barrier.evidence.mark(&mut self.mask);
@@ -290,13 +363,23 @@ impl Surveyor {
         barriers.touch(&used);
     }
 
+    /// After a defeat it would not try for a blocked job, unless that is new and far above.
+    fn ignore_blocked(&mut self, seeker: &Seeker, postings: &Postings) {
+        self.ignored.clear();
+        if let Some(news) = postings.news_since(seeker.seen).filter(|_| seeker.defeat.is_some()) {
+            self.ignored.clone_from(&self.blocked);
+            news.for_each(|row| self.ignored.remove(row as usize));
+        }
+    }
+
     fn weigh_jobs(&mut self, seeker: &mut Seeker, agent: &mut RawAgent, context: &mut Context<'_>) {
         let mut appraiser = Appraiser::new(agent, context);
         let mut first_impossible = None;
         for row in self.jobs.ones() {
             appraiser.scorer.engine.effort += effort::crowd::JOB;
             let is_impossible = self.impossible.contains(row);
-            let is_beyond = is_impossible || agent.record_at(row as u32).is_some();
+            let is_beyond =
+                is_impossible || self.ignored.contains(row) || agent.record_at(row as u32).is_some();
             // Of the jobs that are beyond it, all that matters is whether it would take any.
             if is_beyond && seeker.has_blocked_jobs {
                 continue;
@@ -316,9 +399,18 @@ impl Surveyor {
 
     /// Brings the best offers to the end, in order. A member remembers no more than those, so the rest are left unsorted.
     fn rank_offers(&mut self, context: &mut Context<'_>) {
-        // Of equals, the first comes first.
-        let is_worse =
-            |a: &(f32, u32), b: &(f32, u32)| (a.0 + 0.0).total_cmp(&(b.0 + 0.0)).then(b.1.cmp(&a.1)).is_lt();
+        // Offers that it has remembered are in order, and news adds few.
+        let sorted = self.offers.windows(2).take_while(|pair| is_worse(&pair[0], &pair[1])).count() + 1;
+        context.engine.effort += effort::crowd::COMPARE_OFFERS * sorted as u64;
+        if self.offers.len() <= sorted + MOST_OFFERS / 2 {
+            for index in sorted..self.offers.len() {
+                let place =
+                    self.offers[..index].partition_point(|other| is_worse(other, &self.offers[index]));
+                self.offers[place..=index].rotate_right(1);
+                context.engine.effort += effort::crowd::INSERT_OFFER;
+            }
+            return;
+        }
         let first = self.offers.len().saturating_sub(MOST_OFFERS);
         let (rest, best) = self.offers.split_at_mut(first);
         sort_by(best, is_worse);
@@ -350,19 +442,28 @@ impl Surveyor {
         let has_tried =
             agent.records().iter().any(|record| record.setback.is_blocked() && is_job(&record.goal));
         let mut proofs = [Proof::default(), Proof::default()];
-        context.scratch.refuters.iter_mut().for_each(Refuter::begin);
+        for refuter in &mut context.scratch.refuters {
+            refuter.begin();
+            // While no job has been beyond anybody, a long look for a proof is nearly always in vain.
+            refuter.is_hasty = barriers.is_empty() && agent.records().is_empty();
+        }
         // It may take a claim over, which only a search tells. So it tries the best of the jobs that claims block.
         let mut challenge = None;
         let count = self.offers.len();
+        let mut is_settled = false;
         for passed in 0.. {
             if passed % MOST_OFFERS == 0 {
                 self.rank_offers(context);
             }
-            let Some((utility, row)) = self.offers.pop_if(|(utility, _)| seeker.is_tempted(agent, *utility))
-            else {
-                break;
-            };
+            // A job that its present goal beats needs no proof, since it looks again when that goal is over.
+            let is_wanted = |utility: f32| seeker.is_tempted(agent, utility) && !is_content(agent, utility);
+            let Some((utility, row)) = self.offers.pop_if(|(utility, _)| is_wanted(*utility)) else { break };
             if !self.blocked.contains(row as usize) {
+                let (effort, verbs) = (context.engine.effort, hash_of_verbs(agent));
+                if self.unrefuted.iter().filter(|other| **other == (row, verbs)).count() >= MOST_VAIN_TRIES {
+                    self.offers.push((utility, row));
+                    break;
+                }
                 if proofs[0].refutes(agent, context, row, false) {
                     seeker.has_blocked_jobs = true;
                     if proofs[0].0.jobs.count_ones(..) == 1 {
@@ -370,22 +471,30 @@ impl Surveyor {
                     }
                     continue;
                 }
+                if is_restricted && !core::mem::replace(&mut is_settled, true) {
+                    context.settle(Stance::MEEK);
+                }
                 if !is_restricted || !proofs[1].refutes(agent, context, row, true) {
+                    self.unrefuted.extend((context.engine.effort - effort > UNIT).then_some((row, verbs)));
                     self.offers.push((utility, row));
                     break;
                 }
                 seeker.rests_on_claims = true;
             }
             seeker.has_blocked_jobs = true;
-            challenge = challenge.or(Some((utility, row)).filter(|_| !has_tried));
+            challenge = challenge
+                .or(Some((utility, row)).filter(|_| !has_tried && seeker.may_challenge(agent, utility)));
         }
-        // An argument that has served for one job is cheap to try on the rest, and then one barrier covers them all.
+        // An argument that has served for one job is cheap to try on the rest of its kind, and then one barrier covers them all.
         let [impossible, blocked] = &mut proofs;
         if !impossible.0.jobs.is_clear() {
-            self.offers.retain(|(_, row)| !impossible.refutes(agent, context, *row, false));
+            let kin = impossible.kin(context);
+            self.offers
+                .retain(|(_, row)| !kin.contains(row) || !impossible.refutes(agent, context, *row, false));
         }
         if !blocked.0.jobs.is_clear() {
-            for &(_, row) in &self.offers {
+            let kin = blocked.kin(context);
+            for &(_, row) in self.offers.iter().filter(|(_, row)| kin.contains(row)) {
                 if !self.blocked.contains(row as usize) && blocked.refutes(agent, context, row, true) {
                     self.blocked.insert(row as usize);
                 }
@@ -398,7 +507,14 @@ impl Surveyor {
         if self.offers.len() < count {
             self.rank_offers(context);
         }
-        self.offers.extend(challenge);
+        // With a job in reach that is about as good, the search is not worth its work.
+        if let Some((utility, row)) = challenge {
+            if self.offers.last().is_none_or(|(next, _)| is_far_above(utility, *next, agent.rules().margin)) {
+                self.offers.push((utility, row));
+            } else {
+                seeker.yield_to_claims(agent, utility);
+            }
+        }
         for (is_restricted, Proof(mut barrier)) in
             proofs.into_iter().enumerate().filter(|(_, proof)| !proof.0.jobs.is_clear())
         {
@@ -416,6 +532,13 @@ impl Surveyor {
 struct Proof(Barrier);
 
 impl Proof {
+    /// The rows of the declarations that its jobs are of, and of those between.
+    fn kin(&self, context: &Context<'_>) -> Range<u32> {
+        let (rows, jobs) = (context.engine.tables.goals().rows, &self.0.jobs);
+        let of = |row: Option<usize>| row.map_or(0..0, |row| rows.of(rows.get(row as u32).0));
+        of(jobs.minimum()).start..of(jobs.maximum()).end
+    }
+
     /// With `is_restricted` it minds claims and bans, and otherwise only the agent's verbs.
     fn refutes(
         &mut self,
@@ -461,5 +584,5 @@ fn tell_impossible(seeker: &mut Seeker, agent: &mut RawAgent, context: &Context<
 #[cfg(feature = "serde")]
 crate::image::image!(
     Seeker: held, awarded, bid, has_goal, offers, is_cut_short, has_blocked_jobs, seen, watch, rests_on_claims, poll, is_owed,
-    is_stale, rest; told
+    is_stale, rest, defeat; told
 );

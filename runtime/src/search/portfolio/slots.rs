@@ -11,6 +11,8 @@ use core::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Slot {
     Small,
+    LastStep,
+    Beeline,
     Relaxation,
     Construction,
     Lookahead,

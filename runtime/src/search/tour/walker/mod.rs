@@ -52,7 +52,7 @@ pub(in crate::search) struct Walker {
     position: Vec<u64>,
     /// Those, and what travel deletes.
     travelled: Vec<u64>,
-    has_side_effects: bool,
+    pub has_side_effects: bool,
     traits: Vec<Traits>,
     goal: u32,
     pub goal_reads_position: bool,
@@ -60,7 +60,7 @@ pub(in crate::search) struct Walker {
     writes: Vec<Write>,
     reads: Vec<u64>,
     way: Vec<OperatorId>,
-    is_prepared: bool,
+    pub is_prepared: bool,
 }
 
 weigh!(Walker: state, decoder, travel, position, travelled, traits, backup, writes, reads, way);
