@@ -212,7 +212,8 @@ impl RawCrowd {
                 && context.inquiry.is_for_cheaper_plan();
             let may_review =
                 matches!(turn, Turn::Search(urgency) if urgency == Urgency::Spare || is_reviewing);
-            if has_surveyed && !is_news && !member.needs_search && !(may_review && agent.is_review_due()) {
+            let is_review_due = may_review && agent.is_review_due();
+            if has_surveyed && !is_news && !member.needs_search && !is_review_due {
                 return;
             }
             // One who had nothing to do needs no thought to see that a job is better. Many bid, and only the winner thinks.
