@@ -27,7 +27,10 @@ mod rivals;
 mod tick;
 mod turn;
 
+pub(crate) use beliefs::{Beliefs, OwnFacts};
+pub(crate) use claims::Claims;
 pub(crate) use crews::Crews;
+pub(crate) use jobs::Jobs;
 pub use members::AgentId;
 pub(crate) use members::{Member, RawRun};
 pub(crate) use objects::Regrounding;
@@ -41,7 +44,6 @@ use crate::agent::{HookAnswers, Inquiry, RelevantBits, Schema, Scratch};
 use crate::level::{Generations, Storage};
 use crate::search::{Searcher, Settings, Strategy};
 use alloc::{boxed::Box, vec::Vec};
-use beliefs::Beliefs;
 use claims::{Ledger, Replay};
 use jobs::{Board, Matcher, Surveyor};
 use members::Members;
@@ -51,6 +53,7 @@ pub(crate) struct RawCrowd {
     pub level: Storage,
     pub generations: Generations,
     pub schema: Schema,
+    pub jobs: Option<&'static Jobs>,
     pub crews: Option<&'static Crews>,
     pub settings: Settings,
     pub members: Members,
@@ -114,6 +117,7 @@ impl RawCrowd {
             level: level.clone(),
             generations: generations.clone(),
             schema,
+            jobs: None,
             crews: None,
             settings: Settings::new(Strategy::NONE),
             members: Members::default(),

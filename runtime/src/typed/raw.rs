@@ -1,7 +1,7 @@
 //! Between a domain's own types and the untyped values that agents and crowds keep.
 
 use super::{Domain, Id, Instance};
-use crate::agent::{Punctuality, Schema, Teamwork};
+use crate::agent::{Punctuality, Schema, Scripts, Teamwork};
 use crate::level::{Argument, Generations, RawInstance};
 use crate::search::Settings;
 
@@ -10,7 +10,7 @@ pub(crate) const fn schema<D: Domain>() -> Schema {
         goals: D::Goal::NAMES.len() as u32,
         jobs: D::JOBS,
         shared: D::SHARED,
-        has_claims: D::HAS_CLAIMS,
+        scripts: const { if D::STRATEGY.decomposer.is_some() { Some(&Scripts::LINKED) } else { None } },
         punctuality: const { if D::STRATEGY.has_clock() { Some(&Punctuality::LINKED) } else { None } },
         teamwork: const { if D::HAS_CREWS { Some(&Teamwork::LINKED) } else { None } },
         link: |settings| Settings { strategy: D::STRATEGY, ..settings },
@@ -47,9 +47,14 @@ pub(crate) fn stamp<I: Instance>(instance: I, generations: &Generations) -> I {
 }
 
 /// Whether none of its objects has been removed from a pool.
-#[inline]
+#[inline(always)]
 pub(crate) fn is_current(instance: impl Instance, generations: &Generations) -> bool {
-    stamp(instance, generations) == instance
+    let mut is_current = true;
+    instance.map_ids(&mut |id| {
+        is_current &= generations.is_current(id.into());
+        id
+    });
+    is_current
 }
 
 impl From<Argument> for Id {
@@ -59,6 +64,7 @@ impl From<Argument> for Id {
 }
 
 impl From<Id> for Argument {
+    #[inline]
     fn from(Id { number, generation }: Id) -> Self {
         Self { object: number, generation }
     }

@@ -7,7 +7,7 @@ use std::path::Path;
 
 #[test]
 fn the_runtime_is_layered() {
-    let layers = "status random sort level image sorted_map engine search order simulator agent crowd typed explain tree trace save build";
+    let layers = "status effort random sort level image sorted_map engine search order simulator agent crowd typed explain tree trace save build";
     check("../runtime/src", layers);
 }
 
@@ -15,7 +15,7 @@ fn the_runtime_is_layered() {
 fn the_compiler_is_layered() {
     check(
         "../macros/compiler/src",
-        "limits pace graph report derivations pools ground prepare solve syntax pddl check export emit driver behavior",
+        "limits pace graph report derivations pools keys ground prepare solve syntax pddl check export emit driver behavior",
     );
 }
 

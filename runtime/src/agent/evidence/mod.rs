@@ -10,12 +10,10 @@ pub(super) use cone::Cone;
 pub(crate) use refuter::{Closure, Refuter};
 
 use super::Watch;
+use crate::effort;
 use crate::engine::Engine;
 use alloc::vec::Vec;
 use bitplan_tables::{NodeId, OperatorId};
-
-/// About how many instructions it takes to compare one window of a watch.
-const WINDOW_EFFORT: u64 = 15;
 
 #[derive(Clone, Default)]
 pub(crate) struct Evidence {
@@ -53,7 +51,8 @@ impl Evidence {
     ) -> bool {
         let mut has_changed = |watch: &Watch| {
             let first = watch.first_change(state);
-            engine.effort += WINDOW_EFFORT * (2 + first.unwrap_or_else(|| watch.len())) as u64;
+            engine.effort +=
+                effort::evidence::WATCH_WINDOW * (2 + first.unwrap_or_else(|| watch.len())) as u64;
             first.is_some()
         };
         !has_changed(&self.watch)

@@ -4,6 +4,7 @@
 //! true for as long as the tables do. So each agent only asks whether it applies, and passes over all those jobs at once.
 
 use crate::agent::{Context, Evidence, RawAgent, Setback, Stance};
+use crate::effort;
 use crate::engine::Engine;
 use crate::sorted_map::SortedMap;
 use alloc::vec::Vec;
@@ -124,7 +125,7 @@ impl Barriers {
         findings.clear();
         findings.undecided.clone_from(jobs);
         for (place, barrier) in self.all.iter().enumerate().rev() {
-            context.engine.effort += 30 + jobs.len() as u64 / 16;
+            context.engine.effort += effort::crowd::BARRIER + jobs.len() as u64 / 16;
             if let Some(setback) = (!barrier.jobs.is_disjoint(&findings.undecided))
                 .then(|| barrier.verdict(agent, context, findings))
                 .flatten()

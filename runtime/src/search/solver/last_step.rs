@@ -1,20 +1,18 @@
 //! Looks whether one step is all it takes. In a table of many goals, that is far less work than one estimate.
 
 use super::{Solver, Verdict};
-use crate::engine::Write;
-use crate::search::scratch::{copy, weigh};
+use crate::engine::Replay;
+use crate::search::scratch::weigh;
 use crate::search::task::Task;
 use crate::search::workspace::Workspace;
-use alloc::vec::Vec;
 use bitplan_tables::{Literal, OperatorId};
 
 #[derive(Debug, Default)]
 pub(in crate::search) struct LastStep {
-    state: Vec<u64>,
-    writes: Vec<Write>,
+    replay: Replay,
 }
 
-weigh!(LastStep: state, writes);
+weigh!(LastStep: replay);
 
 impl Solver for LastStep {
     fn applies(task: &Task<'_>, workspace: &Workspace) -> bool {
@@ -52,10 +50,9 @@ impl LastStep {
             best = best.filter(|(_, least)| *least <= cost).or(Some((operator, cost)));
         });
         let (operator, cost) = best.filter(|(_, cost)| is_least(task, missing, *cost))?;
-        copy(&mut self.state, start);
         task.spend(500 + start.len());
-        task.engine.replay(&[operator], &mut self.state, &mut self.writes)?;
-        task.reached(&self.state).then_some((operator, cost))
+        self.replay.run(&mut task.engine, start, &[operator])?;
+        task.reached(&self.replay.state).then_some((operator, cost))
     }
 }
 

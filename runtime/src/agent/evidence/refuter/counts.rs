@@ -3,7 +3,8 @@
 //! It draws up a bill of materials. Whatever is missing of a number must be made, and that takes at least what its most
 //! thrifty producer spends. The argument holds while the numbers that it has counted stay as they are.
 
-use super::{Case, OPERATOR_EFFORT, Premise, Refuter};
+use super::{Case, Premise, Refuter};
+use crate::effort;
 use alloc::vec::Vec;
 use bitplan_tables::model::Comparison;
 use bitplan_tables::{Field, Node, NodeId, Quantities, Quantity, Rise, Yield};
@@ -116,7 +117,7 @@ impl<'a> Books<'a> {
     fn falls_short(&mut self, quantity: Quantity, amount: i64) -> bool {
         let mut total = 0i64;
         self.producers(quantity).all(|gained| {
-            self.effort += 2 * OPERATOR_EFFORT;
+            self.effort += 2 * effort::evidence::REFUTE_OPERATOR;
             let most = self.supply_of(&gained).map_or(i64::MAX, |(_, uses)| uses.saturating_mul(gained.most));
             total = total.saturating_add(most);
             total < amount
@@ -127,7 +128,7 @@ impl<'a> Books<'a> {
     fn least_spent(&mut self, quantity: Quantity, amount: i64, spent: Quantity) -> i64 {
         let mut least = i64::MAX;
         for gained in self.producers(quantity) {
-            self.effort += 2 * OPERATOR_EFFORT;
+            self.effort += 2 * effort::evidence::REFUTE_OPERATOR;
             // What an action spends must not be billed once for each thing that it makes.
             let is_sole = gained.rule == gained.action
                 && self.changes(&gained).filter(|other| self.field(other.quantity).is_some()).count() == 1;

@@ -1,7 +1,8 @@
 //! Refutes a step that needs a place and something that is lost on the way there, and that cannot be had in that place. A
 //! shot from cover is one, while others have all the cover in reach of the foe.
 
-use super::{Case, Closure, OPERATOR_EFFORT, Premise, Refuter};
+use super::{Case, Closure, Premise, Refuter};
+use crate::effort;
 use crate::engine::Engine;
 use bitplan_tables::{Effect, Literal, OperatorId, TRUE};
 
@@ -31,7 +32,7 @@ impl Refuter {
         };
         let is_apart = writers(place).all(|operator| undoes(case.engine, operator, other))
             && writers(other).all(|operator| {
-                case.engine.effort += OPERATOR_EFFORT;
+                case.engine.effort += effort::evidence::REFUTE_OPERATOR;
                 // If it leads to the place, it is among those above.
                 case.engine.operators.get(operator).pre().any(is_elsewhere)
                     || undoes(case.engine, operator, other)
@@ -47,7 +48,7 @@ impl Refuter {
 
 /// Whether a literal is sure to be false after an operator.
 fn undoes(engine: &mut Engine<'_>, operator: OperatorId, literal: Literal) -> bool {
-    engine.effort += OPERATOR_EFFORT;
+    engine.effort += effort::evidence::REFUTE_OPERATOR;
     engine.operators.get(operator).effects().fold(false, |is_undone, effect| match effect {
         Effect::Set(when, set) if set.bit() == literal.bit() => set != literal && (is_undone || when == TRUE),
         Effect::Clear(when, bits) if bits.contains(literal.bit()) => {
