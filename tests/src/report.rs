@@ -68,17 +68,11 @@ impl Report {
         ));
     }
 
-    /// Prints the targets. A page keeps those of other runs, and lists the missed ones first.
+    /// Prints the targets.
     pub fn finish(self) {
-        let header = "Figure | Measured | Target | Verdict";
         if !self.targets.is_empty() {
-            println!("{}{}", marker("targets"), markdown(header, self.targets.iter().cloned()));
+            println!("{}", markdown("Figure | Measured | Target | Verdict", self.targets));
         }
-        self.edit("targets", |old| {
-            let mut rows = merged(old, &self.targets);
-            rows.sort_by_key(|row| !row.ends_with(MISSED));
-            markdown(header, rows)
-        });
     }
 
     fn edit(&self, name: &str, new_table: impl Fn(&str) -> String) {

@@ -350,24 +350,7 @@ impl<'a> Audit<'a> {
 
 #[test]
 fn every_reason_in_a_trace_is_what_the_game_says() {
-    let mut seen = BTreeSet::new();
-    for seed in 0..10 {
-        let (trace, moments) = &play(seed, 600);
-        for (frame, moment) in moments.iter().enumerate() {
-            for name in moment.guests.keys() {
-                let place = format!("seed {seed}, frame {frame}, {name}");
-                let mut audit = Audit { trace, moments, frame, name, seen: &mut seen, place };
-                audit.verdicts();
-                audit.setbacks();
-                audit.holders();
-                audit.jobs();
-            }
-            let spent: f64 = moment.guests.keys().map(|name| trace.work(name, frame)).sum();
-            // The frame's work is rounded up to a unit, and each of six shares to a tenth.
-            assert!((-0.31..1.31).contains(&(moment.work as f64 - spent)), "seed {seed}, frame {frame}");
-        }
-    }
-    for kind in [
+    let kinds = [
         " (by older facts)",
         ", and kept",
         ", but it needs what another has claimed",
@@ -383,7 +366,29 @@ fn every_reason_in_a_trace_is_what_the_game_says() {
         "absent",
         "taken",
         "beyond",
-    ] {
+    ];
+    let mut seen = BTreeSet::new();
+    for seed in 0..10 {
+        // Further plays are only there to bring up the rare kinds.
+        if seed >= 3 && kinds.iter().all(|kind| seen.contains(*kind)) {
+            break;
+        }
+        let (trace, moments) = &play(seed, 600);
+        for (frame, moment) in moments.iter().enumerate() {
+            for name in moment.guests.keys() {
+                let place = format!("seed {seed}, frame {frame}, {name}");
+                let mut audit = Audit { trace, moments, frame, name, seen: &mut seen, place };
+                audit.verdicts();
+                audit.setbacks();
+                audit.holders();
+                audit.jobs();
+            }
+            let spent: f64 = moment.guests.keys().map(|name| trace.work(name, frame)).sum();
+            // The frame's work is rounded up to a unit, and each of six shares to a tenth.
+            assert!((-0.31..1.31).contains(&(moment.work as f64 - spent)), "seed {seed}, frame {frame}");
+        }
+    }
+    for kind in kinds {
         assert!(seen.contains(kind), "the play has had no {kind:?}, but only {seen:#?}");
     }
 }
