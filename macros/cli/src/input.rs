@@ -58,6 +58,8 @@ pub struct Input {
     pub domain: Domain,
     /// A problem, which is compiled only if its tables are needed.
     problem: Option<Level>,
+    /// That is a level which a game has saved.
+    is_saved: bool,
     declared: Vec<CompiledLevel>,
     /// How plans may leave the ranges that were made up for the problem's fluents.
     pub overflow: Option<pddl::Overflow>,
@@ -76,6 +78,7 @@ impl Input {
             driver,
             domain: read.domain,
             problem: None,
+            is_saved: false,
             declared: Vec::new(),
             overflow: None,
             refunds: None,
@@ -94,7 +97,8 @@ impl Input {
     fn read_problem(&mut self, path: &Path) -> Result<(), Failure> {
         let source = self.driver.file(path);
         let source = settle(&mut self.driver, source)?;
-        let task = if saved::is_saved_level(self.driver.sources.text(source)) {
+        self.is_saved = saved::is_saved_level(self.driver.sources.text(source));
+        let task = if self.is_saved {
             saved::read(&mut self.driver, &self.domain, source).map(|(domain, level)| pddl::Task {
                 domain,
                 level,
@@ -147,7 +151,8 @@ impl Input {
     /// Takes each level that is left, with its tables.
     pub fn compile(&mut self) -> Result<Vec<CompiledLevel>, Failure> {
         if let Some(level) = self.problem.take() {
-            let compiled = self.driver.compile(&self.domain, level);
+            let compile = if self.is_saved { Driver::compile_as_in_play } else { Driver::compile };
+            let compiled = compile(&mut self.driver, &self.domain, level);
             self.declared.push(settle(&mut self.driver, compiled)?);
         }
         Ok(std::mem::take(&mut self.declared))

@@ -157,9 +157,10 @@ impl RawAgent {
         let observer = self.extras.get_mut().and_then(|extras| extras.observer.take());
         *self = Self::from_snapshot(snapshot, level, &self.generations);
         self.set_observer(observer);
-        // The new tables may have a cheaper way.
+        // The new tables may have a cheaper way. One who stands in line looks for that at once.
         if let Some(period) = self.rules().reconsider_every {
-            self.review.restart(period, 0);
+            let is_waiting = self.activity() == Activity::Waiting;
+            self.review.restart(if is_waiting { Duration::ZERO } else { period }, 0);
             self.review.has_news = true;
         }
     }

@@ -76,7 +76,7 @@ pub fn wide_model(seed: u64, language: Language, facts: usize) -> (Domain, Level
         effects: vec![Effect::Set(atom(place), false), Effect::Set(atom(place + 1), true)],
         cost: Number::Integer(1),
         takes: None,
-        crew: 1,
+        crew: 0,
         utility: None,
         claims: Vec::new(),
     }));
@@ -266,7 +266,7 @@ impl Maker {
             effects,
             cost,
             takes: None,
-            crew: 1,
+            crew: 0,
             utility,
             claims,
         });

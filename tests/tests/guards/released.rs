@@ -280,9 +280,10 @@ fn the_characters_open_whole_in_a_crowd() {
                 .zip(&mut rest)
                 .for_each(|(id, rest)| rest.extend(doing(&crowd, id)));
         }
+        // The porter weighs all goals. Once he is free he stands at the stack, and takes the carpenter's planks over.
         assert_eq!(
             rest.map(|actions| actions.join(", ")),
-            ["walk(Shed), stow(silk)", "saw", "", "taste, serve"]
+            ["walk(Shed), stow(silk), take(Oak)", "saw", "", "taste, serve"]
         );
     }
 }

@@ -127,6 +127,13 @@ impl Driver {
         compile_level(domain, level, &self.limits, request, &mut self.report)
     }
 
+    /// The same as a running game does it, which solves no goals.
+    pub fn compile_as_in_play(&mut self, domain: &Domain, level: Level) -> Option<CompiledLevel> {
+        let tables =
+            crate::compile(domain, &level, &self.limits).map_err(|error| self.report.push(error)).ok()?;
+        Some(CompiledLevel { level, tables })
+    }
+
     /// The errors and warnings so far, with their places and source lines.
     pub fn render(&self) -> String {
         self.sources.render(&self.report)
