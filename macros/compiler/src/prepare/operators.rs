@@ -44,9 +44,9 @@ async fn operators(pace: &Pace, task: &Task) -> OwnedOperators<'static> {
         list.sort_by_key(|literal| {
             if Literal(*literal).value() { likelihood[*literal as usize / 2] } else { u64::MAX }
         });
-        table.rarest.push(list.first().map_or(0, |literal| literal + 1));
+        table.needed.push(list.len() as u32);
+        list.extend_from_slice(actions.sets.get(action));
         table.literals.push(&list);
-        table.literals.push(actions.sets.get(action));
         let id = if actions.is_plain(action) {
             0
         } else {
@@ -106,7 +106,7 @@ async fn indexes(pace: &Pace, task: &Task, operators: &OwnedOperators<'_>) -> Ow
     let (mut keyed, mut writers) = (Vec::new(), Vec::new());
     let mut keys = vec![0; task.facts.words as usize];
     for action in (0..actions.len()).filter(|action| !actions.is_idle(*action)) {
-        let needs = operators.literals.get(2 * action);
+        let needs = &operators.literals.get(action)[..operators.needed[action as usize] as usize];
         match needs.first().map(|literal| Literal(*literal)).filter(|literal| literal.value()) {
             Some(key) => {
                 keyed.push((key.bit(), action));

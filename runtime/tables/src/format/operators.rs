@@ -17,10 +17,10 @@ parts! {
         rows: Rows<'a>,
     }
     private {
-        /// For each operator, two lists: the literals that it needs, rarest first, and those that it always sets.
+        /// For each operator: the literals that it needs, rarest first, then those that it always sets.
         literals: Lists<'a>,
-        /// For each operator: one more than the first literal that it needs, or zero. Most operators fail on that one.
-        rarest: Column<'a>,
+        /// For each operator, how many of its literals it needs.
+        needed: Column<'a>,
         /// For each operator, an index into the prices.
         price: Column<'a>,
         /// For each operator, an index into the extras. Zero is none: its literals say it all.
@@ -151,13 +151,14 @@ impl<'t, 'a> Operator<'t, 'a> {
     /// The literals that it needs, rarest first.
     #[inline(always)]
     pub fn pre(self) -> impl ExactSizeIterator<Item = Literal> + Clone + use<'a> {
-        self.table.literals.get(2 * self.id.0).map(Literal)
+        let start = self.table.literals.range(self.id.0).start;
+        self.table.literals.items.slice(start..start + self.table.needed.get(self.id.0)).map(Literal)
     }
 
     /// Whether the rarest of those holds in `state`. It is a quick way to rule out most of a long list.
     #[inline(always)]
     pub fn may_apply(self, state: &[u64]) -> bool {
-        self.table.rarest.get(self.id.0).checked_sub(1).is_none_or(|literal| Literal(literal).holds(state))
+        self.pre().next().is_none_or(|literal| literal.holds(state))
     }
 
     /// What it needs of the state beyond its literals.
@@ -199,7 +200,8 @@ impl<'t, 'a> Operator<'t, 'a> {
 
     #[inline(always)]
     fn literal_effects(self) -> Items<'a> {
-        self.table.literals.get(2 * self.id.0 + 1)
+        let range = self.table.literals.range(self.id.0);
+        self.table.literals.items.slice(range.start + self.table.needed.get(self.id.0)..range.end)
     }
 }
 
