@@ -7,7 +7,7 @@
 use crate::random::combine;
 use alloc::vec::Vec;
 use bitplan_tables::Goals;
-use core::time::Duration;
+use core::{num::NonZeroU64, time::Duration};
 
 /// Once the period is over, the hash is compared so many times in each further period.
 const LOOKS: u32 = 4;
@@ -22,6 +22,8 @@ pub(super) struct Review {
     pub has_news: bool,
     /// There is a hash. After a load by name, the first look takes the state as it finds it.
     has_hash: bool,
+    /// A checksum of the whole state at the last look, if the agent has done nothing since.
+    pub checksum: Option<NonZeroU64>,
 }
 
 /// Whether a new plan is worth the change. Plans that cost much the same must not take turns.
@@ -76,7 +78,7 @@ fn hash(masks: impl Iterator<Item = u64>, state: &[u64]) -> u128 {
 impl Review {
     /// A search has seen a state with this hash.
     pub fn restart(&mut self, period: Duration, hash: u128) {
-        *self = Self { hash, left: period, has_news: false, has_hash: true };
+        *self = Self { hash, left: period, has_news: false, has_hash: true, checksum: None };
     }
 
     /// Lets time pass, and says whether it is time for a look.
@@ -93,6 +95,16 @@ impl Review {
         if !self.has_news {
             self.left = period / LOOKS;
         }
+    }
+
+    /// Takes the place of a look if no bit of the state has changed since the last. Says whether it has.
+    pub fn look_again(&mut self, period: Duration, state: &[u64]) -> bool {
+        let checksum = NonZeroU64::MIN | state.iter().fold(0, |sum, word| combine(sum, *word));
+        let is_same = self.checksum.replace(checksum) == Some(checksum);
+        if is_same {
+            self.left = period / LOOKS;
+        }
+        is_same
     }
 
     /// The agent's own action is to change the relevant bits of a word.
@@ -114,4 +126,4 @@ impl Review {
 }
 
 #[cfg(feature = "serde")]
-crate::image::image!(Review: hash, left, has_news, has_hash);
+crate::image::image!(Review: hash, left, has_news, has_hash; checksum);

@@ -70,6 +70,16 @@ impl RawAgent {
         is_review_due || !self.decision.is_settled() || self.executor.has_next() || self.is_halting()
     }
 
+    /// Does all of a lone agent's tick if that is only a look for news, in a state that it has seen. Says whether it has.
+    pub fn look_idly(&mut self, state: &[u64]) -> bool {
+        let is_idle = self.decision.is_settled() && !self.executor.has_next() && !self.is_halting();
+        if let Some(period) = self.rules().reconsider_every.filter(|_| is_idle && self.review.wants_look()) {
+            return self.review.look_again(period, state);
+        }
+        self.review.checksum = None;
+        false
+    }
+
     #[inline(never)]
     fn run_timers(&mut self, time: Duration) {
         if self.decision.owes_restart && !self.decision.is_seeking {

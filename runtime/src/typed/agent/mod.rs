@@ -120,15 +120,25 @@ impl<D: Domain> Agent<D> {
     where
         D: AnsweredBy<H>,
     {
-        let (level, mut outcome) = (&state.level.storage, (None, false));
-        if self.raw.notice(level, &state.generations, &state.words, frame_time) {
-            let effort = planner.effort;
-            let tick = &mut |context: &mut crate::agent::Context<'_>| outcome = self.raw.tick_alone(context);
-            planner.lend(level, &const { schema::<D>() }, &state.words, &mut state.game(hooks), tick);
-            self.raw.tell(crate::agent::Signal::Spent(planner.effort.wrapping_sub(effort)));
-        } else {
-            self.raw.answer_command();
+        let is_restless = self.raw.notice(&state.level.storage, &state.generations, &state.words, frame_time);
+        if is_restless && !self.raw.look_idly(&state.words) {
+            return self.tick_fully(state, planner, hooks);
         }
+        self.raw.answer_command();
+        Orders { halt: None, start: None, perform: self.action() }
+    }
+
+    /// Most ticks need none of this, and are quicker with it out of line.
+    #[inline(never)]
+    fn tick_fully<H: ?Sized>(&mut self, state: &State<D>, planner: &mut Planner, hooks: &mut H) -> Orders<D>
+    where
+        D: AnsweredBy<H>,
+    {
+        let (level, effort) = (&state.level.storage, planner.effort);
+        let mut outcome = (None, false);
+        let tick = &mut |context: &mut crate::agent::Context<'_>| outcome = self.raw.tick_alone(context);
+        planner.lend(level, &const { schema::<D>() }, &state.words, &mut state.game(hooks), tick);
+        self.raw.tell(crate::agent::Signal::Spent(planner.effort.wrapping_sub(effort)));
         let perform = self.action();
         Orders { halt: outcome.0.as_ref().map(typed), start: perform.filter(|_| outcome.1), perform }
     }
