@@ -46,6 +46,32 @@ prices! {
         usize: ACHIEVER = 60;
     }
 
+    /// Stocks, recipes and the search over folded steps.
+    folded {
+        usize: BEGIN = 600;
+        usize: PLACE = 60;
+        usize: MOVE = 200;
+        usize: EDGE = 100;
+        usize: WRITER = 30;
+        usize: RECIPE = 400;
+        usize: NODE = 50;
+        usize: NEED = 100;
+        usize: TERM = 20;
+        usize: FINISH = 40;
+        usize: SETTLE = 100, RELAX = 15;
+        usize: CHECK = 60, TAKE = 50;
+        usize: SORT = 200;
+        usize: PRICE = 35, PRICE_PER_ENTRY = 18;
+        usize: DOOR = 50, TOLL = 35;
+        usize: BILL = 600, BILL_PER_STOCK = 12;
+        usize: TOP_UP = 200, TOP_UP_PER_PRODUCER = 60, APPRAISE_PER_NEED = 60;
+        usize: BOOK = 180, BOOK_PER_ENTRY = 35;
+        usize: VISIT = 180, VISIT_PER_PLACE = 5, LINK = 10;
+        usize: CHOOSE = 500;
+        usize: FILTER = 45, CONSIDER = 180, COMPARE = 12;
+        usize: BRANCH = 350, USE = 120, REGISTER = 550;
+    }
+
     /// h_add.
     additive {
         usize: READY_RULE = 160;
@@ -276,11 +302,6 @@ prices! {
         usize: SIBLING = 170;
         usize: PLACE_SIBLING = 90, PLACE_SIBLING_PER_GAP = 25;
         usize: MOVE_VISIT = 200;
-        usize: MARK = 40;
-        usize: PERTURB = 400, PERTURB_PER_ERRAND = 30;
-        usize: DRAW = 200;
-        usize: BAN = 60;
-        usize: INVESTMENT = 150;
         usize: REPLAY_ERRAND = 110;
         usize: ATTEMPT = 200, ATTEMPT_PER_ERRAND = 2;
         usize: RUN_ERRAND = 70;

@@ -7,6 +7,7 @@
 mod ascent;
 mod decomposition;
 mod flags;
+mod folded;
 mod heuristic;
 mod masks;
 mod path;

@@ -1,6 +1,7 @@
 //! Operators from the start, with what they cost.
 
 use super::scratch::weigh;
+use super::tuning::Tuning;
 use alloc::vec::Vec;
 use bitplan_tables::OperatorId;
 
@@ -39,6 +40,8 @@ pub(super) struct Best {
     pub is_plan: bool,
     /// The plan may have steps that action elimination would take out.
     pub is_rough: bool,
+    /// The local search has had its turn with this plan.
+    pub is_descended: bool,
     /// What is left to go after the path, if it is no plan.
     estimate: Option<u64>,
     /// The estimate at the start.
@@ -59,6 +62,11 @@ impl Best {
         if self.is_plan { self.path.cost } else { u64::MAX }
     }
 
+    /// Whether the plan costs so much more than its estimate that it has probably gone the long way round.
+    pub fn is_suspect(&self, tuning: &Tuning) -> bool {
+        self.path.cost.saturating_mul(100) > self.first_estimate.saturating_mul(tuning.suspect_percent.into())
+    }
+
     /// Takes the path that `write` gives, if there is no plan yet and it leaves less to go.
     pub fn offer_partial(&mut self, estimate: u64, write: impl FnOnce(&mut Path)) {
         if !self.is_plan && self.estimate.is_none_or(|least| estimate < least) {
@@ -72,6 +80,7 @@ impl Best {
         write(&mut self.path);
         // A solver that goes by cost alone may leave needless free steps.
         let has_free_steps = self.path.cost < self.path.operators.len() as u64;
+        self.is_descended = false;
         (self.is_plan, self.is_rough) = (true, is_rough || has_free_steps);
     }
 }

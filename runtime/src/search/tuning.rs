@@ -99,16 +99,22 @@ tuning! {
     siblings = 32;
     /// How many errands may be put off before a changed tour is given up. On games.
     owed = 4;
-    /// The units that a fast plan may be improved for, besides as many as its first plan took. On games.
-    improvement_units = 18;
-    /// Further units, as a percentage of those that its first plan took, up to `cheap_units` of them. On games.
-    improvement_percent = 400;
-    /// A first plan that takes more units than this is dear by itself, and is not multiplied as much. On games.
-    cheap_units = 12;
-    /// Each cheaper plan starts that allowance anew, up to this many times the first in all. On games.
-    extensions = 3;
-    /// How many perturbations in a row may fail, for each errand, before a fast search ends. On games.
-    failures = 1;
+    /// The units that a descent gets, besides twice what the search has taken so far. On games.
+    improvement_units = 64;
+    /// The units that the cyclic search gets to improve a fast plan, times the square of its length. On games.
+    choice_units = 4;
+    /// It stops once the whole search has taken this many. On games.
+    most_choice_units = 4000;
+    /// How many sweeps it makes if none finds a cheaper plan. On games.
+    cyclic_sweeps = 4;
+    /// The percentage of its estimate that counts toward a state's rank there. On games.
+    estimate_percent = 150;
+    /// How many children of a state it makes at a time. On games.
+    branches = 8;
+    /// How many states in a row it may evaluate and put back. On games.
+    deferrals = 2;
+    /// How many children in a row a sweep may expand without leaving their contour. On games.
+    stays = 2;
     /// At first, how many times A*'s work the local search of an anytime search gets. On games.
     anytime_share = 6;
     /// How many plans without the clock are tried against it. On a town.

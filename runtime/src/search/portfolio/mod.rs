@@ -32,8 +32,6 @@ struct Record {
     /// The solver whose turn it is, and the effort at which that is late.
     active: Option<(&'static Linked, u64)>,
     is_glance: bool,
-    /// How far each cheaper plan puts off that deadline, and the latest that it can be.
-    extension: (u64, u64),
     /// The turn that a detour has put off, with what came after it.
     suspended: Option<((&'static Linked, u64), Turns)>,
     /// For each solver, whether its next turn goes on from its last.
@@ -177,7 +175,6 @@ impl Portfolio {
         self.record.turns = &[];
         self.record.suspended = None;
         self.record.is_glance = false;
-        self.record.extension = (0, 0);
         self.record.active = Some((timetable, u64::MAX));
         self.solvers.get_or_make(timetable).begin(task, &mut self.workspace);
         // Its first step replaces the plan, which nobody may see until then.
@@ -192,24 +189,16 @@ impl Portfolio {
         let slot = linked.slot as usize;
         // Memory is judged by what this search has put in its lists, not by what earlier ones left allocated.
         let more = solver.demand(task, workspace).saturating_sub(record.demands[slot]);
-        let verdict = if (record.bytes + workspace.walker.demand()).saturating_add(more)
-            <= settings.memory_cap
-        {
-            record.bytes += more;
-            record.demands[slot] += more;
-            let bound = workspace.best.bound();
-            let verdict = solver.step(task, workspace, task.engine.effort >= deadline);
-            if workspace.best.bound() < bound {
-                let (extension, latest) = record.extension;
-                record.active = Some((linked, deadline.max((task.engine.effort + extension).min(latest))));
-            }
-            verdict?
-        } else if solver.is_complete() && !record.is_glance {
-            return Some(Progress::OutOfMemory);
-        } else {
-            workspace.guide.additive.lift_bans();
-            Verdict::Done
-        };
+        let verdict =
+            if (record.bytes + workspace.walker.demand()).saturating_add(more) <= settings.memory_cap {
+                record.bytes += more;
+                record.demands[slot] += more;
+                solver.step(task, workspace, task.engine.effort >= deadline)?
+            } else if solver.is_complete() && !record.is_glance {
+                return Some(Progress::OutOfMemory);
+            } else {
+                Verdict::Done
+            };
         record.active = None;
         record.is_resting[slot] = verdict == Verdict::Rest && !record.is_glance;
         match verdict {
@@ -250,13 +239,6 @@ impl Portfolio {
                 if (linked.applies)(task, workspace) {
                     record.active =
                         Some((linked, task.engine.effort.saturating_add(record.effort_for(allowance, task))));
-                    let extension = if allowance == Allowance::Improvement {
-                        record.effort_for(allowance, task)
-                    } else {
-                        0
-                    };
-                    record.extension =
-                        (extension, task.engine.effort + extension * u64::from(task.tuning.extensions));
                     record.is_glance = allowance == Allowance::Glance;
                     if !record.is_resting[linked.slot as usize] {
                         self.solvers.get_or_make(linked).begin(task, workspace);
@@ -317,12 +299,8 @@ impl Record {
             Allowance::Whole => u64::MAX,
             Allowance::Glance => u64::from(tuning.glance) * UNIT,
             Allowance::Patience => u64::from(tuning.patience) * UNIT,
-            Allowance::Improvement => {
-                let cheap_part = task.engine.effort.min(u64::from(tuning.cheap_units) * UNIT);
-                u64::from(tuning.improvement_units) * UNIT
-                    + task.engine.effort
-                    + cheap_part / 100 * u64::from(tuning.improvement_percent)
-            }
+            Allowance::Endurance => u64::from(tuning.most_choice_units) * UNIT * 2,
+            Allowance::Improvement => u64::from(tuning.improvement_units) * UNIT + 2 * task.engine.effort,
             Allowance::Exploring => share,
             Allowance::Proving => (self.fast_effort + UNIT).saturating_mul(1 << self.stale_parts.min(8)),
         }

@@ -16,7 +16,9 @@ pub(in crate::search) enum Allowance {
     Glance,
     /// A fixed amount, after which something else is worth a try.
     Patience,
-    /// A little, and a multiple of what the first plan took. It is renewed while the plan gets cheaper.
+    /// Many times that.
+    Endurance,
+    /// A little, and a multiple of what the search has taken so far.
     Improvement,
     /// What the fast plan took, times a share that shrinks while the plan gets no better.
     Exploring,
@@ -50,6 +52,8 @@ const BEELINE: &Linked = &Linked::new::<Beeline>(Slot::Beeline);
 const RELAXATION: &Linked = &Linked::new::<Relaxation>(Slot::Relaxation);
 const CONSTRUCTION: &Linked = &Linked::new::<Construction>(Slot::Construction);
 const LOOKAHEAD: &Linked = &Linked::new::<Lookahead>(Slot::Lookahead);
+const CYCLIC: &Linked = &Linked::new::<Cyclic>(Slot::Cyclic);
+const FIRST_CYCLIC: &Linked = &CYCLIC.only_if(Cyclic::seeks);
 const SHORTAGE: &Linked = &Linked::new::<Shortage>(Slot::Shortage);
 const GREEDY: &Linked = &Linked::new::<Greedy<false>>(Slot::Greedy);
 const DECODING_GREEDY: &Linked = &Linked::new::<Greedy<true>>(Slot::DecodingGreedy);
@@ -80,8 +84,20 @@ pub(in crate::search) const UNIFORM: Schedule = Schedule {
 pub(in crate::search) const COSTS: Schedule = Schedule {
     opening: &[(SMALL, Whole), (LAST_STEP, Whole), (BEELINE, Whole), (RELAXATION, Whole)],
     shortcuts: [&[(LOOKAHEAD, Whole), (CONSTRUCTION, Whole)], &[(CONSTRUCTION, Whole), (LOOKAHEAD, Whole)]],
-    complete: &[(DECODING_GREEDY, Patience), (MUTEX, Whole), (DECODING_GREEDY, Whole)],
-    improvement: &[(ELIMINATION, Whole), (LOCAL_SEARCH, Improvement), (ELIMINATION, Whole)],
+    complete: &[
+        (FIRST_CYCLIC, Patience),
+        (DECODING_GREEDY, Patience),
+        (MUTEX, Whole),
+        (FIRST_CYCLIC, Endurance),
+        (DECODING_GREEDY, Whole),
+    ],
+    improvement: &[
+        (ELIMINATION, Whole),
+        (LOCAL_SEARCH, Improvement),
+        (CYCLIC, Whole),
+        (LOCAL_SEARCH, Improvement),
+        (ELIMINATION, Whole),
+    ],
     guarded: &[(RELAXATION, Whole), (DECODING_GREEDY, Whole)],
     ..UNIFORM
 };
@@ -90,8 +106,10 @@ pub(in crate::search) const NUMBERS: Schedule = Schedule {
     complete: &[
         (SHORTAGE, Whole),
         (A_STAR, Glance),
+        (FIRST_CYCLIC, Patience),
         (DECODING_GREEDY, Patience),
         (MUTEX, Whole),
+        (FIRST_CYCLIC, Endurance),
         (DECODING_GREEDY, Whole),
     ],
     extractor: Some(RelaxedPlan::advance::<true>),
@@ -101,7 +119,7 @@ pub(in crate::search) const NUMBERS: Schedule = Schedule {
 /// What follows the fast plan, again and again until that is proved cheapest.
 pub(in crate::search) const CHEAPEST: Turns = &[(A_STAR, Whole)];
 pub(in crate::search) const ANYTIME: Turns =
-    &[(A_STAR, Proving), (ELIMINATION, Whole), (LOCAL_SEARCH, Exploring)];
+    &[(A_STAR, Proving), (ELIMINATION, Whole), (CYCLIC, Exploring), (LOCAL_SEARCH, Improvement)];
 
 /// The last turn of every search in a domain with a clock.
 pub(in crate::search) const TIMETABLE: Turns = &[(&Linked::new::<Timetable>(Slot::Timetable), Whole)];

@@ -16,6 +16,7 @@ pub(super) enum Slot {
     Relaxation,
     Construction,
     Lookahead,
+    Cyclic,
     Shortage,
     Greedy,
     DecodingGreedy,
@@ -39,6 +40,11 @@ pub(in crate::search) struct Linked {
 impl Linked {
     pub(super) const fn new<S: Solver + Default + 'static>(slot: Slot) -> Self {
         Self { slot, applies: S::applies, make: || Box::new(S::default()) }
+    }
+
+    /// The same solver, for a turn that it takes in other cases.
+    pub(super) const fn only_if(&self, applies: fn(&Task<'_>, &Workspace) -> bool) -> Self {
+        Self { applies, ..*self }
     }
 }
 

@@ -19,6 +19,7 @@
 mod astar;
 mod beeline;
 mod construction;
+mod cyclic;
 mod elimination;
 mod greedy;
 mod last_step;
@@ -32,6 +33,7 @@ mod timetable;
 pub(super) use astar::AStar;
 pub(super) use beeline::Beeline;
 pub(super) use construction::Construction;
+pub(super) use cyclic::Cyclic;
 pub(super) use elimination::Elimination;
 pub(super) use greedy::Greedy;
 pub(super) use last_step::LastStep;

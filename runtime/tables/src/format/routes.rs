@@ -45,6 +45,8 @@ parts! {
         places: Lists<'a>,
         /// Sets of operators that gain the same, each in its own place or from its own source. The first is empty.
         siblings: Lists<'a>,
+        /// For each variable that moves from place to place, its bits. Each hero of a party has one. The busiest comes first.
+        movers: Lists<'a>,
     }
     private {
         /// For each operator, 1 if it is an edge.

@@ -8,7 +8,7 @@ use crate::Pace;
 use crate::ground::Task;
 use crate::model::Domain;
 use alloc::vec;
-use bitplan_tables::{OwnedRoutes, TRUE};
+use bitplan_tables::{OwnedLists, OwnedRoutes, TRUE};
 use fixedbitset::FixedBitSet;
 
 /// The routes, and the actions that are hops of the relaxed task.
@@ -18,7 +18,8 @@ pub(super) async fn chart(
     task: &mut Task,
 ) -> (OwnedRoutes<'static>, FixedBitSet) {
     let mut charted = None;
-    for position in position::candidates(pace, task).await {
+    let mut movers = OwnedLists::default();
+    for position in position::candidates(pace, task, &mut movers).await {
         if charted.is_none() {
             charted = graph::chart(pace, task, &position).await;
         }
@@ -30,6 +31,7 @@ pub(super) async fn chart(
         routes.guards.push(&[TRUE]);
         (routes, FixedBitSet::new())
     });
+    routes.movers = movers;
     let halves = (0..).zip(&routes.position).filter(|(_, half)| **half != 0).map(|(index, _)| index / 2);
     routes.first_word = halves.clone().next().unwrap_or(0);
     routes.end_word = halves.last().map_or(0, |last| last + 1);

@@ -3,7 +3,7 @@
 use crate::Pace;
 use crate::ground::Task;
 use alloc::{vec, vec::Vec};
-use bitplan_tables::Literal;
+use bitplan_tables::{Literal, OwnedLists};
 use fixedbitset::FixedBitSet;
 
 /// How many flags that moves both read and write may join the position.
@@ -11,6 +11,11 @@ const MOST_FLAGS: usize = 4;
 
 /// How many times as much an action counts that only moves a variable, or only needs it.
 const PURE_WEIGHT: u32 = 8;
+
+/// A variable with fewer values than this is a switch, and no mover.
+const FEWEST_PLACES: usize = 3;
+/// The most movers that are listed.
+const MOST_MOVERS: usize = 16;
 
 pub(super) struct Position {
     pub bits: FixedBitSet,
@@ -45,7 +50,9 @@ fn set_bits(literals: &[u32]) -> impl Iterator<Item = u32> {
 }
 
 /// The likeliest position with the variables that moves tie to it, such as a room and a point in it; then without.
-pub(super) async fn candidates(pace: &Pace, task: &Task) -> Vec<Position> {
+///
+/// It also lists the `movers`.
+pub(super) async fn candidates(pace: &Pace, task: &Task, movers: &mut OwnedLists) -> Vec<Position> {
     let (actions, count) = (&task.actions, task.facts.row_of_bit.len());
     let (variable, moves) = find_moves(pace, task).await;
     // The position is the variable that the most actions need or move. A move that also gives something else, as lifting a
@@ -70,6 +77,16 @@ pub(super) async fn candidates(pace: &Pace, task: &Task) -> Vec<Position> {
         pace.spend(120).await;
     }
     pace.spend(30 * count).await;
+    // To put a thing down spends the holding of it, so that makes no mover of the thing.
+    let spends = |action: u32, moved: u32| {
+        let mut needed = set_bits(actions.needs.get(action)).filter(|bit| variable[*bit as usize] != moved);
+        needed.any(|bit| actions.sets.get(action).contains(&Literal::new(bit, false).0))
+    };
+    let pure = moves
+        .iter()
+        .filter(|&&(action, moved)| weight(action, moved) == PURE_WEIGHT && !spends(action, moved));
+    list_movers(&variable, pure.map(|(_, moved)| *moved as usize).collect(), &score, movers);
+    pace.spend(60 * count + 150 * moves.len()).await;
     let Some(main) =
         (0..count as u32).rev().max_by_key(|bit| score[*bit as usize]).filter(|bit| score[*bit as usize] > 0)
     else {
@@ -105,6 +122,19 @@ pub(super) async fn candidates(pace: &Pace, task: &Task) -> Vec<Position> {
     pace.spend(80 * actions.len() as usize).await;
     tied.is_single = false;
     if tied.bits == alone.bits { vec![alone] } else { vec![tied, alone] }
+}
+
+/// Lists the bits of each variable that some action does nothing but move, the best `score` first.
+fn list_movers(variable: &[u32], is_moved: FixedBitSet, score: &[u32], movers: &mut OwnedLists) {
+    let bits = (0..).zip(variable).filter(|(_, moved)| is_moved.contains(**moved as usize));
+    let bits: Vec<_> = bits.map(|(bit, moved)| (*moved, bit)).collect();
+    let bits = OwnedLists::grouped(variable.len(), &bits);
+    let mut ranked: Vec<u32> = is_moved.ones().map(|moved| moved as u32).collect();
+    ranked.retain(|moved| bits.get(*moved).len() >= FEWEST_PLACES);
+    ranked.sort_by_key(|moved| core::cmp::Reverse(score[*moved as usize]));
+    for moved in ranked.into_iter().take(MOST_MOVERS) {
+        movers.push(bits.get(moved));
+    }
 }
 
 /// Each bit's variable, and each action that moves a variable with that variable.

@@ -148,11 +148,6 @@ impl Site<'_, '_> {
 }
 
 impl Descent {
-    /// Has the next descents look at every errand again.
-    pub fn unsettle(&mut self) {
-        reset(&mut self.settled, SETTLED_WORDS, 0);
-    }
-
     /// The word and the bit of the present errand in `settled`.
     fn settled_bit(&self, site: &Site<'_, '_>) -> (usize, u64) {
         let Errand { slot, spot, count } = site.tour.errands[self.index];
@@ -164,6 +159,7 @@ impl Descent {
     }
 
     pub fn begin(&mut self) {
+        reset(&mut self.settled, SETTLED_WORDS, 0);
         (self.index, self.change, self.cursor, self.unchanged) = (0, Change::Trim, 0, 0);
     }
 
