@@ -5,6 +5,7 @@
 mod dijkstra;
 mod draft;
 mod levels;
+mod unseen;
 
 pub use dijkstra::least_cost;
 
@@ -25,23 +26,40 @@ pub struct Game {
     pub rust: &'static str,
     /// The same domain in PDDL.
     pub pddl: &'static str,
+    /// Whether the search has been tuned on it. Only the others say how it does in a new game.
+    pub is_tuned: bool,
     fill: fn(&mut Draft),
 }
 
 macro_rules! games {
-    ($($name:ident),*) => {
+    ($($module:ident::$name:ident),*) => {
         &[$(Game {
             name: stringify!($name),
             rust: include_str!(concat!("../../games/", stringify!($name), "/domain.rs")),
             pddl: include_str!(concat!("../../games/", stringify!($name), "/domain.pddl")),
-            fill: levels::$name,
+            is_tuned: matches!(stringify!($module).as_bytes(), b"levels"),
+            fill: $module::$name,
         }),*]
     };
 }
 
 /// All the games.
-pub const GAMES: &[Game] =
-    games![conquest, farm, freighter, heist, medics, pilgrim, salvage, tavern, wildfire];
+pub const GAMES: &[Game] = games![
+    levels::conquest,
+    levels::farm,
+    levels::freighter,
+    levels::heist,
+    levels::medics,
+    levels::pilgrim,
+    levels::salvage,
+    levels::tavern,
+    levels::wildfire,
+    unseen::intrigue,
+    unseen::ranch,
+    unseen::rescue,
+    unseen::spellbook,
+    unseen::winter
+];
 
 /// How large a problem is. The domains' ranges hold up to 150 places and 30 jobs.
 #[derive(Clone, Copy, Debug)]

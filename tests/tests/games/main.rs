@@ -1,5 +1,6 @@
 //! The game domains that plan quality is measured on.
 
+mod choices;
 mod searches;
 
 use bitplan::__private::{Progress, Searcher, Settings};

@@ -76,7 +76,9 @@ impl Reach {
         path: &mut Path,
     ) -> Option<()> {
         self.way.clear();
-        while let (before @ ..NONE, edge) = self.arrivals[stop as usize] {
+        while let (before, edge) = self.arrivals[stop as usize]
+            && before != NONE
+        {
             self.way.push(edge);
             stop = before;
         }

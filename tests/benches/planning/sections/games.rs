@@ -1,4 +1,4 @@
-//! Plan cost in games with distances and counts, beside ferroplan and ENHSP.
+//! Plan cost in games that had no part in tuning, beside ferroplan and ENHSP.
 
 use super::{Bench, progress};
 use crate::case::Case;
@@ -64,18 +64,23 @@ fn excess<'a>(results: impl Iterator<Item = (&'a Task, &'a Run)> + Clone) -> [f6
     [geometric_mean(ratios.clone()), maximum(ratios)]
 }
 
+/// The same for the games that the search has been tuned on, or for the others.
+fn of_kind(tasks: &[Task], runs: &[Run], is_tuned: bool) -> [f64; 2] {
+    excess(tasks.iter().zip(runs).filter(|(task, _)| task.game.is_tuned == is_tuned))
+}
+
 fn by_planner(report: &mut Report, tasks: &[Task], planners: &[Planner]) {
     let fast = &planners[0].1;
     let rows = planners.iter().map(|(name, runs)| {
-        let [mean, worst] = excess(tasks.iter().zip(runs)).map(times);
+        let [tuned, unseen] =
+            [true, false].map(|is_tuned| of_kind(tasks, runs, is_tuned).map(times).join(" | "));
         let [proved, _] = excess(tasks.iter().zip(runs).filter(|(task, _)| task.proved)).map(times);
         let solved = runs.iter().filter(|run| run.cost.is_some()).map(Run::time);
         let spread = [median(solved.clone()), maximum(solved.clone())].map(time).join(" | ");
         let ratio = times(geometric_mean(ratios(runs, fast)));
-        format!("{name} | {} | {mean} | {worst} | {proved} | {spread} | {ratio}", solved.count())
+        format!("{name} | {} | {unseen} | {tuned} | {proved} | {spread} | {ratio}", solved.count())
     });
-    let header =
-        "Planner | Solved | Cost | Worst cost | Cost where proved | Median | Worst | Time over `fast`";
+    let header = "Planner | Solved | Cost in unseen games | Worst | In the others | Worst | Where proved | Median | Worst | Time over `fast`";
     report.table("game planners", header, rows);
     for ((name, runs), [most_mean, most_worst]) in planners.iter().zip([[1.12, 1.6], [1.04, 1.25]]) {
         let [mean, worst] = excess(tasks.iter().zip(runs));
@@ -88,12 +93,12 @@ fn by_planner(report: &mut Report, tasks: &[Task], planners: &[Planner]) {
     }
     let mean = |wanted| {
         let (_, runs) = planners.iter().find(|(name, _)| *name == wanted)?;
-        Some(times(excess(tasks.iter().zip(runs))[0]))
+        Some(times(of_kind(tasks, runs, false)[0]))
     };
     if let [Some(ours), Some(first), Some(solve), Some(enhsp)] =
         [planners[0].0, FERROPLAN, OPTIMIZING, ENHSP].map(mean)
     {
-        let name = "[A plan's cost](docs/performance.md#plan-quality) over the best known, in games with distances and counts";
+        let name = "[A plan's cost](docs/performance.md#plan-quality) over the best known, in games that had no part in tuning";
         report.headline(&[format!(
             "{name} | {ours} | ENHSP {enhsp}; ferroplan {first}, or {solve} when given a second"
         )]);
