@@ -8,6 +8,9 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
 use std::hash::{BuildHasherDefault, Hasher};
 
+/// It gives up after so many sets of conditions, which take it some tens of milliseconds.
+const MOST_CLOSED: usize = 100_000;
+
 /// One multiplication, since the standard hasher would flatter us.
 #[derive(Default)]
 struct Multiplier(u64);
@@ -49,6 +52,9 @@ impl Backward {
             if task.start & needed.mask == needed.bits {
                 return Some(cost.into());
             }
+            if self.closed.len() == MOST_CLOSED {
+                break;
+            }
             if self.closed.insert(needed) {
                 let earlier = task
                     .actions
@@ -61,11 +67,14 @@ impl Backward {
     }
 }
 
-/// It gives the cost alone, and is timed warm.
-pub fn backward(case: &Case) -> Run {
+/// It gives the cost alone, and is timed warm. `None` if it gives up.
+pub fn backward(case: &Case) -> Option<Run> {
     let task = Masks::of(case);
     let mut search = Backward::default();
     let cost = search.least_cost(&task);
+    if search.closed.len() == MOST_CLOSED {
+        return None;
+    }
     let time = median((0..3).map(|_| microseconds(|| search.least_cost(std::hint::black_box(&task)))));
-    Run { cost, warm: vec![time], ..Run::default() }
+    Some(Run { cost, warm: vec![time], ..Run::default() })
 }

@@ -19,6 +19,8 @@ pub fn run(bench: &mut Bench) {
     let solved = Problem::from_rust(&KEEPER.replacen("mod ", "#[solve] mod ", 1));
     let starts = bench.count(STARTS);
     let by_hand: Vec<_> = cases(&usual, starts).iter().map(peers::backward).collect();
+    let given_up = by_hand.iter().filter(|run| run.is_none()).count();
+    println!("The peer gives up on {given_up} of {} cases, which are left out of the ratios.\n", by_hand.len());
     let unlisted = |search| Settings { probes: false, ..settings(search) };
     let rows = [
         ("`fast`", &usual, settings(Search::Fast)),
@@ -48,8 +50,10 @@ fn cases(problem: &Problem, starts: u32) -> Vec<Case<'_>> {
         .collect()
 }
 
-fn cells(runs: &[Run], by_hand: &[Run]) -> String {
-    let costs = runs.iter().zip(by_hand).filter_map(|(run, least)| {
+fn cells(runs: &[Run], by_hand: &[Option<Run>]) -> String {
+    let both = runs.iter().zip(by_hand).filter_map(|(run, peer)| Some((run.clone(), peer.clone()?)));
+    let (compared, by_hand): (Vec<_>, Vec<_>) = both.unzip();
+    let costs = compared.iter().zip(&by_hand).filter_map(|(run, least)| {
         assert_eq!(
             run.cost.is_some(),
             least.cost.is_some(),
@@ -62,6 +66,6 @@ fn cells(runs: &[Run], by_hand: &[Run]) -> String {
         geometric_mean(costs),
         time(geometric_mean(runs.iter().map(Run::time))),
         time(runs.iter().map(Run::time).fold(0.0, f64::max)),
-        figure(geometric_mean(ratios(by_hand, runs)))
+        figure(geometric_mean(ratios(&by_hand, &compared)))
     )
 }
