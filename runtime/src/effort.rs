@@ -28,6 +28,7 @@ prices! {
         u64: NODE = 60;
         u64: QUESTION = 200;
         u64: WINDOW = 150;
+        u64: DETOUR = 150;
     }
 
     /// Operators as instructions on words.
@@ -64,6 +65,7 @@ prices! {
         usize: PREPARE = 1200, PREPARE_PER_RULE = 2, PREPARE_PER_TRUE_FACT = 18;
         usize: RESTART = 300;
         usize: PRICE = 180;
+        usize: ARRIVAL = 120;
         usize: PREPARE_PER_QUANTITY = 12;
         usize: READ_NUMBER = 25;
         usize: MEASURE_YIELD = 400;
@@ -190,6 +192,28 @@ prices! {
     greedy {
         usize: EXPAND = 300, EXPAND_PER_BRANCH = 40;
         usize: SUCCESSOR = 350;
+    }
+
+    /// The search without the position.
+    projection {
+        usize: BEGIN = 400;
+        usize: WRITER = 30;
+        usize: PROJECT = 500;
+        usize: TRY = 60;
+        usize: SUCCESSOR = 450;
+    }
+
+    /// Meeting the parts of a goal one by one.
+    serialization {
+        usize: RESTART = 500;
+        usize: POP = 250;
+        usize: SUCCESSOR = 400;
+        usize: PART = 20;
+    }
+
+    /// States that differ only in a number which hinders.
+    dominance {
+        u64: COMPARE = 40;
     }
 
     /// A*.

@@ -3,6 +3,7 @@
 use super::Engine;
 use super::memo::Memo;
 use super::memory::weigh;
+use super::quotes::Questions;
 use crate::effort;
 use alloc::vec::Vec;
 use bitplan_tables::model::Returns;
@@ -82,9 +83,10 @@ pub struct Answers {
     /// Those two also say what the clock has in store.
     pub(super) is_delayed: bool,
     pub(super) memo: Memo,
+    pub(super) questions: Questions,
 }
 
-weigh!(Answers: calls, allowed, surcharges, memo);
+weigh!(Answers: calls, allowed, surcharges, memo, questions);
 
 impl Answers {
     /// Drops every answer, and keeps the memory.
@@ -94,6 +96,13 @@ impl Answers {
         self.surcharges.clear();
         self.is_delayed = false;
         self.memo.forget();
+        self.questions.clear();
+    }
+
+    /// The answer to a call, if that has been asked.
+    #[inline]
+    pub(super) fn to_call(&self, call: u32) -> Option<u32> {
+        self.calls.get(call as usize).copied().flatten()
     }
 
     /// What the game [says](Game::allows) of an operator. The first question counts toward `effort`.

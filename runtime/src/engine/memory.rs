@@ -52,6 +52,12 @@ impl<T> Weigh for BinaryHeap<T> {
     }
 }
 
+impl<T: Weigh, const N: usize> Weigh for [T; N] {
+    fn bytes(&self) -> usize {
+        self.iter().map(T::bytes).sum()
+    }
+}
+
 /// Weighs a struct by the listed fields.
 macro_rules! weigh {
     ($name:ident $(<$flag:ident>)?: $($field:ident),*) => {

@@ -5,6 +5,7 @@ mod expression;
 mod game;
 mod memo;
 pub(crate) mod memory;
+mod quotes;
 mod reads;
 mod recursion;
 mod replay;
@@ -14,6 +15,7 @@ mod time;
 
 pub(crate) use decoded::Decoder;
 pub use game::{Answers, DefaultHooks, Game};
+pub(crate) use quotes::{Move, Quote, Tried};
 pub(crate) use reads::{Reads, mark};
 pub(crate) use replay::{Replay, applicable_row};
 pub(crate) use target::Gate;
@@ -45,6 +47,10 @@ pub struct Engine<'a> {
     may_have_moved: bool,
     /// About how many instructions have been spent. A search adds its own, and counts its work by this.
     pub(crate) effort: u64,
+    /// Once a search has asked about so many moves, [`try_move`](Self::try_move) asks about no more.
+    pub(crate) most_moves: u32,
+    /// The length of a row of detours, or zero until that is needed.
+    spots: u32,
 }
 
 impl<'a> Engine<'a> {
@@ -68,6 +74,8 @@ impl<'a> Engine<'a> {
             own_memo: Memo::default(),
             may_have_moved: true,
             effort: 0,
+            most_moves: u32::MAX,
+            spots: 0,
         }
     }
 

@@ -4,12 +4,16 @@
 
 use super::path::Path;
 use super::scratch::{Stored, copy, grown, stored, weigh};
-use super::task::agree;
+use super::task::{Task, agree};
+use crate::effort;
 use alloc::vec::Vec;
-use bitplan_tables::OperatorId;
+use bitplan_tables::{Field, OperatorId};
 
 /// Indexes the states. The start is zero.
 pub(super) type StateId = u32;
+
+/// Says whether a state that agrees with a new one within the mask, and was reached at some cost, serves for it.
+type Dominates<'d> = &'d mut dyn FnMut(&[u64], u64) -> bool;
 
 const END: StateId = u32::MAX;
 
@@ -35,6 +39,8 @@ stored!(Entry = 24);
 pub(super) struct Registry {
     /// States that agree in these bits are one.
     mask: Vec<u64>,
+    /// A field outside the mask that only hinders, and whether it is less of it that does.
+    hindrance: Option<(Field, bool)>,
     words: Vec<u64>,
     entries: Vec<Entry>,
     buckets: Vec<StateId>,
@@ -54,6 +60,23 @@ impl Registry {
     /// Empties it of all but `start`.
     pub fn begin(&mut self, start: &[u64], mask: &[u64]) {
         copy(&mut self.mask, mask);
+        self.hindrance = None;
+        self.restart(start);
+    }
+
+    /// The same for [`insert_undominated`](Self::insert_undominated).
+    pub fn begin_with_dominance(&mut self, task: &Task<'_>, mask: &[u64]) {
+        copy(&mut self.mask, mask);
+        let hindrance =
+            task.hindrance().map(|(field, is_negated)| (task.engine.expressions.field(field), is_negated));
+        self.hindrance = hindrance.filter(|(field, _)| mask[field.word()] & field.mask() != 0);
+        if let Some((field, _)) = self.hindrance {
+            self.mask[field.word()] &= !field.mask();
+        }
+        self.restart(task.start);
+    }
+
+    fn restart(&mut self, start: &[u64]) {
         self.words.clear();
         self.entries.clear();
         self.buckets.clear();
@@ -91,6 +114,34 @@ impl Registry {
 
     /// The state's id, and whether it is new. An old one keeps its arrival.
     pub fn insert(&mut self, state: &[u64], arrival: Arrival) -> (StateId, bool) {
+        self.insert_unless(state, arrival, None)
+    }
+
+    /// The same, but a state also counts as old if another differs only in being less hindered. With `minds_cost`, that one must
+    /// have been no dearer to reach. So to be at the mill at ten is nothing new for who can be there at nine.
+    #[inline]
+    pub fn insert_undominated(
+        &mut self,
+        task: &mut Task<'_>,
+        state: &[u64],
+        arrival: Arrival,
+        minds_cost: bool,
+    ) -> (StateId, bool) {
+        let Some((field, is_negated)) = self.hindrance else { return self.insert(state, arrival) };
+        let dominates = &mut |old: &[u64], cost: u64| {
+            task.engine.effort += effort::dominance::COMPARE;
+            let (old, new) = (field.get(old), field.get(state));
+            old == new || (old < new) != is_negated && (!minds_cost || cost <= arrival.cost)
+        };
+        self.insert_unless(state, arrival, Some(dominates))
+    }
+
+    fn insert_unless(
+        &mut self,
+        state: &[u64],
+        arrival: Arrival,
+        mut dominates: Option<Dominates<'_>>,
+    ) -> (StateId, bool) {
         let mix = |hash: u64, (word, mask): (&u64, &u64)| {
             (hash.rotate_left(29) ^ (word & mask)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
         };
@@ -99,7 +150,10 @@ impl Registry {
         let bucket = self.bucket(hash);
         let mut id = self.buckets[bucket];
         while let Some(entry) = self.entries.get(id as usize) {
-            if entry.hash == hash && agree(self.state(id), state, &self.mask) {
+            if entry.hash == hash
+                && agree(self.state(id), state, &self.mask)
+                && dominates.as_mut().is_none_or(|dominates| dominates(self.state(id), entry.arrival.cost))
+            {
                 return (id, false);
             }
             id = entry.next;

@@ -4,7 +4,7 @@ use super::tuning::Tuning;
 use crate::effort;
 use crate::engine::{Engine, Target, Time};
 use alloc::vec::Vec;
-use bitplan_tables::{Effect, Indexes, Literal, OperatorId, Relaxed, Routes, ones};
+use bitplan_tables::{Effect, FieldId, Indexes, Literal, OperatorId, Relaxed, Routes, ones};
 
 pub(super) struct Task<'a> {
     pub engine: Engine<'a>,
@@ -59,6 +59,31 @@ impl<'a> Task<'a> {
     /// Whether some verb has a utility.
     pub fn is_ranked(&self) -> bool {
         self.indexes.is_ranked != 0
+    }
+
+    /// Whether a bit is part of the position.
+    #[inline]
+    pub fn is_position(&self, literal: Literal) -> bool {
+        (literal.word() as u32) < self.routes.end_word
+            && self.routes.position.word(literal.word() as u32) & literal.mask() != 0
+    }
+
+    /// Whether a literal says that the character is somewhere.
+    #[inline]
+    pub fn is_place(&self, literal: Literal) -> bool {
+        literal.value() && self.is_position(literal)
+    }
+
+    /// How many moves the game may have been asked about once a plan has been improved: two rows for each move, and one more.
+    pub fn moves_worth_asking(&self, plan: &[OperatorId]) -> u32 {
+        let moves = plan.iter().filter(|operator| self.routes.is_edge(**operator)).count() as u32;
+        if moves == 0 { 0 } else { self.routes.spots.len().saturating_mul(moves.saturating_mul(2) | 1) }
+    }
+
+    /// A field of which more is of no use for this goal. With `true`, that is so of less.
+    pub fn hindrance(&self) -> Option<(FieldId, bool)> {
+        let is_wanted = |field| self.target.bounds.iter().any(|bound| bound.field == field);
+        self.indexes.hindrance().filter(|(field, _)| self.target.tests.is_empty() && !is_wanted(*field))
     }
 
     pub fn achievers(&self, literal: Literal) -> impl ExactSizeIterator<Item = OperatorId> + use<'a> {

@@ -32,6 +32,8 @@ pub(super) struct Workspace {
     pub draft: Path,
     /// The first relaxed plan reads a number.
     pub has_numbers: bool,
+    /// The parts of the goal have been tried one by one, which another turn would only repeat.
+    pub has_serialized: bool,
     /// Solvers that take short cuts may be used.
     pub takes_shortcuts: bool,
     /// A plan that has been found may be changed for a cheaper one with other steps.
@@ -54,7 +56,9 @@ impl Workspace {
     /// Sets up for a search with these settings.
     pub fn configure(&mut self, settings: &Settings) {
         self.guide.extractor = settings.strategy.schedule.extractor;
+        self.guide.additive.pricer = settings.strategy.schedule.pricer;
         self.has_numbers = false;
+        self.has_serialized = false;
         self.takes_shortcuts = settings.probes;
         self.improves = settings.improves;
         self.is_exact = settings.search == Search::Cheapest;

@@ -218,6 +218,7 @@ impl Maker {
                 let parameters = types.map(|(index, ty)| Variable { name: name("x", index), ty }).collect();
                 self.domain.hooks.push(Hook {
                     name: name("hook", self.domain.hooks.len()),
+                    is_bound: false,
                     parameters,
                     returns,
                 });

@@ -19,6 +19,8 @@ bitplan::domain! {
     goal both { want: gold, gems; }
     // Coins go two at a time, which no bound sees.
     goal spree { want: bought(B), coins == 2; }
+    // The same, but it cannot be told apart from the place.
+    goal spree_anywhere { want: bought(B), (coins == 2 || coins == 4 && at == C); }
     init: key, coins = 7;
 }
 
@@ -35,11 +37,21 @@ fn goals_that_use_up_one_key_are_refuted_without_opening_every_state() {
 }
 
 #[test]
+fn an_odd_purse_is_refuted_without_the_rooms() {
+    let planner = &mut Planner::new();
+    assert_eq!(
+        planner.plan(&vault::DEFAULT.initial_state(), vault::Goal::Spree, &mut ()),
+        Err(NoPlan::Impossible)
+    );
+    assert!(planner.work() < 500, "{}", planner.work());
+}
+
+#[test]
 fn a_search_that_cannot_decide_stops_within_its_memory_cap() {
     for cap in [0, 1 << 10, 20 << 10, 100_000, 1 << 19] {
         let planner = &mut Planner::new().with_memory_cap(cap);
         assert_eq!(
-            planner.plan(&vault::DEFAULT.initial_state(), vault::Goal::Spree, &mut ()),
+            planner.plan(&vault::DEFAULT.initial_state(), vault::Goal::SpreeAnywhere, &mut ()),
             Err(NoPlan::OutOfMemory)
         );
         assert!(planner.scratch_bytes() <= cap.max(256), "{} of {cap}", planner.scratch_bytes());

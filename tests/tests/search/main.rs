@@ -3,9 +3,12 @@
 mod costs;
 mod equalities;
 mod flags;
+mod hooks;
 mod impossible;
+mod many;
 mod numbers;
 mod panics;
+mod places;
 mod portfolio;
 mod sense;
 mod small;

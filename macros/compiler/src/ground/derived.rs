@@ -29,6 +29,12 @@ struct Cycle {
     asked: Vec<u32>,
 }
 
+impl Instances {
+    pub fn is_in_cycle(&self) -> bool {
+        self.cycle.id.is_some()
+    }
+}
+
 impl Grounder<'_> {
     /// A condition that may be true or false, for the first pass.
     pub(super) fn unknown(&mut self) -> NodeId {
@@ -50,7 +56,8 @@ impl Grounder<'_> {
         }
     }
 
-    fn unknown_number(&mut self) -> NodeId {
+    /// The same for a number.
+    pub(super) fn unknown_number(&mut self) -> NodeId {
         self.nodes.fields.push(Field { bit: 0, min: i32::MIN, max: i32::MAX });
         let field = self.nodes.add(Node::Field(FieldId(self.nodes.fields.len() as u32 - 1)));
         let large = self.nodes.integer(i64::MAX);

@@ -4,6 +4,7 @@ use super::Grounder;
 use super::interner::Map;
 use super::limit::Excess;
 use super::nodes::truth;
+use super::quantifiers::Quantified;
 use super::world::{Instance, NONE, object_of};
 use alloc::{vec, vec::Vec};
 use bitplan_tables::model::{
@@ -203,10 +204,10 @@ impl Grounder<'_> {
                 let (a, b) = (self.number(a, Purpose::Integer), self.number(b, Purpose::Integer));
                 self.nodes.compare(*comparison, a, b)
             }
-            Condition::Not(part) => {
-                let part = self.condition(part);
-                self.nodes.not(part)
-            }
+            Condition::Not(part) => self.quantified(Quantified::Condition(condition), &mut |this| {
+                let part = this.condition(part);
+                this.nodes.not(part)
+            }),
             Condition::And(parts) | Condition::Or(parts) => {
                 let all = matches!(condition, Condition::And(_));
                 let mut ground = Vec::new();
@@ -215,9 +216,13 @@ impl Grounder<'_> {
             }
             Condition::Exists(variables, body) | Condition::Forall(variables, body) => {
                 let all = matches!(condition, Condition::Forall(..));
-                let mut ground = Vec::new();
-                self.quantify(variables, Some((body, !all)), &mut |this| this.gather(all, body, &mut ground));
-                self.nodes.junction(all, &ground)
+                self.quantified(Quantified::Condition(condition), &mut |this| {
+                    let mut ground = Vec::new();
+                    this.quantify(variables, Some((body, !all)), &mut |this| {
+                        this.gather(all, body, &mut ground)
+                    });
+                    this.nodes.junction(all, &ground)
+                })
             }
         }
     }
@@ -334,12 +339,18 @@ impl Grounder<'_> {
                     }
                     _ => None,
                 };
-                let mut terms = Vec::new();
-                self.quantify(variables, interest, &mut |this| {
-                    terms.extend(Some(this.number(body, purpose)).filter(|term| *term != ZERO));
-                    true
-                });
-                self.total(&terms, purpose)
+                let ground = &mut |this: &mut Self| {
+                    let mut terms = Vec::new();
+                    this.quantify(variables, interest, &mut |this| {
+                        terms.extend(Some(this.number(body, purpose)).filter(|term| *term != ZERO));
+                        true
+                    });
+                    this.total(&terms, purpose)
+                };
+                match purpose {
+                    Purpose::Integer => self.quantified(Quantified::Sum(number), ground),
+                    Purpose::Utility => ground(self),
+                }
             }
         }
     }

@@ -49,7 +49,7 @@ impl Grounder<'_> {
         (self.limit / SHARE_OF_ONE).max(1024)
     }
 
-    /// A join has spent `steps` on the part `done` of its tree. The less it has spent, the further past the limit
+    /// A join or a quantifier has spent `steps` on the part `done` of its tree. The less it has spent, the further past the limit
     /// its forecast must be: ten times, after a tenth of the limit.
     #[inline]
     pub(super) fn check_pace(&mut self, steps: u64, done: f64) {

@@ -15,6 +15,7 @@ mod join;
 mod layout;
 mod limit;
 mod nodes;
+mod quantifiers;
 mod reach;
 mod recursion;
 mod schema;
@@ -62,6 +63,9 @@ struct Grounder<'m> {
     derived: derived::Instances,
     windows: timing::Windows,
     scope: Scope,
+    kept: quantifiers::Kept,
+    /// How far the quantifiers that are being ground have come.
+    progress: Option<scope::Progress>,
     /// A schema's index and then its parameters' objects, for each binding that a join found.
     bindings: OwnedLists,
     /// The instance, tuple or call being looked up.
@@ -103,6 +107,7 @@ pub(crate) async fn ground(
     grounder.explore(&verbs, &schemas).await?;
     let (facts, fields) = layout::lay_out(pace, &mut grounder.world).await;
     grounder.exploring = false;
+    grounder.kept.clear();
     grounder.row_of_bit.clone_from(&facts.row_of_bit);
     (grounder.nodes, grounder.settled_nodes) = (Nodes::new(), 0);
     grounder.nodes.fields = fields;
@@ -135,6 +140,8 @@ impl<'m> Grounder<'m> {
             derived: derived::Instances::default(),
             windows: timing::Windows::default(),
             scope: Scope::default(),
+            kept: quantifiers::Kept::default(),
+            progress: None,
             bindings: OwnedLists::default(),
             key: Vec::new(),
             exploring: true,

@@ -28,6 +28,10 @@ impl Scope {
         free.for_each(|(_, parameter)| self.variables[parameter.variable.index()].1 = UNBOUND);
     }
 
+    pub fn types(&self) -> impl Iterator<Item = TypeId> {
+        self.variables.iter().map(|(ty, _)| *ty)
+    }
+
     pub fn variable(&self, variable: VariableId) -> u32 {
         self.variables[variable.index()].1
     }
@@ -57,7 +61,23 @@ impl Scope {
 /// A condition, and the value that it must be able to take for a binding to matter.
 pub(super) type Interest<'c> = Option<(&'c Condition, bool)>;
 
+/// Where the innermost of some nested quantifiers stands in the tree of all their bindings.
+#[derive(Clone, Copy)]
+pub(super) struct Progress {
+    /// The steps before the outermost began.
+    first_step: u64,
+    /// The part of the tree that is done, and the part that lies below the present binding.
+    done: f64,
+    share: f64,
+}
+
 impl Grounder<'_> {
+    /// How many bindings some variables have.
+    pub(super) fn combinations(&self, variables: &[VariableId]) -> u64 {
+        let types = variables.iter().map(|variable| self.scope.variables[variable.index()].0);
+        types.fold(1, |product, ty| product.saturating_mul(self.world.members(ty).len() as u64))
+    }
+
     /// Calls `visit` for each binding of `variables` that may be of interest, until it returns false.
     pub(super) fn quantify(
         &mut self,
@@ -70,10 +90,18 @@ impl Grounder<'_> {
             self.exceed(true, Excess::Variables);
             return false;
         }
-        let finished = self.candidates(*variable, interest).into_iter().all(|object| {
+        let candidates = self.candidates(*variable, interest);
+        let outer = self.progress;
+        let mut progress = outer.unwrap_or(Progress { first_step: self.steps, done: 0.0, share: 1.0 });
+        progress.share /= candidates.len().max(1) as f64;
+        let finished = candidates.into_iter().all(|object| {
             self.scope.variables[variable.index()].1 = object;
+            self.progress = Some(progress);
+            progress.done += progress.share;
+            self.check_pace(self.steps - progress.first_step, progress.done);
             self.spend() && self.quantify(rest, interest, visit)
         });
+        self.progress = outer;
         self.scope.variables[variable.index()].1 = UNBOUND;
         finished
     }

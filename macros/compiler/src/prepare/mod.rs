@@ -5,6 +5,7 @@ mod equalities;
 mod factor;
 mod goal_masks;
 mod hierarchy;
+mod hindrance;
 mod linear;
 mod merge;
 mod numbers;
@@ -35,7 +36,7 @@ pub(crate) async fn prepare(
     let for_goals = Wanted::by_goals(pace, &task, &indexes).await;
     let for_all = Wanted::by_any_goal(pace, &task, &for_goals).await;
     let (routes, hops) = routes::chart(pace, domain, &mut task).await;
-    let mut rules = rules::Rules::new(pace, &mut task, &for_all, &hops).await;
+    let mut rules = rules::Rules::new(pace, &mut task, &for_all, &routes.is_edge, &hops).await;
     let names = names(domain, level);
     pace.spend(100_000 + 300 * names.objects.len()).await;
     let mut tables = OwnedTables {
@@ -57,6 +58,8 @@ pub(crate) async fn prepare(
     };
     rules.discard(pace).await;
     compact::keep_used_nodes(pace, &task.nodes, &mut tables).await;
+    let hooks = (0..).zip(&domain.hooks);
+    tables.expressions.bounds = hooks.filter(|(_, hook)| hook.is_bound).map(|(id, _)| id).collect();
     tables
 }
 

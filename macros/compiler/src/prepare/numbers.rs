@@ -8,7 +8,7 @@ use crate::ground::Map;
 use alloc::{vec, vec::Vec};
 use bitplan_tables::model::{Arithmetic, Comparison};
 use bitplan_tables::{
-    FieldId, Interval, Meaning, Node, NodeId, Quantity, Rise, TRUE, Threshold, Yield, ZERO,
+    FieldId, Interval, Literal, Meaning, Node, NodeId, Quantity, Rise, TRUE, Threshold, Yield, ZERO,
 };
 
 /// How deep an update is followed for the field's old value.
@@ -22,6 +22,8 @@ pub(super) struct Movement {
     by: Interval,
     /// A field and its new value.
     update: Option<(FieldId, NodeId)>,
+    /// A literal that it sets.
+    literal: Option<Literal>,
 }
 
 impl Builder<'_> {
@@ -78,13 +80,14 @@ impl Builder<'_> {
             pace.spend(500).await;
             let movement = |by: Interval, update| {
                 let by = if condition == TRUE { by } else { by.union(Interval::exactly(0)) };
-                Movement { action, condition, by, update }
+                Movement { action, condition, by, update, literal: None }
             };
             let flip =
                 |value| movement(if value { Interval::MAYBE } else { Interval { low: -1, high: 0 } }, None);
             match gain {
                 Gain::Literal(literal) => {
-                    moved.entry(Variable::Bit(literal.bit())).or_default().push(flip(literal.value()))
+                    let movement = Movement { literal: Some(literal), ..flip(literal.value()) };
+                    moved.entry(Variable::Bit(literal.bit())).or_default().push(movement)
                 }
                 Gain::Cleared(first) => {
                     cleared.entry(row_of_bit[first as usize]).or_default().push(flip(false))
@@ -184,7 +187,10 @@ impl Builder<'_> {
                             (true, _, true) | (_, true, false) => Comparison::Less,
                             (false, false, _) => Comparison::Unequal,
                         };
-                        conditions.push(self.nodes.compare(helpful, amount, ZERO));
+                        // A hook's sign is not worth a question to the game in each search.
+                        if !self.nodes.traits(amount).calls_hook {
+                            conditions.push(self.nodes.compare(helpful, amount, ZERO));
+                        }
                         match (self.nodes.get(step.number), u8::try_from(step.scale.abs())) {
                             (Node::Field(source), Ok(factor))
                                 if is_alone && source != field && step.offset == 0 =>
@@ -203,6 +209,12 @@ impl Builder<'_> {
                     _ => Rise::Varying,
                 };
             }
+        }
+        let mut helpful = parts
+            .iter()
+            .filter(|(movement, slope)| highest(movement.by.combine(Arithmetic::Multiply, *slope)) > 0);
+        if let (Rise::Capped, Some((only, _)), None) = (rise, helpful.next(), helpful.next()) {
+            rise = only.literal.map_or(rise, Rise::Flip);
         }
         for fact in &action.body {
             match self.meanings[*fact as usize] {

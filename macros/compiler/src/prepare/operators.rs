@@ -132,5 +132,6 @@ async fn indexes(pace: &Pace, task: &Task, operators: &OwnedOperators<'_>) -> Ow
     indexes.writers = OwnedLists::grouped(lists, &writers);
     pace.spend(10 * lists + 30 * writers.len()).await;
     indexes.portions = super::supplies::portions(pace, task).await;
+    indexes.hindrance = super::hindrance::find(pace, task).await.map_or(0, |quantity| quantity.0 + 1);
     indexes
 }

@@ -44,6 +44,8 @@ pub(super) struct Rules {
     unread: FixedBitSet,
     /// The actions whose outcomes leave those out.
     abridged: FixedBitSet,
+    /// The actions that are edges of the map.
+    edges: FixedBitSet,
 }
 
 /// In place of a field: the effect is a literal.
@@ -52,7 +54,13 @@ const NO_FIELD: u32 = u32::MAX;
 const CLEARED: u32 = u32::MAX - 1;
 
 impl Rules {
-    pub async fn new(pace: &Pace, task: &mut Task, for_all: &Wanted, hops: &FixedBitSet) -> Self {
+    pub async fn new(
+        pace: &Pace,
+        task: &mut Task,
+        for_all: &Wanted,
+        is_edge: &[u32],
+        hops: &FixedBitSet,
+    ) -> Self {
         let ends = &task.actions.rows.ends;
         let starts = [0].into_iter().chain(ends.iter().copied());
         let mut verbs: Vec<(usize, Range<u32>)> =
@@ -61,7 +69,8 @@ impl Rules {
         verbs.sort_by_key(|(_, actions)| core::cmp::Reverse(actions.len()));
         let unread = for_all.literals.zeroes().filter(|literal| !is_one_of_many(task, literal / 2)).collect();
         let abridged = FixedBitSet::with_capacity(task.actions.len() as usize);
-        let mut rules = Self { unread, abridged, ..Self::default() };
+        let edges = (0..is_edge.len()).filter(|action| is_edge[*action] != 0).collect();
+        let mut rules = Self { unread, abridged, edges, ..Self::default() };
         for (verb, actions) in verbs {
             let mut table = rules.tabulate(pace, task, verb, actions, for_all, hops).await;
             table.factor(pace, &mut task.nodes, &mut rules.helpers).await;
@@ -123,6 +132,12 @@ impl Rules {
                         .iter_mut()
                         .for_each(|conjunct| *conjunct = without_guard(&mut task.nodes, *conjunct));
                 }
+                conjuncts = &unguarded;
+            }
+            let asks_hook = |conjunct: &NodeId| task.nodes.traits(*conjunct).calls_hook;
+            if self.edges.contains(action as usize) && conjuncts.iter().any(asks_hook) {
+                unguarded =
+                    conjuncts.iter().map(|conjunct| without_lengths(&mut task.nodes, *conjunct)).collect();
                 conjuncts = &unguarded;
             }
             if outcome.is_empty() {
@@ -273,5 +288,14 @@ fn without_guard(nodes: &mut Nodes, conjunct: NodeId) -> NodeId {
     let mut parts = Vec::new();
     nodes.conjuncts(conjunct, &mut parts);
     parts.retain(|part| nodes.traits(*part).reads_state);
+    nodes.and(&parts)
+}
+
+/// Leaves out a move's comparisons with hooks, such as `fuel >= travel(at, to)`. Each would be a number of its own that
+/// every move changes, and each estimate would ask the game for all of them.
+fn without_lengths(nodes: &mut Nodes, conjunct: NodeId) -> NodeId {
+    let mut parts = Vec::new();
+    nodes.conjuncts(conjunct, &mut parts);
+    parts.retain(|part| !(nodes.traits(*part).calls_hook && matches!(nodes.get(*part), Node::Compare(..))));
     nodes.and(&parts)
 }

@@ -101,6 +101,8 @@ pub(super) struct Hook {
     pub parameters: Vec<Parameter>,
     pub returns: Name,
     pub default: Option<Expression>,
+    /// The hook that `#[at_least(..)]` names.
+    pub bound: Option<Name>,
 }
 
 pub(super) struct Task {

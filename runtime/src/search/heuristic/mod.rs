@@ -17,7 +17,7 @@ mod split;
 mod stocks;
 mod supply;
 
-pub(super) use additive::Additive;
+pub(super) use additive::{Additive, Pricer};
 pub(super) use landmark_cut::{LandmarkCut, Landmarks};
 pub(super) use potential::{Potential, Purpose};
 pub(super) use queue::Queue;
@@ -96,15 +96,22 @@ impl Guide {
 
     /// Does a slice of work. Once done, gives the estimate, or `None` for a proof that the state is a dead end.
     pub fn advance(&mut self, task: &mut Task<'_>) -> Option<Option<u64>> {
-        if self.is_extracting {
+        let estimate = if self.is_extracting {
             let extract = self.extractor.unwrap_or(RelaxedPlan::advance::<false>);
-            return extract(&mut self.plan, task, &mut self.additive).map(Some);
+            Some(extract(&mut self.plan, task, &mut self.additive)?)
+        } else if self.additive.advance(task)? {
+            self.plan.begin(task, &self.additive);
+            self.is_extracting = true;
+            return None;
+        } else {
+            None
+        };
+        if let Some(pricer) = self.additive.pricer(task)
+            && !(pricer.accepts)(&mut self.additive, task, estimate.map(|_| &self.plan))
+        {
+            self.is_extracting = false;
+            return None;
         }
-        if !self.additive.advance(task)? {
-            return Some(None);
-        }
-        self.plan.begin(task, &self.additive);
-        self.is_extracting = true;
-        None
+        Some(estimate)
     }
 }

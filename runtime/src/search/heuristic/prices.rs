@@ -1,9 +1,9 @@
 //! What a rule costs in this search, once hooks and restrictions have had their say.
 
 use crate::effort;
-use crate::engine::clamp_cost;
+use crate::engine::{Engine, Quote, clamp_cost};
 use crate::search::task::Task;
-use bitplan_tables::{Input, Interval, NodeId, TRUE};
+use bitplan_tables::{Indexes, Input, Interval, NodeId, TRUE};
 
 impl Task<'_> {
     /// The node of a rule's cost and the least surcharge on its operators, unless none of them may run.
@@ -31,12 +31,38 @@ impl Task<'_> {
         })
     }
 
-    /// The least that a rule can cost in any state of this search.
+    /// The least that a rule can cost in any state of this search, if it can run.
+    ///
+    /// A hook with a lower bound is not asked. One without is taken to answer zero until the search has asked about some move:
+    /// a plan that goes nowhere is mostly proved cheapest even so, and any other would take far longer.
     pub(super) fn least_cost(&mut self, rule: u32) -> Option<u32> {
         self.plain_cost(rule).or_else(|| {
+            let price = self.engine.operators.price(self.relaxed.price(rule));
+            let cost = price.cost();
+            let quote = self.quote_anywhere(cost);
+            let is_move = self.relaxed.members(rule).any(|operator| self.routes.is_edge(operator));
+            if quote.is_pending && (quote.is_bounded || is_move && !self.engine.has_asked_about_moves()) {
+                let (_, surcharge) = self.engine.least_surcharged(self.relaxed.members(rule), |_, _| true)?;
+                return Some(quote.least.saturating_add(surcharge));
+            }
             let (cost, surcharge) = self.cost_node(rule)?;
-            Some(clamp_cost(self.interval(cost).low).saturating_add(surcharge))
+            let least = if quote.is_pending { clamp_cost(self.interval(cost).low) } else { quote.least };
+            Some(least.saturating_add(surcharge))
         })
+    }
+
+    /// The same, with only the answers that the search has.
+    pub(super) fn known_cost(&mut self, rule: u32) -> Option<u32> {
+        self.plain_cost(rule).or_else(|| {
+            let (cost, surcharge) = self.cost_node(rule)?;
+            Some(self.quote_anywhere(cost).least.saturating_add(surcharge))
+        })
+    }
+
+    /// What is known of a cost in any state of this search, without a question to the game.
+    pub fn quote_anywhere(&mut self, cost: NodeId) -> Quote {
+        let (indexes, start) = (self.indexes, self.start);
+        self.engine.quote_cost(cost, &mut |engine, node| interval(engine, &indexes, node, start))
     }
 
     /// A rule's utility at the start.
@@ -47,12 +73,16 @@ impl Task<'_> {
 
     /// Bounds on a number in any state of this search.
     pub fn interval(&mut self, number: NodeId) -> Interval {
-        let (indexes, expressions) = (self.indexes, self.engine.expressions);
-        self.engine.interval(number, self.start, &|input| match input {
-            Input::Field(field) => (indexes.writers.get(indexes.list_of_field(field)).len() > 0)
-                .then(|| expressions.field(field).into()),
-            Input::Literal(_) => Some(Interval::MAYBE),
-            Input::Hook => None,
-        })
+        interval(&mut self.engine, &self.indexes, number, self.start)
     }
+}
+
+fn interval(engine: &mut Engine<'_>, indexes: &Indexes<'_>, number: NodeId, start: &[u64]) -> Interval {
+    let expressions = engine.expressions;
+    engine.interval(number, start, &|input| match input {
+        Input::Field(field) => (indexes.writers.get(indexes.list_of_field(field)).len() > 0)
+            .then(|| expressions.field(field).into()),
+        Input::Literal(_) => Some(Interval::MAYBE),
+        Input::Hook => None,
+    })
 }

@@ -68,7 +68,7 @@ impl Stocks {
     #[inline]
     pub fn amount(&mut self, task: &mut Task<'_>, index: u32, gained: &Yield, state: &[u64]) -> i64 {
         match gained.rise {
-            Rise::Exact | Rise::Capped | Rise::Transfer(_) => gained.most,
+            Rise::Exact | Rise::Capped | Rise::Flip(_) | Rise::Transfer(_) => gained.most,
             Rise::Reset => gained.ceiling.saturating_sub(self.value(gained.quantity)).max(1),
             Rise::Rate(..) | Rise::Varying if let Some(amount @ 1..) = self.amounts.get(index as usize) => {
                 *amount

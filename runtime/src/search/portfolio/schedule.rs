@@ -1,7 +1,7 @@
 //! Which solver gets which turn, for each class of domain and each kind of search. A solver that does not apply is passed over.
 
 use super::slots::{Linked, Slot};
-use crate::search::heuristic::{Extractor, RelaxedPlan};
+use crate::search::heuristic::{Extractor, Pricer, RelaxedPlan};
 use crate::search::solver::*;
 use crate::search::task::Task;
 use crate::search::{Search, Settings};
@@ -42,6 +42,8 @@ pub(in crate::search) struct Schedule {
     guarded: Turns,
     /// Reads a relaxed plan off h_add, if that is to count numbers.
     pub extractor: Option<Extractor>,
+    /// Puts off the questions of h_add to the game.
+    pub pricer: Option<&'static Pricer>,
 }
 
 const SMALL: &Linked = &Linked::new::<Small>(Slot::Small);
@@ -51,6 +53,8 @@ const RELAXATION: &Linked = &Linked::new::<Relaxation>(Slot::Relaxation);
 const CONSTRUCTION: &Linked = &Linked::new::<Construction>(Slot::Construction);
 const LOOKAHEAD: &Linked = &Linked::new::<Lookahead>(Slot::Lookahead);
 const SHORTAGE: &Linked = &Linked::new::<Shortage>(Slot::Shortage);
+const PROJECTION: &Linked = &Linked::new::<Projection>(Slot::Projection);
+const SERIALIZATION: &Linked = &Linked::new::<Serialization>(Slot::Serialization);
 const GREEDY: &Linked = &Linked::new::<Greedy<false>>(Slot::Greedy);
 const DECODING_GREEDY: &Linked = &Linked::new::<Greedy<true>>(Slot::DecodingGreedy);
 const MUTEX: &Linked = &Linked::new::<Mutex>(Slot::Mutex);
@@ -66,6 +70,7 @@ pub(in crate::search) const NONE: Schedule = Schedule {
     improvement: &[],
     guarded: &[],
     extractor: None,
+    pricer: None,
 };
 
 pub(in crate::search) const UNIFORM: Schedule = Schedule {
@@ -75,6 +80,7 @@ pub(in crate::search) const UNIFORM: Schedule = Schedule {
     improvement: &[(ELIMINATION, Whole)],
     guarded: &[(RELAXATION, Whole), (GREEDY, Whole)],
     extractor: None,
+    pricer: None,
 };
 
 pub(in crate::search) const COSTS: Schedule = Schedule {
@@ -83,16 +89,26 @@ pub(in crate::search) const COSTS: Schedule = Schedule {
     complete: &[(DECODING_GREEDY, Patience), (MUTEX, Whole), (DECODING_GREEDY, Whole)],
     improvement: &[(ELIMINATION, Whole), (LOCAL_SEARCH, Improvement), (ELIMINATION, Whole)],
     guarded: &[(RELAXATION, Whole), (DECODING_GREEDY, Whole)],
+    pricer: Some(Pricer::LINKED),
     ..UNIFORM
 };
 
 pub(in crate::search) const NUMBERS: Schedule = Schedule {
     complete: &[
         (SHORTAGE, Whole),
+        (PROJECTION, Patience),
         (A_STAR, Glance),
+        (SERIALIZATION, Whole),
         (DECODING_GREEDY, Patience),
         (MUTEX, Whole),
+        (SERIALIZATION, Whole),
         (DECODING_GREEDY, Whole),
+    ],
+    improvement: &[
+        (SERIALIZATION, Whole),
+        (ELIMINATION, Whole),
+        (LOCAL_SEARCH, Improvement),
+        (ELIMINATION, Whole),
     ],
     extractor: Some(RelaxedPlan::advance::<true>),
     ..COSTS

@@ -17,6 +17,8 @@ pub(super) enum Slot {
     Construction,
     Lookahead,
     Shortage,
+    Projection,
+    Serialization,
     Greedy,
     DecodingGreedy,
     Mutex,

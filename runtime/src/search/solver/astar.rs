@@ -214,7 +214,7 @@ impl AStar {
     }
 
     fn open_start(&mut self, task: &mut Task<'_>, workspace: &mut Workspace) {
-        workspace.registry.begin(task.start, &workspace.relevance.mask);
+        workspace.registry.begin_with_dominance(task, &workspace.relevance.mask);
         self.open.clear();
         self.known.clear();
         self.known.push(Knowledge::default());
@@ -324,6 +324,7 @@ impl AStar {
     ) {
         let Workspace { registry, potential, walker, best, .. } = workspace;
         let (so_far, parent_estimate) = (registry.arrival(parent).cost, self.known[parent as usize].estimate);
+        let has_hooks = !task.engine.expressions.calls.is_empty();
         let end = task.slice_end();
         for _ in 0..MOST_SUCCESSORS {
             let Some(operator) = self.operators.pop() else {
@@ -331,15 +332,17 @@ impl AStar {
                 self.stage = Stage::Choose;
                 return;
             };
-            if walker.passes::<true>(task, operator, &self.state) {
+            let share = if sum == 0 {
+                0
+            } else {
+                task.relaxed.rule_of(operator).map_or(0, |rule| self.shares[rule as usize])
+            };
+            let left = sum - u64::from(share);
+            let room = best.bound().saturating_sub(so_far);
+            let is_too_dear = has_hooks && self.is_too_dear(task, potential, operator, left, room);
+            if !is_too_dear && walker.passes::<true>(task, operator, &self.state) {
                 let step = walker.advance::<true>(task, operator, &self.state, &mut self.next);
-                let share = if sum == 0 {
-                    0
-                } else {
-                    task.relaxed.rule_of(operator).map_or(0, |rule| self.shares[rule as usize])
-                };
-                let estimate =
-                    (sum - u64::from(share)).saturating_add_signed(potential.estimate(task, &self.next));
+                let estimate = left.saturating_add_signed(potential.estimate(task, &self.next));
                 let (cost, estimate) =
                     (so_far + u64::from(step), estimate.max(parent_estimate.saturating_sub(step.into())));
                 if cost.saturating_add(estimate) >= best.bound() {
@@ -354,7 +357,7 @@ impl AStar {
                     }
                 } else {
                     task.spend(effort::a_star::SUCCESSOR);
-                    self.arrive(registry, Arrival { parent, operator, cost }, estimate);
+                    self.arrive(task, registry, Arrival { parent, operator, cost }, estimate);
                 }
             }
             if task.engine.effort >= end {
@@ -363,8 +366,33 @@ impl AStar {
         }
     }
 
-    fn arrive(&mut self, registry: &mut Registry, arrival: Arrival, estimate: u64) {
-        let (id, is_new) = registry.insert(&self.next, arrival);
+    /// Whether a step and the rest of a plan cost at least `room`, whatever the game would say of the step. `left` is the
+    /// sum of the landmarks that the step leaves.
+    fn is_too_dear(
+        &mut self,
+        task: &mut Task<'_>,
+        potential: &Potential,
+        operator: OperatorId,
+        left: u64,
+        room: u64,
+    ) -> bool {
+        let quote = task.engine.quote(operator, &self.state);
+        if !quote.is_pending {
+            return false;
+        }
+        let mut estimate = left;
+        if !potential.is_zero() {
+            if !task.engine.passes(operator, &self.state) {
+                return true;
+            }
+            task.engine.apply(operator, &self.state, &mut self.next);
+            estimate = left.saturating_add_signed(potential.estimate(task, &self.next));
+        }
+        estimate.saturating_add(quote.least.into()) >= room
+    }
+
+    fn arrive(&mut self, task: &mut Task<'_>, registry: &mut Registry, arrival: Arrival, estimate: u64) {
+        let (id, is_new) = registry.insert_undominated(task, &self.next, arrival, true);
         if is_new {
             self.known.push(Knowledge::default());
         } else if arrival.cost >= registry.arrival(id).cost {

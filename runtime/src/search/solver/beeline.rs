@@ -88,13 +88,13 @@ fn go_straight(
 fn nearest(task: &mut Task<'_>, walker: &mut Walker, steps: &[OperatorId]) -> Result<Option<Errand>, Later> {
     let start = task.start;
     let mut best: Option<(u64, OperatorId, u32)> = None;
-    for &operator in steps {
+    for (index, &operator) in steps.iter().enumerate() {
         let place = task.routes.place_of(operator);
         let condition = task.engine.operators.get(operator).condition();
         if place.len() == 0 || !task.engine.test(condition, start) {
             return Ok(None);
         }
-        if best.is_none() {
+        if index == 0 {
             walker.prepare(task);
             if !walker.is_folded() || !walker.begin(task, start) {
                 return Ok(None);
@@ -102,12 +102,23 @@ fn nearest(task: &mut Task<'_>, walker: &mut Walker, steps: &[OperatorId]) -> Re
         }
         task.spend(100 + 30 * place.len());
         let cost = u64::from(task.engine.cost(operator, start));
-        for spot in place {
-            let distance = walker.distance(task, spot)?;
-            let total = if distance == FAR { u64::MAX } else { cost + u64::from(distance) };
-            best = best.filter(|(least, ..)| *least <= total).or(Some((total, operator, spot)));
+        if place.clone().any(|spot| spot == walker.mark.spot) {
+            best = best.filter(|(least, ..)| *least <= cost).or(Some((cost, operator, walker.mark.spot)));
         }
     }
-    let best = best.filter(|(least, ..)| *least < u64::MAX);
+    // A way is asked for only if the step at its end is cheaper than what can be done here.
+    for &operator in steps {
+        let cost = u64::from(task.engine.cost(operator, start));
+        for spot in task.routes.place_of(operator) {
+            if best.is_some_and(|(least, ..)| least <= cost) {
+                break;
+            }
+            let distance = walker.distance(task, spot)?;
+            let total = cost + u64::from(distance);
+            if distance != FAR && best.is_none_or(|(least, ..)| total < least) {
+                best = Some((total, operator, spot));
+            }
+        }
+    }
     Ok(best.map(|(_, operator, spot)| Errand { slot: walker.slot(task, operator), spot, count: 1 }))
 }

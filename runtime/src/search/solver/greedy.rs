@@ -97,8 +97,10 @@ impl<const DECODES: bool> Solver for Greedy<DECODES> {
                 if workspace.relevance.advance(task) {
                     if DECODES {
                         workspace.walker.prepare(task);
+                        workspace.registry.begin_with_dominance(task, &workspace.relevance.mask);
+                    } else {
+                        workspace.registry.begin(task.start, &workspace.relevance.mask);
                     }
-                    workspace.registry.begin(task.start, &workspace.relevance.mask);
                     reset(&mut self.seen, NOVELTY_SLOTS * (1 + task.start.len()), 0);
                     self.evaluate(task, &mut workspace.guide, 0, task.start);
                 }
@@ -191,7 +193,13 @@ impl<const DECODES: bool> Greedy<DECODES> {
             if !task.engine.keeps(&task.target.kept, &self.next) {
                 continue;
             }
-            if let (id, true) = registry.insert(&self.next, Arrival { parent, operator, cost }) {
+            let arrival = Arrival { parent, operator, cost };
+            let (id, is_new) = if DECODES {
+                registry.insert_undominated(task, &self.next, arrival, false)
+            } else {
+                registry.insert(&self.next, arrival)
+            };
+            if is_new {
                 let is_goal =
                     if DECODES { walker.is_goal(task, &self.next) } else { task.reached(&self.next) };
                 if is_goal {

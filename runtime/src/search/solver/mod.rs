@@ -9,8 +9,10 @@
 //! | [`Lookahead`] | A plan, where no number matters | Nothing |
 //! | [`Construction`] | A plan, with counts and shortest ways | Nothing |
 //! | [`Shortage`] | Nothing | That some stock must run short |
+//! | [`Projection`] | Nothing | That there is no plan even if all places are one |
 //! | [`Greedy`] | A plan, if there is one | That there is none |
 //! | [`Mutex`] | Nothing | That two goals never hold together |
+//! | [`Serialization`] | A plan that meets the parts of the goal one by one | Nothing |
 //! | [`Elimination`] | The plan without its needless steps | Nothing |
 //! | [`LocalSearch`] | A cheaper plan: other routes, orders, places and means | Nothing |
 //! | [`AStar`] | A cheaper plan, if there is one | That there is none |
@@ -25,7 +27,9 @@ mod last_step;
 mod local_search;
 mod lookahead;
 mod mutex;
+mod projection;
 mod refutation;
+mod serialization;
 mod small;
 mod timetable;
 
@@ -38,7 +42,9 @@ pub(super) use last_step::LastStep;
 pub(super) use local_search::LocalSearch;
 pub(super) use lookahead::Lookahead;
 pub(super) use mutex::Mutex;
+pub(super) use projection::Projection;
 pub(super) use refutation::{Relaxation, Shortage};
+pub(super) use serialization::Serialization;
 pub(super) use small::Small;
 pub(super) use timetable::Timetable;
 

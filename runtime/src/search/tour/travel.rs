@@ -3,7 +3,7 @@
 //! A row holds the distances from one spot. It is good for one *gate*: one setting of the facts that guard the edges.
 
 use crate::effort;
-use crate::engine::clamp_cost;
+use crate::engine::{Move, Tried};
 use crate::search::heuristic::Queue;
 use crate::search::scratch::{grown, reset, stored, weigh};
 use crate::search::task::{Task, agree};
@@ -14,6 +14,9 @@ use core::ops::Range;
 /// The distance to a spot that no way leads to.
 pub(in crate::search) const FAR: u32 = u32::MAX;
 const NONE: u32 = u32::MAX;
+/// In place of an edge's cost: the game has not been asked, or does not allow it.
+const PENDING: u32 = u32::MAX;
+const CLOSED: u32 = u32::MAX - 1;
 
 /// A row is not ready. The caller is to hand back control, and ask again once [`Travel::advance`] has finished it.
 #[derive(Clone, Copy, Debug)]
@@ -22,6 +25,7 @@ pub(in crate::search) struct Later;
 #[derive(Clone, Copy, Debug)]
 struct Edge {
     to: u32,
+    /// Or [`PENDING`] or [`CLOSED`].
     cost: u32,
     guard: u32,
     operator: OperatorId,
@@ -256,15 +260,34 @@ impl Travel {
         if self.listed[key].start == NONE {
             self.listed[key] = self.read_edges(task, list, relays_only);
         }
-        let edges = &self.edges[self.listed[key].start as usize..self.listed[key].end as usize];
+        let edges = &mut self.edges[self.listed[key].start as usize..self.listed[key].end as usize];
         let (distances, words) = (&mut self.distances[first..][..self.spots], task.start.len());
         let here = distances[spot as usize];
         task.spend(effort::travel::RELAX + effort::travel::RELAX_PER_EDGE * edges.len());
+        let state = &self.gates[gate as usize * words..][..words];
         for edge in edges {
+            if edge.cost >= CLOSED {
+                let known = distances[edge.to as usize];
+                if edge.cost == CLOSED
+                    || known <= here
+                    || edge.guard != 0 && !is_open(task, edge.guard, state)
+                {
+                    continue;
+                }
+                let after = (here > 0).then(|| self.arrivals[first + spot as usize].1);
+                let step =
+                    Move { operator: edge.operator, after, to_beat: (known != FAR).then(|| known - here) };
+                match task.engine.try_move(step, task.start) {
+                    Tried::Costs(cost) => edge.cost = cost.min(CLOSED - 1),
+                    Tried::Closed => edge.cost = CLOSED,
+                    Tried::Skipped => {}
+                }
+                if edge.cost >= CLOSED {
+                    continue;
+                }
+            }
             let distance = here.saturating_add(edge.cost).min(FAR - 1);
-            if distance < distances[edge.to as usize]
-                && (edge.guard == 0
-                    || is_open(task, edge.guard, &self.gates[gate as usize * words..][..words]))
+            if distance < distances[edge.to as usize] && (edge.guard == 0 || is_open(task, edge.guard, state))
             {
                 distances[edge.to as usize] = distance;
                 self.arrivals[first + edge.to as usize] = (spot, edge.operator);
@@ -274,7 +297,7 @@ impl Travel {
         }
     }
 
-    /// Asks the game about a list's edges, once for the search.
+    /// Reads a list's edges, once for the search.
     #[inline(never)]
     fn read_edges(&mut self, task: &mut Task<'_>, list: u32, relays_only: bool) -> Range<u32> {
         let start = self.edges.len() as u32;
@@ -284,16 +307,14 @@ impl Travel {
         for index in all.take(count) {
             let operator = OperatorId(task.routes.edges.items.get(index));
             let price = task.engine.operators.get(operator).price();
-            let cost = match (price.plain_cost(), price.cost()) {
-                (Some(cost), _) => task.engine.allows(operator).then_some(cost),
-                // What hooks price is taken to be the shortest way already.
-                (None, _) if relays_only => None,
-                (None, cost) => task
+            let cost = match price.plain_cost() {
+                Some(cost) => task
                     .engine
-                    .is_open(operator, task.start)
-                    .then(|| clamp_cost(task.engine.integer(cost, task.start))),
+                    .allows(operator)
+                    .then(|| cost.saturating_add(task.engine.surcharge(operator)).min(CLOSED - 1)),
+                // What hooks price is taken to be the shortest way already.
+                None => (!relays_only).then_some(PENDING),
             };
-            let cost = cost.map(|cost| cost.saturating_add(task.engine.surcharge(operator)));
             let (to, guard) = (task.routes.destinations.get(index), task.routes.guard.get(index));
             self.edges.extend(cost.map(|cost| Edge { to, cost, guard, operator }));
         }

@@ -144,6 +144,8 @@ parts! {
         children: Lists<'a>,
         /// For each ground call, the hook and then its arguments.
         calls: Lists<'a>,
+        /// The hooks that are lower bounds on others.
+        bounds: Column<'a>,
         /// For each field, its lowest bit, `min` and `max`.
         fields: Records<'a, 3>,
         /// How many nodes are large and used more than once, so that their values are worth keeping.

@@ -5,12 +5,15 @@ use super::ids::FieldId;
 use super::layout::parts;
 use super::lists::Lists;
 use super::literal::Literal;
+use super::quantities::Quantity;
 
 parts! {
     /// Ways to find operators. Those that change nothing are left out.
     Indexes / OwnedIndexes {
         /// Whether some operator has a utility.
         is_ranked: u32,
+        /// One more than the quantity of [`hindrance`](Self::hindrance()), or zero.
+        hindrance: u32,
         /// For each bit, the operators whose first precondition is that it is set.
         keyed: Lists<'a>,
         /// As words, the bits that some operator is keyed by.
@@ -32,6 +35,13 @@ parts! {
 }
 
 impl Indexes<'_> {
+    /// A field of which more is never of use to an operator or a declared goal. With `true`, that is so of less.
+    #[inline]
+    pub fn hindrance(&self) -> Option<(FieldId, bool)> {
+        let quantity = Quantity(self.hindrance.checked_sub(1)?);
+        Some((FieldId(quantity.number()), quantity.is_negated()))
+    }
+
     /// The list of [`writers`](Self::writers) that holds every operator that can make a literal true.
     #[inline]
     pub fn list_of_literal(&self, literal: Literal) -> u32 {

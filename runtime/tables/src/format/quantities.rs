@@ -6,6 +6,7 @@
 use super::column::Column;
 use super::layout::parts;
 use super::lists::Lists;
+use super::literal::Literal;
 use super::records::Records;
 use core::ops::Range;
 
@@ -76,6 +77,8 @@ pub enum Rise {
     Exact,
     /// By that unless it is cut short, as in `health = min(health + 30, 100)`.
     Capped,
+    /// By that if this literal is false, and so only once, as `lit(lamp)` raises a count of the lamps that are lit.
+    Flip(Literal),
     /// To [`Yield::ceiling`], as `energy = 12` does.
     Reset,
     /// By what it takes from this quantity, as `stock += carried, carried = 0` does.
@@ -85,6 +88,9 @@ pub enum Rise {
     /// By an amount that has to be worked out in each state.
     Varying,
 }
+
+/// Marks a [`Rise::Flip`] in a record.
+const FLIP: u32 = 1 << 31;
 
 /// A rule raises a quantity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -111,6 +117,7 @@ impl Yield {
             Rise::Capped => 1,
             Rise::Reset if self.ceiling < i32::MAX.into() => 2,
             Rise::Exact | Rise::Reset | Rise::Varying => 3,
+            Rise::Flip(literal) => FLIP | literal.0,
             Rise::Transfer(source) => (source.0 + 1) << 8,
             Rise::Rate(source, factor) => (source.0 + 1) << 8 | u32::from(factor),
         };
@@ -185,6 +192,7 @@ impl Quantities<'_> {
             1 => Rise::Capped,
             2 => Rise::Reset,
             3 => Rise::Varying,
+            FLIP.. => Rise::Flip(Literal(rise - FLIP)),
             _ if rise as u8 == 0 => Rise::Transfer(Quantity((rise >> 8) - 1)),
             _ => Rise::Rate(Quantity((rise >> 8) - 1), rise as u8),
         };

@@ -175,7 +175,7 @@ structs! {
     Pool { ty, first, size, fact }
     Fact { name, parameters, range, fixed, sensed, shared, partial, scale, unbounded, derived } + { claims }
     Derivation { variables, body, cycle, readable }
-    Hook { name, parameters, returns }
+    Hook { name, parameters, returns } + { is_bound }
     Variable { name, ty }
     Verb { name, variables, arity, pre, invariant, effects, cost, utility } + { claims, takes, crew }
     Goal { name, variables, arity, want, trigger, is_job, script, utility } + { invariant, is_kept, deadline, objective }

@@ -257,6 +257,8 @@ pub struct Hook {
     pub parameters: Vec<Variable>,
     /// What it returns.
     pub returns: Returns,
+    /// It is another hook's lower bound, and so is quick to ask. Each call of that other is the greater of the two answers.
+    pub is_bound: bool,
 }
 
 /// A hook's result type, with its default if it has one.

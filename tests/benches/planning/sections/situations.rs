@@ -79,7 +79,12 @@ fn with_cost_hooks() -> Domain {
         verb.cost =
             Number::Hook(Call { hook: HookId::new(domain.hooks.len()), arguments, span: Span::default() });
         let parameters = verb.variables[..verb.arity].to_vec();
-        domain.hooks.push(Hook { name: verb.name.clone(), parameters, returns: Returns::Cost(None) });
+        domain.hooks.push(Hook {
+            name: verb.name.clone(),
+            parameters,
+            returns: Returns::Cost(None),
+            is_bound: false,
+        });
     }
     domain
 }

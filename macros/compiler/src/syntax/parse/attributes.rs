@@ -1,4 +1,4 @@
-//! Doc comments, `#[allow(..)]`, `#[claims]`, `#[limits(..)]` and `#[solve]`.
+//! Doc comments, `#[allow(..)]`, `#[at_least(..)]`, `#[claims]`, `#[limits(..)]` and `#[solve]`.
 
 use super::{Kind, Parser};
 use crate::model::{Name, Span};
@@ -13,12 +13,14 @@ use syn::punctuated::Punctuated;
 
 /// The macro runs on rustc's stack, which a user cannot enlarge.
 const GREATEST_NESTING: usize = 256;
+const BOUND_HELP: &str = "write `#[at_least(straight_line)]` above a `Cost` hook, where `straight_line` is a hook with the same parameters";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Owner {
     Module,
     Type,
     Fact,
+    Hook,
     Item,
 }
 
@@ -30,6 +32,8 @@ pub(super) struct Attributes {
     pub derives: Derives,
     /// Where `#[claims]` stands.
     pub claims: Option<Span>,
+    /// The hook that `#[at_least(..)]` names.
+    pub bound: Option<Name>,
 }
 
 impl Attributes {
@@ -96,6 +100,8 @@ impl Parser<'_> {
                     let help = "write `#[limits(ground_size = 2_000_000)]`";
                     parser.inside("(", help, |parser| parser.list(|parser| parser.limit(help)))?;
                 }
+                ("at_least", Owner::Hook) => parser.bound(attributes)?,
+                ("at_least", _) => parser.fail(name.span, "`#[at_least(..)]` stands only on a hook", BOUND_HELP)?,
                 ("claims", Owner::Fact) if parser.at_end() => attributes.claims = Some(name.span),
                 ("claims", Owner::Fact) => {
                     parser.fail(parser.next().span, "`#[claims]` takes no arguments", "write just `#[claims]`")?
@@ -120,6 +126,11 @@ impl Parser<'_> {
                     parser.skip_until(|_| false);
                 }
                 ("doc", _) => parser.skip_until(|_| false),
+                (_, Owner::Hook) => parser.fail(
+                    name.span,
+                    format!("the attribute `{name}` cannot stand on a hook"),
+                    "hooks take doc comments, `#[allow(..)]`, and a lower bound as in `#[at_least(straight_line)]`",
+                )?,
                 _ => parser.fail(
                     name.span,
                     format!("the attribute `{name}` cannot stand on an item of a domain"),
@@ -128,6 +139,23 @@ impl Parser<'_> {
             }
             Some(())
         })
+    }
+
+    fn bound(&mut self, attributes: &mut Attributes) -> Option<()> {
+        let name = self.inside("(", BOUND_HELP, |parser| {
+            let name = parser.name("the name of a hook", BOUND_HELP)?;
+            if !parser.at_end() {
+                let help =
+                    format!("write `#[at_least({name})]`: it is given the arguments of the hook below");
+                parser.fail::<()>(parser.next().span, "a lower bound is only the name of a hook", help)?;
+            }
+            Some(name)
+        })?;
+        if let Some(first) = attributes.bound.replace(name) {
+            let help = "keep one, and have that answer with the greater of the two";
+            self.push(Diagnostic::error(first.span, "a hook has only one lower bound", help));
+        }
+        Some(())
     }
 
     fn derives(&mut self) -> Option<Vec<(String, TokenStream)>> {
@@ -166,6 +194,7 @@ impl Parser<'_> {
                 (_, "#" | "!" | "pub") => position + 1,
                 (_, "type") => return Owner::Type,
                 (_, "fixed" | "var" | "sensed" | "shared") => return Owner::Fact,
+                (_, "hook") => return Owner::Hook,
                 _ => return Owner::Item,
             };
         }

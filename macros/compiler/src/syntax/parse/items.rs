@@ -95,7 +95,7 @@ impl Parser<'_> {
             "sensed" => self.fact(Mutability::Sensed, name, attributes),
             "shared" => self.fact(Mutability::Shared, name, attributes),
             "clock" => self.fact(Mutability::Clock, name, attributes),
-            "hook" => self.hook(name),
+            "hook" => self.hook(name, attributes),
             "verb" => self.verb(name),
             "task" => self.task(name),
             "goal" | "job" => self.goal(name, keyword),
@@ -250,7 +250,7 @@ impl Parser<'_> {
         is_call || matches!(self.ahead(1).text.as_str(), ".." | "..=" | "::" | "+" | "-" | "*" | "/" | "%")
     }
 
-    fn hook(&mut self, name: Name) -> Option<()> {
+    fn hook(&mut self, name: Name, attributes: &Attributes) -> Option<()> {
         let help = "a hook returns `bool`, `Cost` or `Utility`, as in `hook distance(to: Room) -> Cost;`";
         let parameters = self.parameters(false)?;
         self.expect("->", help)?;
@@ -260,7 +260,7 @@ impl Parser<'_> {
         }
         let default = if self.eat("=") { Some(self.expression()?) } else { None };
         self.end_item()?;
-        self.module.hooks.push(Hook { name, parameters, returns, default });
+        self.module.hooks.push(Hook { name, parameters, returns, default, bound: attributes.bound.clone() });
         Some(())
     }
 

@@ -160,7 +160,7 @@ impl Resolver<'_> {
             }
         };
         if self.declare_callable("name", &hook.name, Callable::Hook(HookId::new(self.domain.hooks.len()))) {
-            self.domain.hooks.push(Hook { name: hook.name.clone(), parameters, returns });
+            self.domain.hooks.push(Hook { name: hook.name.clone(), parameters, returns, is_bound: false });
         }
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! A part with an error is left out or replaced by something harmless, so that the rest can still be checked.
 
+mod bounds;
 mod claims;
 mod constants;
 mod declarations;
@@ -41,6 +42,7 @@ pub(super) fn module(tree: tree::Module, report: &mut Report) -> Module {
         numbers: numbers::Numbers::default(),
         pools: Vec::new(),
         divisors: Vec::new(),
+        bounds: Vec::new(),
         nesting: tree.limits.nesting,
         providers_are_known: !tree.has_errors,
         report,
@@ -50,6 +52,7 @@ pub(super) fn module(tree: tree::Module, report: &mut Report) -> Module {
     resolver.pools(&tree.types);
     resolver.facts(&tree.facts);
     tree.hooks.iter().for_each(|hook| resolver.hook(hook));
+    resolver.bounds(&tree.hooks);
     resolver.derived_facts(&tree.derived);
     resolver.providers_are_known &= errors == resolver.report.diagnostics.len();
     resolver.rules(&tree);
@@ -95,6 +98,8 @@ struct Resolver<'a> {
     pools: Vec<crate::pools::Slots>,
     /// They are checked last, where an error in one cannot cost the formula around it.
     divisors: Vec<divisors::Divisor>,
+    /// Hooks, each with its lower bound.
+    bounds: Vec<[crate::model::HookId; 2]>,
     nesting: usize,
     providers_are_known: bool,
     report: &'a mut Report,

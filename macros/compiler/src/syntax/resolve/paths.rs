@@ -187,7 +187,7 @@ impl Resolver<'_> {
                 format!("`{}` returns a `Utility`, which can stand only in `utility:`", hook.name),
                 "declare the hook `-> Cost` for a whole number, or `-> bool` for a condition",
             ),
-            _ => Some(Typed::Number(computed.number(Number::Hook(call), 0))),
+            _ => Some(Typed::Number(computed.number(self.bounded(call), 0))),
         }
     }
 

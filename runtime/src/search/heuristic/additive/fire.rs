@@ -71,7 +71,7 @@ impl Additive {
                     .get(rule)
                     .for_each(|head| _ = self.offer(head, counter.cost() as u32, rule));
                 task.spend(effort::additive::HOP_WITH_HEADS);
-            } else if let Some(weight) = self.hop_weight(task, rule) {
+            } else if let Some(weight) = self.hop_weight(task, rule, cost.into()) {
                 let floor = *floor.get_or_insert_with(|| self.dearest_cost(task));
                 let total = (u64::from(cost) + weight).max(floor.into());
                 if self.merits.is_empty() && counter.head() == Counter::UNPRICED && total < UNREACHED.into() {
@@ -84,23 +84,37 @@ impl Additive {
         }
     }
 
+    /// The weight of a rule without a price, whose body costs `cost`.
+    fn weigh(&mut self, task: &mut Task<'_>, rule: u32, cost: u64) -> Weight {
+        match self.pricer(task) {
+            Some(pricer) => (pricer.weigh)(self, task, rule, cost),
+            None => {
+                task.likely_cost(rule).map_or(Weight::Closed, |cost| Weight::Exact(Counter::weight(cost)))
+            }
+        }
+    }
+
     #[inline]
-    fn hop_weight(&mut self, task: &mut Task<'_>, rule: u32) -> Option<u64> {
+    fn hop_weight(&mut self, task: &mut Task<'_>, rule: u32, cost: u64) -> Option<u64> {
         let hop = (rule - task.relaxed.first_hop) as usize;
+        let weight = match self.hop_weights.get(hop) {
+            Some(&kept @ 1..) => kept,
+            _ => match self.weigh(task, rule, cost) {
+                Weight::Exact(weight) => weight.min((UNREACHED - 1).into()) as u32,
+                Weight::Closed => UNREACHED,
+                Weight::Guess(weight) => return Some(weight),
+                Weight::Skipped => return None,
+            },
+        };
         // The hops of a level can be far more than a search ever prices.
-        if hop >= MOST_KEPT_HOPS {
-            return task.likely_cost(rule).map(Counter::weight);
+        if hop < MOST_KEPT_HOPS {
+            if self.hop_weights.len() <= hop {
+                task.spend((hop - self.hop_weights.len()) / 4);
+                self.hop_weights.resize(hop + 1, 0);
+            }
+            self.hop_weights[hop] = weight;
         }
-        if self.hop_weights.len() <= hop {
-            task.spend((hop - self.hop_weights.len()) / 4);
-            self.hop_weights.resize(hop + 1, 0);
-        }
-        if self.hop_weights[hop] == 0 {
-            let weight =
-                task.likely_cost(rule).map(|cost| Counter::weight(cost).min((UNREACHED - 1).into()) as u32);
-            self.hop_weights[hop] = weight.unwrap_or(UNREACHED);
-        }
-        Some(self.hop_weights[hop].into()).filter(|weight| *weight != UNREACHED.into())
+        (weight != UNREACHED).then_some(weight.into())
     }
 
     /// What comes late is offered at no less than this, since a fact that has been passed on must not come again.
@@ -117,19 +131,28 @@ impl Additive {
     /// Fires any rule, also one that has no price yet, or closed members.
     pub(super) fn fire(&mut self, task: &mut Task<'_>, rule: u32, counter: Counter) {
         let mut cost = counter.cost();
+        let mut weight = self.image_counters[rule as usize].cost();
         if counter.head() >= Counter::UNPRICED {
-            let Some(weight) = task.likely_cost(rule).map(Counter::weight) else {
+            weight = match self.weigh(task, rule, cost) {
+                Weight::Exact(weight) => {
+                    let image = &mut self.image_counters[rule as usize];
+                    let head = if counter.head() == Counter::UNPRICED {
+                        Counter::MANY_HEADS
+                    } else {
+                        Counter::YIELDS
+                    };
+                    *image = Counter::new(image.waiting(), head, weight);
+                    weight
+                }
+                Weight::Guess(weight) => weight,
+                Weight::Skipped => return,
                 // It waits for one more fact, which never comes.
-                return self.change_waiting(rule, 1);
+                Weight::Closed => return self.change_waiting(rule, 1),
             };
-            let image = &mut self.image_counters[rule as usize];
-            let head =
-                if counter.head() == Counter::UNPRICED { Counter::MANY_HEADS } else { Counter::YIELDS };
-            *image = Counter::new(image.waiting(), head, weight);
             cost += weight;
         }
         if !self.splits.defers(rule, cost) {
-            self.give(task, rule, cost, self.image_counters[rule as usize].cost());
+            self.give(task, rule, cost, weight);
         }
     }
 

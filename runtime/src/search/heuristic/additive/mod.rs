@@ -6,6 +6,9 @@
 mod cone;
 mod fire;
 mod image;
+mod pricing;
+
+pub(in crate::search) use pricing::Pricer;
 
 use super::queue::Queue;
 use super::split::Splits;
@@ -17,6 +20,7 @@ use crate::search::task::Task;
 use alloc::vec::Vec;
 use bitplan_tables::{Aligned, Counter, Lists, Literal, Meaning, Quantity, Rise, Threshold, ones};
 use cone::Cone;
+use pricing::{Pricing, Weight};
 
 #[derive(Debug, Default)]
 pub(in crate::search) struct Additive {
@@ -54,6 +58,9 @@ pub(in crate::search) struct Additive {
     /// Rules that are ready, but that the hot loop cannot fire.
     awkward: Vec<u32>,
     cone: Cone,
+    /// Without one, each rule is priced as soon as its body is reached.
+    pub pricer: Option<&'static Pricer>,
+    pricing: Pricing,
 }
 
 weigh!(Additive: state, image_counters, image_costs, ready, counters, costs, supporters, merits, needs, bounds, stocks, splits, banned, hopped, hop_weights, queue, awkward, cone);
@@ -91,6 +98,7 @@ impl Additive {
         }
         ensure(&mut self.supporters, facts);
         reset(&mut self.merits, if task.is_ranked() { facts } else { 0 }, 0.0);
+        self.pricing = Pricing::new(task);
         self.banned.clear();
         self.hop_weights.clear();
         self.splits.clear();
@@ -149,10 +157,19 @@ impl Additive {
     /// The weight of a rule that has fired.
     #[inline]
     pub fn weight_of(&self, task: &mut Task<'_>, rule: u32) -> u64 {
-        match self.image_counters.get(rule as usize) {
-            Some(counter) => counter.cost(),
-            None => task.likely_cost(rule).map_or(0, Counter::weight),
+        match (self.image_counters.get(rule as usize), self.pricer(task)) {
+            (Some(counter), pricer) if pricer.is_none() || counter.head() < Counter::UNPRICED => {
+                counter.cost()
+            }
+            (_, Some(pricer)) => (pricer.weight_of)(self, task, rule),
+            _ => task.likely_cost(rule).map_or(0, Counter::weight),
         }
+    }
+
+    /// What puts off the questions to the game, if there are any.
+    #[inline]
+    pub(super) fn pricer(&self, task: &Task<'_>) -> Option<&'static Pricer> {
+        self.pricer.filter(|_| !task.engine.expressions.calls.is_empty())
     }
 
     /// Makes an action wait for one more fact, which never comes, until the bans are lifted.
@@ -268,6 +285,11 @@ impl Additive {
                 }
             };
             task.spend(effort::additive::VISIT * (effort::additive::VISITS_PER_COST + visits));
+            if self.awkward.len() > 1
+                && let Some(pricer) = self.pricer(task)
+            {
+                (pricer.sort)(self);
+            }
             for index in 0..self.awkward.len() {
                 let rule = self.awkward[index];
                 self.fire(task, rule, self.counters[rule as usize]);

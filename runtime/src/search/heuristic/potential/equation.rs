@@ -241,7 +241,12 @@ impl Equation {
             if self.is_lean && task.bar_to(action, task.start).is_some() {
                 return;
             }
-            let Some(cost) = task.least_cost(action) else { return };
+            // A shortage does not depend on costs, so it is worth no question about them.
+            let cost = match self.purpose {
+                Purpose::Refute => task.known_cost(action),
+                Purpose::Bound => task.least_cost(action),
+            };
+            let Some(cost) = cost else { return };
             self.column_of[action as usize] = self.columns.len() as u32;
             self.add_spending(task, action, self.columns.len() as u32);
             self.columns.push((action, cost));

@@ -48,6 +48,10 @@ impl Potential {
         self.worths.clear();
     }
 
+    pub fn is_zero(&self) -> bool {
+        self.worths.is_empty()
+    }
+
     /// Makes its demand that of a new search.
     pub fn forget(&mut self) {
         self.clear();

@@ -81,17 +81,17 @@ impl RelaxedPlan {
         for index in task.relaxed.quantities.yields_of(rule) {
             let gained = task.relaxed.quantities.yield_at(index);
             task.spend(effort::relaxed_plan::BOOK);
-            if matches!(gained.rise, Rise::Exact | Rise::Capped | Rise::Rate(..) | Rise::Varying) {
-                let amount = additive
-                    .stocks
-                    .amount(task, index, &gained, &additive.state)
-                    .saturating_mul(count.into());
-                let floor =
-                    if gained.rise == Rise::Exact { gained.ceiling.saturating_neg() } else { i64::MAX };
-                self.transact(gained.quantity, amount, floor);
-                let account = &mut self.accounts[gained.quantity.index()];
-                account.earliest = account.earliest.min(body_cost(task, additive, index, &gained));
-            }
+            let count = match gained.rise {
+                Rise::Exact | Rise::Capped | Rise::Rate(..) | Rise::Varying => count,
+                Rise::Flip(literal) => count.min((!literal.holds(&additive.state)).into()),
+                Rise::Reset | Rise::Transfer(_) => continue,
+            };
+            let amount =
+                additive.stocks.amount(task, index, &gained, &additive.state).saturating_mul(count.into());
+            let floor = if gained.rise == Rise::Exact { gained.ceiling.saturating_neg() } else { i64::MAX };
+            self.transact(gained.quantity, amount, floor);
+            let account = &mut self.accounts[gained.quantity.index()];
+            account.earliest = account.earliest.min(body_cost(task, additive, index, &gained));
         }
     }
 
@@ -141,6 +141,12 @@ impl RelaxedPlan {
                 break;
             };
             gap = gap.saturating_sub(self.accept(task, additive, offer, gap, fact));
+            if matches!(offer.gained.rise, Rise::Flip(_)) && gap > 0 {
+                // It may take hundreds of these, which are added a slice at a time.
+                let account = &mut self.accounts[quantity.index()];
+                account.wanted = account.wanted.max(least);
+                return self.debtors.insert(0, quantity);
+            }
         }
         if gap > 0 && self.accounts[quantity.index()].earliest >= cost {
             // Every producer is used up, but the lookahead must have something to try.
@@ -172,6 +178,9 @@ impl RelaxedPlan {
             Some(offer) => {
                 self.accept(task, additive, offer, gap, task.relaxed.quantities.raised.get(quantity.0));
                 self.debtors.push(quantity);
+                // A flip is taken only once, so those come to an end by themselves.
+                self.accounts[quantity.index()].supplies -=
+                    u32::from(matches!(offer.gained.rise, Rise::Flip(_)));
             }
             None => {
                 let price = self.price(task, additive, quantity, 0);
@@ -203,7 +212,7 @@ impl RelaxedPlan {
         {
             self.need_body(task, additive, gained.rule, index as u32);
         }
-        self.steps[index].is_refill |= is_new && gained.rise != Rise::Exact;
+        self.steps[index].is_refill |= is_new && !matches!(gained.rise, Rise::Exact | Rise::Flip(_));
         if self.steps[index].is_refill && !self.refills.contains(&(gained.action, gained.quantity)) {
             self.refills.push((gained.action, gained.quantity));
         }

@@ -20,6 +20,15 @@ impl RelaxedPlan {
                 continue;
             }
             let gained = task.relaxed.quantities.yield_at(index);
+            let most_uses = match gained.rise {
+                Rise::Flip(literal)
+                    if literal.holds(&additive.state) || self.step_of(gained.action).is_some() =>
+                {
+                    continue;
+                }
+                Rise::Flip(_) => 1,
+                _ => i32::MAX,
+            };
             let body_cost = body_cost(task, additive, index, &gained);
             let account = &self.accounts[quantity.index()];
             let least = before.map_or(account.wanted, |(threshold, _)| threshold.least);
@@ -39,7 +48,7 @@ impl RelaxedPlan {
             let mut offer = Offer {
                 index,
                 gained,
-                uses: uses.min(i32::MAX.into()) as u32,
+                uses: uses.min(most_uses.into()) as u32,
                 amount,
                 body_cost,
                 price: 0.0,

@@ -55,6 +55,8 @@ pub(in crate::search) struct LocalSearch {
     perturbation: Perturbation,
     /// A hash of each of the last tours that were built.
     built: [u64; 16],
+    /// How many moves the search may have asked the game about.
+    most_moves: u32,
 }
 
 weigh!(LocalSearch: tour, descent, incumbent, perturbation);
@@ -76,6 +78,7 @@ impl Solver for LocalSearch {
         workspace.walker.prepare(task);
         self.perturbation.begin();
         self.built = [0; _];
+        self.most_moves = task.moves_worth_asking(&workspace.best.path.operators);
         self.fold(task, workspace);
     }
 
@@ -87,14 +90,21 @@ impl Solver for LocalSearch {
     }
 
     fn step(&mut self, task: &mut Task<'_>, workspace: &mut Workspace, is_late: bool) -> Option<Verdict> {
-        if workspace.walker.travel.is_busy() {
+        // An anytime search goes on for as long as it is given, so no path is too much to ask for.
+        if workspace.is_exact || !workspace.optimizes {
+            task.engine.most_moves = self.most_moves;
+        }
+        let verdict = if workspace.walker.travel.is_busy() {
             workspace.walker.travel.advance(task);
-            return None;
-        }
-        if workspace.best.bound() < self.known_cost {
-            self.fold(task, workspace);
-        }
-        self.advance(task, workspace, is_late).unwrap_or(None)
+            None
+        } else {
+            if workspace.best.bound() < self.known_cost {
+                self.fold(task, workspace);
+            }
+            self.advance(task, workspace, is_late).unwrap_or(None)
+        };
+        task.engine.most_moves = u32::MAX;
+        verdict
     }
 }
 

@@ -250,6 +250,9 @@ fn nearest_spot(
     if place.len() == 0 {
         return Ok(spot_for_pinned(task, walker, guide, slot)?.unwrap_or((0, walker.mark.spot)));
     }
+    if place.clone().any(|spot| spot == walker.mark.spot) {
+        return Ok((0, walker.mark.spot));
+    }
     place
         .map(|spot| Ok((walker.distance(task, spot)?, spot)))
         .try_fold((FAR, ANYWHERE), |best, next| Ok(best.min(next?)))
