@@ -32,6 +32,8 @@ pub(super) struct Workspace {
     pub draft: Path,
     /// The first relaxed plan reads a number.
     pub has_numbers: bool,
+    /// The parts of the goal have been tried one by one, which another turn would only repeat.
+    pub has_serialized: bool,
     /// Solvers that take short cuts may be used.
     pub takes_shortcuts: bool,
     /// A plan that has been found may be changed for a cheaper one with other steps.
@@ -54,7 +56,9 @@ impl Workspace {
     /// Sets up for a search with these settings.
     pub fn configure(&mut self, settings: &Settings) {
         self.guide.extractor = settings.strategy.schedule.extractor;
+        self.guide.additive.pricer = settings.strategy.schedule.pricer;
         self.has_numbers = false;
+        self.has_serialized = false;
         self.takes_shortcuts = settings.probes;
         self.improves = settings.improves;
         self.is_exact = settings.search == Search::Cheapest;
@@ -69,6 +73,18 @@ impl Workspace {
             Some(id) => self.registry.trace(id, &mut self.draft),
             None => self.draft.clear(),
         }
+    }
+
+    /// How many moves the game may have been asked about once the plan has been improved: two rows for each move, and one more.
+    ///
+    /// An anytime search goes on for as long as it is given, so no path is too much for it to ask for.
+    pub fn moves_worth_asking(&self, task: &Task<'_>) -> u32 {
+        if !self.best.is_plan || self.optimizes && !self.is_exact {
+            return u32::MAX;
+        }
+        let moves =
+            self.best.path.operators.iter().filter(|operator| task.routes.is_edge(**operator)).count() as u32;
+        if moves == 0 { 0 } else { task.routes.spots.len().saturating_mul(moves.saturating_mul(2) | 1) }
     }
 
     /// Whether a plan is worth thinking of as a tour: numbers matter, or ways differ in cost.

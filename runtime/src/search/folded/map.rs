@@ -4,7 +4,7 @@
 
 use super::{NONE, Span};
 use crate::effort;
-use crate::engine::clamp_cost;
+use crate::engine::{self, Tried};
 use crate::search::scratch::{Stored, copy, grown, reset, stored, weigh};
 use crate::search::task::Task;
 use alloc::vec::Vec;
@@ -71,6 +71,8 @@ pub(in crate::search) struct Map {
     pub places: Vec<Place>,
     /// A flag that says how the first mover travels, such as `driving`. An edge from a place to itself switches it.
     pub(super) mode: Option<Literal>,
+    /// Some edge is left out, since the game has been asked for enough paths.
+    pub is_cut_short: bool,
     /// For each bit of the state, its place.
     place_of_bit: Vec<u32>,
     /// A bit for each operator that is a move.
@@ -102,6 +104,7 @@ impl Map {
         self.arrivals.clear();
         self.settled.clear();
         self.mode = None;
+        self.is_cut_short = false;
     }
 
     /// Lists the movers that are in exactly one place at the start.
@@ -250,23 +253,23 @@ impl Map {
             {
                 index = next;
                 task.spend(effort::folded::EDGE);
-                if to == from || !task.engine.is_open(operator, &self.spare) {
+                if to == from {
                     continue;
                 }
-                let price = task.engine.operators.get(operator).price();
-                let (plain_cost, node) = (price.plain_cost(), price.cost());
-                let mut is_constant = true;
-                let cost = plain_cost.unwrap_or_else(|| {
-                    task.engine.reads(node, &mut |_, input| {
-                        is_constant &= match input {
-                            Input::Literal(literal) => self.mover_of(self.place_of(literal)) == place.mover,
-                            Input::Field(_) => false,
-                            Input::Hook => true,
+                let cost = match task.engine.operators.get(operator).price().plain_cost() {
+                    Some(cost) if !task.engine.is_restricted() && !task.engine.has_surcharges() => cost,
+                    _ => match task
+                        .engine
+                        .try_move(engine::Move { operator, after: None, to_beat: None }, &self.spare)
+                    {
+                        Tried::Costs(cost) => cost,
+                        tried => {
+                            self.is_cut_short |= tried == Tried::Skipped;
+                            continue;
                         }
-                    });
-                    clamp_cost(task.engine.integer(node, &self.spare))
-                });
-                let cost = cost.saturating_add(task.engine.surcharge(operator));
+                    },
+                };
+                let is_constant = self.has_constant_cost(task, operator, place.mover);
                 let (least_cost, is_plain) =
                     (if is_constant { cost } else { 0 }, is_constant && !is_guarded && !has_effects);
                 self.edges.push(Edge {
@@ -283,6 +286,22 @@ impl Map {
         let edges = Span::since(start, &self.edges);
         self.places[from as usize].edges = Some(edges);
         edges
+    }
+
+    /// Whether a move's cost reads no more of the state than its own mover.
+    fn has_constant_cost(&self, task: &mut Task<'_>, operator: OperatorId, mover: u32) -> bool {
+        let price = task.engine.operators.get(operator).price();
+        let (mut is_constant, cost) = (true, price.cost());
+        if price.plain_cost().is_none() {
+            task.engine.reads(cost, &mut |_, input| {
+                is_constant &= match input {
+                    Input::Literal(literal) => self.mover_of(self.place_of(literal)) == mover,
+                    Input::Field(_) => false,
+                    Input::Hook => true,
+                }
+            });
+        }
+        is_constant
     }
 
     /// Makes sure that the distances from a place are known.

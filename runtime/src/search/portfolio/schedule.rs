@@ -1,7 +1,7 @@
 //! Which solver gets which turn, for each class of domain and each kind of search. A solver that does not apply is passed over.
 
 use super::slots::{Linked, Slot};
-use crate::search::heuristic::{Extractor, RelaxedPlan};
+use crate::search::heuristic::{Extractor, Pricer, RelaxedPlan};
 use crate::search::solver::*;
 use crate::search::task::Task;
 use crate::search::{Search, Settings};
@@ -44,6 +44,8 @@ pub(in crate::search) struct Schedule {
     guarded: Turns,
     /// Reads a relaxed plan off h_add, if that is to count numbers.
     pub extractor: Option<Extractor>,
+    /// Puts off the questions of h_add to the game.
+    pub pricer: Option<&'static Pricer>,
 }
 
 const SMALL: &Linked = &Linked::new::<Small>(Slot::Small);
@@ -55,6 +57,8 @@ const LOOKAHEAD: &Linked = &Linked::new::<Lookahead>(Slot::Lookahead);
 const CYCLIC: &Linked = &Linked::new::<Cyclic>(Slot::Cyclic);
 const FIRST_CYCLIC: &Linked = &CYCLIC.only_if(Cyclic::seeks);
 const SHORTAGE: &Linked = &Linked::new::<Shortage>(Slot::Shortage);
+const PROJECTION: &Linked = &Linked::new::<Projection>(Slot::Projection);
+const SERIALIZATION: &Linked = &Linked::new::<Serialization>(Slot::Serialization);
 const GREEDY: &Linked = &Linked::new::<Greedy<false>>(Slot::Greedy);
 const DECODING_GREEDY: &Linked = &Linked::new::<Greedy<true>>(Slot::DecodingGreedy);
 const MUTEX: &Linked = &Linked::new::<Mutex>(Slot::Mutex);
@@ -70,6 +74,7 @@ pub(in crate::search) const NONE: Schedule = Schedule {
     improvement: &[],
     guarded: &[],
     extractor: None,
+    pricer: None,
 };
 
 pub(in crate::search) const UNIFORM: Schedule = Schedule {
@@ -79,6 +84,7 @@ pub(in crate::search) const UNIFORM: Schedule = Schedule {
     improvement: &[(ELIMINATION, Whole)],
     guarded: &[(RELAXATION, Whole), (GREEDY, Whole)],
     extractor: None,
+    pricer: None,
 };
 
 pub(in crate::search) const COSTS: Schedule = Schedule {
@@ -99,18 +105,30 @@ pub(in crate::search) const COSTS: Schedule = Schedule {
         (ELIMINATION, Whole),
     ],
     guarded: &[(RELAXATION, Whole), (DECODING_GREEDY, Whole)],
+    pricer: Some(Pricer::LINKED),
     ..UNIFORM
 };
 
 pub(in crate::search) const NUMBERS: Schedule = Schedule {
     complete: &[
         (SHORTAGE, Whole),
+        (PROJECTION, Patience),
         (A_STAR, Glance),
+        (SERIALIZATION, Whole),
         (FIRST_CYCLIC, Patience),
         (DECODING_GREEDY, Patience),
         (MUTEX, Whole),
+        (SERIALIZATION, Whole),
         (FIRST_CYCLIC, Endurance),
         (DECODING_GREEDY, Whole),
+    ],
+    improvement: &[
+        (SERIALIZATION, Whole),
+        (ELIMINATION, Whole),
+        (LOCAL_SEARCH, Improvement),
+        (CYCLIC, Whole),
+        (LOCAL_SEARCH, Improvement),
+        (ELIMINATION, Whole),
     ],
     extractor: Some(RelaxedPlan::advance::<true>),
     ..COSTS

@@ -18,6 +18,8 @@ pub(super) enum Slot {
     Lookahead,
     Cyclic,
     Shortage,
+    Projection,
+    Serialization,
     Greedy,
     DecodingGreedy,
     Mutex,

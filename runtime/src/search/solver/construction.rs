@@ -34,9 +34,9 @@ impl Solver for Construction {
         }
         copy(&mut self.state, origin.state(task, registry));
         self.outcome = (!walker.begin(task, &self.state)).then_some(false);
-        (self.unfolded, self.mark, builder.seed) = (0, walker.mark, None);
+        self.unfolded = 0;
+        self.mark = walker.mark;
         builder.errands.clear();
-        builder.passed.clear();
         builder.begin(task, walker, guide, origin.estimate.take());
     }
 

@@ -9,10 +9,13 @@
 //! | [`Lookahead`] | A plan, where no number matters | Nothing |
 //! | [`Construction`] | A plan, with counts and shortest ways | Nothing |
 //! | [`Shortage`] | Nothing | That some stock must run short |
+//! | [`Projection`] | Nothing | That there is no plan even if all places are one |
 //! | [`Greedy`] | A plan, if there is one | That there is none |
 //! | [`Mutex`] | Nothing | That two goals never hold together |
+//! | [`Serialization`] | A plan that meets the parts of the goal one by one | Nothing |
 //! | [`Elimination`] | The plan without its needless steps | Nothing |
-//! | [`LocalSearch`] | A cheaper plan: other routes, orders, places and means | Nothing |
+//! | [`LocalSearch`] | A cheaper plan: other routes, orders and places | Nothing |
+//! | [`Cyclic`] | A plan, or a cheaper one by other means: a tool, a vehicle, another hero | Nothing |
 //! | [`AStar`] | A cheaper plan, if there is one | That there is none |
 //! | [`Timetable`] | A plan that fits the clock | That there is none, or none cheaper |
 
@@ -26,7 +29,9 @@ mod last_step;
 mod local_search;
 mod lookahead;
 mod mutex;
+mod projection;
 mod refutation;
+mod serialization;
 mod small;
 mod timetable;
 
@@ -40,7 +45,9 @@ pub(super) use last_step::LastStep;
 pub(super) use local_search::LocalSearch;
 pub(super) use lookahead::Lookahead;
 pub(super) use mutex::Mutex;
+pub(super) use projection::Projection;
 pub(super) use refutation::{Relaxation, Shortage};
+pub(super) use serialization::Serialization;
 pub(super) use small::Small;
 pub(super) use timetable::Timetable;
 

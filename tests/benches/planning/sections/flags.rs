@@ -20,7 +20,10 @@ pub fn run(bench: &mut Bench) {
     let starts = bench.count(STARTS);
     let by_hand: Vec<_> = cases(&usual, starts).iter().map(peers::backward).collect();
     let given_up = by_hand.iter().filter(|run| run.is_none()).count();
-    println!("The peer gives up on {given_up} of {} cases, which are left out of the ratios.\n", by_hand.len());
+    println!(
+        "The peer gives up on {given_up} of {} cases, which are left out of the ratios.\n",
+        by_hand.len()
+    );
     let unlisted = |search| Settings { probes: false, ..settings(search) };
     let rows = [
         ("`fast`", &usual, settings(Search::Fast)),

@@ -149,9 +149,7 @@ impl Additive {
             let hub = || task.relaxed.hubs.get((index - self.needs.len()) as u32);
             self.add_fact(task, self.needs.get(index).copied().unwrap_or_else(hub));
         }
-        if !self.cone.is_growing() {
-            self.apply_bans(task);
-        }
+        if !self.cone.is_growing() {}
     }
 
     /// Takes an evaluation back to its start. The state is the same, so its cone is too.
@@ -184,19 +182,7 @@ impl Additive {
             self.cone.open.swap_remove(0);
             self.cone.added = 0;
         }
-        self.apply_bans(task);
         true
-    }
-
-    fn apply_bans(&mut self, task: &mut Task<'_>) {
-        task.spend(effort::cone::BAN * self.banned.len());
-        for index in 0..self.banned.len() {
-            let rule = self.banned[index];
-            if self.cone.has_rule(rule) {
-                self.change_waiting(rule, 1);
-                self.counters[rule as usize] = self.image_counters[rule as usize];
-            }
-        }
     }
 
     fn add_rule(&mut self, task: &mut Task<'_>, rule: u32) {

@@ -6,6 +6,9 @@
 mod cone;
 mod fire;
 mod image;
+mod pricing;
+
+pub(in crate::search) use pricing::Pricer;
 
 use super::queue::Queue;
 use super::split::Splits;
@@ -17,6 +20,7 @@ use crate::search::task::Task;
 use alloc::vec::Vec;
 use bitplan_tables::{Aligned, Counter, Lists, Literal, Meaning, Quantity, Rise, Threshold, ones};
 use cone::Cone;
+use pricing::{Pricing, Weight};
 
 #[derive(Debug, Default)]
 pub(in crate::search) struct Additive {
@@ -39,8 +43,6 @@ pub(in crate::search) struct Additive {
     bounds: Vec<Threshold>,
     pub stocks: Stocks,
     pub(super) splits: Splits,
-    /// Operators' rules that are closed for a while, on top of those that the game closes.
-    banned: Vec<u32>,
     /// How many of the needs are known to have their final cost.
     settled: usize,
     /// How many words of `ready` have had their rules fired, and how many hubs their hops.
@@ -54,9 +56,12 @@ pub(in crate::search) struct Additive {
     /// Rules that are ready, but that the hot loop cannot fire.
     awkward: Vec<u32>,
     cone: Cone,
+    /// Without one, each rule is priced as soon as its body is reached.
+    pub pricer: Option<&'static Pricer>,
+    pricing: Pricing,
 }
 
-weigh!(Additive: state, image_counters, image_costs, ready, counters, costs, supporters, merits, needs, bounds, stocks, splits, banned, hopped, hop_weights, queue, awkward, cone);
+weigh!(Additive: state, image_counters, image_costs, ready, counters, costs, supporters, merits, needs, bounds, stocks, splits, hopped, hop_weights, queue, awkward, cone);
 
 impl Heuristic for Additive {
     const IS_ADMISSIBLE: bool = false;
@@ -91,7 +96,7 @@ impl Additive {
         }
         ensure(&mut self.supporters, facts);
         reset(&mut self.merits, if task.is_ranked() { facts } else { 0 }, 0.0);
-        self.banned.clear();
+        self.pricing = Pricing::new(task);
         self.hop_weights.clear();
         self.splits.clear();
         self.stocks.prepare(task);
@@ -122,11 +127,6 @@ impl Additive {
         );
     }
 
-    /// The rules of the last evaluation, if it has kept to some.
-    pub fn cone_rules(&self) -> Option<&[u32]> {
-        self.cone.is_used.then_some(&self.cone.rules)
-    }
-
     /// A rule's counter, if the last evaluation has one for it.
     pub fn counter(&self, rule: u32) -> Option<Counter> {
         self.counters.get(rule as usize).copied().filter(|_| self.cone.has_rule(rule))
@@ -149,28 +149,19 @@ impl Additive {
     /// The weight of a rule that has fired.
     #[inline]
     pub fn weight_of(&self, task: &mut Task<'_>, rule: u32) -> u64 {
-        match self.image_counters.get(rule as usize) {
-            Some(counter) => counter.cost(),
-            None => task.likely_cost(rule).map_or(0, Counter::weight),
+        match (self.image_counters.get(rule as usize), self.pricer(task)) {
+            (Some(counter), pricer) if pricer.is_none() || counter.head() < Counter::UNPRICED => {
+                counter.cost()
+            }
+            (_, Some(pricer)) => (pricer.weight_of)(self, task, rule),
+            _ => task.likely_cost(rule).map_or(0, Counter::weight),
         }
     }
 
-    /// Makes an action wait for one more fact, which never comes, until the bans are lifted.
-    pub fn ban(&mut self, rule: u32) {
-        if (rule as usize) < self.image_counters.len() && !self.banned.contains(&rule) {
-            self.banned.push(rule);
-            if !self.cone.is_used {
-                self.change_waiting(rule, 1);
-            }
-        }
-    }
-
-    pub fn lift_bans(&mut self) {
-        while let Some(rule) = self.banned.pop() {
-            if !self.cone.is_used {
-                self.change_waiting(rule, -1);
-            }
-        }
+    /// What puts off the questions to the game, if there are any.
+    #[inline]
+    pub(super) fn pricer(&self, task: &Task<'_>) -> Option<&'static Pricer> {
+        self.pricer.filter(|_| !task.engine.expressions.calls.is_empty())
     }
 
     #[inline(always)]
@@ -268,6 +259,11 @@ impl Additive {
                 }
             };
             task.spend(effort::additive::VISIT * (effort::additive::VISITS_PER_COST + visits));
+            if self.awkward.len() > 1
+                && let Some(pricer) = self.pricer(task)
+            {
+                (pricer.sort)(self);
+            }
             for index in 0..self.awkward.len() {
                 let rule = self.awkward[index];
                 self.fire(task, rule, self.counters[rule as usize]);

@@ -17,7 +17,7 @@ use super::{Solver, Verdict};
 use crate::effort;
 use crate::engine::Write;
 use crate::search::folded::{Estimator, Map, Model, NONE, Reach};
-use crate::search::path::{Best, Path};
+use crate::search::path::Path;
 use crate::search::registry::{Registry, StateId};
 use crate::search::scratch::{copy, grown, reset, stored, weigh};
 use crate::search::task::Task;
@@ -86,6 +86,8 @@ enum Aim {
 #[derive(Debug, Default)]
 pub(in crate::search) struct Cyclic {
     aim: Aim,
+    /// How many moves the search may have asked the game about.
+    most_moves: u32,
     stage: Stage,
     model: Model,
     map: Map,
@@ -116,7 +118,7 @@ weigh!(Cyclic: model, map, estimator, reach, registry, nodes, contours, gains, s
 
 impl Solver for Cyclic {
     fn applies(task: &Task<'_>, workspace: &Workspace) -> bool {
-        let is_promising = workspace.suits_tours(task) && allowance(task, &workspace.best) > 0;
+        let is_promising = workspace.suits_tours(task) && allowance(task, workspace) > 0;
         workspace.takes_shortcuts && workspace.improves && (is_promising || !workspace.is_hurried)
     }
 
@@ -130,9 +132,10 @@ impl Solver for Cyclic {
         self.chain.clear();
         self.deferrals = 0;
         self.lucky_sweep = 0;
+        self.most_moves = workspace.moves_worth_asking(task);
         self.aim = match (workspace.best.is_plan, workspace.is_hurried) {
             (false, _) => Aim::FirstPlan,
-            (true, true) => Aim::FastPlan(task.engine.effort + allowance(task, &workspace.best)),
+            (true, true) => Aim::FastPlan(task.engine.effort + allowance(task, workspace)),
             (true, false) => Aim::BestPlan,
         };
     }
@@ -158,33 +161,27 @@ impl Solver for Cyclic {
                 Aim::FastPlan(deadline) if task.engine.effort >= deadline || self.has_swept_enough(task) => {
                     return Some(Verdict::Done);
                 }
+                _ if self.map.is_cut_short => return Some(Verdict::Done),
                 _ if is_late => return Some(Verdict::Rest),
                 _ => {}
             }
         }
-        match self.stage {
-            Stage::Read => {
-                workspace.walker.prepare(task);
-                if self.model.advance(task, &mut self.map) && self.start(task, workspace).is_none() {
-                    return Some(Verdict::Done);
-                }
-            }
-            Stage::Seed(done, cost) => self.sow(task, workspace, done, cost),
-            Stage::Choose if !self.chain.is_empty() => self.begin_unfolding(task, workspace),
-            Stage::Choose => return self.choose(task, workspace),
-            Stage::Expand(id, estimate) => self.expand(task, workspace, id, estimate),
-            Stage::Unfold => return self.unfold(task, workspace),
-        }
-        None
+        task.engine.most_moves = self.most_moves;
+        let verdict = self.advance(task, workspace);
+        task.engine.most_moves = u32::MAX;
+        verdict
     }
 }
 
 /// The effort that a fast plan may be improved for. The longer it is, the more there is to choose.
-fn allowance(task: &Task<'_>, best: &Best) -> u64 {
-    let (operators, tuning) = (&best.path.operators, task.tuning);
+fn allowance(task: &Task<'_>, workspace: &Workspace) -> u64 {
+    let (best, tuning) = (&workspace.best, task.tuning);
+    let operators = &best.path.operators;
     let errands = operators.iter().filter(|operator| !task.routes.is_edge(**operator));
-    // A level with many goals is searched often, so there a plan that is near its estimate is left as it is.
-    if errands.take(2).count() < 2 || task.is_one_of_many() && !best.is_suspect(tuning) {
+    // A plan that is near its estimate is left as it is in a level with many goals, which is searched often. So it is where the game
+    // has to find each path, and no number makes for a choice.
+    let is_frugal = task.is_one_of_many() || task.routes.is_priced != 0 && !workspace.has_numbers;
+    if errands.take(2).count() < 2 || is_frugal && !best.is_suspect(tuning) {
         return 0;
     }
     let units = (operators.len() as u64).saturating_pow(2).saturating_mul(tuning.choice_units.into());
@@ -202,6 +199,23 @@ impl Cyclic {
     /// Whether it can look for a first plan.
     pub(in crate::search) fn seeks(task: &Task<'_>, workspace: &Workspace) -> bool {
         !workspace.best.is_plan && workspace.takes_shortcuts && workspace.suits_tours(task)
+    }
+
+    fn advance(&mut self, task: &mut Task<'_>, workspace: &mut Workspace) -> Option<Verdict> {
+        match self.stage {
+            Stage::Read => {
+                workspace.walker.prepare(task);
+                if self.model.advance(task, &mut self.map) && self.start(task, workspace).is_none() {
+                    return Some(Verdict::Done);
+                }
+            }
+            Stage::Seed(done, cost) => self.sow(task, workspace, done, cost),
+            Stage::Choose if !self.chain.is_empty() => self.begin_unfolding(task, workspace),
+            Stage::Choose => return self.choose(task, workspace),
+            Stage::Expand(id, estimate) => self.expand(task, workspace, id, estimate),
+            Stage::Unfold => return self.unfold(task, workspace),
+        }
+        None
     }
 
     fn start(&mut self, task: &mut Task<'_>, workspace: &Workspace) -> Option<()> {

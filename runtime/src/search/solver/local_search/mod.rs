@@ -32,6 +32,8 @@ pub(in crate::search) struct LocalSearch {
     stage: Stage,
     tour: Tour,
     descent: Descent,
+    /// How many moves the search may have asked the game about.
+    most_moves: u32,
 }
 
 weigh!(LocalSearch: tour, descent);
@@ -57,6 +59,7 @@ impl Solver for LocalSearch {
         workspace.best.is_descended = true;
         self.tour.errands.clear();
         self.descent.begin();
+        self.most_moves = workspace.moves_worth_asking(task);
         self.stage = Stage::Fold(0);
     }
 
@@ -65,11 +68,15 @@ impl Solver for LocalSearch {
     }
 
     fn step(&mut self, task: &mut Task<'_>, workspace: &mut Workspace, is_late: bool) -> Option<Verdict> {
-        if workspace.walker.travel.is_busy() {
+        task.engine.most_moves = self.most_moves;
+        let is_done = if workspace.walker.travel.is_busy() {
             workspace.walker.travel.advance(task);
-            return None;
-        }
-        self.advance(task, workspace, is_late).unwrap_or(false).then_some(Verdict::Done)
+            false
+        } else {
+            self.advance(task, workspace, is_late).unwrap_or(false)
+        };
+        task.engine.most_moves = u32::MAX;
+        is_done.then_some(Verdict::Done)
     }
 }
 

@@ -97,11 +97,10 @@ impl Builder {
                 && count > 1
                 && is_linear
                 && walker.decoder.uses(slot, &walker.state, count) < count;
-            let blur = self.seed.as_mut().map_or(0, |seed| below(seed, 24) as u64);
             let rank = (
                 !step.is_investment,
                 is_partial && distance > 0,
-                u64::from(distance) * (16 + blur) + u64::from(is_partial),
+                2 * u64::from(distance) + u64::from(is_partial),
             );
             task.spend(effort::construction::CANDIDATE);
             if distance != FAR && best.is_none_or(|(least, ..)| rank < least) {
@@ -249,6 +248,9 @@ fn nearest_spot(
     task.spend(effort::construction::PLACE + effort::construction::PLACE_PER_SPOT * place.len());
     if place.len() == 0 {
         return Ok(spot_for_pinned(task, walker, guide, slot)?.unwrap_or((0, walker.mark.spot)));
+    }
+    if place.clone().any(|spot| spot == walker.mark.spot) {
+        return Ok((0, walker.mark.spot));
     }
     place
         .map(|spot| Ok((walker.distance(task, spot)?, spot)))

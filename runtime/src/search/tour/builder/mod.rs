@@ -9,7 +9,6 @@ mod choose;
 use super::stations::Stations;
 use super::{ANYWHERE, Errand, FAR, Later, MOST_USES, VISIT, Walker};
 use crate::effort;
-use crate::random::below;
 use crate::search::heuristic::{Guide, Use};
 use crate::search::scratch::{copy, weigh};
 use crate::search::task::Task;
@@ -38,10 +37,6 @@ enum Stage {
 pub(in crate::search) struct Builder {
     /// The errands so far.
     pub errands: Vec<Errand>,
-    /// Position bits that the estimate takes to be had for free, since the tour passes there anyway.
-    pub passed: Vec<u64>,
-    /// With a seed, distances are blurred so that each tour comes out differently.
-    pub seed: Option<u64>,
     /// The estimate of the round that has just begun, until it is taken.
     pub estimate: Option<u64>,
     stage: Stage,
@@ -59,7 +54,6 @@ pub(in crate::search) struct Builder {
     checkpoint: Vec<u64>,
     checkpoint_spot: u32,
     picks: u32,
-    seen: Vec<u64>,
     /// The states before and after a way.
     departure: Vec<u64>,
     arrival: Vec<u64>,
@@ -67,7 +61,7 @@ pub(in crate::search) struct Builder {
     stations: Stations,
 }
 
-weigh!(Builder: errands, passed, chores, stale, checkpoint, seen, departure, arrival, siblings, stations);
+weigh!(Builder: errands, chores, stale, checkpoint, departure, arrival, siblings, stations);
 
 impl Builder {
     /// Starts where the walker is, after the errands that it has. With an `estimate`, the guide has evaluated that state.
@@ -89,9 +83,7 @@ impl Builder {
 
     fn evaluate(&mut self, task: &mut Task<'_>, walker: &mut Walker, guide: &mut Guide) {
         walker.sync(task);
-        copy(&mut self.seen, &walker.state);
-        self.seen.iter_mut().zip(&self.passed).for_each(|(word, passed)| *word |= passed);
-        guide.begin(task, &self.seen);
+        guide.begin(task, &walker.state);
         self.stage = Stage::Evaluate;
     }
 
@@ -181,7 +173,6 @@ impl Builder {
             return Some(true);
         }
         if self.errands.len() == self.round_start
-            && self.passed.is_empty()
             && self.improvise(task, walker, guide).ok()?
             && walker.reached(task)
         {
@@ -189,12 +180,7 @@ impl Builder {
         }
         walker.sync(task);
         if self.stale.chunks(walker.state.len()).any(|state| state == walker.state) {
-            if self.passed.is_empty() {
-                return Some(false);
-            }
-            // The places that were taken for free may not be open from here.
-            self.passed.clear();
-            self.least_estimate = u64::MAX;
+            return Some(false);
         }
         self.evaluate(task, walker, guide);
         None
