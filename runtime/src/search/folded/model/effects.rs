@@ -103,10 +103,15 @@ impl Model {
     pub(super) fn read_cost(&mut self, task: &mut Task<'_>, map: &Map, operator: OperatorId, step: usize) {
         let price = task.engine.operators.get(operator).price();
         let (is_plain, node) = (price.plain_cost().is_some(), price.cost());
-        if !is_plain && self.watch(task, map, node, None) {
+        if !is_plain && !map.is_move(operator) && self.watch(task, map, node, None) {
             self.formulas.push(Formula::Cost { recipe: step as u32, operator });
         }
-        self.recipes[step].cost = task.engine.cost(operator, task.start).max(1) as f32;
+        // A path is asked for only if a way takes it.
+        let cost = match map.is_move(operator) {
+            true => task.engine.quote(operator, task.start).least,
+            false => task.engine.cost(operator, task.start),
+        };
+        self.recipes[step].cost = cost.max(1) as f32;
     }
 
     /// Adds a free recipe for each transfer of a step, which moves one unit in the same place.

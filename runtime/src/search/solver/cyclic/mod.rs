@@ -185,9 +185,11 @@ fn allowance(task: &Task<'_>, workspace: &Workspace) -> u64 {
         return 0;
     }
     let units = (operators.len() as u64).saturating_pow(2).saturating_mul(tuning.choice_units.into());
-    units
-        .saturating_mul(UNIT)
-        .min((u64::from(tuning.most_choice_units) * UNIT).saturating_sub(task.engine.effort))
+    let left = (u64::from(tuning.most_choice_units) * UNIT).saturating_sub(task.engine.effort);
+    let allowance = units.saturating_mul(UNIT).min(left);
+    // In a large level, a short plan does not pay for reading the operators.
+    let reading = u64::from(task.engine.operators.count()) * effort::folded::MOVE as u64;
+    if allowance >= 2 * reading { allowance } else { 0 }
 }
 
 impl Cyclic {
