@@ -96,9 +96,6 @@ fn summarize(report: &mut Report, all: &[Counted]) {
             rows.push(row(&name, suite.iter().filter(|counted| counted.search == search)));
         }
     }
-    for (search, _) in SEARCHES {
-        rows.push(row(&format!("All, `{search}`"), all.iter().filter(|counted| counted.search == search)));
-    }
     rows.push(row("All", all));
     report.table("instructions", &format!("Instructions in a unit | {COLUMNS}"), rows);
     let units = all.iter().flat_map(|counted| counted.units.iter().copied());
