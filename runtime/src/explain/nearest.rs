@@ -2,7 +2,7 @@
 
 use super::part::{Binding, Clause, Part};
 use super::possible::Possible;
-use super::providers::Pattern;
+use super::providers::{Pattern, range_conditions};
 use alloc::vec::Vec;
 use bitplan_tables::model::{Atom, Mentions, ObjectId, VariableId, Verb};
 
@@ -118,7 +118,8 @@ impl<'a, 'p, 'm> Nearest<'a, 'p, 'm> {
         }
         let free: Vec<_> =
             variables.iter().copied().filter(|id| binding.objects[id.index()].is_none()).collect();
-        let conditions = [&verb.pre].into_iter().chain(conditions);
+        let ranges = range_conditions(self.possible.domain, verb);
+        let conditions = [&verb.pre].into_iter().chain(conditions).chain(&ranges);
         let parts = conditions
             .flat_map(|condition| Part::new(condition, true, binding).conjuncts(self.possible.replay));
         let needs = parts.map(|part| {

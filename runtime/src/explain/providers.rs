@@ -4,7 +4,8 @@ use super::part::{Binding, Clause, same};
 use super::possible::Possible;
 use alloc::vec::Vec;
 use bitplan_tables::model::{
-    Atom, Comparison, Condition, Domain, Effect, Number, ObjectId, Term, Update, Value, VariableId, Verb,
+    Arithmetic, Atom, Comparison, Condition, Domain, Effect, FactId, Mentions, Number, ObjectId, Range, Span,
+    Term, Update, Value, VariableId, Verb,
 };
 use bitplan_tables::replay::Instance;
 
@@ -105,6 +106,36 @@ impl Pattern<'_> {
             _ => true,
         }
     }
+}
+
+/// What a verb needs so that its numbers stay in range: `apples -= 1` needs `apples >= 1`.
+///
+/// It leaves out a number that `pre:` speaks of, and a change that is conditional or that another effect may make up for.
+pub(super) fn range_conditions(domain: &Domain, verb: &Verb) -> Vec<Condition> {
+    let mentions = Mentions::of(&verb.pre);
+    let condition = |effect: &Effect| {
+        let Effect::Update(atom, update, amount) = effect else { return None };
+        let Range::Integer { min, max } = domain.facts[atom.fact.index()].range else { return None };
+        let (comparison, arithmetic, end) = match update {
+            Update::Decrease => (Comparison::AtLeast, Arithmetic::Add, min),
+            Update::Increase => (Comparison::AtMost, Arithmetic::Subtract, max),
+            Update::Assign => return None,
+        };
+        let bound = Number::binary(arithmetic, Number::Integer(end.into()), amount.clone());
+        let is_unsaid = mentions.atoms.iter().all(|read| read.fact != atom.fact);
+        (is_unsaid && count_updates(&verb.effects, atom.fact) == 1)
+            .then(|| Condition::Compare(comparison, Number::Fact(atom.clone()), bound, Span::default()))
+    };
+    verb.effects.iter().filter_map(condition).collect()
+}
+
+fn count_updates(effects: &[Effect], fact: FactId) -> usize {
+    let count = |effect: &Effect| match effect {
+        Effect::Update(atom, ..) => usize::from(atom.fact == fact),
+        Effect::If(_, body) | Effect::For(_, body) => count_updates(body, fact),
+        Effect::Set(..) | Effect::Assign(..) => 0,
+    };
+    effects.iter().map(count).sum()
 }
 
 impl<'m> Possible<'_, 'm> {

@@ -213,3 +213,19 @@ fn a_warm_partial_order_allocates_nothing() {
     assert!(allocation_counter::measure(&mut reorder).count_total > 0);
     assert_eq!(allocation_counter::measure(reorder).count_total, 0);
 }
+
+#[test]
+fn an_effect_that_would_leave_its_range_is_a_need() {
+    bitplan::domain! {
+        mod orchard;
+        sensed apples: 0..=9;
+        sensed hunger: 0..=9;
+        verb eat { effect: apples -= 1, hunger = 0; }
+        goal dine { want: hunger == 0; }
+        init: hunger = 5;
+    }
+    let why = orchard::DEFAULT.initial_state().why_impossible(orchard::Goal::Dine, &mut (), BUDGET).unwrap();
+    assert_eq!(why.cause, Cause::NoProvider, "{why}");
+    assert_eq!(why.chain[1].conditions, ["apples >= 1"], "{why}");
+    assert!(why.to_string().contains("`apples` is 0"), "{why}");
+}
