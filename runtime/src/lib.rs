@@ -58,6 +58,9 @@
 #![no_std]
 
 extern crate alloc;
+// Generated code names the crate, also in unit tests.
+#[cfg(test)]
+extern crate self as bitplan;
 #[cfg(feature = "std")]
 extern crate std;
 

@@ -169,9 +169,13 @@ impl RawAgent {
     /// Ends a tick: notes how the goal of the served node stands.
     #[inline]
     pub fn answer_command(&mut self) {
-        if !self.is_commanded() || self.decision.choice.is_outdated() {
-            return;
+        if self.is_commanded() && !self.decision.choice.is_outdated() {
+            self.note_answer();
         }
+    }
+
+    #[inline(never)]
+    fn note_answer(&mut self) {
         let record = self.records().iter().find(|record| Some(&record.goal) == self.goal());
         let is_blocked = record.is_none_or(|record| record.setback.is_blocked());
         let (action, activity) = (self.action().map(|_| ()), self.activity());

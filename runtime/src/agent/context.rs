@@ -32,6 +32,8 @@ pub(crate) struct Mandate {
     pub allowance: u64,
     /// By how much a search has overrun them.
     pub overrun: u64,
+    /// How many of them have gone to searches that had run ahead of their turn.
+    pub rehearsed: u64,
     /// It only sets a search up, to be run ahead of its turn.
     pub is_rehearsal: bool,
     /// It may spend them on a cheaper plan too.
@@ -47,6 +49,7 @@ impl Mandate {
     pub const UNLIMITED: Self = Self {
         allowance: u64::MAX,
         overrun: 0,
+        rehearsed: 0,
         is_rehearsal: false,
         may_review: true,
         own_jobs: [None; 2],

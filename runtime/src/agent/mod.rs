@@ -148,6 +148,8 @@ struct Extras {
     /// The objects that the game had claimed for it in a save of version 2. The crowd that it joins claims them.
     game_claims: Vec<u32>,
     observer: Option<Box<dyn Observer>>,
+    /// The observer has yet to hear how the goals stand.
+    is_observer_new: bool,
 }
 
 /// What an [`Agent`](crate::Agent) was doing when it last thought.
@@ -213,7 +215,7 @@ mod images {
     use crate::image::{Image, Reader, image};
 
     image!(enum Activity: Idle, Searching, Acting, Stuck, Waiting);
-    image!(Extras: backoff, setbacks, commands, methods, suspended, expected_wait, crewing, game_claims; scripts, observer);
+    image!(Extras: backoff, setbacks, commands, methods, suspended, expected_wait, crewing, game_claims; scripts, observer, is_observer_new);
 
     impl RawAgent {
         /// All but its level, its rules and its log.

@@ -10,14 +10,14 @@ use bitplan_tables::Goals;
 use core::{num::NonZeroU64, time::Duration};
 
 /// Once the period is over, the hash is compared so many times in each further period.
-const LOOKS: u32 = 4;
+const LOOKS: u64 = 4;
 
 #[derive(Clone, Default)]
 pub(super) struct Review {
     /// As the last search saw the state, and the plan has changed it since.
     hash: u128,
-    /// Until the next look.
-    left: Duration,
+    /// The nanoseconds until the next look. Each tick counts them down, which is quicker than with a `Duration`.
+    left: u64,
     /// A relevant fact has changed in a way that the plan did not foresee.
     pub has_news: bool,
     /// There is a hash. After a load by name, the first look takes the state as it finds it.
@@ -29,6 +29,11 @@ pub(super) struct Review {
 /// Whether a new plan is worth the change. Plans that cost much the same must not take turns.
 pub(super) fn is_clearly_cheaper(new: u64, old: u64) -> bool {
     new < old && new <= old - old.div_ceil(10)
+}
+
+#[inline]
+fn nanoseconds(time: Duration) -> u64 {
+    time.as_nanos().try_into().unwrap_or(u64::MAX)
 }
 
 fn term(word: usize, bits: u64) -> u128 {
@@ -78,14 +83,14 @@ fn hash(masks: impl Iterator<Item = u64>, state: &[u64]) -> u128 {
 impl Review {
     /// A search has seen a state with this hash.
     pub fn restart(&mut self, period: Duration, hash: u128) {
-        *self = Self { hash, left: period, has_news: false, has_hash: true, checksum: None };
+        *self = Self { hash, left: nanoseconds(period), has_news: false, has_hash: true, checksum: None };
     }
 
     /// Lets time pass, and says whether it is time for a look.
     #[inline]
     pub fn advance(&mut self, time: Duration) -> bool {
-        self.left = self.left.saturating_sub(time);
-        self.left.is_zero()
+        self.left = self.left.saturating_sub(nanoseconds(time));
+        self.left == 0
     }
 
     /// `hash` is that of the state once the running action has had its effects.
@@ -93,7 +98,7 @@ impl Review {
         self.has_news |= core::mem::replace(&mut self.has_hash, true) && hash != self.hash;
         self.hash = hash;
         if !self.has_news {
-            self.left = period / LOOKS;
+            self.left = nanoseconds(period) / LOOKS;
         }
     }
 
@@ -102,7 +107,7 @@ impl Review {
         let checksum = NonZeroU64::MIN | state.iter().fold(0, |sum, word| combine(sum, *word));
         let is_same = self.checksum.replace(checksum) == Some(checksum);
         if is_same {
-            self.left = period / LOOKS;
+            self.left = nanoseconds(period) / LOOKS;
         }
         is_same
     }
@@ -113,15 +118,15 @@ impl Review {
     }
 
     pub fn shorten(&mut self, period: Duration) {
-        self.left = self.left.min(period);
+        self.left = self.left.min(nanoseconds(period));
     }
 
     pub fn wants_look(&self) -> bool {
-        !self.has_news && self.left.is_zero()
+        !self.has_news && self.left == 0
     }
 
     pub fn is_due(&self) -> bool {
-        self.has_news && self.left.is_zero()
+        self.has_news && self.left == 0
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! The agent only signals. An observer makes events of that, so a game that keeps no log does not link one.
 
-use super::{Context, Fault, RawAgent, RawAim, Setback};
+use super::{Context, Fault, RawAgent, RawAim, Setback, clear_mask};
 use crate::Status;
 use crate::level::{RawInstance, Threadsafe};
 use alloc::boxed::Box;
@@ -86,6 +86,27 @@ impl RawAgent {
     pub fn set_observer(&mut self, observer: Option<Box<dyn Observer>>) {
         if observer.is_some() || self.observer().is_some() {
             self.extras.make().observer = observer;
+        }
+    }
+
+    /// Has the next tick tell its observer how the goals stand.
+    pub fn owe_ranking(&mut self) {
+        self.extras.make().is_observer_new = true;
+    }
+
+    #[inline]
+    pub fn owes_ranking(&self) -> bool {
+        self.extras.get().is_some_and(|extras| extras.is_observer_new)
+    }
+
+    /// Weighs the goals for a new observer, unless a thought is about to. This is no thought, so it changes nothing.
+    pub fn tell_owed_ranking(&mut self, context: &mut Context<'_>) {
+        self.extras.make().is_observer_new = false;
+        if !self.decision.choice.is_outdated() && !self.is_commanded() {
+            clear_mask(&mut context.scratch.mask, context.state.len());
+            context.scratch.ranking.clear();
+            self.rank(context);
+            self.tell(Signal::Ranked(context));
         }
     }
 

@@ -3,6 +3,7 @@
 //! A thought always starts from the top. One that must wait for a search ends there, and the next finds that search again.
 
 use super::decision::Standing;
+use super::executor::is_supply;
 use super::seek::Sought;
 use super::watch::covers;
 use super::{
@@ -293,18 +294,15 @@ impl RawAgent {
         }
         // More or less of a supply makes no step needless, unless a goal reads it.
         let tables = context.engine.tables;
-        let is_supply = |bit| {
-            bit >= tables.facts().row_of_bit.len()
-                && tables.indexes().portions.get(tables.expressions().field_at(bit).0) > 0
-                && !covers(&context.scratch.mask, Literal::new(bit, true))
-        };
+        let is_unread_supply =
+            |bit| is_supply(tables, bit) && !covers(&context.scratch.mask, Literal::new(bit, true));
         let is_time = |bit: u32| {
             context.engine.clock().is_some_and(|Clock(field)| {
                 bit as usize / 64 == field.word() && field.mask() >> (bit % 64) & 1 != 0
             })
         };
         let mut changes = self.decision.plan_watch.changes(context.state).peekable();
-        changes.peek().is_none() || !changes.all(|bit| is_time(bit) || is_supply(bit))
+        changes.peek().is_none() || !changes.all(|bit| is_time(bit) || is_unread_supply(bit))
     }
 
     fn give_up(&mut self, goal: &RawAim, cause: SwitchCause) {

@@ -25,7 +25,7 @@ pub(crate) enum Prompt {
 
 impl RawAgent {
     /// Lets time pass, and marks what has become stale. Says whether there is anything else to do in this tick.
-    #[inline]
+    #[inline(always)]
     pub fn notice(
         &mut self,
         level: &Storage,
@@ -61,18 +61,22 @@ impl RawAgent {
     }
 
     /// As [`notice`](Self::notice), where no bit that it watches has changed.
-    #[inline]
+    #[inline(always)]
     pub fn pass_time(&mut self, time: Duration) -> bool {
-        if self.extras.get().is_some() || self.decision.owes_restart {
-            self.run_timers(time);
-        }
+        let owes_ranking =
+            (self.extras.get().is_some() || self.decision.owes_restart) && self.run_timers(time);
         let is_review_due = self.review.advance(time) && self.may_review();
-        is_review_due || !self.decision.is_settled() || self.executor.has_next() || self.is_halting()
+        is_review_due || owes_ranking || self.has_work()
+    }
+
+    #[inline]
+    fn has_work(&self) -> bool {
+        !self.decision.is_settled() || self.executor.has_next() || self.is_halting()
     }
 
     /// Does all of a lone agent's tick if that is only a look for news, in a state that it has seen. Says whether it has.
     pub fn look_idly(&mut self, state: &[u64]) -> bool {
-        let is_idle = self.decision.is_settled() && !self.executor.has_next() && !self.is_halting();
+        let is_idle = !self.has_work() && !self.owes_ranking();
         if let Some(period) = self.rules().reconsider_every.filter(|_| is_idle && self.review.wants_look()) {
             return self.review.look_again(period, state);
         }
@@ -80,19 +84,21 @@ impl RawAgent {
         false
     }
 
+    /// Says whether it owes its observer a ranking.
     #[inline(never)]
-    fn run_timers(&mut self, time: Duration) {
+    fn run_timers(&mut self, time: Duration) -> bool {
         if self.decision.owes_restart && !self.decision.is_seeking {
             self.decision.owes_restart = false;
             self.invalidate();
         }
-        let Some(extras) = self.extras.get_mut() else { return };
+        let Some(extras) = self.extras.get_mut() else { return false };
         let has_lifted_ban = extras.backoff.advance(time);
         self.goals.has_new_options |= has_lifted_ban;
         self.review.has_news |= has_lifted_ban;
         if has_lifted_ban | extras.setbacks.advance(time) | extras.commands.advance(time) {
             self.decision.choice = Standing::Stale;
         }
+        extras.is_observer_new
     }
 
     /// Whether a bit of `changes` is one that its choice or its plan rests on.
@@ -310,6 +316,9 @@ impl RawAgent {
     pub fn tick_alone(&mut self, context: &mut Context<'_>) -> (Option<RawInstance>, bool) {
         if self.needs_monitoring() {
             self.monitor(context);
+        }
+        if self.owes_ranking() {
+            self.tell_owed_ranking(context);
         }
         if self.prompt().is_some() || self.is_review_due() {
             self.think(context);

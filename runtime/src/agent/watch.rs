@@ -33,15 +33,41 @@ fn look(window: u64, words: &[u64]) -> u64 {
     words.get(bit as usize / 64).map_or(0, |word| word >> (bit % 64)) & mask_of(window)
 }
 
+/// The bits of a window that are not as they were seen.
 #[inline]
-fn is_blank(block: &[u64]) -> bool {
-    block.as_array::<BLOCK>().is_some_and(|block| block.iter().fold(0, |all, word| all | word) == 0)
+fn changes_in(window: u64, words: &[u64]) -> u64 {
+    let bit = first_bit(window);
+    words.get(bit as usize / 64).map_or(0, |word| (word >> (bit % 64) ^ window) & mask_of(window))
+}
+
+#[inline]
+fn is_blank(block: &[u64; BLOCK]) -> bool {
+    block.iter().fold(0, |all, word| all | word) == 0
 }
 
 /// Makes it an empty mask of so many words.
 pub(crate) fn clear_mask(mask: &mut Vec<u64>, words: usize) {
-    mask.clear();
     mask.resize(words, 0);
+    let (blocks, rest) = mask.as_chunks_mut::<BLOCK>();
+    for block in blocks {
+        if !is_blank(block) {
+            *block = [0; BLOCK];
+        }
+    }
+    rest.fill(0);
+}
+
+/// Adds windows onto the bits of `mask`, which begins at a word of the state.
+fn add_windows(windows: &mut Vec<u64>, mask: &[u64], first_word: usize, seen: &[u64]) {
+    for (mut bits, word) in mask.iter().copied().zip(first_word..) {
+        while bits != 0 {
+            let start = bits.trailing_zeros();
+            let window = bits >> start & BITS;
+            bits &= !(window << start);
+            let first = 64 * word as u64 + u64::from(start);
+            windows.push(first << (2 * WIDTH) | window << WIDTH | seen[word] >> start & window);
+        }
+    }
 }
 
 /// Whether a mask has the literal's bit.
@@ -55,19 +81,26 @@ impl Watch {
         let mut windows = core::mem::take(&mut self.0).into_vec();
         let room = windows.len();
         windows.clear();
-        for (index, block) in mask.chunks(BLOCK).enumerate().filter(|(_, block)| !is_blank(block)) {
-            for (mut bits, word) in block.iter().copied().zip(BLOCK * index..) {
-                while bits != 0 {
-                    let start = bits.trailing_zeros();
-                    let window = bits >> start & BITS;
-                    bits &= !(window << start);
-                    let first = 64 * word as u64 + u64::from(start);
-                    windows.push(first << (2 * WIDTH) | window << WIDTH | seen[word] >> start & window);
-                }
+        let (blocks, rest) = mask.as_chunks::<BLOCK>();
+        for (index, block) in blocks.iter().enumerate() {
+            if !is_blank(block) {
+                add_windows(&mut windows, block, BLOCK * index, seen);
             }
         }
+        add_windows(&mut windows, rest, BLOCK * blocks.len(), seen);
         windows.resize(windows.len().max(room), UNUSED);
         self.0 = windows.into();
+    }
+
+    /// Watches the same bits as another.
+    pub fn follow(&mut self, other: &Self, seen: &[u64]) {
+        if self.0.len() < other.0.len() {
+            self.0.clone_from(&other.0);
+        }
+        self.clear();
+        for (own, window) in self.0.iter_mut().zip(other.windows()) {
+            *own = window & !BITS | look(window, seen);
+        }
     }
 
     pub fn clear(&mut self) {
@@ -93,13 +126,13 @@ impl Watch {
 
     #[inline]
     pub fn has_changed(&self, state: &[u64]) -> bool {
-        self.windows().any(|window| look(window, state) != window & BITS)
+        self.windows().any(|window| changes_in(window, state) != 0)
     }
 
     /// How many windows come before the first that has changed, if one has.
     #[inline]
     pub fn first_change(&self, state: &[u64]) -> Option<usize> {
-        self.windows().position(|window| look(window, state) != window & BITS)
+        self.windows().position(|window| changes_in(window, state) != 0)
     }
 
     /// Whether it watches a bit of `mask`.
@@ -115,9 +148,8 @@ impl Watch {
 
     /// The bits that have changed.
     pub fn changes(&self, state: &[u64]) -> impl Iterator<Item = u32> {
-        self.windows().flat_map(|window| {
-            ones(look(window, state) ^ window & BITS).map(move |offset| first_bit(window) + offset)
-        })
+        self.windows()
+            .flat_map(|window| ones(changes_in(window, state)).map(move |offset| first_bit(window) + offset))
     }
 
     /// The window that has a bit, and the bit's mask there.

@@ -61,6 +61,8 @@ pub(crate) struct Member {
     pub(super) is_newcomer: bool,
     /// It has been reached from outside, so the next tick looks it over.
     pub is_touched: bool,
+    /// Its claims have been worked out in this tick, and so in the present state.
+    pub(super) is_freshly_staked: bool,
     /// Time does not pass for it, and it keeps its action and its claims.
     pub is_paused: bool,
     /// About how many instructions its turns have taken in the last tick.

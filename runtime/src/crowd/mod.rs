@@ -5,15 +5,16 @@
 //! | Module | Does |
 //! |---|---|
 //! | `members`, `beliefs` | Who is in the crowd, and what each believes |
-//! | `tick`, `turn` | One frame, and one member's turn in it |
+//! | `tick`, `turn`, `visit` | One frame, one member's turn in it, and what that is lent |
 //! | `queue` | Who is next, and how much work is left |
-//! | `claims` | Places at objects, and changes to shared numbers |
-//! | `jobs` | Which jobs are open, who can do them, and who gets them |
+//! | `claims`, `staking` | Places at objects and changes to shared numbers, and when they are entered |
+//! | `jobs`, `awards` | Which jobs are open, who can do them, and who gets them |
 //! | `crews` | Those who do one action together |
 //! | `rivals` | Whose claims are in a member's way, for a recorder |
 //! | `objects` | Pools, and moving to a level that is ground again |
 //! | `rehearsal` | Searches that run ahead of their turn, on other threads |
 
+mod awards;
 mod beliefs;
 mod claims;
 mod crews;
@@ -24,8 +25,10 @@ mod queue;
 #[cfg(feature = "std")]
 mod rehearsal;
 mod rivals;
+mod staking;
 mod tick;
 mod turn;
+mod visit;
 
 pub(crate) use beliefs::{Beliefs, OwnFacts};
 pub(crate) use claims::Claims;
@@ -38,7 +41,7 @@ pub(crate) use queue::Budget;
 #[cfg(feature = "std")]
 pub(crate) use rehearsal::Workers;
 pub(crate) use rivals::{Contested, Rival};
-pub(crate) use turn::Games;
+pub(crate) use visit::Games;
 
 use crate::agent::{HookAnswers, Inquiry, RelevantBits, Schema, Scratch};
 use crate::level::{Generations, Storage};
@@ -101,7 +104,7 @@ struct Workspace {
     #[allow(clippy::vec_box, reason = "desks are large, and move between members and this list")]
     desks: Vec<Box<Desk>>,
     #[cfg(feature = "std")]
-    helpers: Vec<rehearsal::Helper>,
+    rehearsals: rehearsal::Rehearsals,
 }
 
 impl RawCrowd {

@@ -6,12 +6,16 @@
 use crate::search::UNIT;
 use crate::sorted_map::SortedMap;
 
-/// The default budget is this many units, or a tenth more than one for each agent if that is more.
-const LEAST_DEFAULT_BUDGET: u64 = 220;
+/// The default budget is this many units, or one for each agent if that is more.
+const LEAST_DEFAULT_BUDGET: u64 = 112;
 /// After so many ticks in a row that have left urgent tasks undone, one tick goes to those that have waited longest.
 const LONGEST_RUSH: u32 = 3;
 /// The deadlines of spare tasks are so many ticks apart. If all fell due together, they would make characters stand.
 const SPARE_SPACING: u64 = 20;
+/// Spare tasks get one part in so many of a tick's budget at most.
+const SPARE_SHARE: u64 = 4;
+/// Long work that cannot pause does not begin in a tick's last so many units, or in the last quarter of a small budget.
+const RESERVE: u64 = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Urgency {
@@ -101,8 +105,12 @@ impl<T: Copy> Queue<T> {
         }
         let new = self.push(task, urgency, utility);
         if let Some(old) = ticket.replace(new) {
-            self.tasks.remove(&old.max(new));
-            *ticket = Some(old.min(new));
+            self.tasks.remove(&old);
+            self.tasks.remove(&new);
+            // A character that stands must not wait for the share of spare tasks.
+            let is_spare = old.urgency == Urgency::Spare && urgency <= Urgency::Standing;
+            let kept = if is_spare { Ticket { urgency, ..old.min(new) } } else { old.min(new) };
+            self.tasks.insert(*ticket.insert(kept), task);
         }
     }
 
@@ -121,12 +129,18 @@ impl<T: Copy> Queue<T> {
         }
     }
 
-    pub fn first(&self) -> Option<T> {
-        if self.rush < LONGEST_RUSH {
-            return self.tasks.first_key_value().map(|(_, task)| *task);
-        }
-        let urgent = self.tasks.iter().take_while(|(ticket, _)| ticket.urgency == Urgency::Urgent).count();
-        self.tasks.iter().take(urgent + 1).min_by_key(|(ticket, _)| ticket.number).map(|(_, task)| *task)
+    /// The next task and its urgency. Without `may_be_spare`, spare ones are passed over.
+    pub fn first(&self, may_be_spare: bool) -> Option<(T, Urgency)> {
+        let mut tasks =
+            self.tasks.iter().filter(|(ticket, _)| may_be_spare || ticket.urgency != Urgency::Spare);
+        let first = if self.rush < LONGEST_RUSH {
+            tasks.next()
+        } else {
+            let urgent =
+                self.tasks.iter().take_while(|(ticket, _)| ticket.urgency == Urgency::Urgent).count();
+            tasks.take(urgent + 1).min_by_key(|(ticket, _)| ticket.number)
+        };
+        first.map(|(ticket, task)| (*task, ticket.urgency))
     }
 
     /// The tasks in the order in which they are served.
@@ -148,11 +162,13 @@ pub(crate) struct Budget {
     /// What this tick may spend, and has.
     granted: u64,
     pub(super) spent: u64,
+    /// What spare tasks may still spend in this tick.
+    pub(super) spare: u64,
 }
 
 impl Budget {
     pub fn units(&self, agents: usize) -> u64 {
-        self.limit.unwrap_or(LEAST_DEFAULT_BUDGET.max(agents as u64 + agents as u64 / 10))
+        self.limit.unwrap_or(LEAST_DEFAULT_BUDGET.max(agents as u64))
     }
 
     pub(super) fn begin_tick(&mut self, agents: usize) {
@@ -163,6 +179,7 @@ impl Budget {
         self.granted -= repaid;
         self.loan -= repaid;
         self.spent = 0;
+        self.spare = full / SPARE_SHARE;
     }
 
     /// The instructions that are left.
@@ -173,6 +190,16 @@ impl Budget {
     /// The units that are left, rounded up.
     pub(super) fn allowance(&self) -> u64 {
         self.left().div_ceil(UNIT)
+    }
+
+    /// Whether long work that cannot pause had better wait for the next tick.
+    pub(super) fn is_nearly_spent(&self) -> bool {
+        self.left() < (RESERVE * UNIT).min(self.granted / 4)
+    }
+
+    /// The units that are left for a task of some urgency.
+    pub(super) fn allowance_for(&self, urgency: Urgency) -> u64 {
+        if urgency == Urgency::Spare { self.left().min(self.spare).div_ceil(UNIT) } else { self.allowance() }
     }
 
     pub(super) fn charge(&mut self, instructions: u64) {
@@ -208,7 +235,7 @@ mod tests {
     use alloc::vec::Vec;
 
     fn serve(queue: &mut Queue<u32>) -> Option<u32> {
-        let first = queue.first()?;
+        let (first, _) = queue.first(true)?;
         let ticket = *queue.tasks.iter().find(|(_, task)| **task == first)?.0;
         queue.end_tick();
         queue.tasks.remove(&ticket)

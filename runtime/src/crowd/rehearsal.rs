@@ -3,6 +3,8 @@
 //! The play is defined by one thread that serves the queue in order. Other threads only guess which searches are coming: each
 //! lets a copy of a member think until it has set a search up, and runs that. When the member's turn comes, it sets its search
 //! up again, and takes the result only if that is the same problem. A wrong guess costs time, and changes nothing.
+//!
+//! Where each plan changes the claims that the next must mind, most guesses are wrong. The crowd then seldom makes any.
 
 use super::claims::{Replay, View};
 use super::queue::Urgency;
@@ -15,6 +17,8 @@ use std::sync::{Mutex, PoisonError};
 
 /// How many searches are rehearsed at a time. Each needs memory of its own.
 const MOST_REHEARSALS: usize = 64;
+/// After ticks whose guesses were mostly wrong, it makes none for twice as many ticks each time, up to so many.
+const LONGEST_PAUSE: u32 = 128;
 
 /// Threads that can each ask the game's hooks.
 pub(crate) trait Workers {
@@ -22,9 +26,34 @@ pub(crate) trait Workers {
     fn broadcast(&self, work: &(dyn Fn(&mut dyn Games) + Sync));
 }
 
+/// How well guessing pays, and the memory for it. None of this bears on the play.
+#[derive(Default)]
+pub(super) struct Rehearsals {
+    helpers: Vec<Helper>,
+    /// The units that have been searched ahead in this tick, and those of them that turns have used.
+    searched: u64,
+    pub used: u64,
+    /// The ticks of the last pause, and how many of them are left.
+    pause: u32,
+    pause_left: u32,
+}
+
+impl Rehearsals {
+    pub fn end_tick(&mut self) {
+        self.pause_left = self.pause_left.saturating_sub(1);
+        if self.searched > 0 {
+            let has_paid = 4 * self.used >= 3 * self.searched;
+            self.pause = if has_paid { self.pause / 2 } else { (2 * self.pause).clamp(1, LONGEST_PAUSE) };
+            self.pause_left = if has_paid { 0 } else { self.pause };
+        }
+        self.searched = 0;
+        self.used = 0;
+    }
+}
+
 /// The memory of one thread.
 #[derive(Default)]
-pub(super) struct Helper {
+struct Helper {
     scratch: Scratch,
     answers: HookAnswers,
     replay: Replay,
@@ -41,6 +70,9 @@ struct Rehearsal {
 impl RawCrowd {
     /// Rehearses the next searches, unless that has been done for the first of them.
     pub fn rehearse(&mut self, workers: &dyn Workers) {
+        if self.workspace.rehearsals.pause_left > 0 {
+            return;
+        }
         let mut upcoming = self.upcoming_searches();
         if upcoming.len() < 2 {
             return;
@@ -48,7 +80,7 @@ impl RawCrowd {
         let mut desk = || self.workspace.desks.pop().unwrap_or_default();
         let mut rehearsals: Vec<_> =
             upcoming.drain(..).map(|(slot, job)| Rehearsal { slot, job, desk: desk() }).collect();
-        let helpers = Mutex::new(core::mem::take(&mut self.workspace.helpers));
+        let helpers = Mutex::new(core::mem::take(&mut self.workspace.rehearsals.helpers));
         // With the units that are left. A search that the tick will not get to is not worth a guess.
         let waiting = Mutex::new((rehearsals.iter_mut(), self.budget.allowance()));
         workers.broadcast(&|games| {
@@ -67,8 +99,11 @@ impl RawCrowd {
             }
             helpers.lock().unwrap_or_else(PoisonError::into_inner).push(helper);
         });
-        self.workspace.helpers = helpers.into_inner().unwrap_or_else(PoisonError::into_inner);
+        self.workspace.rehearsals.helpers = helpers.into_inner().unwrap_or_else(PoisonError::into_inner);
         for Rehearsal { slot, desk, .. } in rehearsals {
+            // Setting a search up is work too, also where none comes of it.
+            self.workspace.rehearsals.searched +=
+                if desk.inquiry.is_rehearsed { desk.inquiry.work } else { 1 };
             self.members[slot].rehearsed = Some(desk);
         }
     }

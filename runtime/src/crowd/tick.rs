@@ -21,7 +21,17 @@ impl RawCrowd {
         self.muster_crews();
         self.notice(time, games);
         let has_budget = self.budget.allowance() > 0;
-        while let Some(task) = self.queue.first().filter(|_| self.budget.allowance() > 0) {
+        while self.budget.allowance() > 0
+            && let Some((task, urgency)) = self.queue.first(self.budget.spare > 0)
+        {
+            if let Task::Search(slot) = task
+                && self.budget.is_nearly_spent()
+                && urgency != Urgency::Urgent
+                && self.jobs.is_some()
+                && self.members[slot].wants_whole_survey()
+            {
+                break;
+            }
             if matches!(task, Task::Search(_) | Task::Award) {
                 prepare(self);
             }
@@ -36,13 +46,14 @@ impl RawCrowd {
                     self.with_game(slot, games, &mut |crowd, game| crowd.take_turn(slot, Turn::Think, game))
                 }
                 Task::Search(slot) => {
-                    let turn = Turn::Search(
-                        self.members[slot].search.map_or(Urgency::Standing, |ticket| ticket.urgency),
-                    );
+                    let turn = Turn::Search(urgency);
                     self.with_game(slot, games, &mut |crowd, game| crowd.take_turn(slot, turn, game));
                 }
                 Task::Award => self.award_job(games),
                 Task::Ground => self.ground(games),
+            }
+            if urgency == Urgency::Spare {
+                self.budget.spare = self.budget.spare.saturating_sub(self.budget.spent - spent);
             }
             if let Some(slot) = worker {
                 self.members[slot].effort += self.budget.spent - spent;
@@ -51,6 +62,8 @@ impl RawCrowd {
         if has_budget {
             self.queue.end_tick();
         }
+        #[cfg(feature = "std")]
+        self.workspace.rehearsals.end_tick();
         self.muster_crews();
         self.give_halts();
         self.give_starts(games);
@@ -71,6 +84,7 @@ impl RawCrowd {
         self.tell_evictions();
         let (has_jobs, has_changes) =
             (!self.schema.jobs.is_empty(), !self.beliefs.changed_words().is_empty());
+        let disturbed = self.board.barriers.take_disturbed(has_changes.then_some(self.beliefs.changes()));
         for slot in 0..self.members.slots() {
             let Some(member) = self.members.at(slot).filter(|member| !member.is_paused) else { continue };
             if !member.agent.generations().is(&self.generations) {
@@ -78,25 +92,30 @@ impl RawCrowd {
             }
             let (is_touched, has_own_news) =
                 (core::mem::take(&mut member.is_touched), core::mem::take(&mut member.own.has_changed));
+            member.is_freshly_staked = false;
             member.is_newcomer &= !has_own_news && !is_touched;
             let (changes, seeker) = (self.beliefs.changes(), &mut member.seeker);
-            let has_job_news = has_jobs && seeker.is_watch_due(has_own_news, has_changes.then_some(changes));
-            let is_restless =
-                if is_touched || has_own_news || has_job_news || has_changes && member.agent.watches(changes)
-                {
-                    let state = self.beliefs.load(&member.own);
-                    seeker.is_stale |= has_job_news && seeker.watch.has_changed(state);
-                    member.agent.notice(&self.level, &self.generations, state, time)
-                } else {
-                    member.agent.pass_time(time)
-                };
+            let is_restless = if is_touched || has_own_news || has_changes && member.agent.watches(changes) {
+                let state = self.beliefs.load(&member.own);
+                seeker.is_stale |= has_own_news && seeker.watch.has_changed(state);
+                member.agent.notice(&self.level, &self.generations, state, time)
+            } else {
+                member.agent.pass_time(time)
+            };
             if has_jobs {
-                seeker.advance(time);
+                seeker.advance(time, disturbed);
                 seeker.is_stale |= member.agent.take_new_options();
             }
             if is_restless && member.agent.needs_monitoring() {
                 self.with_game(slot, games, &mut |crowd, game| {
                     crowd.visit(slot, game, 0, &mut |member, context, _| member.agent.monitor(context));
+                });
+            }
+            if is_restless && self.members[slot].agent.owes_ranking() {
+                self.with_game(slot, games, &mut |crowd, game| {
+                    crowd.visit(slot, game, 0, &mut |member, context, _| {
+                        member.agent.tell_owed_ranking(context)
+                    });
                 });
             }
             if is_touched {
@@ -170,7 +189,9 @@ impl RawCrowd {
             return true;
         }
         // One who waits tries again to take the place over.
-        self.stake(slot, game);
+        if !self.members[slot].has_exact_claims() {
+            self.stake(slot, game);
+        }
         let objects = self.level.tables().claims().places.get(operator.0);
         let member = &mut self.members[slot];
         match self.ledger.admit(slot, objects) {
@@ -183,8 +204,14 @@ impl RawCrowd {
     }
 
     pub(super) fn begin_step(&mut self, slot: usize, game: &mut dyn Game) {
+        let has_exact_claims = self.members[slot].has_exact_claims();
         self.visit(slot, game, 0, &mut |member, context, _| member.agent.start(context));
-        self.stake(slot, game);
+        if has_exact_claims {
+            self.members[slot].agent.set_staked(true);
+            self.ledger.begin_step(slot);
+        } else {
+            self.stake(slot, game);
+        }
         self.orders.extend(self.run(self.members.id(slot)).map(|run| (true, run)));
     }
 }

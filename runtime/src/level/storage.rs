@@ -75,7 +75,9 @@ impl PartialEq for Storage {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Static(own), Self::Static(other)) => core::ptr::eq(**own, **other),
+            (Self::Static(own), Self::Static(other)) => {
+                core::ptr::eq(*own, *other) || core::ptr::eq(**own, **other)
+            }
             #[cfg(feature = "load")]
             (Self::Shared(own), Self::Shared(other)) => Arc::ptr_eq(own, other),
             #[cfg(feature = "load")]

@@ -1,7 +1,6 @@
 //! Reads an agent's log, and gives it one if it has none.
 //!
-//! `set_event_log` has the agent think again, which takes from a crowd's budget and so changes the play. Here the goals are
-//! weighed for the new log outside any thought.
+//! `set_event_log` weighs the goals for a new log at the next tick. A recorder needs them in this frame.
 
 use crate::agent::{Context, Observer, RawAgent, Signal, clear_mask};
 use crate::typed::agent::events::EventLog;

@@ -35,7 +35,7 @@ pub(crate) fn raw(instance: impl Instance) -> RawInstance {
 #[inline]
 pub(crate) fn typed<I: Instance>(raw: &RawInstance) -> I {
     let mut arguments = raw.arguments.iter();
-    I::from_parts(raw.declaration, raw.arguments.iter().map(|argument| argument.object)).map_ids(&mut |id| {
+    I::from_parts(raw.declaration, arguments.clone().map(|argument| argument.object)).map_ids(&mut |id| {
         arguments.find(|argument| argument.object == id.number).map_or(id, |argument| Id::from(*argument))
     })
 }

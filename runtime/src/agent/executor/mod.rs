@@ -5,7 +5,7 @@ mod validation;
 
 pub(super) use outcome::Change;
 pub(crate) use validation::Fault;
-pub(super) use validation::{PRUNING_EFFORT, first_breach};
+pub(super) use validation::{PRUNING_EFFORT, first_breach, is_supply};
 
 use crate::engine::Engine;
 use crate::engine::applicable_row;

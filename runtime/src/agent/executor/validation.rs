@@ -46,6 +46,12 @@ pub(in crate::agent) fn first_breach(
     })
 }
 
+/// Whether a bit is of a number that actions only use up.
+pub(in crate::agent) fn is_supply(tables: Tables<'_>, bit: u32) -> bool {
+    bit >= tables.facts().row_of_bit.len()
+        && tables.indexes().portions.get(tables.expressions().field_at(bit).0) > 0
+}
+
 impl Executor {
     /// The `while:` of the ongoing action, if it has one.
     pub fn invariant(&self, tables: Tables<'_>) -> Option<NodeId> {

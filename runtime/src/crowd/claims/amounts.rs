@@ -5,6 +5,7 @@
 
 use super::{Ledger, Right};
 use crate::agent::Stance;
+use alloc::vec::Vec;
 use bitplan_tables::{Field, FieldId, OperatorId};
 
 /// What one step will do to one number.
@@ -34,14 +35,75 @@ pub(super) enum Extent {
     All,
 }
 
-impl Spread {
-    pub fn of<'a>(amounts: impl Iterator<Item = &'a Amount>) -> Self {
-        amounts.fold(Self::default(), |Self { down, up }, amount| Self {
-            down: down + amount.change.min(0),
-            up: up + amount.change.max(0),
-        })
+/// The claims on one number.
+pub(super) struct Tally {
+    pub field: Field,
+    amounts: Vec<Amount>,
+    total: Spread,
+    /// A Bloom filter of the holders.
+    holders: u128,
+}
+
+impl Tally {
+    /// `amounts` is empty, and only lends its memory.
+    pub fn new(field: Field, amounts: Vec<Amount>) -> Self {
+        Self { field, amounts, total: Spread::default(), holders: 0 }
     }
 
+    #[inline]
+    pub fn amounts(&self) -> &[Amount] {
+        &self.amounts
+    }
+
+    #[inline]
+    pub fn total(&self) -> Spread {
+        self.total
+    }
+
+    /// It is false only if the member has no claim here.
+    #[inline]
+    pub fn may_have(&self, slot: usize) -> bool {
+        self.holders >> (slot % 128) & 1 != 0
+    }
+
+    #[inline]
+    pub fn is_in(&self, mask: &[u64]) -> bool {
+        mask[self.field.word()] & self.field.mask() != 0
+    }
+
+    pub fn push(&mut self, amount: Amount) {
+        self.total.add(amount.change);
+        self.holders |= 1 << (amount.holder % 128);
+        self.amounts.push(amount);
+    }
+
+    fn retain(&mut self, keep: impl FnMut(&Amount) -> bool) {
+        self.amounts.retain(keep);
+        self.total = Spread::default();
+        self.holders = 0;
+        for amount in &self.amounts {
+            self.total.add(amount.change);
+            self.holders |= 1 << (amount.holder % 128);
+        }
+    }
+
+    /// A member's first step has started.
+    pub fn begin_step(&mut self, slot: usize) {
+        for amount in self.amounts.iter_mut().filter(|amount| amount.holder == slot) {
+            amount.is_running = amount.step == 0;
+            amount.step = amount.step.saturating_sub(1);
+        }
+    }
+}
+
+impl Spread {
+    #[inline]
+    pub fn add(&mut self, change: i64) {
+        self.down += change.min(0);
+        self.up += change.max(0);
+    }
+
+    #[inline]
     pub fn apply(self, extent: Extent, field: Field, state: &mut [u64]) {
         let change = match extent {
             Extent::Decreases => self.down,
@@ -53,27 +115,50 @@ impl Spread {
 }
 
 impl Ledger {
+    #[inline]
     pub(super) fn right_to_amount(&self, stance: Stance, amount: &Amount) -> Option<Right> {
         self.right(stance, amount.holder, amount.arrival).filter(|_| !amount.is_running)
     }
 
     pub(super) fn drop_amounts(&mut self, field: FieldId, slot: usize) {
-        let Some(amounts) = self.amounts.get_mut(&field) else { return };
-        amounts.retain(|amount| amount.holder != slot);
-        if amounts.is_empty() {
-            self.spare_amounts.extend(self.amounts.remove(&field));
+        let Some(tally) = self.amounts.get_mut(&field) else { return };
+        tally.retain(|amount| amount.holder != slot);
+        if tally.amounts.is_empty()
+            && let Some(tally) = self.amounts.remove(&field)
+        {
+            self.spare_amounts.push(tally.amounts);
         }
     }
 
     /// Drops the claims on numbers of a member's steps from this one on.
     pub(in crate::crowd) fn evict_amounts(&mut self, slot: usize, step: usize) {
         for field in &self.stakes[slot].fields {
-            if let Some(amounts) = self.amounts.get_mut(field) {
-                amounts.retain(|amount| amount.holder != slot || amount.is_running || amount.step < step);
+            if let Some(tally) = self.amounts.get_mut(field) {
+                tally.retain(|amount| amount.holder != slot || amount.is_running || amount.step < step);
             }
         }
     }
 }
 
 #[cfg(feature = "serde")]
-crate::image::image!(Amount: holder, change, operator, is_running, step, arrival);
+mod images {
+    use super::*;
+    use crate::image::{Image, Reader, image};
+
+    image!(Amount: holder, change, operator, is_running, step, arrival);
+
+    impl Image for Tally {
+        fn write(&self, image: &mut Vec<u32>) {
+            (self.field.bit, i64::from(self.field.min), i64::from(self.field.max)).write(image);
+            self.amounts.write(image);
+        }
+
+        fn read(image: &mut Reader<'_>) -> Option<Self> {
+            let (bit, min, max): (u32, i64, i64) = Image::read(image)?;
+            let field = Field { bit, min: min.try_into().ok()?, max: max.try_into().ok()? };
+            let mut tally = Self::new(field, Vec::new());
+            Vec::read(image)?.into_iter().for_each(|amount| tally.push(amount));
+            Some(tally)
+        }
+    }
+}

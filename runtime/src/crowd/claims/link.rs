@@ -1,6 +1,7 @@
 //! The way into the code for claims. Only a domain that has some names it, so other games do not link it.
 
-use super::view::{Terms, View};
+use super::View;
+use super::terms::Terms;
 use crate::agent::{Attempt, Course, Restrictions, Stance};
 use crate::crowd::RawCrowd;
 use crate::engine::{Engine, Game, Target};
@@ -26,7 +27,8 @@ impl Claims {
         settle: |view, engine, stance, state| view.settle_amounts(engine, stance, state),
         fingerprint: |view, engine, state, mask| view.hash_amounts(engine, state, mask),
         prepare: |view, engine, state, attempt, target, start, restrictions| {
-            view.restrict(engine, state, attempt, target, start, restrictions);
+            view.restrict_places(engine, state, attempt, restrictions);
+            view.restrict_amounts(engine, attempt, target, start);
         },
         acquire: |view, engine, course, target, attempt| {
             view.acquire_places(engine, course, attempt)

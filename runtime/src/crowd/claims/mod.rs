@@ -6,8 +6,11 @@
 
 mod amounts;
 mod link;
+mod numbers;
 mod places;
 mod stake;
+mod terms;
+mod users;
 mod view;
 
 pub(crate) use link::Claims;
@@ -16,34 +19,27 @@ pub(super) use stake::Replay;
 pub(super) use view::View;
 
 use super::crews::Roster;
-use crate::agent::{NoHooks, Stance, is_far_above};
-use crate::engine::{Engine, Write};
-use crate::sort::sort;
+use crate::agent::{Stance, is_far_above};
+use crate::engine::Write;
 use crate::sorted_map::SortedMap;
 use alloc::vec::Vec;
-use amounts::Amount;
-use bitplan_tables::{FieldId, Input, Literal, OperatorId, Tables, ones};
-use fixedbitset::FixedBitSet;
+use amounts::{Amount, Tally};
+use bitplan_tables::{FieldId, OperatorId, Tables};
 use places::Hold;
+use users::Users;
 
 #[derive(Default)]
 pub(crate) struct Ledger {
     /// Without it, the domain claims nothing.
     pub claims: Option<&'static Claims>,
-    /// Each object with each operator that claims it, sorted.
-    users: Vec<(u32, OperatorId)>,
-    /// Those of them whose precondition reads a shared fact, which a holder may use up.
-    shared_readers: FixedBitSet,
-    /// The bits that say where a character is, and the least that it can cost to set one.
-    position: Vec<u64>,
-    shortest_move: u64,
+    users: Users,
     /// The rows of the facts that claim what they hold.
     holding_facts: Vec<u32>,
     /// The objects that do not have one place.
     places: SortedMap<u32, u32>,
     /// For each object, the holders of its places, and then those who wait.
     lines: SortedMap<u32, Vec<Hold>>,
-    amounts: SortedMap<FieldId, Vec<Amount>>,
+    amounts: SortedMap<FieldId, Tally>,
     /// Empty lists, which keep their memory.
     spare_lines: Vec<Vec<Hold>>,
     spare_amounts: Vec<Vec<Amount>>,
@@ -65,6 +61,7 @@ struct Stake {
     /// That of its goal.
     utility: f32,
     objects: Vec<u32>,
+    /// The numbers, each once.
     fields: Vec<FieldId>,
     /// What its steps write to shared facts, in order.
     writes: Vec<Write>,
@@ -101,11 +98,7 @@ impl Ledger {
     /// Reads the tables. Lines outlive a new grounding, since objects keep their ids.
     pub(super) fn index(&mut self, tables: Tables<'_>, own_mask: &[u64]) {
         let (claims, facts, names) = (tables.claims(), tables.facts(), tables.names());
-        let users = |operator| claims.places.get(operator).map(move |object| (object, OperatorId(operator)));
-        self.users = (0..claims.places.len()).flat_map(users).collect();
-        sort(&mut self.users);
-        self.shared_readers = shared_readers(tables, own_mask, &self.users);
-        self.chart(tables);
+        self.users = Users::new(tables, own_mask);
         self.holding_facts = claims.facts.iter().flat_map(|fact| facts.rows.of(fact)).collect();
         self.places.retain(|object, _| names.name_of(*object).is_some());
         self.lines.retain(|object, _| names.name_of(*object).is_some());
@@ -117,31 +110,6 @@ impl Ledger {
         self.removed.retain(|object| names.name_of(*object).is_some());
         self.doom(tables, &[]);
         self.has_changed = true;
-    }
-
-    fn chart(&mut self, tables: Tables<'_>) {
-        let (routes, indexes, operators) = (tables.routes(), tables.indexes(), tables.operators());
-        self.position = (0..routes.end_word).map(|word| routes.position.word(word)).collect();
-        let bits = self
-            .position
-            .iter()
-            .zip(0..)
-            .flat_map(|(bits, word)| ones(*bits).map(move |bit| 64 * word + bit));
-        let moves =
-            bits.flat_map(|bit| indexes.writers.get(indexes.list_of_literal(Literal::new(bit, true))));
-        let mut shortest = u32::MAX;
-        for operator in moves {
-            shortest = shortest.min(operators.get(OperatorId(operator)).price().plain_cost().unwrap_or(0));
-            if shortest == 0 {
-                break;
-            }
-        }
-        self.shortest_move = shortest.into();
-    }
-
-    /// Whether a literal says that the character is in some place.
-    fn is_position(&self, literal: Literal) -> bool {
-        literal.value() && self.position.get(literal.word()).is_some_and(|bits| bits & literal.mask() != 0)
     }
 
     /// Closes the operators that name these objects, until the level is ground without them.
@@ -177,7 +145,7 @@ impl Ledger {
 
     /// The member of each claimed change to a number.
     pub(super) fn claimants(&self, field: FieldId) -> impl Iterator<Item = usize> {
-        self.amounts.get(&field).into_iter().flatten().map(|amount| amount.holder)
+        self.amounts.get(&field).into_iter().flat_map(Tally::amounts).map(|amount| amount.holder)
     }
 
     pub fn watches_facts(&self) -> bool {
@@ -196,6 +164,7 @@ impl Ledger {
     }
 
     /// Whether an agent may take over a claim that is not firm, and that `holder` gets to at the cost `arrival`.
+    #[inline]
     fn right(&self, stance: Stance, holder: usize, arrival: u64) -> Option<Right> {
         let utility = self.stakes[holder].utility;
         if is_far_above(stance.utility, utility, stance.margin) {
@@ -210,24 +179,6 @@ impl Ledger {
     pub(super) fn withdraw(&mut self, slot: usize) {
         self.enter(slot, &Replay::default(), 0.0);
     }
-}
-
-fn shared_readers(tables: Tables<'_>, own_mask: &[u64], users: &[(u32, OperatorId)]) -> FixedBitSet {
-    let hooks = &mut NoHooks;
-    let engine = &mut Engine::new(tables, hooks, None);
-    let is_shared = |literal: Literal| own_mask[literal.word()] & literal.mask() == 0;
-    let reads_shared = |id: &OperatorId| {
-        let operators = tables.operators();
-        let operator = operators.get(*id);
-        let mut reads = operator.pre().any(is_shared);
-        engine.reads(operator.condition(), &mut |expressions, input| match input {
-            Input::Literal(literal) => reads |= is_shared(literal),
-            Input::Field(field) => reads |= is_shared(Literal::new(expressions.field(field).bit, true)),
-            Input::Hook => {}
-        });
-        reads
-    };
-    users.iter().map(|(_, id)| *id).filter(reads_shared).map(OperatorId::index).collect()
 }
 
 #[cfg(feature = "serde")]

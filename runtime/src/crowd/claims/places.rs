@@ -32,14 +32,43 @@ impl Hold {
     fn has_no_end(&self) -> bool {
         self.is_standing || self.will_stand
     }
+
+    /// When its use ends, if its place is free at `vacancy`.
+    #[inline]
+    fn end_after(&self, vacancy: u64) -> u64 {
+        if self.has_no_end() {
+            u64::MAX
+        } else {
+            self.arrival.max(vacancy).saturating_add(self.end - self.arrival)
+        }
+    }
+}
+
+/// When a place is free, after each waiter in turn has taken the one that is free first.
+fn first_vacancy(holders: &[Hold], waiters: &[Hold]) -> u64 {
+    let mut vacancies: SmallVec<[u64; 8]> = holders.iter().map(|hold| hold.end_after(0)).collect();
+    for hold in waiters {
+        if let Some(vacancy) = vacancies.iter_mut().min() {
+            *vacancy = hold.end_after(*vacancy);
+        }
+    }
+    vacancies.iter().copied().min().unwrap_or(u64::MAX)
+}
+
+/// The claims on one object.
+#[derive(Clone, Copy)]
+pub(super) struct Line<'a> {
+    pub holds: &'a [Hold],
+    places: usize,
 }
 
 /// How an object stands to one agent.
+#[derive(Clone, Copy)]
 pub(super) enum Access<'a> {
     Free,
     TakenOver(Right),
     /// With the cost of the wait, and the claims that come first.
-    Wait(u64, SmallVec<[&'a Hold; 8]>),
+    Wait(u64, &'a [Hold]),
     Closed,
 }
 
@@ -52,7 +81,11 @@ pub(in crate::crowd) enum Admission {
 }
 
 impl Ledger {
+    #[inline]
     pub fn places(&self, object: u32) -> usize {
+        if self.places.is_empty() {
+            return 1;
+        }
         self.places.get(&object).map_or(1, |places| *places as usize)
     }
 
@@ -77,40 +110,60 @@ impl Ledger {
         self.lines.get(&object).map_or(&[], |line| line)
     }
 
+    pub(super) fn line_at(&self, object: u32) -> Line<'_> {
+        Line { holds: self.line(object), places: self.places(object) }
+    }
+
+    /// The objects at which no place is free.
+    pub(super) fn full_lines(&self) -> impl Iterator<Item = (u32, Line<'_>)> {
+        // Both maps are in the order of the objects.
+        let mut unusual = self.unusual_places().peekable();
+        let lines = self.lines.iter().map(move |(&object, holds)| {
+            while unusual.next_if(|(other, _)| *other < object).is_some() {}
+            let places =
+                unusual.next_if(|(other, _)| *other == object).map_or(1, |(_, places)| places as usize);
+            (object, Line { holds, places })
+        });
+        let shut =
+            self.places.iter().filter(|(object, places)| **places == 0 && self.lines.get(object).is_none());
+        let shut = shut.map(|(object, _)| (*object, Line { holds: &[], places: 0 }));
+        lines.filter(|(_, line)| line.holds.len() >= line.places).chain(shut)
+    }
+
     fn line_mut(&mut self, object: u32) -> &mut Vec<Hold> {
         self.lines.get_or_insert_with(object, || self.spare_lines.pop().unwrap_or_default())
     }
 
+    #[inline]
     fn right_to(&self, stance: Stance, hold: &Hold) -> Option<Right> {
         self.right(stance, hold.holder.filter(|_| !hold.is_firm())?, hold.arrival)
     }
 
-    pub(super) fn access(&self, slot: usize, stance: Stance, object: u32) -> Access<'_> {
-        let (line, places) = (self.line(object), self.places(object));
-        let ahead = &line[..line.iter().position(|hold| hold.holder == Some(slot)).unwrap_or(line.len())];
-        if ahead.len() < places {
-            return Access::Free;
+    pub(super) fn access<'a>(
+        &self,
+        slot: usize,
+        stance: Stance,
+        Line { holds, places }: Line<'a>,
+    ) -> Access<'a> {
+        let ahead = &holds[..holds.iter().position(|hold| hold.holder == Some(slot)).unwrap_or(holds.len())];
+        let Some((holders, waiters)) = ahead.split_at_checked(places) else { return Access::Free };
+        let (mut is_race, mut wait) = (false, u64::MAX);
+        for hold in holders {
+            match self.right_to(stance, hold) {
+                Some(Right::Rank) => return Access::TakenOver(Right::Rank),
+                Some(Right::Nearness) => is_race = true,
+                None => wait = wait.min(hold.end_after(0)),
+            }
         }
-        let (holders, waiters) = ahead.split_at(places);
-        if let Some(right) =
-            holders.iter().filter_map(|hold| self.right_to(stance, hold)).min_by_key(|right| *right as u8)
-        {
-            return Access::TakenOver(right);
+        if is_race {
+            return Access::TakenOver(Right::Nearness);
         }
         let by_rank = Stance { arrival: u64::MAX, ..stance };
-        let waiters = waiters.iter().take_while(|hold| self.right_to(by_rank, hold).is_none());
-        let first: SmallVec<[&Hold; 8]> = holders.iter().chain(waiters).collect();
-        // Each in turn takes the place that is free first.
-        let mut free: SmallVec<[u64; 8]> = SmallVec::from_elem(0, places);
-        for hold in &first {
-            let Some(place) = free.iter_mut().min() else { break };
-            let end = hold.arrival.max(*place).saturating_add(hold.end - hold.arrival);
-            *place = if hold.has_no_end() { u64::MAX } else { end };
+        let count = waiters.iter().take_while(|hold| self.right_to(by_rank, hold).is_none()).count();
+        if count > 0 {
+            wait = first_vacancy(holders, &waiters[..count]);
         }
-        free.into_iter()
-            .min()
-            .filter(|wait| *wait < u64::MAX)
-            .map_or(Access::Closed, |wait| Access::Wait(wait, first))
+        if wait < u64::MAX { Access::Wait(wait, &ahead[..places + count]) } else { Access::Closed }
     }
 
     /// Puts a member's claim into an object's line, or brings it up to date, and moves it as far forward as it may go.
@@ -192,7 +245,7 @@ impl Ledger {
             };
             match line[..places].iter().position(is_idle) {
                 Some(other) => swaps.push((object, other, own)),
-                None if matches!(self.access(slot, Stance::MEEK, object), Access::Closed) => {
+                None if matches!(self.access(slot, Stance::MEEK, self.line_at(object)), Access::Closed) => {
                     return Admission::Refused(object);
                 }
                 None => return Admission::Wait(object),

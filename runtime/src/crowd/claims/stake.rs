@@ -1,7 +1,7 @@
 //! Works out a member's claims by running its plan in the imagination.
 
 use super::Ledger;
-use super::amounts::Amount;
+use super::amounts::{Amount, Tally};
 use super::places::Hold;
 use crate::agent::Course;
 use crate::effort;
@@ -11,14 +11,14 @@ use crate::level::slot_of;
 use crate::random::combine;
 use alloc::{borrow::ToOwned, vec::Vec};
 use bitplan_tables::model::Value;
-use bitplan_tables::{Facts, FieldId, OperatorId};
+use bitplan_tables::{Facts, Field, FieldId, OperatorId};
 
 /// The claims of one course, and the memory to find them.
 #[derive(Default)]
 pub(in crate::crowd) struct Replay {
     /// Each with its object, and the operator of its first use.
     pub(super) holds: Vec<(u32, Option<OperatorId>, Hold)>,
-    pub(super) amounts: Vec<(FieldId, Amount)>,
+    pub(super) amounts: Vec<(FieldId, Field, Amount)>,
     pub(super) writes: Vec<Write>,
     state: Vec<u64>,
     step_writes: Vec<Write>,
@@ -92,8 +92,8 @@ impl Replay {
                 engine.cost(operator, &self.state)
             };
             let (end, is_own) = (arrival + u64::from(cost), !ledger.is_claimed_for(slot, operator));
-            if !is_first {
-                self.step_writes.extend(engine.clock_write(operator, &self.state));
+            if !is_first && let Some(write) = engine.clock_write(operator, &self.state) {
+                self.step_writes.push(write);
             }
             let (step, first_amount) = (place.saturating_sub(usize::from(is_running)), self.amounts.len());
             for field in (is_own && !claims.numbers.is_empty())
@@ -101,22 +101,19 @@ impl Replay {
                 .into_iter()
                 .flatten()
             {
-                let change = -engine.expressions.field(FieldId(field)).get(&self.state);
-                self.amounts.push((
-                    FieldId(field),
-                    Amount { holder: slot, change, operator, is_running: is_first, step, arrival },
-                ));
+                let (id, field) = (FieldId(field), engine.expressions.field(FieldId(field)));
+                let change = -field.get(&self.state);
+                let amount = Amount { holder: slot, change, operator, is_running: is_first, step, arrival };
+                self.amounts.push((id, field, amount));
             }
             for &(word, mask, bits) in &self.step_writes {
                 self.state[word] = self.state[word] & !mask | bits;
-                self.writes.extend((mask & !own_mask[word] != 0).then_some((
-                    word,
-                    mask & !own_mask[word],
-                    bits & !own_mask[word],
-                )));
+                if mask & !own_mask[word] != 0 {
+                    self.writes.push((word, mask & !own_mask[word], bits & !own_mask[word]));
+                }
             }
-            for (field, amount) in &mut self.amounts[first_amount..] {
-                amount.change += engine.expressions.field(*field).get(&self.state);
+            for (_, field, amount) in &mut self.amounts[first_amount..] {
+                amount.change += field.get(&self.state);
             }
             for object in (is_own && !claims.places.is_empty())
                 .then(|| claims.places.get(operator.0))
@@ -138,7 +135,7 @@ impl Replay {
             arrival = end;
             engine.effort += effort::crowd::STAKE_STEP;
         }
-        self.amounts.retain(|(_, amount)| amount.change != 0);
+        self.amounts.retain(|(.., amount)| amount.change != 0);
     }
 }
 
@@ -153,25 +150,50 @@ impl Ledger {
             self.leave_line(object, slot);
         }
         stake.fields.drain(..).for_each(|field| self.drop_amounts(field, slot));
-        let mut digest = 0;
+        let mut digest = 0u64;
         for &(object, _, hold) in &replay.holds {
             self.line_up(object, hold, margin);
             stake.objects.push(object);
-            digest = combine(
-                digest,
-                u64::from(object) << 2 | u64::from(hold.is_standing) << 1 | u64::from(hold.is_running),
-            );
+            digest = digest.wrapping_add(hash_of(object, &hold));
         }
-        for &(field, amount) in &replay.amounts {
-            self.amounts
-                .get_or_insert_with(field, || self.spare_amounts.pop().unwrap_or_default())
-                .push(amount);
-            stake.fields.push(field);
-            digest = combine(combine(digest, field.0.into()), amount.change as u64);
+        for &(id, field, amount) in &replay.amounts {
+            let make = || Tally::new(field, self.spare_amounts.pop().unwrap_or_default());
+            self.amounts.get_or_insert_with(id, make).push(amount);
+            if !stake.fields.contains(&id) {
+                stake.fields.push(id);
+            }
+            digest = digest.wrapping_add(combine(combine(1, id.0.into()), amount.change as u64));
         }
         stake.writes.clone_from(&replay.writes);
         stake.is_stalled = false;
         self.has_changed |= core::mem::replace(&mut stake.digest, digest) != digest;
         self.stakes[slot] = stake;
     }
+
+    /// A member's first step has started, in the state for which its claims were entered. This spares another replay.
+    pub(in crate::crowd) fn begin_step(&mut self, slot: usize) {
+        let Some(stake) = self.stakes.get_mut(slot) else { return };
+        let digest = stake.digest;
+        for object in &stake.objects {
+            let mut holds = self.lines.get_mut(object).into_iter().flatten();
+            let Some(hold) = holds.find(|hold| hold.holder == Some(slot) && !hold.is_standing) else {
+                continue;
+            };
+            stake.digest = stake.digest.wrapping_sub(hash_of(*object, hold));
+            hold.is_running = hold.step == 0;
+            hold.step = hold.step.saturating_sub(1);
+            stake.digest = stake.digest.wrapping_add(hash_of(*object, hold));
+        }
+        for field in &stake.fields {
+            if let Some(tally) = self.amounts.get_mut(field) {
+                tally.begin_step(slot);
+            }
+        }
+        self.has_changed |= stake.digest != digest;
+    }
+}
+
+/// A hash of what others can see of a hold.
+fn hash_of(object: u32, hold: &Hold) -> u64 {
+    combine(2, u64::from(object) << 2 | u64::from(hold.is_standing) << 1 | u64::from(hold.is_running))
 }

@@ -25,8 +25,6 @@ pub(crate) struct Postings {
     pub open: FixedBitSet,
     /// A word of shared bits, a job, and the bits there that it reads. Sorted.
     readers: Vec<(u32, u32, u64)>,
-    /// The bits of a member's own that some job reads.
-    pub own_reads: Vec<u64>,
     /// The latest jobs to have opened or changed, and how many there have ever been.
     news: VecDeque<u32>,
     pub revision: u64,
@@ -37,10 +35,14 @@ pub(crate) struct Postings {
 
 /// Whether each part reads nothing but shared facts.
 #[derive(Clone, Copy)]
-struct Common {
-    want: bool,
-    trigger: bool,
-    invariant: bool,
+pub(super) struct Common {
+    pub want: bool,
+    pub trigger: bool,
+    pub invariant: bool,
+}
+
+impl Common {
+    pub const NONE: Self = Self { want: false, trigger: false, invariant: false };
 }
 
 impl Board {
@@ -53,13 +55,13 @@ impl Board {
             pending: FixedBitSet::with_capacity(rows),
             open: FixedBitSet::with_capacity(rows),
             readers: Vec::new(),
-            own_reads: vec![0; own_mask.len()],
             news: VecDeque::new(),
             revision: 0,
             is_new: rows > 0,
             changed: Vec::new(),
         };
         let (hooks, mut mask) = (&mut NoHooks, vec![0; own_mask.len()]);
+        let mut own_reads = mask.clone();
         let engine = &mut Engine::new(tables, hooks, None);
         for row in (0..schema.goals).filter(|goal| schema.is_job(*goal)).flat_map(|goal| goals.rows.of(goal))
         {
@@ -73,7 +75,7 @@ impl Board {
                         mark(expressions, input, &mut mask);
                     });
                 }
-                !postings.note_reads(row, &mut mask, own_mask) && !reads_hook
+                !postings.note_reads(row, &mut mask, own_mask, &mut own_reads) && !reads_hook
             };
             let common = Common {
                 want: is_common(&mut goals.literals.get(row).map(Literal), Some(goals.condition.get(row)))
@@ -85,18 +87,18 @@ impl Board {
             postings.jobs[row as usize] = Some((RawAim::OfLevel, common));
         }
         sort(&mut postings.readers);
-        Self { postings, barriers: Barriers::default() }
+        Self { postings, barriers: Barriers::new(rows, own_mask, &own_reads) }
     }
 }
 
 impl Postings {
-    /// Notes that a job reads the bits of `mask`, and clears that. Says whether any is a member's own.
-    fn note_reads(&mut self, row: u32, mask: &mut [u64], own_mask: &[u64]) -> bool {
+    /// Notes that a job reads the bits of `mask`, and clears that. Adds a member's own to `own_reads`, and says whether there are any.
+    fn note_reads(&mut self, row: u32, mask: &mut [u64], own_mask: &[u64], own_reads: &mut [u64]) -> bool {
         let mut reads_own = false;
         for (word, bits) in mask.iter_mut().enumerate().filter(|(_, bits)| **bits != 0) {
             let (bits, own) = (core::mem::take(bits), own_mask[word]);
             self.readers.extend((bits & !own != 0).then_some((word as u32, row, bits & !own)));
-            self.own_reads[word] |= bits & own;
+            own_reads[word] |= bits & own;
             reads_own |= bits & own != 0;
         }
         reads_own
@@ -104,6 +106,11 @@ impl Postings {
 
     pub fn goal(&self, row: u32) -> Option<&RawAim> {
         self.jobs[row as usize].as_ref().map(|(goal, _)| goal)
+    }
+
+    #[inline]
+    pub(super) fn common(&self, row: u32) -> Common {
+        self.jobs[row as usize].as_ref().map_or(Common::NONE, |(_, common)| *common)
     }
 
     /// Looks again at the jobs that read a shared bit which has changed.
@@ -193,7 +200,7 @@ mod images {
             holders.write(image);
             (pending.clone(), open.clone(), news.clone()).write(image);
             (*revision, *is_new).write(image);
-            self.barriers.write(image);
+            self.barriers.write_image(image);
         }
 
         /// Its jobs have been looked at.
@@ -205,8 +212,7 @@ mod images {
             }
             (postings.pending, postings.open, postings.news) = Image::read(image)?;
             (postings.revision, postings.is_new) = Image::read(image)?;
-            self.barriers = Image::read(image)?;
-            Some(())
+            self.barriers.read_image(image)
         }
     }
 }

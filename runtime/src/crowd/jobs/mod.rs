@@ -3,18 +3,23 @@
 //! The `board` knows which are open. A member's `survey` lists those that it values, less those that a `barrier` shows to be
 //! beyond it. It then bids for its best, and the `matcher` awards the highest bids first. Only the winner searches.
 
+mod appraiser;
 mod barriers;
 mod board;
 mod matcher;
+mod proofs;
+mod seeker;
 mod survey;
 
 pub(super) use barriers::Barriers;
 pub(super) use board::{Board, Postings};
 pub(super) use matcher::Matcher;
-pub(super) use survey::{Seeker, Surveyor, is_content};
+pub(super) use seeker::{Seeker, is_content};
+pub(super) use survey::Surveyor;
 
 use super::{Member, RawCrowd};
-use crate::agent::{Context, RawAgent, SwitchCause};
+use crate::agent::{Context, NoHooks, RawAgent, RawAim, Setback, SwitchCause};
+use alloc::vec::Vec;
 
 /// The way into the code that weighs jobs. Only a domain that has some names it, so other games do not link it.
 #[allow(clippy::type_complexity, reason = "these are the signatures of the methods")]
@@ -65,8 +70,22 @@ impl RawCrowd {
     /// Whether a member has yet to look at the jobs as they are now, or to hear of its bid.
     pub fn has_unseen_jobs(&self, slot: usize) -> bool {
         let Member { seeker, own, search, .. } = &self.members[slot];
-        let is_due = seeker.is_stale || seeker.wants_survey(&self.board.postings);
+        let is_due = seeker.is_stale
+            || self.board.barriers.has_dropped(seeker.barriers)
+            || seeker.wants_survey(&self.board.postings);
         is_due || seeker.bid.is_some() || search.is_some() || own.has_changed
+    }
+
+    /// The open jobs that are known to be beyond a member, besides those that it has searched for itself.
+    pub fn jobs_beyond(&self, slot: usize) -> Vec<(&RawAim, Setback)> {
+        let (agent, board) = (&self.members[slot].agent, &self.board);
+        if !self.members[slot].seeker.has_blocked_jobs {
+            return Vec::new();
+        }
+        let rows = self.inspect(slot, &mut NoHooks, |context| {
+            Surveyor::default().setbacks(agent, context, &board.postings, &board.barriers)
+        });
+        rows.into_iter().filter_map(|(row, setback)| Some((board.postings.goal(row)?, setback))).collect()
     }
 
     /// Frees the job that a member was awarded and has yet to plan for. With `is_news`, others may have passed it over.

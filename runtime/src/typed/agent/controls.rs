@@ -122,7 +122,7 @@ macro_rules! controls {
 
         /// As [`with_event_log`]($crate::Agent::with_event_log), at any time. Zero ends the log.
         ///
-        /// An agent that begins a log weighs its goals at its next tick, so that the log says how they stand.
+        /// At the next tick a new log says how the goals stand. That is no thought, and takes nothing from a crowd's budget.
         pub fn set_event_log(&mut self, capacity: usize) {
             self.as_agent().resize_log(capacity);
         }
@@ -183,7 +183,7 @@ impl<D: Domain> Agent<D> {
         } else {
             let log = EventLog::new(capacity, self.goal().cloned());
             self.raw.set_observer(Some(alloc::boxed::Box::new(log)));
-            self.raw.reconsider_goals();
+            self.raw.owe_ranking();
         }
     }
 }

@@ -109,7 +109,7 @@ impl<D: Domain> Agent<D> {
     /// the last call.
     ///
     /// A search ends in the tick that begins it. The agent ignores claims, and takes a job for a plain goal.
-    #[inline]
+    #[inline(always)] // A tick in which nothing has changed is so short that a call would add a fifth.
     pub fn tick<H: ?Sized>(
         &mut self,
         state: &State<D>,

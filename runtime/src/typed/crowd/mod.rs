@@ -67,8 +67,8 @@ impl<D: Domain> Crowd<D> {
 
     /// Sets the most [units of work](crate::Planner::resume) that a tick spends on thinking. An overrun comes out of later ticks.
     ///
-    /// The default is 220, or a tenth more than one for each agent if that is more. A budget changes when a plan comes, and
-    /// never which. Starting and halting actions is free, so under a budget of zero every plan runs to its end.
+    /// The default is 112, or one for each agent if that is more. A budget changes when a plan comes, and never
+    /// which. Starting and halting actions is free, so under a budget of zero every plan runs to its end.
     #[must_use]
     pub fn with_budget(mut self, units: u64) -> Self {
         self.set_budget(Some(units));

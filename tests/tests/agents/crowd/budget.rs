@@ -146,3 +146,34 @@ fn endless_searches_starve_nobody_and_all_come_to_their_limit() {
         );
     }
 }
+
+#[test]
+fn a_log_that_begins_in_play_costs_no_thought() {
+    let (mut crowd, ids) = climbers(1, 1000);
+    let id = crowd.spawn(Agent::new().with_goals([Goal::Survive]));
+    crowd.despawn(ids[0]);
+    crowd.wait(3);
+    crowd.agent_mut(id).set_event_log(8);
+    crowd.wait(1);
+    assert_eq!(crowd.work(), 0);
+    let events: Vec<_> = crowd.agent_mut(id).take_events().collect();
+    let lines: Vec<_> = events.iter().map(|event| event.display(crowd.level()).to_string()).collect();
+    assert_eq!(lines, ["weighs survive (met)"]);
+}
+
+#[test]
+fn looking_for_cheaper_plans_takes_a_quarter_of_the_budget_and_reaches_everybody() {
+    let mut crowd = Crowd::new(&tower::DEFAULT).with_budget(1_000_000);
+    let agent = || Agent::new().with_goals([Goal::Summit]).with_reconsider_every(10 * FRAME);
+    let ids = [(); 30].map(|()| crowd.spawn(agent()));
+    for floor in [9900, 9910] {
+        ids.iter().for_each(|id| crowd.set(*id, tower::floor(), floor).unwrap());
+        crowd.wait(3);
+    }
+    crowd.set_budget(Some(400));
+    let work: Vec<u64> = (0..100).map(|_| (crowd.wait(1), crowd.work()).1).collect();
+    // The rest of a thought cannot pause, and may go over.
+    assert!((100..200).contains(work.iter().max().unwrap()), "{work:?}");
+    assert!(work.iter().sum::<u64>() > 300, "{work:?}");
+    assert!(ids.iter().all(|id| crowd.agent(*id).searches() == 2), "{work:?}");
+}

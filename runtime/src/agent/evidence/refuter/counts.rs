@@ -7,7 +7,7 @@ use super::{Case, Premise, Refuter};
 use crate::effort;
 use alloc::vec::Vec;
 use bitplan_tables::model::Comparison;
-use bitplan_tables::{Field, Node, NodeId, Quantities, Quantity, Rise, Yield};
+use bitplan_tables::{Field, FieldId, Node, NodeId, OperatorId, Quantities, Quantity, Rise, Yield};
 
 /// How many times a need is passed on to what it is made from, in all.
 const MOST_ITEMS: usize = 16;
@@ -21,6 +21,23 @@ struct Books<'a> {
     quantities: Quantities<'a>,
     state: &'a [u64],
     effort: u64,
+}
+
+/// All operators that may raise a field, if the relaxed task lists them. It does where some condition asks for more.
+pub(super) fn producers<'e>(
+    case: &mut Case<'_, 'e>,
+    field: FieldId,
+) -> Option<impl Iterator<Item = OperatorId> + use<'e>> {
+    let relaxed = case.engine.tables.relaxed(case.is_declared);
+    let (quantities, bit) = (relaxed.quantities, case.engine.expressions.field(field).bit);
+    let number = (0..quantities.fields.count()).find(|number| quantities.fields.get(*number)[0] == bit + 1);
+    let passed = number.unwrap_or(quantities.fields.count());
+    case.engine.effort +=
+        effort::evidence::FIND_NUMBER + effort::evidence::FIND_NUMBER_PER_NUMBER * u64::from(passed);
+    let quantity = Quantity::new(number?, false);
+    let members = move |index| relaxed.members(quantities.yield_at(index).action);
+    (!quantities.thresholds_of(quantity).is_empty())
+        .then(|| quantities.producers.get(quantity.0).flat_map(members))
 }
 
 impl Refuter {
@@ -42,8 +59,9 @@ impl Refuter {
         }
         let quantities = case.engine.tables.relaxed(case.is_declared).quantities;
         let number = quantities.numbers.iter().position(|node| node == a);
-        let books =
-            &mut Books { quantities, state: case.state, effort: 500 + 4 * number.unwrap_or(0) as u64 };
+        let effort = effort::evidence::FIND_NUMBER
+            + effort::evidence::FIND_NUMBER_PER_NUMBER * number.unwrap_or(0) as u64;
+        let books = &mut Books { quantities, state: case.state, effort };
         self.bill.0.clear();
         let short = number.and_then(|number| {
             self.bill.add(books, Quantity::new(number as u32, false), least.saturating_sub(field.min.into()))
@@ -75,6 +93,7 @@ impl Bill {
         let first = books.producers(quantity).next()?;
         books.quantities.yields_of(first.action).find_map(|index| {
             let spent = books.quantities.yield_at(index).quantity.opposite();
+            books.field(spent)?;
             let amount = books.least_spent(quantity, missing.min(amount), spent);
             self.add(books, spent, amount)
         })
@@ -117,7 +136,7 @@ impl<'a> Books<'a> {
     fn falls_short(&mut self, quantity: Quantity, amount: i64) -> bool {
         let mut total = 0i64;
         self.producers(quantity).all(|gained| {
-            self.effort += 2 * effort::evidence::REFUTE_OPERATOR;
+            self.effort += effort::evidence::COUNT_PRODUCER;
             let most = self.supply_of(&gained).map_or(i64::MAX, |(_, uses)| uses.saturating_mul(gained.most));
             total = total.saturating_add(most);
             total < amount
@@ -128,7 +147,7 @@ impl<'a> Books<'a> {
     fn least_spent(&mut self, quantity: Quantity, amount: i64, spent: Quantity) -> i64 {
         let mut least = i64::MAX;
         for gained in self.producers(quantity) {
-            self.effort += 2 * effort::evidence::REFUTE_OPERATOR;
+            self.effort += effort::evidence::COUNT_PRODUCER;
             // What an action spends must not be billed once for each thing that it makes.
             let is_sole = gained.rule == gained.action
                 && self.changes(&gained).filter(|other| self.field(other.quantity).is_some()).count() == 1;

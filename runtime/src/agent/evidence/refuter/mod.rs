@@ -9,6 +9,8 @@
 
 mod counts;
 mod pairs;
+#[cfg(test)]
+mod tests;
 
 use super::Evidence;
 use crate::agent::clear_mask;
@@ -76,7 +78,7 @@ pub(crate) struct Refuter {
     inputs: Vec<Input>,
     mask: Vec<u64>,
     bill: counts::Bill,
-    /// It gives up soon.
+    /// It gives up soon, and counts no supplies.
     pub is_hasty: bool,
 }
 
@@ -92,6 +94,17 @@ struct Case<'c, 'e> {
     is_declared: bool,
     depth: u32,
     end: u64,
+}
+
+impl Case<'_, '_> {
+    /// Whether an open operator needs nothing but literals that hold.
+    fn can_run_now(&mut self, id: OperatorId) -> bool {
+        self.engine.effort += effort::evidence::GLANCE_AT_OPERATOR;
+        let operator = self.engine.operators.get(id);
+        operator.pre().all(|literal| literal.holds(self.state))
+            && operator.condition() == TRUE
+            && (self.closure)(self.engine, id) == Closure::Open
+    }
 }
 
 impl Premise {
@@ -219,7 +232,9 @@ impl Refuter {
         !literal.holds(case.state)
             && self.suppose(case, Premise::Literal(literal), &mut |this, case| {
                 let mut writers = case.indexes.writers.get(case.indexes.list_of_literal(literal));
-                writers.all(|operator| this.never_runs(case, OperatorId(operator)))
+                // Without this look, a place would be tried from every other place before the one where the character is.
+                !writers.clone().any(|operator| case.can_run_now(OperatorId(operator)))
+                    && writers.all(|operator| this.never_runs(case, OperatorId(operator)))
             })
     }
 
@@ -284,7 +299,7 @@ impl Refuter {
                 let before = this.premises.len();
                 this.is_frozen(case, id) || {
                     this.take_back(before);
-                    this.falls_short(case, id)
+                    !this.is_hasty && case.engine.effort < case.end && this.falls_short(case, id)
                 }
             }),
         }
@@ -316,17 +331,32 @@ impl Refuter {
         if is_only_used_up && !wanted.down {
             return true;
         }
-        case.indexes.writers.get(case.indexes.list_of_field(field)).map(OperatorId).all(|operator| {
-            case.engine.effort += effort::evidence::REFUTE_OPERATOR;
-            let may_help = case.engine.operators.get(operator).effects().any(|effect| match effect {
-                Effect::Store(stored, value) if stored == field => {
-                    let change = Trend::of_change(&case.engine.expressions, value, field, 0);
-                    change.up && wanted.up || change.down && wanted.down
-                }
-                Effect::Store(..) | Effect::Clear(..) | Effect::Set(..) => false,
-            });
-            case.engine.effort < case.end && (!may_help || self.never_runs(case, operator))
-        })
+        // Thousands of actions may spend what a few make.
+        if !wanted.down
+            && let Some(mut producers) = counts::producers(case, field)
+        {
+            return producers.all(|operator| self.never_helps(case, operator, field, wanted));
+        }
+        let mut writers = case.indexes.writers.get(case.indexes.list_of_field(field));
+        writers.all(|operator| self.never_helps(case, OperatorId(operator), field, wanted))
+    }
+
+    fn never_helps(
+        &mut self,
+        case: &mut Case<'_, '_>,
+        operator: OperatorId,
+        field: FieldId,
+        wanted: Trend,
+    ) -> bool {
+        case.engine.effort += effort::evidence::REFUTE_WRITER;
+        let may_help = case.engine.operators.get(operator).effects().any(|effect| match effect {
+            Effect::Store(stored, value) if stored == field => {
+                let change = Trend::of_change(&case.engine.expressions, value, field, 0);
+                change.up && wanted.up || change.down && wanted.down
+            }
+            Effect::Store(..) | Effect::Clear(..) | Effect::Set(..) => false,
+        });
+        case.engine.effort < case.end && (!may_help || self.never_runs(case, operator))
     }
 }
 

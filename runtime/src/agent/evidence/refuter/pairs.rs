@@ -32,7 +32,7 @@ impl Refuter {
         };
         let is_apart = writers(place).all(|operator| undoes(case.engine, operator, other))
             && writers(other).all(|operator| {
-                case.engine.effort += effort::evidence::REFUTE_OPERATOR;
+                case.engine.effort += effort::evidence::GLANCE_AT_OPERATOR;
                 // If it leads to the place, it is among those above.
                 case.engine.operators.get(operator).pre().any(is_elsewhere)
                     || undoes(case.engine, operator, other)
