@@ -196,6 +196,11 @@ impl RawAgent {
         &self.executor
     }
 
+    /// See [`Executor::discount`].
+    pub fn discount(&mut self, field: bitplan_tables::Field, other: i64, state: &[u64]) {
+        self.executor.discount(field, other, state);
+    }
+
     pub fn activity(&self) -> Activity {
         self.decision.activity
     }

@@ -84,6 +84,9 @@ impl RawCrowd {
         self.tell_evictions();
         let (has_jobs, has_changes) =
             (!self.schema.jobs.is_empty(), !self.beliefs.changed_words().is_empty());
+        if let Some(claims) = self.ledger.claims.filter(|_| has_changes) {
+            (claims.attribute_changes)(self);
+        }
         let disturbed = self.board.barriers.take_disturbed(has_changes.then_some(self.beliefs.changes()));
         for slot in 0..self.members.slots() {
             let Some(member) = self.members.at(slot).filter(|member| !member.is_paused) else { continue };

@@ -10,7 +10,7 @@ use crate::engine::{Clock, Engine, applicable_row};
 use crate::level::{RawInstance, slot_of};
 use alloc::{borrow::ToOwned, vec, vec::Vec};
 use bitplan_tables::model::{FactId, Value};
-use bitplan_tables::{Effect, Facts, Literal, OperatorId, Slot, Tables, ones};
+use bitplan_tables::{Effect, Facts, Field, Literal, OperatorId, Slot, Tables, ones};
 use smallvec::SmallVec;
 
 /// What an action does to one word of a state. It covers each fact whole.
@@ -127,6 +127,19 @@ impl Executor {
         state.clone_into(rewound);
         if let Some(operator) = self.ongoing_operator() {
             self.rewind(engine, operator, state, rewound);
+        }
+    }
+
+    /// Another action has ended that was to change a number by so much. What it explains of the number's change is none of this one's.
+    pub fn discount(&mut self, field: Field, other: i64, state: &[u64]) {
+        let is_written =
+            |change: &&mut Change| change.word == field.word() && change.mask & field.mask() != 0;
+        let Some(change) = self.outcome.iter_mut().find(is_written) else { return };
+        let value = |word: u64| i64::from(field.min) + ((word & field.mask()) >> (field.bit % 64)) as i64;
+        let explained = (field.get(state) - value(change.before)).clamp(other.min(0), other.max(0));
+        for word in [&mut change.before, &mut change.after] {
+            let shifted = (value(*word) + explained).clamp(field.min.into(), field.max.into());
+            *word = *word & !field.mask() | field.bits(shifted);
         }
     }
 

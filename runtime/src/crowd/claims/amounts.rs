@@ -5,6 +5,7 @@
 
 use super::{Ledger, Right};
 use crate::agent::Stance;
+use crate::crowd::RawCrowd;
 use alloc::vec::Vec;
 use bitplan_tables::{Field, FieldId, OperatorId};
 
@@ -135,6 +136,29 @@ impl Ledger {
         for field in &self.stakes[slot].fields {
             if let Some(tally) = self.amounts.get_mut(field) {
                 tally.retain(|amount| amount.holder != slot || amount.is_running || amount.step < step);
+            }
+        }
+    }
+}
+
+impl RawCrowd {
+    /// Tells those who are at work on a number which of its changes are those of actions that have just ended.
+    ///
+    /// Two take from a pile of three. When the first is done, the second would take the missing log for its own, and drop its claim.
+    pub(super) fn attribute_changes(&mut self) {
+        let Self { members, ledger, beliefs, .. } = self;
+        for (slot, stake) in ledger.stakes.iter().enumerate().filter(|(_, stake)| !stake.fields.is_empty()) {
+            let executor =
+                members.at(slot).filter(|member| !member.is_paused).map(|member| member.agent.executor());
+            if executor.is_none_or(|executor| executor.is_staked() || executor.ongoing().is_some()) {
+                continue;
+            }
+            for tally in stake.fields.iter().filter_map(|field| ledger.amounts.get(field)) {
+                let running = tally.amounts.iter().filter(|amount| amount.is_running);
+                let Some(ended) = running.clone().find(|amount| amount.holder == slot) else { continue };
+                for amount in running {
+                    members[amount.holder].agent.discount(tally.field, ended.change, beliefs.shared());
+                }
             }
         }
     }

@@ -11,6 +11,7 @@ use bitplan_tables::OperatorId;
 #[allow(clippy::type_complexity, reason = "these are the signatures of those methods")]
 pub(crate) struct Claims {
     pub(in crate::crowd) stake: fn(&mut RawCrowd, usize, &mut dyn Game) -> u64,
+    pub(in crate::crowd) attribute_changes: fn(&mut RawCrowd),
     pub(super) terms: fn(&mut View<'_>, &mut Engine<'_>, &[u64], Stance, OperatorId) -> Terms,
     pub(super) settle: fn(&View<'_>, &mut Engine<'_>, Stance, &mut [u64]),
     pub(super) fingerprint: fn(&View<'_>, &mut Engine<'_>, &[u64], &[u64]) -> u64,
@@ -23,6 +24,7 @@ impl Claims {
     // A method's own type has one lifetime for `View`, and a closure has any.
     pub const LINKED: Self = Self {
         stake: RawCrowd::enter_claims,
+        attribute_changes: RawCrowd::attribute_changes,
         terms: |view, engine, state, stance, operator| view.terms(engine, state, stance, operator),
         settle: |view, engine, stance, state| view.settle_amounts(engine, stance, state),
         fingerprint: |view, engine, state, mask| view.hash_amounts(engine, state, mask),

@@ -156,6 +156,26 @@ fn a_stack_serves_as_many_as_it_has_logs_for() {
 }
 
 #[test]
+fn the_log_that_another_has_taken_is_not_mistaken_for_ones_own() {
+    let mut crowd = Crowd::new(&yard::MILL);
+    crowd.set_shared(yard::logs(Stack::Near), 2).unwrap();
+    let spawn = |crowd: &mut Crowd<Domain>| {
+        let id = crowd.spawn(Agent::new().with_goals([Goal::Load]));
+        crowd.set(id, yard::carried(), 2).unwrap();
+        crowd.wait(2);
+        id
+    };
+    let [first, second] = [(); 2].map(|()| spawn(&mut crowd));
+    crowd.apply(crowd.run(first).unwrap(), &mut ()).unwrap();
+    // This has the second work its claims out again.
+    crowd.agent_mut(second).invalidate();
+    crowd.wait(2);
+    let third = spawn(&mut crowd);
+    assert_eq!(crowd.agent(second).action(), Some(Action::Take { stack: Stack::Near }));
+    assert_eq!(crowd.agent(third).action(), None);
+}
+
+#[test]
 fn the_claim_of_the_last_step_is_taken_over_first() {
     let mut crowd = Crowd::new(&yard::MILL);
     Stack::ALL.into_iter().for_each(|stack| crowd.set_shared(yard::logs(stack), 3).unwrap());
