@@ -196,7 +196,7 @@ impl RawAgent {
         &self.executor
     }
 
-    /// See [`Executor::discount`].
+    /// Another action has ended that was to change a number by so much.
     pub fn discount(&mut self, field: bitplan_tables::Field, other: i64, state: &[u64]) {
         self.executor.discount(field, other, state);
     }

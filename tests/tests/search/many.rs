@@ -1,12 +1,13 @@
 //! Levels with many objects or many goals, in which the work must follow the length of the plan.
 
-use super::places::{names, problem, solve, solve_with};
+use super::places::{names, problem, solve_with};
 use bitplan::__private::Settings;
 use bitplan::Search;
 use bitplan_compiler::driver::Driver;
+use bitplan_tests::problem::Problem;
 
-fn orchard(trees: usize, picked: &str, wanted: usize) -> (Option<u64>, u64) {
-    solve(&format!(
+fn orchard(trees: usize, picked: &str, wanted: usize) -> Problem {
+    problem(&format!(
         "type Tree = [{}];
          var at: Tree; var shaken(Tree); var bare(Tree);
          verb walk(to: Tree) {{ effect: at = to; }}
@@ -20,21 +21,26 @@ fn orchard(trees: usize, picked: &str, wanted: usize) -> (Option<u64>, u64) {
 #[test]
 fn any_so_many_of_many_takes_work_for_each_that_is_wanted() {
     for wanted in [5, 30, 120] {
-        let (cost, work) = orchard(160, "bare(tree)", wanted);
+        let orchard = orchard(160, "bare(tree)", wanted);
+        let (_, first) = solve_with(&orchard, Settings { improves: false, ..Settings::default() });
+        assert!(first <= 100 + 40 * wanted as u64, "{first} units for {wanted}");
+        // Weighing other choices takes what the manual says, on top of that.
+        let (cost, work) = solve_with(&orchard, Settings::default());
         assert_eq!(cost, Some(2 * wanted as u64 - 1));
-        assert!(work <= 100 + 40 * wanted as u64, "{work} units for {wanted}");
+        let weighing = (4 * (2 * wanted as u64).pow(2)).min(4_000);
+        assert!(work <= 100 + 40 * wanted as u64 + weighing, "{work} units for {wanted}");
     }
 }
 
 #[test]
 fn so_does_a_count_of_objects_that_each_take_two_steps() {
-    let (cost, work) = orchard(100, "shaken(tree) && bare(tree)", 50);
+    let (cost, work) = solve_with(&orchard(100, "shaken(tree) && bare(tree)", 50), Settings::default());
     assert_eq!(cost, Some(3 * 50 - 1));
     assert!(work <= 20_000, "{work} units");
 }
 
 /// A level with a goal for each of many shelves, of which the last is to be dusted.
-fn library(verbs: &str) -> bitplan_tests::problem::Problem {
+fn library(verbs: &str) -> Problem {
     problem(&format!(
         "type Shelf = [{}]; type Room = [{}];
          sensed at: Room; sensed dusted(Shelf); sensed has_cloth;
@@ -84,7 +90,7 @@ fn among_many_goals_a_last_step_that_lacks_something_is_planned_in_full() {
 }
 
 /// No two carts may stand on one square, and cart `i` starts on square `i + 1`.
-fn yard(carts: usize, want: &str) -> bitplan_tests::problem::Problem {
+fn yard(carts: usize, want: &str) -> Problem {
     let starts = Vec::from_iter((0..carts).map(|cart| format!("square(C{cart}) = {}", cart + 1)));
     problem(&format!(
         "type Cart = [{}];

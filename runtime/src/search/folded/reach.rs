@@ -121,7 +121,7 @@ impl Reach {
         let (here, state) =
             (self.distances[from], &self.states[from * self.origin.len()..][..self.origin.len()]);
         for (edge, index) in map.edges[edges.clone()].iter().zip(edges.start as u32..) {
-            let to = 2 * edge.to as usize + (from % 2 ^ usize::from(edge.to == edge.from));
+            let to = 2 * edge.to as usize + ((from % 2) ^ usize::from(edge.to == edge.from));
             let known = &mut self.distances[to];
             if here.saturating_add(edge.least_cost) < *known
                 && let Some(cost) = cost_of(task, walker, edge, state)

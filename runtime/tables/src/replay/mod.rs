@@ -133,17 +133,6 @@ impl<'a> Replay<'a> {
         self.domain.pool_of(object).is_none_or(is_filled)
     }
 
-    /// A goal's utility.
-    pub fn goal_utility(
-        &self,
-        world: &World,
-        goal: &Goal,
-        arguments: &[ObjectId],
-        hooks: &mut dyn Hooks,
-    ) -> f32 {
-        self.scope(world, &goal.variables, arguments, hooks).utility(goal.utility.as_ref())
-    }
-
     /// An action's utility, whether or not it is applicable.
     pub fn utility(&self, world: &World, verb: &Verb, arguments: &[ObjectId], hooks: &mut dyn Hooks) -> f32 {
         self.scope(world, &verb.variables, arguments, hooks).utility(verb.utility.as_ref())

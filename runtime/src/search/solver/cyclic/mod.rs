@@ -73,14 +73,15 @@ enum Stage {
     Unfold,
 }
 
+/// Which plan it is after.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 enum Aim {
-    /// It ends with that, which gets its descent and then seeds a new search.
+    /// It ends with its first plan, which gets its descent and then seeds a new search.
     #[default]
-    FirstPlan,
+    First,
     /// A cheaper plan, until this effort at the latest.
-    FastPlan(u64),
-    BestPlan,
+    Fast(u64),
+    Best,
 }
 
 #[derive(Debug, Default)]
@@ -134,9 +135,9 @@ impl Solver for Cyclic {
         self.lucky_sweep = 0;
         self.most_moves = workspace.moves_worth_asking(task);
         self.aim = match (workspace.best.is_plan, workspace.is_hurried) {
-            (false, _) => Aim::FirstPlan,
-            (true, true) => Aim::FastPlan(task.engine.effort + allowance(task, workspace)),
-            (true, false) => Aim::BestPlan,
+            (false, _) => Aim::First,
+            (true, true) => Aim::Fast(task.engine.effort + allowance(task, workspace)),
+            (true, false) => Aim::Best,
         };
     }
 
@@ -157,8 +158,8 @@ impl Solver for Cyclic {
         if matches!(self.stage, Stage::Read | Stage::Choose) && self.chain.is_empty() {
             match self.aim {
                 // Another solver has found one while this has rested.
-                Aim::FirstPlan if workspace.best.is_plan => self.begin(task, workspace),
-                Aim::FastPlan(deadline) if task.engine.effort >= deadline || self.has_swept_enough(task) => {
+                Aim::First if workspace.best.is_plan => self.begin(task, workspace),
+                Aim::Fast(deadline) if task.engine.effort >= deadline || self.has_swept_enough(task) => {
                     return Some(Verdict::Done);
                 }
                 _ if self.map.is_cut_short => return Some(Verdict::Done),
@@ -177,11 +178,12 @@ impl Solver for Cyclic {
 fn allowance(task: &Task<'_>, workspace: &Workspace) -> u64 {
     let (best, tuning) = (&workspace.best, task.tuning);
     let operators = &best.path.operators;
-    let errands = operators.iter().filter(|operator| !task.routes.is_edge(**operator));
+    let errands = operators.iter().filter(|operator| !task.routes.is_edge(**operator)).count();
+    let asks_for_paths = task.routes.is_priced != 0 && !task.engine.expressions.calls.is_empty();
     // A plan that is near its estimate is left as it is in a level with many goals, which is searched often. So it is where the game
     // has to find each path, and no number makes for a choice.
-    let is_frugal = task.is_one_of_many() || task.routes.is_priced != 0 && !workspace.has_numbers;
-    if errands.take(2).count() < 2 || is_frugal && !best.is_suspect(tuning) {
+    let is_frugal = task.is_one_of_many() || asks_for_paths && !workspace.has_numbers;
+    if errands < 2 || asks_for_paths && errands == operators.len() || is_frugal && !best.is_suspect(tuning) {
         return 0;
     }
     let units = (operators.len() as u64).saturating_pow(2).saturating_mul(tuning.choice_units.into());

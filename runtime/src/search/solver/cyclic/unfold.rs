@@ -29,7 +29,7 @@ impl Cyclic {
             self.lucky_sweep = self.contours.sweeps + 1;
         }
         self.stage = Stage::Choose;
-        (self.aim == Aim::FirstPlan && workspace.best.is_plan).then_some(Verdict::Done)
+        (self.aim == Aim::First && workspace.best.is_plan).then_some(Verdict::Done)
     }
 
     fn unfold_step(&mut self, task: &mut Task<'_>, workspace: &mut Workspace, step: Step) -> Option<()> {
