@@ -180,9 +180,10 @@ fn allowance(task: &Task<'_>, workspace: &Workspace) -> u64 {
     let operators = &best.path.operators;
     let errands = operators.iter().filter(|operator| !task.routes.is_edge(**operator)).count();
     let asks_for_paths = task.routes.is_priced != 0 && !task.engine.expressions.calls.is_empty();
-    // A plan that is near its estimate is left as it is in a level with many goals, which is searched often. So it is where the game
-    // has to find each path, and no number makes for a choice.
-    let is_frugal = task.is_one_of_many() || asks_for_paths && !workspace.has_numbers;
+    // One character who only walks, with no number to mind, has few choices that the local search does not make.
+    let is_plain = !workspace.has_numbers && task.routes.is_sole != 0 && task.routes.has_effects == 0;
+    // There, and in a level with many goals, which is searched often, a plan that is near its estimate is left as it is.
+    let is_frugal = is_plain || task.is_one_of_many();
     if errands < 2 || asks_for_paths && errands == operators.len() || is_frugal && !best.is_suspect(tuning) {
         return 0;
     }
