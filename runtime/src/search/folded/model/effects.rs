@@ -90,6 +90,11 @@ impl Model {
                 Effect::Store(field, value) => {
                     let kind = self.classify(task, operator, field, value);
                     if let Kind::Formula(_) = kind {
+                        // To work out `steps += path(at, to)` for each move would ask for every path.
+                        self.list_inputs(task, value);
+                        if map.is_move(operator) && self.inputs.contains(&Input::Hook) {
+                            continue;
+                        }
                         self.watch(task, map, value, Some(field));
                     }
                     self.changes.push(Change { variable: Term::of_field(task, field, 1.0), kind });
