@@ -1,6 +1,6 @@
 //! Arrays of numbers, each stored in as few bits as its largest needs.
 
-use super::layout::{Part, Reader};
+use super::layout::{Part, Reader, out_of_range};
 use super::writer::Writer;
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -11,69 +11,80 @@ pub(super) const READ_BYTES: usize = 8;
 /// A read-only array of `u32`.
 #[derive(Clone, Copy, Debug)]
 pub struct Column<'a> {
+    /// All the level's bytes.
     bytes: &'a [u8],
-    len: u32,
-    width: u8,
-    mask: u32,
+    /// Its start, length, mask and width in the directory. Left as they are stored, they are copied in two instructions.
+    entry: [[u8; 4]; 4],
 }
 
 impl<'a> Column<'a> {
     /// How many numbers it holds.
     #[inline]
     pub fn len(&self) -> u32 {
-        self.len
+        u32::from_le_bytes(self.entry[1])
     }
 
     /// Whether it holds none.
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.len == 0
+        self.len() == 0
     }
 
     /// How many bits each takes.
+    #[inline(always)]
     pub(super) fn width(&self) -> u32 {
-        self.width.into()
+        u32::from_le_bytes(self.entry[3])
+    }
+
+    #[inline(always)]
+    fn mask(&self) -> u32 {
+        u32::from_le_bytes(self.entry[2])
+    }
+
+    /// The bit of the level's bytes at which the number at `index` starts.
+    #[inline(always)]
+    fn position(&self, index: u32) -> u64 {
+        8 * u64::from(u32::from_le_bytes(self.entry[0])) + u64::from(index) * u64::from(self.width())
     }
 
     /// The number at `index`.
     #[inline(always)]
     pub fn get(&self, index: u32) -> u32 {
-        debug_assert!(index < self.len);
-        self.bits_from(index) as u32 & self.mask
+        debug_assert!(index < self.len());
+        self.bits_from(index) as u32 & self.mask()
     }
 
     /// The same, and quicker in a column that is all zeros, as this one often is.
     #[inline(always)]
     pub(super) fn get_rare(&self, index: u32) -> u32 {
-        if self.mask == 0 { 0 } else { self.get(index) }
+        if self.mask() == 0 { 0 } else { self.get(index) }
     }
 
     /// The numbers at `index` and after it, in one read. They must be of at most 28 bits.
     #[inline(always)]
     pub(super) fn pair(&self, index: u32) -> (u32, u32) {
-        debug_assert!(self.width <= 28);
+        debug_assert!(self.width() <= 28);
         let bits = self.bits_from(index);
-        (bits as u32 & self.mask, (bits >> self.width) as u32 & self.mask)
+        (bits as u32 & self.mask(), (bits >> self.width()) as u32 & self.mask())
     }
 
     #[inline(always)]
     fn bits_from(&self, index: u32) -> u64 {
-        read(self.bytes, u64::from(index) * u64::from(self.width))
+        read(self.bytes, self.position(index))
     }
 
     /// The numbers in `range`.
     #[inline(always)]
     pub fn slice(&self, range: Range<u32>) -> Items<'a> {
-        debug_assert!(range.start <= range.end && range.end <= self.len);
-        let width = u64::from(self.width);
-        let (at, left) = (u64::from(range.start) * width, range.end - range.start);
-        Items { bytes: self.bytes, at, left, width, mask: self.mask }
+        debug_assert!(range.start <= range.end && range.end <= self.len());
+        let (at, left) = (self.position(range.start), range.end - range.start);
+        Items { bytes: self.bytes, at, left, width: self.width().into(), mask: self.mask() }
     }
 
     /// All the numbers.
     #[inline]
     pub fn iter(&self) -> Items<'a> {
-        self.slice(0..self.len)
+        self.slice(0..self.len())
     }
 
     /// The 64-bit word at `index`, in a column written by [`halves`].
@@ -92,10 +103,10 @@ pub fn halves(words: &[u64]) -> Vec<u32> {
 #[inline(always)]
 fn read(bytes: &[u8], at: u64) -> u64 {
     let start = (at / 8) as usize;
-    // This is inlined in thousands of places, and a panic in each would be a tenth of the runtime's size.
-    let word = bytes.get(start..start + READ_BYTES).and_then(|word| word.first_chunk());
-    debug_assert!(word.is_some());
-    word.map_or(0, |word| u64::from_le_bytes(*word) >> (at % 8))
+    match bytes.get(start..start + READ_BYTES).and_then(|word| word.first_chunk()) {
+        Some(word) => u64::from_le_bytes(*word) >> (at % 8),
+        None => out_of_range(),
+    }
 }
 
 impl<'a> Part<'a> for Column<'a> {
@@ -104,8 +115,7 @@ impl<'a> Part<'a> for Column<'a> {
 
     #[inline(always)]
     fn read(reader: &mut Reader<'a>) -> Self {
-        let [start, len, mask, width] = reader.numbers();
-        Self { bytes: reader.bytes_from(start), len, width: width as u8, mask }
+        Self { bytes: reader.bytes, entry: *reader.numbers() }
     }
 
     fn write<'o>(numbers: &'o Vec<u32>, writer: &mut Writer<'o>) {

@@ -3,7 +3,7 @@
 //! The compiler gives each declaration some numbers at a place that is the same in every level of the domain, so generated
 //! code names that place as a constant. Only instances with bits are here. [`Facts`](crate::Facts) knows all.
 
-use super::SECTIONS;
+use super::DIRECTORY;
 use crate::model::ObjectId;
 use alloc::vec::Vec;
 
@@ -59,7 +59,7 @@ fn home(arguments: u32, size: u32) -> u32 {
     ((arguments.wrapping_mul(0x9e37_79b9) as u64 * size as u64) >> 32) as u32
 }
 
-/// A level's keys. The head follows the list of sections, and the body is the first of the data.
+/// A level's keys. The head follows the directory, and the body is the first of the data.
 #[derive(Clone, Copy, Debug)]
 pub struct Keys<'a>(pub(super) &'a [u8]);
 
@@ -74,7 +74,7 @@ impl Keys<'_> {
     #[inline(always)]
     fn head(self, index: u32) -> Option<u32> {
         // Counted in bytes, the check takes two instructions less.
-        let at = 4 * (1 + SECTIONS + index as usize);
+        let at = 4 * (DIRECTORY + index as usize);
         Some(u32::from_le_bytes(*self.0.get(at..at + 4)?.first_chunk()?))
     }
 

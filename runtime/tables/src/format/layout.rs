@@ -1,5 +1,6 @@
 //! How parts are laid out in bytes: a directory of little-endian numbers, then the data.
 
+use super::DIRECTORY;
 use super::column::Column;
 use super::writer::Writer;
 use alloc::{string::String, vec::Vec};
@@ -27,38 +28,32 @@ pub trait Part<'a> {
 /// A position in the directory.
 pub struct Reader<'a> {
     directory: &'a [[u8; 4]],
-    data: &'a [u8],
+    /// All the level's bytes.
+    pub(super) bytes: &'a [u8],
 }
 
 impl<'a> Reader<'a> {
-    /// The section has so many `numbers`. This one check lets rustc drop that of each part, and the parts that go unused.
+    /// This one check lets rustc drop that of each part, and the parts that go unused.
     #[inline(always)]
-    pub(super) fn section(bytes: &'a [u8], section: usize, numbers: usize) -> Self {
-        let number = |index: usize| u32::from_le_bytes(bytes.as_chunks().0[index]) as usize;
-        let (directory, data) = bytes.split_at(number(0));
-        Self { directory: &directory[number(1 + section)..].as_chunks().0[..numbers], data }
+    pub(super) fn new(bytes: &'a [u8], start: usize) -> Self {
+        let Some(directory) = bytes.first_chunk::<{ 4 * DIRECTORY }>() else { out_of_range() };
+        Self { directory: &directory.as_chunks().0[start..], bytes }
     }
 
+    /// The next numbers, as they are stored.
     #[inline(always)]
-    pub(super) fn numbers<const N: usize>(&mut self) -> [u32; N] {
-        let (numbers, rest) =
-            self.directory.split_first_chunk::<N>().expect("the compiler wrote this directory");
+    pub(super) fn numbers<const N: usize>(&mut self) -> &'a [[u8; 4]; N] {
+        let Some((numbers, rest)) = self.directory.split_first_chunk() else { out_of_range() };
         self.directory = rest;
-        // In a debug build, `array::from_fn` here would take a quarter of an agent's thought.
-        let mut values = [0; N];
-        let mut index = 0;
-        while index < N {
-            values[index] = u32::from_le_bytes(numbers[index]);
-            index += 1;
-        }
-        values
+        numbers
     }
+}
 
-    #[inline(always)]
-    pub(super) fn bytes_from(&self, start: u32) -> &'a [u8] {
-        debug_assert!(start as usize <= self.data.len());
-        self.data.get(start as usize..).unwrap_or_default()
-    }
+/// Reads are inlined in thousands of places, and share this, since a panic that names its line takes 70 bytes at each.
+#[cold]
+#[inline(never)]
+pub(super) fn out_of_range() -> ! {
+    panic!("a read is outside the level's tables, which is a bug in bitplan")
 }
 
 impl<'a> Part<'a> for u32 {
@@ -67,7 +62,7 @@ impl<'a> Part<'a> for u32 {
 
     #[inline(always)]
     fn read(reader: &mut Reader<'a>) -> Self {
-        reader.numbers::<1>()[0]
+        u32::from_le_bytes(reader.numbers::<1>()[0])
     }
 
     fn write(number: &u32, writer: &mut Writer<'_>) {
@@ -81,8 +76,8 @@ impl<'a> Part<'a> for &'a [u8] {
 
     #[inline(always)]
     fn read(reader: &mut Reader<'a>) -> Self {
-        let [start, len] = reader.numbers();
-        reader.bytes_from(start).get(..len as usize).unwrap_or_default()
+        let (start, len) = (u32::read(reader) as usize, u32::read(reader) as usize);
+        reader.bytes.get(start..start + len).unwrap_or_default()
     }
 
     fn write<'o>(bytes: &'o Vec<u8>, writer: &mut Writer<'o>) {

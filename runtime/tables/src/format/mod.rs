@@ -130,7 +130,8 @@ enum Section {
     Hierarchy,
 }
 
-const SECTIONS: usize = Section::ALL.len();
+/// How many numbers the directory has: where the data starts, and then those of each section.
+const DIRECTORY: usize = Section::Hierarchy.start() + Section::Hierarchy.numbers();
 
 impl Section {
     const ALL: [Self; 16] = {
@@ -154,6 +155,34 @@ impl Section {
             Hierarchy,
         ]
     };
+
+    const fn numbers(self) -> usize {
+        match self {
+            Self::Names => Names::NUMBERS,
+            Self::Facts => Facts::NUMBERS,
+            Self::Expressions => Expressions::NUMBERS,
+            Self::Derived => Derived::NUMBERS,
+            Self::Operators => Operators::NUMBERS,
+            Self::Indexes => Indexes::NUMBERS,
+            Self::Goals => Goals::NUMBERS,
+            Self::Invariants => Invariants::NUMBERS,
+            Self::Claims => Claims::NUMBERS,
+            Self::Pools => Pools::NUMBERS,
+            Self::Timing => Timing::NUMBERS,
+            Self::Routes => Routes::NUMBERS,
+            Self::Declared | Self::General => Relaxed::NUMBERS,
+            Self::Solutions => Solutions::NUMBERS,
+            Self::Hierarchy => Hierarchy::NUMBERS,
+        }
+    }
+
+    /// Where its numbers start in the directory. That is the same in every level, so a view of it reads from constant places.
+    const fn start(self) -> usize {
+        match (self as usize).checked_sub(1) {
+            Some(previous) => Self::ALL[previous].start() + Self::ALL[previous].numbers(),
+            None => 1,
+        }
+    }
 }
 
 /// A compiled level. Each accessor views one section, in some nanoseconds.
@@ -175,20 +204,20 @@ impl<'a> Tables<'a> {
     }
 
     #[inline(always)]
-    fn section<P: Part<'a>>(self, section: Section) -> P {
-        P::read(&mut Reader::section(self.bytes, section as usize, P::NUMBERS))
+    fn section<P: Part<'a>>(self, start: usize) -> P {
+        P::read(&mut Reader::new(self.bytes, start))
     }
 
     /// Names and the ungrounded model.
     #[inline]
     pub fn names(self) -> Names<'a> {
-        self.section(Section::Names)
+        self.section(const { Section::Names.start() })
     }
 
     /// The layout of a state.
     #[inline]
     pub fn facts(self) -> Facts<'a> {
-        self.section(Section::Facts)
+        self.section(const { Section::Facts.start() })
     }
 
     /// The short cut to the bits of a fact.
@@ -200,79 +229,79 @@ impl<'a> Tables<'a> {
     /// Ground conditions and numbers.
     #[inline]
     pub fn expressions(self) -> Expressions<'a> {
-        self.section(Section::Expressions)
+        self.section(const { Section::Expressions.start() })
     }
 
     /// Derived facts.
     #[inline]
     pub fn derived(self) -> Derived<'a> {
-        self.section(Section::Derived)
+        self.section(const { Section::Derived.start() })
     }
 
     /// Ground actions.
     #[inline]
     pub fn operators(self) -> Operators<'a> {
-        self.section(Section::Operators)
+        self.section(const { Section::Operators.start() })
     }
 
     /// Ways to find operators.
     #[inline]
     pub fn indexes(self) -> Indexes<'a> {
-        self.section(Section::Indexes)
+        self.section(const { Section::Indexes.start() })
     }
 
     /// Ground goals.
     #[inline]
     pub fn goals(self) -> Goals<'a> {
-        self.section(Section::Goals)
+        self.section(const { Section::Goals.start() })
     }
 
     /// What must hold while actions run.
     #[inline]
     pub fn invariants(self) -> Invariants<'a> {
-        self.section(Section::Invariants)
+        self.section(const { Section::Invariants.start() })
     }
 
     /// What actions and facts claim.
     #[inline]
     pub fn claims(self) -> Claims<'a> {
-        self.section(Section::Claims)
+        self.section(const { Section::Claims.start() })
     }
 
     /// The types whose objects come and go.
     #[inline]
     pub fn pools(self) -> Pools<'a> {
-        self.section(Section::Pools)
+        self.section(const { Section::Pools.start() })
     }
 
     /// All that reads the clock.
     #[inline]
     pub fn timing(self) -> Timing<'a> {
-        self.section(Section::Timing)
+        self.section(const { Section::Timing.start() })
     }
 
     /// The level as a map.
     #[inline]
     pub fn routes(self) -> Routes<'a> {
-        self.section(Section::Routes)
+        self.section(const { Section::Routes.start() })
     }
 
     /// The relaxed task for declared goals, or the larger one for goals built at run time.
     #[inline]
     pub fn relaxed(self, declared: bool) -> Relaxed<'a> {
-        self.section(if declared { Section::Declared } else { Section::General })
+        self.section(if declared { const { Section::Declared.start() } } else { const { Section::General.start() } })
     }
 
     /// The goals that the compiler has solved.
     #[inline]
     pub fn solutions(self) -> Solutions<'a> {
-        self.section(Section::Solutions)
+        self.section(const { Section::Solutions.start() })
     }
 
     /// Ground tasks. Only a level in which some goal has a [script](Goals::script) has them.
     #[inline]
     pub fn hierarchy(self) -> Hierarchy<'a> {
-        self.section(Section::Hierarchy)
+        self.section(const { Section::Hierarchy.start() })
     }
 
     /// The ungrounded domain, without spans or docs.

@@ -2,7 +2,7 @@
 
 use super::column::READ_BYTES;
 use super::layout::Part;
-use super::{OwnedKeys, SECTIONS};
+use super::{DIRECTORY, OwnedKeys};
 use alloc::borrow::Cow;
 use alloc::{collections::VecDeque, vec, vec::Vec};
 use core::ops::ControlFlow;
@@ -20,11 +20,12 @@ enum Data<'o> {
 /// A level's bytes while they are being written. It borrows the parts until then.
 pub struct Writer<'o> {
     directory: Vec<u32>,
+    keys: &'o OwnedKeys,
     /// The section that is being listed, and its next field.
     pub(super) section: usize,
     field: usize,
     pending: VecDeque<Data<'o>>,
-    /// The size of all data so far.
+    /// Where the data so far ends.
     length: usize,
     bytes: Vec<u8>,
     /// How many numbers of the first pending data are written.
@@ -33,27 +34,22 @@ pub struct Writer<'o> {
 
 impl<'o> Writer<'o> {
     pub(super) fn new(keys: &'o OwnedKeys) -> Self {
-        let mut directory = vec![0; 1 + SECTIONS];
-        directory.extend_from_slice(&keys.head);
-        let mut writer = Self {
-            directory,
+        let start = 4 * (DIRECTORY + keys.head.len());
+        Self {
+            directory: vec![start as u32],
+            keys,
             section: 0,
             field: 0,
-            pending: VecDeque::new(),
-            length: 0,
+            pending: VecDeque::from([Data::Numbers(keys.body.as_slice().into(), 32)]),
+            length: start + 4 * keys.body.len(),
             bytes: Vec::new(),
             packed: 0,
-        };
-        writer.aligned(&keys.body, 4);
-        writer
+        }
     }
 
     /// Lists the next field of the section in hand, and gives how many bytes it will take.
     pub(super) fn write_next<'a, P: Part<'a>>(&mut self, section: &'o P::Owned) -> usize {
         let before = self.length;
-        if self.field == 0 {
-            self.directory[1 + self.section] = 4 * self.directory.len() as u32;
-        }
         if P::write_field(section, self.field, self) {
             self.field += 1;
         } else {
@@ -99,8 +95,9 @@ impl<'o> Writer<'o> {
     pub(super) fn finish_next(&mut self) -> ControlFlow<Vec<u8>, usize> {
         let before = self.bytes.len();
         if before == 0 {
-            self.directory[0] = 4 * self.directory.len() as u32;
-            self.bytes.reserve_exact(4 * self.directory.len() + self.length + READ_BYTES);
+            self.directory.resize(DIRECTORY, 0);
+            self.directory.extend_from_slice(&self.keys.head);
+            self.bytes.reserve_exact(self.length + READ_BYTES);
             self.bytes.extend(self.directory.iter().flat_map(|number| number.to_le_bytes()));
         }
         match self.pending.pop_front() {
