@@ -74,6 +74,7 @@ pub mod explain;
 #[cfg(feature = "serde")]
 mod image;
 mod level;
+mod list;
 mod order;
 mod random;
 #[cfg(feature = "serde")]

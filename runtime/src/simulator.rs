@@ -101,7 +101,7 @@ impl Simulator {
                     end.clone_from(&self.replay.state);
                     if self.price(engine, span, pair.iter().rev()) == cost
                         && self.unbroken == 2
-                        && self.replay.state == end
+                        && *self.replay.state == end
                     {
                         pair.copy_from_slice(&self.taken);
                     }

@@ -8,7 +8,7 @@ use super::memory::{bytes_of, stored, weigh};
 use super::sum::{Sum, Term};
 use super::{Engine, Target, clamp_cost};
 use crate::effort;
-use alloc::vec::Vec;
+use crate::list::List;
 use bitplan_tables::model::Comparison;
 use bitplan_tables::{Effect, Expressions, Field, Input, Interval, Literal, Node, NodeId, OperatorId, TRUE};
 use core::ops::Range;
@@ -80,17 +80,17 @@ pub(crate) struct Decoded {
 /// The operators that one search has decoded.
 #[derive(Debug, Default)]
 pub(crate) struct Decoder {
-    pub operators: Vec<Decoded>,
+    pub operators: List<Decoded>,
     /// For each operator, its index if `operators` agrees. So it needs no clearing.
-    slots: Vec<u32>,
-    checks: Vec<Check>,
-    nodes: Vec<NodeId>,
-    writes: Vec<Write>,
-    stores: Vec<Store>,
+    slots: List<u32>,
+    checks: List<Check>,
+    nodes: List<NodeId>,
+    writes: List<Write>,
+    stores: List<Store>,
     /// Sums, each with how it must compare with zero.
-    comparisons: Vec<(Sum, Comparison)>,
-    terms: Vec<Term>,
-    spare: Vec<u64>,
+    comparisons: List<(Sum, Comparison)>,
+    terms: List<Term>,
+    spare: List<u64>,
 }
 
 weigh!(Decoder: operators, slots, checks, nodes, writes, stores, comparisons, terms, spare);

@@ -5,6 +5,7 @@ use super::memo::Memo;
 use super::memory::weigh;
 use super::quotes::Questions;
 use crate::effort;
+use crate::list::List;
 use alloc::vec::Vec;
 use bitplan_tables::model::Returns;
 use bitplan_tables::{Items, OperatorId, Tables};
@@ -77,9 +78,9 @@ impl Game for DefaultHooks {
 /// What the game has said since the last [`forget`](Self::forget).
 #[derive(Clone, Debug, Default)]
 pub struct Answers {
-    calls: Vec<Option<u32>>,
-    allowed: Vec<Option<bool>>,
-    surcharges: Vec<Option<u32>>,
+    calls: List<Option<u32>>,
+    allowed: List<Option<bool>>,
+    surcharges: List<Option<u32>>,
     /// Those two also say what the clock has in store.
     pub(super) is_delayed: bool,
     pub(super) memo: Memo,
@@ -126,7 +127,7 @@ impl Answers {
 
 /// Where the answer about an operator is kept. The list grows in powers of two, so it takes at most twice what the level can need.
 #[inline]
-fn slot<T: Clone>(answers: &mut Vec<Option<T>>, operator: OperatorId) -> &mut Option<T> {
+fn slot<T: Clone>(answers: &mut List<Option<T>>, operator: OperatorId) -> &mut Option<T> {
     if answers.len() <= operator.index() {
         answers.resize((operator.index() + 1).next_power_of_two(), None);
     }

@@ -5,7 +5,7 @@
 use super::Engine;
 use super::memory::weigh;
 use super::recursion::Fixpoints;
-use alloc::vec::Vec;
+use crate::list::List;
 use bitplan_tables::{Interval, NodeId};
 
 /// What a kept value is.
@@ -22,10 +22,10 @@ pub(super) enum Kind {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Memo {
     /// A value counts only with the present epoch.
-    values: Vec<(u64, Kind, Interval)>,
+    values: List<(u64, Kind, Interval)>,
     epoch: u64,
     /// The state that the exact values are for, or nothing.
-    state: Vec<u64>,
+    state: List<u64>,
     fixpoints: Fixpoints,
 }
 
@@ -62,7 +62,7 @@ impl Engine<'_> {
     fn enter_memo(&mut self, state: &[u64]) {
         self.effort += state.len() as u64;
         let memo = self.memo();
-        if memo.state != state {
+        if *memo.state != state {
             memo.forget();
             memo.state.extend_from_slice(state);
         }

@@ -3,6 +3,7 @@
 //! [`Weigh`] is what is allocated, which earlier searches have a part in. So the cap is judged by [`Stored`] sizes of what one search
 //! has put in its lists. Those are fixed numbers, since the real ones differ between platforms, and plans would then differ too.
 
+use crate::list::List;
 use alloc::{collections::BinaryHeap, vec::Vec};
 use bitplan_tables::OperatorId;
 
@@ -41,6 +42,12 @@ pub(crate) trait Weigh {
 }
 
 impl<T> Weigh for Vec<T> {
+    fn bytes(&self) -> usize {
+        self.capacity() * size_of::<T>()
+    }
+}
+
+impl<T> Weigh for List<T> {
     fn bytes(&self) -> usize {
         self.capacity() * size_of::<T>()
     }

@@ -23,7 +23,7 @@ pub use target::Target;
 pub(crate) use time::{Clock, Time};
 
 use crate::effort;
-use alloc::vec::Vec;
+use crate::list::List;
 use bitplan_tables::{Effect, Expressions, Goals, Items, OperatorId, Operators, TRUE, Tables};
 use memo::Memo;
 
@@ -140,7 +140,7 @@ impl<'a> Engine<'a> {
 
     /// Changes the state by an applicable operator. `writes` is scratch memory.
     #[inline]
-    pub(crate) fn advance(&mut self, operator: OperatorId, state: &mut [u64], writes: &mut Vec<Write>) {
+    pub(crate) fn advance(&mut self, operator: OperatorId, state: &mut [u64], writes: &mut List<Write>) {
         if let Some(literals) =
             self.operators.get(operator).plain_effects().filter(|_| self.time != Time::Planned)
         {

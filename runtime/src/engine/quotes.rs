@@ -6,7 +6,7 @@
 use super::memory::weigh;
 use super::{Answers, Engine, clamp_cost};
 use crate::effort;
-use alloc::vec::Vec;
+use crate::list::List;
 use bitplan_tables::{Interval, Node, NodeId, OperatorId, TRUE};
 
 /// How many detours in a row may fail for each pair of verbs but the first, and for that one at least.
@@ -51,7 +51,7 @@ pub(super) struct Questions {
     /// How many moves [`Engine::try_move`] has asked about.
     moves: u32,
     /// For a verb and the verb after it, how many more detours may be asked about.
-    detours: Vec<([u32; 2], u32)>,
+    detours: List<([u32; 2], u32)>,
     /// How many detours by one verb have paid.
     shortcuts: u32,
 }

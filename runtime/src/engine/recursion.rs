@@ -3,19 +3,19 @@
 use super::Engine;
 use super::memory::weigh;
 use crate::effort;
-use alloc::vec::Vec;
+use crate::list::List;
 use bitplan_tables::Derived;
 
 /// The members that are true in the memo's state.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Fixpoints {
     /// For each group, the epoch in which it was solved.
-    solved: Vec<u64>,
-    members: Vec<bool>,
+    solved: List<u64>,
+    members: List<bool>,
     /// For each rule, how many members it still waits for.
-    waits: Vec<u32>,
+    waits: List<u32>,
     /// Rules that wait for nothing. An input may solve another group on top of these.
-    ready: Vec<u32>,
+    ready: List<u32>,
 }
 
 weigh!(Fixpoints: solved, members, waits, ready);

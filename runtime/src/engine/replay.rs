@@ -3,15 +3,15 @@
 use super::memory::weigh;
 use super::{Engine, Write};
 use crate::effort;
-use alloc::vec::Vec;
+use crate::list::List;
 use bitplan_tables::{OperatorId, Rows};
 
 #[derive(Debug, Default)]
 pub(crate) struct Replay {
     /// The state after the steps so far.
-    pub state: Vec<u64>,
+    pub state: List<u64>,
     /// What a step writes. A state can be far larger, so it is changed in place.
-    writes: Vec<Write>,
+    writes: List<Write>,
 }
 
 weigh!(Replay: state, writes);
@@ -20,9 +20,7 @@ impl Replay {
     /// Starts from a copy of `state`.
     #[inline]
     pub fn begin(&mut self, state: &[u64]) {
-        self.state.clear();
-        self.state.reserve_exact(state.len());
-        self.state.extend_from_slice(state);
+        self.state.assign(state);
     }
 
     /// Takes a step that can run.

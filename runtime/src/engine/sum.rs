@@ -1,6 +1,6 @@
 //! Weighted sums of fields, decoded from their nodes.
 
-use alloc::vec::Vec;
+use crate::list::List;
 use bitplan_tables::model::Arithmetic;
 use bitplan_tables::{Expressions, Field, Interval, Node, NodeId};
 
@@ -31,7 +31,7 @@ impl Sum {
     pub fn decode(
         expressions: &Expressions<'_>,
         parts: &[(NodeId, i64)],
-        terms: &mut Vec<Term>,
+        terms: &mut List<Term>,
     ) -> Option<Self> {
         let mut sum = Self { constant: 0, start: terms.len() as u32, end: terms.len() as u32 };
         let is_linear =
@@ -44,7 +44,7 @@ impl Sum {
     pub fn decode_clamped(
         expressions: &Expressions<'_>,
         node: NodeId,
-        terms: &mut Vec<Term>,
+        terms: &mut List<Term>,
     ) -> Option<(Self, Interval)> {
         let Node::Binary(arithmetic @ (Arithmetic::Min | Arithmetic::Max), a, b) = expressions.node(node)
         else {
@@ -60,7 +60,7 @@ impl Sum {
         expressions: &Expressions<'_>,
         node: NodeId,
         weight: i64,
-        terms: &mut Vec<Term>,
+        terms: &mut List<Term>,
         depth: u32,
     ) -> Option<()> {
         (weight.unsigned_abs() <= MOST_WEIGHT && depth > 0).then_some(())?;

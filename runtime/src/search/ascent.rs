@@ -6,10 +6,10 @@
 //! look for the cheapest way to the best value.
 
 use super::path::Path;
-use super::scratch::{copy, weigh};
 use super::{Progress, Quality, Search, Searcher, Settings, Steps};
+use crate::engine::memory::weigh;
 use crate::engine::{Engine, Game, Replay};
-use alloc::vec::Vec;
+use crate::list::List;
 use bitplan_tables::{Objective, Tables};
 
 #[derive(Debug, Default)]
@@ -32,7 +32,7 @@ pub(super) struct Ascent {
     /// One of those has rested on the time.
     pub has_read_clock: bool,
     /// The start, with the bar at its lowest.
-    origin: Vec<u64>,
+    origin: List<u64>,
     replay: Replay,
 }
 
@@ -125,7 +125,7 @@ impl Searcher {
         let ascent = self.ascent.get_or_insert_default();
         ascent.search = self.settings.search;
         ascent.best.clear();
-        copy(&mut ascent.origin, &self.start);
+        ascent.origin.assign(&self.start);
         ascent.first_value = engine.integer(objective.value, &self.start);
         // For a goal with `do:`, to do nothing is no plan.
         let may_rest = self.target.script.is_none() && engine.reached(&self.target, &self.start);

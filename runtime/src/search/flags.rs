@@ -4,10 +4,10 @@
 //! until it has a plan. For `Cheapest` and `Anytime`, A* then starts again to beat that.
 
 use super::masks::{MaskSearch, Oracle, Problem};
-use super::scratch::weigh;
 use super::tuning::UNIT;
 use super::{Progress, Quality, Search, Settings, Steps, solved};
 use crate::effort;
+use crate::engine::memory::weigh;
 use crate::engine::{Answers, Engine, Game, Target, clamp_cost};
 use bitplan_tables::{Expressions, FALSE, Node, NodeId, OperatorId, Operators, TRUE, Tables};
 

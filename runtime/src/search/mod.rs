@@ -14,7 +14,6 @@ mod path;
 mod portfolio;
 mod registry;
 mod relevance;
-mod scratch;
 mod solved;
 mod solver;
 mod strategy;
@@ -29,7 +28,9 @@ pub use strategy::{Optimizer, Strategy};
 pub use tuning::Tuning;
 pub(crate) use tuning::UNIT;
 
+use crate::engine::memory::Weigh;
 use crate::engine::{Answers, Engine, Game, Reads, Target};
+use crate::list::List;
 use alloc::{boxed::Box, vec::Vec};
 use ascent::Ascent;
 use bitplan_tables::{OperatorId, Tables};
@@ -37,7 +38,6 @@ use core::fmt;
 use decomposition::{Lent, Linked};
 use flags::{FlagSearch, FlagTask};
 use portfolio::{Boxed, Portfolio};
-use scratch::Weigh;
 use solved::{Lookup, Question};
 use task::Task;
 
@@ -146,7 +146,7 @@ impl Steps<'_> {
 
 /// One search at a time, and all its scratch memory.
 pub struct Searcher {
-    start: Vec<u64>,
+    start: List<u64>,
     target: Target,
     settings: Settings,
     answers: Answers,
@@ -158,8 +158,8 @@ pub struct Searcher {
     /// The same for a goal with `most:` or `least:`.
     ascent: Option<Box<Ascent>>,
     /// With a clock: when each step of the best plan begins, and room to work that out.
-    starts: Vec<i32>,
-    course: [Vec<u64>; 2],
+    starts: List<i32>,
+    course: [List<u64>; 2],
     /// More than the lookup has been used since the last start.
     has_searched: bool,
     /// A hook is being asked. If this is found set, one has panicked, and the scratch memory is in no known state.
@@ -170,7 +170,7 @@ impl Default for Searcher {
     #[inline(never)]
     fn default() -> Self {
         Self {
-            start: Vec::new(),
+            start: List::new(),
             target: Target::default(),
             answers: Answers::default(),
             lookup: Lookup::default(),
@@ -179,7 +179,7 @@ impl Default for Searcher {
             portfolio: None,
             decomposition: None,
             ascent: None,
-            starts: Vec::new(),
+            starts: List::new(),
             course: Default::default(),
             has_searched: false,
             is_running: false,
@@ -194,7 +194,7 @@ impl Searcher {
         if self.has_searched || self.is_running || settings.memory_cap < self.settings.memory_cap {
             self.drop_search(settings.memory_cap);
         }
-        scratch::copy(&mut self.start, state);
+        self.start.assign(state);
         self.settings = settings;
         self.answers.forget();
         self.lookup.clear();
@@ -322,8 +322,8 @@ impl Searcher {
         let mut answers = core::mem::take(&mut self.answers);
         let engine = &mut Engine::new(tables, game, Some(&mut answers));
         starts.clear();
-        scratch::copy(&mut state, &self.start);
-        scratch::copy(&mut next, &self.start);
+        state.assign(&self.start);
+        next.assign(&self.start);
         for (&operator, clock) in self.best().operators.iter().zip(engine.clock().iter().cycle()) {
             starts.push(clock.after(&state, engine.wait(operator, &state).unwrap_or(0)) as i32);
             engine.apply(operator, &state, &mut next);
@@ -393,7 +393,8 @@ impl Searcher {
     /// After a search for a goal with `do:` that noted its reasons: the bits of a state that decide its outcome. Says whether
     /// a hook has a say too, other than in a cost.
     pub(crate) fn reasons(&self, engine: &mut Engine<'_>, mask: &mut Vec<u64>) -> bool {
-        scratch::reset(mask, self.start.len(), 0);
+        mask.clear();
+        mask.resize(self.start.len(), 0);
         Reads(engine, mask).target(&self.target);
         let mut asks = false;
         if let Some(invariant) = self.target.row.and_then(|row| engine.tables.goals().invariant(row)) {

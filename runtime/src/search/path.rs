@@ -1,13 +1,13 @@
 //! Operators from the start, with what they cost.
 
-use super::scratch::weigh;
 use super::tuning::Tuning;
-use alloc::vec::Vec;
+use crate::engine::memory::weigh;
+use crate::list::List;
 use bitplan_tables::OperatorId;
 
 #[derive(Debug, Default)]
 pub(super) struct Path {
-    pub operators: Vec<OperatorId>,
+    pub operators: List<OperatorId>,
     /// Steps cost less than 2³² each and number less than 2³², so this cannot overflow.
     pub cost: u64,
 }

@@ -3,10 +3,10 @@
 //! The table grows by linear hashing, one bucket at a time, so that no unit of work has to rehash it all.
 
 use super::path::Path;
-use super::scratch::{Stored, copy, grown, stored, weigh};
 use super::task::{Task, agree};
 use crate::effort;
-use alloc::vec::Vec;
+use crate::engine::memory::{Stored, grown, stored, weigh};
+use crate::list::List;
 use bitplan_tables::{Field, OperatorId};
 
 /// Indexes the states. The start is zero.
@@ -38,12 +38,12 @@ stored!(Entry = 24);
 #[derive(Debug, Default)]
 pub(super) struct Registry {
     /// States that agree in these bits are one.
-    mask: Vec<u64>,
+    mask: List<u64>,
     /// A field outside the mask that only hinders, and whether it is less of it that does.
     hindrance: Option<(Field, bool)>,
-    words: Vec<u64>,
-    entries: Vec<Entry>,
-    buckets: Vec<StateId>,
+    words: List<u64>,
+    entries: List<Entry>,
+    buckets: List<StateId>,
 }
 
 weigh!(Registry: mask, words, entries, buckets);
@@ -59,14 +59,14 @@ impl Registry {
 
     /// Empties it of all but `start`.
     pub fn begin(&mut self, start: &[u64], mask: &[u64]) {
-        copy(&mut self.mask, mask);
+        self.mask.assign(mask);
         self.hindrance = None;
         self.restart(start);
     }
 
     /// The same for [`insert_undominated`](Self::insert_undominated).
     pub fn begin_with_dominance(&mut self, task: &Task<'_>, mask: &[u64]) {
-        copy(&mut self.mask, mask);
+        self.mask.assign(mask);
         let hindrance =
             task.hindrance().map(|(field, is_negated)| (task.engine.expressions.field(field), is_negated));
         self.hindrance = hindrance.filter(|(field, _)| mask[field.word()] & field.mask() != 0);

@@ -1,22 +1,22 @@
 //! The operators and bits that can matter to this goal. A search that opens every state skips the rest.
 
-use super::scratch::{reset, weigh};
 use super::task::Task;
 use crate::effort;
+use crate::engine::memory::weigh;
 use crate::engine::{Engine, mark};
-use alloc::vec::Vec;
+use crate::list::List;
 use bitplan_tables::{Effect, Expressions, Indexes, Input, Literal, OperatorId, TRUE};
 use core::ops::Range;
 
 #[derive(Debug, Default)]
 pub(crate) struct Relevance {
     /// As a state: the bits that relevant operators and the goal read.
-    pub mask: Vec<u64>,
-    operators: Vec<u64>,
+    pub mask: List<u64>,
+    operators: List<u64>,
     /// For each list of writers, whether it is wanted.
-    wanted: Vec<bool>,
+    wanted: List<bool>,
     /// Wanted lists that are yet to be looked at.
-    open: Vec<u32>,
+    open: List<u32>,
     /// What is left of the list being looked at.
     rest: Range<u32>,
     is_begun: bool,
@@ -39,9 +39,9 @@ impl Relevance {
     }
 
     fn begin(&mut self, task: &mut Task<'_>) {
-        reset(&mut self.mask, task.start.len(), 0);
-        reset(&mut self.operators, task.engine.operators.count().div_ceil(64) as usize, 0);
-        reset(&mut self.wanted, task.indexes.writers.len() as usize, false);
+        self.mask.reset(task.start.len(), 0);
+        self.operators.reset(task.engine.operators.count().div_ceil(64) as usize, 0);
+        self.wanted.reset(task.indexes.writers.len() as usize, false);
         self.open.clear();
         (self.rest, self.reads_hook, self.count) = (0..0, false, 0);
         task.spend(effort::relevance::BEGIN + self.wanted.len() / 16);

@@ -1,8 +1,8 @@
 //! Looks a goal's plan up in the list that the compiler has made. This comes before every search, and mostly in place of it.
 
 use super::path::Path;
-use super::scratch::{bytes_of, grown, weigh};
 use super::{Progress, Quality, Steps};
+use crate::engine::memory::{bytes_of, grown, weigh};
 use crate::engine::{Answers, Game, Target};
 use bitplan_tables::{OperatorId, PlanList, Tables};
 

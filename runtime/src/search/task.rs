@@ -3,7 +3,7 @@
 use super::tuning::Tuning;
 use crate::effort;
 use crate::engine::{Engine, Target, Time};
-use alloc::vec::Vec;
+use crate::list::List;
 use bitplan_tables::{Effect, FieldId, Indexes, Literal, OperatorId, Relaxed, Routes, ones};
 
 pub(super) struct Task<'a> {
@@ -85,7 +85,7 @@ impl<'a> Task<'a> {
     }
 
     /// Lists those of some operators that are open, and whose literals all hold at the start or can be had.
-    pub fn list_live(&mut self, operators: impl Iterator<Item = OperatorId>, live: &mut Vec<OperatorId>) {
+    pub fn list_live(&mut self, operators: impl Iterator<Item = OperatorId>, live: &mut List<OperatorId>) {
         live.clear();
         // Neighbours mostly fail on the same literal.
         let mut bar = None;

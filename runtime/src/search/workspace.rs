@@ -4,10 +4,10 @@ use super::heuristic::{Guide, Potential};
 use super::path::{Best, Path};
 use super::registry::{Registry, StateId};
 use super::relevance::Relevance;
-use super::scratch::weigh;
 use super::task::Task;
 use super::tour::{Builder, Walker};
 use super::{Search, Settings};
+use crate::engine::memory::weigh;
 
 /// Where a lookahead is to run from.
 #[derive(Clone, Copy, Debug, Default)]

@@ -21,7 +21,7 @@ impl RawAgent {
             clear_mask(spare_mask, state.len());
             inquiry.evidence.watch.mark(spare_mask);
             found.iter().for_each(|step| Reads(engine, spare_mask).operator(*step));
-            simulator.replay.state.clone_from(&inquiry.real);
+            simulator.replay.begin(&inquiry.real);
             if let Some(society) = society {
                 society.settle(
                     engine,

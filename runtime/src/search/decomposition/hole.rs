@@ -3,9 +3,9 @@
 use super::table::{Answer, Key};
 use super::{Context, Decomposition, Event, Held, Lent, NONE, Position, Stage};
 use crate::effort;
+use crate::engine::memory::Weigh;
 use crate::engine::{Engine, Replay, Target};
 use crate::search::Progress;
-use crate::search::scratch::Weigh;
 use crate::search::task::Task;
 use crate::search::tuning::UNIT;
 use bitplan_tables::{OperatorId, StepId};

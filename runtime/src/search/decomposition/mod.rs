@@ -20,12 +20,13 @@ mod trail;
 pub use outline::{Entry, Place, Visit, Walk};
 
 use super::portfolio::Portfolio;
-use super::scratch::{Weigh, weigh};
 use super::tuning::UNIT;
 use super::{Progress, Quality, Steps};
 use crate::effort;
+use crate::engine::memory::{Weigh, weigh};
 use crate::engine::{Answers, Engine, Game, Target};
-use alloc::{boxed::Box, vec::Vec};
+use crate::list::List;
+use alloc::boxed::Box;
 use bitplan_tables::{Hierarchy, OperatorId, Step, StepId, Tables, TaskId};
 use calls::{Frame, Pairs};
 use core::fmt::Debug;
@@ -140,14 +141,14 @@ struct Record {
 pub(crate) struct Decomposition {
     record: Record,
     /// The states on the present path, end to end up to `top`.
-    states: Vec<u64>,
+    states: List<u64>,
     top: usize,
     words: usize,
     /// Each with the top of the states when it was made.
-    choices: Vec<(Choice, u32)>,
+    choices: List<(Choice, u32)>,
     /// Applicable bindings with their utilities. Each choice's best is its last.
-    ranked: Vec<(f32, u32)>,
-    frames: Vec<Frame>,
+    ranked: List<(f32, u32)>,
+    frames: List<Frame>,
     table: Table,
     trail: Trail,
     hole: Hole,

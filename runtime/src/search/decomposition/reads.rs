@@ -2,9 +2,9 @@
 
 use super::{Context, Decomposition, Entry};
 use crate::effort;
+use crate::engine::memory::weigh;
 use crate::engine::{Clock, Engine, Reads, Target, mark};
-use crate::search::scratch::{reset, weigh};
-use alloc::vec::Vec;
+use crate::list::List;
 use bitplan_tables::{Input, Literal, MethodId, NodeId, OperatorId};
 use core::ops::Range;
 
@@ -13,11 +13,11 @@ pub(crate) struct Reasons {
     /// Only agents ask.
     pub are_wanted: bool,
     /// The bits that rejected methods and failed steps read.
-    pub rejections: Vec<u64>,
+    pub rejections: List<u64>,
     /// The bits that decided what the steps before those did.
-    pub effects: Vec<u64>,
+    pub effects: List<u64>,
     /// Their conditions that ask hooks.
-    pub hooked: Vec<NodeId>,
+    pub hooked: List<NodeId>,
     /// A hook has had a say in a hole, a ranking or an effect.
     asks_hooks: bool,
 }
@@ -27,8 +27,8 @@ weigh!(Reasons: rejections, effects, hooked);
 impl Reasons {
     pub(super) fn clear(&mut self, words: usize) {
         if self.are_wanted {
-            reset(&mut self.rejections, words, 0);
-            reset(&mut self.effects, words, 0);
+            self.rejections.reset(words, 0);
+            self.effects.reset(words, 0);
             self.hooked.clear();
             self.asks_hooks = false;
         }

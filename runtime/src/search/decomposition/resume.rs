@@ -2,7 +2,7 @@
 
 use super::{Choice, Context, Decomposition, Entry, Event, Frame, Held, NONE, Place, Position};
 use crate::effort;
-use crate::search::scratch::weigh;
+use crate::engine::memory::weigh;
 use alloc::vec::Vec;
 use bitplan_tables::{OperatorId, Step, StepId};
 use core::ops::Range;

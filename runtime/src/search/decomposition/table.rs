@@ -1,9 +1,9 @@
 //! What a decomposition has met before: states, calls, and the states in which calls have ended.
 
 use super::{NONE, Position};
+use crate::engine::memory::weigh;
+use crate::list::List;
 use crate::search::registry::{Arrival, Registry};
-use crate::search::scratch::{reset, weigh};
-use alloc::vec::Vec;
 use bitplan_tables::{StepId, TaskId};
 
 /// What can be met in a state.
@@ -57,10 +57,10 @@ pub(super) struct Table {
     states: Registry,
     /// A key and a state's id as two words. An entry's `parent` is its value.
     keys: Registry,
-    all_bits: Vec<u64>,
-    pub shared: Vec<Shared>,
-    pub waiters: Vec<Waiter>,
-    pub answers: Vec<Answer>,
+    all_bits: List<u64>,
+    pub shared: List<Shared>,
+    pub waiters: List<Waiter>,
+    pub answers: List<Answer>,
 }
 
 weigh!(Table: states, keys, all_bits, shared, waiters, answers);
@@ -87,7 +87,7 @@ impl Table {
         if self.states.len() > 0 {
             return self.states.insert(state, Arrival::default()).0;
         }
-        reset(&mut self.all_bits, state.len(), u64::MAX);
+        self.all_bits.reset(state.len(), u64::MAX);
         self.states.begin(state, &self.all_bits);
         self.keys.begin(&[u64::MAX; 2], &[u64::MAX; 2]);
         0

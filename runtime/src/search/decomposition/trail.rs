@@ -3,10 +3,10 @@
 use super::{Entry, NONE, Place, Stage};
 use crate::effort;
 use crate::engine::Engine;
+use crate::engine::memory::weigh;
+use crate::list::List;
 use crate::search::Progress;
 use crate::search::path::Path;
-use crate::search::scratch::weigh;
-use alloc::vec::Vec;
 use bitplan_tables::{MethodId, OperatorId};
 
 #[derive(Clone, Copy, Debug)]
@@ -23,15 +23,15 @@ pub(super) enum Event {
 #[derive(Debug, Default)]
 pub(super) struct Trail {
     /// Each with the one before it.
-    events: Vec<(u32, Event)>,
+    events: List<(u32, Event)>,
     /// Choices and the table refer to no event from here on.
     pinned: usize,
     most_events: usize,
     /// While unwinding: the next event, and those that go on once its list ends.
     next: u32,
-    pending: Vec<u32>,
+    pending: List<u32>,
     most_pending: usize,
-    pub outline: Vec<Entry>,
+    pub outline: List<Entry>,
     pub plan: Path,
 }
 

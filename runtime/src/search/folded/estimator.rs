@@ -3,7 +3,7 @@
 use super::bill::{Bill, Books};
 use super::model::GOAL;
 use super::{Map, Model, NONE, Prices};
-use crate::search::scratch::weigh;
+use crate::engine::memory::weigh;
 use crate::search::task::Task;
 
 /// Doors, mounts and fuel make real ways longer than rough ones, but seldom by more than this.

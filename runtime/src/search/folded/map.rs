@@ -4,10 +4,10 @@
 
 use super::{NONE, Span};
 use crate::effort;
+use crate::engine::memory::{Stored, grown, stored, weigh};
 use crate::engine::{self, Tried};
-use crate::search::scratch::{Stored, copy, grown, reset, stored, weigh};
+use crate::list::List;
 use crate::search::task::Task;
-use alloc::vec::Vec;
 use bitplan_tables::{Effect, Input, Literal, OperatorId, TRUE};
 
 #[derive(Clone, Copy, Debug)]
@@ -67,29 +67,29 @@ stored!(Mover = 16, Place = 28, Move = 24, Edge = 28, f32 = 4);
 
 #[derive(Debug, Default)]
 pub(in crate::search) struct Map {
-    pub movers: Vec<Mover>,
-    pub places: Vec<Place>,
+    pub movers: List<Mover>,
+    pub places: List<Place>,
     /// A flag that says how the first mover travels, such as `driving`. An edge from a place to itself switches it.
     pub(super) mode: Option<Literal>,
     /// Some edge is left out, since the game has been asked for enough paths.
     pub is_cut_short: bool,
     /// For each bit of the state, its place.
-    place_of_bit: Vec<u32>,
+    place_of_bit: List<u32>,
     /// A bit for each operator that is a move.
-    is_move: Vec<u64>,
-    pub(super) moves: Vec<Move>,
-    pub(super) edges: Vec<Edge>,
+    is_move: List<u64>,
+    pub(super) moves: List<Move>,
+    pub(super) edges: List<Edge>,
     /// For each recipe that is a door, what it takes to open it at the start. Rough ways go round dear doors.
-    pub(super) tolls: Vec<f32>,
+    pub(super) tolls: List<f32>,
     /// For each row and place, the distance and the last edge of the way. The places of other movers are at zero.
-    distances: Vec<f32>,
-    arrivals: Vec<u32>,
+    distances: List<f32>,
+    arrivals: List<u32>,
     /// For each row, the places that it reaches, each after the one that it is reached from.
-    settled: Vec<u32>,
+    settled: List<u32>,
     /// While a row is filled: the distances with tolls, and the places that are reached but not settled.
-    weighed: Vec<f32>,
-    open: Vec<u32>,
-    spare: Vec<u64>,
+    weighed: List<f32>,
+    open: List<u32>,
+    spare: List<u64>,
 }
 
 weigh!(Map: movers, places, place_of_bit, is_move, moves, edges, tolls, distances, arrivals, settled, weighed, open, spare);
@@ -109,8 +109,8 @@ impl Map {
 
     /// Lists the movers that are in exactly one place at the start.
     pub(super) fn begin(&mut self, task: &mut Task<'_>) {
-        reset(&mut self.place_of_bit, 64 * task.start.len(), NONE);
-        reset(&mut self.is_move, task.engine.operators.count().div_ceil(64) as usize, 0);
+        self.place_of_bit.reset(64 * task.start.len(), NONE);
+        self.is_move.reset(task.engine.operators.count().div_ceil(64) as usize, 0);
         for mover in 0..task.routes.movers.len() {
             let literals = task.routes.movers.get(mover).map(|bit| Literal::new(bit, true));
             if literals.clone().filter(|literal| literal.holds(task.start)).count() != 1 {
@@ -242,7 +242,7 @@ impl Map {
     #[inline(never)]
     fn price_edges(&mut self, task: &mut Task<'_>, from: u32) -> Span {
         let (place, start) = (self.places[from as usize], self.edges.len());
-        copy(&mut self.spare, task.start);
+        self.spare.assign(task.start);
         if let Some(at_start) = self.locate(place.mover as usize, task.start) {
             self.places[at_start as usize].literal.negated().set(&mut self.spare);
         }
@@ -352,7 +352,7 @@ impl Map {
         self.distances.resize(row + count, 0.0);
         self.arrivals.resize(row + count, NONE);
         self.distances[row..][own.clone()].fill(f32::INFINITY);
-        reset(&mut self.weighed, count, f32::INFINITY);
+        self.weighed.reset(count, f32::INFINITY);
         self.distances[row + source as usize] = 0.0;
         self.weighed[source as usize] = 0.0;
         self.open.clear();

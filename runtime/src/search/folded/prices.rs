@@ -3,10 +3,10 @@
 use super::model::{Model, Recipe, Role};
 use super::{Map, larger, smaller};
 use crate::effort;
-use crate::search::scratch::{reset, weigh};
+use crate::engine::memory::weigh;
+use crate::list::List;
 use crate::search::task::Task;
 use crate::sort::sort_by_key;
-use alloc::vec::Vec;
 
 /// The most passes over the recipes for the start. They are listed from the goal backward, so one pass settles most prices.
 const PASSES: usize = 6;
@@ -26,19 +26,19 @@ impl Price {
 
 #[derive(Debug, Default)]
 pub(super) struct Prices {
-    pub(super) stocks: Vec<Price>,
+    pub(super) stocks: List<Price>,
     /// Those at the start. Any other state gets one pass, in which these stand in for what it has not come to.
-    at_start: Vec<Price>,
+    at_start: List<Price>,
     /// For each place, what the doors on the way take, and that with its distance.
-    pub(super) tolls: Vec<f32>,
-    places: Vec<f32>,
+    pub(super) tolls: List<f32>,
+    places: List<f32>,
     /// For each recipe that is a door, what it takes to open it.
-    doors: Vec<f32>,
+    doors: List<f32>,
     /// The recipes that give something, those that are cheapest at the start first. So one mostly comes after those that it needs.
-    order: Vec<u32>,
+    order: List<u32>,
     /// For each family of recipes: the shortest way to one in this pass, and its whole price.
-    nearest: Vec<f32>,
-    totals: Vec<f32>,
+    nearest: List<f32>,
+    totals: List<f32>,
 }
 
 weigh!(Prices: stocks, at_start, tolls, places, doors, order, nearest, totals);
@@ -46,10 +46,10 @@ weigh!(Prices: stocks, at_start, tolls, places, doors, order, nearest, totals);
 impl Prices {
     /// Prices the start.
     pub(super) fn begin(&mut self, task: &mut Task<'_>, model: &Model, map: &mut Map, values: &[f32]) {
-        reset(&mut self.places, map.places.len(), 0.0);
-        reset(&mut self.tolls, map.places.len(), 0.0);
-        reset(&mut self.doors, model.recipes.len(), 0.0);
-        reset(&mut self.totals, model.recipes.len(), f32::INFINITY);
+        self.places.reset(map.places.len(), 0.0);
+        self.tolls.reset(map.places.len(), 0.0);
+        self.doors.reset(model.recipes.len(), 0.0);
+        self.totals.reset(model.recipes.len(), f32::INFINITY);
         let gives = |index: &u32| {
             let recipe = &model.recipes[*index as usize];
             !recipe.flows.is_empty() && !matches!(recipe.role, Role::Door(_))
@@ -83,7 +83,7 @@ impl Prices {
     }
 
     fn settle(&mut self, task: &mut Task<'_>, model: &Model, values: &[f32]) {
-        reset(&mut self.at_start, model.stocks.len(), Price::NONE);
+        self.at_start.reset(model.stocks.len(), Price::NONE);
         for _ in 0..PASSES {
             self.price_stocks(task, model, values);
             if self.at_start == self.stocks {
@@ -140,8 +140,8 @@ impl Prices {
     }
 
     fn price_stocks(&mut self, task: &mut Task<'_>, model: &Model, values: &[f32]) {
-        reset(&mut self.stocks, model.stocks.len(), Price::NONE);
-        reset(&mut self.nearest, model.recipes.len(), f32::INFINITY);
+        self.stocks.reset(model.stocks.len(), Price::NONE);
+        self.nearest.reset(model.recipes.len(), f32::INFINITY);
         task.spend(effort::folded::PRICE * self.order.len());
         for &index in &self.order {
             let recipe = &model.recipes[index as usize];

@@ -6,36 +6,36 @@
 use super::NONE;
 use super::map::{Edge, Map};
 use crate::effort;
+use crate::engine::memory::weigh;
+use crate::list::List;
 use crate::search::path::Path;
-use crate::search::scratch::{copy, reset, weigh};
 use crate::search::task::Task;
 use crate::search::tour::Walker;
-use alloc::vec::Vec;
 
 const FAR: u32 = u32::MAX;
 
 #[derive(Debug, Default)]
 pub(in crate::search) struct Reach {
-    origin: Vec<u64>,
+    origin: List<u64>,
     /// For each mover, whether its ways from there are known.
-    is_explored: Vec<bool>,
+    is_explored: List<bool>,
     /// For each stop: its distance, the stop and the edge that it is reached by, and the state on arrival once it is settled.
     /// A place has the stops `2 * place` and, for the other mode, `2 * place + 1`.
-    distances: Vec<u32>,
-    arrivals: Vec<(u32, u32)>,
-    states: Vec<u64>,
-    open: Vec<u32>,
-    way: Vec<u32>,
+    distances: List<u32>,
+    arrivals: List<(u32, u32)>,
+    states: List<u64>,
+    open: List<u32>,
+    way: List<u32>,
 }
 
 weigh!(Reach: origin, is_explored, distances, arrivals, states, open, way);
 
 impl Reach {
     pub fn begin(&mut self, map: &Map, origin: &[u64]) {
-        copy(&mut self.origin, origin);
-        reset(&mut self.is_explored, map.movers.len(), false);
-        reset(&mut self.distances, 2 * map.places.len(), FAR);
-        reset(&mut self.arrivals, 2 * map.places.len(), (NONE, NONE));
+        self.origin.assign(origin);
+        self.is_explored.reset(map.movers.len(), false);
+        self.distances.reset(2 * map.places.len(), FAR);
+        self.arrivals.reset(2 * map.places.len(), (NONE, NONE));
         self.states.resize(2 * map.places.len() * origin.len(), 0);
     }
 

@@ -11,10 +11,10 @@ use super::queue::Queue;
 use super::stocks::Stocks;
 use super::{Heuristic, Potential, UNREACHED, goal_thresholds, list_needs};
 use crate::effort;
-use crate::search::scratch::{copy, grown, reset, weigh};
+use crate::engine::memory::{grown, weigh};
+use crate::list::List;
 use crate::search::task::Task;
 use crate::sort::sort;
-use alloc::vec::Vec;
 use bitplan_tables::{Literal, Quantity};
 
 /// The critical fact of a rule that has not fired, or whose body is empty.
@@ -39,25 +39,25 @@ struct Rule {
 
 #[derive(Debug, Default)]
 pub(in crate::search) struct LandmarkCut {
-    fresh: Vec<Rule>,
+    fresh: List<Rule>,
     /// The rules with empty bodies.
-    unconditional: Vec<u32>,
+    unconditional: List<u32>,
     /// The fact that each pointer needs in the state in hand, with that pointer. Sorted.
-    pointees: Vec<(u32, u32)>,
-    rules: Vec<Rule>,
-    costs: Vec<u32>,
-    needs: Vec<u32>,
+    pointees: List<(u32, u32)>,
+    rules: List<Rule>,
+    costs: List<u32>,
+    needs: List<u32>,
     queue: Queue,
     stocks: Stocks,
     /// Costs are being found for the first time, rather than lowered after a cut.
     first_pass: bool,
     /// The facts from which the goal is free.
-    zone: Vec<u32>,
-    in_zone: Vec<bool>,
+    zone: List<u32>,
+    in_zone: List<bool>,
     /// Each landmark as its cost, its length and its rules, sorted.
-    store: Vec<u32>,
+    store: List<u32>,
     /// Each state's landmarks, as places in `store`.
-    lists: Vec<u32>,
+    lists: List<u32>,
     current: Landmarks,
     sum: u64,
 }
@@ -73,7 +73,7 @@ impl LandmarkCut {
     pub fn forget_prices(&mut self, task: &mut Task<'_>) {
         self.fresh.clear();
         self.unconditional.clear();
-        reset(&mut self.in_zone, task.relaxed.facts as usize, false);
+        self.in_zone.reset(task.relaxed.facts as usize, false);
         self.stocks.prepare(task);
     }
 
@@ -140,7 +140,7 @@ impl LandmarkCut {
 
     /// Starts to evaluate `state`, which the action `used` led to from a state with the `inherited` landmarks.
     pub fn begin(&mut self, task: &mut Task<'_>, state: &[u64], inherited: Landmarks, used: Option<u32>) {
-        copy(&mut self.rules, &self.fresh);
+        self.rules.assign(&self.fresh);
         (self.current.start, self.sum, self.first_pass) = (self.lists.len() as u32, 0, true);
         for index in inherited.start..inherited.end {
             let place = self.lists[index as usize];
@@ -153,7 +153,7 @@ impl LandmarkCut {
             task.spend(effort::landmark_cut::INHERIT + effort::landmark_cut::INHERIT_PER_RULE * rules.len());
         }
         self.current.end = self.lists.len() as u32;
-        reset(&mut self.costs, task.relaxed.facts as usize, UNREACHED);
+        self.costs.reset(task.relaxed.facts as usize, UNREACHED);
         list_needs(task, &mut self.needs);
         self.queue.clear();
         self.pointees.clear();

@@ -23,9 +23,9 @@ pub(super) use potential::{Potential, Purpose};
 pub(super) use queue::Queue;
 pub(super) use relaxed_plan::{RelaxedPlan, Use};
 
-use super::scratch::weigh;
 use super::task::Task;
-use alloc::vec::Vec;
+use crate::engine::memory::weigh;
+use crate::list::List;
 use bitplan_tables::model::Comparison;
 use bitplan_tables::{Quantity, Threshold};
 
@@ -39,7 +39,7 @@ pub(super) trait Heuristic {
 }
 
 /// Lists the facts that the goal needs, apart from [its bounds](goal_thresholds).
-fn list_needs(task: &Task<'_>, needs: &mut Vec<u32>) {
+fn list_needs(task: &Task<'_>, needs: &mut List<u32>) {
     needs.clear();
     match task.target.row {
         Some(row) => needs.extend(task.relaxed.goals.get(row)),

@@ -1,8 +1,8 @@
 //! A queue of facts by cost: buckets for the small costs that are usual, and a heap for the rest.
 
-use crate::search::scratch::weigh;
+use crate::engine::memory::weigh;
+use crate::list::List;
 use alloc::collections::binary_heap::{BinaryHeap, PeekMut};
-use alloc::vec::Vec;
 use core::cmp::Reverse;
 
 const BUCKETS: usize = 128;
@@ -14,7 +14,7 @@ pub(in crate::search) struct Queue {
     /// For each bucket, one more than the index of its newest entry.
     newest: [u32; BUCKETS],
     /// A fact, and one more than the index of the entry before it in its bucket.
-    entries: Vec<(u32, u32)>,
+    entries: List<(u32, u32)>,
     dear: BinaryHeap<Reverse<u64>>,
 }
 
@@ -22,7 +22,7 @@ weigh!(Queue: entries, dear);
 
 impl Default for Queue {
     fn default() -> Self {
-        Self { occupied: [0; _], newest: [0; _], entries: Vec::new(), dear: BinaryHeap::new() }
+        Self { occupied: [0; _], newest: [0; _], entries: List::new(), dear: BinaryHeap::new() }
     }
 }
 

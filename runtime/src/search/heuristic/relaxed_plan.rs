@@ -7,9 +7,9 @@
 use super::supply::Account;
 use super::{Additive, Heuristic};
 use crate::effort;
-use crate::search::scratch::{ensure, reset, weigh};
+use crate::engine::memory::weigh;
+use crate::list::List;
 use crate::search::task::Task;
-use alloc::vec::Vec;
 use bitplan_tables::{Meaning, Quantity, Threshold};
 
 /// In place of the index of a step: it is the goal that needs this.
@@ -33,20 +33,20 @@ pub(in crate::search) struct Use {
 #[derive(Debug, Default)]
 pub(in crate::search) struct RelaxedPlan {
     /// A step comes after the first that needs it.
-    pub steps: Vec<Use>,
+    pub steps: List<Use>,
     /// Each threshold that is needed, true or not, with the step that needs it.
-    pub thresholds: Vec<(Threshold, u32)>,
+    pub thresholds: List<(Threshold, u32)>,
     /// The rules that are refills, each with a quantity that it is in the plan for.
-    pub refills: Vec<(u32, Quantity)>,
+    pub refills: List<(u32, Quantity)>,
     /// For each rule, its step if `steps` agrees.
-    step_of: Vec<u32>,
-    pub(super) supported: Vec<bool>,
+    step_of: List<u32>,
+    pub(super) supported: List<bool>,
     /// Facts that are yet to be supported, each with the step that needs it.
-    open: Vec<(u32, u32)>,
+    open: List<(u32, u32)>,
     /// For each quantity, once a threshold has been met with.
-    pub(super) accounts: Vec<Account>,
+    pub(super) accounts: List<Account>,
     /// The quantities that may be short.
-    pub(super) debtors: Vec<Quantity>,
+    pub(super) debtors: List<Quantity>,
     pub(super) weight: u64,
 }
 
@@ -59,8 +59,8 @@ impl Heuristic for RelaxedPlan {
 impl RelaxedPlan {
     /// Starts on a finished evaluation.
     pub fn begin(&mut self, task: &mut Task<'_>, additive: &Additive) {
-        ensure(&mut self.step_of, task.relaxed.bodies.len() as usize);
-        reset(&mut self.supported, additive.costs.len(), false);
+        self.step_of.ensure(task.relaxed.bodies.len() as usize);
+        self.supported.reset(additive.costs.len(), false);
         self.steps.clear();
         self.thresholds.clear();
         self.refills.clear();

@@ -9,21 +9,21 @@
 
 use super::{Additive, UNREACHED};
 use crate::effort;
-use crate::search::scratch::{reset, weigh};
+use crate::engine::memory::weigh;
+use crate::list::List;
 use crate::search::task::Task;
-use alloc::vec::Vec;
 use bitplan_tables::{Input, Interval, Literal, Node, NodeId, OperatorId, TRUE};
 
 #[derive(Debug, Default)]
 pub(in crate::search) struct Splits {
     /// The rules that are split, each with the member that it last fired for.
-    rules: Vec<(u32, OperatorId)>,
+    rules: List<(u32, OperatorId)>,
     /// The rules whose members are all open and free of surcharges.
-    whole: Vec<u32>,
+    whole: List<u32>,
     /// Split rules whose bodies hold, each with that cost, but that no open member can fire yet.
-    pub waiting: Vec<(u32, u64)>,
-    seen: Vec<bool>,
-    open: Vec<u32>,
+    pub waiting: List<(u32, u64)>,
+    seen: List<bool>,
+    open: List<u32>,
 }
 
 weigh!(Splits: rules, whole, waiting, seen, open);
@@ -222,7 +222,7 @@ impl Additive {
     /// Splits each rule on the way to the goal that leans on a closed or surcharged member, and says whether there was a new one.
     pub(super) fn split_closed_supporters(&mut self, task: &mut Task<'_>) -> bool {
         let (before, mut open) = (self.splits.rules.len(), core::mem::take(&mut self.splits.open));
-        reset(&mut self.splits.seen, self.costs.len(), false);
+        self.splits.seen.reset(self.costs.len(), false);
         open.clone_from(&self.needs);
         while let Some(fact) = open.pop() {
             if self.costs[fact as usize] == 0

@@ -2,22 +2,22 @@
 
 use super::UNREACHED;
 use crate::effort;
-use crate::search::scratch::{copy, ensure, reset, weigh};
+use crate::engine::memory::weigh;
+use crate::list::List;
 use crate::search::task::Task;
-use alloc::vec::Vec;
 use bitplan_tables::{Effect, Field, Quantity, Rise, TRUE, Yield};
 
 #[derive(Debug, Default)]
 pub(in crate::search) struct Stocks {
     /// For each number, its value.
-    pub values: Vec<i64>,
+    pub values: List<i64>,
     /// For each quantity, the first of its thresholds that does not hold.
-    pub unmet: Vec<u32>,
+    pub unmet: List<u32>,
     /// For each yield, the cost at which its rule fired.
-    pub entries: Vec<u32>,
+    pub entries: List<u32>,
     /// For each yield that varies, its amount in this state or as planned, or zero until that is asked for. Most searches leave it empty.
-    amounts: Vec<i64>,
-    spare: Vec<u64>,
+    amounts: List<i64>,
+    spare: List<u64>,
 }
 
 weigh!(Stocks: values, unmet, entries, amounts, spare);
@@ -44,7 +44,7 @@ impl Stocks {
             None => task.engine.integer(numbers.get(number), state),
         }));
         let yields = task.relaxed.quantities.producers.items.len() as usize;
-        reset(&mut self.entries, yields, UNREACHED);
+        self.entries.reset(yields, UNREACHED);
         self.amounts.clear();
         task.spend(effort::additive::READ_NUMBER * self.values.len() + yields);
     }
@@ -83,7 +83,7 @@ impl Stocks {
     }
 
     pub fn set_amount(&mut self, index: u32, amount: i64) {
-        ensure(&mut self.amounts, self.entries.len());
+        self.amounts.ensure(self.entries.len());
         self.amounts[index as usize] = amount;
     }
 
@@ -91,7 +91,7 @@ impl Stocks {
     #[inline(never)]
     fn measure(&mut self, task: &mut Task<'_>, gained: &Yield, state: &[u64]) -> i64 {
         let Some(operator) = task.relaxed.members(gained.action).next() else { return 0 };
-        copy(&mut self.spare, state);
+        self.spare.assign(state);
         task.spend(effort::additive::MEASURE_YIELD);
         for effect in task.engine.operators.get(operator).effects() {
             match effect {

@@ -14,17 +14,17 @@
 
 use super::operator::{Operator, Set, holding, members};
 use crate::effort;
-use crate::search::scratch::{reset, weigh};
-use alloc::vec::Vec;
+use crate::engine::memory::weigh;
+use crate::list::List;
 
 #[derive(Debug, Default)]
 pub(super) struct Cuts {
     /// For each operator, the weight that no landmark of the last evaluation has taken.
-    pub left: Vec<u64>,
+    pub left: List<u64>,
     /// For each literal, the operators that give it.
-    achievers: Vec<Set>,
+    achievers: List<Set>,
     /// For each literal, how many layers of operators it takes from the start.
-    depths: Vec<u8>,
+    depths: List<u8>,
 }
 
 weigh!(Cuts: left, achievers, depths);
@@ -32,7 +32,7 @@ weigh!(Cuts: left, achievers, depths);
 impl Cuts {
     /// Sets up for a search from `start`, and gives the literals that may hold in it.
     pub fn explore(&mut self, operators: &[Operator], start: u64, effort: &mut u64) -> Set {
-        reset(&mut self.depths, Set::BITS as usize, 0);
+        self.depths.reset(Set::BITS as usize, 0);
         let mut reached = holding(start);
         let mut depth = 0;
         loop {
@@ -50,7 +50,7 @@ impl Cuts {
 
     /// Takes note of the operators that the search is to use.
     pub fn index(&mut self, operators: &[Operator], effort: &mut u64) {
-        reset(&mut self.achievers, Set::BITS as usize, 0);
+        self.achievers.reset(Set::BITS as usize, 0);
         for (index, operator) in operators.iter().enumerate() {
             members(operator.gives).for_each(|literal| self.achievers[literal] |= 1 << index);
         }

@@ -10,9 +10,10 @@ mod pairs;
 
 use super::path::Best;
 use super::registry::{Arrival, Registry, StateId};
-use super::scratch::{grown, stored, weigh};
 use crate::effort;
-use alloc::{collections::BinaryHeap, vec::Vec};
+use crate::engine::memory::{grown, stored, weigh};
+use crate::list::List;
+use alloc::collections::BinaryHeap;
 use bitplan_tables::model::MOST_FLAG_VERBS;
 use bitplan_tables::{Literal, OperatorId, Operators, PlanList};
 use core::cmp::Reverse;
@@ -74,7 +75,7 @@ pub(super) struct Oracle<'a> {
 #[derive(Debug, Default)]
 pub(super) struct MaskSearch {
     pub best: Best,
-    operators: Vec<Operator>,
+    operators: List<Operator>,
     start: u64,
     goal: Set,
     /// The bits that tell states apart.
@@ -82,7 +83,7 @@ pub(super) struct MaskSearch {
     cuts: Cuts,
     pairs: Pairs,
     registry: Registry,
-    nodes: Vec<Node>,
+    nodes: List<Node>,
     open: BinaryHeap<Reverse<Entry>>,
     /// The most states and entries that it has held, also before a restart.
     most_nodes: usize,

@@ -2,20 +2,20 @@
 
 use super::operator::{Operator, Set, holding, members, opposites};
 use crate::effort;
-use crate::search::scratch::{reset, weigh};
-use alloc::vec::Vec;
+use crate::engine::memory::weigh;
+use crate::list::List;
 
 #[derive(Debug, Default)]
 pub(super) struct Pairs {
     /// For each literal, those that may hold beside it.
-    rows: Vec<Set>,
+    rows: List<Set>,
 }
 
 weigh!(Pairs: rows);
 
 impl Pairs {
     pub fn begin(&mut self, start: u64) {
-        reset(&mut self.rows, Set::BITS as usize, 0);
+        self.rows.reset(Set::BITS as usize, 0);
         members(holding(start)).for_each(|literal| self.rows[literal] = holding(start));
     }
 

@@ -7,13 +7,13 @@
 pub(super) mod schedule;
 mod slots;
 
-use super::scratch::{Weigh, weigh};
 use super::solver::Verdict;
 use super::task::Task;
 use super::tuning::UNIT;
 use super::workspace::Workspace;
 use super::{Progress, Quality, Settings, Steps, Strategy};
 use crate::effort;
+use crate::engine::memory::{Weigh, weigh};
 use bitplan_tables::FALSE;
 use core::panic::{RefUnwindSafe, UnwindSafe};
 use schedule::{Allowance, Turns};

@@ -1,6 +1,6 @@
 //! The solvers that a searcher has used so far. Each is made when it first gets a turn, and then keeps its memory.
 
-use crate::search::scratch::Weigh;
+use crate::engine::memory::Weigh;
 use crate::search::solver::Solver;
 use crate::search::task::Task;
 use crate::search::workspace::Workspace;

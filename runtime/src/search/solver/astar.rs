@@ -7,12 +7,13 @@
 
 use super::{Solver, Verdict};
 use crate::effort;
+use crate::engine::memory::{grown, stored, weigh};
+use crate::list::List;
 use crate::search::heuristic::{Heuristic, LandmarkCut, Landmarks, Potential, Purpose};
 use crate::search::registry::{Arrival, Registry, StateId};
-use crate::search::scratch::{copy, grown, reset, stored, weigh};
 use crate::search::task::Task;
 use crate::search::workspace::Workspace;
-use alloc::{collections::BinaryHeap, vec::Vec};
+use alloc::collections::BinaryHeap;
 use bitplan_tables::OperatorId;
 use core::{cmp::Reverse, mem::swap};
 
@@ -63,7 +64,7 @@ enum Stage {
 struct Rival {
     registry: Registry,
     open: BinaryHeap<Reverse<Entry>>,
-    known: Vec<Knowledge>,
+    known: List<Knowledge>,
 }
 
 weigh!(Rival: registry, open, known);
@@ -82,13 +83,13 @@ pub(in crate::search) struct AStar {
     /// An index into [`WEIGHTS`].
     weight: usize,
     open: BinaryHeap<Reverse<Entry>>,
-    known: Vec<Knowledge>,
+    known: List<Knowledge>,
     /// The operators yet to be tried in the state being expanded.
-    operators: Vec<OperatorId>,
+    operators: List<OperatorId>,
     /// For each rule, how much of its cost that state's landmarks have taken.
-    shares: Vec<u32>,
-    state: Vec<u64>,
-    next: Vec<u64>,
+    shares: List<u32>,
+    state: List<u64>,
+    next: List<u64>,
 }
 
 weigh!(AStar: cut, rival, open, known, operators, shares, state, next);
@@ -208,8 +209,8 @@ impl AStar {
         self.cut.forget_landmarks();
         (self.stage, self.evaluations, self.expansions) = (Stage::Choose, 0, 0);
         self.trial = (0, task.tuning.trial_evaluations.max(1).into());
-        reset(&mut self.shares, task.relaxed.bodies.len() as usize, 0);
-        copy(&mut self.next, task.start);
+        self.shares.reset(task.relaxed.bodies.len() as usize, 0);
+        self.next.assign(task.start);
         self.open_start(task, workspace);
     }
 
@@ -291,7 +292,7 @@ impl AStar {
                 }
                 continue;
             }
-            copy(&mut self.state, registry.state(id));
+            self.state.assign(registry.state(id));
             if known.landmarks.is_none() && self.blind_turn.is_none() {
                 self.evaluations += 1;
                 let inherited = self.known[arrival.parent as usize].landmarks.unwrap_or_default();

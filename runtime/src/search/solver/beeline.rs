@@ -4,17 +4,17 @@
 //! Every plan has such a step and the way to it. So a plan that costs little more than those two is not improved on.
 
 use super::{Solver, Verdict};
-use crate::search::scratch::{grown, weigh};
+use crate::engine::memory::{grown, weigh};
+use crate::list::List;
 use crate::search::task::Task;
 use crate::search::tour::{Errand, FAR, Later, Walker};
 use crate::search::workspace::Workspace;
-use alloc::vec::Vec;
 use bitplan_tables::OperatorId;
 
 #[derive(Debug, Default)]
 pub(in crate::search) struct Beeline {
     /// The steps that give a missing literal of the goal.
-    last_steps: Vec<OperatorId>,
+    last_steps: List<OperatorId>,
 }
 
 weigh!(Beeline: last_steps);

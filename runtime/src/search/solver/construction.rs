@@ -1,18 +1,18 @@
 //! Finds a first plan as a tour, and unfolds it as it grows.
 
 use super::{Solver, Verdict};
-use crate::search::scratch::{copy, grown, weigh};
+use crate::engine::memory::{grown, weigh};
+use crate::list::List;
 use crate::search::task::Task;
 use crate::search::tour::{Errand, MOST_USES, Mark, Walker};
 use crate::search::workspace::Workspace;
-use alloc::vec::Vec;
 use bitplan_tables::OperatorId;
 
 #[derive(Debug, Default)]
 pub(in crate::search) struct Construction {
     /// How many errands are in the draft, and the real state after them.
     unfolded: usize,
-    state: Vec<u64>,
+    state: List<u64>,
     mark: Mark,
     /// What the builder has come to, once it has.
     outcome: Option<bool>,
@@ -32,7 +32,7 @@ impl Solver for Construction {
         if walker.travel.is_crowded(task) {
             walker.travel.forget_rows();
         }
-        copy(&mut self.state, origin.state(task, registry));
+        self.state.assign(origin.state(task, registry));
         self.outcome = (!walker.begin(task, &self.state)).then_some(false);
         self.unfolded = 0;
         self.mark = walker.mark;

@@ -2,12 +2,13 @@
 
 use super::{Solver, Verdict};
 use crate::effort;
+use crate::engine::memory::{grown, stored, weigh};
+use crate::list::List;
 use crate::search::heuristic::Guide;
 use crate::search::registry::{Arrival, StateId};
-use crate::search::scratch::{copy, grown, reset, stored, weigh};
 use crate::search::task::Task;
 use crate::search::workspace::{Origin, Workspace};
-use alloc::{collections::BinaryHeap, vec::Vec};
+use alloc::collections::BinaryHeap;
 use bitplan_tables::OperatorId;
 use core::cmp::Reverse;
 
@@ -44,14 +45,14 @@ pub(in crate::search) struct Greedy<const DECODES: bool> {
     preferred: BinaryHeap<Reverse<Branches>>,
     /// All branches.
     open: BinaryHeap<Reverse<Branches>>,
-    operators: Vec<OperatorId>,
+    operators: List<OperatorId>,
     stage: Stage,
-    next: Vec<u64>,
+    next: List<u64>,
     least_estimate: u64,
     /// Turns owed to the preferred branches.
     boost: u32,
     /// For each slot: an estimate, and the bits that states with it have set.
-    seen: Vec<u64>,
+    seen: List<u64>,
     /// The most branches that one state has had.
     widest: usize,
     /// The effort that its own steps have taken.
@@ -101,7 +102,7 @@ impl<const DECODES: bool> Solver for Greedy<DECODES> {
                     } else {
                         workspace.registry.begin(task.start, &workspace.relevance.mask);
                     }
-                    reset(&mut self.seen, NOVELTY_SLOTS * (1 + task.start.len()), 0);
+                    self.seen.reset(NOVELTY_SLOTS * (1 + task.start.len()), 0);
                     self.evaluate(task, &mut workspace.guide, 0, task.start);
                 }
                 None
@@ -181,7 +182,7 @@ impl<const DECODES: bool> Greedy<DECODES> {
             if !task.target.gate.admits(operator, registry.steps_back(parent)) {
                 continue;
             }
-            copy(&mut self.next, registry.state(parent));
+            self.next.assign(registry.state(parent));
             let cost = registry.arrival(parent).cost
                 + u64::from(walker.advance::<DECODES>(
                     task,

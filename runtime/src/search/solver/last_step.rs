@@ -2,7 +2,7 @@
 
 use super::{Solver, Verdict};
 use crate::engine::Replay;
-use crate::search::scratch::weigh;
+use crate::engine::memory::weigh;
 use crate::search::task::Task;
 use crate::search::workspace::Workspace;
 use bitplan_tables::{Literal, OperatorId};

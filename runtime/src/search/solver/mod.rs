@@ -51,9 +51,9 @@ pub(super) use serialization::Serialization;
 pub(super) use small::Small;
 pub(super) use timetable::Timetable;
 
-use super::scratch::Weigh;
 use super::task::Task;
 use super::workspace::Workspace;
+use crate::engine::memory::Weigh;
 use core::panic::{RefUnwindSafe, UnwindSafe};
 
 /// Why a solver's turn is over.

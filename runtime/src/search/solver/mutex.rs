@@ -5,20 +5,20 @@
 
 use super::{Solver, Verdict};
 use crate::effort;
-use crate::search::scratch::{Stored, copy, reset, weigh};
+use crate::engine::memory::{Stored, weigh};
+use crate::list::List;
 use crate::search::task::Task;
 use crate::search::workspace::Workspace;
-use alloc::vec::Vec;
 use bitplan_tables::{Effect, Literal, OperatorId, TRUE, ones};
 
 #[derive(Debug, Default)]
 pub(in crate::search) struct Mutex {
     /// For each literal of the relaxed task, a row of those that may hold beside it.
-    rows: Vec<u64>,
+    rows: List<u64>,
     /// Those that may hold at all.
-    reached: Vec<u64>,
+    reached: List<u64>,
     /// Those that may hold after the operator being looked at.
-    after: Vec<u64>,
+    after: List<u64>,
     next_operator: u32,
     has_grown: bool,
     is_filled: bool,
@@ -88,8 +88,8 @@ impl Mutex {
     fn fill(&mut self, task: &mut Task<'_>) {
         let literals = task.relaxed.literals.len() as usize;
         let words = literals.div_ceil(64);
-        reset(&mut self.reached, words, 0);
-        reset(&mut self.rows, literals * words, 0);
+        self.reached.reset(words, 0);
+        self.rows.reset(literals * words, 0);
         let holding = task
             .relaxed
             .literals
@@ -105,7 +105,7 @@ impl Mutex {
     /// Whether the literals may hold together. If so, `after` is what may hold beside them.
     fn may_hold(&mut self, task: &Task<'_>, literals: impl Iterator<Item = Literal>) -> bool {
         let words = self.reached.len();
-        copy(&mut self.after, &self.reached);
+        self.after.assign(&self.reached);
         literals.filter_map(|literal| fact_of(task, literal)).all(|fact| {
             let fits = has(&self.after, fact);
             if fits {

@@ -8,11 +8,11 @@
 use super::{Solver, Verdict};
 use crate::effort;
 use crate::engine::mark;
+use crate::engine::memory::{grown, stored, weigh};
+use crate::list::List;
 use crate::search::registry::{Arrival, StateId};
-use crate::search::scratch::{copy, grown, reset, stored, weigh};
 use crate::search::task::Task;
 use crate::search::workspace::Workspace;
-use alloc::vec::Vec;
 use bitplan_tables::{Effect, Input, Literal, Node, NodeId, OperatorId, TRUE};
 use core::ops::Range;
 
@@ -37,20 +37,20 @@ stored!(Need = 8, Step = 12);
 #[derive(Debug, Default)]
 pub(in crate::search) struct Projection {
     /// The goal's come first.
-    needs: Vec<Need>,
+    needs: List<Need>,
     goal: Range<u32>,
-    steps: Vec<Step>,
+    steps: List<Step>,
     /// As a state: the bits that the goal and the steps read.
-    mask: Vec<u64>,
+    mask: List<u64>,
     /// For each operator whether it has been looked at, and for each list of writers whether it is wanted.
-    is_seen: Vec<bool>,
-    is_wanted: Vec<bool>,
+    is_seen: List<bool>,
+    is_wanted: List<bool>,
     /// Wanted lists that are yet to be looked at, and what is left of the one in hand.
-    lists: Vec<u32>,
+    lists: List<u32>,
     writers: Range<u32>,
     /// Once all steps are known: the state that is being expanded, and its next step.
     cursor: Option<(StateId, usize)>,
-    next: Vec<u64>,
+    next: List<u64>,
 }
 
 weigh!(Projection: needs, steps, mask, is_seen, is_wanted, lists, next);
@@ -70,9 +70,9 @@ impl Solver for Projection {
         self.writers = 0..0;
         self.cursor = None;
         workspace.registry.clear();
-        reset(&mut self.mask, task.start.len(), 0);
-        reset(&mut self.is_seen, task.engine.operators.count() as usize, false);
-        reset(&mut self.is_wanted, task.indexes.writers.len() as usize, false);
+        self.mask.reset(task.start.len(), 0);
+        self.is_seen.reset(task.engine.operators.count() as usize, false);
+        self.is_wanted.reset(task.indexes.writers.len() as usize, false);
         task.spend(effort::projection::BEGIN + (self.is_seen.len() + self.is_wanted.len()) / 16);
         if let Some((field, _)) = task.hindrance() {
             // No step is worth taking for what it does to this field, so its list counts as done.
@@ -122,7 +122,7 @@ impl Projection {
                 self.writers = writers.range(list);
             } else {
                 workspace.registry.begin_with_dominance(task, &self.mask);
-                copy(&mut self.next, task.start);
+                self.next.assign(task.start);
                 self.cursor = Some((0, 0));
                 return self.is_goal(task, task.start).then_some(Verdict::Done);
             }

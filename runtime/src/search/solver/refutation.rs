@@ -1,8 +1,8 @@
 //! Two quick proofs that there is no plan.
 
 use super::{Solver, Verdict};
+use crate::engine::memory::weigh;
 use crate::search::heuristic::Purpose;
-use crate::search::scratch::weigh;
 use crate::search::task::Task;
 use crate::search::workspace::{Origin, Workspace};
 

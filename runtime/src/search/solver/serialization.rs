@@ -9,13 +9,14 @@
 use super::{Solver, Verdict};
 use crate::effort;
 use crate::engine::Reads;
+use crate::engine::memory::{grown, stored, weigh};
+use crate::list::List;
 use crate::search::path::Path;
 use crate::search::registry::{Arrival, Registry, StateId};
-use crate::search::scratch::{copy, grown, reset, stored, weigh};
 use crate::search::task::{Task, agree};
 use crate::search::tuning::UNIT;
 use crate::search::workspace::Workspace;
-use alloc::{collections::BinaryHeap, vec::Vec};
+use alloc::collections::BinaryHeap;
 use bitplan_tables::model::Comparison;
 use bitplan_tables::{Field, Node, NodeId, OperatorId, Quantity};
 use core::cmp::Reverse;
@@ -54,11 +55,11 @@ pub(in crate::search) struct Serialization {
     is_idle_turn: bool,
     /// The state being expanded, and its operators that are yet to be tried.
     parent: StateId,
-    operators: Vec<OperatorId>,
+    operators: List<OperatorId>,
     /// Parts such as `x == 0` are left for the end, since the way to any other may undo them.
     defers: bool,
     /// The bits that the parts which count read.
-    watched: Vec<u64>,
+    watched: List<u64>,
     /// The plan so far, and how far that leaves to go. `None` until the first search has begun.
     plan: Path,
     distance: Option<Distance>,
@@ -66,8 +67,8 @@ pub(in crate::search) struct Serialization {
     effort: u64,
     has_rested: bool,
     way: Path,
-    state: Vec<u64>,
-    next: Vec<u64>,
+    state: List<u64>,
+    next: List<u64>,
 }
 
 weigh!(Serialization: registry, open, operators, watched, plan, way, state, next);
@@ -89,7 +90,7 @@ impl Solver for Serialization {
         self.distance = None;
         self.has_rested = false;
         self.effort = 0;
-        copy(&mut self.next, task.start);
+        self.next.assign(task.start);
     }
 
     fn demand(&self, task: &Task<'_>, _: &Workspace) -> usize {
@@ -161,7 +162,7 @@ impl Serialization {
             return Some(Verdict::Done);
         }
         self.defers = defers;
-        reset(&mut self.watched, task.start.len(), 0);
+        self.watched.reset(task.start.len(), 0);
         let target = task.target;
         Reads(&mut task.engine, &mut self.watched).target(target);
         if defers {
@@ -196,7 +197,7 @@ impl Serialization {
         let Some(Reverse(entry)) = self.open[usize::from(self.is_idle_turn)].pop() else { return false };
         if entry.cost == self.registry.arrival(entry.state).cost {
             self.parent = entry.state;
-            copy(&mut self.state, self.registry.state(entry.state));
+            self.state.assign(self.registry.state(entry.state));
             task.for_candidates(&self.state, |_, operator| {
                 self.operators.extend(workspace.relevance.includes(operator).then_some(operator))
             });
@@ -246,7 +247,7 @@ impl Serialization {
 
     /// Takes the way for real. States on it may have been reached anew since, so only that tells its cost and its end.
     fn extend_plan(&mut self, task: &mut Task<'_>) {
-        copy(&mut self.next, self.registry.state(0));
+        self.next.assign(self.registry.state(0));
         for &operator in &self.way.operators {
             core::mem::swap(&mut self.state, &mut self.next);
             self.plan.push(operator, task.engine.cost(operator, &self.state));

@@ -7,9 +7,9 @@
 //! asked, and only if that is a few questions for each place.
 
 use super::{Solver, Verdict};
+use crate::engine::memory::weigh;
 use crate::engine::{Replay, clamp_cost};
 use crate::search::masks::{MaskSearch, Oracle, Problem};
-use crate::search::scratch::weigh;
 use crate::search::task::Task;
 use crate::search::tuning::UNIT;
 use crate::search::workspace::Workspace;

@@ -8,7 +8,7 @@ mod stations;
 mod travel;
 mod walker;
 
-use super::scratch::stored;
+use crate::engine::memory::stored;
 
 pub(super) use builder::Builder;
 pub(super) use travel::{FAR, Later, Row};
@@ -32,7 +32,7 @@ stored!(Errand = 12);
 
 /// Adds an errand to a list, as more uses of the last one if it is the same.
 #[inline]
-pub(super) fn append(errands: &mut alloc::vec::Vec<Errand>, errand: Errand) {
+pub(super) fn append(errands: &mut crate::list::List<Errand>, errand: Errand) {
     match errands.last_mut() {
         _ if errand.count == 0 => {}
         Some(last)

@@ -5,11 +5,11 @@
 
 use super::{ANYWHERE, Errand, FAR, Later, VISIT, Walker};
 use crate::effort;
+use crate::engine::memory::weigh;
+use crate::list::List;
 use crate::search::heuristic::Guide;
-use crate::search::scratch::{copy, weigh};
 use crate::search::task::Task;
 use crate::sort::sort;
-use alloc::vec::Vec;
 use bitplan_tables::{Quantity, Rise};
 
 /// How many stations are tried in full for one errand.
@@ -18,10 +18,10 @@ const TRIES: usize = 4;
 #[derive(Debug, Default)]
 pub(super) struct Stations {
     fuel: Option<Quantity>,
-    list: Vec<Errand>,
+    list: List<Errand>,
     /// Each station's way through it and its way on, for the errand in hand.
-    ranked: Vec<(u64, u32, usize)>,
-    backup: Vec<u64>,
+    ranked: List<(u64, u32, usize)>,
+    backup: List<u64>,
 }
 
 weigh!(Stations: list, ranked, backup);
@@ -121,7 +121,7 @@ impl Stations {
         errand: Errand,
     ) -> Result<(bool, bool), Later> {
         let mark = walker.mark;
-        copy(&mut self.backup, &walker.state);
+        self.backup.assign(&walker.state);
         let answer = self.try_out(task, walker, guide, call, errand);
         walker.state.copy_from_slice(&self.backup);
         walker.mark = mark;

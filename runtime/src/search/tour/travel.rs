@@ -3,11 +3,11 @@
 //! A row holds the distances from one spot. It is good for one *gate*: one setting of the facts that guard the edges.
 
 use crate::effort;
+use crate::engine::memory::{grown, stored, weigh};
 use crate::engine::{Move, Tried};
+use crate::list::List;
 use crate::search::heuristic::Queue;
-use crate::search::scratch::{grown, reset, stored, weigh};
 use crate::search::task::{Task, agree};
-use alloc::vec::Vec;
 use bitplan_tables::{Literal, OperatorId, TRUE};
 use core::ops::Range;
 
@@ -58,17 +58,17 @@ pub(in crate::search) struct Travel {
     spots: usize,
     words: usize,
     /// The bits that guards read, up to the last word that has one.
-    gate_mask: Vec<u64>,
+    gate_mask: List<u64>,
     /// For each gate, a state that has it.
-    gates: Vec<u64>,
+    gates: List<u64>,
     /// For each gate and spot, its row.
-    rows: Vec<Row>,
+    rows: List<Row>,
     /// For each row and spot: its distance, and the spot and the operator that it is reached by.
-    distances: Vec<u32>,
-    arrivals: Vec<(u32, OperatorId)>,
+    distances: List<u32>,
+    arrivals: List<(u32, OperatorId)>,
     /// For each spot twice, where its open edges lie once they have been read: all of them, and the relays.
-    listed: Vec<Range<u32>>,
-    edges: Vec<Edge>,
+    listed: List<Range<u32>>,
+    edges: List<Edge>,
     queue: Queue,
     filling: Option<Filling>,
     /// In a complete graph, only the source's edges and each spot's few cheapest are followed.
@@ -87,7 +87,7 @@ impl Travel {
         self.gate_mask.extend((0..routes.gates.len() / 2).map(|index| routes.gates.word(index)));
         self.has_one_gate = self.gate_mask.is_empty();
         (self.uses_relays, self.has_guards) = (routes.is_complete != 0, routes.guards.len() > 1);
-        reset(&mut self.listed, 2 * (self.spots + 1), NONE..NONE);
+        self.listed.reset(2 * (self.spots + 1), NONE..NONE);
         self.edges.clear();
         self.forget_rows();
         task.spend(effort::travel::BEGIN + self.listed.len());
@@ -97,7 +97,7 @@ impl Travel {
     pub fn forget_rows(&mut self) {
         self.gates.clear();
         self.rows.clear();
-        reset(&mut self.distances, self.spots, FAR);
+        self.distances.reset(self.spots, FAR);
         self.arrivals.clear();
         self.filling = None;
     }
@@ -159,7 +159,7 @@ impl Travel {
     }
 
     /// Lists the operators of a way whose distance is known, last first.
-    pub fn way(&self, gate: u32, from: u32, mut to: u32, operators: &mut Vec<OperatorId>) {
+    pub fn way(&self, gate: u32, from: u32, mut to: u32, operators: &mut List<OperatorId>) {
         operators.clear();
         while to != from {
             let (before, operator) = self.arrivals[self.row(gate, from).first as usize + to as usize];

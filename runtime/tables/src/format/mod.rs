@@ -289,7 +289,11 @@ impl<'a> Tables<'a> {
     /// The relaxed task for declared goals, or the larger one for goals built at run time.
     #[inline]
     pub fn relaxed(self, declared: bool) -> Relaxed<'a> {
-        self.section(if declared { const { Section::Declared.start() } } else { const { Section::General.start() } })
+        self.section(if declared {
+            const { Section::Declared.start() }
+        } else {
+            const { Section::General.start() }
+        })
     }
 
     /// The goals that the compiler has solved.

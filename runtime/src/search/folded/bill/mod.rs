@@ -9,9 +9,9 @@ mod travel;
 use super::model::{Model, Role};
 use super::{Map, NONE, Prices, larger, smaller};
 use crate::effort;
-use crate::search::scratch::{copy, reset, weigh};
+use crate::engine::memory::weigh;
+use crate::list::List;
 use crate::search::task::Task;
-use alloc::vec::Vec;
 
 #[derive(Clone, Copy, Debug)]
 struct Account {
@@ -54,7 +54,7 @@ impl Account {
 
     /// Adds it to the debtors, if it belongs there.
     #[inline(always)]
-    fn queue(&mut self, stock: u32, model: &Model, debtors: &mut Vec<u64>) {
+    fn queue(&mut self, stock: u32, model: &Model, debtors: &mut List<u64>) {
         if !self.is_queued && self.debt() > 0.0 {
             self.is_queued = true;
             debtors.push((model.stocks[stock as usize].producers.len() as u64) << 32 | u64::from(stock));
@@ -65,25 +65,25 @@ impl Account {
 #[derive(Debug, Default)]
 pub(in crate::search) struct Bill {
     /// How much there is of each stock in the state.
-    pub values: Vec<f32>,
+    pub values: List<f32>,
     /// For each recipe, how often it is used.
-    pub uses: Vec<f32>,
+    pub uses: List<f32>,
     /// For each mover, where it is.
-    pub(super) here: Vec<u32>,
+    pub(super) here: List<u32>,
     /// For each place, how far it is from the nearest that the bill needs.
-    pub(super) nearness: Vec<f32>,
+    pub(super) nearness: List<f32>,
     /// For each place, what it would add to the bill to go there too.
-    access: Vec<f32>,
+    access: List<f32>,
     /// What the recipes cost.
     work: f32,
-    accounts: Vec<Account>,
+    accounts: List<Account>,
     /// For each stock that may be in debt: how many producers it has, and then the stock.
-    debtors: Vec<u64>,
+    debtors: List<u64>,
     /// The places that the bill needs, and for each its distance from the spanning tree so far.
-    visited: Vec<u32>,
-    links: Vec<f32>,
+    visited: List<u32>,
+    links: List<f32>,
     /// The doors on the ways to those, which are yet to be opened.
-    doors: Vec<u32>,
+    doors: List<u32>,
     longest_chain: f32,
     trips: f32,
 }
@@ -126,9 +126,9 @@ impl Bill {
             gross: value,
             ..Account::BLANK
         }));
-        reset(&mut self.uses, books.model.recipes.len(), 0.0);
-        reset(&mut self.nearness, books.map.places.len(), f32::INFINITY);
-        copy(&mut self.access, &books.prices.tolls);
+        self.uses.reset(books.model.recipes.len(), 0.0);
+        self.nearness.reset(books.map.places.len(), f32::INFINITY);
+        self.access.assign(&books.prices.tolls);
         self.here.clear();
         for mover in 0..books.map.movers.len() {
             let here = books.map.locate(mover, state)?;

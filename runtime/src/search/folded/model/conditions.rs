@@ -281,7 +281,7 @@ impl Model {
             return;
         }
         task.spend(effort::folded::TERM * self.composites.len());
-        let is_same = |stock: &u32| self.stocks[*stock as usize].terms.of(&self.terms) == self.sum;
+        let is_same = |stock: &u32| self.stocks[*stock as usize].terms.of(&self.terms) == *self.sum;
         let stock = self.composites.iter().copied().find(is_same).unwrap_or_else(|| {
             let start = self.terms.len();
             self.terms.extend_from_slice(&self.sum);

@@ -4,9 +4,9 @@ use super::linear::{self, Term};
 use super::rates::{Formula, rise};
 use super::{ALIKE_SLOTS, Flow, Model, Role, Stock};
 use crate::effort;
+use crate::engine::memory::stored;
 use crate::random::combine;
 use crate::search::folded::{Map, NONE, Span, larger, smaller};
-use crate::search::scratch::{copy, stored};
 use crate::search::task::Task;
 use bitplan_tables::{Effect, FieldId, Input, NodeId, OperatorId, TRUE};
 
@@ -222,7 +222,7 @@ impl Model {
                 if let Some(need) = need {
                     need.is_capped = true;
                 }
-                copy(&mut self.probe, task.start);
+                self.probe.assign(task.start);
                 let gain = rise(task, &mut self.probe, term.field, value, term.weight);
                 let loss = rise(task, &mut self.probe, term.field, value, -term.weight);
                 let sign = if loss > 0.0 && gain <= 0.0 { -1.0 } else { 1.0 };

@@ -1,8 +1,8 @@
 //! Numbers as weighted sums of the state's variables.
 
-use crate::search::scratch::stored;
+use crate::engine::memory::stored;
+use crate::list::List;
 use crate::search::task::Task;
-use alloc::vec::Vec;
 use bitplan_tables::model::Arithmetic;
 use bitplan_tables::{Field, FieldId, Literal, Node, NodeId};
 
@@ -69,7 +69,7 @@ impl Term {
 }
 
 /// Adds the terms of `weight * node` to a sum and returns its constant, unless it is not linear.
-pub(super) fn add(task: &mut Task<'_>, node: NodeId, weight: f32, sum: &mut Vec<Term>) -> Option<f32> {
+pub(super) fn add(task: &mut Task<'_>, node: NodeId, weight: f32, sum: &mut List<Term>) -> Option<f32> {
     add_within(task, node, weight, sum, DEEPEST)
 }
 
@@ -77,7 +77,7 @@ fn add_within(
     task: &mut Task<'_>,
     node: NodeId,
     weight: f32,
-    sum: &mut Vec<Term>,
+    sum: &mut List<Term>,
     depth: u32,
 ) -> Option<f32> {
     let depth = depth.checked_sub(1)?;

@@ -11,9 +11,9 @@ mod rates;
 
 use super::{Map, NONE, Span};
 use crate::effort;
-use crate::search::scratch::{bytes_of, reset, stored, weigh};
+use crate::engine::memory::{bytes_of, stored, weigh};
+use crate::list::List;
 use crate::search::task::Task;
-use alloc::vec::Vec;
 use bitplan_tables::{Literal, NodeId, OperatorId};
 use effects::Change;
 use linear::Term;
@@ -114,49 +114,49 @@ enum Stage {
 
 #[derive(Debug, Default)]
 pub(in crate::search) struct Model {
-    pub stocks: Vec<Stock>,
-    pub recipes: Vec<Recipe>,
-    pub needs: Vec<Need>,
-    pub places: Vec<u32>,
-    pub flows: Vec<Flow>,
-    pub producers: Vec<Producer>,
+    pub stocks: List<Stock>,
+    pub recipes: List<Recipe>,
+    pub needs: List<Need>,
+    pub places: List<u32>,
+    pub flows: List<Flow>,
+    pub producers: List<Producer>,
     /// The recipes that a search can take.
-    pub steps: Vec<u32>,
+    pub steps: List<u32>,
     /// Those that change some rate for good, as a drill or a mule does.
-    pub upgrades: Vec<u32>,
-    pub(super) doors: Vec<u32>,
+    pub upgrades: List<u32>,
+    pub(super) doors: List<u32>,
     /// What travel costs, as a share of what it does at the start.
     pub(super) pace: f32,
     /// The stock that every move of the first mover spends, and how much for each unit of distance.
     pub(super) fuel: Option<Flow>,
     /// The stocks that travel takes away, such as being in cover.
-    pub(super) lost: Vec<u32>,
+    pub(super) lost: List<u32>,
     stage: Stage,
-    terms: Vec<Term>,
-    stock_of_term: Vec<u32>,
-    changes: Vec<Change>,
-    formulas: Vec<Formula>,
+    terms: List<Term>,
+    stock_of_term: List<u32>,
+    changes: List<Change>,
+    formulas: List<Formula>,
     /// The bits that formulas read, and what those were when they were last worked out.
-    rate_mask: Vec<u64>,
-    rate_state: Vec<u64>,
+    rate_mask: List<u64>,
+    rate_state: List<u64>,
     /// The bits of the variables that change in one direction only.
-    lasting: Vec<u64>,
-    probe: Vec<u64>,
+    lasting: List<u64>,
+    probe: List<u64>,
     /// The flows of steps that set a stock to a value, with that value.
-    refills: Vec<(u32, f32)>,
+    refills: List<(u32, f32)>,
     /// For each list of writers twice, the stocks that are its variable and the negative of that.
-    stock_of: Vec<u32>,
+    stock_of: List<u32>,
     /// The other stocks.
-    composites: Vec<u32>,
+    composites: List<u32>,
     /// A bit for each operator that has been read.
-    is_read: Vec<u64>,
+    is_read: List<u64>,
     /// For a hash of a move's guard or of a step's flows, the last recipe that had it.
-    alike: Vec<(u64, u32)>,
+    alike: List<(u64, u32)>,
     /// What is being read.
-    sum: Vec<Term>,
+    sum: List<Term>,
     /// The first choice among places that the open recipe needs.
     site: Option<NodeId>,
-    inputs: Vec<bitplan_tables::Input>,
+    inputs: List<bitplan_tables::Input>,
 }
 
 weigh!(Model: stocks, recipes, needs, places, flows, producers, steps, upgrades, lasting, lost, doors, terms, stock_of_term, changes, formulas, rate_mask, rate_state, probe, refills, stock_of, composites, is_read, alike, sum, inputs);
@@ -183,10 +183,10 @@ impl Model {
 
     fn begin(&mut self, task: &mut Task<'_>, map: &mut Map) {
         map.begin(task);
-        reset(&mut self.rate_mask, task.start.len(), 0);
-        reset(&mut self.stock_of, 2 * task.indexes.writers.len() as usize, NONE);
-        reset(&mut self.is_read, task.engine.operators.count().div_ceil(64) as usize, 0);
-        reset(&mut self.alike, ALIKE_SLOTS, (0, NONE));
+        self.rate_mask.reset(task.start.len(), 0);
+        self.stock_of.reset(2 * task.indexes.writers.len() as usize, NONE);
+        self.is_read.reset(task.engine.operators.count().div_ceil(64) as usize, 0);
+        self.alike.reset(ALIKE_SLOTS, (0, NONE));
         task.spend(effort::folded::BEGIN + self.stock_of.len() / 2);
         self.read_goal(task, map);
     }
@@ -241,8 +241,8 @@ impl Model {
     }
 
     /// Writes how much there is of each stock in a state.
-    pub(super) fn read_stocks(&self, task: &mut Task<'_>, state: &[u64], values: &mut Vec<f32>) {
-        reset(values, self.stocks.len(), 0.0);
+    pub(super) fn read_stocks(&self, task: &mut Task<'_>, state: &[u64], values: &mut List<f32>) {
+        values.reset(self.stocks.len(), 0.0);
         for (term, stock) in self.terms.iter().zip(&self.stock_of_term) {
             values[*stock as usize] += term.value(state);
         }
@@ -348,7 +348,7 @@ impl Model {
             stock.producers = Span { start: total, end: total };
             total += count;
         }
-        reset(&mut self.producers, total as usize, Producer { recipe: NONE, flow: NONE });
+        self.producers.reset(total as usize, Producer { recipe: NONE, flow: NONE });
         for (recipe, index) in self.recipes.iter().zip(0..) {
             for flow in recipe.flows.range().filter(|flow| produces(recipe, &self.flows[*flow])) {
                 let producers = &mut self.stocks[self.flows[flow].stock as usize].producers;

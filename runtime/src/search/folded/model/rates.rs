@@ -4,8 +4,8 @@ use super::effects::Kind;
 use super::{Model, Role};
 use crate::effort;
 use crate::engine::mark;
+use crate::engine::memory::stored;
 use crate::search::folded::{Map, NONE, larger, smaller};
-use crate::search::scratch::{copy, reset, stored};
 use crate::search::task::{Task, agree};
 use bitplan_tables::{Field, FieldId, Input, NodeId, OperatorId};
 
@@ -74,7 +74,7 @@ impl Model {
     pub(super) fn list_upgrades(&mut self, task: &Task<'_>) {
         let words = task.start.len();
         // First the variables that rise, and then those that fall.
-        reset(&mut self.lasting, 2 * words, 0);
+        self.lasting.reset(2 * words, 0);
         for change in &self.changes {
             let (rises, falls) = match change.kind {
                 Kind::Add(amount) => (amount > 0.0, amount < 0.0),
@@ -116,7 +116,7 @@ impl Model {
         if self.formulas.is_empty() {
             return;
         }
-        copy(&mut self.probe, state);
+        self.probe.assign(state);
         let changes =
             self.recipes.get(upgrade as usize).map_or(&[][..], |recipe| recipe.changes.of(&self.changes));
         for change in changes.iter().filter(|change| change.variable.is_in(&self.lasting)) {
@@ -133,7 +133,7 @@ impl Model {
             return;
         }
         // All else is as at the start, so that like states get like rates.
-        copy(&mut self.rate_state, task.start);
+        self.rate_state.assign(task.start);
         for ((word, probed), mask) in self.rate_state.iter_mut().zip(&self.probe).zip(&self.rate_mask) {
             *word = *word & !mask | probed & mask;
         }
@@ -147,7 +147,7 @@ impl Model {
         task.spend(effort::folded::NEED);
         match formula {
             Formula::Amount { flow, field, value, direction, sign } => {
-                copy(&mut self.probe, state);
+                self.probe.assign(state);
                 self.flows[flow as usize].amount =
                     sign * rise(task, &mut self.probe, field, value, direction);
             }

@@ -15,18 +15,18 @@ pub(super) struct Cone {
     pub is_used: bool,
     /// All costs are zero but those of `facts`.
     is_clean: bool,
-    pub facts: Vec<u32>,
-    pub rules: Vec<u32>,
+    pub facts: List<u32>,
+    pub rules: List<u32>,
     /// For each fact and each rule, the evaluation in which it was last in the cone.
-    stamps: Vec<u32>,
-    rule_stamps: Vec<u32>,
+    stamps: List<u32>,
+    rule_stamps: List<u32>,
     stamp: u32,
     /// Facts whose supporters are yet to be added, and how many of the last one's have been.
-    open: Vec<u32>,
+    open: List<u32>,
     added: usize,
     pub triggers: Triggers,
     /// The true facts that have been opened all the same.
-    reopened: Vec<u32>,
+    reopened: List<u32>,
 }
 
 weigh!(Cone: facts, rules, stamps, rule_stamps, open, triggers, reopened);
@@ -35,9 +35,9 @@ weigh!(Cone: facts, rules, stamps, rule_stamps, open, triggers, reopened);
 #[derive(Debug, Default)]
 pub(super) struct Triggers {
     /// For each fact, its first link and how many it has.
-    lists: Vec<(u32, u32)>,
+    lists: List<(u32, u32)>,
     /// A rule, and the next link.
-    links: Vec<(u32, u32)>,
+    links: List<(u32, u32)>,
 }
 
 weigh!(Triggers: lists, links);
@@ -106,8 +106,8 @@ impl Additive {
     pub(super) fn prepare_cone(&mut self, task: &mut Task<'_>, facts: usize) {
         let (rules, cone) = (task.relaxed.first_link as usize, &mut self.cone);
         if !core::mem::replace(&mut cone.is_clean, true) || self.costs.len() != facts {
-            reset(&mut self.costs, facts, 0);
-            reset(&mut self.image_costs, facts, 0);
+            self.costs.reset(facts, 0);
+            self.image_costs.reset(facts, 0);
             cone.facts.clear();
         }
         // What the last search has left is not counted, so that a search takes the same work on any searcher.
@@ -118,9 +118,9 @@ impl Additive {
         for counters in [&mut self.counters, &mut self.image_counters] {
             counters.resize(rules, Counter(0));
         }
-        ensure(&mut cone.stamps, facts);
-        ensure(&mut cone.rule_stamps, rules);
-        ensure(&mut cone.triggers.lists, facts);
+        cone.stamps.ensure(facts);
+        cone.rule_stamps.ensure(rules);
+        cone.triggers.lists.ensure(facts);
         cone.is_used = true;
         task.spend(effort::cone::PREPARE);
     }
@@ -140,10 +140,10 @@ impl Additive {
             cone.rule_stamps.fill(0);
             1
         });
-        [&mut cone.rules, &mut cone.open, &mut cone.reopened].into_iter().for_each(Vec::clear);
+        [&mut cone.rules, &mut cone.open, &mut cone.reopened].into_iter().for_each(List::clear);
         cone.triggers.links.clear();
         cone.added = 0;
-        reset(&mut self.ready, task.relaxed.first_link.div_ceil(64) as usize, 0);
+        self.ready.reset(task.relaxed.first_link.div_ceil(64) as usize, 0);
         // Hops keep to their own lists, so every place must have its cost.
         for index in 0..self.needs.len() + task.relaxed.hubs.len() as usize {
             let hub = || task.relaxed.hubs.get((index - self.needs.len()) as u32);

@@ -15,9 +15,9 @@ use super::split::Splits;
 use super::stocks::Stocks;
 use super::{Heuristic, UNREACHED, goal_thresholds, list_needs};
 use crate::effort;
-use crate::search::scratch::{copy, ensure, reset, weigh};
+use crate::engine::memory::weigh;
+use crate::list::List;
 use crate::search::task::Task;
-use alloc::vec::Vec;
 use bitplan_tables::{Aligned, Counter, Lists, Literal, Meaning, Quantity, Rise, Threshold, ones};
 use cone::Cone;
 use pricing::{Pricing, Weight};
@@ -25,22 +25,22 @@ use pricing::{Pricing, Weight};
 #[derive(Debug, Default)]
 pub(in crate::search) struct Additive {
     /// The state evaluated last. The next evaluation applies only the difference.
-    pub state: Vec<u64>,
+    pub state: List<u64>,
     /// The counters and costs with that state's facts applied, and a bit for each rule that waits for nothing.
-    image_counters: Vec<Counter>,
-    image_costs: Vec<u32>,
-    ready: Vec<u64>,
-    counters: Vec<Counter>,
+    image_counters: List<Counter>,
+    image_costs: List<u32>,
+    ready: List<u64>,
+    counters: List<Counter>,
     /// For each fact, and then for each of `bounds`.
-    pub costs: Vec<u32>,
+    pub costs: List<u32>,
     /// For each fact that was reached and is not in the state, the rule that gave it.
-    pub supporters: Vec<u32>,
+    pub supporters: List<u32>,
     /// For each such fact, the utility on the way to it. Empty if no verb has one.
-    merits: Vec<f32>,
+    merits: List<f32>,
     /// The facts that the goal needs.
-    pub needs: Vec<u32>,
+    pub needs: List<u32>,
     /// The thresholds of a goal built at run time, which are facts after the table's own.
-    bounds: Vec<Threshold>,
+    bounds: List<Threshold>,
     pub stocks: Stocks,
     pub(super) splits: Splits,
     /// How many of the needs are known to have their final cost.
@@ -49,12 +49,12 @@ pub(in crate::search) struct Additive {
     words_fired: usize,
     hubs_fired: u32,
     /// For each hub, whether its hops have fired.
-    hopped: Vec<bool>,
+    hopped: List<bool>,
     /// For each hop that the game has priced in this search its weight, or [`UNREACHED`] if it is closed. The others have zero.
-    hop_weights: Vec<u32>,
+    hop_weights: List<u32>,
     queue: Queue,
     /// Rules that are ready, but that the hot loop cannot fire.
-    awkward: Vec<u32>,
+    awkward: List<u32>,
     cone: Cone,
     /// Without one, each rule is priced as soon as its body is reached.
     pub pricer: Option<&'static Pricer>,
@@ -94,8 +94,8 @@ impl Additive {
         } else {
             self.prepare_image(task, facts)
         }
-        ensure(&mut self.supporters, facts);
-        reset(&mut self.merits, if task.is_ranked() { facts } else { 0 }, 0.0);
+        self.supporters.ensure(facts);
+        self.merits.reset(if task.is_ranked() { facts } else { 0 }, 0.0);
         self.pricing = Pricing::new(task);
         self.hop_weights.clear();
         self.splits.clear();
@@ -116,7 +116,7 @@ impl Additive {
         }
         self.ready.clear();
         self.ready.extend((0..relaxed.ready.len() / 2).map(|index| relaxed.ready.word(index)));
-        reset(&mut self.image_costs, facts, UNREACHED);
+        self.image_costs.reset(facts, UNREACHED);
         relaxed.initial.iter().for_each(|fact| self.image_costs[fact as usize] = 0);
         self.state.clear();
         self.state.extend(task.engine.tables.facts().initial_state());
@@ -175,7 +175,7 @@ impl Additive {
     /// Starts to evaluate `state`.
     pub fn begin(&mut self, task: &mut Task<'_>, state: &[u64]) {
         if self.cone.is_used {
-            copy(&mut self.state, state);
+            self.state.assign(state);
             self.begin_cone(task);
             self.clear_progress(task);
         } else {
@@ -192,15 +192,15 @@ impl Additive {
             if !task.relaxed.quantities.numbers.is_empty() {
                 self.update_thresholds(task);
             }
-            copy(&mut self.counters, &self.image_counters);
-            copy(&mut self.costs, &self.image_costs);
+            self.counters.assign(&self.image_counters);
+            self.costs.assign(&self.image_costs);
             task.spend(self.counters.len() / 2 + self.costs.len() / 4);
         }
         self.clear_progress(task);
     }
 
     fn clear_progress(&mut self, task: &mut Task<'_>) {
-        reset(&mut self.hopped, task.relaxed.hubs.len() as usize, false);
+        self.hopped.reset(task.relaxed.hubs.len() as usize, false);
         (self.settled, self.words_fired, self.hubs_fired) = (0, 0, 0);
         self.queue.clear();
         self.awkward.clear();

@@ -1,11 +1,11 @@
 //! The state equation: for each stock, what the actions yield less what they spend must cover what is missing.
 
 use crate::effort;
+use crate::engine::memory::weigh;
+use crate::list::List;
 use crate::search::heuristic::stocks::Stocks;
 use crate::search::heuristic::{goal_thresholds, list_needs};
-use crate::search::scratch::{reset, weigh};
 use crate::search::task::Task;
-use alloc::vec::Vec;
 use bitplan_tables::{Literal, Meaning, Quantity, Rise, Threshold};
 
 const NONE: u32 = u32::MAX;
@@ -36,20 +36,20 @@ pub(super) struct Row {
 
 #[derive(Debug, Default)]
 pub(super) struct Equation {
-    pub rows: Vec<Row>,
+    pub rows: List<Row>,
     /// Each action that takes part, with the least that it can cost.
-    pub columns: Vec<(u32, u32)>,
+    pub columns: List<(u32, u32)>,
     /// A row, a column, and the most that the action adds to the stock.
-    pub entries: Vec<(u32, u32, i64)>,
+    pub entries: List<(u32, u32, i64)>,
     pub stocks: Stocks,
     /// For each rule, its column.
-    pub column_of: Vec<u32>,
+    pub column_of: List<u32>,
     /// For each fact and then each quantity, its net row.
-    row_of: Vec<u32>,
+    row_of: List<u32>,
     /// Facts that every plan makes true at some time.
-    landmarks: Vec<u32>,
-    is_landmark: Vec<bool>,
-    common: Vec<u32>,
+    landmarks: List<u32>,
+    is_landmark: List<bool>,
+    common: List<u32>,
     landmarks_done: usize,
     rows_done: usize,
     purpose: Purpose,
@@ -67,9 +67,9 @@ impl Equation {
         self.rows.clear();
         self.columns.clear();
         self.entries.clear();
-        reset(&mut self.column_of, task.relaxed.bodies.len() as usize, NONE);
-        reset(&mut self.row_of, facts + quantities.len() as usize, NONE);
-        reset(&mut self.is_landmark, facts, false);
+        self.column_of.reset(task.relaxed.bodies.len() as usize, NONE);
+        self.row_of.reset(facts + quantities.len() as usize, NONE);
+        self.is_landmark.reset(facts, false);
         task.spend(effort::potential::BEGIN + (self.column_of.len() + self.row_of.len()) / 2);
         (self.landmarks_done, self.rows_done, self.purpose) = (0, 0, purpose);
         self.is_lean = purpose == Purpose::Refute && task.is_one_of_many();

@@ -11,9 +11,9 @@ pub(in crate::search) use equation::Purpose;
 
 use super::Heuristic;
 use crate::effort;
-use crate::search::scratch::{reset, weigh};
+use crate::engine::memory::weigh;
+use crate::list::List;
 use crate::search::task::Task;
-use alloc::vec::Vec;
 use equation::{Equation, Row};
 use simplex::Simplex;
 
@@ -27,11 +27,11 @@ pub(in crate::search) struct Potential {
     equation: Equation,
     simplex: Simplex,
     is_solving: bool,
-    solution: Vec<f64>,
+    solution: List<f64>,
     /// The rows that are worth something.
-    worths: Vec<(Row, i64)>,
+    worths: List<(Row, i64)>,
     /// For each column, the worth that its action adds.
-    added: Vec<i128>,
+    added: List<i128>,
     /// What the worths are divided by.
     scale: i128,
 }
@@ -126,7 +126,7 @@ impl Potential {
         self.worths.extend(
             rows.iter().enumerate().map(|(index, row)| (*row, worth(index))).filter(|(_, worth)| *worth > 0),
         );
-        reset(&mut self.added, columns.len(), 0);
+        self.added.reset(columns.len(), 0);
         entries.iter().for_each(|&(row, column, gain)| {
             self.added[column as usize] += i128::from(worth(row as usize)) * i128::from(gain)
         });

@@ -3,20 +3,20 @@
 //! Its answer is only a guess that the caller checks in whole numbers, so rounding can cost strength but never a proof.
 
 use crate::effort;
-use crate::search::scratch::{reset, weigh};
+use crate::engine::memory::weigh;
+use crate::list::List;
 use crate::search::task::Task;
-use alloc::vec::Vec;
 
 const EPSILON: f64 = 1e-9;
 
 #[derive(Debug, Default)]
 pub(super) struct Simplex {
     /// A line for each constraint and then the objective. Each has a cell for each variable, and then its bound.
-    cells: Vec<f64>,
+    cells: List<f64>,
     width: usize,
     /// Which variable each column and each line stands for. Those from `width - 1` on are slacks.
-    columns: Vec<u32>,
-    lines: Vec<u32>,
+    columns: List<u32>,
+    lines: List<u32>,
     /// The line and column being pivoted on, and the next line to update.
     pivot: Option<(usize, usize, usize)>,
     pivots_left: usize,
@@ -28,7 +28,7 @@ impl Simplex {
     /// Starts with every cell at zero.
     pub fn begin(&mut self, constraints: usize, variables: usize) {
         (self.width, self.pivot, self.pivots_left) = (variables + 1, None, 4 * (constraints + variables));
-        reset(&mut self.cells, (constraints + 1) * self.width, 0.0);
+        self.cells.reset((constraints + 1) * self.width, 0.0);
         self.columns.clear();
         self.columns.extend(0..variables as u32);
         self.lines.clear();
@@ -48,7 +48,7 @@ impl Simplex {
     }
 
     /// Does a slice of work. Once done, writes `y` and says whether that is a direction without end rather than a point.
-    pub fn advance(&mut self, task: &mut Task<'_>, y: &mut Vec<f64>) -> Option<bool> {
+    pub fn advance(&mut self, task: &mut Task<'_>, y: &mut List<f64>) -> Option<bool> {
         let (width, height) = (self.width, self.lines.len());
         if let Some((line, column, next)) = self.pivot {
             let end = (next + 1 + task.tuning.slice as usize / (4 * width)).min(height + 1);
@@ -78,7 +78,7 @@ impl Simplex {
                 .min_by(|a, b| ratio(*a, column).total_cmp(&ratio(*b, column)))
         };
         let Some((line, column)) = column.and_then(|column| Some((leaving(column)?, column))) else {
-            reset(y, width - 1, 0.0);
+            y.reset(width - 1, 0.0);
             let basic = self.lines.iter().enumerate().map(|(line, variable)| {
                 (*variable, column.map_or(cell(line, width - 1), |column| -cell(line, column)))
             });

@@ -4,7 +4,6 @@ mod offer;
 
 use super::{Additive, RelaxedPlan, UNREACHED};
 use crate::effort;
-use crate::search::scratch::reset;
 use crate::search::task::Task;
 use bitplan_tables::{Meaning, Quantity, Rise, Threshold, Yield};
 
@@ -65,7 +64,7 @@ impl RelaxedPlan {
             supplies: 0,
             price: f32::NAN,
         };
-        reset(&mut self.accounts, 2 * additive.stocks.values.len(), blank);
+        self.accounts.reset(2 * additive.stocks.values.len(), blank);
         for (account, quantity) in self.accounts.iter_mut().zip(0..) {
             account.net = additive.stocks.value(Quantity(quantity));
             account.gross = account.net;

@@ -2,9 +2,9 @@
 
 use super::{Cyclic, Node, Stage, Status, Step};
 use crate::effort;
+use crate::engine::memory::stored;
 use crate::search::folded::{NONE, Role};
 use crate::search::registry::{Arrival, StateId};
-use crate::search::scratch::{copy, stored};
 use crate::search::task::Task;
 use crate::search::tour::{MOST_USES, Walker};
 use crate::search::workspace::Workspace;
@@ -121,7 +121,7 @@ impl Cyclic {
     ) -> Option<()> {
         let Candidate { mut step, shift, gain, .. } = candidate;
         task.spend(effort::folded::BRANCH);
-        copy(&mut self.state, self.registry.state(parent));
+        self.state.assign(self.registry.state(parent));
         let (mut cost, status) = (self.registry.arrival(parent).cost, Status::Guessed(estimate + shift));
         let intent = self.state.last_mut()?;
         if step.is_intent {

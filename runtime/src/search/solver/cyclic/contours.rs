@@ -3,10 +3,11 @@
 //! A state that has cost 30 and is estimated at 70 has seven tenths left. Going by the share, and not by the estimate alone,
 //! lets a sweep get on through steps that the estimate sees no gain in.
 
+use crate::engine::memory::Weigh;
+use crate::list::List;
 use crate::search::registry::StateId;
-use crate::search::scratch::{Weigh, reset};
 use crate::search::task::Task;
-use alloc::{collections::BinaryHeap, vec::Vec};
+use alloc::collections::BinaryHeap;
 use core::cmp::Reverse;
 
 const FEWEST: usize = 4;
@@ -19,10 +20,10 @@ const CLEARLY_LESS: f32 = 0.97;
 #[derive(Debug, Default)]
 pub(super) struct Contours {
     /// Each entry is a rank and then a state. The queue for the start is the last that is in use.
-    queues: Vec<BinaryHeap<Reverse<u64>>>,
+    queues: List<BinaryHeap<Reverse<u64>>>,
     count: usize,
     /// For each contour, the least cost plus estimate that it has had.
-    leaders: Vec<f32>,
+    leaders: List<f32>,
     /// This sweep is done with the queues from here on.
     cursor: usize,
     /// The first child of the state that has just been expanded.
@@ -52,8 +53,8 @@ impl Contours {
         self.is_seeking = is_seeking;
         self.count = (steps + steps / 3).clamp(FEWEST, MOST);
         self.queues.iter_mut().for_each(BinaryHeap::clear);
-        self.queues.resize_with(self.queues.len().max(self.count), BinaryHeap::new);
-        reset(&mut self.leaders, self.count, f32::INFINITY);
+        self.queues.ensure(self.count);
+        self.leaders.reset(self.count, f32::INFINITY);
         self.cursor = self.count;
         self.first_child = None;
         self.stays = 0;

@@ -16,15 +16,15 @@ mod unfold;
 use super::{Solver, Verdict};
 use crate::effort;
 use crate::engine::Write;
+use crate::engine::memory::{grown, stored, weigh};
+use crate::list::List;
 use crate::search::folded::{Estimator, Map, Model, NONE, Reach};
 use crate::search::path::Path;
 use crate::search::registry::{Registry, StateId};
-use crate::search::scratch::{copy, grown, reset, stored, weigh};
 use crate::search::task::Task;
 use crate::search::tour::MOST_USES;
 use crate::search::tuning::UNIT;
 use crate::search::workspace::Workspace;
-use alloc::vec::Vec;
 use bitplan_tables::OperatorId;
 use branch::Candidate;
 use contours::Contours;
@@ -95,24 +95,24 @@ pub(in crate::search) struct Cyclic {
     estimator: Estimator,
     reach: Reach,
     registry: Registry,
-    nodes: Vec<Node>,
+    nodes: List<Node>,
     contours: Contours,
     /// For each family of recipes, how much one use or the intent has lately taken off the estimate. NaN until it has been tried.
-    gains: Vec<f32>,
+    gains: List<f32>,
     /// How many states in a row have been evaluated and put back.
     deferrals: u32,
     /// How many sweeps it took to find the last plan, or the last state that looked clearly better than any in its contour.
     lucky_sweep: u32,
     /// The plan that it began with.
-    seed: Vec<OperatorId>,
-    candidates: Vec<Candidate>,
+    seed: List<OperatorId>,
+    candidates: List<Candidate>,
     /// A goal state that is yet to be unfolded, and then the states on the way to it, last first.
-    chain: Vec<StateId>,
+    chain: List<StateId>,
     /// The state after a step, the way that it takes, and while unfolding the state as the engine has it.
-    state: Vec<u64>,
+    state: List<u64>,
     way: Path,
-    real: Vec<u64>,
-    writes: Vec<Write>,
+    real: List<u64>,
+    writes: List<Write>,
 }
 
 weigh!(Cyclic: model, map, estimator, reach, registry, nodes, contours, gains, seed, candidates, chain, state, way, real, writes);
@@ -232,14 +232,14 @@ impl Cyclic {
             best.is_plan.then_some(best.path.cost),
         )?;
         self.contours.begin(self.estimator.folded_steps(), !best.is_plan);
-        copy(&mut self.state, task.start);
+        self.state.assign(task.start);
         self.state.push(NONE.into());
-        reset(&mut self.real, self.state.len(), u64::MAX);
+        self.real.reset(self.state.len(), u64::MAX);
         self.registry.begin(&self.state, &self.real);
-        reset(&mut self.gains, 2 * self.model.recipes.len(), f32::NAN);
+        self.gains.reset(2 * self.model.recipes.len(), f32::NAN);
         self.nodes.push(Node { step: Step::default(), status: Status::Evaluated });
         self.contours.push(task, 0, 0, estimate);
-        copy(&mut self.seed, if best.is_plan { &best.path.operators } else { &[] });
+        self.seed.assign(if best.is_plan { &best.path.operators } else { &[] });
         self.stage = Stage::Seed(0, 0);
         Some(())
     }

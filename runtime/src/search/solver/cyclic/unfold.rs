@@ -3,7 +3,6 @@
 use super::{Aim, Cyclic, Stage, Step, Verdict};
 use crate::effort;
 use crate::search::folded::Role;
-use crate::search::scratch::copy;
 use crate::search::task::Task;
 use crate::search::workspace::Workspace;
 
@@ -13,7 +12,7 @@ impl Cyclic {
             self.chain.push(parent);
         }
         workspace.draft.clear();
-        copy(&mut self.real, task.start);
+        self.real.assign(task.start);
         self.stage = Stage::Unfold;
     }
 
@@ -37,7 +36,7 @@ impl Cyclic {
             return Some(());
         }
         self.reach.begin(&self.map, &self.real);
-        copy(&mut self.state, &self.real);
+        self.state.assign(&self.real);
         self.arrive(task, &mut workspace.walker, step)?;
         let operators = &mut self.way.operators;
         match self.model.recipes.get(step.recipe as usize).map(|recipe| recipe.role) {

@@ -8,11 +8,11 @@ mod regress;
 use super::{Solver, Verdict};
 use crate::effort;
 use crate::engine::Replay;
+use crate::engine::memory::{grown, weigh};
+use crate::list::List;
 use crate::search::path::Path;
-use crate::search::scratch::{copy, grown, weigh};
 use crate::search::task::Task;
 use crate::search::workspace::Workspace;
-use alloc::vec::Vec;
 use bitplan_tables::TRUE;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -30,10 +30,10 @@ pub(in crate::search) struct Elimination {
     stage: Stage,
     words: usize,
     /// The state before each step and after the last, and the cost up to each.
-    states: Vec<u64>,
-    costs: Vec<u64>,
-    needed: Vec<u64>,
-    next: Vec<u64>,
+    states: List<u64>,
+    costs: List<u64>,
+    needed: List<u64>,
+    next: List<u64>,
     trial: Replay,
     shorter: Path,
     sweeps: u32,
@@ -66,7 +66,7 @@ impl Solver for Elimination {
         (self.words, self.sweeps, self.kept, self.is_ranked) = (task.start.len(), 0, 0, task.is_ranked());
         self.is_uniform = task.is_uniform() && !self.is_ranked;
         workspace.best.is_rough = false;
-        copy(&mut self.next, task.start);
+        self.next.assign(task.start);
         self.restart(task);
     }
 
@@ -106,9 +106,9 @@ impl Solver for Elimination {
 impl Elimination {
     fn restart(&mut self, task: &mut Task<'_>) {
         self.stage = Stage::Replay;
-        copy(&mut self.states, task.start);
+        self.states.assign(task.start);
         self.trial.begin(task.start);
-        copy(&mut self.costs, &[0]);
+        self.costs.assign(&[0]);
         task.spend(effort::elimination::RESTART);
     }
 
@@ -154,7 +154,7 @@ impl Elimination {
 
     fn omit(&mut self, task: &mut Task<'_>, plan: &Path, step: usize, count: usize) {
         self.trial.begin(&self.states[step * self.words..][..self.words]);
-        copy(&mut self.shorter.operators, &plan.operators[..step]);
+        self.shorter.operators.assign(&plan.operators[..step]);
         (self.shorter.cost, self.kept, self.omitted) = (self.costs[step], step, count);
         self.stage = Stage::LeaveOut(step, step + count);
         task.spend(effort::elimination::OMIT);

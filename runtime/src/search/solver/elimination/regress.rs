@@ -5,14 +5,13 @@ use super::Elimination;
 use crate::effort;
 use crate::engine::Reads;
 use crate::search::path::Path;
-use crate::search::scratch::reset;
 use crate::search::task::{Task, agree};
 use bitplan_tables::{Effect, Literal, OperatorId, TRUE, ones};
 use core::ops::Range;
 
 impl Elimination {
     pub(super) fn need_goal(&mut self, task: &mut Task<'_>) {
-        reset(&mut self.needed, self.words, 0);
+        self.needed.reset(self.words, 0);
         Reads(&mut task.engine, &mut self.needed).target(task.target);
     }
 

@@ -7,7 +7,7 @@ mod descent;
 mod tour;
 
 use super::{Solver, Verdict};
-use crate::search::scratch::{grown, weigh};
+use crate::engine::memory::{grown, weigh};
 use crate::search::task::Task;
 use crate::search::tour::{ANYWHERE, Errand, Later, VISIT, append};
 use crate::search::workspace::Workspace;

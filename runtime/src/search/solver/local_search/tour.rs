@@ -1,10 +1,10 @@
 //! A tour with the state before each errand, on which changes are tried.
 
 use crate::effort;
-use crate::search::scratch::{grown, weigh};
+use crate::engine::memory::{grown, weigh};
+use crate::list::List;
 use crate::search::task::Task;
 use crate::search::tour::{ANYWHERE, Errand, Later, Mark, VISIT, Walker, append};
-use alloc::vec::Vec;
 
 /// What may be put off when a changed tour is run.
 #[derive(Clone, Copy, PartialEq)]
@@ -17,17 +17,17 @@ pub(super) enum Leniency {
 
 #[derive(Debug, Default)]
 pub(super) struct Tour {
-    pub errands: Vec<Errand>,
+    pub errands: List<Errand>,
     /// Before each errand and after the last, as far as they have been worked out.
-    pub marks: Vec<Mark>,
-    states: Vec<u64>,
+    pub marks: List<Mark>,
+    states: List<u64>,
     /// The errands to try in place of those from some index on.
-    pub trial: Vec<Errand>,
+    pub trial: List<Errand>,
     /// Uses that have been put off to the first chance that needs no travel.
-    pub owed: Vec<Errand>,
+    pub owed: List<Errand>,
     /// The index in `trial` of the first errand that fell short in the last try.
     pub first_short: usize,
-    done: Vec<Errand>,
+    done: List<Errand>,
 }
 
 weigh!(Tour: errands, marks, states, trial, owed, done);

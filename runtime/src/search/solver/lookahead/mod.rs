@@ -8,10 +8,10 @@ mod steps;
 mod walk;
 
 use super::{Solver, Verdict};
-use crate::search::scratch::{grown, weigh};
+use crate::engine::memory::{grown, weigh};
+use crate::list::List;
 use crate::search::task::Task;
 use crate::search::workspace::Workspace;
-use alloc::vec::Vec;
 use bitplan_tables::OperatorId;
 use order::Order;
 use steps::{MOST_STEPS, Steps};
@@ -36,7 +36,7 @@ pub(in crate::search) struct Lookahead {
     walk: Walk,
     least_estimate: u64,
     /// The states in which rounds have begun since the estimate last fell.
-    stale: Vec<u64>,
+    stale: List<u64>,
 }
 
 weigh!(Lookahead: steps, order, walk, stale);
@@ -103,7 +103,7 @@ impl Solver for Lookahead {
                 if self
                     .stale
                     .chunks(self.walk.replay.state.len())
-                    .any(|state| state == self.walk.replay.state)
+                    .any(|state| state == *self.walk.replay.state)
                 {
                     return Some(Verdict::Done);
                 }

@@ -2,10 +2,10 @@
 
 use super::steps::{MOST_STEPS, Steps};
 use crate::effort;
-use crate::search::scratch::weigh;
+use crate::engine::memory::weigh;
+use crate::list::List;
 use crate::search::task::Task;
 use crate::sort::sort;
-use alloc::vec::Vec;
 use bitplan_tables::{Effect, Literal, TRUE, ones};
 
 /// A set of steps. Lower bits are dearer steps.
@@ -24,10 +24,10 @@ struct Links {
 #[derive(Debug, Default)]
 pub(super) struct Order {
     /// Indexes into the steps.
-    pub sequence: Vec<u8>,
-    links: Vec<Links>,
+    pub sequence: List<u8>,
+    links: List<Links>,
     /// For each fact, the steps that need it. All empty between calls.
-    needed_by: Vec<StepSet>,
+    needed_by: List<StepSet>,
     goals: StepSet,
     visited: StepSet,
 }

@@ -1,11 +1,11 @@
 //! The relaxed plan as steps with real operators.
 
 use crate::effort;
+use crate::engine::memory::weigh;
+use crate::list::List;
 use crate::search::heuristic::Additive;
-use crate::search::scratch::{copy, reset, weigh};
 use crate::search::task::Task;
 use crate::sort::sort_by_key;
-use alloc::vec::Vec;
 use bitplan_tables::{Literal, OperatorId};
 
 /// A word has a bit for each step.
@@ -28,16 +28,16 @@ pub(super) struct Step {
 #[derive(Debug, Default)]
 pub(super) struct Steps {
     /// Dearest first, so that a step's prerequisites come after it.
-    pub list: Vec<Step>,
+    pub list: List<Step>,
     /// For each step, the literals that it needs, as relaxed facts.
-    pub leaves: Vec<u32>,
+    pub leaves: List<u32>,
     /// For each fact, the last step that listed it, counted over the whole search.
-    listed_by: Vec<u32>,
+    listed_by: List<u32>,
     listings: u32,
     /// For each fact, whether it has a step.
-    planned: Vec<bool>,
-    open: Vec<u32>,
-    goals: Vec<u32>,
+    planned: List<bool>,
+    open: List<u32>,
+    goals: List<u32>,
 }
 
 weigh!(Steps: list, leaves, listed_by, planned, open, goals);
@@ -46,8 +46,8 @@ impl Steps {
     /// Reads the steps off a finished evaluation.
     pub fn draw(&mut self, task: &mut Task<'_>, additive: &Additive) {
         let facts = additive.costs.len();
-        reset(&mut self.planned, facts, false);
-        reset(&mut self.listed_by, facts, 0);
+        self.planned.reset(facts, false);
+        self.listed_by.reset(facts, 0);
         self.listings = 0;
         self.list.clear();
         self.leaves.clear();
@@ -55,7 +55,7 @@ impl Steps {
         self.open.extend(&additive.needs);
         self.list_leaves(task, additive);
         // Swapped, the two would each have to grow to the larger size, over several searches.
-        copy(&mut self.goals, &self.leaves);
+        self.goals.assign(&self.leaves);
         self.leaves.clear();
         let (mut next_leaf, mut next_goal) = (0, 0);
         loop {
@@ -73,7 +73,8 @@ impl Steps {
         self.list.iter_mut().for_each(|step| step.is_goal = !self.planned[step.fact as usize]);
         sort_by_key(&mut self.list, |step| core::cmp::Reverse((step.cost, step.leaves.start, step.fact)));
         task.spend(effort::lookahead::DRAW + facts / 4 + effort::lookahead::DRAW_PER_STEP * self.list.len());
-        self.list.drain(..self.list.len().saturating_sub(MOST_STEPS));
+        let excess = self.list.len().saturating_sub(MOST_STEPS);
+        self.list.drain(..excess);
     }
 
     /// The facts that a step needs.

@@ -3,16 +3,16 @@
 use super::steps::Step;
 use crate::effort;
 use crate::engine::Replay;
+use crate::engine::memory::weigh;
+use crate::list::List;
 use crate::search::path::Path;
-use crate::search::scratch::{copy, weigh};
 use crate::search::task::{SHORT_LIST, Task};
-use alloc::vec::Vec;
 use bitplan_tables::{Effect, Effects, Literal, OperatorId, TRUE};
 
 #[derive(Debug, Default)]
 pub(super) struct Walk {
     pub replay: Replay,
-    next: Vec<u64>,
+    next: List<u64>,
 }
 
 weigh!(Walk: replay, next);
@@ -20,7 +20,7 @@ weigh!(Walk: replay, next);
 impl Walk {
     pub fn begin(&mut self, state: &[u64]) {
         self.replay.begin(state);
-        copy(&mut self.next, state);
+        self.next.assign(state);
     }
 
     fn take(&mut self, task: &mut Task<'_>, operator: OperatorId, path: &mut Path) {

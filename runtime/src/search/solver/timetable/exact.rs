@@ -6,13 +6,14 @@
 
 use crate::effort;
 use crate::engine::Clock;
+use crate::engine::memory::{grown, stored, weigh};
+use crate::list::List;
 use crate::search::heuristic::{LandmarkCut, Landmarks};
 use crate::search::registry::{Arrival, StateId};
-use crate::search::scratch::{copy, grown, reset, stored, weigh};
 use crate::search::solver::Verdict;
 use crate::search::task::Task;
 use crate::search::workspace::Workspace;
-use alloc::{collections::BinaryHeap, vec::Vec};
+use alloc::collections::BinaryHeap;
 use bitplan_tables::OperatorId;
 use core::cmp::Reverse;
 
@@ -72,14 +73,14 @@ pub(super) struct Exact {
     /// How long a plan may last, and how much of that it may wait.
     longest: i64,
     patience: i64,
-    labels: Vec<Label>,
-    known: Vec<Knowledge>,
+    labels: List<Label>,
+    known: List<Knowledge>,
     open: BinaryHeap<Reverse<Entry>>,
     cut: LandmarkCut,
     /// The operators yet to be tried in the state being expanded.
-    operators: Vec<OperatorId>,
-    state: Vec<u64>,
-    next: Vec<u64>,
+    operators: List<OperatorId>,
+    state: List<u64>,
+    next: List<u64>,
 }
 
 weigh!(Exact: labels, known, open, cut, operators, state, next);
@@ -143,8 +144,8 @@ impl Exact {
 
     fn open_start(&mut self, task: &Task<'_>, workspace: &mut Workspace, clock: Clock) {
         match self.needs_pastimes {
-            true => reset(&mut self.next, task.start.len(), u64::MAX),
-            false => copy(&mut self.next, &workspace.relevance.mask),
+            true => self.next.reset(task.start.len(), u64::MAX),
+            false => self.next.assign(&workspace.relevance.mask),
         }
         self.next[clock.0.word()] &= !clock.0.mask();
         workspace.registry.begin(task.start, &self.next);
@@ -178,7 +179,7 @@ impl Exact {
         if label.is_dropped {
             return None;
         }
-        copy(&mut self.state, workspace.registry.state(label.state));
+        self.state.assign(workspace.registry.state(label.state));
         clock.0.set(&mut self.state, clock.after(task.start, label.elapsed));
         if self.known[label.state as usize].estimate.is_none() {
             if self.is_optimal {

@@ -8,13 +8,13 @@ mod exact;
 
 use super::{Solver, Verdict};
 use crate::effort;
+use crate::engine::memory::weigh;
 use crate::engine::{Clock, Replay};
+use crate::list::List;
 use crate::search::path::Path;
-use crate::search::scratch::{copy, reset, weigh};
 use crate::search::task::Task;
 use crate::search::tuning::UNIT;
 use crate::search::workspace::Workspace;
-use alloc::vec::Vec;
 use bitplan_tables::{Input, OperatorId};
 use exact::Exact;
 
@@ -29,13 +29,13 @@ pub(in crate::search) struct Timetable {
     /// That plan comes to a window which was open at the start, and has shut by then.
     is_too_late: bool,
     /// For each window, the wait that the other solvers are to expect.
-    delays: Vec<u32>,
+    delays: List<u32>,
     /// The effort at which the exact search gives up. `None` until that has begun.
     deadline: Option<u64>,
     exact: Exact,
     replay: Replay,
     /// The state before the step that has waited longest, or could not start.
-    hitch: Vec<u64>,
+    hitch: List<u64>,
 }
 
 weigh!(Timetable: best, delays, exact, replay, hitch);
@@ -63,7 +63,7 @@ impl Solver for Timetable {
     fn begin(&mut self, task: &mut Task<'_>, workspace: &mut Workspace) {
         if workspace.timetable_rounds == 0 {
             self.has_plan = false;
-            reset(&mut self.delays, task.engine.tables.timing().windows.len() as usize, 0);
+            self.delays.reset(task.engine.tables.timing().windows.len() as usize, 0);
         }
         workspace.timetable_rounds += 1;
         self.deadline = None;
@@ -130,7 +130,7 @@ impl Timetable {
         let (mut schedule, timing) = (Schedule::default(), engine.tables.timing());
         let (mut cost, mut elapsed, mut longest_wait) = (0, 0, -1);
         self.replay.begin(start);
-        copy(&mut self.hitch, start);
+        self.hitch.assign(start);
         for &operator in plan {
             let (window, wait) =
                 (timing.of(operator).0, engine.wait(operator, &self.replay.state).unwrap_or(clock.turn()));

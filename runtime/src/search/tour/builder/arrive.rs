@@ -24,7 +24,7 @@ impl Builder {
             return Ok(count);
         }
         let mark = walker.mark;
-        copy(&mut self.departure, &walker.state);
+        self.departure.assign(&walker.state);
         let found = self.find_step(task, walker, errand);
         walker.state.copy_from_slice(&self.departure);
         walker.mark = mark;
@@ -74,7 +74,7 @@ impl Builder {
         }
         walker.sync(task);
         let arrival = walker.mark;
-        copy(&mut self.arrival, &walker.state);
+        self.arrival.assign(&walker.state);
         let mut steps = SmallVec::<[_; 16]>::new();
         task.for_candidates(&self.arrival, |task, operator| {
             if !task.routes.is_edge(operator) && task.engine.passes(operator, &self.arrival) {

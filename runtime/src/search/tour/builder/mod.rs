@@ -9,10 +9,10 @@ mod choose;
 use super::stations::Stations;
 use super::{ANYWHERE, Errand, FAR, Later, MOST_USES, VISIT, Walker};
 use crate::effort;
+use crate::engine::memory::weigh;
+use crate::list::List;
 use crate::search::heuristic::{Guide, Use};
-use crate::search::scratch::{copy, weigh};
 use crate::search::task::Task;
-use alloc::vec::Vec;
 use bitplan_tables::{Literal, Meaning, OperatorId, Quantity, Rise};
 
 /// A step of the relaxed plan, as it is being done.
@@ -36,11 +36,11 @@ enum Stage {
 #[derive(Debug, Default)]
 pub(in crate::search) struct Builder {
     /// The errands so far.
-    pub errands: Vec<Errand>,
+    pub errands: List<Errand>,
     /// The estimate of the round that has just begun, until it is taken.
     pub estimate: Option<u64>,
     stage: Stage,
-    chores: Vec<Chore>,
+    chores: List<Chore>,
     /// A chore of this round whose errand has failed.
     failed: Option<(usize, Errand)>,
     /// A way could not be walked, perhaps for lack of fuel.
@@ -50,14 +50,14 @@ pub(in crate::search) struct Builder {
     least_estimate: u64,
     stale_rounds: u32,
     /// The states in which those rounds began.
-    stale: Vec<u64>,
-    checkpoint: Vec<u64>,
+    stale: List<u64>,
+    checkpoint: List<u64>,
     checkpoint_spot: u32,
     picks: u32,
     /// The states before and after a way.
-    departure: Vec<u64>,
-    arrival: Vec<u64>,
-    siblings: Vec<OperatorId>,
+    departure: List<u64>,
+    arrival: List<u64>,
+    siblings: List<OperatorId>,
     stations: Stations,
 }
 
@@ -157,7 +157,7 @@ impl Builder {
         let is_again = self.checkpoint_spot == walker.mark.spot && self.checkpoint == walker.state;
         self.picks += 1;
         if self.picks.is_power_of_two() {
-            copy(&mut self.checkpoint, &walker.state);
+            self.checkpoint.assign(&walker.state);
             self.checkpoint_spot = walker.mark.spot;
         }
         is_again
@@ -179,7 +179,7 @@ impl Builder {
             return Some(true);
         }
         walker.sync(task);
-        if self.stale.chunks(walker.state.len()).any(|state| state == walker.state) {
+        if self.stale.chunks(walker.state.len()).any(|state| state == *walker.state) {
             return Some(false);
         }
         self.evaluate(task, walker, guide);

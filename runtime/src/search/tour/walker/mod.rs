@@ -5,11 +5,11 @@ mod real;
 use super::travel::{FAR, Later, Travel};
 use super::{ANYWHERE, Errand, VISIT};
 use crate::effort;
+use crate::engine::memory::{grown, stored, weigh};
 use crate::engine::{Decoder, Reads, Write};
+use crate::list::List;
 use crate::search::path::Path;
-use crate::search::scratch::{copy, grown, reset, stored, weigh};
 use crate::search::task::Task;
-use alloc::vec::Vec;
 use bitplan_tables::{Literal, OperatorId};
 
 /// What a walker knows besides its state. The state's own position is written only when something reads it.
@@ -44,22 +44,22 @@ const UNDECODED: u32 = u32::MAX - 1;
 
 #[derive(Debug, Default)]
 pub(in crate::search) struct Walker {
-    pub state: Vec<u64>,
+    pub state: List<u64>,
     pub mark: Mark,
     pub decoder: Decoder,
     pub travel: Travel,
     /// The bits of the position, up to its last word. Empty if the start is at no spot, so that moves are errands like any other.
-    position: Vec<u64>,
+    position: List<u64>,
     /// Those, and what travel deletes.
-    travelled: Vec<u64>,
+    travelled: List<u64>,
     pub has_side_effects: bool,
-    traits: Vec<Traits>,
+    traits: List<Traits>,
     goal: u32,
     pub goal_reads_position: bool,
-    backup: Vec<u64>,
-    writes: Vec<Write>,
-    reads: Vec<u64>,
-    way: Vec<OperatorId>,
+    backup: List<u64>,
+    writes: List<Write>,
+    reads: List<u64>,
+    way: List<OperatorId>,
     pub is_prepared: bool,
 }
 
@@ -89,7 +89,7 @@ impl Walker {
         let words = if routes.spot_of(task.start).is_some() { routes.end_word } else { 0 };
         self.position.clear();
         self.position.extend((0..words).map(|index| routes.position.word(index)));
-        copy(&mut self.travelled, &self.position);
+        self.travelled.assign(&self.position);
         if words > 0 && !routes.lost.is_empty() {
             self.travelled.resize(task.start.len(), 0);
         }
@@ -103,7 +103,7 @@ impl Walker {
         self.decoder.clear();
         self.traits.clear();
         self.goal = self.decoder.decode_goal(&mut task.engine, task.target);
-        reset(&mut self.reads, task.start.len(), 0);
+        self.reads.reset(task.start.len(), 0);
         Reads(&mut task.engine, &mut self.reads).target(task.target);
         self.goal_reads_position = overlap(&self.reads, &self.position);
         self.traits.push(Traits {
@@ -126,7 +126,7 @@ impl Walker {
 
     /// Starts in a state at no cost. Fails if travel is folded and the state is at no spot.
     pub fn begin(&mut self, task: &mut Task<'_>, state: &[u64]) -> bool {
-        copy(&mut self.state, state);
+        self.state.assign(state);
         self.mark = Mark::default();
         self.locate(task)
     }
@@ -187,7 +187,7 @@ impl Walker {
             (self.decoder.checks_any(slot, &self.travelled), self.decoder.has_nodes(slot));
         let mut is_pinned = !is_placed && self.decoder.checks_any(slot, &self.position);
         if has_nodes && !is_placed && self.is_folded() {
-            reset(&mut self.reads, task.start.len(), 0);
+            self.reads.reset(task.start.len(), 0);
             Reads(&mut task.engine, &mut self.reads).operator(operator);
             is_pinned |= overlap(&self.reads, &self.position);
         }
@@ -293,7 +293,7 @@ impl Walker {
     #[inline(never)]
     fn run_with_care(&mut self, task: &mut Task<'_>, errand: Errand, distance: u32) -> u32 {
         let mark = self.mark;
-        copy(&mut self.backup, &self.state);
+        self.backup.assign(&self.state);
         task.spend(effort::walker::RUN_WITH_CARE);
         let traits = self.traits.get(errand.slot as usize).copied();
         let count = match traits {

@@ -8,11 +8,11 @@ mod replace;
 
 use super::tour::{Leniency, Tour};
 use crate::effort;
+use crate::engine::memory::weigh;
+use crate::list::List;
 use crate::random::combine;
-use crate::search::scratch::{reset, weigh};
 use crate::search::task::Task;
 use crate::search::tour::{ANYWHERE, Errand, FAR, Later, Row, VISIT, Walker};
-use alloc::vec::Vec;
 use bitplan_tables::OperatorId;
 use core::{iter::once, ops::Range};
 
@@ -45,15 +45,15 @@ pub(super) struct Descent {
     /// The errand cannot be put off to this index or later.
     needed_by: usize,
     /// From the errand on: the indexes of those that have a spot, and then the end.
-    cuts: Vec<usize>,
+    cuts: List<usize>,
     /// The same for those that start a visit.
-    visits: Vec<usize>,
+    visits: List<usize>,
     /// What the errand adds to the route.
     detour: i64,
     /// Where else it could go.
-    gaps: Vec<Gap>,
+    gaps: List<Gap>,
     /// A bit for each hash of an errand and its neighbours that has allowed no change ("don't look" bits).
-    settled: Vec<u64>,
+    settled: List<u64>,
 }
 
 /// A place for an errand between two others.
@@ -159,7 +159,7 @@ impl Descent {
     }
 
     pub fn begin(&mut self) {
-        reset(&mut self.settled, SETTLED_WORDS, 0);
+        self.settled.reset(SETTLED_WORDS, 0);
         (self.index, self.change, self.cursor, self.unchanged) = (0, Change::Trim, 0, 0);
     }
 
