@@ -237,6 +237,7 @@ impl Engine<'_> {
         !self.restricted || self.ask_allowed(operator)
     }
 
+    #[inline(never)]
     fn ask_allowed(&mut self, operator: OperatorId) -> bool {
         let Some(answers) = &mut self.answers else { return self.game.allows(operator) };
         answers.allows(self.game, operator, &mut self.effort)

@@ -32,6 +32,7 @@ pub(crate) fn bytes_of<T: Stored>(items: &[T]) -> usize {
 }
 
 /// The most that a vector holds once it has grown to `len` items of `T` by pushing.
+#[inline(never)]
 pub(crate) fn grown<T: Stored>(len: usize) -> usize {
     len.next_power_of_two().saturating_mul(T::BYTES)
 }

@@ -85,7 +85,7 @@ impl<'a> Engine<'a> {
     }
 
     /// Whether the operator can run in `state`.
-    #[inline(always)]
+    #[inline(never)]
     pub fn applicable(&mut self, operator: OperatorId, state: &[u64]) -> bool {
         self.operators.get(operator).pre().all(|literal| literal.holds(state)) && self.passes(operator, state)
     }
@@ -102,7 +102,7 @@ impl<'a> Engine<'a> {
     }
 
     /// The part of applicability that the operator's literals leave open.
-    #[inline(always)]
+    #[inline(never)]
     pub(crate) fn passes(&mut self, operator: OperatorId, state: &[u64]) -> bool {
         let condition = self.operators.get(operator).condition();
         (condition == TRUE || self.test(condition, state))
@@ -111,14 +111,14 @@ impl<'a> Engine<'a> {
     }
 
     /// The part of applicability that is up to the game alone, and so is the same in every state.
-    #[inline(always)]
+    #[inline(never)]
     pub(crate) fn is_open(&mut self, operator: OperatorId, state: &[u64]) -> bool {
         let guard = self.operators.get(operator).price().guard();
         self.allows(operator) && (guard == TRUE || self.test(guard, state))
     }
 
     /// Writes to `next` the state after an applicable operator.
-    #[inline]
+    #[inline(never)]
     pub fn apply(&mut self, operator: OperatorId, state: &[u64], next: &mut [u64]) {
         next.copy_from_slice(state);
         match self.operators.get(operator).plain_effects() {
@@ -139,7 +139,7 @@ impl<'a> Engine<'a> {
     }
 
     /// Changes the state by an applicable operator. `writes` is scratch memory.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn advance(&mut self, operator: OperatorId, state: &mut [u64], writes: &mut List<Write>) {
         if let Some(literals) =
             self.operators.get(operator).plain_effects().filter(|_| self.time != Time::Planned)
@@ -178,7 +178,7 @@ impl<'a> Engine<'a> {
     }
 
     /// What the operator costs in `state`, with the game's surcharge and any wait for the clock.
-    #[inline(always)]
+    #[inline(never)]
     pub fn cost(&mut self, operator: OperatorId, state: &[u64]) -> u32 {
         let cost = self.cost_once_begun(operator, state);
         if self.time == Time::Planned {
@@ -205,6 +205,7 @@ impl<'a> Engine<'a> {
     }
 
     /// Whether the goal in this row holds in `state`.
+    #[inline(never)]
     pub fn goal_holds(&mut self, goals: &Goals<'_>, row: u32, state: &[u64]) -> bool {
         goals.literals.get(row).all(|literal| bitplan_tables::Literal(literal).holds(state))
             && (goals.condition.get(row) == TRUE || self.test(goals.condition.get(row), state))
@@ -218,7 +219,7 @@ impl<'a> Engine<'a> {
     }
 
     /// Whether the target holds in `state`.
-    #[inline]
+    #[inline(never)]
     pub fn reached(&mut self, target: &Target, state: &[u64]) -> bool {
         self.reached_but_for_time(target, state)
             && (self.time == Time::Ignored
@@ -226,7 +227,7 @@ impl<'a> Engine<'a> {
     }
 
     /// Whether all of it holds but its window.
-    #[inline]
+    #[inline(never)]
     fn reached_but_for_time(&mut self, target: &Target, state: &[u64]) -> bool {
         target.literals.iter().all(|literal| literal.holds(state))
             && target.bounds.iter().all(|bound| bound.holds(self.expressions.field(bound.field).get(state)))

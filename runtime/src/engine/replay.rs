@@ -24,7 +24,7 @@ impl Replay {
     }
 
     /// Takes a step that can run.
-    #[inline(never)]
+    #[inline]
     pub fn take(&mut self, engine: &mut Engine<'_>, operator: OperatorId) {
         engine.advance(operator, &mut self.state, &mut self.writes);
     }
