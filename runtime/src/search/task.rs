@@ -128,21 +128,31 @@ impl<'a> Task<'a> {
         }
     }
 
-    /// Visits the operators that are applicable in `state` and may set `literal`, which is false there.
-    #[inline]
-    pub fn for_achievers(
+    /// The cheapest operator that is applicable in `state`, may set `literal`, which is false there, and suits. Gives its cost too.
+    pub fn cheapest_achiever(
         &mut self,
         literal: Literal,
         state: &[u64],
-        mut visit: impl FnMut(&mut Self, OperatorId),
-    ) {
-        let mut achievers = self.indexes.writers.get(self.indexes.list_of_literal(literal));
-        if achievers.len() <= SHORT_LIST {
-            self.spend(effort::portfolio::ACHIEVER * achievers.len());
-            while let Some(operator) = self.engine.next_applicable(&mut achievers, state) {
-                visit(self, operator);
+        suits: &mut dyn FnMut(&mut Self, OperatorId) -> bool,
+    ) -> Option<(OperatorId, u32)> {
+        let mut best = None;
+        let is_uniform = self.is_uniform();
+        let mut offer = |task: &mut Self, best: &mut Option<(OperatorId, u32)>, operator| {
+            let cost = task.engine.cost(operator, state);
+            if best.is_none_or(|(_, least)| cost < least) && suits(task, operator) {
+                *best = Some((operator, cost));
             }
-            return;
+        };
+        let mut achievers = self.indexes.writers.get(self.indexes.list_of_literal(literal));
+        let count = achievers.len();
+        if count <= SHORT_LIST {
+            while !(is_uniform && best.is_some())
+                && let Some(operator) = self.engine.next_applicable(&mut achievers, state)
+            {
+                offer(self, &mut best, operator);
+            }
+            self.spend(effort::portfolio::ACHIEVER * (count - achievers.len()));
+            return best;
         }
         self.for_candidates(state, |task, operator| {
             let view = task.engine.operators.get(operator);
@@ -155,9 +165,10 @@ impl<'a> Task<'a> {
                 }),
             };
             if sets && task.engine.passes(operator, state) {
-                visit(task, operator);
+                offer(task, &mut best, operator);
             }
         });
+        best
     }
 }
 

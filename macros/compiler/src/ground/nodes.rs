@@ -150,6 +150,12 @@ impl Nodes {
         self.junction(false, parts)
     }
 
+    /// As [`or`](Self::or), but a part that is a disjunction stays whole, so that its options are not listed twice.
+    pub fn either(&mut self, a: NodeId, b: NodeId) -> NodeId {
+        let (list, _) = self.children.insert(&[a.min(b), a.max(b)]);
+        self.add(Node::Or(list))
+    }
+
     /// Every part if `all`, or else some part.
     pub fn junction(&mut self, all: bool, parts: &[NodeId]) -> NodeId {
         let (neutral, decisive) = (truth(all), truth(!all));

@@ -69,7 +69,7 @@ pub(super) async fn join_alternatives(pace: &Pace, rules: &mut Vec<Rule>, nodes:
             (changed[index], changed[other]) = (true, true);
             let body = &mut rules[index].body;
             body.retain(|part| *part != a);
-            body.push(nodes.or(&[a, b]));
+            body.push(nodes.either(a, b));
             body.sort_unstable();
             absorb(rules, index, other);
         }

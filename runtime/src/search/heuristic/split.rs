@@ -57,7 +57,7 @@ impl Additive {
     #[inline]
     pub fn for_body(&self, task: &Task<'_>, rule: u32, mut visit: impl FnMut(u32)) {
         if self.splits.is_empty() && rule < task.relaxed.pointers().start {
-            task.relaxed.bodies.get(rule).for_each(visit);
+            task.relaxed.bodies.for_each(rule, visit);
         } else {
             self.for_any_body(task, rule, &mut visit);
         }

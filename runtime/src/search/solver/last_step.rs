@@ -44,11 +44,7 @@ impl LastStep {
     fn find(&mut self, task: &mut Task<'_>) -> Option<(OperatorId, u32)> {
         let start = task.start;
         let missing = *task.target.literals.iter().find(|literal| !literal.holds(start))?;
-        let mut best: Option<(OperatorId, u32)> = None;
-        task.for_achievers(missing, start, |task, operator| {
-            let cost = task.engine.cost(operator, start);
-            best = best.filter(|(_, least)| *least <= cost).or(Some((operator, cost)));
-        });
+        let best = task.cheapest_achiever(missing, start, &mut |_, _| true);
         let (operator, cost) = best.filter(|(_, cost)| is_least(task, missing, *cost))?;
         task.spend(500 + start.len());
         self.replay.run(&mut task.engine, start, &[operator])?;

@@ -81,6 +81,13 @@ impl<'a> Column<'a> {
         Items { bytes: self.bytes, at, left, width: self.width().into(), mask: self.mask() }
     }
 
+    /// Its numbers as they are stored, if they take two bytes each.
+    #[inline(always)]
+    pub(super) fn as_pairs(&self) -> Option<&'a [[u8; 2]]> {
+        let pairs = self.bytes.get(u32::from_le_bytes(self.entry[0]) as usize..)?.as_chunks().0;
+        pairs.get(..self.len() as usize).filter(|_| self.width() == u16::BITS)
+    }
+
     /// All the numbers.
     #[inline]
     pub fn iter(&self) -> Items<'a> {

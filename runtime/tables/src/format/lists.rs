@@ -12,7 +12,7 @@ const MOST_ITEMS: usize = (1 << 28) - 1;
 /// A read-only array of arrays.
 #[derive(Clone, Copy, Debug)]
 pub struct Lists<'a> {
-    starts: Column<'a>,
+    pub(super) starts: Column<'a>,
     /// All the lists, end to end.
     pub items: Column<'a>,
 }

@@ -29,7 +29,7 @@ mod solutions;
 mod timing;
 mod writer;
 
-pub use aligned::{Aligned, AlignedLists};
+pub use aligned::{Aligned, NarrowLists};
 pub use claims::*;
 pub use column::{Column, Items, halves};
 pub use derived::*;

@@ -45,6 +45,6 @@ impl<'a, const N: usize> Part<'a> for Records<'a, N> {
     }
 
     fn write<'o>(records: &'o Vec<[u32; N]>, writer: &mut Writer<'o>) {
-        writer.aligned(records.as_flattened(), 4);
+        writer.whole(records.as_flattened());
     }
 }

@@ -96,9 +96,9 @@ parts! {
         /// The facts of those literals.
         initial: Column<'a>,
         /// For each rule, the facts that it needs.
-        bodies: Lists<'a>,
+        bodies: Aligned<'a>,
         /// For each rule, the facts that it gives.
-        heads: Lists<'a>,
+        heads: Aligned<'a>,
         /// For each fact, the rules before the links that need it.
         triggers: Aligned<'a>,
         /// For each fact, the links and hops that need it.

@@ -76,15 +76,19 @@ impl<'o> Writer<'o> {
         self.number(length as u32);
     }
 
-    /// Numbers of so many whole bytes each, to be read as bytes.
-    pub(super) fn aligned(&mut self, numbers: &'o [u32], bytes: usize) {
-        self.place(Data::Numbers(numbers.into(), 8 * bytes as u32), bytes * numbers.len());
-        self.number((bytes * numbers.len()) as u32);
+    /// Numbers of four bytes each, to be read as bytes.
+    pub(super) fn whole(&mut self, numbers: &'o [u32]) {
+        self.place(Data::Numbers(numbers.into(), u32::BITS), size_of_val(numbers));
+        self.number(size_of_val(numbers) as u32);
     }
 
     pub(super) fn column(&mut self, numbers: Cow<'o, [u32]>) {
-        let count = numbers.len();
         let width = width(&numbers);
+        self.column_of_width(numbers, width);
+    }
+
+    pub(super) fn column_of_width(&mut self, numbers: Cow<'o, [u32]>, width: u32) {
+        let count = numbers.len();
         self.place(Data::Numbers(numbers, width), (count as u64 * u64::from(width)).div_ceil(8) as usize);
         for number in [count as u32, ((1u64 << width) - 1) as u32, width] {
             self.number(number);

@@ -18,7 +18,7 @@ use crate::effort;
 use crate::engine::memory::weigh;
 use crate::list::List;
 use crate::search::task::Task;
-use bitplan_tables::{Aligned, Counter, Lists, Literal, Meaning, Quantity, Rise, Threshold, ones};
+use bitplan_tables::{Aligned, Counter, Lists, Literal, Meaning, Quantity, Relaxed, Rise, Threshold, ones};
 use cone::Cone;
 use pricing::{Pricing, Weight};
 
@@ -243,20 +243,16 @@ impl Additive {
                 return Some(true);
             }
             let most = (end.saturating_sub(task.engine.effort)) as usize / effort::additive::VISIT;
-            let heads = &task.relaxed.heads;
-            let visits = match task.relaxed.triggers {
+            let Relaxed { heads, triggers, .. } = &task.relaxed;
+            let visits = match triggers.narrow {
                 _ if self.cone.is_used => {
                     let cone = core::mem::take(&mut self.cone.triggers);
                     let visits = self.propagate(heads, cost, most, exhausts, |fact| cone.of(fact));
                     self.cone.triggers = cone;
                     visits
                 }
-                Aligned::Narrow(triggers) => {
-                    self.propagate(heads, cost, most, exhausts, move |fact| triggers.get(fact))
-                }
-                Aligned::Wide(triggers) => {
-                    self.propagate(heads, cost, most, exhausts, move |fact| triggers.get(fact))
-                }
+                Some(narrow) => self.propagate(heads, cost, most, exhausts, move |fact| narrow.get(fact)),
+                None => self.propagate(heads, cost, most, exhausts, |fact| triggers.get(fact)),
             };
             task.spend(effort::additive::VISIT * (effort::additive::VISITS_PER_COST + visits));
             if self.awkward.len() > 1
@@ -277,7 +273,7 @@ impl Additive {
     #[inline(never)]
     fn propagate<I: ExactSizeIterator<Item = u32>>(
         &mut self,
-        heads: &Lists<'_>,
+        heads: &Aligned<'_>,
         mut cost: u32,
         most_visits: usize,
         exhausts: bool,
@@ -307,7 +303,12 @@ impl Additive {
                         |fact| _ = improve(costs, supporters, &mut self.queue, fact, total as u32, rule);
                     match counter.head() {
                         head @ ..Counter::MANY_HEADS if total < too_dear => offer(head),
-                        Counter::MANY_HEADS if total < too_dear => heads.get(rule).for_each(offer),
+                        Counter::MANY_HEADS
+                            if total < too_dear
+                                && let Some(heads) = heads.narrow =>
+                        {
+                            heads.get(rule).for_each(offer)
+                        }
                         Counter::UNPRICED if !may_improve(costs, heads, total, rule) => {}
                         _ => self.awkward.push(rule),
                     }

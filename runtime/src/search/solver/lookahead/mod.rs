@@ -10,9 +10,10 @@ mod walk;
 use super::{Solver, Verdict};
 use crate::engine::memory::{grown, weigh};
 use crate::list::List;
+use crate::search::path::Path;
 use crate::search::task::Task;
 use crate::search::workspace::Workspace;
-use bitplan_tables::OperatorId;
+use bitplan_tables::{OperatorId, TRUE};
 use order::Order;
 use steps::{MOST_STEPS, Steps};
 use walk::Walk;
@@ -35,6 +36,7 @@ pub(in crate::search) struct Lookahead {
     order: Order,
     walk: Walk,
     least_estimate: u64,
+    is_first_round: bool,
     /// The states in which rounds have begun since the estimate last fell.
     stale: List<u64>,
 }
@@ -50,6 +52,7 @@ impl Solver for Lookahead {
         workspace.draft_origin();
         self.walk.begin(workspace.origin.state(task, &workspace.registry));
         self.stale.clear();
+        self.is_first_round = workspace.draft.operators.is_empty();
         self.least_estimate = u64::MAX;
         self.stage = workspace.origin.estimate.take().map_or(Stage::Evaluate, Stage::Draw);
         if let Stage::Evaluate = self.stage {
@@ -97,7 +100,7 @@ impl Solver for Lookahead {
                 }
                 self.walk.finish(task, draft);
                 if task.reached(&self.walk.replay.state) {
-                    best.set_plan(true, |path| path.copy_from(draft));
+                    best.set_plan(!self.is_tight(task, draft), |path| path.copy_from(draft));
                     return Some(Verdict::Done);
                 }
                 if self
@@ -107,6 +110,7 @@ impl Solver for Lookahead {
                 {
                     return Some(Verdict::Done);
                 }
+                self.is_first_round = false;
                 guide.begin(task, &self.walk.replay.state);
                 self.stage = Stage::Evaluate;
             }
@@ -116,6 +120,16 @@ impl Solver for Lookahead {
 }
 
 impl Lookahead {
+    /// Whether a plan is just the first relaxed plan, each of whose steps gives something that no other does. Then none is needless.
+    fn is_tight(&self, task: &Task<'_>, plan: &Path) -> bool {
+        self.is_first_round
+            && plan.cost <= self.least_estimate
+            && task.is_uniform()
+            && !task.is_ranked()
+            && task.target.condition == TRUE
+            && plan.operators.iter().all(|operator| self.steps.serves_one(task, *operator))
+    }
+
     fn is_getting_on(&mut self, task: &Task<'_>, estimate: u64) -> bool {
         if estimate < self.least_estimate {
             self.least_estimate = estimate;

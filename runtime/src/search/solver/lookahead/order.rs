@@ -94,6 +94,18 @@ impl Order {
         steps.iter().flat_map(|step| drawn.leaves(step)).for_each(|fact| self.needed_by[*fact as usize] = 0);
     }
 
+    /// Whether one of some prerequisites needs only what another needs too, so that it does no harm to take them dearest first.
+    ///
+    /// Say that to take a gun needs light and being beside it. Going to the gun first would mean going there again from the switch.
+    fn can_wait(&self, step: u32, prerequisites: StepSet) -> bool {
+        let own = self.links[step as usize].ancestors;
+        prerequisites >> step & 1 != 0
+            && ones(prerequisites & !(1 << step)).any(|other| {
+                let ancestors = self.links[other as usize].ancestors;
+                own & !ancestors == 0 && ancestors >> step & 1 == 0
+            })
+    }
+
     /// Emits a step after its victims and its prerequisites. `waiting` are the steps that wait for it.
     fn visit(&mut self, step: u32, mut waiting: StepSet) {
         if self.visited >> step & 1 != 0 {
@@ -105,7 +117,10 @@ impl Order {
         for victim in ones(links.threatened) {
             let Links { threatened, ancestors, consumers, .. } = self.links[victim as usize];
             let follows_anyway = self.goals >> victim & 1 == 0 && consumers & !links.threatened == 0;
-            if (threatened | ancestors) & waiting == 0 && !follows_anyway {
+            if (threatened | ancestors) & waiting == 0
+                && !follows_anyway
+                && !self.can_wait(victim, links.prerequisites)
+            {
                 self.visit(victim, waiting);
             }
         }

@@ -6,7 +6,7 @@ use crate::list::List;
 use crate::search::heuristic::Additive;
 use crate::search::task::Task;
 use crate::sort::sort_by_key;
-use bitplan_tables::{Literal, OperatorId};
+use bitplan_tables::{Effect, Literal, OperatorId};
 
 /// A word has a bit for each step.
 pub(super) const MOST_STEPS: usize = 64;
@@ -70,7 +70,9 @@ impl Steps {
             next_goal += 1;
         }
         self.goals.iter().for_each(|goal| self.planned[*goal as usize] = false);
-        self.list.iter_mut().for_each(|step| step.is_goal = !self.planned[step.fact as usize]);
+        for step in &mut self.list {
+            step.is_goal = !core::mem::replace(&mut self.planned[step.fact as usize], true);
+        }
         sort_by_key(&mut self.list, |step| core::cmp::Reverse((step.cost, step.leaves.start, step.fact)));
         task.spend(effort::lookahead::DRAW + facts / 4 + effort::lookahead::DRAW_PER_STEP * self.list.len());
         let excess = self.list.len().saturating_sub(MOST_STEPS);
@@ -80,6 +82,26 @@ impl Steps {
     /// The facts that a step needs.
     pub fn leaves(&self, step: &Step) -> &[u32] {
         &self.leaves[step.leaves.start as usize..step.leaves.end as usize]
+    }
+
+    /// Whether an operator gives at most one of the literals that have steps.
+    pub fn serves_one(&self, task: &Task<'_>, operator: OperatorId) -> bool {
+        let has_step =
+            |literal| task.relaxed.fact_of(literal).is_some_and(|fact| self.planned[fact as usize]);
+        let served = |effect| match effect {
+            Effect::Set(_, literal) => usize::from(has_step(literal)),
+            Effect::Clear(_, bits) => self
+                .list
+                .iter()
+                .filter(|step| !step.literal.value() && bits.contains(step.literal.bit()))
+                .count(),
+            Effect::Store(..) => 0,
+        };
+        let operator = task.engine.operators.get(operator);
+        match operator.plain_effects() {
+            Some(literals) => literals.filter(|literal| has_step(*literal)).count() <= 1,
+            None => operator.effects().map(served).sum::<usize>() <= 1,
+        }
     }
 
     #[inline]
@@ -120,7 +142,9 @@ impl Steps {
                 continue;
             }
             if fact < first_helper || fact >= relaxed.facts {
-                self.leaves.extend((fact < relaxed.literals.len()).then_some(fact));
+                if fact < relaxed.literals.len() {
+                    self.leaves.push(fact);
+                }
                 continue;
             }
             let rule = additive.supporters[fact as usize];

@@ -95,17 +95,11 @@ impl Walk {
         literal: Literal,
         harms: &dyn Fn(Effects<'_>) -> bool,
     ) -> Option<OperatorId> {
-        let mut best: Option<(u32, OperatorId)> = None;
-        task.for_achievers(literal, &self.replay.state, |task, operator| {
-            let cost = task.engine.cost(operator, &self.replay.state);
-            if best.is_none_or(|(least, _)| cost < least)
-                && !harms(task.engine.operators.get(operator).effects())
+        let suits = &mut |task: &mut Task<'_>, operator| {
+            !harms(task.engine.operators.get(operator).effects())
                 && gives(task, operator, literal, &self.replay.state, &mut self.next)
-            {
-                best = Some((cost, operator));
-            }
-        });
-        best.map(|(_, operator)| operator)
+        };
+        task.cheapest_achiever(literal, &self.replay.state, suits).map(|(operator, _)| operator)
     }
 
     /// An operator that gives a literal, and destroys none of those that are to be kept.

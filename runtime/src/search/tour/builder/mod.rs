@@ -232,12 +232,7 @@ impl Builder {
         walker.sync(task);
         for step in guide.plan.steps.iter().rev() {
             let Meaning::Literal(literal) = guide.additive.meaning(task, step.fact) else { continue };
-            let mut best = None;
-            task.for_achievers(literal, &walker.state, |task, operator| {
-                let cost = task.engine.cost(operator, &walker.state);
-                best = best.filter(|(least, _)| *least <= cost).or(Some((cost, operator)));
-            });
-            if let Some((_, operator)) = best {
+            if let Some((operator, _)) = task.cheapest_achiever(literal, &walker.state, &mut |_, _| true) {
                 let slot = walker.slot(task, operator);
                 let spot = if walker.needs_spot(task, slot) { walker.mark.spot } else { ANYWHERE };
                 return Ok(self.run(task, walker, Errand { slot, spot, count: 1 })? > 0);
