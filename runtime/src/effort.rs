@@ -169,7 +169,7 @@ prices! {
         u64: EXPLORE_PER_OPERATOR = 12;
         u64: INDEX = 600, INDEX_PER_OPERATOR = 90;
         u64: ESTIMATE = 60, ESTIMATE_PER_OPERATOR = 3;
-        u64: READ_OPERATOR = 250;
+        u64: READ_OPERATOR = 25;
         u64: RELEVANCE_PER_OPERATOR = 20;
         u64: HURRY_PER_NODE = 100;
         u64: POP = 100, POP_PER_LEVEL = 18;

@@ -8,7 +8,7 @@ use core::ops::{Deref, DerefMut, Index, IndexMut};
 use core::slice::{self, SliceIndex};
 
 /// A `Vec` whose common uses take little code.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq)]
 pub(crate) struct List<T>(Vec<T>);
 
 impl<T> List<T> {
@@ -69,6 +69,18 @@ impl<T: Clone> List<T> {
     #[inline(never)]
     pub fn extend_from_slice(&mut self, items: &[T]) {
         self.0.extend_from_slice(items);
+    }
+}
+
+impl<T: Clone> Clone for List<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+
+    /// Unlike the derived one, it keeps the memory.
+    #[inline(never)]
+    fn clone_from(&mut self, source: &Self) {
+        self.0.clone_from(&source.0);
     }
 }
 

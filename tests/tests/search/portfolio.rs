@@ -229,3 +229,21 @@ fn a_fast_plan_weighs_a_wait_against_a_walk() {
         }
     }
 }
+
+#[test]
+fn a_long_plan_has_no_step_that_a_later_one_makes_needless() {
+    let lamps: Vec<_> = (0..30).map(|lamp| format!("L{lamp}")).collect();
+    for goal in ["all(|lamp: Lamp| lit(lamp)), warm", "warm, all(|lamp: Lamp| lit(lamp))"] {
+        let problem = Problem::from_rust(&format!(
+            "bitplan::domain! {{ mod hall; type Lamp = [{}]; var lit(Lamp); var wood; var warm;
+                verb light(lamp: Lamp) {{ effect: lit(lamp); }}
+                verb chop {{ effect: wood; }}
+                verb kindle {{ pre: wood; effect: warm, lit(L3); }}
+                goal cheer {{ want: {goal}; }} }}",
+            lamps.join(", ")
+        ));
+        let searcher = &mut Searcher::default();
+        problem.search(searcher, Settings::default(), u64::MAX);
+        assert_eq!(problem.validate(searcher.best().operators), 31);
+    }
+}

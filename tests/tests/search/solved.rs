@@ -1,5 +1,6 @@
 //! `#[solve]`, and what is solved without it.
 
+use bitplan::__private::{Progress, Searcher, Settings};
 use bitplan::{NoPlan, Planner};
 use bitplan_compiler::driver::Driver;
 use bitplan_tables::Tables;
@@ -95,4 +96,20 @@ fn a_goal_is_solved_beside_numbers_and_hooks_that_it_does_not_rest_on() {
     assert!(plan.is_cheapest());
     assert_eq!(planner.work(), 1);
     assert_eq!(planner.plan(&state, Goal::Visit { room: Room::Well }, &mut ()), Err(NoPlan::Impossible));
+}
+
+#[test]
+fn two_facts_that_must_differ_take_an_entry_for_each_place() {
+    let rooms: Vec<_> = (0..40).map(|room| format!("R{room}")).collect();
+    let problem = Problem::from_rust(&format!(
+        "bitplan::domain! {{ #[solve] mod maze; type Room = [{}]; sensed at: Room; sensed foe: Option<Room>; var rested;
+            verb flee {{ effect: at = R1; }}
+            verb rest {{ pre: foe != Some(at); effect: rested; }}
+            goal recover {{ want: rested; }}
+            init: foe = Some(R0); }}",
+        rooms.join(", ")
+    ));
+    let searcher = &mut Searcher::default();
+    assert_eq!(problem.search(searcher, Settings::default(), 1), Progress::Found);
+    assert_eq!(problem.validate(searcher.best().operators), 2);
 }

@@ -2,9 +2,10 @@
 
 use crate::Pace;
 use crate::ground::{Interner, Task};
+use crate::model::{MOST_FLAG_VERBS, MOST_FLAGS};
 use alloc::{vec, vec::Vec};
 use bitplan_tables::{
-    Effect, Literal, Node, OwnedFacts, OwnedIndexes, OwnedLists, OwnedOperators, TRUE, ZERO, halves,
+    Effect, Literal, Masks, Node, OwnedFacts, OwnedIndexes, OwnedLists, OwnedOperators, TRUE, ZERO, halves,
 };
 
 /// An operator does not achieve what it needs anyway. Only this many of its needs are looked at for that.
@@ -66,7 +67,31 @@ async fn operators(pace: &Pace, task: &Task) -> OwnedOperators<'static> {
         table.utility.push(utility);
         table.plain_cost.push(plain_cost(task, price).map_or(0, |cost| cost + 1));
     }
+    if task.facts.row_of_bit.len() <= MOST_FLAGS && actions.len() as usize <= MOST_FLAG_VERBS {
+        let all: Option<Vec<_>> =
+            (0..actions.len()).map(|action| Some(masks(task, action)?.encode())).collect();
+        table.masks = all.unwrap_or_default();
+        pace.spend(400 * actions.len() as usize).await;
+    }
     table
+}
+
+/// `None` if what the action does to bits depends on the state.
+fn masks(task: &Task, action: u32) -> Option<Masks> {
+    let needs =
+        task.actions.needs.get(action).iter().fold(0, |all, literal| all | Literal(*literal).as_set());
+    let mut gives = 0;
+    for effect in task.actions.effects(action) {
+        let written = match effect {
+            Effect::Clear(TRUE, bits) => bits.masks().fold(0, |all, (_, mask)| all | u128::from(mask) << 64),
+            Effect::Set(TRUE, literal) => literal.as_set(),
+            Effect::Clear(..) | Effect::Set(..) => return None,
+            Effect::Store(..) => 0,
+        };
+        let opposites = written.rotate_left(64);
+        gives = gives & !opposites | written;
+    }
+    Some(Masks { needs, gives: gives & !needs })
 }
 
 /// The cost of a price that needs neither hooks nor a state.

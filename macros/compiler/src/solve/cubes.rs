@@ -31,6 +31,13 @@ impl Variables {
         self.0[literal.bit() as usize]
     }
 
+    /// Its literal, if all that a cube says is that an object-valued fact lacks one value.
+    pub fn excluded_value(&self, cube: &[Literal]) -> Option<Literal> {
+        let &[literal] = cube else { return None };
+        let Bits { first, end } = self.of(literal);
+        (!literal.value() && end - first > 1).then_some(literal)
+    }
+
     /// The cube of these literals, unless they contradict each other.
     pub fn cube(&self, literals: impl Iterator<Item = Literal>) -> Option<Cube> {
         let mut literals: Vec<_> = literals.collect();

@@ -4,7 +4,7 @@ use super::cubes::{Cube, Variables};
 use super::obstacle::Obstacle;
 use crate::ground::Map;
 use alloc::{vec, vec::Vec};
-use bitplan_tables::{Expressions, Literal, Node, NodeId, Pairing, Tables};
+use bitplan_tables::{Expressions, Items, Literal, Node, NodeId, Pairing, Tables};
 
 /// The most cubes of one formula.
 const MOST_CUBES: usize = 1 << 14;
@@ -90,16 +90,14 @@ impl<'a> Formulas<'a> {
                 Ok(self.meet(&[literal], &[]).into_iter().collect())
             }
             node @ (Node::And(list) | Node::Or(list)) => {
-                let needs_all = matches!(node, Node::And(_)) == truth;
-                let mut cubes = if needs_all { vec![Cube::new()] } else { Vec::new() };
-                for part in self.expressions.children.get(list) {
+                let parts = self.expressions.children.get(list);
+                if matches!(node, Node::And(_)) != truth {
+                    return self.any(parts, truth);
+                }
+                let mut cubes = vec![Cube::new()];
+                for part in parts {
                     let part = self.condition(part, truth)?;
-                    if needs_all {
-                        cubes = self.and(&cubes, &part)?;
-                    } else {
-                        self.check_size(cubes.len() + part.len(), 1)?;
-                        cubes.extend(part);
-                    }
+                    cubes = self.and(&cubes, &part)?;
                 }
                 Ok(cubes)
             }
@@ -123,6 +121,24 @@ impl<'a> Formulas<'a> {
             | Node::Binary(..)
             | Node::Choose(..) => unreachable!("the grounder puts no number where a condition belongs"),
         }
+    }
+
+    /// Where some part has this truth.
+    ///
+    /// `at != A || key != A` is written as `at != A || at == A && key != A`. Since `at` has one value, such a clause for each of
+    /// n places then multiplies out to n cubes, and not to 2ⁿ.
+    fn any(&mut self, parts: Items<'_>, truth: bool) -> Result<Disjunction, Obstacle> {
+        let mut cubes = Vec::new();
+        for part in parts {
+            let part = self.condition(part, truth)?;
+            self.check_size(cubes.len() + part.len(), 1)?;
+            cubes.extend(part);
+        }
+        let excluded = cubes.iter().filter_map(|cube| self.variables.excluded_value(cube)).min();
+        let Some(excluded) = excluded else { return Ok(cubes) };
+        let mut cubes = self.and(&cubes, &[vec![excluded.negated()]])?;
+        cubes.push(vec![excluded]);
+        Ok(cubes)
     }
 
     /// Two facts differ if the first has a common value that the second lacks, or has none of them.

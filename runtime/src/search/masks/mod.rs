@@ -15,10 +15,10 @@ use crate::engine::memory::{grown, stored, weigh};
 use crate::list::List;
 use alloc::collections::BinaryHeap;
 use bitplan_tables::model::MOST_FLAG_VERBS;
-use bitplan_tables::{Literal, OperatorId, Operators, PlanList};
+use bitplan_tables::{Literal, Masks, OperatorId, Operators, PlanList};
 use core::cmp::Reverse;
 use cut::Cuts;
-use operator::{Operator, Set, holding, members, singleton};
+use operator::{Operator, Set, holding, members};
 use pairs::Pairs;
 
 const _: () = assert!(MOST_FLAG_VERBS <= Set::BITS as usize);
@@ -120,12 +120,12 @@ impl MaskSearch {
     /// Sets up, unless masks cannot say what the operators do to bits.
     pub fn begin(&mut self, problem: Problem<'_>, effort: &mut u64) -> Option<()> {
         self.operators.clear();
-        for id in problem.operators.ids() {
+        for (id, Masks { needs, gives }) in problem.operators.ids().zip(problem.operators.masks()?) {
             *effort += effort::masks::READ_OPERATOR;
-            self.operators.push(Operator::new(problem.operators, id)?);
+            self.operators.push(Operator { needs, gives, weight: 0, id });
         }
         self.start = problem.start;
-        self.goal = problem.goal.iter().fold(0, |all, literal| all | singleton(*literal));
+        self.goal = problem.goal.iter().fold(0, |all, literal| all | literal.as_set());
         let wanted = self.keep_relevant(problem, effort);
         self.relevant = wanted as u64 | (wanted >> 64) as u64;
         self.cuts.index(&self.operators, effort);

@@ -14,7 +14,6 @@ use crate::search::task::Task;
 use crate::search::tuning::UNIT;
 use crate::search::workspace::Workspace;
 use bitplan_tables::TRUE;
-use bitplan_tables::model::{MOST_FLAG_VERBS, MOST_FLAGS};
 
 const MOST_PATHS_PER_SPOT: u32 = 4;
 
@@ -36,8 +35,7 @@ impl Solver for Small {
         workspace.takes_shortcuts
             && task.target.condition == TRUE
             && task.target.bounds.is_empty()
-            && task.indexes.keyed.len() as usize <= MOST_FLAGS
-            && task.engine.operators.count() as usize <= MOST_FLAG_VERBS
+            && task.engine.operators.masks().is_some()
             && (workspace.is_exact || !task.is_uniform())
             && !task.is_ranked()
     }

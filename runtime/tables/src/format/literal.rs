@@ -41,6 +41,12 @@ impl Literal {
         1 << (self.bit() & 63)
     }
 
+    /// As a member of a set of literals on the first word: the low half says that a bit is set, and the high half that it is clear.
+    #[inline]
+    pub fn as_set(self) -> u128 {
+        u128::from(self.mask()) << if self.value() { 0 } else { 64 }
+    }
+
     /// Whether it is true in `state`.
     #[inline(always)]
     pub fn holds(self, state: &[u64]) -> bool {

@@ -6,6 +6,7 @@ use super::ids::{FieldId, OperatorId, PriceId};
 use super::layout::parts;
 use super::lists::Lists;
 use super::literal::{Bits, Literal};
+use super::records::Records;
 use super::rows::Rows;
 
 parts! {
@@ -43,6 +44,30 @@ parts! {
         conditional: Lists<'a>,
         /// Pairs of a field and its new value.
         stores: Lists<'a>,
+        /// For each operator, its [`Masks`]. It is empty unless there are few, their bits fit a word, and no effect has a condition.
+        masks: Records<'a, 8>,
+    }
+}
+
+/// What an operator needs of the bits of one word and does to them, as sets of [literals](Literal::as_set).
+#[derive(Clone, Copy, Debug)]
+pub struct Masks {
+    /// What must hold.
+    pub needs: u128,
+    /// What it makes true, apart from what it needs anyway.
+    pub gives: u128,
+}
+
+impl Masks {
+    /// As a record of the table.
+    pub fn encode(self) -> [u32; 8] {
+        core::array::from_fn(|at| ([self.needs, self.gives][at / 4] >> (32 * (at % 4))) as u32)
+    }
+
+    #[inline]
+    fn decode(record: [u32; 8]) -> Self {
+        let set = |parts: &[u32]| parts.iter().rfold(0, |set, part| set << 32 | u128::from(*part));
+        Self { needs: set(&record[..4]), gives: set(&record[4..]) }
     }
 }
 
@@ -138,6 +163,12 @@ impl<'a> Operators<'a> {
     #[inline]
     pub fn prices(&self) -> impl ExactSizeIterator<Item = Price<'_, 'a>> {
         (0..self.cost.len()).map(|id| self.price(PriceId(id)))
+    }
+
+    /// The masks of each, if they say all that the operators do to bits.
+    #[inline]
+    pub fn masks(&self) -> Option<impl Iterator<Item = Masks> + use<'a>> {
+        (self.masks.count() == self.count()).then(|| self.masks.iter().map(Masks::decode))
     }
 
     /// Whether every operator is [plain](Operator::plain_effects).

@@ -121,9 +121,12 @@ impl Solver for Lookahead {
 
 impl Lookahead {
     /// Whether a plan is just the first relaxed plan, each of whose steps gives something that no other does. Then none is needless.
+    ///
+    /// One operator might still do the work of two. That is worth a look only in a short plan, where a step is a large share.
     fn is_tight(&self, task: &Task<'_>, plan: &Path) -> bool {
         self.is_first_round
             && plan.cost <= self.least_estimate
+            && plan.operators.len() > 2 * task.tuning.replaced_steps as usize
             && task.is_uniform()
             && !task.is_ranked()
             && task.target.condition == TRUE
