@@ -181,7 +181,7 @@ impl Field {
 
 /// The positions of a word's set bits, lowest first.
 #[inline(always)]
-pub fn ones(mut word: u64) -> impl Iterator<Item = u32> {
+pub fn ones(mut word: u64) -> impl Iterator<Item = u32> + Clone {
     core::iter::from_fn(move || {
         let bit = (word != 0).then(|| word.trailing_zeros())?;
         word &= word - 1;
