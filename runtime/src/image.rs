@@ -13,7 +13,7 @@ use fixedbitset::FixedBitSet;
 use smallvec::SmallVec;
 
 /// Raise it whenever the image of any type changes. An image with another layout is passed over.
-pub(crate) const LAYOUT: u64 = 2;
+pub(crate) const LAYOUT: u64 = 3;
 
 pub(crate) type Reader<'a> = slice::Iter<'a, u32>;
 

@@ -73,6 +73,7 @@ mod engine;
 pub mod explain;
 #[cfg(feature = "serde")]
 mod image;
+mod lazy;
 mod level;
 mod list;
 mod order;

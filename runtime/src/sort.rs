@@ -20,6 +20,13 @@ pub(crate) fn sort_by_key<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
     sort_by(items, |a, b| key(a) < key(b));
 }
 
+/// Sorts, and leaves one of each.
+#[inline(never)]
+pub(crate) fn sort_and_dedup<T: Ord>(items: &mut alloc::vec::Vec<T>) {
+    sort(items);
+    items.dedup();
+}
+
 pub(crate) fn sort<T: Ord>(items: &mut [T]) {
     sort_by(items, T::lt);
 }

@@ -52,6 +52,7 @@ impl<K: Ord + Copy, V> SortedMap<K, V> {
         &mut self.0[place].1
     }
 
+    #[inline(never)]
     pub fn insert(&mut self, key: K, value: V) {
         match self.find(key) {
             Ok(place) => self.0[place].1 = value,
@@ -59,6 +60,7 @@ impl<K: Ord + Copy, V> SortedMap<K, V> {
         }
     }
 
+    #[inline(never)]
     pub fn remove(&mut self, key: &K) -> Option<V> {
         self.0.remove(self.find(*key).ok()?).map(|(_, value)| value)
     }

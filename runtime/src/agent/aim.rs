@@ -2,16 +2,87 @@
 
 use super::Schema;
 use crate::engine::Target;
-use crate::level::{Generations, RawInstance, Shared};
+use crate::level::{Generations, RawInstance, Shared, Threadsafe};
+use alloc::boxed::Box;
 use bitplan_tables::model::{Comparison, FactId, Value};
 use bitplan_tables::{FALSE, Goals, Tables};
+use core::{fmt::Debug, ops::Deref, panic::RefUnwindSafe};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Debug)]
 pub(crate) enum RawAim {
     Declared(RawInstance),
     OfLevel,
-    Built(Shared<[RawClause]>),
+    Built(Built),
 }
+
+/// A goal that was built at run time. It brings the code for such goals, so a game that builds none does not link that.
+#[derive(Clone, Debug)]
+pub(crate) struct Built(Shared<dyn Clauses>);
+
+trait Clauses: Debug + Threadsafe + RefUnwindSafe {
+    fn list(&self) -> &[RawClause];
+    fn is(&self, other: &[RawClause]) -> bool;
+    fn is_current(&self, generations: &Generations) -> bool;
+    fn aim(&self, tables: Tables<'_>, generations: &Generations, target: &mut Target);
+}
+
+impl Clauses for Box<[RawClause]> {
+    fn list(&self) -> &[RawClause] {
+        self
+    }
+
+    fn is(&self, other: &[RawClause]) -> bool {
+        **self == *other
+    }
+
+    fn is_current(&self, generations: &Generations) -> bool {
+        self.iter().all(|clause| clause.is_current(generations))
+    }
+
+    fn aim(&self, tables: Tables<'_>, generations: &Generations, target: &mut Target) {
+        RawClause::aim(self, tables, generations, target);
+    }
+}
+
+impl Built {
+    pub fn new(clauses: Box<[RawClause]>) -> Self {
+        Self(Shared::new(clauses))
+    }
+}
+
+impl Deref for Built {
+    type Target = [RawClause];
+
+    fn deref(&self) -> &[RawClause] {
+        self.0.list()
+    }
+}
+
+// Derived, these two would be inlined at dozens of places.
+impl Clone for RawAim {
+    #[inline(never)]
+    fn clone(&self) -> Self {
+        match self {
+            Self::Declared(goal) => Self::Declared(goal.clone()),
+            Self::OfLevel => Self::OfLevel,
+            Self::Built(built) => Self::Built(built.clone()),
+        }
+    }
+}
+
+impl PartialEq for RawAim {
+    #[inline(never)]
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Declared(own), Self::Declared(other)) => own == other,
+            (Self::OfLevel, Self::OfLevel) => true,
+            (Self::Built(own), Self::Built(other)) => own.0.is(other),
+            _ => false,
+        }
+    }
+}
+
+impl Eq for RawAim {}
 
 /// One fact compared with a value.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -44,6 +115,7 @@ impl RawClause {
 
 impl RawAim {
     /// The goal in a row.
+    #[inline(never)]
     pub fn at(goals: &Goals<'_>, row: u32, schema: &Schema, generations: &Generations) -> Self {
         let goal = RawInstance::at(&goals.rows, row, generations);
         if goal.declaration < schema.goals { Self::Declared(goal) } else { Self::OfLevel }
@@ -58,11 +130,12 @@ impl RawAim {
         match self {
             Self::Declared(goal) => goal.is_current(generations),
             Self::OfLevel => true,
-            Self::Built(clauses) => clauses.iter().all(|clause| clause.is_current(generations)),
+            Self::Built(built) => built.0.is_current(generations),
         }
     }
 
     /// Its row, unless it was built at run time or can never hold.
+    #[inline(never)]
     pub fn row(&self, goals: &Goals<'_>, schema: &Schema) -> Option<u32> {
         match self {
             Self::Declared(goal) => goal.rows(&goals.rows).next(),
@@ -72,12 +145,19 @@ impl RawAim {
     }
 
     /// Makes it the target of a search.
-    pub fn aim(&self, tables: Tables<'_>, schema: &Schema, generations: &Generations, target: &mut Target) {
-        if let Self::Built(clauses) = self {
-            return RawClause::aim(clauses, tables, generations, target);
+    #[inline(never)]
+    pub fn aim(
+        &self,
+        tables: Tables<'_>,
+        goals: &Goals<'_>,
+        schema: &Schema,
+        generations: &Generations,
+        target: &mut Target,
+    ) {
+        if let Self::Built(built) = self {
+            return built.0.aim(tables, generations, target);
         }
-        let goals = tables.goals();
-        target.declare(&goals, self.row(&goals, schema).filter(|_| self.is_current(generations)));
+        target.declare(goals, self.row(goals, schema).filter(|_| self.is_current(generations)));
     }
 }
 
@@ -105,7 +185,7 @@ mod images {
             match u32::read(image)? {
                 0 => Image::read(image).map(Self::Declared),
                 1 => Some(Self::OfLevel),
-                _ => Vec::read(image).map(|clauses| Self::Built(clauses.into())),
+                _ => Vec::read(image).map(|clauses| Self::Built(Built::new(clauses.into()))),
             }
         }
     }

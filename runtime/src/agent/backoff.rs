@@ -55,17 +55,15 @@ impl Backoff {
 impl RawAgent {
     /// The bans that are in force.
     pub fn bans(&self) -> impl Iterator<Item = &Ban> {
-        self.extras
-            .get()
-            .into_iter()
-            .flat_map(|extras| &extras.backoff.bans)
-            .filter(|ban| !ban.left.is_zero())
+        let bans = self.extras.get().map_or(&[][..], |extras| &extras.backoff.bans);
+        bans.iter().filter(|ban| !ban.left.is_zero())
     }
 
     pub fn banned_operators(&self, rows: &Rows<'_>) -> impl Iterator<Item = Range<u32>> {
         self.bans().map(|ban| ban.action.rows(rows))
     }
 
+    #[inline(never)]
     pub fn is_banned(&self, rows: &Rows<'_>, operator: OperatorId) -> bool {
         self.banned_operators(rows).any(|operators| operators.contains(&operator.0))
     }

@@ -5,7 +5,8 @@
 //! command that is not repeated lapses.
 
 use super::decision::Standing;
-use super::{Activity, RawAgent, RawAim, SwitchCause};
+use super::think::Findings;
+use super::{Activity, Context, RawAgent, RawAim, SwitchCause};
 use crate::Status;
 use crate::level::RawInstance;
 use alloc::vec::Vec;
@@ -21,6 +22,18 @@ pub(crate) struct RawCommand<'a> {
     pub is_resumed: bool,
     pub wait: Duration,
     pub frame_time: Duration,
+}
+
+/// The way into the code for commands. An agent names it when it takes one, so a game without `achieve` does not link it.
+pub(super) struct Obedience {
+    pub advance: fn(&mut Commands, Duration) -> bool,
+    pub obey: fn(&mut RawAgent, &mut Context<'_>, &mut Findings) -> bool,
+    note_answer: fn(&mut RawAgent),
+}
+
+impl Obedience {
+    pub const LINKED: Self =
+        Self { advance: Commands::advance, obey: RawAgent::obey, note_answer: RawAgent::note_answer };
 }
 
 #[derive(Clone, Default)]
@@ -137,6 +150,12 @@ impl RawAgent {
         self.extras.get().is_some_and(|extras| extras.commands.served.is_some())
     }
 
+    /// The code for commands, while it serves one.
+    #[inline]
+    pub(super) fn obedience(&self) -> Option<&'static Obedience> {
+        self.extras.get().filter(|extras| extras.commands.served.is_some())?.obedience
+    }
+
     /// Drops the current goal, unless a tree has set it.
     pub fn drop_own_goal(&mut self) {
         if !self.is_commanded() {
@@ -147,15 +166,19 @@ impl RawAgent {
     /// Takes the goal up, unless it serves another node. Says whether it did.
     pub fn take_command(&mut self, command: &RawCommand<'_>, driver: Driver) -> bool {
         let (was_commanded, is_current) = (self.is_commanded(), self.goals.is_current(command.goal));
-        if !self.extras.make().commands.admit(command, is_current, driver) {
+        let extras = self.extras.make();
+        extras.obedience = Some(&Obedience::LINKED);
+        if !extras.commands.admit(command, is_current, driver) {
             return false;
         }
         if !is_current {
             // Its own goal goes on afterwards. An `achieve` always begins afresh.
-            if !was_commanded && let Some(scripts) = self.scripts() {
-                (scripts.suspend_script)(self, command.goal);
+            if let Some(scripts) = self.scripts() {
+                if !was_commanded {
+                    (scripts.suspend_script)(self, command.goal);
+                }
+                (scripts.forget_suspended)(self, &|goal| goal == command.goal);
             }
-            self.extras.make().suspended.retain(|suspended| suspended.goal != *command.goal);
             self.goals.take_up(command.goal);
             self.break_plan(0);
             self.tell_switch(SwitchCause::Tree);
@@ -169,12 +192,11 @@ impl RawAgent {
     /// Ends a tick: notes how the goal of the served node stands.
     #[inline]
     pub fn answer_command(&mut self) {
-        if self.is_commanded() && !self.decision.choice.is_outdated() {
-            self.note_answer();
+        if let Some(rules) = self.obedience().filter(|_| !self.decision.choice.is_outdated()) {
+            (rules.note_answer)(self);
         }
     }
 
-    #[inline(never)]
     fn note_answer(&mut self) {
         let record = self.records().iter().find(|record| Some(&record.goal) == self.goal());
         let is_blocked = record.is_none_or(|record| record.setback.is_blocked());

@@ -1,17 +1,20 @@
 //! All that an agent is lent for one thought.
 
-use super::{Candidate, Inquiry, Refuter, RelevantBits, Schema, Society, Stance};
+use super::{Candidate, Inquiry, RawAim, Refuter, RelevantBits, Schema, Society, Stance, refill};
 use crate::engine::{Engine, Game, Target};
+use crate::lazy::Lazy;
+use crate::level::Generations;
 use crate::order::PartialOrder;
 use crate::search::{Searcher, Settings};
 use crate::simulator::Simulator;
-use alloc::{borrow::ToOwned, vec::Vec};
-use bitplan_tables::{Expressions, FieldId, Input, Items, NodeId, OperatorId};
+use alloc::vec::Vec;
+use bitplan_tables::{Expressions, FieldId, Goals, Input, Items, NodeId, OperatorId};
 use core::cell::Cell;
 
 pub(crate) struct Context<'a> {
     /// Its effort counts all that the thought does, but for searches and the simulator.
     pub engine: Engine<'a>,
+    pub goals: Goals<'a>,
     pub schema: &'a Schema,
     /// The real state.
     pub state: &'a [u64],
@@ -82,9 +85,9 @@ pub(crate) struct Scratch {
     pub found: Vec<OperatorId>,
     pub relevant: RelevantBits,
     pub simulator: Simulator,
-    pub order: PartialOrder,
+    pub order: Lazy<PartialOrder>,
     /// For a survey of jobs: one that minds only verbs, and one that minds claims and bans too.
-    pub refuters: [Refuter; 2],
+    pub refuters: Lazy<[Refuter; 2]>,
 }
 
 impl Context<'_> {
@@ -96,9 +99,14 @@ impl Context<'_> {
         result
     }
 
+    /// Makes a goal the scratch memory's target.
+    pub(super) fn aim_at(&mut self, goal: &RawAim, generations: &Generations) {
+        goal.aim(self.engine.tables, &self.goals, self.schema, generations, &mut self.scratch.target);
+    }
+
     /// Fills in the scratch memory's settled state.
     pub fn settle(&mut self, stance: Stance) {
-        self.state.clone_into(&mut self.scratch.settled);
+        refill(&mut self.scratch.settled, self.state);
         self.engine.effort += self.state.len() as u64 / 2;
         if let Some(society) = &self.society {
             society.settle(&mut self.engine, stance, &mut self.scratch.settled);

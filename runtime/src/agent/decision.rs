@@ -3,8 +3,9 @@
 //! It has two parts, which rest on different bits: the choice of a goal, and the plan for it.
 
 use super::Activity;
+use super::executor::Change;
 use super::watch::Watch;
-use bitplan_tables::{Literal, Tables};
+use bitplan_tables::{Tables, ones};
 
 #[derive(Clone, Default)]
 pub(super) struct Decision {
@@ -73,18 +74,22 @@ impl Decision {
     }
 
     /// The running action has succeeded. If the next state shows this, the plan needs no new check.
-    pub fn expect(&mut self, literal: Literal, tables: Tables<'_>) {
-        if literal.value() || !self.is_plenty(literal.bit(), tables) {
-            self.plan_watch.expect(literal);
+    pub fn expect(&mut self, change: &Change, tables: Tables<'_>) {
+        let (first_bit, first_field) = (64 * change.word as u32, tables.facts().row_of_bit.len());
+        let numbers = u64::MAX.unbounded_shl(first_field.saturating_sub(first_bit));
+        let mut mask = change.mask;
+        for bit in ones(change.mask & !change.after & numbers) {
+            if self.is_plenty(first_bit + bit, tables) {
+                mask &= !(1 << bit);
+            }
         }
+        self.plan_watch.expect(change.word, mask, change.after);
     }
 
-    /// Whether this is the top bit of a supply, and is watched alone to mean that there is plenty.
+    /// Whether this bit of a number is the top one of a supply, and is watched alone to mean that there is plenty.
     fn is_plenty(&self, bit: u32, tables: Tables<'_>) -> bool {
         let lowest = || tables.expressions().field(tables.expressions().field_at(bit)).bit;
-        self.plan_watch.seen(bit) == Some(true)
-            && bit >= tables.facts().row_of_bit.len()
-            && self.plan_watch.seen(lowest()).is_none()
+        self.plan_watch.seen(bit) == Some(true) && self.plan_watch.seen(lowest()).is_none()
     }
 
     /// The next step starts.

@@ -45,6 +45,7 @@ impl GoalSelector {
         self.current() == Some(goal)
     }
 
+    #[inline(never)]
     pub fn take_up(&mut self, goal: &RawAim) {
         if !self.is_current(goal) {
             self.drop_current();
@@ -52,6 +53,7 @@ impl GoalSelector {
         }
     }
 
+    #[inline(never)]
     pub fn drop_current(&mut self) {
         self.current = None;
         self.commitment = None;

@@ -4,7 +4,7 @@
 //! still come to the same end.
 
 use super::evidence::{Closure, Cone, Evidence, Refuter};
-use super::{Attempt, RawAim, RestrictedGame, Restrictions, Setback, clear_mask};
+use super::{Attempt, RawAim, RestrictedGame, Restrictions, Schema, Scripts, Setback, clear_mask, refill};
 use crate::engine::{Clock, Engine, Game, Gate, Target};
 use crate::search::{Progress, Quality, Searcher, UNIT};
 use alloc::vec::Vec;
@@ -79,6 +79,7 @@ pub(crate) struct Inquiry {
     pub(super) reads_hook: bool,
     /// While the question is `Blocker`: the evidence of the search before, and whether that read a hook.
     pub(super) blocked: (Evidence, bool),
+    scripts: Option<&'static Scripts>,
     refuter: Refuter,
     cone: Cone,
     mask: Vec<u64>,
@@ -93,13 +94,16 @@ impl Inquiry {
         self.problem.question == Question::Cheaper
     }
 
+    #[inline(never)]
     pub fn abandon(&mut self) {
         self.goal = None;
         self.is_rehearsed = false;
     }
 
     /// The searcher has been started on its problem.
-    pub(super) fn restart(&mut self) {
+    pub(super) fn restart(&mut self, schema: &Schema) {
+        self.scripts = schema.scripts;
+        self.refuter.counting = schema.counting;
         self.searches = self.searches.wrapping_add(1);
         let doubt = if self.problem.is_doubted { 0 } else { UNITS_BEFORE_DOUBT };
         self.doubt = self.target.script.is_none().then_some(doubt);
@@ -220,12 +224,12 @@ impl Inquiry {
         let Problem { start, restrictions, wants_evidence, .. } = &self.problem;
         let (engine, mut stage) = (&mut Engine::new(tables, game, None), Stage::Ended(Err(setback)));
         self.reads_hook = false;
-        if searcher.is_scripted() {
+        if let Some(scripts) = self.scripts.filter(|_| searcher.is_scripted()) {
             clear_mask(&mut self.mask, start.len());
-            self.reads_hook = searcher.reasons(engine, &mut self.mask);
+            self.reads_hook = (scripts.reasons)(searcher, engine, &mut self.mask);
             self.evidence.clear();
             self.evidence.watch.set(&self.mask, start);
-            self.evidence.closed.clone_from(&restrictions.closed);
+            refill(&mut self.evidence.closed, &restrictions.closed);
         } else if !wants_evidence {
             self.evidence.clear();
         } else if !self.refute(engine) {

@@ -10,11 +10,13 @@
 //! | `executor` | The running action and the steps after it, and whether they still work |
 //! | `inquiry`, `seek` | A search, and what becomes of its result |
 //! | `setbacks`, `evidence` | Goals that have no plan, and what that rests on |
+//! | `keeping` | Goals with `keep:` |
 //! | `backoff` | Bans on actions that have failed |
 //! | `review` | When to look for a cheaper plan |
 //! | `methods` | For a goal with `do:`, the methods that it is in |
 //! | `commands` | The goal that a tree has set |
 //! | `punctuality`, `teamwork` | When to set out by the clock, and its part in a crew |
+//! | `relocate`, `snapshot` | Its move to another level, and into a save |
 //! | `society` | What a thought asks of the crowd around it |
 
 mod aim;
@@ -26,7 +28,7 @@ mod evidence;
 mod executor;
 mod goals;
 mod inquiry;
-mod lazy;
+mod keeping;
 mod methods;
 mod obstacle;
 mod orders;
@@ -39,28 +41,30 @@ mod rules;
 mod seek;
 mod setbacks;
 mod signal;
+#[cfg(feature = "serde")]
+mod snapshot;
 mod society;
 mod teamwork;
 mod think;
 mod tick;
 mod watch;
 
-pub(crate) use aim::RawAim;
 pub use aim::RawClause;
-pub(crate) use backoff::Ban;
+pub(crate) use aim::{Built, RawAim};
 pub(crate) use commands::{Commands, Driver, RawCommand};
 pub(crate) use context::{Context, HookAnswer, HookAnswers, Mandate, NoHooks, Scratch, TrackedGame};
-pub(crate) use evidence::{Closure, Evidence, Refuter};
+pub(crate) use evidence::{Closure, Counting, Evidence, Refuter};
 pub(crate) use executor::{Fate, Fault};
 pub(crate) use goals::{Listed, Scope};
 pub(crate) use inquiry::Inquiry;
-pub(crate) use methods::{MethodsSnapshot, Scripts};
+pub(crate) use keeping::Keeping;
+pub(crate) use methods::Scripts;
 pub(crate) use obstacle::Obstacle;
 pub(crate) use punctuality::Punctuality;
 pub(crate) use ranking::{Candidate, Remark, Scorer, is_far_above};
 pub(crate) use restrictions::{RestrictedGame, Restrictions};
 pub(crate) use review::RelevantBits;
-pub(crate) use rules::{DEFAULT_RULES, Rules, Shuffler};
+pub(crate) use rules::{Rules, Shuffler};
 pub(crate) use setbacks::Record;
 pub use setbacks::Setback;
 pub use signal::SwitchCause;
@@ -69,23 +73,25 @@ pub(crate) use society::{Attempt, Course, Society, Stance};
 pub(crate) use teamwork::{Call, Hiring, Teamwork, crew_size};
 pub(crate) use think::Need;
 pub(crate) use tick::Prompt;
-pub(crate) use watch::{Watch, clear_mask};
+pub(crate) use watch::{Watch, clear_mask, refill};
 #[cfg(feature = "serde")]
 pub(crate) use {
+    backoff::Ban,
     commands::{Answer, Served, Waiting},
-    methods::OpenMethod,
-    relocate::{RunningSnapshot, Snapshot},
+    methods::{MethodsSnapshot, OpenMethod},
+    rules::DEFAULT_RULES,
+    snapshot::{RunningSnapshot, Snapshot},
 };
 
+use crate::lazy::Lazy;
 use crate::level::{Generations, RawInstance, Shared, Storage};
 use crate::search::Settings;
-use alloc::{boxed::Box, vec::Vec};
+use alloc::boxed::Box;
 use backoff::Backoff;
 use decision::Decision;
 use executor::Executor;
 use goals::GoalSelector;
-use lazy::Lazy;
-use methods::Methods;
+use methods::Scripting;
 use review::Review;
 use setbacks::Setbacks;
 
@@ -99,6 +105,8 @@ pub(crate) struct Schema {
     /// For each of the game's facts, whether it is `shared`. Empty if none is.
     pub shared: &'static [bool],
     pub scripts: Option<&'static Scripts>,
+    pub counting: Option<&'static Counting>,
+    pub keeping: Option<&'static Keeping>,
     pub punctuality: Option<&'static Punctuality>,
     pub teamwork: Option<&'static Teamwork>,
     /// Makes settings fit the domain.
@@ -138,18 +146,27 @@ struct Extras {
     backoff: Backoff,
     setbacks: Setbacks,
     commands: Commands,
-    methods: Methods,
+    obedience: Option<&'static commands::Obedience>,
+    scripting: Lazy<Scripting>,
     scripts: Option<&'static Scripts>,
-    /// Goals with `do:` that better goals have interrupted.
-    suspended: Vec<methods::Suspended>,
     /// How long its plan was to wait for the clock, when that was last worked out.
     expected_wait: Option<i64>,
-    crewing: teamwork::Crewing,
+    crewing: Lazy<teamwork::Crewing>,
     /// The objects that the game had claimed for it in a save of version 2. The crowd that it joins claims them.
-    game_claims: Vec<u32>,
+    #[cfg(feature = "serde")]
+    game_claims: alloc::vec::Vec<u32>,
     observer: Option<Box<dyn Observer>>,
     /// The observer has yet to hear how the goals stand.
     is_observer_new: bool,
+}
+
+#[cfg(feature = "serde")]
+impl Extras {
+    /// A save may hold any of the parts that an agent otherwise names when it first needs them.
+    fn link_all(&mut self) {
+        self.scripts = Some(&Scripts::LINKED);
+        self.obedience = Some(&commands::Obedience::LINKED);
+    }
 }
 
 /// What an [`Agent`](crate::Agent) was doing when it last thought.
@@ -209,7 +226,8 @@ impl RawAgent {
         self.searches
     }
 
-    pub fn take_game_claims(&mut self) -> Vec<u32> {
+    #[cfg(feature = "serde")]
+    pub fn take_game_claims(&mut self) -> alloc::vec::Vec<u32> {
         self.extras.get_mut().map(|extras| core::mem::take(&mut extras.game_claims)).unwrap_or_default()
     }
 }
@@ -218,9 +236,10 @@ impl RawAgent {
 mod images {
     use super::*;
     use crate::image::{Image, Reader, image};
+    use alloc::vec::Vec;
 
     image!(enum Activity: Idle, Searching, Acting, Stuck, Waiting);
-    image!(Extras: backoff, setbacks, commands, methods, suspended, expected_wait, crewing, game_claims; scripts, observer, is_observer_new);
+    image!(Extras: backoff, setbacks, commands, scripting, expected_wait, crewing, game_claims; obedience, scripts, observer, is_observer_new);
 
     impl RawAgent {
         /// All but its level, its rules and its log.
@@ -247,7 +266,7 @@ mod images {
                 rules: self.rules.clone(),
             };
             if let Some(extras) = self.extras.get_mut() {
-                extras.scripts = Some(&Scripts::LINKED);
+                extras.link_all();
             }
             self.follow_pools(&self.generations.clone(), false);
             Some(())

@@ -1,6 +1,5 @@
 //! Finds out what keeps an agent from a goal.
 
-use super::executor::first_breach;
 use super::inquiry::Question;
 use super::{Context, Hiring, RawAgent, RawAim, RestrictedGame, Restrictions, Setback, Stance, crew_size};
 use crate::search::{Progress, Quality, Search};
@@ -19,7 +18,7 @@ pub(crate) enum Obstacle {
 impl RawAgent {
     /// `None` if there is a plan that it may use. It runs up to three searches.
     pub fn find_obstacle(&self, context: &mut Context<'_>, goal: &RawAim) -> Option<Obstacle> {
-        goal.aim(context.engine.tables, context.schema, &self.generations, &mut context.scratch.target);
+        context.aim_at(goal, &self.generations);
         let record = self.record(goal, context.scratch.target.row);
         let stance =
             Stance::by_rank(record.map_or(self.utility(), |record| record.utility), self.rules().margin);
@@ -96,7 +95,9 @@ impl RawAgent {
 fn closed_step(context: &mut Context<'_>, plan: &[OperatorId]) -> Option<Obstacle> {
     context.settle(context.inquiry.attempt.stance);
     let Context { engine, scratch, state, .. } = context;
-    if let Some(place) = first_breach(engine, &scratch.kept, state, plan, &mut scratch.simulator.replay) {
+    if let Some(place) =
+        context.schema.first_breach(engine, &scratch.kept, state, plan, &mut scratch.simulator.replay)
+    {
         return Some(Obstacle::Closed(plan[place], Some(Setback::Kept)));
     }
     [&scratch.settled[..], *state].into_iter().find_map(|from| {

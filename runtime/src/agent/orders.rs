@@ -27,11 +27,15 @@ impl RawAgent {
         {
             self.decision.choice = Standing::Stale;
         }
-        self.executor.outcome_literals().for_each(|literal| self.decision.expect(literal, level.tables()));
+        for change in self.executor.outcome() {
+            self.decision.expect(change, level.tables());
+        }
         if let Some(extras) = self.extras.get_mut() {
             extras.backoff.forget(action);
             for record in extras.setbacks.records_mut().iter_mut().filter(|record| record.survives_action) {
-                self.executor.outcome_literals().for_each(|literal| record.evidence.watch.expect(literal));
+                for change in self.executor.outcome() {
+                    record.evidence.watch.expect(change.word, change.mask, change.after);
+                }
             }
         }
         if let Some(scripts) = self.scripts() {
@@ -98,8 +102,12 @@ impl RawAgent {
     pub fn halt(&mut self) -> Option<RawInstance> {
         if let Some(extras) = self.extras.get_mut() {
             extras.commands.clear();
-            extras.suspended.clear();
-            extras.crewing.applications.clear();
+        }
+        if let Some(crewing) = self.crewing_mut() {
+            crewing.applications.clear();
+        }
+        if let Some(scripts) = self.scripts() {
+            (scripts.forget_suspended)(self, &|_| true);
         }
         self.decision.owes_restart = false;
         self.stand_down(SwitchCause::Halted)

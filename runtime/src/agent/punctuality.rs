@@ -4,7 +4,7 @@
 //! it would now. Such a goal is put aside with its plan, which is timed again whenever the clock moves. Lesser goals run
 //! meanwhile. Once an agent is on its way, it turns aside only for a long wait.
 
-use super::{Context, RawAgent, RawAim, Record, Scratch};
+use super::{Activity, Context, RawAgent, RawAim, Record, Scratch, Signal};
 use crate::engine::{Clock, Engine, Reads, Target};
 use crate::simulator::{Simulator, Span};
 use alloc::{borrow::ToOwned, vec::Vec};
@@ -24,10 +24,21 @@ pub(crate) struct Punctuality {
     /// Fills in the record of a goal whose plan is early.
     pub(super) postpone: fn(&mut Context<'_>, &mut Record),
     pub(super) is_still_early: fn(&RawAgent, &mut Context<'_>, &Record) -> bool,
+    /// Whether its next step may start by the clock. If not, it waits.
+    pub(super) is_time_for: fn(&mut RawAgent, &mut Context<'_>, OperatorId) -> bool,
 }
 
 impl Punctuality {
-    pub const LINKED: Self = Self { is_early, is_on_schedule, postpone, is_still_early };
+    pub const LINKED: Self = Self { is_early, is_on_schedule, postpone, is_still_early, is_time_for };
+}
+
+fn is_time_for(agent: &mut RawAgent, context: &mut Context<'_>, operator: OperatorId) -> bool {
+    let wait = context.engine.wait(operator, context.state).filter(|wait| *wait > 0);
+    let Some((wait, clock)) = wait.zip(context.engine.clock()) else { return true };
+    if core::mem::replace(&mut agent.decision.activity, Activity::Waiting) != Activity::Waiting {
+        agent.tell(Signal::WaitsUntil(clock.after(context.state, wait) as i32));
+    }
+    false
 }
 
 /// A plan to be timed.
@@ -113,7 +124,7 @@ fn is_still_early(agent: &RawAgent, context: &mut Context<'_>, record: &Record) 
     {
         return false;
     }
-    record.goal.aim(engine.tables, schema, &agent.generations, target);
+    record.goal.aim(engine.tables, &context.goals, schema, &agent.generations, target);
     let mut trip = Trip { simulator, target, from: state, steps: &record.steps, later: spare_mask };
     trip.is_early(engine, false) == Some(true)
 }

@@ -46,17 +46,23 @@ impl Candidate {
 /// Reads the level's goals in one state.
 pub(crate) struct Scorer<'a, 'e> {
     pub engine: &'a mut Engine<'e>,
-    pub goals: Goals<'e>,
+    pub goals: &'a Goals<'e>,
     state: &'a [u64],
     /// Where the bits that are read get marked.
     mask: Option<&'a mut [u64]>,
 }
 
 impl<'a, 'e> Scorer<'a, 'e> {
-    pub fn new(engine: &'a mut Engine<'e>, state: &'a [u64], mask: Option<&'a mut [u64]>) -> Self {
-        Self { goals: engine.tables.goals(), engine, state, mask }
+    pub fn new(
+        engine: &'a mut Engine<'e>,
+        goals: &'a Goals<'e>,
+        state: &'a [u64],
+        mask: Option<&'a mut [u64]>,
+    ) -> Self {
+        Self { goals, engine, state, mask }
     }
 
+    #[inline(never)]
     fn mark(&mut self, node: NodeId) {
         if let Some(mask) = &mut self.mask {
             Reads(self.engine, mask).node(node);
@@ -84,7 +90,12 @@ impl<'a, 'e> Scorer<'a, 'e> {
         if self.engine.has_clock {
             self.mark(self.engine.window(self.goals.window(row)));
         }
-        self.engine.goal_holds(&self.goals, row, self.state)
+        self.engine.goal_holds(self.goals, row, self.state)
+    }
+
+    #[cold]
+    pub fn names_any(&self, row: u32, objects: &[u32]) -> bool {
+        self.goals.rows.get(row).1.any(|object| objects.contains(&object))
     }
 
     /// Whether its `while:` holds, or it has none.
@@ -106,6 +117,7 @@ impl<'a, 'e> Scorer<'a, 'e> {
     /// How a goal stands, and its utility. `given` takes the place of the declared one.
     ///
     /// The current goal counts even if it is met, since its last action may have yet to end.
+    #[inline(never)]
     pub fn weigh(&mut self, row: u32, given: Option<f32>, current: Option<Option<f32>>) -> (Remark, f32) {
         if !self.lasts(row) {
             return (Remark::Lapsed, f32::NEG_INFINITY);
@@ -134,21 +146,21 @@ impl<'a, 'e> Scorer<'a, 'e> {
 impl RawAgent {
     /// Fills the scratch memory's ranking. Goals that do not count come last.
     pub fn rank(&self, context: &mut Context<'_>) {
-        let Context { engine, scratch, schema, state, society, mandate, .. } = context;
+        let Context { engine, scratch, schema, state, society, mandate, goals, .. } = context;
+        let goals = &*goals;
         let (ranking, mut scorer) =
-            (&mut scratch.ranking, Scorer::new(engine, state, Some(&mut scratch.mask)));
-        let goals = scorer.goals;
-        let called = self.call().and_then(|call| call.goal.row(&goals, schema));
+            (&mut scratch.ranking, Scorer::new(engine, goals, state, Some(&mut scratch.mask)));
+        let called = self.call().and_then(|call| call.goal.row(goals, schema));
         let jobs = [mandate.own_jobs[0], mandate.own_jobs[1], called, mandate.offer];
         let removed = society.as_ref().map_or(&[][..], |society| society.removed());
         let mut weigh = |row: u32, given: Option<f32>, is_current: bool| {
-            if !removed.is_empty() && goals.rows.get(row).1.any(|object| removed.contains(&object)) {
+            if !removed.is_empty() && scorer.names_any(row, removed) {
                 return (Remark::Lapsed, f32::NEG_INFINITY);
             }
             scorer.weigh(row, given, is_current.then_some(self.goals.commitment))
         };
         let current = self.goal().filter(|goal| goal.is_current(&self.generations));
-        let current = current.and_then(|goal| goal.row(&goals, schema));
+        let current = current.and_then(|goal| goal.row(goals, schema));
         for declaration in (0..goals.rows.ends.len()).filter(|_| self.goals.scope == Scope::All) {
             let rows = goals.rows.of(declaration);
             let mut add = |row: u32| {
@@ -164,7 +176,7 @@ impl RawAgent {
             }
         }
         for (listed, place) in self.goals.listed.iter().zip(0..) {
-            let (row, is_current) = (listed.goal.row(&goals, schema), self.goals.is_current(&listed.goal));
+            let (row, is_current) = (listed.goal.row(goals, schema), self.goals.is_current(&listed.goal));
             let is_job = listed.goal.declared().is_some_and(|goal| schema.is_job(goal.declaration));
             let (remark, utility) = match (row, society.as_ref()) {
                 _ if !listed.goal.is_current(&self.generations) => (Remark::Lapsed, f32::NEG_INFINITY),
@@ -200,7 +212,7 @@ impl RawAgent {
             (Some(place), _) => self.goals.listed[place as usize].goal.clone(),
             (None, row) => {
                 let row = row.expect("a goal that is not listed has a row");
-                RawAim::at(&context.engine.tables.goals(), row, context.schema, &self.generations)
+                RawAim::at(&context.goals, row, context.schema, &self.generations)
             }
         }
     }

@@ -3,7 +3,7 @@
 //! They are worked out before the search begins. So a search that is paused, or runs on another thread, sees no change.
 
 use crate::engine::Game;
-use crate::sort::{sort, sort_by_key};
+use crate::sort::{sort_and_dedup, sort_by_key};
 use alloc::vec::Vec;
 use bitplan_tables::{Items, OperatorId};
 use core::ops::Range;
@@ -27,8 +27,7 @@ impl Restrictions {
 
     /// Call it after adding to the lists.
     pub fn sort(&mut self) {
-        sort(&mut self.closed);
-        self.closed.dedup();
+        sort_and_dedup(&mut self.closed);
         sort_by_key(&mut self.waits, |(operator, _)| *operator);
     }
 

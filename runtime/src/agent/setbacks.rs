@@ -85,7 +85,7 @@ pub(crate) struct Record {
 impl Record {
     /// Whether only claimed changes were in the way, and those have happened.
     fn has_come_true(&self, context: &mut Context<'_>) -> bool {
-        let goals = context.engine.tables.goals();
+        let goals = &context.goals;
         self.setback == Setback::Claimed
             && self.evidence.closed.is_empty()
             && self.kept.is_empty()
@@ -152,10 +152,12 @@ impl Setbacks {
             self.records.insert(place, record);
             place
         });
-        self.records[place].setback = setback;
-        &mut self.records[place]
+        let record = &mut self.records[place];
+        record.setback = setback;
+        record
     }
 
+    #[inline(never)]
     fn remove(&mut self, place: usize) {
         let record = self.records.remove(place);
         self.spare.push(record);
@@ -167,6 +169,7 @@ impl Setbacks {
     }
 
     /// Writes the time that has passed into the records.
+    #[inline(never)]
     fn count_time(&mut self) {
         let elapsed = core::mem::take(&mut self.elapsed);
         for left in self.records.iter_mut().filter_map(|record| record.left.as_mut()) {

@@ -75,6 +75,7 @@ impl Clone for Box<dyn Observer> {
 }
 
 impl RawAgent {
+    #[inline]
     pub fn observer(&self) -> Option<&dyn Observer> {
         self.extras.get()?.observer.as_deref()
     }
@@ -112,6 +113,13 @@ impl RawAgent {
 
     #[inline]
     pub fn tell(&mut self, signal: Signal<'_, '_>) {
+        if self.observer().is_some() {
+            self.tell_observer(signal);
+        }
+    }
+
+    #[inline(never)]
+    fn tell_observer(&mut self, signal: Signal<'_, '_>) {
         if let Some(mut observer) = self.extras.get_mut().and_then(|extras| extras.observer.take()) {
             observer.observe(self, signal);
             self.extras.make().observer = Some(observer);

@@ -67,18 +67,24 @@ pub(crate) struct Teamwork {
     pub(super) restrict: fn(&RawAgent, &mut Context<'_>),
     pub(super) admit: fn(&mut RawAgent, &mut Context<'_>, &RawAim, Option<OperatorId>) -> Admission,
     pub(super) is_short_handed: fn(&RawAgent, &Context<'_>, OperatorId) -> bool,
+    /// Whether one of these steps takes a crew.
+    pub(super) takes_crew: fn(Tables<'_>, &[OperatorId]) -> bool,
     /// Ends a thought that has no search left to do.
     pub(super) conclude: fn(&mut RawAgent, &mut Context<'_>),
 }
 
 impl Teamwork {
-    pub const LINKED: Self = Self { restrict, admit, is_short_handed, conclude };
+    pub const LINKED: Self = Self { restrict, admit, is_short_handed, takes_crew, conclude };
 }
 
 /// How many an operator takes. Zero if one does it alone.
 pub(crate) fn crew_size(tables: Tables<'_>, operator: OperatorId) -> u32 {
     let crews = tables.claims().crews;
     if crews.is_empty() { 0 } else { crews.get(tables.operators().rows.get(operator.0).0) }
+}
+
+fn takes_crew(tables: Tables<'_>, steps: &[OperatorId]) -> bool {
+    steps.iter().any(|step| crew_size(tables, *step) > 0)
 }
 
 fn is_for(engine: &Engine<'_>, action: &RawInstance, operator: OperatorId) -> bool {
@@ -146,7 +152,7 @@ fn admit(
     }
     if !is_called {
         let action = RawInstance::at(&engine.operators.rows, first.0, &agent.generations);
-        let crewing = &mut agent.extras.make().crewing;
+        let crewing = agent.extras.make().crewing.make();
         let known =
             crewing.applications.iter().position(|known| known.goal == *goal && known.action == action);
         let known = known.map(|place| crewing.applications.remove(place));
@@ -170,7 +176,7 @@ fn conclude(agent: &mut RawAgent, context: &mut Context<'_>) {
     for place in (0..agent.crewing().map_or(0, |crewing| crewing.applications.len())).rev() {
         let Some(application) = agent.crewing().map(|crewing| &crewing.applications[place]) else { continue };
         if !(application.is_fresh && is_best(agent, context, application)) {
-            let crewing = &mut agent.extras.make().crewing;
+            let crewing = agent.extras.make().crewing.make();
             let Application { goal, is_fresh, .. } = crewing.applications.remove(place);
             crewing.has_news = true;
             // It must search, and so apply, when it next comes to that goal.
@@ -187,12 +193,17 @@ fn is_best(agent: &RawAgent, context: &mut Context<'_>, application: &Applicatio
     if agent.goals.is_current(goal) || agent.is_commanded() {
         return agent.goals.is_current(goal);
     }
-    let row = goal.row(&context.engine.tables.goals(), context.schema);
+    let row = goal.row(&context.goals, context.schema);
     let is_job = goal.declared().is_some_and(|goal| context.schema.is_job(goal.declaration));
     let counts = match row.filter(|_| is_job) {
         // The ranking has only the jobs that it was awarded.
         Some(row) => {
-            let mut scorer = Scorer::new(&mut context.engine, context.state, Some(&mut context.scratch.mask));
+            let mut scorer = Scorer::new(
+                &mut context.engine,
+                &context.goals,
+                context.state,
+                Some(&mut context.scratch.mask),
+            );
             scorer.weigh(row, Some(*utility), None).0 == Remark::None
         }
         None => context.scratch.ranking.iter().any(|candidate| {
@@ -204,18 +215,23 @@ fn is_best(agent: &RawAgent, context: &mut Context<'_>, application: &Applicatio
 }
 
 impl RawAgent {
+    #[inline]
     pub fn crewing(&self) -> Option<&Crewing> {
-        self.extras.get().map(|extras| &extras.crewing)
+        self.extras.get()?.crewing.get()
+    }
+
+    pub(super) fn crewing_mut(&mut self) -> Option<&mut Crewing> {
+        self.extras.get_mut()?.crewing.get_mut()
     }
 
     #[inline]
     pub fn call(&self) -> Option<&Call> {
-        self.extras.get()?.crewing.call.as_ref()
+        self.crewing()?.call.as_ref()
     }
 
     /// Says whether its applications or its call have changed, since the last time.
     pub fn take_crew_news(&mut self) -> bool {
-        self.extras.get_mut().is_some_and(|extras| core::mem::take(&mut extras.crewing.has_news))
+        self.crewing_mut().is_some_and(|crewing| core::mem::take(&mut crewing.has_news))
     }
 
     pub fn has_crew_news(&self) -> bool {
@@ -235,11 +251,10 @@ impl RawAgent {
 
     /// A new search for a goal begins, so what earlier ones have applied for may no longer be of use.
     pub(super) fn doubt_applications(&mut self, goal: &RawAim) {
-        let applications =
-            self.extras.get_mut().into_iter().flat_map(|extras| &mut extras.crewing.applications);
-        applications
-            .filter(|application| application.goal == *goal)
-            .for_each(|application| application.is_fresh = false);
+        let Some(crewing) = self.crewing_mut() else { return };
+        for application in &mut crewing.applications {
+            application.is_fresh &= application.goal != *goal;
+        }
     }
 
     pub fn join_crew(&mut self, call: Call) {
@@ -250,7 +265,7 @@ impl RawAgent {
         }
         self.decision.has_search = false;
         self.decision.choice = Standing::Stale;
-        let crewing = &mut self.extras.make().crewing;
+        let crewing = self.extras.make().crewing.make();
         crewing.applications.retain(|application| application.goal != call.goal);
         crewing.call = Some(call);
         crewing.has_news = true;
@@ -258,7 +273,7 @@ impl RawAgent {
 
     /// Gives its call up. What it has applied for meanwhile counts again.
     pub fn leave_crew(&mut self) -> Option<Call> {
-        let crewing = &mut self.extras.get_mut()?.crewing;
+        let crewing = self.crewing_mut()?;
         crewing.has_news |= crewing.call.is_some();
         crewing.call.take()
     }
@@ -293,7 +308,7 @@ impl RawAgent {
 
     /// An action starts or ends. `None` stands for a start.
     pub(super) fn note_for_crew(&mut self, action: &RawInstance, end: Option<Status>) {
-        let Some(crewing) = self.extras.get_mut().map(|extras| &mut extras.crewing) else { return };
+        let Some(crewing) = self.crewing_mut() else { return };
         if let Some(call) = crewing.call.as_mut().filter(|call| call.action == *action) {
             call.has_started = true;
             call.success =

@@ -28,7 +28,7 @@ pub(crate) enum Need {
 
 /// What a thought has come across.
 #[derive(Default)]
-struct Findings {
+pub(super) struct Findings {
     need: Option<Need>,
     /// The utility of the goal that waits for a search or an award.
     awaited: Option<f32>,
@@ -52,8 +52,8 @@ impl RawAgent {
         if let Some(scripts) = self.scripts() {
             (scripts.end_script)(self, context);
         }
-        let commanded = self.goal().filter(|_| self.is_commanded()).cloned();
-        if commanded.is_none() {
+        let obedience = self.obedience().filter(|_| self.goal().is_some());
+        if obedience.is_none() {
             context.choosing(|context| self.rank(context));
         }
         // A hopeless goal in a restless world would cut off the search for a lesser one again and again.
@@ -63,8 +63,8 @@ impl RawAgent {
             self.review_setbacks(context);
         }
         let mut findings = Findings::default();
-        let is_acting = match commanded {
-            Some(goal) => self.obey(context, &goal, &mut findings),
+        let is_acting = match obedience {
+            Some(rules) => (rules.obey)(self, context, &mut findings),
             None => {
                 self.tell(Signal::Ranked(context));
                 self.pursue_best(context, &mut findings)
@@ -86,11 +86,16 @@ impl RawAgent {
     }
 
     /// Pursues the goal that a tree has set. Its `when:` is ignored, and its utility counts only for claims.
-    fn obey(&mut self, context: &mut Context<'_>, goal: &RawAim, findings: &mut Findings) -> bool {
-        let row = goal.row(&context.engine.tables.goals(), context.schema);
+    pub(super) fn obey(&mut self, context: &mut Context<'_>, findings: &mut Findings) -> bool {
+        let Some(goal) = &self.goal().cloned() else { return false };
+        let row = goal.row(&context.goals, context.schema);
         let lasts = context.choosing(|context| {
-            let scorer =
-                &mut Scorer::new(&mut context.engine, context.state, Some(&mut context.scratch.mask));
+            let scorer = &mut Scorer::new(
+                &mut context.engine,
+                &context.goals,
+                context.state,
+                Some(&mut context.scratch.mask),
+            );
             row.is_none_or(|row| scorer.lasts(row))
         });
         if !lasts {
@@ -98,7 +103,7 @@ impl RawAgent {
             self.executor.drop_plan();
         }
         let utility = match row.filter(|_| context.society.is_some()) {
-            Some(row) => Scorer::new(&mut context.engine, context.state, None).utility(row),
+            Some(row) => Scorer::new(&mut context.engine, &context.goals, context.state, None).utility(row),
             None => 0.0,
         };
         let utility = if utility.is_finite() { utility } else { 0.0 };
@@ -125,8 +130,7 @@ impl RawAgent {
             let is_pursued =
                 candidate.is_current || findings.need.is_none() && candidate.remark != Remark::Kept;
             if is_pursued && self.pursue(context, &self.goal_of(context, candidate), candidate, findings) {
-                let has_trigger =
-                    candidate.row.is_some_and(|row| context.engine.tables.goals().trigger(row).is_some());
+                let has_trigger = candidate.row.is_some_and(|row| context.goals.trigger(row).is_some());
                 if has_trigger && self.goals.commitment.is_none() {
                     self.goals.commitment = Some(candidate.utility);
                 }
@@ -220,7 +224,7 @@ impl RawAgent {
         is_current: bool,
         findings: &mut Findings,
     ) -> bool {
-        goal.aim(context.engine.tables, context.schema, &self.generations, &mut context.scratch.target);
+        context.aim_at(goal, &self.generations);
         if context.scratch.target.script.is_some() {
             return is_current && self.has_finished_script();
         }
@@ -293,9 +297,8 @@ impl RawAgent {
             }
         }
         // More or less of a supply makes no step needless, unless a goal reads it.
-        let tables = context.engine.tables;
         let is_unread_supply =
-            |bit| is_supply(tables, bit) && !covers(&context.scratch.mask, Literal::new(bit, true));
+            |bit| is_supply(&context.engine, bit) && !covers(&context.scratch.mask, Literal::new(bit, true));
         let is_time = |bit: u32| {
             context.engine.clock().is_some_and(|Clock(field)| {
                 bit as usize / 64 == field.word() && field.mask() >> (bit % 64) & 1 != 0

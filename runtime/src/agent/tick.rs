@@ -95,7 +95,8 @@ impl RawAgent {
         let has_lifted_ban = extras.backoff.advance(time);
         self.goals.has_new_options |= has_lifted_ban;
         self.review.has_news |= has_lifted_ban;
-        if has_lifted_ban | extras.setbacks.advance(time) | extras.commands.advance(time) {
+        let has_lapsed = extras.obedience.is_some_and(|rules| (rules.advance)(&mut extras.commands, time));
+        if has_lifted_ban | has_lapsed | extras.setbacks.advance(time) {
             self.decision.choice = Standing::Stale;
         }
         extras.is_observer_new
@@ -192,15 +193,11 @@ impl RawAgent {
         if let Some(period) =
             self.rules().reconsider_every.filter(|_| self.review.wants_look() && self.may_review())
         {
-            let Context { engine, state, scratch, schema, .. } = context;
+            let Context { engine, state, scratch, schema, goals, .. } = context;
             self.executor.project(engine, state, &mut scratch.projected);
             self.review.look(
                 period,
-                scratch.relevant.hash(
-                    &engine.tables.goals(),
-                    self.goal_declaration(schema),
-                    &scratch.projected,
-                ),
+                scratch.relevant.hash(goals, self.goal_declaration(schema), &scratch.projected),
             );
         }
     }
@@ -224,10 +221,10 @@ impl RawAgent {
         if !self.executor.has_next() {
             return None;
         }
-        let Context { engine, scratch, state, schema, .. } = context;
+        let Context { engine, scratch, state, schema, goals, .. } = context;
         // The goal may be met by now, and no thought has seen that.
         let is_needless = self.goal().filter(|_| self.decision.choice.is_outdated()).is_some_and(|goal| {
-            goal.aim(engine.tables, schema, &self.generations, &mut scratch.target);
+            goal.aim(engine.tables, goals, schema, &self.generations, &mut scratch.target);
             scratch.target.script.is_none()
                 && scratch.target.objective(engine.tables).is_none()
                 && engine.reached(&scratch.target, state)
@@ -242,17 +239,9 @@ impl RawAgent {
             self.decision.plan = Standing::Stale;
             self.decision.activity = Activity::Searching;
         }
-        operator.filter(|operator| !context.engine.has_clock || self.is_time_for(context, *operator))
-    }
-
-    #[inline(never)]
-    fn is_time_for(&mut self, context: &mut Context<'_>, operator: OperatorId) -> bool {
-        let wait = context.engine.wait(operator, context.state).filter(|wait| *wait > 0);
-        let Some((wait, clock)) = wait.zip(context.engine.clock()) else { return true };
-        if core::mem::replace(&mut self.decision.activity, Activity::Waiting) != Activity::Waiting {
-            self.tell(Signal::WaitsUntil(clock.after(context.state, wait) as i32));
-        }
-        false
+        operator.filter(|operator| {
+            context.schema.punctuality.is_none_or(|rules| (rules.is_time_for)(self, context, *operator))
+        })
     }
 
     /// The next step must wait for an object.
@@ -264,21 +253,20 @@ impl RawAgent {
 
     /// Starts the next step, which is [ready](Self::ready).
     pub fn start(&mut self, context: &mut Context<'_>) {
-        let Context { engine, scratch, state, schema, .. } = context;
+        let Context { engine, scratch, state, schema, goals, .. } = context;
         self.executor.start_next(engine, state, &self.generations);
         self.decision.start_step();
         if self.decision.activity == Activity::Waiting {
             self.decision.activity = Activity::Acting;
         }
         if self.may_review() {
-            let (goals, declaration) = (engine.tables.goals(), self.goal_declaration(schema));
+            let declaration = self.goal_declaration(schema);
             for change in self.executor.outcome() {
-                let relevant = scratch.relevant.in_word(&goals, declaration, change.word);
+                let relevant = scratch.relevant.in_word(goals, declaration, change.word);
                 self.review.expect(change.word, change.before & relevant, change.after & relevant);
             }
         }
         if let Some(extras) = self.extras.get_mut() {
-            let goals = engine.tables.goals();
             for record in extras.setbacks.records_mut() {
                 record.survives_action = record.setback == Setback::Impossible
                     && record
@@ -324,9 +312,9 @@ impl RawAgent {
             self.think(context);
         }
         // It may have come out of a crowd.
-        if context.schema.teamwork.is_some()
+        if let Some(rules) = context.schema.teamwork
             && self.executor.has_next()
-            && self.crewed_step(context.engine.tables).is_some()
+            && (rules.takes_crew)(context.engine.tables, self.executor.steps())
         {
             self.break_plan(0);
         }

@@ -45,7 +45,15 @@ fn is_blank(block: &[u64; BLOCK]) -> bool {
     block.iter().fold(0, |all, word| all | word) == 0
 }
 
+/// Refills a vector. Inlined, this would take some hundred bytes at each of dozens of places.
+#[inline(never)]
+pub(crate) fn refill<T: Copy>(vector: &mut Vec<T>, items: &[T]) {
+    vector.clear();
+    vector.extend_from_slice(items);
+}
+
 /// Makes it an empty mask of so many words.
+#[inline(never)]
 pub(crate) fn clear_mask(mask: &mut Vec<u64>, words: usize) {
     mask.resize(words, 0);
     let (blocks, rest) = mask.as_chunks_mut::<BLOCK>();
@@ -58,6 +66,7 @@ pub(crate) fn clear_mask(mask: &mut Vec<u64>, words: usize) {
 }
 
 /// Adds windows onto the bits of `mask`, which begins at a word of the state.
+#[inline(never)]
 fn add_windows(windows: &mut Vec<u64>, mask: &[u64], first_word: usize, seen: &[u64]) {
     for (mut bits, word) in mask.iter().copied().zip(first_word..) {
         while bits != 0 {
@@ -103,6 +112,7 @@ impl Watch {
         }
     }
 
+    #[inline(never)]
     pub fn clear(&mut self) {
         self.0.fill(UNUSED);
     }
@@ -117,6 +127,7 @@ impl Watch {
     }
 
     /// Adds its bits to a mask.
+    #[inline(never)]
     pub fn mark(&self, mask: &mut [u64]) {
         for window in self.windows() {
             let bit = first_bit(window);
@@ -142,6 +153,7 @@ impl Watch {
     }
 
     /// Whether two states differ in a bit that it watches.
+    #[inline(never)]
     pub fn tells_apart(&self, a: &[u64], b: &[u64]) -> bool {
         self.windows().any(|window| look(window, a) != look(window, b))
     }
@@ -152,36 +164,32 @@ impl Watch {
             .flat_map(|window| ones(changes_in(window, state)).map(move |offset| first_bit(window) + offset))
     }
 
-    /// The window that has a bit, and the bit's mask there.
-    #[inline]
-    fn find(&self, bit: u32) -> Option<(usize, u64)> {
-        let place = self.0.partition_point(|window| first_bit(*window) <= bit).checked_sub(1)?;
-        let mask = 1u64.unbounded_shl(bit - first_bit(self.0[place])) & mask_of(self.0[place]);
-        (mask != 0).then_some((place, mask))
-    }
-
-    /// How it saw a bit, if it watches that.
-    pub fn seen(&self, bit: u32) -> Option<bool> {
-        self.find(bit).map(|(place, mask)| self.0[place] & mask != 0)
-    }
-
-    /// Takes a number as it is now. Says whether a watched bit of it has changed.
-    pub fn accept(&mut self, field: Field, state: &[u64]) -> bool {
+    /// Expects the `bits` under `mask` in one word from now on. Says whether it has seen others.
+    #[inline(never)]
+    pub fn expect(&mut self, word: usize, mask: u64, bits: u64) -> bool {
+        let word_of = |window: u64| first_bit(window) as usize / 64;
+        let first = self.0.partition_point(|window| word_of(*window) < word);
         let mut has_changed = false;
-        for offset in ones(field.mask()) {
-            let (bit, value) = (64 * field.word() as u32 + offset, state[field.word()] >> offset & 1 != 0);
-            has_changed |= self.seen(bit) == Some(!value);
-            self.expect(Literal::new(bit, value));
+        for window in self.0[first..].iter_mut().take_while(|window| word_of(**window) == word) {
+            let start = first_bit(*window) % 64;
+            let flips = (*window ^ bits >> start) & mask >> start & mask_of(*window);
+            *window ^= flips;
+            has_changed |= flips != 0;
         }
         has_changed
     }
 
-    /// Expects a literal to hold from now on.
-    #[inline]
-    pub fn expect(&mut self, literal: Literal) {
-        if let Some((place, mask)) = self.find(literal.bit()) {
-            self.0[place] = self.0[place] & !mask | if literal.value() { mask } else { 0 };
-        }
+    /// How it saw a bit, if it watches that.
+    #[inline(never)]
+    pub fn seen(&self, bit: u32) -> Option<bool> {
+        let window = self.0[self.0.partition_point(|window| first_bit(*window) <= bit).checked_sub(1)?];
+        let mask = 1u64.unbounded_shl(bit - first_bit(window)) & mask_of(window);
+        (mask != 0).then_some(window & mask != 0)
+    }
+
+    /// Takes a number as it is now. Says whether a watched bit of it has changed.
+    pub fn accept(&mut self, field: Field, state: &[u64]) -> bool {
+        self.expect(field.word(), field.mask(), state[field.word()])
     }
 }
 

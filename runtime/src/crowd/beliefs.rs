@@ -4,7 +4,7 @@
 //! state when it is that member's turn.
 
 use crate::agent::Schema;
-use crate::level::slot_of;
+use crate::level::{facts_of, slot_of};
 use alloc::{boxed::Box, vec, vec::Vec};
 use bitplan_tables::model::Value;
 use bitplan_tables::{Facts, Literal, Refusal, Slot, Tables, ones};
@@ -32,17 +32,20 @@ pub(crate) struct OwnFacts {
 
 impl Beliefs {
     pub fn new(tables: Tables<'_>, schema: &Schema, state: &[u64]) -> Self {
-        let (facts, pools) = (tables.facts(), tables.pools());
+        let (facts, pools) = (facts_of(tables), tables.pools());
         let mut own_mask = vec![0; state.len()];
         for fact in (0..facts.rows.ends.len()).filter(|fact| !schema.is_shared(*fact, &pools)) {
             for row in facts.rows.of(fact).filter(|row| facts.first_bit.get(*row) != 0) {
                 facts.bits(slot_of(&facts, row)).masks().for_each(|(word, mask)| own_mask[word] |= mask);
             }
         }
-        let own_words: Vec<u32> =
-            (0..state.len() as u32).filter(|word| own_mask[*word as usize] != 0).collect();
-        let places =
-            (0..state.len() as u32).map(|word| own_words.partition_point(|own| *own < word) as u32).collect();
+        let (mut own_words, mut places) = (Vec::new(), Vec::new());
+        for (bits, word) in own_mask.iter().zip(0..) {
+            places.push(own_words.len() as u32);
+            if *bits != 0 {
+                own_words.push(word);
+            }
+        }
         let changes = vec![0; state.len()];
         Self { whole: state.to_vec(), own_mask, own_words, places, changes, changed_words: Vec::new() }
     }

@@ -8,6 +8,7 @@ use crate::Status;
 use crate::agent::{Call, RawAim, crew_size};
 use crate::effort;
 use crate::engine::Game;
+use crate::lazy::Lazy;
 use crate::level::RawInstance;
 use crate::sort::{sort, sort_by};
 use alloc::vec::Vec;
@@ -20,12 +21,14 @@ pub(crate) type Slots = SmallVec<[usize; 8]>;
 /// Links this module. Only a domain with `crew:` names it.
 pub(crate) struct Crews {
     muster: fn(&mut RawCrowd),
+    list_crew: fn(&RawCrowd, usize) -> Slots,
     /// Starts the next step of a member who is called, and with it those of its crew. Says whether it has dealt with that.
     pub(super) start: fn(&mut RawCrowd, usize, &mut dyn super::Games) -> bool,
 }
 
 impl Crews {
-    pub const LINKED: Self = Self { muster: RawCrowd::muster, start: RawCrowd::start_together };
+    pub const LINKED: Self =
+        Self { muster: RawCrowd::muster, list_crew: RawCrowd::list_crew, start: RawCrowd::start_together };
 }
 
 /// What the last muster has found.
@@ -89,6 +92,10 @@ impl RawCrowd {
 
     /// The members of the crew that a member is in, itself too. It is empty if it is in none.
     pub fn crew_of(&self, slot: usize) -> Slots {
+        self.crews.map_or_else(Slots::new, |crews| (crews.list_crew)(self, slot))
+    }
+
+    fn list_crew(&self, slot: usize) -> Slots {
         let Some(call) = self.members[slot].agent.call() else { return Slots::new() };
         let mates = self
             .members
@@ -239,7 +246,7 @@ impl RawCrowd {
     fn look_over(&mut self, slot: usize) {
         let member = &mut self.members[slot];
         member.is_touched = true;
-        member.rehearsed = None;
+        member.rehearsed = Lazy::NONE;
         member.agent.set_staked(false);
         self.note_job(slot);
         self.schedule(slot);

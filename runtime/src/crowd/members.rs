@@ -5,8 +5,9 @@ use super::jobs::Seeker;
 use super::queue::Ticket;
 use super::{Desk, RawCrowd};
 use crate::agent::{HookAnswer, NoHooks, RawAgent};
+use crate::lazy::Lazy;
 use crate::level::RawInstance;
-use alloc::{boxed::Box, vec::Vec};
+use alloc::vec::Vec;
 use core::ops::{Index, IndexMut};
 
 /// Names one agent of a [`Crowd`](crate::Crowd). Once that is despawned, its id never means another.
@@ -49,9 +50,9 @@ pub(crate) struct Member {
     /// What hooks told its last thought, if another with the same answers would change nothing. Otherwise it is empty.
     pub(super) answers: Vec<HookAnswer>,
     /// Its next search, which has run ahead of its turn.
-    pub(super) rehearsed: Option<Box<Desk>>,
+    pub(super) rehearsed: Lazy<Desk>,
     /// Its paused search, and the units that this has had since it last let others go first.
-    pub(super) desk: Option<Box<Desk>>,
+    pub(super) desk: Lazy<Desk>,
     pub(super) streak: u64,
     /// Its search was dropped, since too many long ones were paused. It begins again when one of those ends.
     pub(super) awaits_desk: bool,
@@ -104,7 +105,7 @@ impl Members {
 
     #[inline]
     pub fn at(&mut self, slot: usize) -> Option<&mut Member> {
-        self.slots[slot].1.as_mut()
+        self.slots.get_mut(slot)?.1.as_mut()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (AgentId, &Member)> {
@@ -165,19 +166,24 @@ impl Members {
     }
 }
 
+#[cold]
+fn vacant() -> ! {
+    unreachable!("only members are named by their slots")
+}
+
 impl Index<usize> for Members {
     type Output = Member;
 
     #[inline]
     fn index(&self, slot: usize) -> &Member {
-        self.slots[slot].1.as_ref().expect("only members are named by their slots")
+        self.slots.get(slot).and_then(|(_, member)| member.as_ref()).unwrap_or_else(|| vacant())
     }
 }
 
 impl IndexMut<usize> for Members {
     #[inline]
     fn index_mut(&mut self, slot: usize) -> &mut Member {
-        self.at(slot).expect("only members are named by their slots")
+        self.at(slot).unwrap_or_else(|| vacant())
     }
 }
 
@@ -194,6 +200,7 @@ impl RawCrowd {
         agent.move_into(&self.level);
         agent.follow_pools(&self.generations, true);
         agent.set_staked(false);
+        #[cfg(feature = "serde")]
         for object in agent.take_game_claims() {
             self.ledger.stand_at(object);
         }
@@ -218,7 +225,9 @@ impl RawCrowd {
         if let Some(job) = self.members[id.index()].seeker.held {
             self.board.postings.let_go(job, id.index());
         }
-        self.ledger.withdraw(id.index());
+        if let Some(claims) = self.ledger.claims {
+            (claims.withdraw)(&mut self.ledger, id.index());
+        }
         self.members.remove(id).map(|member| member.agent)
     }
 
@@ -227,16 +236,14 @@ impl RawCrowd {
         let member = &mut self.members[slot];
         self.queue.withdraw(&mut member.thought);
         self.queue.withdraw(&mut member.search);
-        self.matcher.withdraw(&mut member.seeker.bid);
-        if let Some(job) = member.seeker.awarded.take() {
-            self.board.postings.release(job, true);
-        }
         member.streak = 0;
         member.answers.clear();
         member.awaits_desk = false;
-        if let Some(mut desk) = member.desk.take() {
-            desk.inquiry.abandon();
-            self.workspace.desks.push(desk);
+        if let Some(desk) = member.desk.take() {
+            self.workspace.put_away(desk);
+        }
+        if let Some(jobs) = self.jobs {
+            (jobs.retract)(self, slot);
         }
     }
 

@@ -44,11 +44,12 @@ pub(crate) use rivals::{Contested, Rival};
 pub(crate) use visit::Games;
 
 use crate::agent::{HookAnswers, Inquiry, RelevantBits, Schema, Scratch};
-use crate::level::{Generations, Storage};
+use crate::lazy::Lazy;
+use crate::level::{Generations, Storage, goals_of};
 use crate::search::{Searcher, Settings, Strategy};
 use alloc::{boxed::Box, vec::Vec};
 use claims::{Ledger, Replay};
-use jobs::{Board, Matcher, Surveyor};
+use jobs::Board;
 use members::Members;
 use queue::{Queue, Ticket};
 
@@ -61,9 +62,9 @@ pub(crate) struct RawCrowd {
     pub settings: Settings,
     pub members: Members,
     pub beliefs: Beliefs,
-    pub ledger: Ledger,
-    pub board: Board,
-    matcher: Matcher,
+    pub ledger: Lazy<Ledger>,
+    /// Only a domain with jobs has one.
+    pub board: Lazy<Board>,
     queue: Queue<Task>,
     pub budget: Budget,
     /// The places in the queue of the matcher's round and of the grounding.
@@ -72,7 +73,7 @@ pub(crate) struct RawCrowd {
     pub regrounding: Option<Box<dyn Regrounding>>,
     /// What this tick tells the game: halts (false) and starts.
     pub orders: Vec<(bool, RawRun)>,
-    workspace: Workspace,
+    workspace: Lazy<Workspace>,
 }
 
 /// What waits in the queue. Members are named by their slots.
@@ -99,23 +100,28 @@ struct Desk {
 struct Workspace {
     scratch: Scratch,
     answers: HookAnswers,
-    replay: Replay,
-    surveyor: Surveyor,
-    #[allow(clippy::vec_box, reason = "desks are large, and move between members and this list")]
-    desks: Vec<Box<Desk>>,
+    replay: Lazy<Replay>,
+    desks: Vec<Lazy<Desk>>,
     #[cfg(feature = "std")]
-    rehearsals: rehearsal::Rehearsals,
+    rehearsals: Lazy<rehearsal::Rehearsals>,
+}
+
+impl Workspace {
+    /// Takes back a desk, whose search is dropped.
+    #[inline(never)]
+    fn put_away(&mut self, mut desk: Lazy<Desk>) {
+        desk.inquiry.abandon();
+        self.desks.push(desk);
+    }
 }
 
 impl RawCrowd {
     /// Its shared facts start as they are in `state`.
     pub fn new(level: &Storage, schema: Schema, state: &[u64], generations: &Generations) -> Self {
         let beliefs = Beliefs::new(level.tables(), &schema, state);
-        let mut workspace = Workspace::default();
-        workspace.scratch.relevant = RelevantBits::unpack(&level.tables().goals());
         Self {
-            board: Board::new(level.tables(), &schema, &beliefs),
-            ledger: Ledger::new(level.tables(), beliefs.own_mask()),
+            board: Lazy::NONE,
+            ledger: Lazy::made(),
             beliefs,
             level: level.clone(),
             generations: generations.clone(),
@@ -124,15 +130,26 @@ impl RawCrowd {
             crews: None,
             settings: Settings::new(Strategy::NONE),
             members: Members::default(),
-            matcher: Matcher::default(),
             queue: Queue::default(),
             budget: Budget::default(),
             award: None,
             grounding: None,
             regrounding: None,
             orders: Vec::new(),
-            workspace,
+            workspace: Lazy::made(),
         }
+    }
+
+    /// Reads the level's tables, once its parts are linked.
+    pub fn index(&mut self) {
+        self.workspace.scratch.relevant = RelevantBits::unpack(&goals_of(self.level.tables()));
+        if let Some(jobs) = self.jobs {
+            (jobs.open_board)(self);
+        }
+        if let Some(claims) = self.ledger.claims {
+            (claims.index)(&mut self.ledger, self.level.tables(), self.beliefs.own_mask());
+        }
+        self.ledger.has_changed = true;
     }
 }
 
@@ -163,8 +180,9 @@ mod images {
         pub fn write_image(&self, image: &mut Vec<u32>) {
             self.beliefs.write_image(image);
             self.ledger.write_image(image);
-            self.board.write_image(image);
-            self.matcher.write(image);
+            if let Some(board) = self.board.get() {
+                board.write_image(image);
+            }
             self.queue.write(image);
             (self.award, self.grounding, self.budget.loan).write(image);
             self.members.iter().for_each(|(_, member)| member.write_image(image));
@@ -172,11 +190,12 @@ mod images {
 
         /// It must have the members, the facts and the tables that it was saved with.
         pub fn read_image(&mut self, image: &mut Reader<'_>) -> Option<()> {
-            self.board.postings.refresh(self.level.tables(), &self.schema, &self.generations, &self.beliefs);
+            self.refresh_postings();
             self.beliefs.read_image(image)?;
             self.ledger.read_image(image)?;
-            self.board.read_image(image)?;
-            self.matcher = Image::read(image)?;
+            if let Some(board) = self.board.get_mut() {
+                board.read_image(image)?;
+            }
             self.queue = Image::read(image)?;
             (self.award, self.grounding, self.budget.loan) = Image::read(image)?;
             self.members.iter_mut().try_for_each(|(_, member)| member.read_image(image))

@@ -149,7 +149,7 @@ impl RawCrowd {
     }
 
     pub fn begin_grounding(&mut self) {
-        self.queue.demand(&mut self.grounding, Task::Ground, Urgency::Acting, f32::NEG_INFINITY);
+        self.queue.demand(&mut self.grounding, Task::Ground, Urgency::Yielding, f32::NEG_INFINITY);
     }
 
     /// Gives the grounding the rest of this tick, and a new place in the queue.
@@ -168,7 +168,7 @@ impl RawCrowd {
     /// Moves everybody to a level that was ground from this one. `shared` is the shared state there.
     #[cfg(feature = "load")]
     pub fn move_to(&mut self, level: &crate::level::Storage, shared: &[u64], games: &mut dyn Games) {
-        use super::{Beliefs, Board, Matcher, jobs::Seeker};
+        use super::{Beliefs, jobs::Seeker};
         /// About how many instructions it takes to move one member.
         const MOVE_EFFORT: u64 = 25_000;
 
@@ -185,13 +185,11 @@ impl RawCrowd {
             member.seeker = Seeker::default();
             member.seeker.is_owed = true;
         }
-        self.board = Board::new(level.tables(), &self.schema, &beliefs);
-        self.board.postings.refresh(level.tables(), &self.schema, &self.generations, &beliefs);
         self.beliefs = beliefs;
         self.level = level.clone();
-        self.matcher = Matcher::default();
-        self.workspace.scratch.relevant = crate::agent::RelevantBits::unpack(&level.tables().goals());
-        self.ledger.index(level.tables(), self.beliefs.own_mask());
+        self.ledger.relocate(level.tables());
+        self.index();
+        self.refresh_postings();
         for slot in slots {
             self.note_job(slot);
             self.with_game(slot, games, &mut |crowd, game| _ = crowd.stake(slot, game));

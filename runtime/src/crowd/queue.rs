@@ -23,6 +23,8 @@ pub(super) enum Urgency {
     Urgent,
     /// A character stands still.
     Standing,
+    /// Long work that lets others go first.
+    Yielding,
     /// A character has something to go on with.
     Acting,
     /// It would only make things better.
@@ -35,7 +37,8 @@ impl Urgency {
         match self {
             Self::Urgent => 0,
             Self::Standing => 2,
-            Self::Acting => 12,
+            Self::Yielding => 12,
+            Self::Acting => 20,
             Self::Spare => 120,
         }
     }
@@ -123,6 +126,7 @@ impl<T: Copy> Queue<T> {
         }
     }
 
+    #[inline(never)]
     pub fn withdraw(&mut self, ticket: &mut Option<Ticket>) {
         if let Some(ticket) = ticket.take() {
             self.tasks.remove(&ticket);
@@ -224,7 +228,7 @@ mod images {
     use super::*;
     use crate::image::image;
 
-    image!(enum Urgency: Urgent, Standing, Acting, Spare);
+    image!(enum Urgency: Urgent, Standing, Yielding, Acting, Spare);
     image!(Ticket: deadline, rank, number, urgency);
     image!(Queue<crate::crowd::Task>: tasks, tick, rush, tickets);
 }

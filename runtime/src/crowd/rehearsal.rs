@@ -11,7 +11,9 @@ use super::queue::Urgency;
 use super::{Desk, Games, RawCrowd, Task};
 use crate::agent::{Context, HookAnswers, Mandate, Scratch, TrackedGame};
 use crate::engine::{Engine, Game};
-use alloc::{boxed::Box, vec::Vec};
+use crate::lazy::Lazy;
+use crate::level::goals_of;
+use alloc::vec::Vec;
 use core::cell::Cell;
 use std::sync::{Mutex, PoisonError};
 
@@ -56,7 +58,7 @@ impl Rehearsals {
 struct Helper {
     scratch: Scratch,
     answers: HookAnswers,
-    replay: Replay,
+    replay: Lazy<Replay>,
     state: Vec<u64>,
 }
 
@@ -64,20 +66,20 @@ struct Rehearsal {
     slot: usize,
     /// The job that the member would be awarded.
     job: Option<u32>,
-    desk: Box<Desk>,
+    desk: Lazy<Desk>,
 }
 
 impl RawCrowd {
     /// Rehearses the next searches, unless that has been done for the first of them.
     pub fn rehearse(&mut self, workers: &dyn Workers) {
-        if self.workspace.rehearsals.pause_left > 0 {
+        if self.workspace.rehearsals.make().pause_left > 0 {
             return;
         }
         let mut upcoming = self.upcoming_searches();
         if upcoming.len() < 2 {
             return;
         }
-        let mut desk = || self.workspace.desks.pop().unwrap_or_default();
+        let mut desk = || self.workspace.desks.pop().unwrap_or_else(Lazy::made);
         let mut rehearsals: Vec<_> =
             upcoming.drain(..).map(|(slot, job)| Rehearsal { slot, job, desk: desk() }).collect();
         let helpers = Mutex::new(core::mem::take(&mut self.workspace.rehearsals.helpers));
@@ -104,7 +106,7 @@ impl RawCrowd {
             // Setting a search up is work too, also where none comes of it.
             self.workspace.rehearsals.searched +=
                 if desk.inquiry.is_rehearsed { desk.inquiry.work } else { 1 };
-            self.members[slot].rehearsed = Some(desk);
+            self.members[slot].rehearsed = desk;
         }
     }
 
@@ -116,7 +118,7 @@ impl RawCrowd {
                 let is_known =
                     upcoming.iter().any(|(other, taken)| *other == slot || job.is_some() && *taken == job);
                 let is_ready =
-                    member.desk.is_none() && member.rehearsed.is_none() && !member.agent.is_committed();
+                    !member.desk.is_made() && !member.rehearsed.is_made() && !member.agent.is_committed();
                 let wants_search = member.needs_search || member.agent.is_review_due();
                 if is_ready && wants_search && !is_known && (job.is_some() || member.seeker.bid.is_none()) {
                     upcoming.push((slot, job));
@@ -126,6 +128,7 @@ impl RawCrowd {
             let count = match task {
                 Task::Search(slot) => add(slot, None),
                 Task::Award => self
+                    .board
                     .matcher
                     .iter()
                     .take(MOST_REHEARSALS)
@@ -154,13 +157,14 @@ impl RawCrowd {
         let mut agent = member.agent.clone();
         agent.set_observer(None);
         self.beliefs.copy(&member.own, &mut helper.state);
-        let (hook_reads, holders) = (&Cell::new(0), &self.board.postings.holders);
+        let (hook_reads, holders) = (&Cell::new(0), self.job_holders());
         let mut mandate = Mandate { is_rehearsal: true, ..member.mandate(allowance) };
         mandate.own_jobs[1] = rehearsal.job.or(mandate.own_jobs[1]);
         mandate.may_review = member.search.is_some_and(|ticket| ticket.urgency == Urgency::Spare);
         let game = &mut TrackedGame::new(game, &mut helper.answers, hook_reads);
         agent.think(&mut Context {
             engine: Engine::new(self.level.tables(), game, None),
+            goals: goals_of(self.level.tables()),
             schema: &self.schema,
             state: &helper.state,
             hook_reads,

@@ -4,7 +4,6 @@
 //! 2. The queue is served until the budget is spent.
 //! 3. Actions are halted, and then started. That needs no budget, so plans go on however long the queue is.
 
-use super::claims::Admission;
 use super::queue::Urgency;
 use super::turn::Turn;
 use super::{Games, RawCrowd, RawRun, Task};
@@ -16,7 +15,6 @@ impl RawCrowd {
     pub fn tick(&mut self, time: Duration, games: &mut dyn Games, prepare: &mut dyn FnMut(&mut Self)) {
         self.orders.clear();
         self.queue.begin_tick();
-        self.workspace.surveyor.begin_tick();
         self.budget.begin_tick(self.members.len());
         self.muster_crews();
         self.notice(time, games);
@@ -37,7 +35,7 @@ impl RawCrowd {
             }
             let worker = match task {
                 Task::Think(slot) | Task::Search(slot) => Some(slot),
-                Task::Award => self.matcher.iter().next().map(|(slot, _)| slot),
+                Task::Award => self.board.matcher.iter().next().map(|(slot, _)| slot),
                 Task::Ground => None,
             };
             let spent = self.budget.spent;
@@ -49,7 +47,11 @@ impl RawCrowd {
                     let turn = Turn::Search(urgency);
                     self.with_game(slot, games, &mut |crowd, game| crowd.take_turn(slot, turn, game));
                 }
-                Task::Award => self.award_job(games),
+                Task::Award => {
+                    if let Some(jobs) = self.jobs {
+                        (jobs.award_job)(self, games);
+                    }
+                }
                 Task::Ground => self.ground(games),
             }
             if urgency == Urgency::Spare {
@@ -63,7 +65,9 @@ impl RawCrowd {
             self.queue.end_tick();
         }
         #[cfg(feature = "std")]
-        self.workspace.rehearsals.end_tick();
+        if let Some(rehearsals) = self.workspace.rehearsals.get_mut() {
+            rehearsals.end_tick();
+        }
         self.muster_crews();
         self.give_halts();
         self.give_starts(games);
@@ -80,14 +84,13 @@ impl RawCrowd {
     }
 
     fn notice(&mut self, time: Duration, games: &mut dyn Games) {
-        self.board.postings.refresh(self.level.tables(), &self.schema, &self.generations, &self.beliefs);
+        let disturbed = self.jobs.map_or(0, |jobs| (jobs.notice)(self));
         self.tell_evictions();
         let (has_jobs, has_changes) =
             (!self.schema.jobs.is_empty(), !self.beliefs.changed_words().is_empty());
         if let Some(claims) = self.ledger.claims.filter(|_| has_changes) {
             (claims.attribute_changes)(self);
         }
-        let disturbed = self.board.barriers.take_disturbed(has_changes.then_some(self.beliefs.changes()));
         for slot in 0..self.members.slots() {
             let Some(member) = self.members.at(slot).filter(|member| !member.is_paused) else { continue };
             if !member.agent.generations().is(&self.generations) {
@@ -139,26 +142,32 @@ impl RawCrowd {
                 member.seeker.is_stale |= member.seeker.rests_on_claims;
             }
             if member.awaits_desk && self.has_room_for_long_search() {
-                self.queue.demand(&mut self.members[slot].search, Task::Search(slot), Urgency::Acting, 0.0);
+                self.queue.demand(&mut self.members[slot].search, Task::Search(slot), Urgency::Yielding, 0.0);
                 self.members[slot].awaits_desk = false;
             }
             self.schedule(slot);
         }
     }
 
+    #[inline(never)]
+    fn give_order(&mut self, is_start: bool, run: RawRun) {
+        self.orders.push((is_start, run));
+    }
+
     fn give_halts(&mut self) {
         for slot in 0..self.members.slots() {
             let agent = self.members.id(slot);
             let Some(member) = self.members.at(slot) else { continue };
-            if let Some(mut desk) = member.rehearsed.take() {
-                desk.inquiry.abandon();
-                self.workspace.desks.push(desk);
+            if let Some(desk) = member.rehearsed.take() {
+                self.workspace.put_away(desk);
             }
             if let Some((action, number)) = member.owed_halt.take() {
-                self.orders.push((false, RawRun { agent, action, number }));
+                self.give_order(false, RawRun { agent, action, number });
             }
-            if let Some(action) = member.agent.take_halt() {
-                self.orders.push((false, RawRun { agent, action, number: member.agent.executor().starts() }));
+            let own = &mut self.members[slot].agent;
+            if let Some(action) = own.take_halt() {
+                let number = own.executor().starts();
+                self.give_order(false, RawRun { agent, action, number });
             }
         }
     }
@@ -184,26 +193,7 @@ impl RawCrowd {
         let mut operator = None;
         self.visit(slot, game, 0, &mut |member, context, _| operator = member.agent.ready(context));
         let Some(operator) = operator else { return false };
-        let places = self.level.tables().claims().places;
-        if places.is_empty()
-            || places.get(operator.0).len() == 0
-            || self.ledger.is_claimed_for(slot, operator)
-        {
-            return true;
-        }
-        // One who waits tries again to take the place over.
-        if !self.members[slot].has_exact_claims() {
-            self.stake(slot, game);
-        }
-        let objects = self.level.tables().claims().places.get(operator.0);
-        let member = &mut self.members[slot];
-        match self.ledger.admit(slot, objects) {
-            _ if !member.agent.executor().has_next() => {}
-            Admission::Granted => return true,
-            Admission::Wait(object) => member.agent.wait_for(object),
-            Admission::Refused(object) => member.agent.lose_claim(0, Some(object)),
-        }
-        false
+        self.ledger.claims.is_none_or(|claims| (claims.take_places)(self, slot, operator, game))
     }
 
     pub(super) fn begin_step(&mut self, slot: usize, game: &mut dyn Game) {
@@ -211,10 +201,14 @@ impl RawCrowd {
         self.visit(slot, game, 0, &mut |member, context, _| member.agent.start(context));
         if has_exact_claims {
             self.members[slot].agent.set_staked(true);
-            self.ledger.begin_step(slot);
+            if let Some(claims) = self.ledger.claims {
+                (claims.begin_step)(&mut self.ledger, slot);
+            }
         } else {
             self.stake(slot, game);
         }
-        self.orders.extend(self.run(self.members.id(slot)).map(|run| (true, run)));
+        if let Some(run) = self.run(self.members.id(slot)) {
+            self.give_order(true, run);
+        }
     }
 }

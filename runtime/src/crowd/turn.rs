@@ -6,6 +6,7 @@ use super::{Member, RawCrowd, Task};
 use crate::agent::{Need, Prompt};
 use crate::effort;
 use crate::engine::Game;
+use crate::lazy::Lazy;
 
 /// A search lets others go first whenever it has had so many units in a row.
 const LONG_SEARCH: u64 = 500;
@@ -34,7 +35,7 @@ impl Member {
     }
 
     pub(super) fn has_long_search(&self) -> bool {
-        self.desk.as_ref().is_some_and(|desk| desk.inquiry.work >= LONG_SEARCH)
+        self.desk.get().is_some_and(|desk| desk.inquiry.work >= LONG_SEARCH)
     }
 }
 
@@ -56,7 +57,7 @@ impl RawCrowd {
         if let Some(urgency) = urgency {
             self.queue.demand(&mut member.thought, Task::Think(slot), urgency, f32::INFINITY);
         }
-        if !self.schema.jobs.is_empty() && member.may_seek_job() && seeker.wants_survey(&self.board.postings)
+        if self.board.get().is_some_and(|board| member.may_seek_job() && seeker.wants_survey(&board.postings))
         {
             // Free agents are compared for a job, so they all look before it is awarded.
             let urgency = if seeker.held.is_none() || is_standing && !agent.executor().has_plan() {
@@ -93,15 +94,18 @@ impl RawCrowd {
         let effort = self.visit(slot, game, allowance, &mut |member, context, market| {
             let may_seek = member.may_seek_job() && member.seeker.awarded.is_none();
             let Member { agent, seeker, .. } = member;
-            let jobs = jobs.filter(|_| may_seek);
+            let market = jobs.zip(market).filter(|_| may_seek);
             let may_survey =
-                jobs.is_some() && matches!(turn, Turn::Search(urgency) if urgency != Urgency::Urgent);
+                market.is_some() && matches!(turn, Turn::Search(urgency) if urgency != Urgency::Urgent);
             let was_blocked = seeker.has_blocked_jobs;
-            let has_surveyed = may_survey && seeker.wants_survey(market.postings);
-            if let Some(jobs) = jobs.filter(|_| has_surveyed) {
-                (jobs.survey)(market.surveyor, seeker, agent, context, market.postings, market.barriers);
-            }
-            let offer = jobs.and_then(|jobs| (jobs.best_offer)(seeker, agent, context, market.postings));
+            let mut has_surveyed = false;
+            let offer = market.and_then(|(jobs, market)| {
+                has_surveyed = may_survey && seeker.wants_survey(market.postings);
+                if has_surveyed {
+                    (jobs.survey)(market.surveyor, seeker, agent, context, market.postings, market.barriers);
+                }
+                (jobs.best_offer)(seeker, agent, context, market.postings)
+            });
             let is_news = offer.is_some_and(|(utility, _)| !is_content(agent, utility))
                 || was_blocked != seeker.has_blocked_jobs;
             // A paused review goes on in any turn of search, or it would hold that place in the queue and do nothing.
@@ -144,8 +148,8 @@ impl RawCrowd {
             Some((need, offer)) => self.follow_up(slot, turn, need, offer, game),
             None => self.queue.withdraw(&mut self.members[slot].search),
         }
-        if let Some(offer) = plain_bid {
-            self.place_bid(slot, offer, false);
+        if let Some((jobs, offer)) = jobs.zip(plain_bid) {
+            (jobs.place_bid)(self, slot, offer, false);
         }
         self.follow_crew_news(slot);
     }
@@ -172,23 +176,19 @@ impl RawCrowd {
     ) {
         self.tell_evictions();
         self.note_job(slot);
-        self.ledger.set_utility(slot, self.members[slot].agent.utility());
+        if let Some(claims) = self.ledger.claims {
+            (claims.set_utility)(&mut self.ledger, slot, self.members[slot].agent.utility());
+        }
         if !self.members[slot].agent.executor().is_staked() {
             let effort = self.stake(slot, game);
             self.budget.charge(effort);
         }
-        let member = &mut self.members[slot];
-        let sought = if let Some(Need::Search { row, .. }) = need { row } else { None };
-        if let Some(job) = member.seeker.awarded.filter(|job| Some(*job) != sought) {
-            member.seeker.pass_over(job);
-            // The goal that it seeks in its place may have no plan.
-            member.seeker.is_stale |= matches!(need, Some(Need::Search { .. }));
-            member.seeker.note_failure(&member.agent, job);
-            self.release_award(slot, turn != Turn::Award);
+        if let Some(jobs) = self.jobs {
+            (jobs.review_award)(self, slot, turn, need);
         }
         let member = &mut self.members[slot];
         self.queue.withdraw(&mut member.thought);
-        let is_paused = member.desk.is_some() && matches!(need, Some(Need::Search { .. } | Need::Review));
+        let is_paused = member.desk.is_made() && matches!(need, Some(Need::Search { .. } | Need::Review));
         let gives_way = is_paused && member.streak >= LONG_SEARCH;
         if matches!(turn, Turn::Search(_)) && (!is_paused || gives_way)
             || need.is_none() && turn != Turn::Think
@@ -196,10 +196,8 @@ impl RawCrowd {
             self.queue.withdraw(&mut member.search);
         }
         member.needs_search = !matches!(need, None | Some(Need::Review)) || member.seeker.is_owed;
-        match (need, offer) {
-            (Some(Need::Job), Some(offer)) if turn != Turn::Award => self.place_bid(slot, offer, false),
-            (Some(Need::Job), _) => self.bid_again(slot, turn == Turn::Award, game),
-            _ => self.matcher.withdraw(&mut member.seeker.bid),
+        if let Some(jobs) = self.jobs {
+            (jobs.review_bid)(self, slot, turn, need, offer, game);
         }
         let has_room = !gives_way
             || self.members.iter().filter(|(_, member)| member.has_long_search()).count()
@@ -208,13 +206,11 @@ impl RawCrowd {
         let is_standing = member.agent.executor().ongoing().is_none() && !member.agent.executor().has_next();
         let (urgency, utility) = match need {
             Some(Need::Review) => (Some(Urgency::Spare), 0.0),
-            Some(Need::Search { utility, .. }) if gives_way => (Some(Urgency::Acting), utility),
-            Some(Need::Search { utility, is_urgent: true, .. }) if !member.has_long_search() => {
-                (Some(Urgency::Urgent), utility)
+            Some(Need::Search { utility, .. }) if gives_way || member.has_long_search() => {
+                (Some(Urgency::Yielding), utility)
             }
-            Some(Need::Search { utility, .. }) if is_standing && !member.has_long_search() => {
-                (Some(Urgency::Standing), utility)
-            }
+            Some(Need::Search { utility, is_urgent: true, .. }) => (Some(Urgency::Urgent), utility),
+            Some(Need::Search { utility, .. }) if is_standing => (Some(Urgency::Standing), utility),
             Some(Need::Search { utility, .. }) => (Some(Urgency::Acting), utility),
             Some(Need::Job) | None => (None, 0.0),
         };
@@ -222,7 +218,7 @@ impl RawCrowd {
         member.awaits_desk =
             !has_room || member.awaits_desk && need.is_some() && urgency != Some(Urgency::Urgent);
         if !has_room {
-            member.desk = None;
+            member.desk = Lazy::NONE;
         }
         if let Some(urgency) = urgency.filter(|_| !member.awaits_desk) {
             self.queue.demand(&mut member.search, Task::Search(slot), urgency, utility);

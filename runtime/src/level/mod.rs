@@ -22,7 +22,7 @@ pub(crate) use alloc::rc::Rc as Shared;
 pub(crate) use alloc::sync::Arc as Shared;
 
 use bitplan_tables::model::FactId;
-use bitplan_tables::{Facts, Slot};
+use bitplan_tables::{Facts, Goals, Names, Rows, Slot, Tables};
 
 /// `Send` and `Sync` on a target that has threads.
 #[cfg(target_has_atomic = "ptr")]
@@ -34,7 +34,30 @@ pub(crate) trait Threadsafe {}
 #[cfg(not(target_has_atomic = "ptr"))]
 impl<T> Threadsafe for T {}
 
+// A section that is viewed whole takes a kilobyte or two of code. These keep that to one copy.
+#[inline(never)]
+pub(crate) fn facts_of(tables: Tables<'_>) -> Facts<'_> {
+    tables.facts()
+}
+
+#[inline(never)]
+pub(crate) fn goals_of(tables: Tables<'_>) -> Goals<'_> {
+    tables.goals()
+}
+
+#[inline(never)]
+pub(crate) fn names_of(tables: Tables<'_>) -> Names<'_> {
+    tables.names()
+}
+
+/// The rows of the operators.
+#[inline(never)]
+pub(crate) fn actions_of(tables: Tables<'_>) -> Rows<'_> {
+    tables.operators().rows
+}
+
 /// Where the fact in a row lives.
+#[inline(never)]
 pub(crate) fn slot_of(facts: &Facts<'_>, row: u32) -> Slot {
     facts.slot_of_row(FactId(facts.rows.get(row).0), row)
 }

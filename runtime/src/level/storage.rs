@@ -2,6 +2,7 @@
 
 #[cfg(feature = "load")]
 use super::Migration;
+use super::names_of;
 #[cfg(feature = "load")]
 use alloc::{sync::Arc, sync::Weak, vec::Vec};
 use bitplan_tables::Tables;
@@ -45,7 +46,7 @@ impl Storage {
         if other.migration_from(self).is_some() {
             return true;
         }
-        let (own, others) = (self.tables().names(), other.tables().names());
+        let (own, others) = (names_of(self.tables()), names_of(other.tables()));
         let agrees = |(id, name)| others.name_of(id).is_none_or(|other| other == name);
         self == other || own.level.get(0) == others.level.get(0) && own.objects().all(agrees)
     }

@@ -11,8 +11,7 @@ use super::pools::PoolsRecord;
 use super::rules::{self, RulesAdditions, RulesRecord};
 use super::version_2::{ClaimsRecord, ConclusionsRecord};
 use crate::agent::{
-    Answer, Ban, Commands, Fate, Listed, RawAgent, RawAim, RunningSnapshot, Scope, Scripts, Served, Snapshot,
-    Waiting,
+    Answer, Ban, Commands, Fate, Listed, RawAgent, RawAim, RunningSnapshot, Scope, Served, Snapshot, Waiting,
 };
 use crate::level::Storage;
 use crate::{Activity, Agent, Domain, Level, Setback};
@@ -332,7 +331,6 @@ impl Resolver<'_> {
                 .and_then(|additions| additions.methods.as_ref())
                 .map(|methods| self.methods(methods)),
             suspended,
-            scripts: Some(&Scripts::LINKED),
             bans,
             setbacks: self.setbacks(additions, extensions),
             commands: match additions {

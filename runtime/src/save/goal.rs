@@ -3,7 +3,7 @@
 use super::LostKind;
 use super::digest::{Digest, record};
 use super::names::{Named, Namer, Resolved, Resolver, Setting};
-use crate::agent::{RawAim, RawClause};
+use crate::agent::{Built, RawAim, RawClause};
 use alloc::{string::String, vec::Vec};
 use bitplan_tables::model::{Comparison, Value};
 use core::mem::discriminant;
@@ -63,7 +63,8 @@ impl Resolver<'_> {
                 ":goal",
             ),
             NamedGoal::Built(named) => {
-                named.iter().map(|clause| self.clause(clause)).collect::<Option<_>>().map(RawAim::Built)
+                let clauses = named.iter().map(|clause| self.clause(clause)).collect::<Option<_>>()?;
+                Some(RawAim::Built(Built::new(clauses)))
             }
         }
     }

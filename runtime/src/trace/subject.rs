@@ -77,7 +77,8 @@ impl<'a, D: Domain> Subject<'a, D> {
     pub fn by_facts<R>(&self, question: impl FnOnce(&mut Scorer<'_, '_>) -> R) -> Option<R> {
         let mut game = Unanswered::default();
         let engine = &mut Engine::new(self.level().tables(), &mut game, None);
-        let answer = question(&mut Scorer::new(engine, &self.state.words, None));
+        let answer =
+            question(&mut Scorer::new(engine, &self.level().tables().goals(), &self.state.words, None));
         (!game.was_asked).then_some(answer)
     }
 

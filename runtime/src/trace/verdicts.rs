@@ -78,8 +78,7 @@ impl Verdicts {
         let row = goal.raw.row(&subject.level().tables().goals(), &schema::<D>());
         if *verdict == Verdict::Taken {
             self.rests_on_others = true;
-            let holder =
-                subject.crowd().zip(row).map(|((crowd, _), row)| crowd.board.postings.holders[row as usize]);
+            let holder = subject.crowd().zip(row).map(|((crowd, _), row)| crowd.job_holders()[row as usize]);
             return if holder == Some(None) {
                 "no other agent has it by now".into()
             } else {
@@ -137,7 +136,8 @@ fn bits_read<D: Domain>(subject: &Subject<'_, D>, weights: &[Weight<D>]) -> Vec<
         let target = target_of(subject, &weight.goal);
         Reads(engine, &mut mask).target(&target);
         if let Some(row) = target.row {
-            let mut scorer = Scorer::new(engine, &subject.state.words, Some(&mut mask));
+            let goals = engine.tables.goals();
+            let mut scorer = Scorer::new(engine, &goals, &subject.state.words, Some(&mut mask));
             scorer.is_met(row);
             scorer.lasts(row);
             scorer.is_triggered(row);
@@ -155,7 +155,8 @@ fn is_gone<D: Domain>(subject: &Subject<'_, D>, goal: &Aim<D>) -> bool {
 
 fn target_of<D: Domain>(subject: &Subject<'_, D>, goal: &Aim<D>) -> Target {
     let mut target = Target::default();
-    goal.raw.aim(subject.level().tables(), &schema::<D>(), &subject.state.generations, &mut target);
+    let tables = subject.level().tables();
+    goal.raw.aim(tables, &tables.goals(), &schema::<D>(), &subject.state.generations, &mut target);
     target
 }
 

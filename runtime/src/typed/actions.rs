@@ -141,7 +141,12 @@ impl<D: Domain> State<D> {
     }
 }
 
-fn next_applicable(engine: &mut Engine<'_>, operators: &mut Range<u32>, state: &[u64]) -> Option<OperatorId> {
+#[inline(never)]
+pub(super) fn next_applicable(
+    engine: &mut Engine<'_>,
+    operators: &mut Range<u32>,
+    state: &[u64],
+) -> Option<OperatorId> {
     operators.map(OperatorId).find(|operator| engine.applicable(*operator, state))
 }
 

@@ -71,6 +71,12 @@ pub trait Domain: Copy + Debug + Eq + Hash + Send + Sync + Unpin + 'static {
     /// The last of its objects are whole numbers. These are runs of them: the first, and how many.
     #[doc(hidden)]
     const NUMBERS: &'static [(i32, u32)] = &[];
+    /// Whether a state holds a number.
+    #[doc(hidden)]
+    const HAS_NUMBERS: bool = false;
+    /// Whether a goal has `keep:`.
+    #[doc(hidden)]
+    const HAS_KEPT_GOALS: bool = false;
     /// Whether it has a `claims:` or a `#[claims]`.
     #[doc(hidden)]
     const HAS_CLAIMS: bool = false;

@@ -5,9 +5,9 @@ use super::raw::schema;
 use super::{AnsweredBy, Domain, Level, Objective, Plan, State};
 use crate::agent::{Context, HookAnswers, Inquiry, Mandate, Schema, Scratch, TrackedGame};
 use crate::engine::{Engine, Game};
-use crate::level::{Generations, Storage};
+use crate::lazy::Lazy;
+use crate::level::{Generations, Storage, goals_of};
 use crate::search::{Progress, Search, Searcher, Settings, Steps, Strategy, UNIT};
-use alloc::boxed::Box;
 use core::cell::Cell;
 use core::fmt;
 
@@ -42,7 +42,7 @@ pub struct Planner {
     pub(crate) level: Option<Storage>,
     generations: Generations,
     /// It is made by the first agent that thinks.
-    workspace: Option<Box<Workspace>>,
+    workspace: Lazy<Workspace>,
     /// About how many instructions agents have ever spent on it, for a recorder.
     pub(crate) effort: u64,
 }
@@ -203,7 +203,7 @@ impl Planner {
         game: &mut dyn Game,
         work: &mut dyn FnMut(&mut Context<'_>),
     ) {
-        let Workspace { scratch, answers, inquiry } = &mut **self.workspace.get_or_insert_default();
+        let Workspace { scratch, answers, inquiry } = self.workspace.make();
         // A hook may have panicked in another agent's search.
         inquiry.abandon();
         let (hook_reads, searches) = (&Cell::new(0), inquiry.searches);
@@ -215,6 +215,7 @@ impl Planner {
         let own_level = self.level.take();
         let mut context = Context {
             engine,
+            goals: goals_of(level.tables()),
             schema,
             state,
             hook_reads,
@@ -249,7 +250,7 @@ impl Default for Planner {
             settings: Settings::new(Strategy::NONE),
             level: None,
             generations: Generations::default(),
-            workspace: None,
+            workspace: Lazy::NONE,
             effort: 0,
         }
     }

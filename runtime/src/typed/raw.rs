@@ -1,7 +1,7 @@
 //! Between a domain's own types and the untyped values that agents and crowds keep.
 
 use super::{Domain, Id, Instance};
-use crate::agent::{Punctuality, Schema, Scripts, Teamwork};
+use crate::agent::{Counting, Keeping, Punctuality, Schema, Scripts, Teamwork};
 use crate::level::{Argument, Generations, RawInstance};
 use crate::search::Settings;
 
@@ -11,6 +11,8 @@ pub(crate) const fn schema<D: Domain>() -> Schema {
         jobs: D::JOBS,
         shared: D::SHARED,
         scripts: const { if D::STRATEGY.decomposer.is_some() { Some(&Scripts::LINKED) } else { None } },
+        counting: const { if D::HAS_NUMBERS { Some(&Counting::LINKED) } else { None } },
+        keeping: const { if D::HAS_KEPT_GOALS { Some(&Keeping::LINKED) } else { None } },
         punctuality: const { if D::STRATEGY.has_clock() { Some(&Punctuality::LINKED) } else { None } },
         teamwork: const { if D::HAS_CREWS { Some(&Teamwork::LINKED) } else { None } },
         link: |settings| Settings { strategy: D::STRATEGY, ..settings },

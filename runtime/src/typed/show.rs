@@ -1,6 +1,7 @@
 //! Instances and values as text, as in `walk(Gate, Yard)`.
 
 use super::{Domain, Id, Instance, Value};
+use crate::level::names_of;
 use bitplan_tables::Tables;
 use bitplan_tables::model::ObjectId;
 use core::fmt::{self, Debug, Display, Formatter};
@@ -9,11 +10,11 @@ use core::fmt::{self, Debug, Display, Formatter};
 pub(crate) type NameOf<'a, 'n> = &'a dyn Fn(u32) -> Option<&'n str>;
 
 pub(crate) fn show_instance(tables: Tables<'_>, instance: impl Instance) -> impl Display + Debug {
-    fmt::from_fn(move |f| write_named(f, instance, &|id| tables.names().name_of(id)))
+    fmt::from_fn(move |f| write_named(f, instance, &|id| names_of(tables).name_of(id)))
 }
 
 pub(crate) fn show_value(tables: Tables<'_>, value: Value) -> impl Display + Debug {
-    fmt::from_fn(move |f| write_value(f, value, &|id| tables.names().name_of(id)))
+    fmt::from_fn(move |f| write_value(f, value, &|id| names_of(tables).name_of(id)))
 }
 
 /// Writes an instance with the names that the domain knows.

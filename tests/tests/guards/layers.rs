@@ -7,7 +7,7 @@ use std::path::Path;
 
 #[test]
 fn the_runtime_is_layered() {
-    let layers = "status effort random sort list level image sorted_map engine search order simulator agent crowd typed explain tree trace save build";
+    let layers = "status effort random sort list level image lazy sorted_map engine search order simulator agent crowd typed explain tree trace save build";
     check("../runtime/src", layers);
 }
 

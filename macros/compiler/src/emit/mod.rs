@@ -166,9 +166,13 @@ impl<'a> Emitter<'a> {
         let has_claims = facts.iter().any(|fact| fact.claims)
             || self.domain.verbs.iter().any(|verb| !verb.claims.is_empty());
         let claims = switch("HAS_CLAIMS", has_claims);
+        let is_counted =
+            |fact: &model::Fact| !fact.fixed && matches!(fact.range, model::Range::Integer { .. });
+        let counts = switch("HAS_NUMBERS", facts.iter().any(is_counted));
+        let keeps = switch("HAS_KEPT_GOALS", self.domain.goals.iter().any(|goal| goal.is_kept));
         let pools = switch("HAS_POOLS", !self.domain.pools.is_empty());
         let crews = switch("HAS_CREWS", self.domain.verbs.iter().any(|verb| verb.crew > 0));
-        quote!(#unbounded #ground_size #derived #shared #fact_docs #jobs #numbers #strategy #claims #pools #crews)
+        quote!(#unbounded #ground_size #derived #shared #fact_docs #jobs #numbers #strategy #counts #keeps #claims #pools #crews)
     }
 
     fn aliases(&self) -> TokenStream {

@@ -3,7 +3,7 @@
 //! Costs decide only which plan is best, so what they read is left out.
 
 use super::Evidence;
-use crate::agent::{Restrictions, clear_mask};
+use crate::agent::{Restrictions, clear_mask, refill};
 use crate::effort;
 use crate::engine::{Clock, Engine, Target, mark};
 use alloc::vec::Vec;
@@ -87,7 +87,7 @@ impl Cone {
         }
         evidence.clear();
         evidence.watch.set(&self.mask, state);
-        evidence.closed.clone_from(&self.closed);
+        refill(&mut evidence.closed, &self.closed);
     }
 
     fn want_list(&mut self, list: u32) {

@@ -7,7 +7,7 @@ mod cone;
 mod refuter;
 
 pub(super) use cone::Cone;
-pub(crate) use refuter::{Closure, Refuter};
+pub(crate) use refuter::{Closure, Counting, Refuter};
 
 use super::Watch;
 use crate::effort;
@@ -29,6 +29,7 @@ pub(crate) struct Evidence {
 }
 
 impl Evidence {
+    #[inline(never)]
     pub fn clear(&mut self) {
         self.watch.clear();
         self.conditions.clear();

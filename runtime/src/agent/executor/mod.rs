@@ -5,13 +5,13 @@ mod validation;
 
 pub(super) use outcome::Change;
 pub(crate) use validation::Fault;
-pub(super) use validation::{PRUNING_EFFORT, first_breach, is_supply};
+pub(super) use validation::{PRUNING_EFFORT, is_supply};
 
 use crate::engine::Engine;
 use crate::engine::applicable_row;
-use crate::level::{Generations, RawInstance};
+use crate::level::{Generations, RawInstance, actions_of};
 use alloc::vec::Vec;
-use bitplan_tables::{OperatorId, Rows};
+use bitplan_tables::{OperatorId, Tables};
 
 #[derive(Clone, Default)]
 pub(crate) struct Executor {
@@ -116,6 +116,7 @@ impl Executor {
     }
 
     /// Has the running action halted at the end of the tick.
+    #[inline(never)]
     pub(super) fn interrupt(&mut self) {
         if let Some(running) = &mut self.running {
             running.fate = Fate::Halting;
@@ -192,9 +193,29 @@ impl Executor {
         self.is_staked = false;
     }
 
-    /// An executor for a plan that was made in other tables. Any operator of an action will do, since the next check picks
-    /// the right one.
-    pub(super) fn inherit(rows: &Rows<'_>, plan: Option<&[RawInstance]>, starts: u32) -> Self {
+    /// Moves its actions to other tables, and leaves out the steps that those lack. Any operator of an action will do, since the
+    /// next check picks the right one.
+    pub(super) fn relocate(&mut self, old: Tables<'_>, new: Tables<'_>, generations: &Generations) {
+        self.has_plan |= !self.steps.is_empty();
+        self.is_staked = false;
+        let (old_rows, new_rows) = (actions_of(old), actions_of(new));
+        for step in core::mem::take(&mut self.steps) {
+            if let Some(row) = RawInstance::at(&old_rows, step.0, generations).rows(&new_rows).next() {
+                self.steps.push(OperatorId(row));
+            }
+        }
+        if let Some(Running { action, fate, .. }) = self.running.take() {
+            self.inherit_action(new, action, &self.outcome_facts(old, generations), fate);
+        }
+    }
+
+    /// An executor for a plan from a save.
+    #[cfg(feature = "serde")]
+    pub(super) fn inherit(
+        rows: &bitplan_tables::Rows<'_>,
+        plan: Option<&[RawInstance]>,
+        starts: u32,
+    ) -> Self {
         let operator = |action: &RawInstance| action.rows(rows).next().map(OperatorId);
         let steps = plan.into_iter().flatten().filter_map(operator).collect();
         Self { steps, has_plan: plan.is_some(), starts, ..Self::default() }

@@ -5,12 +5,13 @@
 //! somebody else has been at it, and the action will leave 1. If it has none, the action's effect no longer fits.
 
 use super::{Executor, Fate, Running};
+use crate::agent::refill;
 use crate::effort;
 use crate::engine::{Clock, Engine, applicable_row};
-use crate::level::{RawInstance, slot_of};
-use alloc::{borrow::ToOwned, vec, vec::Vec};
+use crate::level::{Generations, RawInstance, actions_of, facts_of, slot_of};
+use alloc::{vec, vec::Vec};
 use bitplan_tables::model::{FactId, Value};
-use bitplan_tables::{Effect, Facts, Field, Literal, OperatorId, Slot, Tables, ones};
+use bitplan_tables::{Effect, Field, Literal, OperatorId, Slot, Tables, ones};
 use smallvec::SmallVec;
 
 /// What an action does to one word of a state. It covers each fact whole.
@@ -22,6 +23,7 @@ pub(crate) struct Change {
     pub after: u64,
 }
 
+#[inline(never)]
 fn note(changes: &mut SmallVec<[Change; 16]>, state: &[u64], word: usize, mask: u64, bits: u64) {
     let place = changes.iter().position(|change| change.word == word).unwrap_or_else(|| {
         changes.push(Change { word, mask: 0, before: 0, after: 0 });
@@ -49,7 +51,7 @@ impl Executor {
 
     /// Works out what an operator writes if it runs in `state`.
     pub(super) fn predict(&mut self, engine: &mut Engine<'_>, operator: OperatorId, state: &[u64]) {
-        let (facts, mut changes) = (engine.tables.facts(), SmallVec::new());
+        let (facts, mut changes) = (facts_of(engine.tables), SmallVec::new());
         let mut write = |word: usize, mask: u64, bits: u64| {
             // A move clears only the place that it starts from, and the game may have moved the character since.
             let bit = 64 * word as u32 + bits.trailing_zeros();
@@ -66,14 +68,12 @@ impl Executor {
             None => engine.writes(operator, state, &mut write),
         }
         engine.effort += effort::thought::PREDICT_WRITE * (2 + changes.len() as u64);
-        self.outcome.clear();
-        self.outcome.reserve_exact(changes.len());
-        self.outcome.extend(changes);
+        self.set_outcome(&changes);
     }
 
     /// Works out the state that the rest of the plan starts from. Says whether the ongoing action's effects still fit.
     pub fn project(&mut self, engine: &mut Engine<'_>, state: &[u64], projected: &mut Vec<u64>) -> bool {
-        state.clone_into(projected);
+        refill(projected, state);
         engine.effort += state.len() as u64 / 2;
         let Some(operator) = self.ongoing_operator() else {
             self.write_outcome(projected);
@@ -98,6 +98,7 @@ impl Executor {
     }
 
     /// How long it is until the ongoing action is to end, unless that has passed.
+    #[inline(never)]
     pub fn time_left(&self, clock: Clock, state: &[u64]) -> Option<i64> {
         let (end, takes) = self.ongoing().and(self.running.as_ref())?.span;
         Some(clock.until(state, (end as i32).into())).filter(|left| *left <= takes.into())
@@ -107,12 +108,10 @@ impl Executor {
     #[cold]
     fn recognize(&mut self, engine: &mut Engine<'_>, operator: OperatorId, state: &[u64]) {
         let Some(operator) = applicable_row(engine, operator, state) else { return };
-        let mut ends = [state.to_vec(), state.to_vec()];
-        self.write_outcome(&mut ends[0]);
+        let end = self.after(state);
         let inherited = core::mem::take(&mut self.outcome);
         self.predict(engine, operator, state);
-        self.write_outcome(&mut ends[1]);
-        let is_inherited = ends[0] != ends[1];
+        let is_inherited = self.after(state) != end;
         if is_inherited {
             self.outcome = inherited;
         }
@@ -124,7 +123,7 @@ impl Executor {
 
     /// Works out the present state without what the game has begun to apply of the ongoing action.
     pub(in crate::agent) fn before_action(&self, engine: &Engine<'_>, state: &[u64], rewound: &mut Vec<u64>) {
-        state.clone_into(rewound);
+        refill(rewound, state);
         if let Some(operator) = self.ongoing_operator() {
             self.rewind(engine, operator, state, rewound);
         }
@@ -143,10 +142,19 @@ impl Executor {
         }
     }
 
+    #[inline(never)]
     fn write_outcome(&self, state: &mut [u64]) {
         for change in &self.outcome {
             state[change.word] = state[change.word] & !change.mask | change.after;
         }
+    }
+
+    #[cold]
+    fn after(&self, state: &[u64]) -> Vec<u64> {
+        let mut end = Vec::new();
+        refill(&mut end, state);
+        self.write_outcome(&mut end);
+        end
     }
 
     /// Takes back in `rewound` what the game has begun to apply.
@@ -168,15 +176,28 @@ impl Executor {
         }
     }
 
-    /// The facts that the ongoing action writes, by their rows, with their values.
-    pub(in crate::agent) fn outcome_facts(&self, facts: &Facts<'_>) -> Vec<(u32, Value)> {
+    /// The facts that the ongoing action writes, with their values.
+    pub(in crate::agent) fn outcome_facts(
+        &self,
+        tables: Tables<'_>,
+        generations: &Generations,
+    ) -> Vec<(RawInstance, Value)> {
+        let facts = facts_of(tables);
         let mut state = vec![0; facts.words as usize];
         self.write_outcome(&mut state);
-        let mut rows: Vec<u32> =
-            self.outcome_literals().filter_map(|literal| facts.row_at(literal.bit())).collect();
-        crate::sort::sort(&mut rows);
-        rows.dedup();
-        rows.into_iter().map(|row| (row, facts.get(slot_of(facts, row), &state))).collect()
+        let mut rows = Vec::new();
+        for literal in self.outcome_literals() {
+            if let Some(row) = facts.row_at(literal.bit()) {
+                rows.push(row);
+            }
+        }
+        crate::sort::sort_and_dedup(&mut rows);
+        let mut outcome = Vec::new();
+        for row in rows {
+            let value = facts.get(slot_of(&facts, row), &state);
+            outcome.push((RawInstance::at(&facts.rows, row, generations), value));
+        }
+        outcome
     }
 
     /// Takes over an action that began in other tables.
@@ -187,20 +208,26 @@ impl Executor {
         outcome: &[(RawInstance, Value)],
         fate: Fate,
     ) {
-        let operator = action.rows(&tables.operators().rows).next().map(OperatorId);
+        let operator = action.rows(&actions_of(tables)).next().map(OperatorId);
         self.running = Some(Running { action, operator, is_inherited: true, fate, span: (0, 0) });
-        let (facts, mut changes) = (tables.facts(), SmallVec::new());
+        let (facts, mut changes) = (facts_of(tables), SmallVec::new());
         let mut state = vec![0; facts.words as usize];
         for (fact, value) in outcome.iter().filter(|_| fate != Fate::Halting) {
             let slot = facts.slot(FactId(fact.declaration), &fact.objects());
             if !matches!(slot, Slot::Constant(_)) && facts.set(slot, *value, &mut state).is_ok() {
-                facts
-                    .bits(slot)
-                    .masks()
-                    .for_each(|(word, mask)| note(&mut changes, &state, word, mask, state[word] & mask));
+                for (word, mask) in facts.bits(slot).masks() {
+                    note(&mut changes, &state, word, mask, state[word] & mask);
+                }
             }
         }
-        self.outcome = changes.into_vec();
+        self.set_outcome(&changes);
+    }
+
+    #[inline(never)]
+    fn set_outcome(&mut self, changes: &[Change]) {
+        self.outcome.clear();
+        self.outcome.reserve_exact(changes.len());
+        self.outcome.extend_from_slice(changes);
     }
 }
 

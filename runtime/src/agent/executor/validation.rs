@@ -2,9 +2,9 @@
 
 use super::{Executor, Fate};
 use crate::agent::watch::{clear_mask, covers};
-use crate::agent::{Context, Scratch, Stance};
+use crate::agent::{Context, Scratch, Stance, refill};
 use crate::effort;
-use crate::engine::{Engine, Reads, Replay, Target, applicable_row, mark};
+use crate::engine::{Engine, Reads, Target, applicable_row, mark};
 use crate::simulator::Span;
 use crate::sort::sort;
 use alloc::vec::Vec;
@@ -28,28 +28,10 @@ pub(crate) enum Fault {
     Goal,
 }
 
-/// The place of the first step after which one of the `kept` goals is false.
-pub(in crate::agent) fn first_breach(
-    engine: &mut Engine<'_>,
-    kept: &[u32],
-    from: &[u64],
-    steps: &[OperatorId],
-    replay: &mut Replay,
-) -> Option<usize> {
-    if kept.is_empty() {
-        return None;
-    }
-    replay.begin(from);
-    steps.iter().position(|step| {
-        engine.effort += effort::thought::READ_STEP + from.len() as u64;
-        replay.attempt_action(engine, *step) && !engine.keeps(kept, &replay.state)
-    })
-}
-
 /// Whether a bit is of a number that actions only use up.
-pub(in crate::agent) fn is_supply(tables: Tables<'_>, bit: u32) -> bool {
-    bit >= tables.facts().row_of_bit.len()
-        && tables.indexes().portions.get(tables.expressions().field_at(bit).0) > 0
+pub(in crate::agent) fn is_supply(engine: &Engine<'_>, bit: u32) -> bool {
+    bit >= engine.tables.facts().row_of_bit.len()
+        && engine.tables.indexes().portions.get(engine.expressions.field_at(bit).0) > 0
 }
 
 impl Executor {
@@ -63,13 +45,13 @@ impl Executor {
     ///
     /// An action whose effects no longer fit is put in doubt, and one that would undo a kept goal is halted.
     pub(in crate::agent) fn project_settled(&mut self, context: &mut Context<'_>) -> Result<(), Fault> {
-        let Context { engine, scratch, state, society, .. } = context;
+        let Context { engine, scratch, state, society, schema, .. } = context;
         if !self.project(engine, state, &mut scratch.projected) {
             self.doubt_action();
             self.drop_plan();
             return Err(Fault::Action);
         }
-        if !engine.keeps(&scratch.kept, &scratch.projected) {
+        if schema.keeping.is_some_and(|rules| !(rules.keeps)(engine, &scratch.kept, &scratch.projected)) {
             self.interrupt();
             self.drop_plan();
             return Err(Fault::Action);
@@ -93,16 +75,20 @@ impl Executor {
             return Err(fault);
         }
         self.is_staked &= self.steps == simulator.taken;
-        self.steps.clone_from(&simulator.taken);
+        refill(&mut self.steps, &simulator.taken);
         self.check_kept(context)
     }
 
     /// After [`project_settled`](Self::project_settled): breaks the plan before a step that would undo a kept goal.
     pub(in crate::agent) fn check_kept(&mut self, context: &mut Context<'_>) -> Result<(), Fault> {
         let Scratch { kept, projected, simulator, .. } = &mut *context.scratch;
-        let Some(place) =
-            first_breach(&mut context.engine, kept, projected, &self.steps, &mut simulator.replay)
-        else {
+        let Some(place) = context.schema.first_breach(
+            &mut context.engine,
+            kept,
+            projected,
+            &self.steps,
+            &mut simulator.replay,
+        ) else {
             return Ok(());
         };
         let fault = Fault::Step(self.steps[place]);
@@ -134,7 +120,7 @@ impl Executor {
             let (simulator, span) = (&mut scratch.simulator, Span { from: state, target: &scratch.target });
             self.interrupt();
             simulator.reaches(engine, span, &self.steps);
-            self.steps.clone_from(&simulator.taken);
+            refill(&mut self.steps, &simulator.taken);
             needed = simulator.prune(engine, span, &mut self.steps, PRUNING_EFFORT);
         }
         self.is_staked &= self.steps.len() == length;
@@ -177,8 +163,8 @@ impl Executor {
         let mut reads = Reads(engine, mask);
         reads.target(target);
         steps.iter().for_each(|step| reads.operator(*step));
-        let first_field = engine.tables.facts().row_of_bit.len();
-        let facts = engine.tables.facts();
+        let facts = crate::level::facts_of(engine.tables);
+        let first_field = facts.row_of_bit.len();
         self.outcome_literals().filter(|literal| covers(mask, *literal)).any(|literal| {
             // A number may be on its way to the predicted value. The other places of a move say nothing.
             let is_lone_bit = || {
@@ -232,8 +218,9 @@ impl Executor {
         }
         engine.effort +=
             length * (effort::thought::SHUFFLE_PER_STEP + effort::thought::SHUFFLE_PER_PAIR * length);
-        if scratch.order.analyze(engine, &scratch.projected, &self.steps, &scratch.target).is_ok() {
-            scratch.order.shuffle(&mut self.steps, seed);
+        let order = scratch.order.make();
+        if order.analyze(engine, &scratch.projected, &self.steps, &scratch.target).is_ok() {
+            order.shuffle(&mut self.steps, seed);
         }
     }
 

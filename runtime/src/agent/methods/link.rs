@@ -1,15 +1,13 @@
 //! The way into the code for goals with `do:`. Only a domain that has one names it, so other games do not link it.
 
-use super::MethodsSnapshot;
 use crate::agent::{Context, Fault, RawAgent, RawAim};
 use crate::engine::Engine;
+use crate::search::Searcher;
 use alloc::vec::Vec;
 use bitplan_tables::{NodeId, Tables};
 
-/// The goals with `do:` that were interrupted, each with its utility then.
-pub(crate) type SuspendedSnapshots = Vec<(RawAim, f32, MethodsSnapshot)>;
-
-/// The methods of the same names in `pursuit` and `snapshot`.
+/// The methods of the same names in `pursuit`, `snapshot` and the searcher.
+#[allow(clippy::type_complexity, reason = "these are the signatures of those methods")]
 pub(crate) struct Scripts {
     pub prime: fn(&mut RawAgent, &mut Context<'_>, &RawAim, bool),
     pub fit_script: fn(&mut RawAgent, &mut Context<'_>, &RawAim) -> Option<bool>,
@@ -21,9 +19,9 @@ pub(crate) struct Scripts {
     pub pass_scripted_action: fn(&mut RawAgent),
     pub suspend_script: fn(&mut RawAgent, &RawAim),
     pub forget_passed_scripts: fn(&mut RawAgent, &mut Context<'_>),
-    pub snapshot_methods: fn(&RawAgent, Tables<'_>) -> Option<MethodsSnapshot>,
-    pub snapshot_suspended: fn(&RawAgent, Tables<'_>) -> SuspendedSnapshots,
-    pub restore_methods: fn(&mut RawAgent, Option<MethodsSnapshot>, SuspendedSnapshots, Tables<'_>),
+    pub reasons: fn(&Searcher, &mut Engine<'_>, &mut Vec<u64>) -> bool,
+    pub forget_suspended: fn(&mut RawAgent, &dyn Fn(&RawAim) -> bool),
+    pub relocate_methods: fn(&mut RawAgent, Tables<'_>, Tables<'_>),
 }
 
 impl Scripts {
@@ -38,9 +36,9 @@ impl Scripts {
         pass_scripted_action: RawAgent::pass_scripted_action,
         suspend_script: RawAgent::suspend_script,
         forget_passed_scripts: RawAgent::forget_passed_scripts,
-        snapshot_methods: RawAgent::snapshot_methods,
-        snapshot_suspended: RawAgent::snapshot_suspended,
-        restore_methods: RawAgent::restore_methods,
+        reasons: Searcher::reasons,
+        forget_suspended: RawAgent::forget_suspended,
+        relocate_methods: RawAgent::relocate_methods,
     };
 }
 

@@ -8,10 +8,9 @@ mod link;
 mod pursuit;
 mod snapshot;
 
-pub(crate) use link::{Scripts, SuspendedSnapshots};
-pub(crate) use snapshot::MethodsSnapshot;
+pub(crate) use link::Scripts;
 #[cfg(feature = "serde")]
-pub(crate) use snapshot::OpenMethod;
+pub(crate) use snapshot::{MethodsSnapshot, OpenMethod, SuspendedSnapshots};
 
 use super::RawAim;
 use crate::effort;
@@ -23,7 +22,14 @@ use bitplan_tables::{Hierarchy, Literal, MethodId, NodeId, Step};
 use choice::{Choices, can_begin, is_outranked, is_repeated};
 
 #[derive(Clone, Default)]
-pub(super) struct Methods {
+pub(super) struct Scripting {
+    /// Those of the current goal.
+    methods: Methods,
+    suspended: Vec<Suspended>,
+}
+
+#[derive(Clone, Default)]
+struct Methods {
     /// The plan, and the state that it was made for. After a load there is none, and the walk has its path alone.
     outline: Vec<Entry>,
     origin: Vec<u64>,
@@ -49,8 +55,8 @@ pub(super) struct Methods {
 
 /// A goal that a better one has interrupted, and where it stood.
 #[derive(Clone)]
-pub(super) struct Suspended {
-    pub goal: RawAim,
+struct Suspended {
+    goal: RawAim,
     utility: f32,
     methods: Methods,
 }
@@ -219,5 +225,6 @@ mod images {
     use crate::image::image;
 
     image!(Methods: outline, origin, walk, succeeded, rejections, expected, hooked, written, choices, is_in_doubt, has_moved, is_finished; ahead);
+    image!(Scripting: methods, suspended);
     image!(Suspended: goal, utility, methods);
 }

@@ -1,6 +1,6 @@
 //! What a thought does for a goal with `do:`.
 
-use super::{Methods, Scrutiny, Suspended, can_follow};
+use super::{Methods, Scripting, Scrutiny, Suspended, can_follow};
 use crate::agent::{Context, Fault, RawAgent, RawAim, Scratch, Signal, Stance, SwitchCause};
 use crate::engine::{Engine, mark};
 use crate::search::{Entry, Searcher};
@@ -14,8 +14,12 @@ impl RawAgent {
         self.goals.is_under_way
     }
 
+    pub(super) fn scripting(&self) -> Option<&Scripting> {
+        self.extras.get()?.scripting.get()
+    }
+
     pub(super) fn methods(&self) -> Option<&Methods> {
-        self.extras.get().filter(|_| self.is_in_script()).map(|extras| &extras.methods)
+        self.scripting().filter(|_| self.is_in_script()).map(|scripting| &scripting.methods)
     }
 
     /// The outline of its plan, the state that it was made for, and how many actions come before the running one.
@@ -34,7 +38,7 @@ impl RawAgent {
     }
 
     fn suspension(&self, goal: &RawAim) -> Option<usize> {
-        self.extras.get()?.suspended.iter().position(|suspended| suspended.goal == *goal)
+        self.scripting()?.suspended.iter().position(|suspended| suspended.goal == *goal)
     }
 
     /// Whether the search has found that a goal with `do:` needs no steps.
@@ -47,13 +51,13 @@ impl RawAgent {
         let has_run_out =
             self.executor.has_plan() && self.executor.ongoing().is_none() && self.executor.steps().is_empty();
         let Some(goal) = self.goal().filter(|_| self.is_in_script() && has_run_out) else { return };
-        goal.aim(context.engine.tables, context.schema, &self.generations, &mut context.scratch.target);
+        context.aim_at(goal, &self.generations);
         match self.check_script(context, false) {
             Err(fault) => self.tell(Signal::Broke(context, fault)),
             // Its `want:` waits for the clock.
             Ok(()) if context.engine.finish(&context.scratch.target, context.state) > Some(0) => {}
             Ok(()) => {
-                self.extras.make().methods.is_finished = true;
+                self.extras.make().scripting.make().methods.is_finished = true;
                 self.executor.drop_plan();
                 self.drop_own_goal();
                 self.tell_switch(SwitchCause::Met);
@@ -79,7 +83,7 @@ impl RawAgent {
         self.executor.check_kept(context)?;
         let Context { engine, scratch, state, .. } = context;
         let Scratch { projected, settled, spare_mask, target, .. } = &mut **scratch;
-        let (margin, methods) = (self.rules().margin, &mut self.extras.make().methods);
+        let (margin, methods) = (self.rules().margin, &mut self.extras.make().scripting.make().methods);
         methods.skip_running(&engine.tables.hierarchy(), self.executor.ongoing().is_some());
         methods.expect(self.executor.outcome_literals());
         self.executor.before_action(engine, state, settled);
@@ -107,7 +111,8 @@ impl RawAgent {
         state: &[u64],
     ) -> Option<NodeId> {
         self.methods()?;
-        let (hierarchy, methods) = (engine.tables.hierarchy(), &mut self.extras.make().methods);
+        let (hierarchy, methods) =
+            (engine.tables.hierarchy(), &mut self.extras.make().scripting.make().methods);
         methods.locate(&hierarchy, self.executor.ongoing().is_some());
         let mut invariants =
             methods.ahead.path.iter().map(|place| hierarchy.method(place.method).invariant).enumerate();
@@ -122,7 +127,8 @@ impl RawAgent {
         if !self.is_in_script() || !self.executor.has_plan() {
             return false;
         }
-        let (hierarchy, methods) = (engine.tables.hierarchy(), &mut self.extras.make().methods);
+        let (hierarchy, methods) =
+            (engine.tables.hierarchy(), &mut self.extras.make().scripting.make().methods);
         mask.iter_mut().zip(&methods.rejections).for_each(|(word, more)| *word |= more);
         mask.iter_mut().zip(&methods.choices.reads).for_each(|(word, more)| *word |= more);
         methods.locate(&hierarchy, self.executor.ongoing().is_some());
@@ -145,6 +151,8 @@ impl RawAgent {
         if let (true, Some(level)) = (self.is_in_script(), &self.level) {
             self.extras
                 .make()
+                .scripting
+                .make()
                 .methods
                 .pass_action(&level.tables().hierarchy(), self.executor.outcome_literals());
         }
@@ -157,21 +165,28 @@ impl RawAgent {
         let (Some(goal), Some(level), true) = (self.goal().cloned(), &self.level, is_interrupted) else {
             return;
         };
-        let (utility, extras) = (self.goals.utility.unwrap_or(0.0), self.extras.make());
-        let mut methods = core::mem::take(&mut extras.methods);
+        let (utility, scripting) = (self.goals.utility.unwrap_or(0.0), self.extras.make().scripting.make());
+        let mut methods = core::mem::take(&mut scripting.methods);
         methods.locate(&level.tables().hierarchy(), self.executor.ongoing().is_some());
         methods.keep_path(methods.ahead.path.len());
-        extras.suspended.push(Suspended { goal, utility, methods });
+        scripting.suspended.push(Suspended { goal, utility, methods });
         self.goals.is_under_way = false;
+    }
+
+    /// Has these interrupted goals begin afresh the next time.
+    pub(super) fn forget_suspended(&mut self, is_forgotten: &dyn Fn(&RawAim) -> bool) {
+        if let Some(scripting) = self.extras.get_mut().and_then(|extras| extras.scripting.get_mut()) {
+            scripting.suspended.retain(|suspended| !is_forgotten(&suspended.goal));
+        }
     }
 
     /// Ends a thought. An interrupted goal that it could have gone back to, and has not, begins afresh the next time.
     pub(in crate::agent) fn forget_passed_scripts(&mut self, context: &mut Context<'_>) {
-        if self.extras.get().is_none_or(|extras| extras.suspended.is_empty()) || self.is_commanded() {
+        if self.scripting().is_none_or(|scripting| scripting.suspended.is_empty()) || self.is_commanded() {
             return;
         }
-        let (goals, now) = (context.engine.tables.goals(), self.goal().and(self.goals.utility));
-        self.extras.make().suspended.retain(|suspended| {
+        let (goals, now) = (&context.goals, self.goal().and(self.goals.utility));
+        self.extras.make().scripting.make().suspended.retain(|suspended| {
             let row = suspended.goal.row(&goals, context.schema);
             let counts =
                 context.scratch.ranking.iter().any(|candidate| candidate.row == row && candidate.counts());
@@ -189,8 +204,9 @@ impl RawAgent {
         }
         let (hierarchy, resumption, suspension) =
             (engine.tables.hierarchy(), &mut search.resumption, self.suspension(goal));
-        let (margin, extras) = (self.rules().margin, self.extras.make());
-        let methods = suspension.map_or(&mut extras.methods, |place| &mut extras.suspended[place].methods);
+        let (margin, scripting) = (self.rules().margin, self.extras.make().scripting.make());
+        let methods =
+            suspension.map_or(&mut scripting.methods, |place| &mut scripting.suspended[place].methods);
         let is_running = suspension.is_none() && self.executor.ongoing().is_some();
         let step = methods.locate(&hierarchy, is_running);
         resumption.path.clone_from(&methods.ahead.path);
@@ -240,7 +256,8 @@ impl RawAgent {
             return is_timely.then_some(keeps_action);
         }
         let Scratch { projected, spare_mask, target, .. } = &mut **scratch;
-        let (walk, hierarchy) = (&mut self.extras.make().methods.ahead, engine.tables.hierarchy());
+        let (walk, hierarchy) =
+            (&mut self.extras.make().scripting.make().methods.ahead, engine.tables.hierarchy());
         walk.rewind();
         (**state).clone_into(projected);
         if keeps_action {
@@ -262,21 +279,21 @@ impl RawAgent {
         goal: &RawAim,
         keeps_action: bool,
     ) {
-        let (is_resumed, suspension, extras) =
-            (self.resumes(goal), self.suspension(goal), self.extras.make());
+        let (is_resumed, suspension, scripting) =
+            (self.resumes(goal), self.suspension(goal), self.extras.make().scripting.make());
         if let Some(place) = suspension {
-            extras.methods = extras.suspended.remove(place).methods;
+            scripting.methods = scripting.suspended.remove(place).methods;
         }
-        let has_moved = is_resumed && extras.methods.has_moved;
+        let has_moved = is_resumed && scripting.methods.has_moved;
         let Context { engine, scratch, searcher, inquiry, .. } = context;
-        extras.methods.take(engine, searcher, is_resumed);
+        scripting.methods.take(engine, searcher, is_resumed);
         match keeps_action {
             true => self.executor.before_action(engine, &inquiry.real, &mut scratch.settled),
             false => inquiry.real.clone_into(&mut scratch.settled),
         }
-        extras.methods.choices.watch(engine, &extras.methods.outline, &scratch.settled);
+        scripting.methods.choices.watch(engine, &scripting.methods.outline, &scratch.settled);
         if keeps_action && has_moved {
-            extras.methods.pass_action(&context.engine.tables.hierarchy(), core::iter::empty());
+            scripting.methods.pass_action(&context.engine.tables.hierarchy(), core::iter::empty());
         }
         // With no action left, the next thought finds it finished.
         context.scratch.is_volatile |= context.scratch.found.is_empty() && (!keeps_action || has_moved);

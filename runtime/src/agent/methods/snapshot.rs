@@ -1,12 +1,15 @@
 //! The open methods in terms that mean the same when tables are numbered anew.
 
-use super::{Methods, Suspended, SuspendedSnapshots};
+use super::{Methods, Scripting, Suspended};
 use crate::agent::{RawAgent, RawAim};
 use crate::level::{Generations, RawInstance, slot_of};
 use crate::search::Place;
 use alloc::{vec, vec::Vec};
 use bitplan_tables::model::{FactId, Value};
 use bitplan_tables::{Facts, Hierarchy, MethodId, Step, Tables, TaskId};
+
+/// The goals with `do:` that were interrupted, each with its utility then.
+pub(crate) type SuspendedSnapshots = Vec<(RawAim, f32, MethodsSnapshot)>;
 
 pub(crate) struct MethodsSnapshot {
     /// From the goal inward.
@@ -28,12 +31,19 @@ pub(crate) struct OpenMethod {
 }
 
 impl RawAgent {
+    pub(super) fn relocate_methods(&mut self, old: Tables<'_>, new: Tables<'_>) {
+        let (current, suspended) = (self.snapshot_methods(old), self.snapshot_suspended(old));
+        *self.extras.make().scripting.make() = Scripting::default();
+        self.goals.is_under_way = false;
+        self.restore_methods(current, suspended, new);
+    }
+
     pub(in crate::agent) fn snapshot_methods(&self, tables: Tables<'_>) -> Option<MethodsSnapshot> {
         Some(self.methods()?.snapshot(tables, self.executor.ongoing().is_some(), &self.generations))
     }
 
     pub(in crate::agent) fn snapshot_suspended(&self, tables: Tables<'_>) -> SuspendedSnapshots {
-        let suspended = self.extras.get().into_iter().flat_map(|extras| &extras.suspended);
+        let suspended = self.scripting().into_iter().flat_map(|scripting| &scripting.suspended);
         suspended
             .map(|one| {
                 (one.goal.clone(), one.utility, one.methods.snapshot(tables, false, &self.generations))
@@ -62,12 +72,12 @@ impl RawAgent {
             let methods =
                 current.map(|snapshot| Methods::restore(&snapshot, tables, task)).unwrap_or_default();
             self.goals.is_under_way = !methods.walk.path.is_empty();
-            self.extras.make().methods = methods;
+            self.extras.make().scripting.make().methods = methods;
         }
         for (goal, utility, snapshot) in suspended {
             let methods = script(&goal).map(|task| Methods::restore(&snapshot, tables, task));
             if let Some(methods) = methods.filter(|methods| !methods.walk.path.is_empty()) {
-                self.extras.make().suspended.push(Suspended { goal, utility, methods });
+                self.extras.make().scripting.make().suspended.push(Suspended { goal, utility, methods });
             }
         }
     }

@@ -1,16 +1,15 @@
 //! Makes a plan that a search has found the agent's, if it still works and the agent can have what it needs.
 
 use crate::agent::decision::Standing;
-use crate::agent::executor::{PRUNING_EFFORT, first_breach, is_supply};
+use crate::agent::executor::{PRUNING_EFFORT, is_supply};
 use crate::agent::review::is_clearly_cheaper;
 use crate::agent::rules::Shuffler;
 use crate::agent::teamwork::Admission;
-use crate::agent::{Context, Course, RawAgent, RawAim, Scratch, Setback, Signal, Stance, clear_mask};
+use crate::agent::{Context, Course, RawAgent, RawAim, Scratch, Setback, Signal, Stance, clear_mask, refill};
 use crate::effort;
 use crate::engine::Reads;
 use crate::random::combine;
 use crate::simulator::Span;
-use alloc::borrow::ToOwned;
 use bitplan_tables::{OperatorId, ones};
 
 /// What has become of a plan that a search found.
@@ -46,10 +45,12 @@ impl RawAgent {
             return Verdict::Outdated;
         };
         if !follows_action || !self.executor.project(engine, state, &mut scratch.projected) {
-            (**state).clone_into(&mut scratch.projected);
+            refill(&mut scratch.projected, state);
         }
         let Scratch { kept, projected, found, simulator, .. } = &mut **scratch;
-        if let Some(place) = first_breach(engine, kept, projected, found, &mut simulator.replay) {
+        if let Some(place) =
+            context.schema.first_breach(engine, kept, projected, found, &mut simulator.replay)
+        {
             // A guarded search has started from a state with claimed changes, which have yet to happen.
             if core::mem::replace(&mut inquiry.attempt.is_guarded, true) {
                 inquiry.attempt.closed.push(found[place]);
@@ -112,19 +113,19 @@ impl RawAgent {
         // More or less of a supply makes no step needless, unless the goal reads it.
         let may_have_needless_steps = has_goal_moved
             || follows_action
-            || !changed_bits(state, &inquiry.real, spare_mask).all(|bit| is_supply(engine.tables, bit));
+            || !changed_bits(state, &inquiry.real, spare_mask).all(|bit| is_supply(engine, bit));
         if is_unchanged && (!follows_action || self.executor.ongoing().is_some()) {
             return Some(follows_action);
         }
         if !follows_action || !self.executor.project(engine, state, projected) {
-            (**state).clone_into(projected);
+            refill(projected, state);
         }
         if let Some(society) = society {
             society.settle(engine, Stance { arrival: u64::MAX, ..inquiry.attempt.stance }, projected);
         }
         let span = Span { from: projected, target };
         simulator.reaches(engine, span, found).then(|| {
-            found.clone_from(&simulator.taken);
+            refill(found, &simulator.taken);
             if may_have_needless_steps
                 && !inquiry.target.is_guarded()
                 && target.objective(engine.tables).is_none()
@@ -197,11 +198,10 @@ impl RawAgent {
 
     pub(super) fn restart_review(&mut self, context: &mut Context<'_>) {
         let Some(period) = self.rules().reconsider_every else { return };
-        let Context { engine, scratch, state, schema, .. } = context;
+        let Context { engine, scratch, state, schema, goals, .. } = context;
         self.executor.project(engine, state, &mut scratch.projected);
         engine.effort += effort::thought::REVIEW_PER_WORD * state.len() as u64;
-        let hash =
-            scratch.relevant.hash(&engine.tables.goals(), self.goal_declaration(schema), &scratch.projected);
+        let hash = scratch.relevant.hash(goals, self.goal_declaration(schema), &scratch.projected);
         self.review.restart(period, hash);
     }
 }

@@ -1,12 +1,8 @@
 //! Puts a goal aside, with the reason and with what that rests on.
 
 use super::Sought;
-use crate::agent::executor::first_breach;
-use crate::agent::{
-    Context, Hiring, RawAgent, RawAim, Scratch, Setback, Signal, Stance, clear_mask, crew_size,
-};
+use crate::agent::{Context, Hiring, RawAgent, RawAim, Scratch, Setback, Signal, Stance, clear_mask, refill};
 use crate::engine::Reads;
-use alloc::borrow::ToOwned;
 
 impl RawAgent {
     /// A plan that exists without bans, claims and kept goals shows that they alone block the goal.
@@ -31,11 +27,15 @@ impl RawAgent {
             }
             inquiry.evidence.watch.set(spare_mask, &simulator.replay.state);
             Setback::Banned
-        } else if first_breach(engine, &inquiry.kept, state, found, &mut simulator.replay).is_some() {
+        } else if context
+            .schema
+            .first_breach(engine, &inquiry.kept, state, found, &mut simulator.replay)
+            .is_some()
+        {
             Setback::Kept
         } else if society.is_some() {
             Setback::Claimed
-        } else if found.iter().any(|step| crew_size(engine.tables, *step) > 0) {
+        } else if context.schema.teamwork.is_some_and(|rules| (rules.takes_crew)(engine.tables, found)) {
             Setback::NoCrew
         } else if inquiry.kept.is_empty() {
             Setback::Banned
@@ -76,7 +76,7 @@ impl RawAgent {
         record.left = (!setback.is_final() || inquiry.reads_hook).then_some(delay);
         record.utility = inquiry.attempt.stance.utility;
         record.survives_action = false;
-        record.kept.clone_from(&inquiry.kept);
+        refill(&mut record.kept, &inquiry.kept);
         record.fingerprint = None;
         if let Some(society) =
             society.as_ref().filter(|_| setback.is_blocked() && inquiry.attempt.is_entangled())
@@ -84,7 +84,7 @@ impl RawAgent {
             // The search may have started from an extreme, so its evidence says only which bits matter.
             clear_mask(&mut scratch.spare_mask, state.len());
             record.evidence.mark(&mut scratch.spare_mask);
-            (**state).clone_into(&mut scratch.settled);
+            refill(&mut scratch.settled, state);
             society.settle(
                 engine,
                 Stance { arrival: u64::MAX, ..inquiry.attempt.stance },

@@ -7,9 +7,8 @@ mod failure;
 mod problem;
 
 use super::inquiry::{Inquiry, Question};
-use super::{Context, Hiring, RawAgent, RawAim, Setback};
+use super::{Context, Hiring, RawAgent, RawAim, Setback, refill};
 use adoption::Verdict;
-use alloc::borrow::ToOwned;
 
 /// After so many plans that it could not have, it waits for the claims in its way to change.
 const MOST_REFUSALS: u32 = 8;
@@ -148,7 +147,7 @@ impl RawAgent {
             mandate.overrun += work.saturating_sub(mandate.allowance);
             mandate.allowance = mandate.allowance.saturating_sub(work);
         }
-        searcher.best().operators.clone_into(&mut scratch.found);
+        refill(&mut scratch.found, searcher.best().operators);
         inquiry.result()
     }
 }

@@ -1,12 +1,10 @@
 //! Sets a search up: where it starts, and what it may not use.
 
 use crate::agent::inquiry::{Inquiry, Question};
-use crate::agent::{Context, RawAgent, RawAim};
+use crate::agent::{Context, RawAgent, RawAim, refill};
 use crate::effort;
-use crate::engine::Engine;
 use crate::search::Search;
-use alloc::{borrow::ToOwned, vec::Vec};
-use bitplan_tables::{Effect, Literal, OperatorId, TRUE};
+use bitplan_tables::OperatorId;
 
 impl RawAgent {
     pub(super) fn begin(&mut self, context: &mut Context<'_>, goal: &RawAim, question: Question) {
@@ -34,7 +32,7 @@ impl RawAgent {
             inquiry.target.clone_from(&scratch.target);
             inquiry.target.kept.clone_from(&inquiry.problem.kept);
             inquiry.target.gate.copy_from(&inquiry.problem.gate);
-            inquiry.restart();
+            inquiry.restart(schema);
             let mut settings = (schema.link)(context.settings);
             if self.rules().search.is_some() {
                 settings.optimizer = self.rules().optimizer;
@@ -69,8 +67,8 @@ impl RawAgent {
         next.kept.clear();
         next.gate.clear();
         next.restrictions.forbidden.extend(self.rules().forbidden.ones().map(|verb| rows.of(verb as u32)));
-        (**state).clone_into(real);
-        (**state).clone_into(&mut next.start);
+        refill(real, state);
+        refill(&mut next.start, state);
         if question == Question::Blocker {
             *follows_action = false;
             next.wants_evidence = true;
@@ -79,14 +77,18 @@ impl RawAgent {
         *follows_action = may_follow_action
             && self.executor.is_past_its_start(engine, state, &mut scratch.spare_mask)
             && self.executor.project(engine, state, &mut next.start);
-        kept.clone_from(&scratch.kept);
+        refill(kept, &scratch.kept);
         if attempt.is_guarded {
-            next.kept.clone_from(kept);
+            refill(&mut next.kept, kept);
         }
-        set_aside.clone_from(&attempt.closed);
-        kept.iter().for_each(|row| list_undoers(engine, *row, set_aside));
+        refill(set_aside, &attempt.closed);
+        if let Some(rules) = context.schema.keeping {
+            kept.iter().for_each(|row| (rules.list_undoers)(engine, *row, set_aside));
+        }
         next.restrictions.closed.extend(&*set_aside);
-        next.restrictions.closed.extend(self.banned_operators(&rows).flatten().map(OperatorId));
+        for operators in self.banned_operators(&rows) {
+            next.restrictions.closed.extend(operators.map(OperatorId));
+        }
         if let Some(society) = society {
             society.prepare(engine, state, attempt, &scratch.target, &mut next.start, &mut next.restrictions);
         }
@@ -96,25 +98,5 @@ impl RawAgent {
             (rules.restrict)(self, context);
         }
         context.inquiry.next.restrictions.sort();
-    }
-}
-
-/// Adds the operators that are sure to make a literal of a goal false.
-fn list_undoers(engine: &mut Engine<'_>, goal: u32, undoers: &mut Vec<OperatorId>) {
-    let indexes = engine.tables.indexes();
-    for literal in engine.tables.goals().literals.get(goal).map(Literal) {
-        for operator in indexes.writers.get(indexes.list_of_literal(literal.negated())).map(OperatorId) {
-            engine.effort += effort::thought::UNDOER;
-            let effects = engine.operators.get(operator).effects();
-            let undoes = |effect| match effect {
-                Effect::Set(TRUE, set) => set == literal.negated(),
-                Effect::Clear(TRUE, bits) => literal.value() && bits.contains(literal.bit()),
-                Effect::Set(..) | Effect::Clear(..) | Effect::Store(..) => false,
-            };
-            let restores = |effect| matches!(effect, Effect::Set(_, set) if set == literal);
-            if effects.clone().any(undoes) && !effects.clone().any(restores) {
-                undoers.push(operator);
-            }
-        }
     }
 }

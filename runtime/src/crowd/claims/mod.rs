@@ -89,17 +89,16 @@ enum Right {
 }
 
 impl Ledger {
-    pub fn new(tables: Tables<'_>, own_mask: &[u64]) -> Self {
-        let mut ledger = Self::default();
-        ledger.index(tables, own_mask);
-        ledger
-    }
-
-    /// Reads the tables. Lines outlive a new grounding, since objects keep their ids.
-    pub(super) fn index(&mut self, tables: Tables<'_>, own_mask: &[u64]) {
-        let (claims, facts, names) = (tables.claims(), tables.facts(), tables.names());
+    fn index(&mut self, tables: Tables<'_>, own_mask: &[u64]) {
+        let (claims, facts) = (tables.claims(), tables.facts());
         self.users = Users::new(tables, own_mask);
         self.holding_facts = claims.facts.iter().flat_map(|fact| facts.rows.of(fact)).collect();
+    }
+
+    /// Lines outlive a new grounding, since objects keep their ids.
+    #[cfg(feature = "load")]
+    pub(super) fn relocate(&mut self, tables: Tables<'_>) {
+        let names = crate::level::names_of(tables);
         self.places.retain(|object, _| names.name_of(*object).is_some());
         self.lines.retain(|object, _| names.name_of(*object).is_some());
         self.amounts.clear();
@@ -109,10 +108,10 @@ impl Ledger {
         }
         self.removed.retain(|object| names.name_of(*object).is_some());
         self.doom(tables, &[]);
-        self.has_changed = true;
     }
 
     /// Closes the operators that name these objects, until the level is ground without them.
+    #[cfg(any(feature = "load", feature = "serde"))]
     pub(super) fn doom(&mut self, tables: Tables<'_>, objects: &[u32]) {
         self.removed.extend(objects);
         self.doomed.clear();
@@ -176,7 +175,7 @@ impl Ledger {
     }
 
     /// Ends all of a member's claims.
-    pub(super) fn withdraw(&mut self, slot: usize) {
+    fn withdraw(&mut self, slot: usize) {
         self.enter(slot, &Replay::default(), 0.0);
     }
 }

@@ -72,7 +72,7 @@ impl<'a> View<'a> {
     ///
     /// Claims on those numbers are not taken over. They work toward the same end, or against it, and are no supply.
     fn mark_target(&mut self, engine: &mut Engine<'_>, target: &Target, words: usize) {
-        clear_mask(&mut self.replay.mask, words);
+        clear_mask(&mut self.replay.make().mask, words);
         Reads(engine, &mut self.replay.mask).target(target);
     }
 

@@ -110,7 +110,7 @@ impl<'a> View<'a> {
         if writes.is_empty() {
             return false;
         }
-        let later = &mut self.replay.later;
+        let later = &mut self.replay.make().later;
         if !core::mem::replace(&mut self.is_synced, true) {
             state.clone_into(later);
         }
@@ -166,7 +166,7 @@ impl<'a> View<'a> {
         attempt: &mut Attempt,
     ) -> bool {
         let ledger = self.ledger;
-        self.replay.run(engine, ledger, self.own_mask, self.slot, course);
+        self.replay.make().run(engine, ledger, self.own_mask, self.slot, course);
         for place in 0..self.replay.holds.len() {
             let (object, Some(operator), hold @ Hold { is_running: false, .. }) = self.replay.holds[place]
             else {

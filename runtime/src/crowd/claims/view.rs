@@ -5,6 +5,7 @@
 use super::{Eviction, Ledger, Replay};
 use crate::agent::{Attempt, Course, Restrictions, Society, Stance};
 use crate::engine::{Engine, Target};
+use crate::lazy::Lazy;
 use bitplan_tables::{FieldId, OperatorId};
 use smallvec::SmallVec;
 
@@ -14,7 +15,7 @@ pub(in crate::crowd) struct View<'a> {
     job_holders: &'a [Option<usize>],
     pub(super) own_mask: &'a [u64],
     pub(super) slot: usize,
-    pub(super) replay: &'a mut Replay,
+    pub(super) replay: &'a mut Lazy<Replay>,
     /// The replay's `later` is the real state.
     pub(super) is_synced: bool,
     /// Those whose claims on numbers the member's new plan takes over.
@@ -27,7 +28,7 @@ impl<'a> View<'a> {
         job_holders: &'a [Option<usize>],
         own_mask: &'a [u64],
         slot: usize,
-        replay: &'a mut Replay,
+        replay: &'a mut Lazy<Replay>,
     ) -> Self {
         Self { ledger, job_holders, own_mask, slot, replay, is_synced: false, evictions: SmallVec::new() }
     }
@@ -59,7 +60,7 @@ impl Society for View<'_> {
     }
 
     fn is_claimed(&self, field: FieldId) -> bool {
-        self.ledger.amounts.get(&field).is_some()
+        self.ledger.claims.is_some_and(|claims| (claims.is_claimed)(self.ledger, field))
     }
 
     fn fingerprint(&self, engine: &mut Engine<'_>, state: &[u64], mask: &[u64]) -> u64 {

@@ -13,7 +13,7 @@ pub(super) struct Appraiser<'a, 'e> {
 impl<'a, 'e> Appraiser<'a, 'e> {
     pub fn new(agent: &'a RawAgent, context: &'a mut Context<'e>) -> Self {
         let removed = context.society.as_ref().map_or(&[][..], |society| society.removed());
-        let scorer = Scorer::new(&mut context.engine, context.state, None);
+        let scorer = Scorer::new(&mut context.engine, &context.goals, context.state, None);
         Self { agent, scorer, schema: context.schema, removed }
     }
 
@@ -21,7 +21,7 @@ impl<'a, 'e> Appraiser<'a, 'e> {
     fn given(&self, row: u32) -> Option<f32> {
         let is_it = |listed: &&Listed| {
             listed.goal.is_current(self.agent.generations())
-                && listed.goal.row(&self.scorer.goals, self.schema) == Some(row)
+                && listed.goal.row(self.scorer.goals, self.schema) == Some(row)
         };
         self.agent.listed().iter().find(is_it)?.utility
     }
@@ -29,8 +29,7 @@ impl<'a, 'e> Appraiser<'a, 'e> {
     /// What an open job is worth, if the agent would take it up. The board has tested the parts that are `common`.
     pub fn weigh(&mut self, row: u32, common: Common) -> Option<f32> {
         let scorer = &mut self.scorer;
-        let is_gone = !self.removed.is_empty()
-            && scorer.goals.rows.get(row).1.any(|object| self.removed.contains(&object));
+        let is_gone = !self.removed.is_empty() && scorer.names_any(row, self.removed);
         let counts = !is_gone
             && (common.invariant || scorer.lasts(row))
             && (common.want || !scorer.is_met(row))

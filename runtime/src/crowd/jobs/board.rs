@@ -1,11 +1,11 @@
 //! Which jobs are open, and who has each. A job is named by its row of the goals.
 
-use super::Barriers;
+use super::{Barriers, Matcher, Surveyor};
 use crate::agent::{NoHooks, RawAim, Schema, Scorer};
 use crate::crowd::beliefs::Beliefs;
 use crate::engine::{Engine, mark};
-use crate::level::Generations;
-use crate::sort::sort;
+use crate::level::{Generations, goals_of};
+use crate::sort::{sort, sort_and_dedup};
 use alloc::{collections::VecDeque, vec, vec::Vec};
 use bitplan_tables::{Input, Literal, NodeId, Tables};
 use fixedbitset::FixedBitSet;
@@ -13,6 +13,8 @@ use fixedbitset::FixedBitSet;
 pub(crate) struct Board {
     pub postings: Postings,
     pub barriers: Barriers,
+    pub(in crate::crowd) matcher: Matcher,
+    pub(in crate::crowd) surveyor: Surveyor,
 }
 
 pub(crate) struct Postings {
@@ -47,8 +49,8 @@ impl Common {
 
 impl Board {
     pub fn new(tables: Tables<'_>, schema: &Schema, beliefs: &Beliefs) -> Self {
-        let (goals, own_mask) = (tables.goals(), beliefs.own_mask());
-        let rows = if schema.jobs.is_empty() { 0 } else { goals.rows.count() as usize };
+        let (goals, own_mask) = (goals_of(tables), beliefs.own_mask());
+        let rows = goals.rows.count() as usize;
         let mut postings = Postings {
             jobs: vec![None; rows],
             holders: vec![None; rows],
@@ -87,7 +89,8 @@ impl Board {
             postings.jobs[row as usize] = Some((RawAim::OfLevel, common));
         }
         sort(&mut postings.readers);
-        Self { postings, barriers: Barriers::new(rows, own_mask, &own_reads) }
+        let barriers = Barriers::new(rows, own_mask, &own_reads);
+        Self { postings, barriers, matcher: Matcher::default(), surveyor: Surveyor::default() }
     }
 }
 
@@ -135,14 +138,13 @@ impl Postings {
             );
         }
         if !changed.is_empty() {
-            sort(&mut changed);
-            changed.dedup();
-            let hooks = &mut NoHooks;
+            sort_and_dedup(&mut changed);
+            let (hooks, goals) = (&mut NoHooks, goals_of(tables));
             let engine = &mut Engine::new(tables, hooks, None);
-            let scorer = &mut Scorer::new(engine, beliefs.shared(), None);
+            let scorer = &mut Scorer::new(engine, &goals, beliefs.shared(), None);
             for row in changed.drain(..) {
                 let Some((goal, common)) = &mut self.jobs[row as usize] else { continue };
-                *goal = RawAim::at(&scorer.goals, row, schema, generations);
+                *goal = RawAim::at(&goals, row, schema, generations);
                 let is_over = common.invariant && !scorer.lasts(row)
                     || common.want && scorer.is_met(row)
                     || common.trigger && !scorer.is_triggered(row);
@@ -200,6 +202,7 @@ mod images {
             holders.write(image);
             (pending.clone(), open.clone(), news.clone()).write(image);
             (*revision, *is_new).write(image);
+            self.matcher.write(image);
             self.barriers.write_image(image);
         }
 
@@ -212,6 +215,7 @@ mod images {
             }
             (postings.pending, postings.open, postings.news) = Image::read(image)?;
             (postings.revision, postings.is_new) = Image::read(image)?;
+            self.matcher = Image::read(image)?;
             self.barriers.read_image(image)
         }
     }

@@ -17,28 +17,77 @@ pub(super) use matcher::Matcher;
 pub(super) use seeker::{Seeker, is_content};
 pub(super) use survey::Surveyor;
 
-use super::{Member, RawCrowd};
-use crate::agent::{Context, NoHooks, RawAgent, RawAim, Setback, SwitchCause};
+use super::turn::Turn;
+use super::{Games, Member, RawCrowd};
+use crate::agent::{Context, Need, NoHooks, RawAgent, RawAim, Setback, SwitchCause};
+use crate::engine::Game;
+use crate::lazy::Lazy;
 use alloc::vec::Vec;
+use barriers::BarrierSet;
 
 /// The way into the code that weighs jobs. Only a domain that has some names it, so other games do not link it.
 #[allow(clippy::type_complexity, reason = "these are the signatures of the methods")]
 pub(crate) struct Jobs {
+    pub(super) open_board: fn(&mut RawCrowd),
+    pub(super) notice: fn(&mut RawCrowd) -> BarrierSet,
+    note_job: fn(&mut RawCrowd, usize),
     pub(super) survey:
         fn(&mut Surveyor, &mut Seeker, &mut RawAgent, &mut Context<'_>, &Postings, &mut Barriers),
     pub(super) best_offer: fn(&mut Seeker, &RawAgent, &mut Context<'_>, &Postings) -> Option<(f32, u32)>,
+    pub(super) place_bid: fn(&mut RawCrowd, usize, (f32, u32), bool),
+    pub(super) review_award: fn(&mut RawCrowd, usize, Turn, Option<Need>),
+    pub(super) review_bid: fn(&mut RawCrowd, usize, Turn, Option<Need>, Option<(f32, u32)>, &mut dyn Game),
+    pub(super) award_job: fn(&mut RawCrowd, &mut dyn Games),
+    pub(super) retract: fn(&mut RawCrowd, usize),
 }
 
 impl Jobs {
-    pub const LINKED: Self = Self { survey: Surveyor::survey, best_offer: Seeker::best_offer };
+    pub const LINKED: Self = Self {
+        open_board: RawCrowd::open_board,
+        notice: RawCrowd::notice_jobs,
+        note_job: RawCrowd::enter_job,
+        survey: Surveyor::survey,
+        best_offer: Seeker::best_offer,
+        place_bid: RawCrowd::place_bid,
+        review_award: RawCrowd::review_award,
+        review_bid: RawCrowd::review_bid,
+        award_job: RawCrowd::award_job,
+        retract: RawCrowd::retract,
+    };
 }
 
 impl RawCrowd {
+    fn open_board(&mut self) {
+        self.board = Lazy::new(Board::new(self.level.tables(), &self.schema, &self.beliefs));
+    }
+
+    pub(super) fn refresh_postings(&mut self) {
+        if let Some(board) = self.board.get_mut() {
+            board.postings.refresh(self.level.tables(), &self.schema, &self.generations, &self.beliefs);
+        }
+    }
+
+    /// Begins a tick, and gives the barriers that may have fallen.
+    fn notice_jobs(&mut self) -> BarrierSet {
+        self.board.surveyor.begin_tick();
+        self.refresh_postings();
+        let has_changes = !self.beliefs.changed_words().is_empty();
+        self.board.barriers.take_disturbed(has_changes.then_some(self.beliefs.changes()))
+    }
+
+    /// For each row of the goals, who has that job. It is empty in a domain without jobs.
+    pub fn job_holders(&self) -> &[Option<usize>] {
+        self.board.get().map_or(&[], |board| &board.postings.holders)
+    }
+
     /// Brings the board in line with a member's goal.
     pub(super) fn note_job(&mut self, slot: usize) {
-        if self.schema.jobs.is_empty() {
-            return;
+        if let Some(jobs) = self.jobs {
+            (jobs.note_job)(self, slot);
         }
+    }
+
+    fn enter_job(&mut self, slot: usize) {
         let crew = self.crew_of(slot);
         let member = &mut self.members[slot];
         let goal = member.agent.goal().filter(|goal| goal.is_current(&self.generations));
@@ -86,12 +135,5 @@ impl RawCrowd {
             Surveyor::default().setbacks(agent, context, &board.postings, &board.barriers)
         });
         rows.into_iter().filter_map(|(row, setback)| Some((board.postings.goal(row)?, setback))).collect()
-    }
-
-    /// Frees the job that a member was awarded and has yet to plan for. With `is_news`, others may have passed it over.
-    pub(super) fn release_award(&mut self, slot: usize, is_news: bool) {
-        if let Some(row) = self.members[slot].seeker.awarded.take() {
-            self.board.postings.release(row, is_news);
-        }
     }
 }

@@ -33,8 +33,9 @@ impl Surveyor {
         let has_tried =
             agent.records().iter().any(|record| record.setback.is_blocked() && is_job(&record.goal));
         let mut proofs = [Proof::default(), Proof::default()];
-        for refuter in &mut context.scratch.refuters {
+        for refuter in context.scratch.refuters.make() {
             refuter.begin();
+            refuter.counting = context.schema.counting;
             // While no job has been beyond anybody, a long look for a proof is nearly always in vain.
             refuter.is_hasty = barriers.is_empty() && agent.records().is_empty();
         }
@@ -120,7 +121,7 @@ impl Surveyor {
             let Context { engine, scratch, state, .. } = context;
             let state = if is_restricted == 1 { &scratch.settled } else { *state };
             let mut evidence = Evidence::default();
-            scratch.refuters[is_restricted].conclude(engine, state, &mut evidence);
+            scratch.refuters.make()[is_restricted].conclude(engine, state, &mut evidence);
             seeker.barriers |= barriers.add(engine, evidence, &jobs, &mut scratch.spare_mask);
         }
     }
@@ -133,7 +134,7 @@ struct Proof(Vec<u32>);
 impl Proof {
     /// The rows of the declarations that its jobs are of, and of those between.
     fn kin(&self, context: &Context<'_>) -> Range<u32> {
-        let rows = context.engine.tables.goals().rows;
+        let rows = context.goals.rows;
         let of = |row: Option<&u32>| row.map_or(0..0, |row| rows.of(rows.get(*row).0));
         of(self.0.iter().min()).start..of(self.0.iter().max()).end
     }
@@ -146,9 +147,8 @@ impl Proof {
         row: u32,
         is_restricted: bool,
     ) -> bool {
-        let Context { engine, scratch, state, society, .. } = context;
-        let (goals, rows, forbidden) =
-            (engine.tables.goals(), engine.operators.rows, &agent.rules().forbidden);
+        let Context { engine, scratch, state, society, goals, .. } = context;
+        let (rows, forbidden) = (engine.operators.rows, &agent.rules().forbidden);
         let closure = &mut |engine: &mut Engine<'_>, operator: OperatorId| {
             if forbidden.ones().any(|verb| rows.of(verb as u32).contains(&operator.0)) {
                 return Closure::Forbidden;
@@ -160,10 +160,14 @@ impl Proof {
                     || agent.is_banned(&rows, operator));
             if is_closed { Closure::Closed } else { Closure::Open }
         };
-        scratch.target.declare(&goals, Some(row));
+        scratch.target.declare(goals, Some(row));
         let from = if is_restricted { &scratch.settled } else { *state };
-        let is_refuted =
-            scratch.refuters[usize::from(is_restricted)].refutes(engine, from, &scratch.target, closure);
+        let is_refuted = scratch.refuters.make()[usize::from(is_restricted)].refutes(
+            engine,
+            from,
+            &scratch.target,
+            closure,
+        );
         if is_refuted {
             self.0.push(row);
         }

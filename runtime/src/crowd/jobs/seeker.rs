@@ -152,7 +152,7 @@ impl Seeker {
     /// Tells the log of one job that is beyond the agent, and not of hundreds.
     pub(super) fn tell_impossible(&mut self, agent: &mut RawAgent, context: &Context<'_>, row: u32) {
         if agent.observer().is_some() && self.told.replace(row) != Some(row) {
-            let goal = RawAim::at(&context.engine.tables.goals(), row, context.schema, agent.generations());
+            let goal = RawAim::at(&context.goals, row, context.schema, agent.generations());
             agent.tell(Signal::PutAside(&goal, Setback::Impossible, &[]));
         }
     }
@@ -164,13 +164,12 @@ pub(in crate::crowd) fn is_content(agent: &RawAgent, utility: f32) -> bool {
 }
 
 fn is_left_to_others(context: &mut Context<'_>, row: u32) -> bool {
-    let goals = context.engine.tables.goals();
-    goals.script(row).is_none()
-        && goals.objective(row).is_none()
-        && context.reads_claimed_number(goals.condition.get(row))
+    context.goals.script(row).is_none()
+        && context.goals.objective(row).is_none()
+        && context.reads_claimed_number(context.goals.condition.get(row))
         && {
             context.settle(Stance::MEEK);
-            context.engine.goal_holds(&goals, row, &context.scratch.settled)
+            context.engine.goal_holds(&context.goals, row, &context.scratch.settled)
         }
 }
 

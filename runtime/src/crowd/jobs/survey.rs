@@ -5,9 +5,10 @@ use super::barriers::Findings;
 use super::board::Common;
 use super::{Barriers, Postings, Seeker};
 use crate::agent::{Context, RawAgent, Scope, Setback};
+use crate::crowd::queue::rank_of;
 use crate::effort;
 use crate::search::UNIT;
-use crate::sort::{sort, sort_by};
+use crate::sort::sort_and_dedup;
 use alloc::vec::Vec;
 use fixedbitset::FixedBitSet;
 
@@ -34,9 +35,9 @@ pub(in crate::crowd) struct Surveyor {
     pub effort_left: u64,
 }
 
-/// Of equal offers, the one in the first row is the better.
-fn is_worse(a: &(f32, u32), b: &(f32, u32)) -> bool {
-    (a.0 + 0.0).total_cmp(&(b.0 + 0.0)).then(b.1.cmp(&a.1)).is_lt()
+/// A number that sorts the best offer last. Of equal offers, the one in the first row is the better.
+fn worth(&(utility, row): &(f32, u32)) -> u64 {
+    !(u64::from(rank_of(utility)) << 32 | u64::from(row))
 }
 
 impl Surveyor {
@@ -63,12 +64,11 @@ impl Surveyor {
         let chosen = if is_whole { &postings.open } else { &self.news };
         self.jobs.clear();
         if agent.scope() == Scope::Listed {
-            let goals = context.engine.tables.goals();
+            let goals = &context.goals;
             let listed = agent.listed().iter().filter(|listed| listed.goal.is_current(agent.generations()));
             let rows = listed.filter_map(|listed| listed.goal.row(&goals, context.schema));
             self.jobs.extend(rows.filter(|row| chosen.contains(*row as usize)));
-            sort(&mut self.jobs);
-            self.jobs.dedup();
+            sort_and_dedup(&mut self.jobs);
         } else {
             chosen.ones().for_each(|row| self.jobs.push(row as u32));
         }
@@ -190,30 +190,23 @@ impl Surveyor {
     /// Brings the best offers to the end, in order. A member remembers no more than those, so the rest are left unsorted.
     pub(super) fn rank_offers(&mut self, context: &mut Context<'_>) {
         // Offers that it has remembered are in order, and news adds few.
-        let sorted = self.offers.windows(2).take_while(|pair| is_worse(&pair[0], &pair[1])).count() + 1;
+        let sorted = self.offers.windows(2).take_while(|pair| worth(&pair[0]) < worth(&pair[1])).count() + 1;
         context.engine.effort += effort::crowd::COMPARE_OFFERS * sorted as u64;
         if self.offers.len() <= sorted + MOST_OFFERS / 2 {
             for index in sorted..self.offers.len() {
-                let place =
-                    self.offers[..index].partition_point(|other| is_worse(other, &self.offers[index]));
+                let own = worth(&self.offers[index]);
+                let place = self.offers[..index].partition_point(|other| worth(other) < own);
                 self.offers[place..=index].rotate_right(1);
                 context.engine.effort += effort::crowd::INSERT_OFFER;
             }
             return;
         }
         let first = self.offers.len().saturating_sub(MOST_OFFERS);
-        let (rest, best) = self.offers.split_at_mut(first);
-        sort_by(best, is_worse);
-        let mut moves = best.len() as u64;
-        for offer in rest {
-            if is_worse(&best[0], offer) {
-                let place = best.partition_point(|other| is_worse(other, offer));
-                core::mem::swap(offer, &mut best[0]);
-                best[..place].rotate_left(1);
-                moves += 1;
-            }
-        }
-        context.engine.effort +=
-            effort::crowd::COMPARE_OFFERS * first as u64 + effort::crowd::INSERT_OFFER * moves;
+        self.offers.select_nth_unstable_by_key(first, worth);
+        let best = &mut self.offers[first..];
+        best.sort_unstable_by_key(worth);
+        // Their comparisons of whole numbers take half of what others do.
+        let comparisons = 2 * first + best.len() * best.len().ilog2() as usize / 2;
+        context.engine.effort += effort::crowd::COMPARE_OFFERS * comparisons as u64;
     }
 }

@@ -1,6 +1,6 @@
 //! A goal of any kind, as an agent keeps it.
 
-use crate::agent::{RawAim, RawClause};
+use crate::agent::{Built, RawAim, RawClause};
 use crate::typed::goal::Wanted;
 use crate::typed::raw::{raw, typed};
 use crate::typed::show::show_value;
@@ -17,11 +17,12 @@ pub struct Aim<D: Domain> {
 }
 
 impl<D: Domain> Aim<D> {
+    #[inline(always)] // A game that builds no goal at run time then has no code for that.
     pub(crate) fn new(wanted: Wanted<'_, D>) -> Self {
         Self::from_raw(match wanted {
             Wanted::Declared(goal) => RawAim::Declared(raw(goal)),
             Wanted::OfLevel => RawAim::OfLevel,
-            Wanted::Clauses(clauses) => RawAim::Built(clauses.into()),
+            Wanted::Clauses(clauses) => RawAim::Built(Built::new(clauses.into())),
         })
     }
 

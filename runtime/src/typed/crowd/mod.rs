@@ -62,6 +62,7 @@ impl<D: Domain> Crowd<D> {
         raw.ledger.claims = const { if D::HAS_CLAIMS { Some(&Claims::LINKED) } else { None } };
         raw.jobs = const { if D::JOBS.is_empty() { None } else { Some(&Jobs::LINKED) } };
         raw.crews = const { if D::HAS_CREWS { Some(&Crews::LINKED) } else { None } };
+        raw.index();
         Self { raw, level: state.level.clone(), orders: Vec::new() }
     }
 

@@ -65,6 +65,7 @@ impl<D: Domain> Crowd<D> {
         if member.agent.level() == Some(&self.raw.level) && *member.agent.generations() == last.generations {
             member.is_touched = true;
             member.agent.set_staked(false);
+            #[cfg(feature = "serde")]
             for object in member.agent.take_game_claims() {
                 self.raw.ledger.stand_at(object);
             }

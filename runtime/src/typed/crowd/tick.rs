@@ -5,11 +5,11 @@ use crate::crowd::{Games, Member, RawCrowd, RawRun};
 use crate::engine::Time;
 use crate::engine::{Engine, Game, Write};
 use crate::level::RawInstance;
+use crate::typed::actions::next_applicable;
 use crate::typed::hooks::TypedGame;
 use crate::typed::raw::typed;
 use crate::{AgentId, AnsweredBy, Domain, Error, ErrorKind, Level, Status};
 use alloc::format;
-use bitplan_tables::OperatorId;
 use core::{marker::PhantomData, time::Duration};
 use smallvec::SmallVec;
 
@@ -120,6 +120,7 @@ impl<D: Domain> Crowd<D> {
 }
 
 /// The member whose run this is, if that has not ended.
+#[inline(never)]
 fn runner(crowd: &mut RawCrowd, id: AgentId, number: u32) -> Option<&mut Member> {
     crowd
         .members
@@ -165,15 +166,16 @@ fn write_effects(
     for actor in mates.iter().copied().filter(|mate| *mate != slot).chain([slot]) {
         beliefs.load(&members[actor].own);
         // The operator with which it began comes first, since that is the one for the time at which it did.
-        let rows = action.rows(&engine.operators.rows).map(OperatorId);
-        let mut operators = members[actor].agent.executor().ongoing_operator().into_iter().chain(rows);
-        let operator = operators.find(|operator| engine.applicable(*operator, beliefs.shared()))?;
+        let mut first = members[actor].agent.executor().ongoing_operator().map_or(0..0, |id| id.0..id.0 + 1);
+        let mut rest = action.rows(&engine.operators.rows);
+        let operator = next_applicable(engine, &mut first, beliefs.shared())
+            .or_else(|| next_applicable(engine, &mut rest, beliefs.shared()))?;
         engine.writes(operator, beliefs.shared(), &mut |word, mask, bits| {
             let mask = if actor == slot { mask } else { mask & beliefs.own_mask()[word] };
             writes.push((actor, (word, mask, bits & mask)));
         });
     }
-    for (actor, (word, mask, bits)) in writes {
+    for &(actor, (word, mask, bits)) in &writes {
         beliefs.write(Some(&mut members[actor].own), word, mask, bits);
     }
     Some(())

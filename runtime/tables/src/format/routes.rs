@@ -101,8 +101,9 @@ impl<'a> Routes<'a> {
     /// The spot of a state. A game can set the position to what is no spot.
     pub fn spot_of(&self, state: &[u64]) -> Option<u32> {
         let words = (self.first_word..self.end_word).map(|index| (state[index as usize], index));
-        let bits = words
-            .flat_map(|(word, index)| ones(word & self.position.word(index)).map(move |bit| 64 * index + bit));
+        let bits = words.flat_map(|(word, index)| {
+            ones(word & self.position.word(index)).map(move |bit| 64 * index + bit)
+        });
         // The lowest bit settles most comparisons, and is found only once.
         let lowest = bits.clone().next();
         let order = |spot| {

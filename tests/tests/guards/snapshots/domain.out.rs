@@ -20,6 +20,7 @@ pub mod heist {
         const MODEL: &'static [u8] = b"";
         const FINGERPRINT: u64 = 0;
         const STRATEGY: ::bitplan::__private::Strategy = ::bitplan::__private::Strategy::NUMBERS;
+        const HAS_NUMBERS: bool = true;
     }
     ///bitplan's `State` for this domain.
     pub type State = ::bitplan::State<Domain>;

@@ -16,6 +16,7 @@ use super::Evidence;
 use crate::agent::clear_mask;
 use crate::effort;
 use crate::engine::{Engine, Reads, Target};
+use crate::sort::sort_and_dedup;
 use alloc::vec::Vec;
 use bitplan_tables::model::{Arithmetic, Comparison};
 use bitplan_tables::{
@@ -80,6 +81,17 @@ pub(crate) struct Refuter {
     bill: counts::Bill,
     /// It gives up soon, and counts no supplies.
     pub is_hasty: bool,
+    pub counting: Option<&'static Counting>,
+}
+
+/// The way into the arguments about numbers. Only a domain that has some names it, so other games do not link it.
+pub(crate) struct Counting {
+    never_moves: fn(&mut Refuter, &mut Case<'_, '_>, NodeId, FieldId) -> bool,
+    falls_short: fn(&mut Refuter, &mut Case<'_, '_>, NodeId) -> bool,
+}
+
+impl Counting {
+    pub const LINKED: Self = Self { never_moves: Refuter::never_moves, falls_short: Refuter::falls_short };
 }
 
 /// What is to be refuted in which state.
@@ -177,10 +189,8 @@ impl Refuter {
         clear_mask(&mut self.mask, state.len());
         evidence.conditions.iter().for_each(|node| Reads(engine, &mut self.mask).node(*node));
         evidence.inputs.set(&self.mask, state);
-        crate::sort::sort(&mut evidence.verbs);
-        evidence.verbs.dedup();
-        crate::sort::sort(&mut evidence.closed);
-        evidence.closed.dedup();
+        sort_and_dedup(&mut evidence.verbs);
+        sort_and_dedup(&mut evidence.closed);
         engine.effort += effort::evidence::REFUTE_CONDITION * self.premises.len() as u64
             + effort::evidence::CONCLUDE_PER_WORD * state.len() as u64;
     }
@@ -299,7 +309,9 @@ impl Refuter {
                 let before = this.premises.len();
                 this.is_frozen(case, id) || {
                     this.take_back(before);
-                    !this.is_hasty && case.engine.effort < case.end && this.falls_short(case, id)
+                    !this.is_hasty
+                        && case.engine.effort < case.end
+                        && this.counting.is_some_and(|counting| (counting.falls_short)(this, case, id))
                 }
             }),
         }
@@ -317,8 +329,7 @@ impl Refuter {
                 }
                 Input::Literal(literal) => self.never_literal(case, literal),
                 Input::Field(field) => {
-                    let wanted = Trend::that_helps(&case.engine.expressions, id, field);
-                    self.never_moves(case, field, wanted)
+                    self.counting.is_some_and(|counting| (counting.never_moves)(self, case, id, field))
                 }
                 Input::Hook => false,
             });
@@ -326,7 +337,9 @@ impl Refuter {
         is_frozen
     }
 
-    fn never_moves(&mut self, case: &mut Case<'_, '_>, field: FieldId, wanted: Trend) -> bool {
+    /// Whether a field never moves in a way that helps a condition.
+    fn never_moves(&mut self, case: &mut Case<'_, '_>, condition: NodeId, field: FieldId) -> bool {
+        let wanted = Trend::that_helps(&case.engine.expressions, condition, field);
         let is_only_used_up = case.indexes.portions.get(field.0) > 0;
         if is_only_used_up && !wanted.down {
             return true;

@@ -1,6 +1,6 @@
 //! Holds the refuter's proofs against a search of all states, from random states and with random operators closed.
 
-use super::{Closure, Refuter};
+use super::{Closure, Counting, Refuter};
 use crate::agent::{Evidence, NoHooks};
 use crate::engine::{Engine, Target};
 use crate::random::below;
@@ -85,8 +85,11 @@ fn a_refuted_goal_has_no_plan_wherever_the_evidence_holds() {
     let engine = &mut Engine::new(level.storage.tables(), hooks, None);
     let (goals, rows) = (engine.tables.goals(), engine.operators.rows);
     let all: Vec<OperatorId> = engine.operators.ids().collect();
-    let (mut refuter, mut target, mut evidence) =
-        (Refuter::default(), Target::default(), Evidence::default());
+    let (mut refuter, mut target, mut evidence) = (
+        Refuter { counting: Some(&Counting::LINKED), ..Refuter::default() },
+        Target::default(),
+        Evidence::default(),
+    );
     let (mut proofs, mut impossible, mut carried) = (vec![0; goals.rows.count() as usize], 0, 0);
     for case in 0..600 {
         let (mut state, seed) = (level.initial_state(), &mut (case + 1));
