@@ -106,6 +106,7 @@ prices! {
         usize: PASS_RULE = 20;
         usize: ADD_RULE = 130, ADD_RULE_PER_NEED = 50;
         usize: ADD_FACT = 90;
+        usize: REWIND = 10;
     }
 
     /// Rules of which the game has closed or surcharged some operators.

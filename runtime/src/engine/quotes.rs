@@ -23,6 +23,8 @@ pub(crate) struct Quote {
     pub is_bounded: bool,
     /// A hook that it calls, other than a lower bound.
     hook: Option<u32>,
+    /// The call that is the whole cost, if one is.
+    only_call: Option<u32>,
 }
 
 /// What came of [`Engine::try_move`].
@@ -71,14 +73,25 @@ pub(crate) type Leaf<'l, 'a> = &'l mut dyn FnMut(&mut Engine<'a>, NodeId) -> Int
 
 impl<'a> Engine<'a> {
     /// What an operator costs at least in `state`, with its surcharge.
+    #[inline]
     pub(crate) fn quote(&mut self, operator: OperatorId, state: &[u64]) -> Quote {
         let price = self.operators.get(operator).price();
         let mut quote = match price.plain_cost() {
             Some(least) => Quote { least, ..Quote::default() },
             None => {
                 let (cost, guard) = (price.cost(), price.guard());
-                let mut quote =
-                    self.quote_cost(cost, &mut |this, node| Interval::exactly(this.integer(node, state)));
+                let mut quote = Quote::default();
+                // Most such costs are just what a pathfinder says.
+                if let Node::Cost(call) = self.expressions.node(cost)
+                    && self.expressions.bounds.is_empty()
+                {
+                    self.effort += effort::engine::NODE;
+                    quote.least = clamp_cost(self.note_call(call, &mut quote).unwrap_or(0).into());
+                    quote.only_call = Some(call);
+                } else {
+                    quote =
+                        self.quote_cost(cost, &mut |this, node| Interval::exactly(this.integer(node, state)));
+                }
                 self.note_guard(guard, &mut quote);
                 quote
             }
@@ -145,6 +158,7 @@ impl<'a> Engine<'a> {
         }
     }
 
+    #[inline]
     fn note_call(&self, call: u32, quote: &mut Quote) -> Option<u32> {
         let answer = self.answers.as_ref().and_then(|answers| answers.to_call(call));
         quote.hook = quote.hook.or_else(|| Some(self.hook_of(call)));
@@ -181,7 +195,15 @@ impl<'a> Engine<'a> {
         if !self.is_open(step.operator, state) {
             return Tried::Closed;
         }
-        let cost = if quote.is_pending { self.cost_once_begun(step.operator, state) } else { quote.least };
+        let cost = match quote.only_call {
+            _ if !quote.is_pending => quote.least,
+            Some(call) => {
+                self.effort += effort::engine::NODE;
+                let answer = self.ask(call, |game, hook, arguments| game.cost(hook, arguments));
+                clamp_cost(answer.into()).saturating_add(self.surcharge(step.operator))
+            }
+            None => self.cost_once_begun(step.operator, state),
+        };
         // A small gain may be no more than rounding.
         let pays = step.to_beat.is_some_and(|other| u64::from(cost) + u64::from(cost / 8) + 1 < other.into());
         if let Some(index) = detour.filter(|_| pays) {

@@ -43,10 +43,16 @@ impl Stocks {
             Some(field) => field.get(state),
             None => task.engine.integer(numbers.get(number), state),
         }));
+        task.spend(effort::additive::READ_NUMBER * self.values.len());
+        self.rewind(task);
+    }
+
+    /// Forgets which rules have fired.
+    pub fn rewind(&mut self, task: &mut Task<'_>) {
         let yields = task.relaxed.quantities.producers.items.len() as usize;
         self.entries.reset(yields, UNREACHED);
         self.amounts.clear();
-        task.spend(effort::additive::READ_NUMBER * self.values.len() + yields);
+        task.spend(yields);
     }
 
     /// A quantity's value in the state being evaluated.

@@ -320,6 +320,7 @@ fn has_number_for_place(task: &Task<'_>) -> bool {
     let quantities = &task.relaxed.quantities;
     (0..quantities.numbers.len()).any(|number| {
         let thresholds = quantities.thresholds_of(Quantity::new(number, false));
-        thresholds.filter(|index| quantities.threshold(*index).is_exact).count() >= FEWEST_PLACES
+        thresholds.len() >= FEWEST_PLACES
+            && thresholds.filter(|index| quantities.threshold(*index).is_exact).count() >= FEWEST_PLACES
     })
 }

@@ -149,13 +149,12 @@ impl Additive {
             let hub = || task.relaxed.hubs.get((index - self.needs.len()) as u32);
             self.add_fact(task, self.needs.get(index).copied().unwrap_or_else(hub));
         }
-        if !self.cone.is_growing() {}
     }
 
     /// Takes an evaluation back to its start. The state is the same, so its cone is too.
     pub(super) fn rewind_cone(&mut self, task: &mut Task<'_>) {
-        self.stocks.begin(task, &self.state);
-        task.spend(10 * (self.cone.facts.len() + self.cone.rules.len()));
+        self.stocks.rewind(task);
+        task.spend(effort::cone::REWIND * (self.cone.facts.len() + self.cone.rules.len()));
         for fact in &self.cone.facts {
             self.costs[*fact as usize] = self.image_costs[*fact as usize];
         }

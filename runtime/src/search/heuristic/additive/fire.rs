@@ -106,7 +106,7 @@ impl Additive {
         if hop < MOST_KEPT_HOPS {
             if self.hop_weights.len() <= hop {
                 task.spend((hop - self.hop_weights.len()) / 4);
-                self.hop_weights.resize(hop + 1, 0);
+                self.hop_weights.resize((hop + 1).next_multiple_of(32), 0);
             }
             self.hop_weights[hop] = weight;
         }
