@@ -26,9 +26,9 @@ prices! {
     /// Expressions, and what the game is asked.
     engine {
         u64: NODE = 60;
-        u64: QUESTION = 200;
+        u64: QUESTION = 280, RESTRICTION = 100;
         u64: WINDOW = 150;
-        u64: DETOUR = 150;
+        u64: QUOTE = 120, DETOUR = 150;
     }
 
     /// Operators as instructions on words.
@@ -45,6 +45,14 @@ prices! {
         usize: KEY = 30, KEYED_OPERATOR = 50;
         usize: UNKEYED_OPERATOR = 50, KEY_WORD = 25;
         usize: ACHIEVER = 60;
+        usize: PASS_OPERATOR = 60, FIND_BAR = 130;
+    }
+
+    /// Plans that are one step, or one walk and a step.
+    short_plans {
+        usize: TRY_STEP = 500;
+        usize: COMPARE_COST = 40;
+        usize: PLACE = 100, PLACE_PER_SPOT = 30;
     }
 
     /// Stocks, recipes and the search over folded steps.
@@ -85,12 +93,12 @@ prices! {
         usize: DEAREST_PER_FACT = 2;
         usize: MERIT = 120;
         usize: GIVE = 130, GIVE_PER_HEAD = 30;
-        usize: YIELD = 90, YIELD_PER_THRESHOLD = 70;
+        usize: YIELD = 170, YIELD_PER_THRESHOLD = 70;
         usize: QUANTITY = 55;
         usize: CHANGED_FACT = 80, CHANGED_FACT_PER_RULE = 25;
         usize: PREPARE = 1200, PREPARE_PER_RULE = 2, PREPARE_PER_TRUE_FACT = 18;
         usize: RESTART = 300;
-        usize: PRICE = 180;
+        usize: PRICE = 200;
         usize: ARRIVAL = 120;
         usize: PREPARE_PER_QUANTITY = 12;
         usize: READ_NUMBER = 25;
@@ -104,8 +112,9 @@ prices! {
         usize: BEGIN = 300, BEGIN_PER_FACT = 6;
         usize: OPEN_FACT = 70;
         usize: PASS_RULE = 20;
+        usize: FIND_BAR = 30, FIND_BAR_PER_NEED = 30;
         usize: ADD_RULE = 130, ADD_RULE_PER_NEED = 50;
-        usize: ADD_FACT = 90;
+        usize: ADD_FACT = 100, ADD_BAR = 30;
         usize: REWIND = 10;
     }
 
@@ -128,7 +137,7 @@ prices! {
         usize: BALANCE = 40;
         usize: RESTORER = 40, RESTORER_PER_SUPPORTER = 35;
         usize: OFFER = 35;
-        usize: APPRAISE = 400, APPRAISE_PER_YIELD = 200;
+        usize: APPRAISE = 400, APPRAISE_PER_YIELD = 300;
         usize: PASS_PRODUCER = 35;
         usize: PRICE_PRODUCER = 70;
         usize: PRICE_SPENDING = 45;
@@ -255,7 +264,7 @@ prices! {
         usize: TEST = 200, TEST_PER_WORD = 12;
         usize: END_OF_PASS = 100;
         usize: FILL_PER_LITERAL = 60;
-        usize: APPLY = 500;
+        usize: APPLY = 500, CLEARED_BIT = 350;
         usize: ROW = 150, ROW_PER_WORD = 18;
         usize: NEW_PAIR = 20;
     }
@@ -323,12 +332,12 @@ prices! {
         usize: DISSOLVE_PER_NEIGHBOUR = 15;
         usize: REPLACE = 60, REPLACE_PER_SIBLING = 10;
         usize: GAP = 70;
-        usize: SIBLING = 170;
-        usize: PLACE_SIBLING = 90, PLACE_SIBLING_PER_GAP = 25;
+        usize: SIBLING = 400;
+        usize: PLACE_SIBLING = 90, PLACE_SIBLING_PER_GAP = 40;
         usize: MOVE_VISIT = 200;
         usize: REPLAY_ERRAND = 110;
         usize: ATTEMPT = 200, ATTEMPT_PER_ERRAND = 2;
-        usize: RUN_ERRAND = 70;
+        usize: RUN_ERRAND = 180;
         usize: PULL_FORWARD_PER_ERRAND = 6;
         usize: REPAY_PER_ERRAND = 40;
     }

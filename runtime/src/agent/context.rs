@@ -66,6 +66,8 @@ impl Mandate {
 #[derive(Default)]
 pub(crate) struct Scratch {
     pub ranking: Vec<Candidate>,
+    /// If the plan that was found is too long for one look for needless steps, how many steps may start before the next.
+    pub starts_to_pruning: u16,
     /// The goal in hand.
     pub target: Target,
     /// The rows of the better goals whose `keep:` binds it.

@@ -110,7 +110,7 @@ impl Answers {
     #[inline]
     pub(crate) fn allows(&mut self, game: &mut dyn Game, operator: OperatorId, effort: &mut u64) -> bool {
         *slot(&mut self.allowed, operator).get_or_insert_with(|| {
-            *effort += effort::engine::QUESTION;
+            *effort += effort::engine::RESTRICTION;
             game.allows(operator)
         })
     }
@@ -119,7 +119,7 @@ impl Answers {
     #[inline]
     pub(crate) fn surcharge(&mut self, game: &mut dyn Game, operator: OperatorId, effort: &mut u64) -> u32 {
         *slot(&mut self.surcharges, operator).get_or_insert_with(|| {
-            *effort += effort::engine::QUESTION;
+            *effort += effort::engine::RESTRICTION;
             game.surcharge(operator)
         })
     }

@@ -81,11 +81,11 @@ impl<'a> Engine<'a> {
             None => {
                 let (cost, guard) = (price.cost(), price.guard());
                 let mut quote = Quote::default();
+                self.effort += effort::engine::QUOTE;
                 // Most such costs are just what a pathfinder says.
                 if let Node::Cost(call) = self.expressions.node(cost)
                     && self.expressions.bounds.is_empty()
                 {
-                    self.effort += effort::engine::NODE;
                     quote.least = clamp_cost(self.note_call(call, &mut quote).unwrap_or(0).into());
                     quote.only_call = Some(call);
                 } else {
@@ -198,7 +198,6 @@ impl<'a> Engine<'a> {
         let cost = match quote.only_call {
             _ if !quote.is_pending => quote.least,
             Some(call) => {
-                self.effort += effort::engine::NODE;
                 let answer = self.ask(call, |game, hook, arguments| game.cost(hook, arguments));
                 clamp_cost(answer.into()).saturating_add(self.surcharge(step.operator))
             }

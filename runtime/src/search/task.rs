@@ -90,12 +90,12 @@ impl<'a> Task<'a> {
         // Neighbours mostly fail on the same literal.
         let mut bar = None;
         for operator in operators {
-            self.spend(70);
+            self.spend(effort::portfolio::PASS_OPERATOR);
             let mut literals = self.engine.operators.get(operator).pre();
             if literals.clone().any(|literal| Some(literal) == bar) {
                 continue;
             }
-            self.spend(200);
+            self.spend(effort::portfolio::FIND_BAR);
             bar = literals.find(|literal| !literal.holds(self.start) && self.achievers(*literal).len() == 0);
             if bar.is_none() && self.engine.is_open(operator, self.start) {
                 live.push(operator);

@@ -159,7 +159,9 @@ fn write_yields(table: &mut OwnedRelaxed<'_>, rules: &[Flat]) {
                 quantities.kinds.len() as u32 - 1
             });
             producers.push((gained.quantity.0, producers.len() as u32));
-            quantities.yields.extend([index, action, kind]);
+            quantities.yield_rules.push(index);
+            quantities.yield_actions.push(action ^ index);
+            quantities.yield_kinds.push(kind);
         }
     }
     quantities.first_yield.push(producers.len() as u32);

@@ -5,7 +5,7 @@ mod validation;
 
 pub(super) use outcome::Change;
 pub(crate) use validation::Fault;
-pub(super) use validation::{PRUNING_EFFORT, is_supply};
+pub(super) use validation::{is_supply, prune};
 
 use crate::engine::Engine;
 use crate::engine::applicable_row;

@@ -5,13 +5,13 @@ use crate::agent::watch::{clear_mask, covers};
 use crate::agent::{Context, Scratch, Stance, refill};
 use crate::effort;
 use crate::engine::{Engine, Reads, Target, applicable_row, mark};
-use crate::simulator::Span;
+use crate::simulator::{Simulator, Span};
 use crate::sort::sort;
 use alloc::vec::Vec;
 use bitplan_tables::{Input, NodeId, OperatorId, TRUE, Tables};
 
 /// About how many instructions one look for needless steps may take. A long plan gets another look later.
-pub(crate) const PRUNING_EFFORT: u64 = 300_000;
+const PRUNING_EFFORT: u64 = 150_000;
 const MOST_PRUNINGS: usize = 64;
 /// A partial order takes time and memory in the square of a plan's length. Longer plans are only stirred.
 const MOST_ORDERED_STEPS: usize = 128;
@@ -114,19 +114,16 @@ impl Executor {
                 .clamp(i32::MIN.into(), i32::MAX.into());
             engine.expressions.field(objective.bar).set(projected, value);
         }
-        let mut needed =
-            simulator.prune(engine, Span { from: projected, target }, &mut self.steps, PRUNING_EFFORT);
+        let mut starts = prune(simulator, engine, Span { from: projected, target }, &mut self.steps);
         if objective.is_none() && self.is_action_needless(engine, scratch, state) {
             let (simulator, span) = (&mut scratch.simulator, Span { from: state, target: &scratch.target });
             self.interrupt();
             simulator.reaches(engine, span, &self.steps);
             refill(&mut self.steps, &simulator.taken);
-            needed = simulator.prune(engine, span, &mut self.steps, PRUNING_EFFORT);
+            starts = prune(simulator, engine, span, &mut self.steps);
         }
         self.is_staked &= self.steps.len() == length;
-        // Each look replays the whole plan, so a very long one is looked at only so often.
-        let starts = needed.max(self.steps.len().div_ceil(MOST_PRUNINGS));
-        if needed < self.steps.len() { starts.try_into().unwrap_or(u16::MAX) } else { 0 }
+        starts
     }
 
     fn is_action_needless(&self, engine: &mut Engine<'_>, scratch: &mut Scratch, state: &[u64]) -> bool {
@@ -266,4 +263,17 @@ impl Executor {
         }
         reads_hook
     }
+}
+
+/// Takes one look for needless steps. Gives how many steps may start before the next look, or zero if none is needed.
+pub(in crate::agent) fn prune(
+    simulator: &mut Simulator,
+    engine: &mut Engine<'_>,
+    span: Span<'_>,
+    steps: &mut Vec<OperatorId>,
+) -> u16 {
+    let needed = simulator.prune(engine, span, steps, PRUNING_EFFORT);
+    // Each look replays the whole plan, so a very long one is looked at only so often.
+    let starts = needed.max(steps.len().div_ceil(MOST_PRUNINGS));
+    if needed < steps.len() { starts.try_into().unwrap_or(u16::MAX) } else { 0 }
 }

@@ -1,7 +1,7 @@
 //! Makes a plan that a search has found the agent's, if it still works and the agent can have what it needs.
 
 use crate::agent::decision::Standing;
-use crate::agent::executor::{PRUNING_EFFORT, is_supply};
+use crate::agent::executor::{is_supply, prune};
 use crate::agent::review::is_clearly_cheaper;
 use crate::agent::rules::Shuffler;
 use crate::agent::teamwork::Admission;
@@ -32,6 +32,7 @@ fn changed_bits(a: &[u64], b: &[u64], mask: &[u64]) -> impl Iterator<Item = u32>
 impl RawAgent {
     /// Fits the plan that was found to the present state, claims what it needs, and makes it the agent's.
     pub(super) fn take_plan(&mut self, context: &mut Context<'_>, goal: &RawAim) -> Verdict {
+        context.scratch.starts_to_pruning = 0;
         let fitted = match context.scripts() {
             Some(scripts) => (scripts.fit_script)(self, context, goal),
             None => self.fit(context),
@@ -100,7 +101,8 @@ impl RawAgent {
     /// If the plan that was found works in the present state, says whether it follows the running action.
     fn fit(&mut self, context: &mut Context<'_>) -> Option<bool> {
         let Context { engine, scratch, inquiry, society, state, .. } = context;
-        let Scratch { simulator, target, projected, found, spare_mask, .. } = &mut **scratch;
+        let Scratch { simulator, target, projected, found, spare_mask, starts_to_pruning, .. } =
+            &mut **scratch;
         let follows_action = inquiry.follows_action;
         if inquiry.real == **state {
             return Some(follows_action);
@@ -130,7 +132,7 @@ impl RawAgent {
                 && !inquiry.target.is_guarded()
                 && target.objective(engine.tables).is_none()
             {
-                simulator.prune(engine, span, found, PRUNING_EFFORT);
+                *starts_to_pruning = prune(simulator, engine, span, found);
             }
             follows_action
         })
@@ -173,7 +175,7 @@ impl RawAgent {
         self.goals.take_up(goal);
         self.goals.is_under_way = is_scripted;
         self.decision.plan = Standing::Stale;
-        self.decision.starts_to_pruning = 0;
+        self.decision.starts_to_pruning = scratch.starts_to_pruning;
         if let Some(extras) = self.extras.get_mut() {
             extras.expected_wait = None;
         }

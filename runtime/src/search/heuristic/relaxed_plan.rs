@@ -40,7 +40,8 @@ pub(in crate::search) struct RelaxedPlan {
     pub refills: List<(u32, Quantity)>,
     /// For each rule, its step if `steps` agrees.
     step_of: List<u32>,
-    pub(super) supported: List<bool>,
+    /// A bit for each fact.
+    supported: List<u64>,
     /// Facts that are yet to be supported, each with the step that needs it.
     open: List<(u32, u32)>,
     /// For each quantity, once a threshold has been met with.
@@ -60,7 +61,7 @@ impl RelaxedPlan {
     /// Starts on a finished evaluation.
     pub fn begin(&mut self, task: &mut Task<'_>, additive: &Additive) {
         self.step_of.ensure(task.relaxed.bodies.len() as usize);
-        self.supported.reset(additive.costs.len(), false);
+        self.supported.reset(additive.costs.len().div_ceil(64), 0);
         self.steps.clear();
         self.thresholds.clear();
         self.refills.clear();
@@ -69,7 +70,7 @@ impl RelaxedPlan {
         self.open.clear();
         self.open.extend(additive.needs.iter().rev().map(|fact| (*fact, GOAL)));
         self.weight = 0;
-        task.spend(effort::relaxed_plan::BEGIN + self.supported.len() / 16);
+        task.spend(effort::relaxed_plan::BEGIN + 4 * self.supported.len());
     }
 
     /// The step with this rule.
@@ -77,6 +78,19 @@ impl RelaxedPlan {
     pub fn step_of(&self, rule: u32) -> Option<usize> {
         let index = self.step_of[rule as usize] as usize;
         (self.steps.get(index)?.rule == rule).then_some(index)
+    }
+
+    #[inline]
+    pub(super) fn is_supported(&self, fact: u32) -> bool {
+        self.supported[fact as usize / 64] >> (fact % 64) & 1 != 0
+    }
+
+    /// Marks a fact as supported, and says whether that is new.
+    #[inline]
+    pub(super) fn support(&mut self, fact: u32) -> bool {
+        let is_new = !self.is_supported(fact);
+        self.supported[fact as usize / 64] |= 1 << (fact % 64);
+        is_new
     }
 
     /// Whether numbers bear on the way to the goal.
@@ -112,9 +126,7 @@ impl RelaxedPlan {
                 }
                 self.thresholds.push((threshold, owner));
                 self.meet(task, additive, fact, threshold, owner == GOAL);
-            } else if additive.costs[fact as usize] > 0
-                && !core::mem::replace(&mut self.supported[fact as usize], true)
-            {
+            } else if additive.costs[fact as usize] > 0 && self.support(fact) {
                 let rule = additive.supporters[fact as usize];
                 if !task.relaxed.is_action(rule) {
                     self.need_body(task, additive, rule, owner);

@@ -198,7 +198,7 @@ impl Additive {
     fn leans_on_hindered(&self, task: &mut Task<'_>, rule: u32) -> bool {
         let mut least = [None; 2];
         for member in task.relaxed.members(rule) {
-            task.spend(130);
+            task.spend(effort::splits::MEMBER);
             let operator = task.engine.operators.get(member);
             let facts = operator.pre().filter_map(|literal| task.relaxed.fact_of(literal));
             let literals: u64 = facts.map(|fact| u64::from(self.costs[fact as usize])).sum();

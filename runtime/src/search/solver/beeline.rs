@@ -4,6 +4,7 @@
 //! Every plan has such a step and the way to it. So a plan that costs little more than those two is not improved on.
 
 use super::{Solver, Verdict};
+use crate::effort;
 use crate::engine::memory::{grown, weigh};
 use crate::list::List;
 use crate::search::task::Task;
@@ -100,7 +101,7 @@ fn nearest(task: &mut Task<'_>, walker: &mut Walker, steps: &[OperatorId]) -> Re
                 return Ok(None);
             }
         }
-        task.spend(100 + 30 * place.len());
+        task.spend(effort::short_plans::PLACE + effort::short_plans::PLACE_PER_SPOT * place.len());
         let cost = u64::from(task.engine.cost(operator, start));
         if place.clone().any(|spot| spot == walker.mark.spot) {
             best = best.filter(|(least, ..)| *least <= cost).or(Some((cost, operator, walker.mark.spot)));

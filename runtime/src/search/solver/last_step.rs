@@ -1,6 +1,7 @@
 //! Looks whether one step is all it takes. In a table of many goals, that is far less work than one estimate.
 
 use super::{Solver, Verdict};
+use crate::effort;
 use crate::engine::Replay;
 use crate::engine::memory::weigh;
 use crate::search::task::Task;
@@ -46,7 +47,7 @@ impl LastStep {
         let missing = *task.target.literals.iter().find(|literal| !literal.holds(start))?;
         let best = task.cheapest_achiever(missing, start, &mut |_, _| true);
         let (operator, cost) = best.filter(|(_, cost)| is_least(task, missing, *cost))?;
-        task.spend(500 + start.len());
+        task.spend(effort::short_plans::TRY_STEP + start.len());
         self.replay.run(&mut task.engine, start, &[operator])?;
         task.reached(&self.replay.state).then_some((operator, cost))
     }
@@ -55,7 +56,7 @@ impl LastStep {
 /// Whether no way to get a literal can cost less, in any state.
 fn is_least(task: &mut Task<'_>, literal: Literal, cost: u32) -> bool {
     let mut achievers = task.achievers(literal);
-    task.spend(40 * achievers.len());
+    task.spend(effort::short_plans::COMPARE_COST * achievers.len());
     achievers.all(|operator| {
         task.engine.operators.get(operator).price().plain_cost().is_some_and(|other| other >= cost)
     })

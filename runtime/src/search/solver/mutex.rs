@@ -121,7 +121,7 @@ impl Mutex {
         let (effects, words) = (task.engine.operators.get(operator).effects(), self.reached.len());
         let mut destroy = |literal: Literal| {
             // Each bit that it clears is looked up here, and twice more below.
-            effort += 350;
+            effort += effort::mutex::CLEARED_BIT;
             fact_of(task, literal).into_iter().for_each(|fact| self.after[fact / 64] &= !(1 << (fact % 64)));
         };
         effects.clone().for_each(|effect| match effect {

@@ -145,8 +145,12 @@ parts! {
         thresholds: Records<'a, 3>,
         /// For each quantity where its thresholds start, and then where the last end.
         first_threshold: Column<'a>,
-        /// For each yield, by rule: its rule, its action and its kind.
-        yields: Column<'a>,
+        /// For each yield, in order, its rule.
+        yield_rules: Column<'a>,
+        /// For each yield, its action XOR its rule. They differ only where the yield has a condition, so this mostly takes no bytes.
+        yield_actions: Column<'a>,
+        /// For each yield, its kind.
+        yield_kinds: Column<'a>,
         /// What yields do. Most are alike.
         kinds: Records<'a, 4>,
         /// For each rule where its yields start, and then where the last end.
@@ -185,8 +189,9 @@ impl Quantities<'_> {
     /// The yield at `index`.
     #[inline(always)]
     pub fn yield_at(&self, index: u32) -> Yield {
-        let ((rule, action), kind) = (self.yields.pair(3 * index), self.yields.get(3 * index + 2));
-        let [quantity, rise, most, ceiling] = self.kinds.get(kind);
+        let rule = self.yield_rules.get(index);
+        let action = self.yield_actions.get_rare(index) ^ rule;
+        let [quantity, rise, most, ceiling] = self.kinds.get(self.yield_kinds.get(index));
         let rise = match rise {
             0 => Rise::Exact,
             1 => Rise::Capped,

@@ -78,6 +78,12 @@ impl Cone {
         !self.open.is_empty()
     }
 
+    /// Says whether a fact is new to it.
+    #[inline]
+    fn admit(&mut self, fact: u32) -> bool {
+        core::mem::replace(&mut self.stamps[fact as usize], self.stamp) != self.stamp
+    }
+
     pub fn has_rule(&self, rule: u32) -> bool {
         !self.is_used || self.rule_stamps[rule as usize] == self.stamp
     }
@@ -90,14 +96,15 @@ impl Task<'_> {
     }
 
     /// A literal that a rule needs, that is false in a state, and that nothing gives.
+    #[inline]
     pub(in crate::search) fn bar_to(&mut self, rule: u32, state: &[u64]) -> Option<u32> {
         let relaxed = &self.relaxed;
         let mut body = relaxed.bodies.get(rule);
-        self.engine.effort += 30 * body.len() as u64;
+        self.engine.effort += (effort::cone::FIND_BAR + effort::cone::FIND_BAR_PER_NEED * body.len()) as u64;
         body.find(|&fact| {
             fact < relaxed.literals.len()
+                && relaxed.supporters.range(fact).is_empty()
                 && !Literal(relaxed.literals.get(fact)).holds(state)
-                && relaxed.supporters.get(fact).len() == 0
         })
     }
 }
@@ -197,7 +204,10 @@ impl Additive {
         // What else a barred rule needs stays out, such as the making of a part that this site does not call for. The bar
         // itself joins, since outside the cone it would pass for true.
         if let Some(bar) = task.bar_to(rule, &self.state) {
-            self.add_fact(task, bar);
+            if self.cone.admit(bar) {
+                task.spend(effort::cone::ADD_BAR);
+                self.enter_fact(bar, UNREACHED);
+            }
             return;
         }
         self.cone.rule_stamps[rule as usize] = self.cone.stamp;
@@ -231,10 +241,18 @@ impl Additive {
     /// Says whether the fact holds.
     #[inline]
     fn add_fact(&mut self, task: &mut Task<'_>, fact: u32) -> bool {
-        if core::mem::replace(&mut self.cone.stamps[fact as usize], self.cone.stamp) != self.cone.stamp {
+        if self.cone.admit(fact) {
             self.add_new_fact(task, fact);
         }
         self.costs[fact as usize] == 0
+    }
+
+    #[inline(always)]
+    fn enter_fact(&mut self, fact: u32, cost: u32) {
+        self.costs[fact as usize] = cost;
+        self.image_costs[fact as usize] = cost;
+        self.cone.triggers.lists[fact as usize] = (0, 0);
+        self.cone.facts.push(fact);
     }
 
     fn add_new_fact(&mut self, task: &mut Task<'_>, fact: u32) {
@@ -252,10 +270,7 @@ impl Additive {
             }
             Meaning::Helper => (false, false),
         };
-        let cost = if holds { 0 } else { UNREACHED };
-        (self.costs[fact as usize], self.image_costs[fact as usize]) = (cost, cost);
-        self.cone.triggers.lists[fact as usize] = (0, 0);
-        self.cone.facts.push(fact);
+        self.enter_fact(fact, if holds { 0 } else { UNREACHED });
         // The relaxed plan counts what steps spend, so a stock that is nearly used up needs its producers too.
         if holds && !may_fail {
             return;

@@ -122,7 +122,7 @@ impl RelaxedPlan {
             self.debtors.insert(0, quantity);
         }
         let cost = additive.costs[fact as usize];
-        if cost == 0 || core::mem::replace(&mut self.supported[fact as usize], true) {
+        if cost == 0 || !self.support(fact) {
             return;
         }
         // A producer whose body costs less than the threshold cannot need it.

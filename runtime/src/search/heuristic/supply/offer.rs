@@ -126,7 +126,7 @@ impl RelaxedPlan {
             let mut setup = offer.body_cost;
             additive.for_body(task, action, |fact| {
                 // The way to a producer that is in the plan has been paid for.
-                let is_paid = self.supported[fact as usize]
+                let is_paid = self.is_supported(fact)
                     || matches!(task.relaxed.meaning(fact), Meaning::Threshold(needed) if self.accounts[needed.quantity.index()].earliest != UNREACHED);
                 setup = setup.saturating_sub(if is_paid { additive.costs[fact as usize] } else { 0 });
             });
