@@ -389,7 +389,7 @@ prices! {
     crowd {
         u64: STAKE_PER_WORD = 3;
         u64: BARRIER = 300, LOOK_UP_CONDITION = 150, ADD_BARRIER_PER_WORD = 5;
-        u64: SURVEY = 3000;
+        u64: SURVEY = 6000;
         u64: TURN = 2800, POLL = 1600, POLL_PER_QUESTION = 400;
         u64: STAKE_STEP = 1200;
         u64: PASS_NUMBER = 20, CLAIMED_NUMBER = 70, AMOUNT = 25, TRY_STEP = 1000;

@@ -23,7 +23,9 @@ pub(crate) fn sort_by_key<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
 /// Sorts, and leaves one of each.
 #[inline(never)]
 pub(crate) fn sort_and_dedup<T: Ord>(items: &mut alloc::vec::Vec<T>) {
-    sort(items);
+    if !items.is_sorted() {
+        sort(items);
+    }
     items.dedup();
 }
 

@@ -54,6 +54,10 @@ impl<K: Ord + Copy, V> SortedMap<K, V> {
 
     #[inline(never)]
     pub fn insert(&mut self, key: K, value: V) {
+        // In a queue most keys come in at the back, and leave at the front.
+        if self.0.back().is_none_or(|(last, _)| *last < key) {
+            return self.0.push_back((key, value));
+        }
         match self.find(key) {
             Ok(place) => self.0[place].1 = value,
             Err(place) => self.0.insert(place, (key, value)),
@@ -62,7 +66,8 @@ impl<K: Ord + Copy, V> SortedMap<K, V> {
 
     #[inline(never)]
     pub fn remove(&mut self, key: &K) -> Option<V> {
-        self.0.remove(self.find(*key).ok()?).map(|(_, value)| value)
+        let first = self.0.pop_front_if(|(first, _)| first == key);
+        first.or_else(|| self.0.remove(self.find(*key).ok()?)).map(|(_, value)| value)
     }
 
     pub fn retain(&mut self, mut keep: impl FnMut(&K, &V) -> bool) {
