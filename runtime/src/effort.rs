@@ -59,11 +59,11 @@ prices! {
     folded {
         usize: BEGIN = 600;
         usize: PLACE = 60;
-        usize: MOVE = 200;
+        usize: MOVE = 280;
         usize: EDGE = 100;
-        usize: WRITER = 30;
+        usize: WRITER = 60, FIND_STORE = 400;
         usize: RECIPE = 400;
-        usize: NODE = 50;
+        usize: NODE = 80;
         usize: NEED = 100;
         usize: TERM = 20;
         usize: FINISH = 40;

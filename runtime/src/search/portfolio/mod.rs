@@ -300,7 +300,7 @@ impl Record {
             Allowance::Glance => u64::from(tuning.glance) * UNIT,
             Allowance::Patience => u64::from(tuning.patience) * UNIT,
             Allowance::Endurance => u64::from(tuning.most_choice_units) * UNIT * 2,
-            Allowance::Improvement => u64::from(tuning.improvement_units) * UNIT + 2 * task.engine.effort,
+            Allowance::Doubling => u64::from(tuning.improvement_units) * UNIT + 2 * task.engine.effort,
             Allowance::Exploring => share,
             Allowance::Proving => (self.fast_effort + UNIT).saturating_mul(1 << self.stale_parts.min(8)),
         }

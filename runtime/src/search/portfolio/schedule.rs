@@ -18,8 +18,8 @@ pub(in crate::search) enum Allowance {
     Patience,
     /// Many times that.
     Endurance,
-    /// A little, and a multiple of what the search has taken so far.
-    Improvement,
+    /// A little, and twice what the search has taken so far.
+    Doubling,
     /// What the fast plan took, times a share that shrinks while the plan gets no better.
     Exploring,
     /// The same, times a share that grows.
@@ -99,9 +99,9 @@ pub(in crate::search) const COSTS: Schedule = Schedule {
     ],
     improvement: &[
         (ELIMINATION, Whole),
-        (LOCAL_SEARCH, Improvement),
+        (LOCAL_SEARCH, Doubling),
         (CYCLIC, Whole),
-        (LOCAL_SEARCH, Improvement),
+        (LOCAL_SEARCH, Doubling),
         (ELIMINATION, Whole),
     ],
     guarded: &[(RELAXATION, Whole), (DECODING_GREEDY, Whole)],
@@ -118,6 +118,7 @@ pub(in crate::search) const NUMBERS: Schedule = Schedule {
         (FIRST_CYCLIC, Patience),
         (DECODING_GREEDY, Patience),
         (MUTEX, Whole),
+        (FIRST_CYCLIC, Doubling),
         (SERIALIZATION, Whole),
         (FIRST_CYCLIC, Endurance),
         (DECODING_GREEDY, Whole),
@@ -125,9 +126,9 @@ pub(in crate::search) const NUMBERS: Schedule = Schedule {
     improvement: &[
         (SERIALIZATION, Whole),
         (ELIMINATION, Whole),
-        (LOCAL_SEARCH, Improvement),
+        (LOCAL_SEARCH, Doubling),
         (CYCLIC, Whole),
-        (LOCAL_SEARCH, Improvement),
+        (LOCAL_SEARCH, Doubling),
         (ELIMINATION, Whole),
     ],
     extractor: Some(RelaxedPlan::advance::<true>),
@@ -137,7 +138,7 @@ pub(in crate::search) const NUMBERS: Schedule = Schedule {
 /// What follows the fast plan, again and again until that is proved cheapest.
 pub(in crate::search) const CHEAPEST: Turns = &[(A_STAR, Whole)];
 pub(in crate::search) const ANYTIME: Turns =
-    &[(A_STAR, Proving), (ELIMINATION, Whole), (CYCLIC, Exploring), (LOCAL_SEARCH, Improvement)];
+    &[(A_STAR, Proving), (ELIMINATION, Whole), (CYCLIC, Exploring), (LOCAL_SEARCH, Doubling)];
 
 /// The last turn of every search in a domain with a clock.
 pub(in crate::search) const TIMETABLE: Turns = &[(&Linked::new::<Timetable>(Slot::Timetable), Whole)];

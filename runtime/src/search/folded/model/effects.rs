@@ -37,7 +37,7 @@ impl Model {
         if term.is_flag() {
             return true;
         }
-        task.spend(effort::folded::NEED);
+        task.spend(effort::folded::FIND_STORE);
         let store = task.engine.operators.get(operator).effects().find_map(|effect| match effect {
             Effect::Store(field, value) if task.indexes.list_of_field(field) == term.variable => {
                 Some((field, value))
