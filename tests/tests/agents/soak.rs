@@ -268,7 +268,7 @@ fn soak(frames: u64) {
     assert!(town.successes > 10 * frames);
     assert!(town.halts > frames / 10);
     assert!(!town.starts.contains(&0));
-    assert!(growth < first / 5);
+    assert!(growth < first / 10);
 }
 
 /// A paused search is not saved, so this holds only where none has to pause.
@@ -302,7 +302,8 @@ fn compare_with_a_saved_twin(count: u64, frames: u64) {
 
 #[test]
 fn short() {
-    soak(1_500);
+    // Buffers take some 1,500 frames to reach their size, and all that must fall in the first half.
+    soak(3_000);
 }
 
 #[test]

@@ -1,13 +1,13 @@
 //! Makes a plan that a search has found the agent's, if it still works and the agent can have what it needs.
 
 use crate::agent::decision::Standing;
-use crate::agent::executor::{is_supply, prune};
+use crate::agent::executor::{Fate, is_supply, prune};
 use crate::agent::review::is_clearly_cheaper;
 use crate::agent::rules::Shuffler;
 use crate::agent::teamwork::Admission;
 use crate::agent::{Context, Course, RawAgent, RawAim, Scratch, Setback, Signal, Stance, clear_mask, refill};
 use crate::effort;
-use crate::engine::Reads;
+use crate::engine::{Reads, applicable_row};
 use crate::random::combine;
 use crate::simulator::Span;
 use bitplan_tables::{OperatorId, ones};
@@ -37,6 +37,9 @@ impl RawAgent {
             Some(scripts) => (scripts.fit_script)(self, context, goal),
             None => self.fit(context),
         };
+        if fitted == Some(false) && context.scratch.target.script.is_none() {
+            self.favor_running_action(context);
+        }
         let Context { engine, scratch, inquiry, state, .. } = context;
         let rows = engine.operators.rows;
         // An action may have failed while the search was paused.
@@ -75,6 +78,39 @@ impl RawAgent {
         }
         self.adopt(context, goal, follows_action);
         Verdict::Taken
+    }
+
+    /// Settles a tie for the running action. A diner who finds that he needs a second helping plans again, and the search may
+    /// well name another seat. Where his own action leads to the same state for no more, it takes the place of the first steps.
+    fn favor_running_action(&self, context: &mut Context<'_>) {
+        let Context { engine, scratch, inquiry, state, .. } = context;
+        let Scratch { found, simulator, projected: own_result, spare_mask: before, .. } = &mut **scratch;
+        let is_free_to_go_on = self.executor.fate() == Some(Fate::GoesOn)
+            && !self.is_committed()
+            && self.call().is_none()
+            && inquiry.attempt.refusals == 0;
+        let Some(running) = self.executor.ongoing_operator().filter(|_| is_free_to_go_on) else { return };
+        let Some(&first) = found.first().filter(|first| **first != running) else { return };
+        let replay = &mut simulator.replay;
+        replay.begin(state);
+        for step in found.iter_mut().take_while(|step| **step == first) {
+            refill(before, &replay.state);
+            let Some(own) = applicable_row(engine, running, before) else { return };
+            if !engine.applicable(first, before) {
+                return;
+            }
+            replay.take(engine, first);
+            engine.effort += effort::replay::STEP;
+            refill(own_result, before);
+            engine.apply(own, before, own_result);
+            let is_as_good = **own_result == *replay.state
+                && engine.cost(own, before) <= engine.cost(first, before)
+                && engine.utility(own, before) >= engine.utility(first, before);
+            if !is_as_good {
+                return;
+            }
+            *step = own;
+        }
     }
 
     /// Turns down a plan that is early, or for which it has no crew. `running` is the action that it follows.

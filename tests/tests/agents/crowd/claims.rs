@@ -212,3 +212,27 @@ fn cover_is_held_while_a_fact_holds_it() {
     crowd.set(first, yard::behind(), None).unwrap();
     assert_eq!(crowd.wait(1), "1 hide(Cart)");
 }
+
+bitplan::domain! {
+    mod canteen;
+    type Seat = [Window, Corner];
+    sensed hunger: 0..=100;
+    verb eat(seat: Seat) { claims: seat; effect: hunger = max(hunger - 40, 0); }
+    goal dine { want: hunger == 0; }
+    init: hunger = 40;
+}
+
+#[test]
+fn a_diner_who_plans_again_stays_in_his_seat_though_another_has_come_free() {
+    for taken in [canteen::Seat::Window, canteen::Seat::Corner] {
+        let mut crowd = Crowd::new(&canteen::DEFAULT);
+        assert!(crowd.claim(taken));
+        let diner = crowd.spawn(Agent::new());
+        let meal = crowd.wait(1);
+        crowd.release(taken);
+        crowd.set(diner, canteen::hunger(), 100).unwrap();
+        assert_eq!(crowd.wait(5), "");
+        assert_eq!(crowd.agent(diner).searches(), 2);
+        assert_eq!(crowd.play(9), format!("{meal}, {meal}"));
+    }
+}
