@@ -2,7 +2,7 @@
 //!
 //! `cargo bench -p bitplan-tests --bench agents`
 
-use bitplan::{Agent, Instance, Object, Planner, Status};
+use bitplan::{Agent, Crowd, Instance, Object, Planner, Search, Status};
 use bitplan_compiler::export;
 use bitplan_simplefps::{self as fps, Goal, levels::A10_N100};
 use bitplan_tests::fast_downward::{FastDownward, GREEDY};
@@ -14,6 +14,8 @@ const AGENTS: usize = 100;
 const ROUNDS: usize = 101;
 /// From some of these states one of Fast Downward's two searches takes minutes, so each has a second.
 const PEER_LIMIT: Duration = Duration::from_secs(1);
+/// The units of work that `Anytime` gets. That is about as much as `Fast` takes among distances and counts.
+const LONG_SEARCH: u64 = 300;
 const FRAME: Duration = Duration::from_millis(16);
 
 #[derive(Clone)]
@@ -69,9 +71,12 @@ fn time(
         soldiers.iter_mut().for_each(&mut work);
         start.elapsed()
     };
-    let mut times: Vec<_> = (0..ROUNDS).map(round).collect();
+    median((0..ROUNDS).map(round).collect())
+}
+
+fn median(mut times: Vec<Duration>) -> Duration {
     times.sort();
-    times[ROUNDS / 2]
+    times[times.len() / 2]
 }
 
 fn tick(soldier: &mut Soldier, planner: &mut Planner) {
@@ -141,6 +146,33 @@ fn report_replanning(soldiers: &[Soldier], planner: &mut Planner) {
     );
 }
 
+/// They claim nothing and have no budget, so a tick of this crowd is nearly all search.
+fn report_threads(soldiers: &[Soldier], search: Search) {
+    let mut crowd = Crowd::new(&A10_N100).with_budget(u64::MAX);
+    let agent = Agent::new().with_goals([Goal::G4]).with_search(search).with_search_limit(LONG_SEARCH);
+    let ids = Vec::from_iter(soldiers.iter().map(|soldier| crowd.spawn_with(agent.clone(), &soldier.state)));
+    let pool = rayon_core::ThreadPoolBuilder::new().num_threads(1).build().expect("a thread starts");
+    let two_threads = |work: &(dyn Fn() + Sync)| {
+        pool.in_place_scope(|scope| {
+            scope.spawn(|_| work());
+            work();
+        });
+    };
+    let mut times = [Vec::new(), Vec::new()];
+    for round in 0..2 * ROUNDS {
+        ids.iter().for_each(|id| crowd.agent_mut(*id).invalidate());
+        let start = Instant::now();
+        match round % 2 {
+            0 => _ = crowd.tick(FRAME, |_| ()),
+            _ => _ = crowd.tick_parallel(FRAME, |_| (), two_threads),
+        }
+        times[round % 2].push(start.elapsed());
+    }
+    let [one, two] = times.map(median);
+    let speedup = one.div_duration_f64(two);
+    println!("the same in a crowd, with {search:?}: {one:.2?}; on two threads {speedup:.2} times as fast");
+}
+
 fn main() {
     println!("After part of a plan");
     report(part_of_a_plan);
@@ -174,4 +206,6 @@ fn report(history: History) {
     );
     report_ticks(&soldiers, &mut planner);
     report_replanning(&soldiers, &mut planner);
+    report_threads(&soldiers, Search::Fast);
+    report_threads(&soldiers, Search::Anytime);
 }
