@@ -3,7 +3,7 @@
 use super::rules::town::{Hooks, Place};
 use bitplan::Cost;
 use std::cell::RefCell;
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{HashMap, VecDeque};
 
 /// The letters from `a` on are the doors of the places, in the order in which they are declared.
 const STREETS: [&[u8]; 13] = [
@@ -33,13 +33,14 @@ fn door(place: Place) -> (usize, usize) {
 fn steps(from: Place, to: Place) -> Option<Cost> {
     let goal = door(to);
     let mut open = VecDeque::from([(door(from), 0)]);
-    let mut seen = HashSet::new();
+    let mut is_seen = [[false; STREETS[0].len()]; STREETS.len()];
     while let Some(((x, y), steps)) = open.pop_front() {
         if (x, y) == goal {
             return Some(steps);
         }
         for (x, y) in [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)] {
-            if STREETS[y][x] != b'#' && seen.insert((x, y)) {
+            if STREETS[y][x] != b'#' && !is_seen[y][x] {
+                is_seen[y][x] = true;
                 open.push_back(((x, y), steps + 1));
             }
         }
