@@ -187,7 +187,7 @@ impl RawAgent {
         }
         let (goals, now) = (&context.goals, self.goal().and(self.goals.utility));
         self.extras.make().scripting.make().suspended.retain(|suspended| {
-            let row = suspended.goal.row(&goals, context.schema);
+            let row = suspended.goal.row(goals, context.schema);
             let counts =
                 context.scratch.ranking.iter().any(|candidate| candidate.row == row && candidate.counts());
             counts || now.is_some_and(|now| now > suspended.utility)

@@ -66,7 +66,7 @@ impl Surveyor {
         if agent.scope() == Scope::Listed {
             let goals = &context.goals;
             let listed = agent.listed().iter().filter(|listed| listed.goal.is_current(agent.generations()));
-            let rows = listed.filter_map(|listed| listed.goal.row(&goals, context.schema));
+            let rows = listed.filter_map(|listed| listed.goal.row(goals, context.schema));
             self.jobs.extend(rows.filter(|row| chosen.contains(*row as usize)));
             sort_and_dedup(&mut self.jobs);
         } else {
