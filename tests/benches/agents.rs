@@ -6,6 +6,7 @@ use bitplan::{Agent, Crowd, Instance, Object, Planner, Search, Status};
 use bitplan_compiler::export;
 use bitplan_simplefps::{self as fps, Goal, levels::A10_N100};
 use bitplan_tests::fast_downward::{FastDownward, GREEDY};
+use bitplan_tests::statistics::median;
 use fastrand::Rng;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
@@ -69,14 +70,9 @@ fn time(
         soldiers.iter_mut().for_each(&mut prepare);
         let start = Instant::now();
         soldiers.iter_mut().for_each(&mut work);
-        start.elapsed()
+        start.elapsed().as_secs_f64()
     };
-    median((0..ROUNDS).map(round).collect())
-}
-
-fn median(mut times: Vec<Duration>) -> Duration {
-    times.sort();
-    times[times.len() / 2]
+    Duration::from_secs_f64(median((0..ROUNDS).map(round)))
 }
 
 fn tick(soldier: &mut Soldier, planner: &mut Planner) {
@@ -166,9 +162,9 @@ fn report_threads(soldiers: &[Soldier], search: Search) {
             0 => _ = crowd.tick(FRAME, |_| ()),
             _ => _ = crowd.tick_parallel(FRAME, |_| (), two_threads),
         }
-        times[round % 2].push(start.elapsed());
+        times[round % 2].push(start.elapsed().as_secs_f64());
     }
-    let [one, two] = times.map(median);
+    let [one, two] = times.map(median).map(Duration::from_secs_f64);
     let speedup = one.div_duration_f64(two);
     println!("the same in a crowd, with {search:?}: {one:.2?}; on two threads {speedup:.2} times as fast");
 }

@@ -3,6 +3,7 @@
 //! `cargo bench -p bitplan-tests --features peers --bench trees`
 
 use bitplan::Status;
+use bitplan_tests::statistics::median;
 use bonsai_bt::{Action, BT, Behavior, Event, Invert, Select, Sequence, UpdateArgs};
 use std::hint::black_box;
 use std::time::{Duration, Instant};
@@ -202,9 +203,8 @@ impl<Mind> Crowd<Mind> {
         self.agents.iter().map(|(_, soldier)| soldier)
     }
 
-    fn median(&mut self) -> f64 {
-        self.nanoseconds_per_tick.sort_by(f64::total_cmp);
-        self.nanoseconds_per_tick[ROUNDS / 2]
+    fn median(&self) -> f64 {
+        median(self.nanoseconds_per_tick.iter().copied())
     }
 }
 
